@@ -1,0 +1,94 @@
+"""What every file format and platform yields. An empty string or None means unknown, never zero."""
+
+import hashlib
+import re
+import string
+from datetime import datetime
+
+from msgspec import Struct
+
+PLATFORMS = {"x": "X", "bluesky": "Bluesky", "mastodon": "Mastodon", "weibo": "Weibo"}
+
+_UNSTORABLE = re.compile("[\x00\ud800-\udfff]")
+_BASE62 = string.digits + string.ascii_lowercase + string.ascii_uppercase
+
+
+class PostRecord(Struct, kw_only=True, gc=False):
+    id: str = ""
+    platform: str = ""
+    created_at: datetime | None = None
+    text: str
+    link: str = ""  # the page that the post points to, not the post's own address
+    author: str = ""
+    author_name: str = ""
+    author_description: str = ""
+    author_verified: bool | None = None
+    author_location: str = ""
+    followers: int | None = None
+    following: int | None = None
+    statuses: int | None = None
+    favourites: int | None = None
+    reposts: int | None = None
+    replies: int | None = None
+    likes: int | None = None
+    author_id: str = ""
+    language: str = ""
+    repost_of: str = ""
+    reply_to: str = ""
+    counts_at: datetime | None = None
+    author_verification: str = ""  # what the platform says that it verified, such as Weibo's 认证信息
+
+
+class AccountRecord(Struct, kw_only=True, gc=False):
+    """A profile that came without a post."""
+
+    platform: str
+    id: str = ""
+    handle: str = ""
+    name: str = ""
+    description: str = ""
+    verified: bool | None = None
+    verification: str = ""
+    location: str = ""
+    followers: int | None = None
+    following: int | None = None
+    statuses: int | None = None
+    favourites: int | None = None
+
+
+class Deletion(Struct, gc=False):
+    """Word that a post was deleted, or is no longer public."""
+
+    platform: str
+    id: str
+
+
+Record = PostRecord | AccountRecord | Deletion
+
+
+def clean_text(text: str) -> str:
+    """Drop NULs and halves of emoji, which no database or UTF-8 page can hold."""
+    return text if text.isprintable() else _UNSTORABLE.sub("", text)
+
+
+def content_id(record: PostRecord) -> str:
+    """The id of a post that came without one."""
+    when = record.created_at.timestamp() if record.created_at else ""
+    content = f"{record.author or record.author_id}\n{when}\n{record.text}\n{record.link}"
+    return hashlib.blake2b(clean_text(content).encode(), digest_size=10).hexdigest()
+
+
+def canonical_id(platform: str, post_id: str) -> str:
+    """The one spelling of an id. Weibo also writes each group of seven digits as four in base 62."""
+    if platform != "weibo" or len(post_id) > 11 or post_id.isdigit() or not (post_id.isascii() and post_id.isalnum()):
+        return post_id
+    number = 0
+    padded = post_id.rjust(12, "0")
+    for start in (0, 4, 8):
+        group = 0
+        for character in padded[start : start + 4]:
+            group = group * 62 + _BASE62.index(character)
+        if group >= 10**7:
+            return post_id
+        number = number * 10**7 + group
+    return str(number)

@@ -1,0 +1,18 @@
+from typing import Any
+
+
+class Progress:
+    """How long work tells its caller where it is. This one is silent; commands and jobs have their own."""
+
+    def __init__(self) -> None:
+        # What the work needs in order to resume. A job gets back whatever it last saved.
+        self.checkpoint: dict[str, Any] = {}
+
+    def report(self, done: int, total: int | None = None, message: str = "") -> None:
+        """Cheap enough to call often. In a job that was cancelled, it raises."""
+
+    def log(self, line: str) -> None:
+        """Keep a line that the user should read."""
+
+    def save_checkpoint(self) -> None:
+        """Make `checkpoint` outlive this process."""

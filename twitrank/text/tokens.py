@@ -1,0 +1,92 @@
+"""Text as search tokens: English stems, and character bigrams for Chinese.
+
+Bigrams need no dictionary, and let 武汉 match 武汉市, which a word segmenter would keep apart.
+"""
+
+import re
+import threading
+import unicodedata
+from operator import add
+
+import Stemmer
+
+HAN = "\u3400-\u9fff\uf900-\ufaff"
+URL = re.compile(r"https?://[!-~]+|\bpic\.twitter\.com/\w+")
+
+_UNSPACED = HAN + "\u3040-\u30fa\u30fc-\u30ff"  # Japanese kana are written without spaces too
+_UNSPACED_RUN = re.compile(f"([{_UNSPACED}]+)")
+_WORD = re.compile(r"[^\W_]+(?:'[^\W_]+)*")
+_ACCENT = re.compile("[\u0300-\u036f]")
+_MAX_TOKEN_LENGTH = 60
+_MAX_CACHED_CHUNKS = 100_000
+
+_stemmer = Stemmer.Stemmer("english", 0)
+_stemmer_lock = threading.Lock()  # a Snowball stemmer keeps state while it works
+
+
+def _stems(text: str) -> list[str]:
+    if not text.isascii():
+        text = unicodedata.normalize("NFC", _ACCENT.sub("", unicodedata.normalize("NFKD", text))).replace("’", "'")
+    with _stemmer_lock:
+        stems = _stemmer.stemWords(_WORD.findall(text.casefold()))
+    return [stem.replace("'", "")[:_MAX_TOKEN_LENGTH] for stem in stems]
+
+
+class _StemsByChunk(dict[str, str]):
+    """Most space-separated chunks have been seen before, and a look-up is ten times faster than stemming."""
+
+    def __missing__(self, chunk: str) -> str:
+        if chunk.startswith(("http://", "https://")):
+            return ""
+        if len(self) >= _MAX_CACHED_CHUNKS:
+            self.clear()
+        stems = self[chunk] = " ".join(_stems(URL.sub(" ", chunk) if "/" in chunk else chunk))
+        return stems
+
+
+_stems_of_chunk = _StemsByChunk().__getitem__
+
+
+def _spaced_tokens(text: str) -> str:
+    return " ".join(filter(None, map(_stems_of_chunk, text.split())))
+
+
+def token_string(text: str, *, for_query: bool = False) -> str:
+    """The tokens in order, joined by spaces. Links are left out.
+
+    A post's run of Chinese also ends in its last character, so that every character starts some token and a
+    one-character search can match by prefix. A query's run must not, since it may stop in the middle of the post's.
+    """
+    if text.isascii():
+        return _spaced_tokens(text)
+    parts = _UNSPACED_RUN.split(text)
+    parts[::2] = map(_spaced_tokens, parts[::2])
+    for place in range(1, len(parts), 2):
+        run = parts[place]
+        parts[place] = " ".join(map(add, run, run[1:] or " " if for_query else run[1:] + " ")).rstrip()
+    return " ".join(filter(None, parts))
+
+
+def tokenize(text: str) -> list[str]:
+    return token_string(text).split()
+
+
+def is_prefix_term(term: str) -> bool:
+    """A lone Chinese character matches every token that starts with it."""
+    return len(term) == 1 and _UNSPACED_RUN.match(term) is not None
+
+
+STOP_WORDS = frozenset(
+    tokenize(
+        "a about after all also am an and any are as at be been being but by can could did do does for from had has "
+        "have he her here him his how i if in into is it its just me more my no not of on or our out over rt she so "
+        "some than that the their them then there these they this those to too up very via was we were what when "
+        "where which while why will with would you your"
+    )
+)
+
+
+def query_terms(text: str) -> list[str]:
+    """The distinct tokens to search for. Stop words count only where there is nothing else."""
+    terms = list(dict.fromkeys(token_string(text, for_query=True).split()))
+    return [term for term in terms if term not in STOP_WORDS] or terms
