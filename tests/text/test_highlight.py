@@ -1,0 +1,36 @@
+import html
+import re
+
+import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
+
+from twitrank.text.highlight import highlight
+from twitrank.text.tokens import query_terms
+
+
+@pytest.mark.parametrize(
+    ("text", "words", "marked"),
+    [
+        ("Flooding in town, #floods", "flood", "<mark>Flooding</mark> in town, #<mark>floods</mark>"),
+        ("The river bridge is shut", "bridge river", "The <mark>river bridge</mark> is shut"),
+        ("The mayor’s café", "mayor", "The <mark>mayor’s</mark> café"),
+        ("a cafe\u0301 burned", "cafe", "a <mark>cafe\u0301</mark> burned"),
+        ("see https://example.org/flood", "flood", "see https://example.org/flood"),
+        ("武汉市发生地震", "武汉 地震", "<mark>武汉</mark>市发生<mark>地震</mark>"),
+        ("武汉市发生地震", "武汉市", "<mark>武汉市</mark>发生地震"),
+        ("大雪，雪灾", "雪", "大<mark>雪</mark>，<mark>雪</mark>灾"),
+        ("新款phone发布", "phones", "新款<mark>phone</mark>发布"),
+        ("<b>amp</b> & co", "amp", "&lt;b&gt;<mark>amp</mark>&lt;/b&gt; &amp; co"),
+    ],
+)
+def test_it_marks_the_words_as_the_post_spells_them(text, words, marked):
+    assert highlight(text, query_terms(words)) == marked
+
+
+@settings(derandomize=True, deadline=None)
+@given(st.text(), st.text())
+def test_it_adds_marks_and_changes_nothing_else(before, words):
+    text = f"{before} {words}"
+    bare = re.sub("</?mark>", "", highlight(text, query_terms(words)))
+    assert bare == html.escape(text)

@@ -1,0 +1,52 @@
+"""Marks a search's words in a post's own text, in whatever form they take there."""
+
+import re
+from collections.abc import Iterable, Iterator
+from html import escape
+
+from twitrank.text.tokens import _UNSPACED, URL, token_string
+
+_LETTER = rf"[^\W_{_UNSPACED}][\u0300-\u036f]*"
+_PIECE = re.compile(rf"{URL.pattern}|(?P<run>[{_UNSPACED}]+)|(?P<word>(?:{_LETTER})+(?:['’](?:{_LETTER})+)*)")
+
+Span = tuple[int, int]
+
+
+class Html(str):
+    """Text that is already escaped. Templates recognise it by `__html__`, and leave it as it is."""
+
+    def __html__(self) -> str:
+        return self
+
+
+def _matches(text: str, terms: frozenset[str]) -> Iterator[Span]:
+    for piece in _PIECE.finditer(text):
+        if piece["word"] and not terms.isdisjoint(token_string(piece["word"]).split()):
+            yield piece.span()
+        elif piece["run"]:
+            for start in range(*piece.span()):
+                end = min(start + 2, piece.end())
+                if text[start:end] in terms:
+                    yield start, end
+                elif text[start] in terms:
+                    yield start, start + 1
+
+
+def match_spans(text: str, terms: Iterable[str]) -> list[Span]:
+    """Where the search tokens occur, in order. Matches that touch, or lie one space apart, become one."""
+    spans: list[Span] = []
+    for start, end in _matches(text, frozenset(terms)):
+        if spans and text[spans[-1][1] : start] in ("", " "):
+            spans[-1] = spans[-1][0], end
+        else:
+            spans.append((start, end))
+    return spans
+
+
+def highlight(text: str, terms: Iterable[str]) -> Html:
+    """The text, escaped, with <mark> around each match of `terms` (tokens, as `query_terms` gives them)."""
+    parts, place = [], 0
+    for start, end in match_spans(text, terms):
+        parts.append(f"{escape(text[place:start])}<mark>{escape(text[start:end])}</mark>")
+        place = end
+    return Html("".join(parts) + escape(text[place:]))
