@@ -1,0 +1,31 @@
+"""What the readers of X, Bluesky and Mastodon JSON share."""
+
+from datetime import UTC, datetime
+from typing import Any
+
+from twitrank.posts.record import AccountRecord, PostRecord
+
+Json = dict[str, Any]
+
+
+def iso_time(text: str | None) -> datetime | None:
+    if not text:
+        return None
+    time = datetime.fromisoformat(text)
+    return time if time.tzinfo else time.replace(tzinfo=UTC)
+
+
+def with_author(post: PostRecord, author: AccountRecord) -> PostRecord:
+    """Write the profile into the post, and return the post."""
+    post.author_id = author.id
+    post.author = author.handle
+    post.author_name = author.name
+    post.author_description = author.description
+    post.author_verified = author.verified
+    post.author_verification = author.verification
+    post.author_location = author.location
+    post.followers = author.followers
+    post.following = author.following
+    post.statuses = author.statuses
+    post.favourites = author.favourites
+    return post
