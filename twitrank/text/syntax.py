@@ -1,0 +1,70 @@
+"""Reads what was typed into the search box: words, "exact phrases" and -exclusions. No text is an error."""
+
+import re
+from dataclasses import dataclass
+
+from twitrank.text.tokens import STOP_WORDS, URL, query_terms, token_string, tokenize
+
+MAX_LENGTH = 1000
+MAX_TOKENS = 64
+
+_QUOTES = '"“”„«»「」『』＂'
+_PART = re.compile(
+    # A minus excludes only at the start of a word, and not before a number: "covid-19" and "-5 degrees" are words.
+    rf"(?P<minus>(?<![^\s{_QUOTES}])[-−－](?![-−－\s]|\d+(?:[.,]\d+)?(?:°\w?|%)?(?:\s|$)))?"
+    rf"(?:[{_QUOTES}](?P<quoted>[^{_QUOTES}]*)[{_QUOTES}]|[{_QUOTES}]?(?P<word>[^\s{_QUOTES}]+))"
+)
+_INVISIBLE = re.compile("[\x00-\x1f\x7f-\x9f\ud800-\udfff]")
+
+
+@dataclass(frozen=True)
+class Phrase:
+    text: str
+    tokens: tuple[str, ...]  # as they follow one another in a post that has the phrase
+
+    @classmethod
+    def of(cls, text: str) -> "Phrase":
+        tokens = tokenize(text)
+        # The post's run of Chinese may go on after the phrase, so its closing character is no part of the match.
+        if tokens[-1:] != token_string(text, for_query=True).split()[-1:]:
+            tokens.pop()
+        return cls(" ".join(text.split()), tuple(tokens))
+
+
+@dataclass(frozen=True)
+class SearchText:
+    words: str  # what to look for, as typed but without operators
+    phrases: tuple[Phrase, ...] = ()
+    excluded: tuple[Phrase, ...] = ()
+    shortened: bool = False  # the end of a very long text was left out
+
+    @property
+    def terms(self) -> list[str]:
+        return query_terms(self.words)
+
+    @property
+    def marked_terms(self) -> list[str]:
+        """What to highlight: the terms, and the stop words of phrases too."""
+        return self.terms + [token for phrase in self.phrases for token in phrase.tokens if token in STOP_WORDS]
+
+
+def parse(text: str) -> SearchText:
+    """A quotation mark without a partner is ignored, and so is whatever has no letter or digit in it."""
+    words: list[str] = []
+    phrases: list[Phrase] = []
+    excluded: list[Phrase] = []
+    room, shortened = MAX_TOKENS, len(text) > MAX_LENGTH
+    for part in _PART.finditer(URL.sub(" ", _INVISIBLE.sub(" ", text[:MAX_LENGTH]))):
+        phrase = Phrase.of(part["word"] or part["quoted"])
+        while len(phrase.tokens) > room:
+            phrase, shortened = Phrase.of(phrase.text[: len(phrase.text) * room // len(phrase.tokens)]), True
+        room -= len(phrase.tokens)
+        if not phrase.tokens:
+            continue
+        if part["minus"]:
+            excluded.append(phrase)
+            continue
+        words.append(phrase.text)
+        if part["quoted"]:
+            phrases.append(phrase)
+    return SearchText(" ".join(words), tuple(dict.fromkeys(phrases)), tuple(dict.fromkeys(excluded)), shortened)
