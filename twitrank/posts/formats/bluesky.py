@@ -35,7 +35,7 @@ def records(item: Json, counts_at: datetime | None = None) -> Iterator[Record]:
         yield account(item)
     elif "record" in item or "value" in item:
         if f"/{POSTS}/" in item["uri"]:
-            yield _view(item, counts_at)
+            yield post(item, counts_at)
     else:
         inner = [item.get(key) for key in ("thread", "parent", "post")]
         inner += [each for key in (*_LISTS, "replies") for each in item.get(key) or ()]
@@ -81,11 +81,11 @@ def _event(event: Json) -> Iterator[Record]:
         yield _post(uri, commit["record"], seen)
 
 
-def _view(view: Json, counts_at: datetime | None) -> PostRecord:
-    post = _post(view["uri"], view.get("record") or view["value"], _time(_string(view, "indexedAt")))
-    post.reposts, post.replies, post.likes = view.get("repostCount"), view.get("replyCount"), view.get("likeCount")
-    post.counts_at = counts_at
-    return with_author(post, account(view["author"])) if "author" in view else post
+def post(view: Json, counts_at: datetime | None = None) -> PostRecord:
+    read = _post(view["uri"], view.get("record") or view["value"], _time(_string(view, "indexedAt")))
+    read.reposts, read.replies, read.likes = view.get("repostCount"), view.get("replyCount"), view.get("likeCount")
+    read.counts_at = counts_at
+    return with_author(read, account(view["author"])) if "author" in view else read
 
 
 def _post(uri: str, record: Json, seen: datetime | None) -> PostRecord:

@@ -1,0 +1,41 @@
+"""Why a platform gave nothing. The class says what to do next, and the message tells the admin."""
+
+from datetime import UTC, datetime, timedelta
+
+from twitrank.errors import UserError
+
+
+class PlatformError(UserError):
+    pass
+
+
+class Rejected(PlatformError):
+    """This one request cannot work, such as the timeline of a closed account. Others still can."""
+
+
+class Outage(PlatformError):
+    """The platform is down or out of reach. Try again later."""
+
+
+class RateLimited(PlatformError):
+    def __init__(self, platform: str, reset: datetime | None) -> None:
+        now = datetime.now(UTC)
+        # The server's clock may differ from ours: never come back at once, and never stay away for days.
+        self.until = min(max(reset or now + timedelta(minutes=5), now + timedelta(seconds=1)), now + timedelta(days=1))
+        super().__init__(f"{platform}'s rate limit is used up until {self.until:%H:%M} UTC.")
+
+
+class NeedsAdmin(PlatformError):
+    """Every request would fail the same way, so make none until an admin has acted."""
+
+
+class BadKey(NeedsAdmin):
+    pass
+
+
+class NoCredit(NeedsAdmin):
+    pass
+
+
+class OverBudget(PlatformError):
+    """Our own monthly budget does not cover the smallest request."""
