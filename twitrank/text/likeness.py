@@ -6,7 +6,7 @@ tells its events apart weighs much.
 
 import zlib
 from array import array
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from functools import lru_cache
 
 import numpy as np
@@ -30,18 +30,12 @@ def _term_number(token: str) -> int:
     return zlib.crc32(token.encode()) % _DIMENSIONS
 
 
-def pack_terms(tokens: Iterable[str]) -> bytes:
-    """Distinct tokens as hashed numbers: small to store, and thousands become one matrix without a loop."""
-    return array("i", sorted(set(map(_term_number, tokens)))).tobytes()
-
-
-def unpack_terms(terms: bytes) -> list[int]:
-    return array("i", terms).tolist()
-
-
 def terms_of(words: str) -> bytes:
-    """The packed terms of the opening of a text's `own_words`, where news posts say what happened."""
-    return pack_terms(tokenize(words)[:_MOST_TOKENS])
+    """The distinct tokens in the opening of a text's `own_words`, where news posts say what happened.
+
+    They are packed as hashed numbers: small to store, and thousands become one matrix without a loop.
+    """
+    return array("i", sorted(set(map(_term_number, tokenize(words)[:_MOST_TOKENS])))).tobytes()
 
 
 class Likeness:
@@ -52,7 +46,7 @@ class Likeness:
             np.frombuffer(b"".join(texts), np.intc), return_inverse=True, return_counts=True
         )
         lengths = np.fromiter(map(len, texts), np.intp, len(texts)) // np.dtype(np.intc).itemsize
-        imagined = _IMAGINED_STOP_WORD_COUNT * np.isin(terms, unpack_terms(pack_terms(STOP_WORDS)))
+        imagined = _IMAGINED_STOP_WORD_COUNT * np.isin(terms, list(map(_term_number, STOP_WORDS)))
         weights = (np.log((len(texts) + _IMAGINED_TEXTS) / (counts + imagined)) ** _RARITY_POWER)[columns]
         rows = np.repeat(np.arange(len(texts)), lengths)
         weights /= np.sqrt(np.bincount(rows, weights**2))[rows]

@@ -13,8 +13,8 @@ from dataclasses import dataclass, field
 import numpy as np
 from msgspec import Struct
 
-from ranking.news.methods.denial import read_stance
-from twitrank.text.likeness import Likeness, pack_terms, terms_of, unpack_terms
+from ranking.news.methods.claims import OPENING, are_other_events, disagree
+from twitrank.text.likeness import Likeness, terms_of
 from twitrank.text.plain import own_words
 
 BATCH = 2000  # posts grouped in one call
@@ -23,7 +23,7 @@ NEIGHBOURS = 15_000  # grouped posts, on either side in time, that a batch is co
 _HORIZON_HOURS = 14 * 24
 _GAP_COST = 0.055  # times ln(1 + hours apart)
 _NEAREST_SHARE = 0.4
-_JOIN = 0.22
+_JOIN = 0.23
 _MERGE = 0.32
 _COPY = 0.85
 _STORIES_TRIED = 3
@@ -35,8 +35,7 @@ class Item(Struct, gc=False):
     key: int
     hours: float
     terms: bytes
-    denies: bool
-    negated: bytes
+    opening: str
     story: int = 0  # negative for a story that grouping started: minus its first post's key
     wording: int = 0  # shared by near copies: the key of one of them
     contradicts: int | None = None  # the key of a post that this one would have joined, had they agreed
@@ -44,8 +43,7 @@ class Item(Struct, gc=False):
 
 def describe(key: int, hours: float, text: str) -> Item:
     words = own_words(text)
-    denies, negated = read_stance(words)
-    return Item(key, hours, terms_of(words), denies, pack_terms(negated))
+    return Item(key, hours, terms_of(words), words[:OPENING])
 
 
 def group(placed: Sequence[Item], arriving: Sequence[Item], settled: Collection[int] = ()) -> dict[int, int]:
@@ -55,17 +53,6 @@ def group(placed: Sequence[Item], arriving: Sequence[Item], settled: Collection[
     Stories in `settled` gain posts but are never merged.
     """
     return _Grouping(placed, arriving, settled).run()
-
-
-def disagree(one: Item, other: Item) -> bool:
-    """Whether one calls the matter false and the other does not, or one negates a word that the other asserts."""
-    if one.denies or other.denies:
-        # "Police deny that he is dead" and "he is not dead" agree.
-        return not all(item.denies or item.negated for item in (one, other))
-    if bool(one.negated) == bool(other.negated):
-        return False
-    negative, positive = (one, other) if one.negated else (other, one)
-    return not set(unpack_terms(negative.negated)).isdisjoint(unpack_terms(positive.terms))
 
 
 @dataclass(slots=True)
@@ -156,7 +143,9 @@ class _Grouping:
             fit = _NEAREST_SHARE * closeness + (1 - _NEAREST_SHARE) * self._centre(other.story).fit(alone)
             if fit < _JOIN and cosine < _COPY:
                 continue
-            if disagree(item, other):
+            if are_other_events(item.opening, other.opening, item.hours - other.hours):
+                continue
+            if disagree(item.opening, other.opening):
                 item.contradicts = item.contradicts or other.key
                 continue
             if cosine >= _COPY and item.wording == item.key:
@@ -167,7 +156,7 @@ class _Grouping:
     def _merge_if_alike(self, one: int, other: int) -> None:
         if one in self.settled or other in self.settled or self._centre(one).fit(self._centre(other)) < _MERGE:
             return
-        if disagree(self.items[self.rows[one][0]], self.items[self.rows[other][0]]):
+        if disagree(*(self.items[self.rows[story][0]].opening for story in (one, other))):
             return
         # A stored story outlives a new one, and then the larger the smaller.
         gone, kept = sorted((one, other), key=lambda story: (story > 0, len(self.rows[story])))

@@ -1,0 +1,118 @@
+"""What a story's posts add up to, and which stories fill a page."""
+
+import math
+from collections import Counter
+from collections.abc import Callable, Hashable, Iterator, Sequence
+from datetime import datetime
+from typing import NamedTuple, TypeVar
+
+T = TypeVar("T")
+
+HOURS_PER_POINT = 8  # a story loses in eight hours what twice the accounts would gain it
+_IMPORTANCE_POINTS = 3
+_FAIR_SHARE = 3  # stories a page for one account
+_CONTENDERS = 8
+
+
+class Member(NamedTuple):
+    key: int
+    posted_at: datetime
+    account: str  # "" when unknown
+    origin: str  # whose report it is: the account, or for a repost the one that it names, or else ""
+    is_repost: bool
+    wording: int
+    importance: float
+    clarity: float
+    terms: bytes
+
+
+class Summary(NamedTuple):
+    lead: Member
+    first: Member
+    last_at: datetime
+    accounts: int
+    importance: float
+    weight: float
+    heat: float
+
+
+def independent(members: Sequence[Member]) -> list[Member]:
+    """Each account's first report in words of its own. Copied text and reposts count once, for who had them first."""
+    wordings: set[int] = set()
+    reports: dict[Hashable, Member] = {}
+    for member in sorted(members, key=lambda member: (member.is_repost, member.posted_at, member.key)):
+        if member.wording not in wordings and (member.origin or not member.is_repost):
+            reports.setdefault(member.origin or member.key, member)
+        wordings.add(member.wording)
+    return sorted(reports.values(), key=_in_time) or [min(members, key=_in_time)]
+
+
+def summarise(members: Sequence[Member]) -> Summary:
+    reports = independent(members)
+    originals = [member for member in members if not member.is_repost] or members
+    importance = max(member.importance for member in originals)
+    weight = _IMPORTANCE_POINTS * importance + math.log2(len(reports))
+    # Age runs from the middle report, so neither repeats nor one straggler can lift an old story.
+    middle = (
+        reports[(len(reports) - 1) // 2].posted_at.timestamp() + reports[len(reports) // 2].posted_at.timestamp()
+    ) / 2
+    return Summary(
+        lead=_clearest(originals, reports),
+        first=min(originals, key=_in_time),
+        last_at=max(member.posted_at for member in members),
+        accounts=len(reports),
+        importance=importance,
+        weight=weight,
+        heat=weight + time_points(middle),
+    )
+
+
+def time_points(timestamp: float) -> float:
+    """Newer stories gain these in place of older ones losing them, so a stored order never goes stale."""
+    return timestamp / 3600 / HOURS_PER_POINT
+
+
+def deal_pages(ranked: Sequence[T], owner: Callable[[T], str], size: int) -> Iterator[list[T]]:
+    """Pages in rank order, on which no owner has more than a fair share; the excess waits for later pages.
+
+    The share grows where there are too few owners to fill a page. Stories without an owner ("") are not limited.
+    """
+    owners = Counter(map(owner, ranked))
+    voices = owners.pop("", 0) / _FAIR_SHARE + len(owners)
+    share = max(_FAIR_SHARE, math.ceil(size / max(voices, 1)))
+    while ranked:
+        page: list[T] = []
+        waiting = []
+        taken: Counter[str] = Counter()
+        for story in ranked:
+            name = owner(story)
+            if len(page) < size and (not name or taken[name] < share):
+                page.append(story)
+                taken[name] += 1
+            else:
+                waiting.append(story)
+        yield page
+        ranked = waiting
+
+
+def _in_time(member: Member) -> tuple[datetime, int]:
+    return member.posted_at, member.key
+
+
+def _clearest(originals: Sequence[Member], reports: Sequence[Member]) -> Member:
+    """The clear post that says most of what the others say. A copy never takes the place of its source."""
+    if len(originals) == 1:
+        return originals[0]
+    sources = {
+        member.wording: member for member in sorted(originals, key=lambda m: (-m.clarity // 1, _in_time(m)))[::-1]
+    }
+    contenders = sorted(sources.values(), key=lambda member: -member.clarity)[:_CONTENDERS]
+    recent = reports[-30:]
+    said = Counter(term for report in recent for term in memoryview(report.terms).cast("i"))
+
+    def merit(member: Member) -> float:
+        terms = memoryview(member.terms).cast("i")
+        typical = sum(said[term] for term in terms) / len(recent) / max(len(terms), 1)
+        return member.clarity + 2 * typical
+
+    return max(contenders, key=merit)
