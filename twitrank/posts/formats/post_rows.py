@@ -1,0 +1,237 @@
+"""Turns the rows of a table into records, by the layout that their header fits."""
+
+import re
+from collections.abc import Callable
+from contextlib import suppress
+from datetime import UTC, datetime, timedelta
+from functools import lru_cache
+from typing import Any
+
+from twitrank.posts.formats import repairs, values
+from twitrank.posts.formats.layouts import ANY_TABLE, OWN_COLUMNS, Layout, hinted_platform, layout_of
+from twitrank.posts.formats.options import ReadOptions
+from twitrank.posts.formats.problems import BadRow, quoted
+from twitrank.posts.formats.spreadsheet import unguard
+from twitrank.posts.formats.tables import Header, RawRow, column_key, describe_header, find_columns
+from twitrank.posts.formats.x_v2 import is_notable, time_of_id
+from twitrank.posts.record import AccountRecord, PostRecord
+
+_COUNTS = ("followers", "following", "statuses", "favourites", "reposts", "replies", "likes")
+_OTHER_IDS = ("author_id", "repost_of", "reply_to")
+_WEIBO_BADGES = {"蓝V": True, "黄V": True, "红V": True, "金V": True, "普通用户": False}
+_PLATFORM_NAMES = {"twitter": "x", "twittercom": "x", "xcom": "x", "xtwitter": "x", "twitterx": "x", "推特": "x"}
+_PLATFORM_NAMES |= {"bsky": "bluesky", "sinaweibo": "weibo", "微博": "weibo", "新浪微博": "weibo"}
+_OFFSET = re.compile(r"[+-]\d\d:?\d\d")
+_WIDEST_ZONE_GAP = timedelta(hours=38)  # a date without a time, read 14 hours from Greenwich
+
+
+@lru_cache(maxsize=64)
+def parse_platform(cell: str) -> str:
+    key = "" if values.is_unknown(cell.strip()) else column_key(cell)
+    if len(key) > 20:
+        raise ValueError(f"{quoted(cell)} is not the name of a platform")
+    return _PLATFORM_NAMES.get(key, key)
+
+
+def _parse_verified(cell: str) -> bool | None:
+    return _WEIBO_BADGES[cell.strip()] if cell.strip() in _WEIBO_BADGES else values.parse_flag(cell)
+
+
+def _known_text(cell: str) -> str:
+    cell = cell.strip()
+    return "" if values.is_unknown(cell) else cell
+
+
+def _unguarded_text(cell: str) -> str:
+    cell = cell.strip()
+    return unguard(cell) if cell[:1] == "'" else cell
+
+
+def account_of(post: PostRecord) -> AccountRecord:
+    return AccountRecord(
+        platform=post.platform,
+        id=post.author_id,
+        handle=post.author,
+        name=post.author_name,
+        description=post.author_description,
+        verified=post.author_verified,
+        verification=post.author_verification,
+        location=post.author_location,
+        followers=post.followers,
+        following=post.following,
+        statuses=post.statuses,
+        favourites=post.favourites,
+    )
+
+
+class RowReader:
+    """Reads the rows under one header."""
+
+    def __init__(self, header: Header, guarded: bool, options: ReadOptions) -> None:
+        self.header = header
+        self.layout: Layout = layout_of(header)
+        self.places = self._find_places(options)
+        # In TwitRank's own columns every text is taken as it stands, so that an export reads back unchanged.
+        self.own = self.layout is ANY_TABLE and all(
+            column_key(header[place]) == column_key(field) and field in OWN_COLUMNS
+            for field, place in self.places.items()
+            if field in ("id", "text", "created_at", "author")
+        )
+        self.platform = self.layout.platform or options.platform or hinted_platform(header)
+        self.zone, self.day_first = options.zone(), options.day_first
+        self.ids_rounded = False  # set by whoever has seen enough rows to tell
+        self.guarded = guarded and self.layout is ANY_TABLE
+        self.plan = [(field, place, self._parser(field)) for field, place in self.places.items()]
+        self.extras = [field for field in self.places if field not in OWN_COLUMNS]
+        self.missing = "" if "text" in self.places or self.layout.holds_accounts else self._no_text_column()
+
+    def _find_places(self, options: ReadOptions) -> dict[str, int]:
+        places = find_columns(self.header, self.layout.columns)
+        chosen = find_columns(self.header, {field: [name] for field, name in options.columns.items() if name})
+        places = {
+            field: place
+            for field, place in places.items()
+            if field not in options.columns and (self.layout is not ANY_TABLE or place not in chosen.values())
+        } | chosen
+        if "created_at" not in places or column_key(self.header[places["created_at"]]) != "date":
+            places.pop("clock", None)
+        if self.layout is ANY_TABLE and places.get("author_name", -1) == places.get("author"):
+            del places["author_name"]
+        return places
+
+    def _no_text_column(self) -> str:
+        return f"no column holds the posts' text; name it 'text', or map it. Found: {describe_header(self.header)}"
+
+    def _parser(self, field: str) -> Callable[[str], Any]:
+        if field in _COUNTS:
+            return values.parse_count
+        if field in _OTHER_IDS:
+            return self._other_id
+        special: dict[str, Callable[[str], Any]] = {
+            "platform": parse_platform,
+            "author_verified": _parse_verified,
+            "links": repairs.first_link,
+            "created_at": str.strip,
+            "counts_at": str.strip,
+        }
+        if field in special:
+            return special[field]
+        if field == "language" or not (self.own or field in ("text", "id")):
+            return _known_text
+        return _unguarded_text if self.guarded else str.strip
+
+    def _other_id(self, cell: str) -> str:
+        """A rounded id of another post or of the author is unknown; the post itself is still good."""
+        try:
+            found = values.parse_id(_unguarded_text(cell).removeprefix(self.layout.id_prefix))
+        except ValueError:
+            return ""
+        return "" if self.ids_rounded and values.may_be_rounded(found) else found
+
+    def read(self, row: RawRow) -> PostRecord | AccountRecord | BadRow:
+        cells = row.cells
+        if self.missing:
+            return BadRow(row.line, self.missing)
+        if len(cells) != len(self.header):
+            if not (self.layout.short_rows and self._only_repost_columns_after(len(cells))):
+                return row.misfit()
+            cells = cells + [""] * (len(self.header) - len(cells))
+        found: dict[str, Any] = {"text": "", "platform": self.platform}
+        try:
+            for field, place, parse in self.plan:
+                if cell := cells[place]:
+                    found[field] = parse(cell)
+            extras = {name: found.pop(name, "") for name in self.extras} if self.extras else {}
+            field = "id"
+            self._settle_id(found, extras)
+            field = "created_at"
+            found[field] = self._created_at(found, extras)
+            if "counts_at" in found:
+                field = "counts_at"
+                found[field] = values.parse_time(found[field], self.zone or UTC, self.day_first)
+        except ValueError as error:
+            return BadRow(row.line, f"{self.header[self.places[field]] if field in self.places else field}: {error}")
+        post = PostRecord(**found)
+        if extras or not self.own:
+            self._repair(post, extras)
+        if self.layout.holds_accounts:
+            return account_of(post)
+        return post if post.text else BadRow(row.line, "it has no text")
+
+    def _only_repost_columns_after(self, width: int) -> bool:
+        return width < len(self.header) and all(name.startswith("源") for name in self.header[width:])
+
+    def _settle_id(self, found: dict[str, Any], extras: dict[str, str]) -> None:
+        address = self._address(found, extras) if extras or not self.own else None
+        cell = found.get("id", "").removeprefix(self.layout.id_prefix)
+        try:
+            post_id = values.parse_id(cell)
+            if self.ids_rounded and values.may_be_rounded(post_id):
+                raise values.rounded_id_error(post_id)
+        except ValueError:
+            if not address:
+                raise
+            post_id = ""
+        if address and (not post_id or (values.may_be_rounded(post_id) and address.id[:14] == post_id[:14])):
+            post_id = address.id
+        found["id"] = post_id
+
+    def _address(self, found: dict[str, Any], extras: dict[str, str]) -> repairs.Address | None:
+        url = extras.get("address", "")
+        if self.layout.platform == "weibo" and url.isalnum():
+            return repairs.Address("weibo", url)
+        address = repairs.post_address(url)
+        if not address and not self.own and (address := repairs.post_address(found.get("link", ""))):
+            del found["link"]
+        if address:
+            found["platform"] = found["platform"] or address.platform
+            found["author"] = found.get("author") or address.author
+        elif url and self.layout is ANY_TABLE and column_key(self.header[self.places["address"]]) == "url":
+            found.setdefault("link", url)
+        return address
+
+    def _created_at(self, found: dict[str, Any], extras: dict[str, str]) -> datetime | None:
+        cell = found.get("created_at", "")
+        if extras.get("clock") and cell and ":" not in cell.removesuffix("T00:00:00"):
+            offset = extras.get("zone", "")
+            cell = f"{cell.removesuffix('T00:00:00')} {extras['clock']}{offset if _OFFSET.fullmatch(offset) else ''}"
+        try:
+            stated = values.parse_stated_time(cell, self.day_first) if cell else None
+        except ValueError:
+            if made := self._time_of_id(found):
+                return made
+            raise
+        if stated and stated.tzinfo and not self.layout.local_times:
+            return stated
+        made = self._time_of_id(found)
+        if stated is None or (made and self.layout.local_times):
+            return made
+        if not stated.tzinfo:
+            stated = stated.replace(tzinfo=self.zone or (values.CHINA if found["platform"] == "weibo" else UTC))
+        # A time without a zone is often the collector's own, and then the id tells.
+        return made if made and timedelta(minutes=1) < abs(made - stated) < _WIDEST_ZONE_GAP else stated
+
+    @staticmethod
+    def _time_of_id(found: dict[str, Any]) -> datetime | None:
+        with suppress(ValueError):
+            made = time_of_id(found["id"]) if found["platform"] == "x" else None
+            if made and made < datetime.now(UTC) + timedelta(days=1):
+                return made.replace(microsecond=0)
+        return None
+
+    def _repair(self, post: PostRecord, extras: dict[str, str]) -> None:
+        post.link = post.link or extras.get("links", "")
+        if self.own:
+            return
+        repair = self.layout.repair or (repairs.x_text if post.platform == "x" else str.strip)
+        post.text, post.author_description = repair(post.text), repair(post.author_description)
+        post.author = post.author.removeprefix("@")
+        if post.repost_of:
+            original = repair(extras.get("reposted_text", ""))
+            post.text = repairs.repost_text(post.platform, post.text, extras.get("reposted_author", ""), original)
+        if post.platform == "x":
+            post.author_verified = is_notable(post.author_verified, post.author_verification)
+            if post.author_verification in ("blue", "none"):
+                post.author_verification = ""
+        elif post.author_verified is None and post.author_verification:
+            post.author_verified = True

@@ -1,0 +1,213 @@
+"""Reads one posts file, whatever tool wrote it. The content decides the format, never the file's name."""
+
+from collections.abc import Iterator
+from datetime import datetime
+from functools import cached_property
+from itertools import groupby, islice
+from operator import attrgetter
+from pathlib import Path
+
+import msgspec
+
+from twitrank.posts.formats import bluesky, limits, mastodon, values, weibo, x_archive, x_v1, x_v2, x_web
+from twitrank.posts.formats.api_json import Json, with_author
+from twitrank.posts.formats.grids import is_workbook
+from twitrank.posts.formats.json_values import json_objects, looks_like_json
+from twitrank.posts.formats.layouts import KNOWN_NAMES
+from twitrank.posts.formats.options import ReadOptions
+from twitrank.posts.formats.post_rows import RowReader
+from twitrank.posts.formats.problems import BadRow, OtherContent, UnreadableFile
+from twitrank.posts.formats.tables import Header, RawRow, column_key, object_row, raw_rows
+from twitrank.posts.formats.text_files import OnRead, open_text, read_head
+from twitrank.posts.record import AccountRecord, PostRecord, Record
+
+Item = Record | BadRow
+
+_SHAPES = (
+    ("X web app", x_web),
+    ("Twitter API v1.1", x_v1),
+    ("X API v2", x_v2),
+    ("Bluesky", bluesky),
+    ("Mastodon", mastodon),
+)
+_LIST_KEYS = ("weibo", "statuses", "results", "tweets", "posts", "data", "items", "records", "rows", "users")
+_SAVED_REPLY = {"url", "status", "headers", "body"}
+_MALFORMED = (KeyError, IndexError, TypeError, AttributeError, OverflowError, RecursionError)
+_CHUNK_ROWS = 500
+_ROWS_TO_FIND_TEXT = 100
+
+
+class PostsFile:
+    def __init__(self, path: Path, options: ReadOptions, on_read: OnRead | None = None) -> None:
+        self.path, self.options, self.on_read = path, options, on_read
+        self.format = ""  # its name, once a record has been read
+        self.readers: dict[Header, RowReader] = {}
+        self.timeline_author: AccountRecord | None = None
+
+    def __iter__(self) -> Iterator[Item]:
+        """Raises OtherContent if the file holds no posts, and UnreadableFile where it cannot go on."""
+        held: list[BadRow] = []  # until something is read, these may only mean that this is another kind of file
+        items = self._items()
+        for item in items:
+            if not isinstance(item, BadRow) or self.format:
+                yield from held
+                yield item
+                break
+            held.append(item)
+            if len(held) == _ROWS_TO_FIND_TEXT:
+                raise self._refusal(held)
+        else:
+            if held:
+                raise self._refusal(held)
+        in_a_row = 0
+        for item in items:
+            in_a_row = in_a_row + 1 if type(item) is BadRow else 0
+            if in_a_row > limits.MAX_BAD_ROWS_IN_A_ROW:
+                raise UnreadableFile(self.path.name, f"{in_a_row - 1:,} rows in a row are bad, up to {item}")
+            yield item
+
+    def _refusal(self, rows: list[BadRow]) -> OtherContent:
+        missing = next((reader.missing for reader in self.readers.values()), "")
+        return OtherContent(self.path.name, missing or f"line {rows[0].line}: {rows[0].cause}")
+
+    def _items(self) -> Iterator[Item]:
+        """Rows are read some hundreds at a time, since rounded ids show only in numbers."""
+        chunk: list[RawRow] = []
+        try:
+            for item in self.rows_and_records(self.on_read):
+                if isinstance(item, RawRow):
+                    chunk.append(item)
+                    if len(chunk) < _CHUNK_ROWS:
+                        continue
+                yield from self._read_rows(chunk)
+                chunk = []
+                if not isinstance(item, RawRow):
+                    yield item
+        except UnreadableFile:
+            yield from self._read_rows(chunk)
+            raise
+        yield from self._read_rows(chunk)
+
+    def rows_and_records(self, on_read: OnRead | None = None) -> Iterator[RawRow | Item]:
+        """Records from a platform's own JSON, and rows from everything else."""
+        head = "" if is_workbook(self.path) else read_head(self.path)
+        archive = self._archive(head)
+        if not looks_like_json(head):
+            known = KNOWN_NAMES | {column_key(name) for name in self.options.columns.values() if name}
+            yield from raw_rows(self.path, known, on_read)
+            return
+        with open_text(self.path, on_read) as text:
+            for item in json_objects(text, self.path.name):
+                if isinstance(item, BadRow):
+                    yield item
+                    continue
+                line, value = item
+                try:
+                    if archive:
+                        self.format = "X archive"
+                        yield _checked(archive.post(value), line)
+                    else:
+                        yield from self._from_object(line, value)
+                except ValueError as error:
+                    yield BadRow(line, str(error))
+                except _MALFORMED as error:
+                    missing = f"it lacks {error}" if isinstance(error, KeyError) else "a value is of the wrong kind"
+                    yield BadRow(line, f"it is not a whole post: {missing}")
+
+    def _archive(self, head: str) -> x_archive.Archive | None:
+        try:
+            return x_archive.Archive(self.path, head) if x_archive.recognises(head) else None
+        except (ValueError, *_MALFORMED) as error:
+            raise UnreadableFile(self.path.name, "the archive's account or note files are damaged") from error
+
+    def _from_object(self, line: int, value: Json, only_known: bool = False) -> Iterator[RawRow | Item]:
+        for name, shape in _SHAPES:
+            if shape.recognises(value):
+                self.format = name
+                yield from (_checked(record, line) for record in shape.records(value))
+                return
+        if value.keys() >= _SAVED_REPLY:  # an HTTP reply as recording tools keep it
+            body = value["body"]
+            for inner in body if isinstance(body, list) else [body]:
+                if isinstance(inner, dict):
+                    yield from self._from_object(line, inner, only_known=True)
+            return
+        if weibo.is_timeline(value) and (author := weibo.timeline_author(value)) != self.timeline_author and author:
+            yield author  # before it is set, so that the rows of the timeline before are read first
+            self.timeline_author = author
+        key = next((key for key in _LIST_KEYS if isinstance(value.get(key), list)), None)
+        if key and "text" not in value:
+            for inner in value[key]:
+                yield from self._from_object(line, inner, only_known)
+        elif not only_known:
+            yield object_row(line, value)
+
+    def reader_for(self, row: RawRow) -> RowReader:
+        if row.header not in self.readers:
+            if len(self.readers) > 200:
+                self.readers.clear()
+            self.readers[row.header] = RowReader(row.header, row.guarded, self.options)
+        return self.readers[row.header]
+
+    def _read_rows(self, chunk: list[RawRow]) -> Iterator[Item]:
+        groups = [(self.reader_for(rows[0]), rows) for rows in _runs(chunk)]
+        rounded = values.ids_were_rounded(cell for reader, rows in groups for cell in _column(reader, rows, "id"))
+        for reader, rows in groups:
+            reader.ids_rounded = rounded
+            if not reader.missing:
+                self.format = "TwitRank's columns" if reader.own else reader.layout.name
+            if reader.day_first is None and any(map(values.is_numeric_date, islice(_dates(reader, rows), 5))):
+                reader.day_first = self._day_comes_first
+            author = (self.timeline_author or self._path_author) if reader.layout.author_in_path else None
+            for row in rows:
+                item = reader.read(row)
+                if type(item) is PostRecord:
+                    if author and item.author_id in ("", author.id):
+                        with_author(item, author)
+                    if len(item.text) > limits.MAX_TEXT:
+                        item = _too_long(row.line)
+                yield item
+
+    @cached_property
+    def _path_author(self) -> AccountRecord | None:
+        return weibo.author_from_path(self.path)
+
+    @cached_property
+    def _day_comes_first(self) -> bool | None:
+        """The first date past the 12th of a month may be anywhere, so this reads the file once more."""
+        again = PostsFile(self.path, self.options)
+        rows = (row for row in again.rows_and_records() if isinstance(row, RawRow))
+        return values.day_comes_first(cell for row in rows for cell in _dates(again.reader_for(row), [row]))
+
+
+def _runs(chunk: list[RawRow]) -> Iterator[list[RawRow]]:
+    return (list(rows) for _, rows in groupby(chunk, attrgetter("header")))
+
+
+def _column(reader: RowReader, rows: list[RawRow], field: str) -> Iterator[str]:
+    place = reader.places.get(field)
+    return (row.cells[place].strip() for row in rows if place is not None and place < len(row.cells))
+
+
+def _dates(reader: RowReader, rows: list[RawRow]) -> Iterator[str]:
+    return filter(None, _column(reader, rows, "created_at"))
+
+
+def _too_long(line: int) -> BadRow:
+    return BadRow(line, f"its text is longer than {limits.MAX_TEXT:,} characters")
+
+
+def _checked(record: Record, line: int) -> Item:
+    """JSON can hold anything under any key, and a record does not check what it is given."""
+    try:
+        fields = msgspec.convert(msgspec.structs.asdict(record), type(record))
+    except msgspec.ValidationError as error:
+        return BadRow(line, f"a value is of the wrong kind ({error})")
+    for name, value in msgspec.structs.asdict(fields).items():
+        if type(value) is int and not 0 <= value <= values.MAX_COUNT:
+            setattr(record, name, None)  # some servers say -1 for a hidden count
+        elif name == "id" and len(value) > limits.MAX_ID:
+            return BadRow(line, f"its id is longer than {limits.MAX_ID} characters")
+        elif isinstance(value, datetime) and not 1970 <= value.year < 2200:
+            return BadRow(line, f"{name}: {value:%Y-%m-%d} is not between 1970 and 2199")
+    return _too_long(line) if isinstance(record, PostRecord) and len(record.text) > limits.MAX_TEXT else record

@@ -1,0 +1,35 @@
+"""How readers say what they could not read."""
+
+from msgspec import Struct
+
+from twitrank.errors import UserError
+
+
+class BadRow(Struct):
+    """A row that was left out. Reading goes on with the next."""
+
+    line: int
+    cause: str
+    file: str = ""
+
+    def __str__(self) -> str:
+        place = ", ".join(filter(None, [self.file, f"line {self.line}" if self.line else ""]))
+        return f"{place}: {self.cause}"
+
+
+class UnreadableFile(UserError):
+    """The file, or the rest of it, cannot be read."""
+
+    def __init__(self, file: str, cause: str) -> None:
+        super().__init__(f"{file}: {cause}")
+        self.cause = cause
+
+
+class OtherContent(UnreadableFile):
+    """The file holds something other than what was looked for."""
+
+
+def quoted(value: object) -> str:
+    """A value as a message shows it: short, and on one line."""
+    text = str(value)
+    return repr(text if len(text) <= 60 else f"{text[:60]}…")

@@ -1,0 +1,224 @@
+"""The one table reader: CSV, TSV, xlsx and JSON, as people really save them.
+
+It finds the separator and the header, whatever stands above it, by looking for the column names that the caller knows.
+"""
+
+import json
+import re
+import unicodedata
+from collections import Counter
+from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
+from functools import lru_cache
+from itertools import chain, islice
+from pathlib import Path
+
+from msgspec import Struct
+
+from twitrank.posts.formats import limits
+from twitrank.posts.formats.grids import DELIMITERS, Grid, delimited_grid, is_workbook, sample_rows, workbook_grids
+from twitrank.posts.formats.json_values import Json, flatten, json_objects, looks_like_json
+from twitrank.posts.formats.problems import BadRow, OtherContent, UnreadableFile, quoted
+from twitrank.posts.formats.spreadsheet import may_be_guarded, plain_cell, unguard
+from twitrank.posts.formats.text_files import OnRead, lines_of, open_text, read_head
+from twitrank.posts.record import clean_text
+
+Header = tuple[str, ...]
+Sample = list[tuple[int, list[str]]]
+
+_SAMPLE_ROWS = 200
+_HEADER_WITHIN = 30
+_NOT_IN_NAMES = re.compile(r"[\W_]+")
+
+
+class Row(Struct):
+    """A row by the caller's names for the columns. A cell is stripped text, and "" where the file has none."""
+
+    line: int
+    values: dict[str, str]
+
+    def __getitem__(self, column: str) -> str:
+        return self.values[column]
+
+
+class RawRow(Struct, gc=False):
+    """A row as the file has it. It may be shorter than its header: see `misfit`."""
+
+    line: int
+    header: Header
+    cells: list[str]
+    guarded: bool = False  # whether a leading apostrophe may be `spreadsheet.safe_cell`'s
+
+    def misfit(self) -> BadRow:
+        return BadRow(self.line, f"it has {len(self.cells)} cells where the header has {len(self.header)}")
+
+
+@lru_cache(maxsize=4096)
+def column_key(name: str) -> str:
+    """What "Created At", "created_at" and "createdAt" have in common."""
+    return _NOT_IN_NAMES.sub("", unicodedata.normalize("NFKC", name).casefold())
+
+
+def find_columns(header: Header, columns: Mapping[str, Sequence[str]]) -> dict[str, int]:
+    """Where each column stands. Of its spellings, the first that the header has wins."""
+    places = {column_key(name): place for place, name in reversed(list(enumerate(header)))}
+    found = {
+        column: next((places[key] for key in map(column_key, names) if key in places), None)
+        for column, names in columns.items()
+    }
+    return {column: place for column, place in found.items() if place is not None}
+
+
+def describe_header(header: Header) -> str:
+    names = [quoted(clean_text(name)) for name in header if name]
+    return ", ".join(names[:12]) + (", …" if len(names) > 12 else "")
+
+
+def read_table(
+    path: Path | str, columns: Mapping[str, Sequence[str]] | Sequence[str], required: Collection[str] = ()
+) -> Iterator[Row | BadRow]:
+    """The rows of a table, for `columns`: their names, or each name with its other spellings.
+
+    Letter case, spaces and punctuation in names do not matter. A missing required column raises UserError.
+    """
+    path = Path(path)
+    spellings = {name: [name, *(columns[name] if isinstance(columns, Mapping) else ())] for name in columns}
+    known = {column_key(name) for names in spellings.values() for name in names}
+    header, places, fitted = None, dict[str, int](), False
+    for row in raw_rows(path, known):
+        if isinstance(row, BadRow):
+            yield row
+            continue
+        if row.header != header:
+            header, places = row.header, find_columns(row.header, spellings)
+        if missing := [name for name in required if name not in places]:
+            cause = f"it has no column {missing[0]!r}; its columns are {describe_header(row.header)}"
+            if not fitted:
+                raise OtherContent(path.name, cause)
+            yield BadRow(row.line, cause)
+        elif len(row.cells) != len(row.header):
+            yield row.misfit()
+        else:
+            fitted = True
+            cells = {name: row.cells[place].strip() for name, place in places.items()}
+            if row.guarded:
+                cells = {name: unguard(cell) for name, cell in cells.items()}
+            yield Row(row.line, dict.fromkeys(spellings, "") | cells)
+
+
+def raw_rows(path: Path, known: Collection[str], on_read: OnRead | None = None) -> Iterator[RawRow | BadRow]:
+    """The rows below the header. `known` holds the `column_key` of each name that a header may have."""
+    if is_workbook(path):
+        yield from _workbook_rows(path, known)
+        return
+    head = read_head(path)
+    if not head.strip():
+        raise OtherContent(path.name, "it is empty")
+    with open_text(path, on_read) as text:
+        if looks_like_json(head):
+            for item in json_objects(text, path.name):
+                yield item if isinstance(item, BadRow) else object_row(*item)
+            return
+        samples = {delimiter: sample_rows(head, delimiter, _SAMPLE_ROWS) for delimiter in DELIMITERS}
+        delimiter = max(samples, key=lambda delimiter: _find_header(samples[delimiter], known)[0])
+        grid = delimited_grid(lines_of(text, path.name), delimiter)
+        yield from _below_header(grid, samples[delimiter], known, path.name)
+
+
+def object_row(line: int, value: Json) -> RawRow | BadRow:
+    """A JSON object as a row under a header of its own."""
+    try:
+        flat = flatten(value)
+        cells = [
+            clean_text(item) if type(item) is str else json.dumps(item) if type(item) is list else plain_cell(item)
+            for item in flat.values()
+        ]
+    except (ValueError, RecursionError):
+        return BadRow(line, f"it is nested more than {limits.MAX_NESTING} levels deep")
+    return RawRow(line, tuple(flat), cells)
+
+
+def _find_header(sample: Sample, known: Collection[str]) -> tuple[tuple[int, int], int]:
+    """How well the best row does as a header, and its place in the sample.
+
+    It has the most known names; failing any, it is the first to be as wide as most rows, with most cells filled.
+    """
+    if not sample:
+        return (-1, 0), 0
+    usual = _usual_width(cells for _, cells in sample)
+    scores = []
+    for _, cells in sample[:_HEADER_WITHIN]:
+        names = {column_key(cell) for cell in cells if len(cell) < 200} - {""}
+        hits = sum(name in known for name in names)
+        fits = len(cells) == usual and len(names) > usual / 2
+        scores.append((hits * 2 + fits if hits else 0, len(cells) if hits or fits else 0))
+    best = max(scores)
+    return best, scores.index(best)
+
+
+def _usual_width(rows: Iterable[list[str]]) -> int:
+    widths = Counter(len(cells) for cells in rows if any(cells))
+    return max(widths, key=lambda width: (widths[width], width), default=0)
+
+
+def _below_header(grid: Grid, sample: Sample, known: Collection[str], name: str) -> Iterator[RawRow | BadRow]:
+    if not sample:
+        yield from (row for row in islice(grid, _SAMPLE_ROWS) if isinstance(row, BadRow))
+        raise OtherContent(name, "it has no header that can be read")
+    place = _find_header(sample, known)[1]
+    header_line, names = sample[place]
+    if len(names) > limits.MAX_COLUMNS:
+        raise UnreadableFile(name, f"it has more than {limits.MAX_COLUMNS:,} columns")
+    body = [cells for _, cells in sample[place + 1 :]]
+    guarded = may_be_guarded(body)
+    # A separator may end the header alone, or every row alone; any other difference in width is a misfit.
+    usual = _usual_width(body)
+    stated = tuple(cell.strip() for cell in names)
+    header = stated[:usual] if usual and not any(stated[usual:]) else stated
+    width, first_name, empty_lines = len(header), names[0] if names else "", 0
+    for row in grid:
+        if isinstance(row, BadRow):
+            if row.line > header_line:
+                yield row
+            continue
+        line, cells = row
+        if line <= header_line:
+            continue
+        first = cells[0] if cells else ""
+        if not first.strip() and not "".join(cells).strip():
+            empty_lines += 1
+            if empty_lines > limits.MAX_EMPTY_LINES:
+                raise UnreadableFile(name, f"it has more than {limits.MAX_EMPTY_LINES:,} empty lines in a row")
+            continue
+        empty_lines = 0
+        if first.endswith(first_name) and cells[1:] == names[1:] and first.lstrip("\ufeff") == first_name:
+            continue  # the header again, where a tool has appended to its file
+        if len(cells) != width:
+            if first.startswith("```") and len(cells) == 1:
+                continue
+            if len(cells) in (usual, len(stated)) and not "".join(cells[width:]).strip():
+                cells = cells[:width]
+        yield RawRow(line, header, cells, guarded)
+
+
+def _workbook_rows(path: Path, known: Collection[str]) -> Iterator[RawRow | BadRow]:
+    """The rows of the sheet whose header fits best, and of any that fit as well, such as one for each month."""
+    samples = {title: _padded(list(islice(grid, _SAMPLE_ROWS))) for title, grid in workbook_grids(path)}
+    headers = {title: _find_header(sample, known) for title, sample in samples.items() if sample}
+    if not headers:
+        raise OtherContent(path.name, "it is empty")
+    best = max(headers, key=lambda title: headers[title][0])
+    names = {title: {column_key(cell) for cell in samples[title][place][1]} for title, (_, place) in headers.items()}
+    wanted = {name for name in names[best] if name in known} or names[best]
+    chosen = [title for title in headers if wanted <= names[title]]
+    for title, grid in workbook_grids(path):
+        if title in chosen:
+            width = len(samples[title][0][1])
+            rows = ((row[0], [*islice(chain(row[1], [""] * width), width)]) for row in grid if isinstance(row, tuple))
+            yield from _below_header(rows, samples[title], known, path.name)
+
+
+def _padded(rows: Iterable[tuple[int, list[str]] | BadRow]) -> Sample:
+    """A sheet leaves out the empty cells at the end of a row."""
+    sample = [row for row in rows if isinstance(row, tuple) and any(row[1])]
+    width = max((len(cells) for _, cells in sample), default=0)
+    return [(line, cells + [""] * (width - len(cells))) for line, cells in sample]

@@ -1,0 +1,91 @@
+"""Opens a file as text: plain or compressed, in UTF-8, UTF-16 or GB18030."""
+
+import codecs
+import io
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from pathlib import Path
+from typing import Any, BinaryIO, TextIO
+
+import chardet
+from xopen import xopen
+
+from twitrank.posts.formats import limits
+from twitrank.posts.formats.problems import OtherContent, UnreadableFile
+
+HEAD_SIZE = 1 << 18
+# Stands where bytes were not text, so that a reader can report that one row. No decoded text holds it.
+UNDECODABLE = "\udcff"
+UNDECODABLE_CAUSE = "it has bytes that are not UTF-8, UTF-16 or GB18030 text; save the file as UTF-8"
+
+_ENCODINGS = ["utf-8", "utf-8-sig", "utf-16", "gb18030"]
+_CONTROLS_AS_SPACES = bytes.maketrans(bytes(range(32)), b" " * 32)  # a stray NUL does not make a file binary
+
+codecs.register_error("twitrank.mark", lambda error: (UNDECODABLE, error.end))  # type: ignore[attr-defined]
+
+OnRead = Callable[[int], None]  # is told how many bytes of the file on disk have been read
+
+
+class _Unpacked(io.RawIOBase):
+    """A file's bytes, decompressed, up to the limit on unpacked size."""
+
+    def __init__(self, path: Path, packed: BinaryIO, on_read: OnRead | None) -> None:
+        self._name, self._packed, self._on_read = path.name, packed, on_read
+        self._stream: Any = xopen(packed, "rb", threads=0)
+        self._limit = limits.unpacked_limit(path.stat().st_size)
+        self._count = 0
+
+    def readable(self) -> bool:
+        return True
+
+    def readinto(self, buffer: Any) -> int:
+        try:
+            data = self._stream.read1(len(buffer))
+        except Exception as error:  # each decompressor has errors of its own
+            raise UnreadableFile(self._name, f"it is damaged or cut off ({error})") from error
+        self._count += len(data)
+        if self._count > self._limit:
+            raise UnreadableFile(
+                self._name, f"it unpacks to more than {self._limit // limits.MB:,} MB; unpack it first"
+            )
+        if self._on_read:
+            self._on_read(self._packed.tell())
+        buffer[: len(data)] = data
+        return len(data)
+
+
+@contextmanager
+def _open_bytes(path: Path, on_read: OnRead | None = None) -> Iterator[io.BufferedReader]:
+    try:
+        packed = path.open("rb")
+    except OSError as error:
+        raise UnreadableFile(path.name, f"it cannot be opened ({error.strerror})") from error
+    with packed:
+        yield io.BufferedReader(_Unpacked(path, packed, on_read), HEAD_SIZE)
+
+
+@contextmanager
+def open_text(path: Path | str, on_read: OnRead | None = None) -> Iterator[TextIO]:
+    """Line ends are left as they are, as the csv module wants. Raises UnreadableFile, also while reading."""
+    path = Path(path)
+    with _open_bytes(path) as stream:
+        sample = stream.read(HEAD_SIZE).translate(_CONTROLS_AS_SPACES)
+    encoding = chardet.detect(sample, include_encodings=_ENCODINGS, no_match_encoding="utf-8")["encoding"]
+    if encoding is None:
+        raise OtherContent(path.name, "it is not a text file")
+    with _open_bytes(path, on_read) as stream:
+        yield io.TextIOWrapper(stream, encoding, errors="twitrank.mark", newline="")
+
+
+def read_head(path: Path) -> str:
+    """Enough of the start of a file to tell what it holds."""
+    with open_text(path) as text:
+        return text.read(HEAD_SIZE // 4).replace("\0", "")
+
+
+def lines_of(text: TextIO, name: str) -> Iterator[str]:
+    """The lines, with their ends and without NULs, refusing one past the limit before it fills memory."""
+    while line := text.readline(limits.MAX_LINE):
+        if len(line) == limits.MAX_LINE:
+            raise UnreadableFile(name, f"it has a line of more than {limits.MAX_LINE:,} characters")
+        yield line.replace("\0", "") if "\0" in line else line
