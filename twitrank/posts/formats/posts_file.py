@@ -1,10 +1,9 @@
 """Reads one posts file, whatever tool wrote it. The content decides the format, never the file's name."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from datetime import datetime
 from functools import cached_property
-from itertools import groupby, islice
-from operator import attrgetter
+from itertools import islice
 from pathlib import Path
 
 import msgspec
@@ -33,6 +32,7 @@ _SHAPES = (
 _LIST_KEYS = ("weibo", "statuses", "results", "tweets", "posts", "data", "items", "records", "rows", "users")
 _SAVED_REPLY = {"url", "status", "headers", "body"}
 _MALFORMED = (KeyError, IndexError, TypeError, AttributeError, OverflowError, RecursionError)
+_TIMES = ("created_at", "counts_at")
 _CHUNK_ROWS = 500
 _ROWS_TO_FIND_TEXT = 100
 
@@ -72,17 +72,19 @@ class PostsFile:
 
     def _items(self) -> Iterator[Item]:
         """Rows are read some hundreds at a time, since rounded ids show only in numbers."""
-        chunk: list[RawRow] = []
+        chunk: list[RawRow | BadRow] = []
         try:
             for item in self.rows_and_records(self.on_read):
-                if isinstance(item, RawRow):
+                if isinstance(item, RawRow) or (chunk and isinstance(item, BadRow)):
                     chunk.append(item)
-                    if len(chunk) < _CHUNK_ROWS:
-                        continue
-                yield from self._read_rows(chunk)
-                chunk = []
-                if not isinstance(item, RawRow):
-                    yield item
+                    if len(chunk) == _CHUNK_ROWS:
+                        yield from self._read_rows(chunk)
+                        chunk = []
+                    continue
+                if chunk:
+                    yield from self._read_rows(chunk)
+                    chunk = []
+                yield item
         except UnreadableFile:
             yield from self._read_rows(chunk)
             raise
@@ -149,24 +151,40 @@ class PostsFile:
             self.readers[row.header] = RowReader(row.header, row.guarded, self.options)
         return self.readers[row.header]
 
-    def _read_rows(self, chunk: list[RawRow]) -> Iterator[Item]:
-        groups = [(self.reader_for(rows[0]), rows) for rows in _runs(chunk)]
-        rounded = values.ids_were_rounded(cell for reader, rows in groups for cell in _column(reader, rows, "id"))
-        for reader, rows in groups:
-            reader.ids_rounded = rounded
-            if not reader.missing:
-                self.format = "TwitRank's columns" if reader.own else reader.layout.name
-            if reader.day_first is None and any(map(values.is_numeric_date, islice(_dates(reader, rows), 5))):
-                reader.day_first = self._day_comes_first
-            author = (self.timeline_author or self._path_author) if reader.layout.author_in_path else None
-            for row in rows:
-                item = reader.read(row)
-                if type(item) is PostRecord:
-                    if author and item.author_id in ("", author.id):
-                        with_author(item, author)
-                    if len(item.text) > limits.MAX_TEXT:
-                        item = _too_long(row.line)
-                yield item
+    def _read_rows(self, chunk: list[RawRow | BadRow]) -> Iterator[Item]:
+        rows = [row for row in chunk if isinstance(row, RawRow)]
+        rounded = values.ids_were_rounded(self._cells(rows, "id"))
+        numeric_dates = any(
+            values.is_numeric_date(cell) for field in _TIMES for cell in islice(self._cells(rows, field), 5)
+        )
+        header = None
+        for row in chunk:
+            if isinstance(row, BadRow):
+                yield row
+                continue
+            if row.header is not header:
+                header, reader = row.header, self.reader_for(row)
+                reader.ids_rounded = rounded
+                if numeric_dates and reader.day_first is None:
+                    reader.day_first = self._day_comes_first
+                if not reader.missing:
+                    self.format = "TwitRank's columns" if reader.own else reader.layout.name
+                author = (self.timeline_author or self._path_author) if reader.layout.author_in_path else None
+            item = reader.read(row)
+            if type(item) is PostRecord:
+                if author and item.author_id in ("", author.id):
+                    with_author(item, author)
+                if len(item.text) > limits.MAX_TEXT:
+                    item = _too_long(row.line)
+            yield item
+
+    def _cells(self, rows: Iterable[RawRow], field: str) -> Iterator[str]:
+        header, place = None, None
+        for row in rows:
+            if row.header is not header:
+                header, place = row.header, self.reader_for(row).places.get(field)
+            if place is not None and place < len(row.cells) and row.cells[place]:
+                yield row.cells[place].strip()
 
     @cached_property
     def _path_author(self) -> AccountRecord | None:
@@ -175,22 +193,8 @@ class PostsFile:
     @cached_property
     def _day_comes_first(self) -> bool | None:
         """The first date past the 12th of a month may be anywhere, so this reads the file once more."""
-        again = PostsFile(self.path, self.options)
-        rows = (row for row in again.rows_and_records() if isinstance(row, RawRow))
-        return values.day_comes_first(cell for row in rows for cell in _dates(again.reader_for(row), [row]))
-
-
-def _runs(chunk: list[RawRow]) -> Iterator[list[RawRow]]:
-    return (list(rows) for _, rows in groupby(chunk, attrgetter("header")))
-
-
-def _column(reader: RowReader, rows: list[RawRow], field: str) -> Iterator[str]:
-    place = reader.places.get(field)
-    return (row.cells[place].strip() for row in rows if place is not None and place < len(row.cells))
-
-
-def _dates(reader: RowReader, rows: list[RawRow]) -> Iterator[str]:
-    return filter(None, _column(reader, rows, "created_at"))
+        rows = (row for row in PostsFile(self.path, self.options).rows_and_records() if isinstance(row, RawRow))
+        return values.day_comes_first(cell for row in rows for field in _TIMES for cell in self._cells([row], field))
 
 
 def _too_long(line: int) -> BadRow:
