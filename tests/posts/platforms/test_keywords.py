@@ -1,0 +1,33 @@
+import pytest
+
+from twitrank.posts.platforms.keywords import Keywords, Searchable
+
+
+@pytest.mark.parametrize(
+    ("text", "words"),
+    [
+        ("Live: the U.S. and O'Hare's COVID-19 fire", ["Live", "U.S", "O'Hare", "COVID-19", "fire"]),
+        ("one two three four five six seven", ["one", "two", "three", "four", "five"]),
+        ("and OR", ["and", "OR"]),
+        ("ＡＢＣ，港口 दिल्ली", ["ABC", "港口", "दिल्ली"]),
+        ("-- ... https://example.org/a", []),
+    ],
+)
+def test_key_words_are_the_first_five_that_tell(text, words):
+    assert Keywords(text).words == words
+
+
+@pytest.mark.parametrize(
+    ("words", "text", "matches"),
+    [
+        ("harbour fire", "Fires at the HARBOUR", True),
+        ("harbour fire", "Pray for us #HarbourFire", True),
+        ("harbour fire", "harbour dues", False),
+        ("harbour fire", "fire https://example.org/harbour", False),
+        ("武汉 火", "武汉市发生火灾", True),
+        ("武汉", "汉武帝", False),
+        ("!!", "anything", False),
+    ],
+)
+def test_a_post_matches_when_it_has_every_word(words, text, matches):
+    assert Keywords(words).match(Searchable(text)) is matches
