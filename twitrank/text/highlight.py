@@ -4,10 +4,10 @@ import re
 from collections.abc import Iterable, Iterator
 from html import escape
 
-from twitrank.text.tokens import _UNSPACED, URL, token_string
+from twitrank.text.tokens import UNSPACED, URL, token_string
 
-_LETTER = rf"[^\W_{_UNSPACED}][\u0300-\u036f]*"
-_PIECE = re.compile(rf"{URL.pattern}|(?P<run>[{_UNSPACED}]+)|(?P<word>(?:{_LETTER})+(?:['’](?:{_LETTER})+)*)")
+_LETTER = rf"[^\W_{UNSPACED}][\u0300-\u036f]*"
+_PIECE = re.compile(rf"{URL.pattern}|(?P<run>[{UNSPACED}]+)|(?P<word>(?:{_LETTER})+(?:['’](?:{_LETTER})+)*)")
 
 Span = tuple[int, int]
 

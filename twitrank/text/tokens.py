@@ -13,8 +13,8 @@ import Stemmer
 HAN = "\u3400-\u9fff\uf900-\ufaff"
 URL = re.compile(r"https?://[!-~]+|\bpic\.twitter\.com/\w+")
 
-_UNSPACED = HAN + "\u3040-\u30fa\u30fc-\u30ff"  # Japanese kana are written without spaces too
-_UNSPACED_RUN = re.compile(f"([{_UNSPACED}]+)")
+UNSPACED = HAN + "\u3040-\u30fa\u30fc-\u30ff"  # Japanese kana are written without spaces too
+_UNSPACED_RUN = re.compile(f"([{UNSPACED}]+)")
 _WORD = re.compile(r"[^\W_]+(?:'[^\W_]+)*")
 _ACCENT = re.compile("[\u0300-\u036f]")
 _MAX_TOKEN_LENGTH = 60

@@ -1,0 +1,69 @@
+import logging
+from collections.abc import Callable
+
+from django.core.exceptions import DisallowedHost
+from django.http import HttpRequest, HttpResponse, JsonResponse
+from django.template.loader import render_to_string
+
+from twitrank.errors import UserError
+from twitrank.failures import is_disk_full, is_outage, plain_cause
+
+logger = logging.getLogger(__name__)
+
+
+def wants_json(request: HttpRequest) -> bool:
+    return (
+        request.path.startswith("/api/")
+        or request.content_type == "application/json"
+        or request.headers.get("Accept", "").startswith("application/json")
+    )
+
+
+def problem(request: HttpRequest, status: int, title: str, cause: str) -> HttpResponse:
+    """An error page that needs no database, since that may be what failed."""
+    if wants_json(request):
+        return JsonResponse({"error": cause}, status=status)
+    return HttpResponse(render_to_string("problem.html", {"title": title, "cause": cause}), status=status)
+
+
+def bad_request(request: HttpRequest, exception: Exception) -> HttpResponse:
+    cause = "The request was malformed, or larger than this site accepts."
+    if isinstance(exception, DisallowedHost):
+        cause = "This site does not know itself by this address. Its admin can set it in TWITRANK_BASE_URL."
+    return problem(request, 400, "That did not work", cause)
+
+
+def forbidden(request: HttpRequest, exception: Exception) -> HttpResponse:
+    return problem(request, 403, "Not for your role", str(exception) or "Your role does not allow this.")
+
+
+def not_found(request: HttpRequest, exception: Exception) -> HttpResponse:
+    return problem(request, 404, "Nothing here", "There is no such page, or it has been removed.")
+
+
+def server_error(request: HttpRequest) -> HttpResponse:
+    return problem(request, 500, "Something broke", "This is a fault in TwitRank. The server's log has the details.")
+
+
+def stale_form(request: HttpRequest, reason: str = "") -> HttpResponse:
+    return problem(request, 403, "This form is out of date", "Go back, reload the page and send it again.")
+
+
+class PlainCauseMiddleware:
+    """Answers bad input, a full disk and a lost database with their cause."""
+
+    def __init__(self, get_response: Callable[[HttpRequest], HttpResponse]) -> None:
+        self.get_response = get_response
+
+    def __call__(self, request: HttpRequest) -> HttpResponse:
+        return self.get_response(request)
+
+    def process_exception(self, request: HttpRequest, error: Exception) -> HttpResponse | None:
+        if isinstance(error, UserError):
+            return problem(request, 400, "That did not work", str(error))
+        if is_disk_full(error):
+            return problem(request, 507, "Nothing was saved", plain_cause(error) or "")
+        if is_outage(error):
+            logger.error("%s", plain_cause(error))  # it names the database's host, so only the log gets it
+            return problem(request, 503, "Back in a moment", "The database did not answer. Try again shortly.")
+        return None

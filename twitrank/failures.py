@@ -1,0 +1,36 @@
+"""Puts what went wrong into one line, for commands, jobs and pages alike."""
+
+import errno
+
+from django.db import InterfaceError, OperationalError
+
+from twitrank.errors import UserError
+from twitrank.logs import without_secrets
+
+
+def is_disk_full(error: BaseException) -> bool:
+    if isinstance(error, OSError):
+        return error.errno in (errno.ENOSPC, errno.EDQUOT, errno.EFBIG)
+    # SQLite reports a write that the system cut short as an I/O error.
+    signs = ("disk is full", "No space left", "disk I/O error")
+    return isinstance(error, OperationalError) and any(sign in str(error) for sign in signs)
+
+
+def is_outage(error: BaseException) -> bool:
+    """The database was out of reach or busy, so the same work may succeed in a moment."""
+    return isinstance(error, OperationalError | InterfaceError) and not is_disk_full(error)
+
+
+def plain_cause(error: BaseException) -> str | None:
+    """None where the error is a fault in TwitRank, which needs its traceback."""
+    if isinstance(error, UserError):
+        return str(error)
+    if is_disk_full(error):
+        return "The disk is full or cannot be written. What was saved before is intact: free some space and try again."
+    if is_outage(error):
+        return f"The database did not answer: {without_secrets(' '.join(str(error).split()))}"
+    if isinstance(error, OSError) and error.strerror:
+        return f"{error.strerror}: {error.filename}" if error.filename else error.strerror
+    if isinstance(error, MemoryError):
+        return "The machine ran out of memory."
+    return None

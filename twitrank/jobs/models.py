@@ -1,0 +1,91 @@
+from django.conf import settings
+from django.db import models
+from django.urls import reverse
+from django.utils import timezone
+
+QUICK = "quick"  # fetching and scoring, which must never wait for training
+SLOW = "slow"
+QUEUES = (QUICK, SLOW)
+
+
+class State(models.TextChoices):
+    WAITING = "waiting"
+    RUNNING = "running"
+    DONE = "done"
+    FAILED = "failed"
+    CANCELLED = "cancelled"
+
+
+class JobQuerySet(models.QuerySet["Job"]):
+    def active(self) -> "JobQuerySet":
+        return self.filter(next_run_at__isnull=False)
+
+    def due(self) -> "JobQuerySet":
+        """Waiting jobs whose time has come, and running ones whose worker has gone silent."""
+        return self.filter(next_run_at__lte=timezone.now()).order_by("next_run_at", "pk")
+
+
+class Job(models.Model):
+    """The record of background work. A job runs at least once, so its function must be safe to run twice."""
+
+    State = State
+
+    title = models.TextField()
+    function = models.CharField(max_length=200)
+    arguments = models.JSONField(default=dict)
+    queue = models.CharField(max_length=10, default=QUICK)
+    key = models.CharField(max_length=200, blank=True, db_index=True)
+    created_by = models.ForeignKey(settings.AUTH_USER_MODEL, models.SET_NULL, null=True, related_name="+")
+    created_at = models.DateTimeField(default=timezone.now)
+
+    state = models.CharField(max_length=10, choices=State, default=State.WAITING)
+    # When to start; while running, when the lease ends; empty once the job is over.
+    next_run_at = models.DateTimeField(null=True, db_index=True)
+    rerun_at = models.DateTimeField(null=True)  # set where the same work was asked for during a run
+    worker = models.CharField(max_length=200, blank=True)
+    interruptions = models.PositiveSmallIntegerField(default=0)
+    started_at = models.DateTimeField(null=True)
+    finished_at = models.DateTimeField(null=True)
+
+    done = models.BigIntegerField(default=0)
+    total = models.BigIntegerField(null=True)
+    message = models.TextField(blank=True)  # the current step, the reason for waiting, the result, or the cause
+    log = models.TextField(blank=True)
+    checkpoint = models.JSONField(default=dict)
+
+    objects = JobQuerySet.as_manager()
+
+    class Meta:
+        constraints = [
+            models.UniqueConstraint(
+                fields=["key"], condition=models.Q(next_run_at__isnull=False) & ~models.Q(key=""), name="one_job_a_key"
+            )
+        ]
+
+    def __str__(self) -> str:
+        return self.title
+
+    def get_absolute_url(self) -> str:
+        return reverse("jobs:job", args=[self.pk])
+
+    @property
+    def is_active(self) -> bool:
+        return self.next_run_at is not None
+
+    @property
+    def is_scheduled(self) -> bool:
+        return self.state == State.WAITING and self.next_run_at is not None and self.next_run_at > timezone.now()
+
+
+class Upload(models.Model):
+    """Files on their way to a job. They are kept in the database, since a worker may be on another machine."""
+
+    name = models.TextField()
+    size = models.BigIntegerField(default=0)
+    created_at = models.DateTimeField(default=timezone.now)
+
+
+class UploadChunk(models.Model):
+    upload = models.ForeignKey(Upload, models.CASCADE, related_name="chunks")
+    path = models.TextField()
+    data = models.BinaryField()

@@ -1,0 +1,89 @@
+"""Asking for background work. This only writes the job table, so it goes on while Redis is down."""
+
+from datetime import datetime
+from typing import Any
+
+from django.db import IntegrityError, transaction
+from django.utils import timezone
+
+from twitrank.errors import UserError
+from twitrank.jobs.models import QUICK, SLOW, Job, State
+from twitrank.people.models import User
+
+__all__ = ["QUICK", "SLOW", "RunAgain", "cancel", "enqueue", "retry"]
+
+
+class RunAgain(Exception):
+    """Raised by a job to be run again at `at`, with its checkpoint: for rate limits and recurring work."""
+
+    def __init__(self, at: datetime, reason: str = "") -> None:
+        super().__init__(reason)
+        self.at, self.reason = at, reason
+
+
+def enqueue(
+    function: str,
+    *,
+    title: str,
+    queue: str = QUICK,
+    key: str = "",
+    at: datetime | None = None,
+    user: User | None = None,
+    arguments: dict[str, Any] | None = None,
+) -> Job:
+    """Have `function(progress, **arguments)` run by a worker, at `at` or as soon as may be.
+
+    Jobs with the same `key` never run side by side or pile up. One that is waiting is brought forward. One that is
+    running will run once more, as it may have missed what prompted this call; a person's second click adds nothing.
+    """
+    at, arguments = at or timezone.now(), arguments or {}
+    while True:
+        job = Job.objects.active().filter(key=key).defer("log", "checkpoint").first() if key else None
+        if job and _wake(job, at, arguments, rerun=user is None):
+            return job
+        if job:
+            continue  # it changed state under us
+        try:
+            with transaction.atomic():
+                if key and user is None:
+                    Job.objects.filter(key=key, created_by=None, next_run_at=None).delete()  # keep the latest run only
+                return Job.objects.create(
+                    function=function,
+                    title=title,
+                    queue=queue,
+                    key=key,
+                    next_run_at=at,
+                    created_by=user,
+                    arguments=arguments,
+                )
+        except IntegrityError:
+            if not (key and Job.objects.active().filter(key=key).exists()):
+                raise
+
+
+def _wake(job: Job, at: datetime, arguments: dict[str, Any], *, rerun: bool) -> bool:
+    column = "next_run_at" if job.state == State.WAITING else "rerun_at"
+    planned = getattr(job, column)
+    if (planned and planned <= at and job.arguments == arguments) or (job.state == State.RUNNING and not rerun):
+        return True
+    unchanged = Job.objects.filter(pk=job.pk, state=job.state)
+    return unchanged.update(arguments=arguments, **{column: min(at, planned or at)}) == 1
+
+
+def cancel(job: Job) -> None:
+    """A running job stops at its next report of progress. What it has stored by then stays."""
+    Job.objects.active().filter(pk=job.pk).update(
+        state=State.CANCELLED, next_run_at=None, rerun_at=None, worker="", finished_at=timezone.now(), message=""
+    )
+
+
+def retry(job: Job) -> None:
+    """Run a failed or cancelled job again from its checkpoint, or a scheduled one now."""
+    stopped = Job.objects.filter(pk=job.pk, state__in=[State.FAILED, State.CANCELLED, State.WAITING])
+    try:
+        with transaction.atomic():
+            stopped.update(
+                state=State.WAITING, next_run_at=timezone.now(), interruptions=0, finished_at=None, message=""
+            )
+    except IntegrityError as error:
+        raise UserError("The same work is already waiting or running as another job.") from error

@@ -1,0 +1,17 @@
+import logging
+import re
+
+_SECRET = re.compile(
+    r"(?i)(/join/|/welcome/|\bbearer\s+|(?:token|key|secret|password|jwt)[\"']?\s*[=:]\s*[\"']?)[^\s\"'&,]+"
+    r"|(://[^\s/:@]*:)[^\s/@]+(?=@)"
+)
+
+
+def without_secrets(text: str) -> str:
+    """Blank out one-time links, tokens, and passwords inside addresses."""
+    return _SECRET.sub(lambda found: f"{found[1] or found[2]}[hidden]", text)
+
+
+class SecretlessFormatter(logging.Formatter):
+    def format(self, record: logging.LogRecord) -> str:
+        return without_secrets(super().format(record))

@@ -1,0 +1,74 @@
+"""Every view states who may call it with one of these decorators; a test fails on any that does not."""
+
+from collections.abc import Callable
+from functools import wraps
+from typing import Any, cast
+
+from django.conf import settings
+from django.contrib.auth.views import redirect_to_login
+from django.core.exceptions import PermissionDenied
+from django.http import HttpRequest, HttpResponseBase
+from django.utils.cache import patch_cache_control
+from django_htmx.http import HttpResponseClientRefresh
+
+from twitrank.error_pages import problem, wants_json
+from twitrank.people.models import AccessToken, Role, User
+
+__all__ = ["Role", "anyone", "current_user", "reader_data", "reader_page", "requires"]
+
+View = Callable[..., HttpResponseBase]
+
+
+def current_user(request: HttpRequest) -> User:
+    """The signed-in person, in a view behind `requires`."""
+    return cast(User, request.user)
+
+
+def _guard(
+    rule: str, role: Role, lets_in: Callable[[HttpRequest], bool], *, data: bool = False
+) -> Callable[[View], View]:
+    def decorate(view: View) -> View:
+        @wraps(view)
+        def guarded(request: HttpRequest, *args: Any, **kwargs: Any) -> HttpResponseBase:
+            if not lets_in(request):
+                if not request.user.is_authenticated:
+                    return _ask_to_sign_in(request, data)
+                if current_user(request).role < role:
+                    raise PermissionDenied(f"This is for {role.label.lower()}s. An admin can change your role.")
+            response = view(request, *args, **kwargs)
+            if not response.has_header("Cache-Control"):
+                patch_cache_control(response, private=True, no_cache=True)
+            return response
+
+        guarded.access_rule = rule  # type: ignore[attr-defined]
+        return guarded
+
+    return decorate
+
+
+def _ask_to_sign_in(request: HttpRequest, data: bool) -> HttpResponseBase:
+    if data or wants_json(request):
+        cause = "Sign in, or send a token from your account page." if data else "Sign in first."
+        response = problem(request, 401, "Sign in first", cause)
+        response["WWW-Authenticate"] = "Bearer"
+        return response
+    if request.headers.get("HX-Request"):
+        return HttpResponseClientRefresh()  # or the sign-in page would be swapped into a corner of this one
+    return redirect_to_login(request.get_full_path())
+
+
+def _has_token(request: HttpRequest) -> bool:
+    scheme, _, bearer = request.headers.get("Authorization", "").partition(" ")
+    token = bearer.strip() if scheme.lower() == "bearer" else request.GET.get("token", "")
+    return (
+        bool(token) and AccessToken.objects.filter(digest=AccessToken.digest_of(token), user__is_active=True).exists()
+    )
+
+
+def requires(role: Role) -> Callable[[View], View]:
+    return _guard(role.label.lower(), role, lambda request: False)
+
+
+anyone = _guard("anyone", Role.READER, lambda request: True)
+reader_page = _guard("reader page", Role.READER, lambda request: settings.PUBLIC)
+reader_data = _guard("reader data", Role.READER, lambda request: settings.PUBLIC or _has_token(request), data=True)

@@ -1,0 +1,44 @@
+"""Who is on the site, and in which role."""
+
+from axes.utils import reset as lift_lockout
+from django.contrib.auth.hashers import UNUSABLE_PASSWORD_PREFIX, make_password
+from django.db import transaction
+
+from twitrank.errors import UserError
+from twitrank.people.models import Invitation, Role, User
+
+
+def first_admin_link() -> str | None:
+    """A new one-time link for the first admin, for as long as no admin can sign in with a password."""
+    admins = User.objects.filter(role=Role.ADMIN, is_active=True)
+    if admins.exclude(password__startswith=UNUSABLE_PASSWORD_PREFIX).exists():
+        return None
+    admin = admins.order_by("pk").first()
+    if admin is None:
+        name = "first-admin" if User.objects.filter(username__iexact="admin").exists() else "admin"
+        admin = User.objects.create(username=name, role=Role.ADMIN, password=make_password(None))
+    Invitation.objects.filter(user=admin).delete()
+    return Invitation(user=admin, signs_in=True).issue_link()
+
+
+def password_link(user: User, by: User | None = None) -> str:
+    """A one-time link on which a person chooses a new password. It also ends a lock-out."""
+    if not user.is_active:
+        raise UserError(f"{user} was removed from the site. Bring them back first.")
+    lift_lockout(username=user.username.casefold())
+    Invitation.objects.filter(user=user).delete()
+    return Invitation(user=user, invited_by=by).issue_link()
+
+
+@transaction.atomic
+def change_membership(user: User, *, role: int, is_active: bool) -> None:
+    admins = list(User.objects.select_for_update().filter(role=Role.ADMIN, is_active=True))
+    if not (role == Role.ADMIN and is_active):
+        if admins == [user]:
+            raise UserError(f"{user} is the only admin. Make somebody else an admin first.")
+        # Links that an admin made must not let them back in.
+        Invitation.objects.filter(invited_by=user).delete()
+    if not is_active:
+        user.tokens.all().delete()
+    user.role, user.is_active = role, is_active
+    user.save(update_fields=["role", "is_active"])

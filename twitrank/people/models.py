@@ -1,0 +1,110 @@
+import hashlib
+import secrets
+from datetime import datetime, timedelta
+
+from django.conf import settings
+from django.contrib.auth.base_user import AbstractBaseUser, BaseUserManager
+from django.contrib.auth.validators import UnicodeUsernameValidator
+from django.db import models
+from django.db.models.functions import Lower
+from django.urls import reverse
+from django.utils import timezone
+
+
+class Role(models.IntegerChoices):
+    """Each role may do all that the ones below it may."""
+
+    READER = 1
+    EDITOR = 2
+    ADMIN = 3
+
+
+class UserManager(BaseUserManager["User"]):
+    def get_by_natural_key(self, username: str | None) -> "User":
+        return self.get(username__iexact=username)
+
+
+class User(AbstractBaseUser):
+    """A person who leaves is deactivated, never deleted, so that their grades keep their author."""
+
+    username = models.CharField("name", max_length=150, unique=True, validators=[UnicodeUsernameValidator()])
+    role = models.PositiveSmallIntegerField(choices=Role, default=Role.READER)
+    is_active = models.BooleanField(default=True)
+    joined_at = models.DateTimeField(default=timezone.now)
+
+    objects = UserManager()
+    USERNAME_FIELD = "username"
+
+    class Meta:
+        constraints = [
+            models.UniqueConstraint(
+                Lower("username"), name="one_user_a_name", violation_error_message="Somebody has this name already."
+            )
+        ]
+
+    @property
+    def is_editor(self) -> bool:
+        return self.role >= Role.EDITOR
+
+    @property
+    def is_admin(self) -> bool:
+        return self.role >= Role.ADMIN
+
+
+class Secret(models.Model):
+    """Only a digest is stored, so a copy of the database opens nothing."""
+
+    digest = models.CharField(max_length=64, unique=True)
+    created_at = models.DateTimeField(default=timezone.now)
+
+    class Meta:
+        abstract = True
+
+    @staticmethod
+    def digest_of(token: str) -> str:
+        return hashlib.sha256(token.encode(errors="replace")).hexdigest()
+
+    def issue(self) -> str:
+        """Save, and return the token: the only time that it is known."""
+        token = secrets.token_urlsafe(24)
+        self.digest = self.digest_of(token)
+        self.save()
+        return token
+
+
+class InvitationQuerySet(models.QuerySet["Invitation"]):
+    def open(self) -> "InvitationQuerySet":
+        return self.filter(created_at__gt=timezone.now() - Invitation.LIFETIME).exclude(user__is_active=False)
+
+
+class Invitation(Secret):
+    """A one-time link. It admits a new person in `role`, or lets `user` choose a new password."""
+
+    LIFETIME = timedelta(days=7)
+
+    role = models.PositiveSmallIntegerField(choices=Role, default=Role.READER)
+    note = models.CharField("for whom", max_length=100, blank=True)
+    user = models.ForeignKey(User, models.CASCADE, null=True, related_name="+")
+    invited_by = models.ForeignKey(User, models.CASCADE, null=True, related_name="+")
+    # The first admin's link signs in by being opened. Others show a form, since chat programs preview links.
+    signs_in = models.BooleanField(default=False)
+
+    objects = InvitationQuerySet.as_manager()
+
+    def issue_link(self) -> str:
+        return settings.BASE_URL + reverse("people:welcome" if self.signs_in else "people:join", args=[self.issue()])
+
+    def use_up(self) -> bool:
+        """False if another request got there first."""
+        return Invitation.objects.filter(pk=self.pk).delete()[0] == 1
+
+    @property
+    def expires_at(self) -> datetime:
+        return self.created_at + self.LIFETIME
+
+
+class AccessToken(Secret):
+    """Lets a feed reader or a script read what its owner may read, and nothing else."""
+
+    user = models.ForeignKey(User, models.CASCADE, related_name="tokens")
+    label = models.CharField("used by", max_length=100)

@@ -1,0 +1,61 @@
+"""The ways in and out."""
+
+from django.contrib import auth, messages
+from django.contrib.auth.forms import SetPasswordForm
+from django.contrib.auth.views import LoginView, LogoutView
+from django.db import transaction
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import redirect, render
+from django.views.decorators.http import require_GET
+
+from twitrank.error_pages import problem
+from twitrank.people.access import anyone
+from twitrank.people.forms import JoinForm, SignInForm
+from twitrank.people.models import Invitation, Role, User
+
+sign_in = anyone(LoginView.as_view(template_name="people/sign_in.html", authentication_form=SignInForm))
+sign_out = anyone(LogoutView.as_view())
+
+
+@anyone
+@require_GET
+def welcome(request: HttpRequest, token: str) -> HttpResponse:
+    invitation = _open_invitation(token, signs_in=True)
+    if not (invitation and invitation.user and invitation.use_up()):
+        return _spent(request, "`twitrank serve` prints a new one each time, until an admin has chosen a password.")
+    return _admit(request, invitation.user)
+
+
+@anyone
+def join(request: HttpRequest, token: str) -> HttpResponse:
+    invitation = _open_invitation(token, signs_in=False)
+    if not invitation:
+        return _spent(request, "Ask an admin for a new one.")
+    data = request.POST or None
+    form = (
+        SetPasswordForm(invitation.user, data)
+        if invitation.user
+        else JoinForm(data, instance=User(role=invitation.role))
+    )
+    if not form.is_valid():
+        return render(request, "people/join.html", {"form": form, "invitation": invitation})
+    user = form.save(commit=False)  # hashing is slow, so it is done before the write lock is taken
+    with transaction.atomic():
+        if not invitation.use_up():
+            return _spent(request, "Ask an admin for a new one.")
+        user.save()
+    messages.success(request, f"You are signed in as {user}.")
+    return _admit(request, user)
+
+
+def _open_invitation(token: str, *, signs_in: bool) -> Invitation | None:
+    return Invitation.objects.open().filter(digest=Invitation.digest_of(token), signs_in=signs_in).first()
+
+
+def _spent(request: HttpRequest, remedy: str) -> HttpResponse:
+    return problem(request, 410, "This link no longer works", f"It has been used, or has expired. {remedy}")
+
+
+def _admit(request: HttpRequest, user: User) -> HttpResponse:
+    auth.login(request, user, backend="django.contrib.auth.backends.ModelBackend")
+    return redirect("/judge/" if user.role == Role.EDITOR else "/")

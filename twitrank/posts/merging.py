@@ -1,0 +1,42 @@
+"""What a later record of a known post may change."""
+
+import re
+from typing import Any
+
+from twitrank.posts.models import Post
+
+_GAPS = (
+    "link",
+    "account_id",
+    "author_location",
+    "followers",
+    "following",
+    "statuses",
+    "favourites",
+    "repost_of",
+    "reply_to",
+)
+_COUNTS = ("reposts", "replies", "likes")
+# How platforms end text that they have cut: an ellipsis and perhaps a link, or Weibo's "full text".
+_CUT_END = re.compile(r"(?:…|\.\.\.)?\s{0,3}(?:https://t\.co/\w+|(?:展开)?全文c?)?\s{0,3}$")
+
+
+def completes(cut: str, whole: str) -> bool:
+    kept = cut[:-60] + _CUT_END.sub("", cut[-60:], count=1)
+    return cut != whole and len(whole) > len(kept) and whole.startswith(kept) and not cut.startswith(whole.rstrip("…."))
+
+
+def changes_from(known: Post, later: Post) -> dict[str, Any]:
+    """Fill gaps, refresh counts and complete cut text. Nothing known is erased, and a deleted post stays deleted."""
+    if known.deleted:
+        return {}
+    wanted = {field: getattr(later, field) for field in _GAPS if getattr(known, field) in (None, "")}
+    fresher = known.counts_at is None or (later.counts_at is not None and later.counts_at >= known.counts_at)
+    wanted |= {field: getattr(later, field) for field in _COUNTS if fresher or getattr(known, field) is None}
+    if fresher and any(getattr(later, field) is not None for field in _COUNTS):
+        wanted["counts_at"] = later.counts_at
+    if completes(known.text, later.text):
+        wanted |= {"text": later.text, "tokens": later.tokens, "language": later.language}
+    if later.dated and not known.dated:
+        wanted |= {"created_at": later.created_at, "dated": True}
+    return {field: value for field, value in wanted.items() if value not in (None, "", getattr(known, field))}

@@ -1,0 +1,26 @@
+from importlib.util import find_spec
+
+from django.urls import include, path
+
+urlpatterns = [
+    path("", include(f"{app}.urls"))
+    for app in (
+        "ranking.front",
+        "ranking.front.imports",
+        "ranking.front.golive",
+        "judging.desk",
+        "ranking.relevance",
+        "ranking.news",
+        "ranking.registry",
+        "judging.queries",
+        "judging.sources",
+        "twitrank.jobs",
+        "twitrank.people",
+    )
+    if find_spec(app) and find_spec(f"{app}.urls")
+]
+
+handler400 = "twitrank.error_pages.bad_request"
+handler403 = "twitrank.error_pages.forbidden"
+handler404 = "twitrank.error_pages.not_found"
+handler500 = "twitrank.error_pages.server_error"
