@@ -42,6 +42,7 @@ class PostsFile:
         self.path, self.options, self.on_read = path, options, on_read
         self.format = ""  # its name, once a record has been read
         self.readers: dict[Header, RowReader] = {}
+        self.timeline_profile: Json = {}
         self.timeline_author: AccountRecord | None = None
 
     def __iter__(self) -> Iterator[Item]:
@@ -134,9 +135,11 @@ class PostsFile:
                 if isinstance(inner, dict):
                     yield from self._from_object(line, inner, only_known=True)
             return
-        if weibo.is_timeline(value) and (author := weibo.timeline_author(value)) != self.timeline_author and author:
-            yield author  # before it is set, so that the rows of the timeline before are read first
-            self.timeline_author = author
+        if weibo.is_timeline(value) and value["user"] != self.timeline_profile:
+            author = weibo.timeline_author(value)
+            # Yielded before it is set, so that the rows of the timeline before are read first.
+            yield author or BadRow(line, "the account's profile cannot be read")
+            self.timeline_author, self.timeline_profile = author, value["user"]
         key = next((key for key in _LIST_KEYS if isinstance(value.get(key), list)), None)
         if key and "text" not in value:
             for inner in value[key]:
