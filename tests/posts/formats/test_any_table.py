@@ -47,7 +47,7 @@ def test_common_names_are_recognised(tmp_path):
 
 def test_columns_can_be_mapped_or_set_aside(tmp_path):
     path = save(tmp_path, "Quelle,Inhalt,id,Wann\nwire_desk,Hochwasser,row-1,01/02/2024 09:00\n")
-    with pytest.raises(UserError, match="no column holds the posts' text.*'Inhalt'"):
+    with pytest.raises(UserError, match=r"no column holds the posts' text.*'Inhalt'"):
         read(path)
     columns = {"text": "Inhalt", "author": "Quelle", "created_at": "Wann", "id": ""}
     [post] = posts_in(path, columns=columns, platform="mastodon", time_zone="Europe/Berlin", day_first=True)
@@ -128,5 +128,5 @@ def test_an_archive_past_the_limit_is_refused_before_it_is_unpacked(tmp_path, mo
     monkeypatch.setattr(limits, "MAX_UNPACKED", 1000)
     with zipfile.ZipFile(tmp_path / "posts.zip", "w", zipfile.ZIP_DEFLATED) as archive:
         archive.writestr("posts.csv", "text\n" + "a\n" * 1000)
-    with pytest.raises(UserError, match="posts.zip: it unpacks to more than"):
+    with pytest.raises(UserError, match=r"posts.zip: it unpacks to more than"):
         read(tmp_path / "posts.zip")

@@ -11,7 +11,7 @@ from twitrank.posts.record import canonical_id
 
 # Posts, accounts, deletions and bad rows.
 EXPECTED = {
-    "bluesky": (142, 13, 1, 0),
+    "bluesky": (143, 13, 1, 0),
     "mastodon": (18, 29, 0, 0),
     "twarc-csv": (102, 0, 0, 0),
     "twarc2": (528, 96, 2, 3),

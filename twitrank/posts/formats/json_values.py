@@ -67,7 +67,8 @@ class _Scanner:
             except _TooLong:
                 yield from self.long_object()
             except (ValueError, RecursionError) as error:
-                yield BadRow(line, self.cause_of(error))
+                midline = _LINE_END.split(self.buffer[max(self.at - 16, 0) : self.at])[-1].strip()
+                yield BadRow(line, self.cause_of(error) + ("; the rest of that line was not read" if midline else ""))
                 self.skip_broken()
 
     def checked(self, line: int, value: Any, source: str) -> Iterator[Item]:
@@ -135,10 +136,10 @@ class _Scanner:
         return f"it is not valid JSON ({error.msg.removesuffix(' at').lower()})"
 
     def skip_broken(self) -> None:
-        """Go to the next line that opens an object no further in than the broken one did."""
+        """Go to the next line that starts a value no further in than the broken one did."""
         before = self.buffer[max(self.at - 16, 0) : self.at]
         indent = len(before) - len(before.rstrip(" \t["))
-        opening = re.compile(rf"[\r\n](?=[ \t]{{0,{indent}}}\{{)")
+        opening = re.compile(rf"[\r\n](?=[ \t]{{0,{indent}}}[^\s}}\],])")
         while not (found := opening.search(self.buffer, self.at)):
             self.advance(max(self.at, len(self.buffer) - 20))
             if not self.read_more():
