@@ -8,7 +8,8 @@ NOON = datetime(2024, 5, 1, 12, tzinfo=UTC)
 
 
 def member(key, account, *, hour=0, **fields):
-    plain = Member(key, NOON + timedelta(hours=hour), account, account, False, key, 0.5, 0.0, terms_of("ferry sinks"))
+    when, terms = NOON + timedelta(hours=hour), terms_of("ferry sinks")
+    plain = Member(key, when, None, account, False, "x", "en", key, 0.5, 0.0, terms)
     return plain._replace(**fields)
 
 
@@ -21,7 +22,7 @@ def test_copied_text_reposts_and_repeats_count_once():
         member(5, "d"),
         member(6, "e", is_repost=True, origin="d"),
     ]
-    assert summarise(members).accounts == 2
+    assert [report.post_id for report in summarise(members).reports] == [1, 5]
 
 
 def test_heat_rises_with_importance_and_accounts_and_falls_with_age():
@@ -38,7 +39,7 @@ def test_repeating_a_story_does_not_lift_it():
 
 def test_the_clearest_post_leads_and_the_earliest_had_it_first():
     summary = summarise([member(1, "a", clarity=-2), member(2, "b", hour=1), member(3, "c", hour=2, wording=2)])
-    assert (summary.lead.key, summary.first.key) == (2, 1)
+    assert (summary.lead.post_id, summary.reports[0].post_id) == (2, 1)
 
 
 def test_no_owner_floods_a_page_and_nothing_is_lost():

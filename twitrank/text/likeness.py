@@ -42,9 +42,10 @@ class Likeness:
     """Texts as unit vectors, one row each, from their packed terms."""
 
     def __init__(self, texts: Sequence[bytes]) -> None:
-        terms, columns, counts = np.unique(
-            np.frombuffer(b"".join(texts), np.intc), return_inverse=True, return_counts=True
-        )
+        numbers = np.frombuffer(b"".join(texts), np.intc)
+        counts = np.bincount(numbers)
+        terms = np.flatnonzero(counts)
+        columns, counts = (np.cumsum(counts > 0, dtype=np.intc) - 1)[numbers], counts[terms]
         lengths = np.fromiter(map(len, texts), np.intp, len(texts)) // np.dtype(np.intc).itemsize
         imagined = _IMAGINED_STOP_WORD_COUNT * np.isin(terms, list(map(_term_number, STOP_WORDS)))
         weights = (np.log((len(texts) + _IMAGINED_TEXTS) / (counts + imagined)) ** _RARITY_POWER)[columns]

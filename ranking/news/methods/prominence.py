@@ -1,6 +1,7 @@
 """What a story's posts add up to, and which stories fill a page."""
 
 import math
+import statistics
 from collections import Counter
 from collections.abc import Callable, Hashable, Iterator, Sequence
 from datetime import datetime
@@ -12,14 +13,17 @@ HOURS_PER_POINT = 8  # a story loses in eight hours what twice the accounts woul
 _IMPORTANCE_POINTS = 3
 _FAIR_SHARE = 3  # stories a page for one account
 _CONTENDERS = 8
+_MUCH_CLEARER = 0.5
 
 
 class Member(NamedTuple):
-    key: int
+    post_id: int
     posted_at: datetime
-    account: str  # "" when unknown
-    origin: str  # whose report it is: the account, or for a repost the one that it names, or else ""
+    account_key: int | None
+    origin: str  # whose report it is: the author's handle, or the one that a repost names; "" when unknown
     is_repost: bool
+    platform: str
+    language: str
     wording: int
     importance: float
     clarity: float
@@ -28,9 +32,7 @@ class Member(NamedTuple):
 
 class Summary(NamedTuple):
     lead: Member
-    first: Member
-    last_at: datetime
-    accounts: int
+    reports: list[Member]  # the independent ones, in time order
     importance: float
     weight: float
     heat: float
@@ -40,9 +42,9 @@ def independent(members: Sequence[Member]) -> list[Member]:
     """Each account's first report in words of its own. Copied text and reposts count once, for who had them first."""
     wordings: set[int] = set()
     reports: dict[Hashable, Member] = {}
-    for member in sorted(members, key=lambda member: (member.is_repost, member.posted_at, member.key)):
+    for member in sorted(members, key=lambda member: (member.is_repost, member.posted_at, member.post_id)):
         if member.wording not in wordings and (member.origin or not member.is_repost):
-            reports.setdefault(member.origin or member.key, member)
+            reports.setdefault(member.origin or member.post_id, member)
         wordings.add(member.wording)
     return sorted(reports.values(), key=_in_time) or [min(members, key=_in_time)]
 
@@ -53,18 +55,8 @@ def summarise(members: Sequence[Member]) -> Summary:
     importance = max(member.importance for member in originals)
     weight = _IMPORTANCE_POINTS * importance + math.log2(len(reports))
     # Age runs from the middle report, so neither repeats nor one straggler can lift an old story.
-    middle = (
-        reports[(len(reports) - 1) // 2].posted_at.timestamp() + reports[len(reports) // 2].posted_at.timestamp()
-    ) / 2
-    return Summary(
-        lead=_clearest(originals, reports),
-        first=min(originals, key=_in_time),
-        last_at=max(member.posted_at for member in members),
-        accounts=len(reports),
-        importance=importance,
-        weight=weight,
-        heat=weight + time_points(middle),
-    )
+    middle = statistics.median(report.posted_at.timestamp() for report in reports)
+    return Summary(_clearest(originals, reports), reports, importance, weight, weight + time_points(middle))
 
 
 def time_points(timestamp: float) -> float:
@@ -72,21 +64,21 @@ def time_points(timestamp: float) -> float:
     return timestamp / 3600 / HOURS_PER_POINT
 
 
-def deal_pages(ranked: Sequence[T], owner: Callable[[T], str], size: int) -> Iterator[list[T]]:
+def deal_pages(ranked: Sequence[T], owner: Callable[[T], Hashable], size: int) -> Iterator[list[T]]:
     """Pages in rank order, on which no owner has more than a fair share; the excess waits for later pages.
 
-    The share grows where there are too few owners to fill a page. Stories without an owner ("") are not limited.
+    The share grows where there are too few owners to fill a page. Stories whose owner is None are not limited.
     """
     owners = Counter(map(owner, ranked))
-    voices = owners.pop("", 0) / _FAIR_SHARE + len(owners)
+    voices = owners.pop(None, 0) / _FAIR_SHARE + len(owners)
     share = max(_FAIR_SHARE, math.ceil(size / max(voices, 1)))
     while ranked:
         page: list[T] = []
         waiting = []
-        taken: Counter[str] = Counter()
+        taken: Counter[Hashable] = Counter()
         for story in ranked:
             name = owner(story)
-            if len(page) < size and (not name or taken[name] < share):
+            if len(page) < size and (name is None or taken[name] < share):
                 page.append(story)
                 taken[name] += 1
             else:
@@ -96,16 +88,17 @@ def deal_pages(ranked: Sequence[T], owner: Callable[[T], str], size: int) -> Ite
 
 
 def _in_time(member: Member) -> tuple[datetime, int]:
-    return member.posted_at, member.key
+    return member.posted_at, member.post_id
 
 
 def _clearest(originals: Sequence[Member], reports: Sequence[Member]) -> Member:
-    """The clear post that says most of what the others say. A copy never takes the place of its source."""
+    """The clear post that says most of what the others say. A copy must be much clearer than its source."""
     if len(originals) == 1:
         return originals[0]
-    sources = {
-        member.wording: member for member in sorted(originals, key=lambda m: (-m.clarity // 1, _in_time(m)))[::-1]
-    }
+    sources: dict[int, Member] = {}
+    for member in sorted(originals, key=_in_time):
+        if member.clarity > sources.setdefault(member.wording, member).clarity + _MUCH_CLEARER:
+            sources[member.wording] = member
     contenders = sorted(sources.values(), key=lambda member: -member.clarity)[:_CONTENDERS]
     recent = reports[-30:]
     said = Counter(term for report in recent for term in memoryview(report.terms).cast("i"))

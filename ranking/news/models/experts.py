@@ -1,0 +1,1 @@
+"""Experts, and what an admin decides about them."""

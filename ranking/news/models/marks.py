@@ -1,0 +1,28 @@
+"""Editors' word on single posts. Both kinds train the next model."""
+
+from django.conf import settings
+from django.db import models
+from django.utils import timezone
+
+from twitrank.posts.models import Post
+
+RATINGS = {1: "Trivial", 2: "Minor", 3: "Ordinary", 4: "Major", 5: "Top news"}
+
+
+class NewsMark(models.Model):
+    """News or not. The last editor's word stands for the post, whatever any model says."""
+
+    post = models.OneToOneField(Post, models.CASCADE, primary_key=True, related_name="news_mark")
+    is_news = models.BooleanField()
+    editor = models.ForeignKey(settings.AUTH_USER_MODEL, models.PROTECT, related_name="+")
+    marked_at = models.DateTimeField(default=timezone.now)
+
+
+class ImportanceRating(models.Model):
+    post = models.ForeignKey(Post, models.CASCADE, related_name="importance_ratings", db_index=False)
+    editor = models.ForeignKey(settings.AUTH_USER_MODEL, models.PROTECT, related_name="+")
+    value = models.PositiveSmallIntegerField(choices=RATINGS)
+    rated_at = models.DateTimeField(default=timezone.now)
+
+    class Meta:
+        constraints = [models.UniqueConstraint(fields=["post", "editor"], name="one_rating_an_editor")]

@@ -1,0 +1,86 @@
+from django.db import models
+from django.db.models import Q
+from django.utils import timezone
+
+from twitrank.posts.models import Post
+
+
+class Standing(models.TextChoices):
+    CONFIRMED = "confirmed"
+    DISPUTED = "disputed"
+    FALSE = "false"
+
+
+class Story(models.Model):
+    """Posts that carry the same news. It holds no text of theirs, so an erased post leaves nothing behind."""
+
+    # What its reports add up to; see stories.refresh.
+    lead = models.ForeignKey(Post, models.DO_NOTHING, related_name="+")
+    account_key = models.BigIntegerField(null=True)  # the lead post's Account
+    sources = models.JSONField(default=list)  # the Accounts of the first few independent reports, in time order
+    language = models.CharField(max_length=3)
+    platforms = models.TextField()  # "|bluesky|x|"
+    posts = models.IntegerField()
+    accounts = models.IntegerField()  # independent ones
+    importance = models.FloatField()
+    weight = models.FloatField()  # importance and accounts
+    heat = models.FloatField()  # weight and time
+    first_at = models.DateTimeField()
+    last_at = models.DateTimeField()
+    changed_at = models.DateTimeField(default=timezone.now)
+
+    # What editors decided.
+    pinned_at = models.DateTimeField(null=True)
+    hidden = models.BooleanField(default=False)
+    standing = models.CharField(max_length=10, choices=Standing, blank=True)
+    settled = models.BooleanField(default=False)  # an editor touched it, so no model merges it or takes its posts
+
+    class Meta:
+        indexes = [
+            models.Index(fields=["heat"], name="story_by_heat"),
+            models.Index(fields=["first_at"], name="story_by_start"),
+            models.Index(fields=["account_key", "first_at"], name="story_by_account"),
+            # Holds all that a span's top stories are chosen by, so that choosing them reads no rows.
+            models.Index(
+                fields=["last_at", "weight", "hidden", "language", "platforms", "account_key"], name="story_by_span"
+            ),
+            models.Index(fields=["id"], condition=Q(settled=True), name="settled_stories"),
+            models.Index(fields=["pinned_at"], condition=Q(pinned_at__isnull=False), name="pinned_stories"),
+        ]
+
+    def get_absolute_url(self) -> str:
+        return f"/news/{self.pk}/"  # reverse() would be a tenth of the page's cost
+
+
+class MergedStory(models.Model):
+    """Keeps links to a merged story working."""
+
+    id = models.BigIntegerField(primary_key=True)
+    into = models.ForeignKey(Story, models.CASCADE, related_name="+")
+
+
+class Report(models.Model):
+    """A news post in its story."""
+
+    post = models.OneToOneField(Post, models.CASCADE, primary_key=True, related_name="report")
+    story = models.ForeignKey(Story, models.DO_NOTHING, related_name="reports")
+    parts = models.JSONField(default=list)  # who, did what and where: three lists of words
+
+    # For summing up the story; see methods.prominence.Member.
+    posted_at = models.DateTimeField()
+    account_key = models.BigIntegerField(null=True)
+    origin = models.TextField(blank=True)
+    is_repost = models.BooleanField()
+    platform = models.CharField(max_length=30, blank=True)
+    language = models.CharField(max_length=3)
+    importance = models.FloatField()
+    clarity = models.FloatField()
+
+    # For grouping; see methods.stories.Item.
+    terms = models.BinaryField()
+    opening = models.TextField(blank=True)
+    wording = models.BigIntegerField()
+    contradicts = models.BigIntegerField(null=True)
+
+    class Meta:
+        indexes = [models.Index(fields=["contradicts"], condition=Q(contradicts__isnull=False), name="contradictions")]

@@ -1,0 +1,87 @@
+"""The queue of posts to score: those just stored, those an editor marked, and all of them for a new model."""
+
+import secrets
+from collections import Counter
+from collections.abc import Collection
+
+from django.db import connection
+from django.db.models import Max, QuerySet, Value
+
+from ranking.news.models import DoubtfulPost, NewsState, PendingPost, UnscoredPost
+from ranking.news.stories import writing
+from twitrank.jobs.queue import enqueue
+from twitrank.posts.models import Batch, Post
+
+_LAST_KEY = 2**63 - 1
+
+
+def wake() -> None:
+    enqueue("ranking.news.pipeline.run.score_new_posts", title="Find the news in new posts", key="news-pipeline")
+
+
+def add(posts: QuerySet[Post]) -> None:
+    """Inside `writing()`. One statement, as building a model instance a post would cost more than scoring it."""
+    rows = posts.filter(deleted=False).values_list("pk", Value(secrets.randbits(31)))
+    select, parameters = rows.query.sql_with_params()
+    with connection.cursor() as cursor:
+        cursor.execute(
+            f"INSERT INTO {PendingPost._meta.db_table} (post_id, stamp) {select} "
+            "ON CONFLICT (post_id) DO UPDATE SET stamp = excluded.stamp",
+            parameters,
+        )
+
+
+def start_over_if_new(version: int) -> None:
+    """A model that has just gone live scores every post. Old scores stay on the page until each is replaced."""
+    if NewsState.current().version != version:
+        with writing():
+            last_batch = Batch.objects.aggregate(last=Max("pk"))["last"] or 0
+            NewsState.change(version=version, last_batch=last_batch, rescore_below=_LAST_KEY)
+
+
+def add_stored() -> int:
+    """Queue the posts that were stored since the last call, and return their number."""
+    added = 0
+    waiting = Batch.objects.filter(pk__gt=NewsState.current().last_batch).order_by("pk")
+    batch_ids = list(waiting.values_list("pk", flat=True))
+    for start in range(0, len(batch_ids), 4):
+        some = batch_ids[start : start + 4]
+        keys = [
+            key for batch in Batch.objects.filter(pk__in=some).only("added", "rewritten") for key in batch.fresh_keys
+        ]
+        with writing():
+            if keys:
+                add(Post.objects.filter(pk__in=keys))
+            NewsState.change(last_batch=some[-1])
+        added += len(keys)
+    return added
+
+
+def add_older(count: int) -> None:
+    """Queue the next posts that an earlier model scored, once fewer than `count` newer ones are waiting."""
+    below = NewsState.current().rescore_below
+    if below and not PendingPost.objects.filter(pk__gte=below)[count - 1 :].exists():
+        older = Post.objects.filter(pk__lt=below)
+        lowest = next(iter(older.order_by("-pk").values_list("pk", flat=True)[count - 1 : count]), 0)
+        with writing():
+            if NewsState.objects.filter(rescore_below=below).update(rescore_below=lowest):
+                add(older.filter(pk__gte=lowest))
+
+
+def newest(count: int) -> dict[int, int]:
+    """Keys with their stamps, newest first."""
+    return dict(PendingPost.objects.order_by("-pk").values_list("pk", "stamp")[:count])
+
+
+def clear(keys: Collection[int], unscored: Collection[UnscoredPost] = ()) -> None:
+    """Inside `writing()`: forget that posts were waiting, doubtful or unscored, and note those now left unscored."""
+    PendingPost.objects.filter(pk__in=keys).delete()
+    DoubtfulPost.objects.filter(pk__in=keys).delete()
+    stale = UnscoredPost.objects.filter(pk__in=keys)
+    before = Counter(stale.values_list("language", flat=True))
+    if before or unscored:
+        stale.delete()
+        UnscoredPost.objects.bulk_create(unscored)
+        NewsState.change(
+            unscored=Counter(NewsState.current().unscored) + Counter(p.language for p in unscored) - before
+        )

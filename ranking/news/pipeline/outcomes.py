@@ -1,0 +1,76 @@
+"""What the model and the editors make of each waiting post."""
+
+from datetime import datetime
+
+from django.utils import timezone
+from msgspec import Struct
+
+from ranking.news.methods.headline import clarity
+from ranking.news.methods.prominence import Member
+from ranking.news.methods.stories import Item, describe
+from ranking.news.models import NewsMark, Report
+from ranking.news.scoring import Scorer, Verdict
+from twitrank.posts.models import Post
+from twitrank.text.plain import reposted_handle
+
+_DOUBT = 0.25  # how far from even odds a post is still worth an editor's look
+_TYPICAL_IMPORTANCE = 0.5
+_WORDS_A_PART = 3
+
+
+class Outcome(Struct):
+    key: int
+    stamp: int
+    unscored_language: str = ""
+    doubt: float | None = None  # the probability, if it is doubtful
+    # The rest is for a post that belongs on the page.
+    item: Item | None = None
+    member: Member | None = None
+    parts: list[list[str]] = []
+
+
+def judge(stamps: dict[int, int], scorer: Scorer | None) -> list[Outcome]:
+    """One outcome for each key, oldest first. A post that is in a story already keeps it."""
+    keys = sorted(stamps)
+    posts = list(Post.objects.filter(pk__in=keys, deleted=False).select_related("account").defer("tokens"))
+    verdicts = scorer.score([post.as_record() for post in posts]) if scorer else [None] * len(posts)
+    span = {"pk__range": (keys[0], keys[-1])}
+    marks = dict(NewsMark.objects.filter(**span).values_list("pk", "is_news"))
+    reports = Report.objects.filter(**span).values_list("pk", "story", "wording", "contradicts", "story__settled")
+    places = {key: rest for key, *rest in reports}
+
+    outcomes = {key: Outcome(key, stamps[key]) for key in keys}
+    now = timezone.now()
+    for post, verdict in zip(posts, verdicts, strict=True):
+        outcome = outcomes[post.pk]
+        *place, settled = places.get(post.pk, (0, 0, None, False))
+        if verdict is None:
+            outcome.unscored_language = post.language if scorer else ""
+        elif abs(verdict.probability - 0.5) <= _DOUBT and post.pk not in marks:
+            outcome.doubt = verdict.probability
+        if marks.get(post.pk, settled or (verdict is not None and verdict.is_news)):
+            item = outcome.item = describe(post.pk, post.created_at.timestamp() / 3600, post.text)
+            item.story, item.wording, item.contradicts = place
+            outcome.member = _member(post, verdict, item, now)
+            parts = (verdict.actors, verdict.behavior, verdict.venues) if verdict else ((), (), ())
+            outcome.parts = [list(words[:_WORDS_A_PART]) for words in parts]
+    return list(outcomes.values())
+
+
+def _member(post: Post, verdict: Verdict | None, item: Item, now: datetime) -> Member:
+    reposted = reposted_handle(post.text)
+    author = (post.account.handle_key or post.account.source_id) if post.account else ""
+    is_repost = bool(reposted or post.repost_of)
+    return Member(
+        post_id=post.pk,
+        posted_at=min(post.created_at, now),  # a wrong clock must not hold a story at the top
+        account_key=post.account_id,
+        origin=reposted if is_repost else author,
+        is_repost=is_repost,
+        platform=post.platform,
+        language=post.language,
+        wording=item.wording,
+        importance=verdict.importance if verdict else _TYPICAL_IMPORTANCE,
+        clarity=clarity(post.text) + (verdict.probability if verdict else 1),
+        terms=item.terms,
+    )

@@ -1,0 +1,88 @@
+"""Changing which posts a story holds. Every function here runs inside `writing()`."""
+
+from collections import defaultdict
+from collections.abc import Collection, Iterable, Iterator, Sequence
+from contextlib import contextmanager
+from typing import Any
+
+from django.db import transaction
+from django.utils import timezone
+
+from ranking.news.methods.prominence import Member, summarise
+from ranking.news.models import MergedStory, NewsState, Report, Story
+from twitrank.posts.models import Tally
+
+_SOURCES_NAMED = 4
+
+
+@contextmanager
+def writing() -> Iterator[None]:
+    """A transaction under the lock that storing and erasing posts take, so that no two of the three interleave."""
+    with transaction.atomic():
+        Tally.lock()
+        yield
+
+
+def current_ids(story_ids: Collection[int]) -> dict[int, int]:
+    """Each story's id, or that of the story that took it in. Stories that have gone are left out."""
+    found = {pk: pk for pk in Story.objects.filter(pk__in=story_ids).values_list("pk", flat=True)}
+    if len(found) < len(story_ids):
+        found |= MergedStory.objects.filter(pk__in=story_ids).values_list("pk", "into")
+    return found
+
+
+def members_of(story_ids: Iterable[int]) -> dict[int, list[Member]]:
+    members = defaultdict(list)
+    for story_id, *row in Report.objects.filter(story__in=story_ids).values_list("story", *Member._fields):
+        members[story_id].append(Member(*row))
+    return members
+
+
+def totals(members: Sequence[Member]) -> dict[str, Any]:
+    """The fields of a story that follow from its reports."""
+    summary = summarise(members)
+    return {
+        "lead_id": summary.lead.post_id,
+        "account_key": summary.lead.account_key,
+        "sources": [report.account_key for report in summary.reports[:_SOURCES_NAMED]],
+        "language": summary.lead.language,
+        "platforms": f"|{'|'.join(sorted({member.platform for member in members}))}|",
+        "posts": len(members),
+        "accounts": len(summary.reports),
+        "importance": summary.importance,
+        "weight": summary.weight,
+        "heat": summary.heat,
+        "first_at": summary.reports[0].posted_at,
+        "last_at": max(member.posted_at for member in members),
+        "changed_at": timezone.now(),
+    }
+
+
+def refresh(story_ids: Collection[int]) -> None:
+    """Sum the stories up again, and drop those that have no post left."""
+    members = members_of(story_ids)
+    if fields := {story_id: totals(found) for story_id, found in members.items()}:
+        Story.objects.bulk_create(
+            [Story(pk=story_id, **values) for story_id, values in fields.items()],
+            update_conflicts=True,
+            unique_fields=["id"],
+            update_fields=list(next(iter(fields.values()))),
+        )
+    if empty := set(story_ids) - members.keys():
+        Story.objects.filter(pk__in=empty).delete()
+    NewsState.revise()
+
+
+def withdraw(keys: Collection[int]) -> None:
+    """Take posts out of their stories, with all that was derived from their text."""
+    reports = Report.objects.filter(pk__in=keys)
+    if story_ids := set(reports.values_list("story", flat=True)):
+        reports.delete()
+        refresh(story_ids)
+
+
+def absorb(kept: int, gone: int) -> None:
+    Report.objects.filter(story=gone).update(story=kept)
+    MergedStory.objects.filter(into=gone).update(into=kept)
+    MergedStory.objects.create(pk=gone, into_id=kept)
+    refresh([kept, gone])

@@ -1,0 +1,4 @@
+from ranking.news.urls import experts
+
+app_name = "news"
+urlpatterns = [*experts.urlpatterns]
