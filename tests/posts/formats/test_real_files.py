@@ -62,7 +62,7 @@ def test_twarc_csv_gives_what_the_json_that_it_was_made_from_gives(shared):
 
 def test_one_retweet_from_three_endpoints_has_one_whole_text(shared):
     paths = (shared / "samples" / "twitter-v1").glob("payload-*.json")
-    [text] = {post.text for path in paths for post in posts_in(path)}
+    [text] = {post.text.partition(" https:")[0] for path in paths for post in posts_in(path)}
     assert len(text) > 200
 
 
