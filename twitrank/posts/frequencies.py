@@ -1,57 +1,67 @@
-"""How many posts have each token. Common tokens are estimated from a sample, so storing a post costs nothing here."""
+"""How many posts have each token, and how posts spread over time: estimated from a sample, so storing costs nothing."""
 
 import math
+import re
+import threading
+from bisect import bisect_left, bisect_right
 from collections import Counter
-from collections.abc import Iterable
 
 from django.db.models import F
 
-from twitrank.posts import index
 from twitrank.posts.keys import SERIAL_MASK
 from twitrank.posts.models import Post, Tally
-from twitrank.text.tokens import is_prefix_term
+from twitrank.text.tokens import UNSPACED
 
 _SAMPLE_SIZE = 20_000
-_TRUSTED_SAMPLE_COUNT = 30
-_MAX_EXACT_COUNT = 5_000
+_CHARACTER = re.compile(f"[{UNSPACED}]")
 
 
 class Frequencies:
+    """`sample` counts tokens and single Chinese characters in every `stride`th post."""
+
     def __init__(self, tally: Tally) -> None:
         self.total, self.serial = tally.posts, tally.serial
         self.stride = max(1, round(self.total / _SAMPLE_SIZE))
         sampled = Post.objects.alias(turn=F("pk").bitand(SERIAL_MASK) % self.stride).filter(turn=0).values("pk")
         self.sample: Counter[str] = Counter()
-        for tokens in Post.objects.filter(pk__in=sampled).values_list("tokens", flat=True):
-            self.sample.update(set(tokens.split()))
+        self._keys: list[int] = []
+        for key, tokens in Post.objects.filter(pk__in=sampled).values_list("pk", "tokens").iterator():
+            self.sample.update({*tokens.split(), *(() if tokens.isascii() else _CHARACTER.findall(tokens))})
+            self._keys.append(key)
+        self._keys.sort()
 
     def estimate(self, token: str) -> int:
         return self.sample.get(token, 0) * self.stride
 
-    def count(self, terms: Iterable[str]) -> dict[str, int]:
-        """For a query's few terms: rare ones, which a sample misses, are counted in the index."""
-        return {
-            term: self.estimate(term)
-            if self.sample[term] >= _TRUSTED_SAMPLE_COUNT and not is_prefix_term(term)
-            else len(index.find([term], limit=_MAX_EXACT_COUNT))
-            for term in terms
-        }
-
     def idf(self, token: str) -> float:
         return math.log((self.total + 1) / (self.estimate(token) + 0.5 * self.stride))
 
+    def between(self, low: int, high: int) -> int:
+        """About how many posts have keys in this range."""
+        return max(bisect_right(self._keys, high) - bisect_left(self._keys, low), 0) * self.stride
+
+    def key_before(self, key: int, posts: int) -> int:
+        """The key about that many posts earlier, or 0 if there are not so many."""
+        place = bisect_right(self._keys, key) - posts // self.stride - 1
+        return self._keys[place] if place > 0 else 0
+
+    def is_stale(self, tally: Tally) -> bool:
+        return max(abs(tally.serial - self.serial), abs(tally.posts - self.total)) * 10 > tally.posts
+
 
 _cached: list[Frequencies] = []
+_sampling = threading.Lock()
 
 
 def corpus_frequencies() -> Frequencies:
-    """Sampled again once the store has changed by a tenth."""
+    """Sampled again once the store has changed by a tenth. Other threads use the old sample meanwhile."""
     tally = Tally.current()
-    if (
-        not _cached
-        or max(abs(tally.serial - _cached[0].serial), abs(tally.posts - _cached[0].total)) * 10 > tally.posts
-    ):
-        _cached[:] = [Frequencies(tally)]
+    if (not _cached or _cached[0].is_stale(tally)) and _sampling.acquire(blocking=not _cached):
+        try:
+            if not _cached or _cached[0].is_stale(tally):
+                _cached[:] = [Frequencies(tally)]
+        finally:
+            _sampling.release()
     return _cached[0]
 
 

@@ -1,30 +1,78 @@
-"""Picks a capped set of posts worth ranking for some words."""
+"""Picks a capped set of posts worth ranking: those with the most of the words, rare ones counting more."""
 
-from collections.abc import Sequence
+import math
+from collections.abc import Iterator, Sequence
 from datetime import datetime
-from functools import partial
+from itertools import accumulate
 
 from twitrank.posts import index
 from twitrank.posts.frequencies import corpus_frequencies
+
+# After posts with every word come those with these shares of the words' weight, and last those with any word.
+_SHARES = (0.7, 0.45, 0.28)
+_MAX_COMBINED_TERMS = 6  # six terms make at most 20 combinations a share
+_MAX_TERMS = 16
+_COUNTED_EXACTLY = 200
+
+Group = tuple[str, ...]
+
+
+def _post_counts(terms: Sequence[str]) -> dict[str, int]:
+    """Rarest first, without the terms that no post has. Those that the sample missed are counted in the index."""
+    corpus = corpus_frequencies()
+    counts = {term: corpus.estimate(term) or len(index.find([term], limit=_COUNTED_EXACTLY)) for term in terms}
+    return {term: counts[term] for term in sorted(counts, key=counts.__getitem__) if counts[term]}
+
+
+def _groups_weighing(weights: list[tuple[str, float]], needed: float) -> Iterator[Group]:
+    """The smallest groups of terms, heaviest first, whose weights add up to `needed`."""
+    for place, (term, weight) in enumerate(weights):
+        if weight >= needed:
+            yield (term,)
+        else:
+            yield from ((term, *rest) for rest in _groups_weighing(weights[place + 1 :], needed - weight))
+
+
+def _tiers(terms: Sequence[str], limit: int) -> list[tuple[Group, ...]]:
+    """Ever looser demands, each a choice of groups of terms."""
+    counts = _post_counts(terms)
+    present = list(counts)
+    if not present:
+        return []
+    # The rarest terms bring so few posts that all are taken, which leaves the combinations to the others.
+    few = sum(posts <= limit // 5 for posts in accumulate(counts.values()))
+    rare = [(term,) for term in present[:few]]
+    total = max(corpus_frequencies().total, *counts.values())
+    weights = [(term, math.log(1 + total / counts[term])) for term in present[few : few + _MAX_COMBINED_TERMS]]
+    whole = sum(weight for _, weight in weights)
+    partial = [(*rare, *_groups_weighing(weights, share * whole)) for share in _SHARES]
+    return list(dict.fromkeys([(tuple(present),), *partial, tuple((term,) for term in present[:_MAX_TERMS])]))
 
 
 def retrieve(
     terms: Sequence[str],
     *,
+    phrases: Sequence[Sequence[str]] = (),
+    excluded: Sequence[Sequence[str]] = (),
     since: datetime | None = None,
     until: datetime | None = None,
     platform: str = "",
     language: str = "",
     limit: int = 1000,
+    closest_only: bool = False,
 ) -> list[int]:
-    """Keys of posts with all the terms, then of those that lack ever more of the common ones."""
-    counts = corpus_frequencies().count(terms)
-    rarest_first = sorted((term for term in counts if counts[term]), key=counts.__getitem__)
-    find = partial(index.find, since=since, until=until, platform=platform, language=language, limit=limit)
-    steps = [rarest_first[:size] for size in range(len(rarest_first), 0, -1)] + [[term] for term in rarest_first[1:]]
+    """Keys of posts with all the terms, then of those that lack ever more of them. Each tier comes newest first.
+
+    Every post has all the `phrases` and none of the `excluded`. `closest_only` stops at the first tier with a post.
+    """
+    in_phrases = {token for phrase in phrases for token in phrase}
+    tiers = _tiers([term for term in terms if term not in in_phrases], limit)
     found: dict[int, None] = {}
-    for required in steps:
-        found.update(dict.fromkeys(find(required)))
-        if len(found) >= limit:
+    for groups in [*tiers, ()] if phrases else tiers:
+        keys = index.find(
+            phrases, groups, excluded, since=since, until=until, platform=platform, language=language, limit=limit
+        )
+        found.update(dict.fromkeys(keys))
+        if len(found) >= limit or (found and closest_only):
             break
     return list(found)[:limit]

@@ -1,0 +1,80 @@
+"""GIN gives matches in no order, and each costs a read of its row. So common words are searched a stretch of time
+at a time, newest first: every post is also indexed under the blocks of time that hold it, at four sizes.
+"""
+
+from collections.abc import Iterator, Sequence
+
+from django.db.models import Max, Min
+
+from twitrank.posts.frequencies import Frequencies, corpus_frequencies
+from twitrank.posts.index.match import Entry, Match, first_column
+from twitrank.posts.models import Post
+
+# Low bits of the key that a block spans: 194 days, 12 days, 18 hours, 68 minutes. posts_lexemes() has the same.
+_BLOCK_BITS = (55, 51, 47, 43)
+_FEW_ROWS = 2_500
+_MAX_GROWTH = 20
+
+
+def _quote(token: str) -> str:
+    return "'" + token.replace("\\", "\\\\").replace("'", "''") + "'"
+
+
+def _most_matches(match: Match, corpus: Frequencies) -> int:
+    counts = [corpus.estimate(token) for token in match.required]
+    if match.alternatives:
+        counts.append(sum(min(map(corpus.estimate, group)) for group in match.alternatives))
+    return min(*counts, corpus.total)
+
+
+def _blocks(low: int, high: int, corpus: Frequencies, spare: int, level: int = 0) -> Iterator[str]:
+    """Blocks that cover the keys. One that reaches over more than `spare` other posts is split into smaller ones."""
+    bits = _BLOCK_BITS[level]
+    for block in range(low >> bits, (high >> bits) + 1):
+        start, end = block << bits, (block + 1 << bits) - 1
+        if level + 1 < len(_BLOCK_BITS) and corpus.between(start, low) + corpus.between(high, end) > spare:
+            yield from _blocks(max(low, start), min(high, end), corpus, spare, level + 1)
+        else:
+            yield f"'¶{bits}.{block}'"
+
+
+class PostgresqlIndex:
+    """The index is on an expression of the post's own row, so it keeps itself up."""
+
+    def add(self, entries: Sequence[Entry]) -> None:
+        pass
+
+    def remove(self, entries: Sequence[Entry]) -> None:
+        pass
+
+    def clear(self) -> None:
+        pass
+
+    def find(self, match: Match, low: int, high: int, limit: int) -> list[int]:
+        corpus = corpus_frequencies()
+        expected = _most_matches(match, corpus)
+        if expected <= max(_FEW_ROWS, limit):
+            return self._select(match, low, high, limit)
+        ends = Post.objects.aggregate(low=Min("pk"), high=Max("pk"))
+        low, high = max(low, ends["low"] or 0), min(high, ends["high"] or 0)
+        found: list[int] = []
+        posts = round(1.2 * limit * corpus.total / expected)
+        while low <= high and len(found) < limit:
+            start = max(low, corpus.key_before(high, posts))
+            whole = corpus.between(start, high) > corpus.total * 0.6
+            blocks = [] if whole else list(_blocks(start, high, corpus, spare=posts // 3))
+            more = self._select(match, start, high, limit - len(found), blocks)
+            found += more
+            posts = round(posts * min(max(1.3 * (limit - len(found)) / max(len(more), 1), 1), _MAX_GROWTH))
+            high = start - 1
+        return found
+
+    def _select(self, match: Match, low: int, high: int, limit: int, blocks: Sequence[str] = ()) -> list[int]:
+        query = match.expression(_quote, " & ", " | ", " & !") + (f" & ({' | '.join(blocks)})" if blocks else "")
+        word_order, patterns = match.word_order()
+        # "+ 0" keeps the planner from walking the primary key, which is slow wherever its guess of the matches is off.
+        return first_column(
+            "SELECT id FROM posts_post WHERE posts_lexemes(id, tokens, platform, language) @@ %s::tsquery "
+            f"AND id + 0 BETWEEN %s AND %s{word_order} ORDER BY id + 0 DESC LIMIT %s",
+            [query, low, high, *patterns, limit],
+        )

@@ -1,0 +1,53 @@
+"""FTS5 walks a token's posts from the newest down and stops at the limit, so common words cost no more."""
+
+import re
+from collections.abc import Sequence
+from functools import lru_cache
+
+from django.db import connection
+
+from twitrank.posts.index.match import FACET, Entry, Match, first_column
+from twitrank.text.tokens import UNSPACED
+
+_BIGRAM_START = re.compile(f"[{UNSPACED}](?=[^ ])")
+
+
+@lru_cache(64)
+def _facet(value: str) -> str:
+    return FACET + "".join(filter(str.isalnum, value))  # FTS5 would split it at any other sign
+
+
+def _quote(token: str) -> str:
+    return '"' + (_facet(token) if token.startswith(FACET) else token.replace('"', '""')) + '"'
+
+
+def _document(entry: Entry) -> str:
+    # Each Chinese character is a token too: merging all the bigrams that start with a common one takes too long.
+    characters = "" if entry.tokens.isascii() else " ".join(_BIGRAM_START.findall(entry.tokens))
+    return f"{entry.tokens} {characters} {_facet(entry.platform)} {_facet(entry.language)}"
+
+
+class SqliteIndex:
+    def add(self, entries: Sequence[Entry]) -> None:
+        self._write("INSERT INTO posts_search(rowid, tokens) VALUES (%s, %s)", entries)
+
+    def remove(self, entries: Sequence[Entry]) -> None:
+        self._write("INSERT INTO posts_search(posts_search, rowid, tokens) VALUES ('delete', %s, %s)", entries)
+
+    def clear(self) -> None:
+        connection.cursor().execute("INSERT INTO posts_search(posts_search) VALUES ('delete-all')")
+
+    def _write(self, sql: str, entries: Sequence[Entry]) -> None:
+        # FTS5 writes a new segment each time that a key is lower than the one before.
+        connection.cursor().executemany(
+            sql, [(entry.key, _document(entry)) for entry in sorted(entries) if entry.tokens]
+        )
+
+    def find(self, match: Match, low: int, high: int, limit: int) -> list[int]:
+        word_order, patterns = match.word_order()
+        join = "CROSS JOIN posts_post ON id = posts_search.rowid" if word_order else ""  # CROSS fixes the join order
+        return first_column(
+            f"SELECT posts_search.rowid FROM posts_search {join} WHERE posts_search MATCH %s "
+            f"AND posts_search.rowid BETWEEN %s AND %s{word_order} ORDER BY 1 DESC LIMIT %s",
+            [match.expression(_quote, " AND ", " OR ", " NOT "), low, high, *patterns, limit],
+        )
