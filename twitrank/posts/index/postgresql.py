@@ -2,7 +2,7 @@
 at a time, newest first: every post is also indexed under the blocks of time that hold it, at four sizes.
 """
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 
 from django.db.models import Max, Min
 
@@ -40,6 +40,12 @@ def _blocks(low: int, high: int, corpus: Frequencies, spare: int, level: int = 0
 
 class PostgresqlIndex:
     """The index is on an expression of the post's own row, so it keeps itself up."""
+
+    def document(self, tokens: str, platform: str, language: str) -> str:
+        return ""
+
+    def add_documents(self, documents: Iterable[tuple[int, str]]) -> None:
+        pass
 
     def add(self, entries: Sequence[Entry]) -> None:
         pass

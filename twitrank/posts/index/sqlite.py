@@ -1,7 +1,7 @@
 """FTS5 walks a token's posts from the newest down and stops at the limit, so common words cost no more."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from functools import lru_cache
 
 from django.db import connection
@@ -21,27 +21,31 @@ def _quote(token: str) -> str:
     return '"' + (_facet(token) if token.startswith(FACET) else token.replace('"', '""')) + '"'
 
 
-def _document(entry: Entry) -> str:
-    # Each Chinese character is a token too: merging all the bigrams that start with a common one takes too long.
-    characters = "" if entry.tokens.isascii() else " ".join(_BIGRAM_START.findall(entry.tokens))
-    return f"{entry.tokens} {characters} {_facet(entry.platform)} {_facet(entry.language)}"
-
-
 class SqliteIndex:
+    def document(self, tokens: str, platform: str, language: str) -> str:
+        """What `add_documents` takes for a post. It needs no database, so it can be made before the write lock."""
+        if not tokens:
+            return ""
+        # Each Chinese character is a token too: merging all the bigrams that start with a common one takes too long.
+        characters = "" if tokens.isascii() else " ".join(_BIGRAM_START.findall(tokens))
+        return f"{tokens} {characters} {_facet(platform)} {_facet(language)}"
+
+    def add_documents(self, documents: Iterable[tuple[int, str]]) -> None:
+        self._write("INSERT INTO posts_search(rowid, tokens) VALUES (%s, %s)", documents)
+
     def add(self, entries: Sequence[Entry]) -> None:
-        self._write("INSERT INTO posts_search(rowid, tokens) VALUES (%s, %s)", entries)
+        self.add_documents((entry.key, self.document(*entry[1:])) for entry in entries)
 
     def remove(self, entries: Sequence[Entry]) -> None:
-        self._write("INSERT INTO posts_search(posts_search, rowid, tokens) VALUES ('delete', %s, %s)", entries)
+        documents = ((entry.key, self.document(*entry[1:])) for entry in entries)
+        self._write("INSERT INTO posts_search(posts_search, rowid, tokens) VALUES ('delete', %s, %s)", documents)
 
     def clear(self) -> None:
         connection.cursor().execute("INSERT INTO posts_search(posts_search) VALUES ('delete-all')")
 
-    def _write(self, sql: str, entries: Sequence[Entry]) -> None:
+    def _write(self, sql: str, documents: Iterable[tuple[int, str]]) -> None:
         # FTS5 writes a new segment each time that a key is lower than the one before.
-        connection.cursor().executemany(
-            sql, [(entry.key, _document(entry)) for entry in sorted(entries) if entry.tokens]
-        )
+        connection.cursor().executemany(sql, sorted(row for row in documents if row[1]))
 
     def find(self, match: Match, low: int, high: int, limit: int) -> list[int]:
         word_order, patterns = match.word_order()
