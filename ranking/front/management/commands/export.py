@@ -1,0 +1,32 @@
+from typing import Any
+
+from django.core.management.base import CommandParser
+from django.utils.module_loading import import_string
+
+from twitrank import commands
+
+EXPORTS = {
+    "posts": ("twitrank.posts.exporting.write_posts", "Every post, as CSV in the product's own columns."),
+    "judgments": ("judging.desk.exchange.write_judgments", "Every grade and ungraded candidate, as CSV."),
+    "qrels": ("judging.desk.exchange.write_qrels", "The final grades, for trec_eval."),
+    "topics": ("judging.desk.exchange.write_topics", "The queries, as TREC topics."),
+    "quepid": ("judging.desk.exchange.write_quepid", "The final grades, as Quepid's query,docid,rating."),
+    "svmlight": ("ranking.relevance.exports.write_svmlight", "Grades and signals, for sofia-ml and RankLib."),
+    "run": ("ranking.relevance.exports.write_run", "Every query's candidates by the live ranker, as a TREC run."),
+}
+_OPTIONS = ("publish",)
+
+
+class Command(commands.Command):
+    help = "Write posts, judgments, TREC files or training lines."
+
+    def add_arguments(self, parser: CommandParser) -> None:
+        kinds = parser.add_subparsers(dest="kind", required=True)
+        parsers = {name: kinds.add_parser(name, help=summary) for name, (_, summary) in EXPORTS.items()}
+        for each in parsers.values():
+            each.add_argument("-o", "--output", metavar="FILE", help="Write here instead of to standard output.")
+        parsers["judgments"].add_argument("--publish", action="store_true", help="Post ids and pseudonyms only.")
+
+    def handle(self, *args: Any, kind: str, output: str | None, **options: Any) -> None:
+        with self.output(output) as out:
+            import_string(EXPORTS[kind][0])(out, self.progress, **{k: options[k] for k in _OPTIONS if k in options})

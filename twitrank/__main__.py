@@ -1,0 +1,3 @@
+from twitrank.cli import main
+
+main()

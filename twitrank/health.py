@@ -1,0 +1,37 @@
+from datetime import timedelta
+
+from django.conf import settings
+from django.db import Error
+from django.http import HttpRequest, HttpResponse, JsonResponse
+from django.utils import timezone
+
+from twitrank.jobs.models import QUICK, Job
+from twitrank.people.access import anyone
+
+_LATE = timedelta(minutes=5)
+
+
+@anyone
+def health(request: HttpRequest) -> HttpResponse:
+    """503 only without the database: grading and reading need neither Redis nor workers."""
+    try:
+        late = Job.objects.filter(queue=QUICK, next_run_at__lt=timezone.now() - _LATE).exists()
+    except Error:
+        return JsonResponse({"status": "down", "database": "down"}, status=503)
+    parts = {"database": "ok", "jobs": "late" if late else "ok"}
+    if settings.REDIS_URL:
+        parts["redis"] = _redis_state()
+    return JsonResponse({"status": "ok" if set(parts.values()) == {"ok"} else "degraded"} | parts)
+
+
+def _redis_state() -> str:
+    from redis import RedisError
+
+    from twitrank.jobs.delivery import connect
+
+    try:
+        with connect() as redis:
+            redis.ping()
+    except RedisError:
+        return "down"
+    return "ok"

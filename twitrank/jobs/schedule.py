@@ -1,0 +1,104 @@
+"""Watches the job table: delivers what is due, starts workers as they are needed, and keeps the streams running."""
+
+import logging
+import threading
+import time
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from datetime import timedelta
+from functools import partial
+
+from django.conf import settings
+from django.db import connection
+from django.utils import timezone
+from django.utils.module_loading import import_string
+
+from twitrank.failures import plain_cause
+from twitrank.jobs.execution import worker_name
+from twitrank.jobs.models import QUEUES, Job, State
+from twitrank.serving.children import Child, start_child, stop_children
+
+logger = logging.getLogger(__name__)
+
+_TICK_SECONDS = 0.25
+_PAUSE_AFTER_FAILURE_SECONDS = 2
+_MAX_WORKERS_A_QUEUE = 2
+_PATIENCE = timedelta(seconds=3)  # a job that has waited this long gets a second worker
+
+
+class Schedule:
+    def __init__(self, *, start_workers: bool) -> None:
+        self.start_workers = start_workers
+        self.workers: dict[Child, str] = {}
+        self._started_at = dict.fromkeys(QUEUES, float("-inf"))
+        self._courier = None
+        if settings.REDIS_URL:
+            from twitrank.jobs.delivery import Courier  # RQ is loaded only where it is used
+
+            self._courier = Courier()
+
+    def run(self, stop: threading.Event) -> None:
+        while not stop.wait(_TICK_SECONDS):
+            self.tick()
+
+    def tick(self) -> None:
+        self.bury_workers()
+        due = list(Job.objects.due().values_list("pk", "queue", "next_run_at")[:500])
+        if self._courier:
+            self._courier.deliver(due)
+        if self.start_workers:
+            for _, queue, due_at in due:
+                self._staff(queue, overdue=due_at is not None and timezone.now() - due_at > _PATIENCE)
+
+    def bury_workers(self) -> None:
+        """The job of a worker that is known to be dead need not wait for its lease to end."""
+        for worker in [worker for worker in self.workers if worker.poll() is not None]:
+            orphans = Job.objects.active().filter(state=State.RUNNING, worker__startswith=worker_name(worker.pid))
+            if orphans.exists():
+                orphans.update(next_run_at=timezone.now())
+            stop_children([worker])
+            del self.workers[worker]
+
+    def _staff(self, queue: str, *, overdue: bool) -> None:
+        present = list(self.workers.values()).count(queue)
+        settled = time.monotonic() - self._started_at[queue] > _PATIENCE.seconds
+        if settled and present < (_MAX_WORKERS_A_QUEUE if overdue else 1):
+            self.workers[start_child("twitrank.jobs.worker.work", queue=queue)] = queue
+            self._started_at[queue] = time.monotonic()
+
+
+@contextmanager
+def running_schedule(*, start_workers: bool) -> Iterator[None]:
+    schedule, stop = Schedule(start_workers=start_workers), threading.Event()
+    loops = [schedule.run, *(partial(_run_stream, name) for name in settings.STREAMS)]
+    threads = [threading.Thread(target=_keep_running, args=(loop, stop), daemon=True) for loop in loops]
+    for thread in threads:
+        thread.start()
+    try:
+        yield
+    finally:
+        stop.set()
+        for thread in threads:
+            thread.join(timeout=2)
+        stop_children(schedule.workers)
+        schedule.bury_workers()
+
+
+def _run_stream(name: str, stop: threading.Event) -> None:
+    import_string(name)(stop)
+    stop.wait()
+
+
+def _keep_running(loop: Callable[[threading.Event], None], stop: threading.Event) -> None:
+    """Neither a lost database nor a lost Redis ends a loop. An outage is logged once a minute."""
+    logged_at = float("-inf")
+    while not stop.is_set():
+        try:
+            loop(stop)
+        except Exception as error:
+            if time.monotonic() - logged_at > 60:
+                logger.error("Background work is held up: %s", plain_cause(error) or repr(error))
+                logged_at = time.monotonic()
+            stop.wait(_PAUSE_AFTER_FAILURE_SECONDS)
+        finally:
+            connection.close()

@@ -1,0 +1,27 @@
+"""The two kinds of worker that the schedule can start. Both leave when idle, and take their loaded models along."""
+
+import os
+import time
+
+from django.conf import settings
+from django.core.management import call_command
+
+from twitrank.jobs.execution import execute
+from twitrank.jobs.models import SLOW, Job
+
+_IDLE_SECONDS = 20
+_POLL_SECONDS = 0.1
+
+
+def work(queue: str) -> None:
+    if hasattr(os, "nice"):
+        os.nice(10 if queue == SLOW else 5)  # people waiting for a page come first
+    if settings.REDIS_URL:
+        return call_command("rqworker", queue, max_idle_time=_IDLE_SECONDS, verbosity=0)
+    busy_at = time.monotonic()
+    while time.monotonic() - busy_at < _IDLE_SECONDS:
+        job_id = Job.objects.due().filter(queue=queue).values_list("pk", flat=True).first()
+        if job_id and execute(job_id):
+            busy_at = time.monotonic()
+        else:
+            time.sleep(_POLL_SECONDS)
