@@ -1,0 +1,108 @@
+import hashlib
+import itertools
+from datetime import datetime, timedelta
+from typing import Any, ClassVar
+
+from django.conf import settings
+from django.core.validators import MaxValueValidator, MinValueValidator
+from django.db import models
+from django.utils import timezone
+from django.utils.text import slugify
+
+MOST_OPINIONS = 9
+
+
+class UndeletedQueries(models.Manager["Query"]):
+    def get_queryset(self) -> models.QuerySet["Query"]:
+        return super().get_queryset().filter(deleted_at=None)
+
+
+class Query(models.Model):
+    """A news event, the words that find its posts, and how those posts are to be graded."""
+
+    class Order(models.TextChoices):
+        SMART = "smart", "Most worth grading first"
+        NEWEST = "newest", "Newest first"
+        RANDOM = "random", "Random, from a seed"
+
+    # The query_id of files. It has no spaces, since TREC's formats split on them.
+    code = models.CharField(max_length=100, unique=True, blank=True)
+    words = models.CharField(max_length=500)
+    headline = models.TextField(blank=True)
+    description = models.TextField(blank=True)
+    place = models.CharField(max_length=200, blank=True)
+    event_time = models.DateTimeField(null=True, blank=True)
+    query_time = models.DateTimeField(null=True, blank=True)
+    window_days = models.PositiveSmallIntegerField(default=14, validators=[MinValueValidator(1)])
+    language = models.CharField(max_length=8, blank=True)  # blank for any
+    # How many candidates are drawn from the stored posts before topping up stops.
+    candidate_limit = models.PositiveIntegerField(default=300)
+    # The last batch of stored posts that was searched for candidates.
+    gathered_batch = models.BigIntegerField(default=0)
+    # An imported list of candidates is never filtered, and never topped up unasked.
+    fixed = models.BooleanField(default=False)
+
+    criteria = models.TextField(blank=True)
+    opinions = models.PositiveSmallIntegerField(
+        default=1, validators=[MinValueValidator(1), MaxValueValidator(MOST_OPINIONS)]
+    )
+    second_opinion_percent = models.PositiveSmallIntegerField(default=0, validators=[MaxValueValidator(100)])
+    # With nobody assigned, a query is open to every editor.
+    assigned = models.ManyToManyField(settings.AUTH_USER_MODEL, blank=True, related_name="assigned_queries")
+    order = models.CharField(max_length=10, choices=Order, default=Order.SMART)
+    seed = models.PositiveIntegerField(default=1)
+    probably_exhausted = models.BooleanField(default=False)
+
+    created_at = models.DateTimeField(default=timezone.now)
+    created_by = models.ForeignKey(settings.AUTH_USER_MODEL, models.SET_NULL, null=True, blank=True, related_name="+")
+    closed_at = models.DateTimeField(null=True, blank=True)
+    deleted_at = models.DateTimeField(null=True, blank=True)
+
+    objects: ClassVar[UndeletedQueries] = UndeletedQueries()
+    everything: ClassVar[models.Manager["Query"]] = models.Manager()
+
+    class Meta:
+        verbose_name_plural = "queries"
+
+    def __str__(self) -> str:
+        return self.words
+
+    def save(self, *args: Any, **kwargs: Any) -> None:
+        self.code = self.code or self._free_code()
+        super().save(*args, **kwargs)
+
+    def get_absolute_url(self) -> str:
+        return f"/queries/{self.pk}/"
+
+    @property
+    def ends_at(self) -> datetime | None:
+        return self.event_time + timedelta(days=self.window_days) if self.event_time else None
+
+    def lock(self) -> None:
+        """Wait for other writers to this query's candidates, and read its rules afresh. Call it in a transaction."""
+        rules = Query.everything.select_for_update(no_key=True).filter(pk=self.pk)
+        self.opinions, self.second_opinion_percent, self.order, self.seed = rules.values_list(
+            "opinions", "second_opinion_percent", "order", "seed"
+        ).get()
+
+    def opinions_wanted(self, copy_key: int) -> int:
+        """How many editors should grade this post. Raising the share only ever adds posts to the sample."""
+        if self.opinions > 1 or not self.second_opinion_percent:
+            return self.opinions
+        return 2 if self._draw("second opinion", copy_key) * 100 < self.second_opinion_percent else 1
+
+    def starting_priority(self, copy_key: int) -> float:
+        """Equal priorities are served newest first."""
+        return self._draw("order", copy_key) if self.order == self.Order.RANDOM else 0.0
+
+    def _draw(self, purpose: str, copy_key: int) -> float:
+        """A number in [0, 1) that depends on the seed and the post's content alone, and so is the same on any site."""
+        digest = hashlib.blake2b(f"{purpose} {self.seed} {copy_key}".encode(), digest_size=6).digest()
+        return int.from_bytes(digest) / 2**48
+
+    def _free_code(self) -> str:
+        # Words that ASCII cannot spell get a hash, since tools for TREC files expect ASCII ids.
+        stem = slugify(self.words)[:40].strip("-") or f"q-{hashlib.sha256(self.words.encode()).hexdigest()[:8]}"
+        taken = set(Query.everything.filter(code__startswith=stem).values_list("code", flat=True))
+        codes = itertools.chain([stem], (f"{stem}-{number}" for number in itertools.count(2)))
+        return next(code for code in codes if code not in taken)

@@ -1,0 +1,62 @@
+"""Plain SQL that both databases accept, for the paths on which the ORM would take longer than the database."""
+
+from collections.abc import Iterable, Iterator, Sequence, Sized
+from datetime import datetime
+from functools import cache
+from itertools import islice
+from typing import Any, TypeVar
+
+from django.db import connection, models
+
+T = TypeVar("T")
+
+
+def chunks(items: Iterable[T], size: int) -> Iterator[list[T]]:
+    items = iter(items)
+    while chunk := list(islice(items, size)):
+        yield chunk
+
+
+def marks(values: Sized) -> str:
+    """The placeholders for `IN (...)`."""
+    return ", ".join(["%s"] * len(values))
+
+
+def stamp(time: datetime | None) -> Any:
+    """A time as a parameter."""
+    return connection.ops.adapt_datetimefield_value(time)
+
+
+def select(sql: str, parameters: Sequence[Any] = ()) -> list[tuple[Any, ...]]:
+    with connection.cursor() as cursor:
+        cursor.execute(sql, parameters)
+        return cursor.fetchall()
+
+
+def execute(sql: str, parameters: Sequence[Any] = ()) -> None:
+    with connection.cursor() as cursor:
+        cursor.execute(sql, parameters)
+
+
+def insert_rows(model: type[models.Model], fields: tuple[str, ...], rows: Sequence[Sequence[Any]]) -> None:
+    """Defaults are not filled in, so `fields` names every field that may not be null."""
+    columns = ", ".join(_columns(model, fields))
+    _for_each(f"INSERT INTO {model._meta.db_table} ({columns}) VALUES ({marks(fields)})", rows)
+
+
+def update_rows(model: type[models.Model], fields: tuple[str, ...], rows: Sequence[Sequence[Any]]) -> None:
+    """Each row has the new values, and then the primary key."""
+    changes = ", ".join(f"{column} = %s" for column in _columns(model, fields))
+    _for_each(f"UPDATE {model._meta.db_table} SET {changes} WHERE id = %s", rows)
+
+
+@cache
+def _columns(model: type[models.Model], fields: tuple[str, ...]) -> list[str]:
+    columns = {field.name: field.column for field in model._meta.fields}
+    return [f'"{columns[name]}"' for name in fields]
+
+
+def _for_each(sql: str, rows: Sequence[Sequence[Any]]) -> None:
+    if rows:
+        with connection.cursor() as cursor:
+            cursor.executemany(sql, rows)
