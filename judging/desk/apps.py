@@ -1,0 +1,8 @@
+from django.apps import AppConfig
+
+
+class DeskConfig(AppConfig):
+    name = "judging.desk"
+
+    def ready(self) -> None:
+        from judging.desk import post_changes  # noqa: F401

@@ -1,0 +1,82 @@
+"""Which candidates an editor gets next.
+
+An editor's page holds a hand of candidates, so that the next one shows at once. Each is a claim on one of the grades
+that the candidate needs, which is how editors working at once never get more copies of it than were asked for.
+"""
+
+from collections.abc import Collection
+from datetime import timedelta
+
+from django.db import transaction
+from django.db.models import Q, QuerySet
+from django.utils import timezone
+
+from judging.desk.models import Claim, Editor
+from judging.queries.models import Query
+from twitrank.people.models import User
+from twitrank.sql import execute, marks, select, stamp
+
+LEASE = timedelta(minutes=15)
+# An expired claim blocks nobody. It is kept a while as proof that a late answer's post was really dealt.
+_KEPT_AFTER_EXPIRY = timedelta(days=30)
+
+_OPEN_TO_EDITOR = """
+    SELECT c.id FROM queries_candidate c
+    WHERE {} AND c.needed > 0
+    AND NOT EXISTS (
+        SELECT 1 FROM desk_answer a
+        WHERE a.candidate_id = c.id AND a.editor_id = %s AND a.stands AND NOT a.decides AND a.kind <> 'clear')
+    AND c.needed > (
+        SELECT COUNT(*) FROM desk_claim h WHERE h.candidate_id = c.id AND h.editor_id <> %s AND h.expires_at > %s)
+"""
+_NEXT = _OPEN_TO_EDITOR.format("c.query_id = %s") + "ORDER BY c.priority DESC, c.post_id DESC LIMIT %s"
+_CLAIM = """
+    INSERT INTO desk_claim (candidate_id, editor_id, page, expires_at) VALUES {}
+    ON CONFLICT (candidate_id, editor_id) DO UPDATE SET page = excluded.page, expires_at = excluded.expires_at
+"""
+
+
+def queries_for(user: User) -> QuerySet[Query]:
+    """The queries that this person may grade: their own, and those assigned to nobody. Admins may grade any."""
+    if user.is_admin:
+        return Query.objects.all()
+    return Query.objects.filter(Q(assigned=user) | Q(assigned=None))
+
+
+def next_candidates(editor: Editor, query: Query, count: int) -> list[int]:
+    """The keys of the candidates that this editor should grade next, in order. Nothing is claimed."""
+    now = stamp(timezone.now())
+    return [key for (key,) in select(_NEXT, [query.pk, editor.pk, editor.pk, now, count])]
+
+
+def deal(editor: Editor, query: Query, page: str, count: int, holding: Collection[int] = ()) -> list[int]:
+    """Claim the next `count` candidates, and return their keys in order, followed by those still held from before.
+
+    What the page says it is `holding` stays claimed even if the order has changed, since the editor may have moved
+    on to it while the request was under way. The page's other claims are given back.
+    """
+    with transaction.atomic(savepoint=False):
+        query.lock()
+        hand = next_candidates(editor, query, count)
+        hand += _still_open(editor, query, [key for key in holding if key not in hand])
+        others = f"AND candidate_id NOT IN ({marks(hand)})" if hand else ""
+        execute(f"DELETE FROM desk_claim WHERE editor_id = %s AND page = %s {others}", [editor.pk, page, *hand])
+        if hand:
+            expiry = stamp(timezone.now() + LEASE)
+            values = [value for key in hand for value in (key, editor.pk, page, expiry)]
+            execute(_CLAIM.format(", ".join(["(%s, %s, %s, %s)"] * len(hand))), values)
+    return hand
+
+
+def _still_open(editor: Editor, query: Query, keys: list[int]) -> list[int]:
+    if not keys:
+        return []
+    now = stamp(timezone.now())
+    sql = _OPEN_TO_EDITOR.format(f"c.id IN ({marks(keys)}) AND c.query_id = %s")
+    return [key for (key,) in select(sql, [*keys, query.pk, editor.pk, editor.pk, now])]
+
+
+def give_back(editor: Editor, page: str, keeping: Collection[int] = ()) -> None:
+    """Return a closed page's hand to the queue, but for the candidates whose answers it has yet to send."""
+    forgotten = Q(expires_at__lt=timezone.now() - _KEPT_AFTER_EXPIRY)
+    Claim.objects.filter(Q(page=page) | forgotten, editor=editor).exclude(candidate__in=keeping).delete()

@@ -1,0 +1,127 @@
+"""Finds the queries and posts that a file names. Nothing is written until all of it is known to fit."""
+
+from collections import defaultdict
+from collections.abc import Iterable, Sequence
+
+from django.core.exceptions import ValidationError
+from django.db import transaction
+
+from judging.desk.exchange.records import Judgment, Problems, Topic
+from judging.desk.exchange.trec import qrels_code
+from judging.queries.models import Query
+from twitrank.people.models import User
+from twitrank.posts.formats.problems import quoted
+from twitrank.posts.formats.values import ids_were_rounded, may_be_rounded, rounded_id_error
+from twitrank.posts.record import canonical_id
+from twitrank.sql import chunks, marks, select
+
+PostName = tuple[str, str]  # platform, or "" for any, and id
+
+
+def _same(words: str) -> str:
+    return " ".join(words.casefold().split())
+
+
+class Queries:
+    """The site's queries, and those that an import will add once `save` is called."""
+
+    def __init__(self) -> None:
+        self.by_code = {query.code: query for query in Query.everything.all()}
+        self.by_words = defaultdict(list)
+        for query in self.by_code.values():
+            if not query.deleted_at:
+                self.by_words[_same(query.words)].append(query)
+        self.new: list[tuple[Query, list[str]]] = []
+        self.completed: dict[Query, list[str]] = {}
+
+    def add_topics(self, topics: Iterable[Topic], problems: Problems) -> None:
+        for topic in topics:
+            try:
+                query = self.find(topic.code, topic.words, topic)
+            except ValueError as error:
+                problems.add(topic.line, error)
+                continue
+            if query.pk and (
+                gaps := [name for name in _DESCRIBING if name in topic.details and not getattr(query, name)]
+            ):
+                vars(query).update({name: topic.details[name] for name in gaps})
+                self.completed[query] = gaps
+
+    def find(self, code: str, words: str, topic: Topic | None = None) -> Query:
+        """The query with this code or, without one, these words. If there is none, the words make one."""
+        if code:
+            query = self.by_code.get(code) or (None if words else self.by_code.get(qrels_code(code)))
+        else:
+            matches = self.by_words[_same(words)]
+            if len(matches) > 1:
+                raise ValueError(f"{len(matches)} queries have the words {quoted(words)}; add a query_id column")
+            query = matches[0] if matches else None
+        if query and query.deleted_at:
+            raise ValueError(
+                f"the query id {quoted(code)} belongs to a deleted query; restore or purge it on the Team page"
+            )
+        if query and words and _same(words) != _same(query.words):
+            raise ValueError(f"the query id {quoted(code)} is already taken by {quoted(query.words)}")
+        if not (query or words):
+            cause = "has no words" if topic else "is unknown; import its topics or queries file first"
+            raise ValueError(f"the query {quoted(code)} {cause}")
+        return query or self._draft(code, words, topic)
+
+    def _draft(self, code: str, words: str, topic: Topic | None) -> Query:
+        query = Query(code=code, words=" ".join(words.split()), fixed=True, **(topic.details if topic else {}))
+        try:
+            query.clean_fields()
+        except ValidationError as error:
+            name, causes = next(iter(error.message_dict.items()))
+            raise ValueError(f"{name}: {causes[0][:200].rstrip('.')}") from None
+        self.new.append((query, topic.assigned if topic else []))
+        self.by_words[_same(words)].append(query)
+        if code:
+            self.by_code[code] = query
+        return query
+
+    def save(self) -> None:
+        # Those with a code go first, so that a code made from words cannot take it.
+        for some in chunks(sorted(self.new, key=lambda new: not new[0].code), 20):
+            with transaction.atomic():
+                for query, assigned in some:
+                    query.save()
+                    if assigned:
+                        query.assigned.set(User.objects.filter(username__in=assigned))
+        for query, names in self.completed.items():
+            query.save(update_fields=names)
+
+
+_DESCRIBING = ("description", "place", "headline", "criteria", "event_time", "query_time")
+
+
+def find_posts(judgments: Sequence[Judgment], problems: Problems) -> dict[PostName, int]:
+    """The keys of the stored posts among those that the judgments name."""
+    lines = {(judgment.platform, judgment.post_id): judgment.line for judgment in judgments if judgment.post_id}
+    keys = {}
+    for names in chunks(lines, 500):
+        ids = list({spelling for _, post_id in names for spelling in (post_id, canonical_id("weibo", post_id))})
+        stored: defaultdict[str, dict[str, int]] = defaultdict(dict)
+        for post_id, platform, key in select(
+            f"SELECT source_id, platform, id FROM posts_post WHERE source_id IN ({marks(ids)})", ids
+        ):
+            stored[post_id][platform] = key
+        for name in names:
+            platform, post_id = name
+            found = stored[post_id]
+            if weibo_key := stored[canonical_id("weibo", post_id)].get("weibo"):
+                found = found | {"weibo": weibo_key}
+            if platform in found or (platform and "" in found):
+                keys[name] = found.get(platform) or found[""]
+            elif not platform and len(found) == 1:
+                (keys[name],) = found.values()
+            elif not platform and found:
+                problems.add(
+                    lines[name], f"the id {quoted(post_id)} is on {' and '.join(sorted(found))}; add a platform column"
+                )
+    missing = [name for name in lines if name not in keys]
+    if ids_were_rounded(post_id for _, post_id in missing):
+        for name in missing:
+            if may_be_rounded(name[1]):
+                problems.add(lines[name], rounded_id_error(name[1]))
+    return keys

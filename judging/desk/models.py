@@ -1,0 +1,83 @@
+import secrets
+
+from django.db import models
+
+from judging.queries.models import Candidate
+
+
+def new_pseudonym() -> str:
+    return f"editor-{secrets.token_hex(4)}"
+
+
+class Editor(models.Model):
+    """Whoever gave an answer: a person's sign-in name, or a name in an imported file. It outlives any account."""
+
+    name = models.CharField(max_length=150)
+    model_labelled = models.BooleanField(default=False)
+    # Random, so that nobody can work the name out from it, and kept, so that two publications agree.
+    pseudonym = models.CharField(max_length=20, default=new_pseudonym)
+
+    class Meta:
+        constraints = [models.UniqueConstraint(fields=["name", "model_labelled"], name="editor_once")]
+
+    def __str__(self) -> str:
+        return f"{self.name} (model-labelled)" if self.model_labelled else self.name
+
+    @classmethod
+    def named(cls, name: str, model_labelled: bool = False) -> "Editor":
+        return cls.objects.get_or_create(name=name, model_labelled=model_labelled)[0]
+
+
+class Answer(models.Model):
+    """What an editor said about a candidate. A change or an undo is a new row, which takes over `stands`."""
+
+    class Kind(models.TextChoices):
+        GRADE = "grade", "Graded"
+        CANT_TELL = "cant_tell", "Can’t tell"
+        SKIP = "skip", "Skipped"
+        CLEAR = "clear", "No answer"
+
+    candidate = models.ForeignKey(Candidate, models.CASCADE, related_name="answers")
+    editor = models.ForeignKey(Editor, models.PROTECT, related_name="answers")
+    kind = models.CharField(max_length=10, choices=Kind, default=Kind.GRADE)
+    grade = models.PositiveSmallIntegerField(null=True, blank=True)
+    note = models.TextField(blank=True)
+    # An admin's decision in review, which is final. It stands beside that admin's own grade as an editor.
+    decides = models.BooleanField(default=False)
+    stands = models.BooleanField(default=True)
+    at = models.DateTimeField(null=True, blank=True)  # unknown in many imported files
+    seconds = models.FloatField(null=True, blank=True)
+    # Chosen by the browser, so that an answer sent twice is saved once. Imported answers have none.
+    token = models.CharField(max_length=64, null=True, blank=True)
+
+    class Meta:
+        constraints = [
+            models.UniqueConstraint(
+                fields=["candidate", "editor", "decides"], condition=models.Q(stands=True), name="one_answer_stands"
+            ),
+            models.UniqueConstraint(fields=["token"], condition=models.Q(token__isnull=False), name="answer_once"),
+            models.CheckConstraint(
+                condition=models.Q(kind="grade", grade__isnull=False, grade__lte=3)
+                | (~models.Q(kind="grade") & models.Q(grade__isnull=True)),
+                name="grade_on_the_scale",
+            ),
+        ]
+
+    def __str__(self) -> str:
+        return self.get_kind_display() if self.grade is None else str(self.grade)
+
+
+class Claim(models.Model):
+    """A candidate in an editor's hand. It takes up one of the grades that the candidate needs, until it expires."""
+
+    candidate = models.ForeignKey(Candidate, models.CASCADE, related_name="claims", db_index=False)
+    editor = models.ForeignKey(Editor, models.CASCADE, related_name="claims")
+    # The open page that holds it. A page gives back only its own claims.
+    page = models.CharField(max_length=64)
+    expires_at = models.DateTimeField()
+
+    class Meta:
+        constraints = [models.UniqueConstraint(fields=["candidate", "editor"], name="claim_once")]
+
+    def __str__(self) -> str:
+        return f"Candidate {self.candidate_id} held by editor {self.editor_id}"

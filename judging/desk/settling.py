@@ -1,0 +1,57 @@
+"""Keeps each candidate's grade, and the number of grades that it still needs, in step with the answers."""
+
+from collections import defaultdict
+from collections.abc import Collection, Iterable
+
+from django.db import transaction
+
+from judging.desk.signals import grade_saved
+from judging.desk.verdicts import Said, Standing, standings
+from judging.queries.models import Candidate, Query
+from twitrank.sql import chunks, marks, select, update_rows
+
+GROUPS_A_TRANSACTION = 400
+
+# Plain SQL, because this runs for every key that an editor presses and the ORM takes longer than the database.
+_GROUPS = """
+    SELECT c.copy_key, c.id, c.leads, c.copies, c.needed, c.grade, c.review, c.erased,
+        a.editor_id, a.kind, a.grade, a.decides
+    FROM queries_candidate c LEFT JOIN desk_answer a ON a.candidate_id = c.id AND a.stands
+    WHERE c.query_id = %s AND c.copy_key IN ({})
+"""
+
+
+def settle(query: Query, copy_keys: Collection[int]) -> None:
+    """Bring these groups of copies up to date. The caller's transaction holds the query's lock."""
+    groups: defaultdict[int, dict[int, list[Said]]] = defaultdict(dict)
+    before, erased = {}, set()
+    for row in select(_GROUPS.format(marks(copy_keys)), [query.pk, *copy_keys]):
+        before[row[1]] = row[2:7]
+        answers = groups[row[0]].setdefault(row[1], [])
+        if row[7]:
+            erased.add(row[1])
+        if row[8] is not None:
+            answers.append(Said._make(row[8:]))
+    changes = []
+    for copy_key, group in groups.items():
+        if len(group) > 1:
+            group = dict(sorted(group.items(), key=lambda member: (not before[member[0]][0], member[0])))
+        for candidate, standing in standings(group, query.opinions_wanted(copy_key), erased).items():
+            if standing != before[candidate]:
+                changes.append((*standing, candidate))
+    update_rows(Candidate, Standing._fields, changes)
+
+
+def settle_in_steps(query: Query, copy_keys: Iterable[int] | None = None) -> None:
+    """Settle many groups, or all of the query's, without keeping editors waiting."""
+    if copy_keys is None:
+        copy_keys = query.candidates.values_list("copy_key", flat=True)
+    for some in chunks(sorted(set(copy_keys)), GROUPS_A_TRANSACTION):
+        with transaction.atomic():
+            query.lock()
+            settle(query, some)
+
+
+def announce_grades(query_id: int) -> None:
+    """A receiver that fails is logged, and never turns a saved grade into an error."""
+    transaction.on_commit(lambda: grade_saved.send_robust(Candidate, query_id=query_id))
