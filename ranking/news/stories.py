@@ -25,6 +25,7 @@ def writing() -> Iterator[None]:
 
 def current_ids(story_ids: Collection[int]) -> dict[int, int]:
     """Each story's id, or that of the story that took it in. Stories that have gone are left out."""
+    story_ids = [pk for pk in story_ids if pk < 2**63]  # an address can hold any number
     found = {pk: pk for pk in Story.objects.filter(pk__in=story_ids).values_list("pk", flat=True)}
     if len(found) < len(story_ids):
         found |= MergedStory.objects.filter(pk__in=story_ids).values_list("pk", "into")

@@ -9,7 +9,7 @@ from urllib.parse import urlencode
 from ranking.news.methods.headline import Headline, split_headline
 from ranking.news.models import Story
 from twitrank.filters import web_address
-from twitrank.posts.models import Account
+from twitrank.posts.models import Account, Post
 from twitrank.text.tokens import STOP_WORDS, tokenize
 
 _SEARCH_WORDS = 4
@@ -40,6 +40,14 @@ class Card:
         """Too long for display type. A Chinese character is two letters wide."""
         title = self.headline.title
         return (len(title) + len(title.encode())) / 2 > _SHORT_HEADLINE
+
+    def other_reports(self) -> list[tuple[Post, str]]:
+        """How other accounts put it, as posts with their headlines. It costs a query, so only the lead story asks."""
+        story = self.story
+        others = Post.objects.filter(report__story=story, report__is_repost=False, account__in=self.sources)
+        others = others.exclude(account=story.account_key).exclude(report__wording=story.lead.report.wording)
+        latest = {post.account_id: post for post in others.select_related("account").order_by("pk")[:30]}
+        return [(post, split_headline(post.text).title) for post in latest.values()][:3]
 
     @cached_property
     def search_words(self) -> str:

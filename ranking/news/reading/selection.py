@@ -2,7 +2,7 @@
 
 from collections.abc import Mapping
 from contextlib import suppress
-from dataclasses import asdict, dataclass, replace
+from dataclasses import asdict, dataclass
 from datetime import date, timedelta
 from typing import Any
 from urllib.parse import urlencode
@@ -50,8 +50,8 @@ class Selection:
         )
 
     def query_string(self, **changes: Any) -> str:
-        """With a leading "?", or empty for the default. Any change but one of page goes back to the first."""
-        wanted = asdict(replace(self, **{"page": 1} | changes if changes else {}))
+        """For the first page unless `changes` names another. It starts with "?", or is empty for the default."""
+        wanted = asdict(self) | {"page": 1} | changes
         encoded = urlencode({name: value for name, value in wanted.items() if value != _DEFAULTS[name]})
         return f"?{encoded}" if encoded else ""
 

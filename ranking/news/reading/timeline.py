@@ -55,10 +55,7 @@ class Timeline:
 
     def conflicting(self) -> list[Card]:
         own = Report.objects.filter(story=self.story)
-        links = (
-            Q(contradicts__in=own.values("pk")),
-            Q(pk__in=own.filter(contradicts__isnull=False).values("contradicts")),
-        )
+        links = Q(contradicts__in=own.values("pk")), Q(pk__in=own.values("contradicts"))
         found = {story for link in links for story in Report.objects.filter(link).values_list("story", flat=True)[:50]}
         return load_cards(sorted(found - {self.story.pk})[:_RELATED])
 

@@ -1,0 +1,91 @@
+from dataclasses import replace
+
+from django.core.paginator import Paginator
+from django.http import Http404, HttpRequest, HttpResponse, JsonResponse
+from django.shortcuts import redirect, render
+from django.views.decorators.http import require_safe
+
+from ranking.news import stories
+from ranking.news.models import RATINGS, NewsState, Report, Standing
+from ranking.news.reading.cards import load_cards
+from ranking.news.reading.editions import current_edition
+from ranking.news.reading.notices import is_editor, notices_for
+from ranking.news.reading.selection import ORDERS, SPANS, Selection, whole_number
+from ranking.news.reading.timeline import Timeline
+from twitrank.people.access import current_user, reader_page
+from twitrank.posts.record import PLATFORMS
+from twitrank.text.language import LANGUAGES
+
+_TIMELINE_PAGE = 40
+_MOST_SHOWN = 200
+_FILTERS = {"languages": tuple(LANGUAGES.items()), "platforms": tuple(PLATFORMS.items()), "spans": tuple(SPANS)}
+
+
+@reader_page
+@require_safe
+def news_page(request: HttpRequest) -> HttpResponse:
+    selection, state = Selection.parse(request.GET), NewsState.current()
+    edition = current_edition(selection, state)
+    with_rail = selection.order == "top" and selection.page == 1 and bool(edition.cards)
+    editing = is_editor(request)
+    context = {
+        "title": ORDERS[selection.order],
+        "editing": editing,
+        "filters": edition.html("news/_filters.html", **_FILTERS),
+        "stories": edition.html("news/_edition.html", editing=editing, with_lead=with_rail),
+        "rail": with_rail and current_edition(replace(selection, order="latest"), state).html("news/_rail.html"),
+        **notices_for(request, state, edition),
+    }
+    return render(request, "news/page.html", context)
+
+
+@reader_page
+@require_safe
+def changes(request: HttpRequest) -> JsonResponse:
+    """What an open page asks every few seconds. `shown` lists the lead posts of its stories."""
+    selection, state = Selection.parse(request.GET), NewsState.current()
+    if request.GET.get("revision") == str(state.revision):
+        return JsonResponse({"revision": str(state.revision)})
+    shown = [whole_number("shown", key) for key in request.GET.get("shown", "").split(",")[:_MOST_SHOWN] if key]
+    visible = list(
+        Report.objects.filter(pk__in=shown, story__hidden=False).values_list("pk", "story", "story__standing")
+    )
+    known = {story for _, story, _ in visible}
+    top = whole_number("top", request.GET.get("top") or str(_MOST_SHOWN))
+    new = {card.story.pk for card in current_edition(selection, state).cards[:top]}
+    if latest := request.GET.get("latest"):
+        rail = current_edition(replace(selection, order="latest"), state)
+        new |= {card.story.pk for card in rail.cards[: whole_number("latest", latest)]}
+    marks = {str(key): standing for key, _, standing in visible}
+    return JsonResponse({"revision": str(state.revision), "new": len(new - known), "marks": marks})
+
+
+@reader_page
+@require_safe
+def story_page(request: HttpRequest, story_id: int) -> HttpResponse:
+    editing = is_editor(request)
+    current = stories.current_ids([story_id]).get(story_id, 0)
+    card = next(iter(load_cards([current], hidden_too=editing)), None)
+    if card is None:
+        raise Http404
+    if current != story_id:
+        return redirect(card.story)
+    timeline = Timeline(card.story)
+    card.parts = timeline.parts(card.parts)
+    keys = [member.post_id for member in timeline.members]
+    page = Paginator(keys, _TIMELINE_PAGE).get_page(request.GET.get("page"))
+    conflicting = timeline.conflicting()
+    context = {
+        "card": card,
+        "story": card.story,
+        "page": page,
+        "entries": timeline.entries(page.object_list, current_user(request) if editing else None),
+        "sources": timeline.sources(),
+        "conflicting": conflicting,
+        "related": [other for other in timeline.related() if other.story not in [c.story for c in conflicting]],
+        "editing": editing,
+        "editable": card.story if editing else None,
+        "standings": Standing.choices,
+        "ratings": RATINGS,
+    }
+    return render(request, "news/story.html", context)
