@@ -2,7 +2,9 @@ from importlib.util import find_spec
 
 from django.urls import include, path
 
-urlpatterns = [
+from twitrank.health import health
+
+urlpatterns = [path("health/", health, name="health")] + [
     path("", include(f"{app}.urls"))
     for app in (
         "ranking.front",
