@@ -1,8 +1,11 @@
 """Who is on the site, and in which role."""
 
+from itertools import chain, count
+
 from axes.utils import reset as lift_lockout
 from django.contrib.auth.hashers import UNUSABLE_PASSWORD_PREFIX, make_password
 from django.db import transaction
+from django.db.models import QuerySet
 
 from twitrank.errors import UserError
 from twitrank.people.models import Invitation, Role, User
@@ -10,15 +13,23 @@ from twitrank.people.models import Invitation, Role, User
 
 def first_admin_link() -> str | None:
     """A new one-time link for the first admin, for as long as no admin can sign in with a password."""
-    admins = User.objects.filter(role=Role.ADMIN, is_active=True)
-    if admins.exclude(password__startswith=UNUSABLE_PASSWORD_PREFIX).exists():
+    Invitation.objects.filter(signs_in=True).delete()
+    if _admins().exclude(password__startswith=UNUSABLE_PASSWORD_PREFIX).exists():
         return None
-    admin = admins.order_by("pk").first()
-    if admin is None:
-        name = "first-admin" if User.objects.filter(username__iexact="admin").exists() else "admin"
-        admin = User.objects.create(username=name, role=Role.ADMIN, password=make_password(None))
-    Invitation.objects.filter(user=admin).delete()
-    return Invitation(user=admin, signs_in=True).issue_link()
+    return Invitation(role=Role.ADMIN, signs_in=True).issue_link()
+
+
+def first_admin() -> User:
+    """Made only when the link is opened, so that until then the name is free for `twitrank user add`."""
+    if admin := _admins().filter(password__startswith=UNUSABLE_PASSWORD_PREFIX).order_by("pk").first():
+        return admin
+    names = chain(["admin"], (f"admin{number}" for number in count(2)))
+    name = next(name for name in names if not User.objects.filter(username__iexact=name).exists())
+    return User.objects.create(username=name, role=Role.ADMIN, password=make_password(None))
+
+
+def _admins() -> QuerySet[User]:
+    return User.objects.filter(role=Role.ADMIN, is_active=True)
 
 
 def password_link(user: User, by: User | None = None) -> str:
@@ -32,7 +43,7 @@ def password_link(user: User, by: User | None = None) -> str:
 
 @transaction.atomic
 def change_membership(user: User, *, role: int, is_active: bool) -> None:
-    admins = list(User.objects.select_for_update().filter(role=Role.ADMIN, is_active=True))
+    admins = list(_admins().select_for_update())
     if not (role == Role.ADMIN and is_active):
         if admins == [user]:
             raise UserError(f"{user} is the only admin. Make somebody else an admin first.")

@@ -10,6 +10,8 @@ from django.db.models.functions import Lower
 from django.urls import reverse
 from django.utils import timezone
 
+_NAME_TAKEN = "Somebody has this name already."
+
 
 class Role(models.IntegerChoices):
     """Each role may do all that the ones below it may."""
@@ -27,7 +29,13 @@ class UserManager(BaseUserManager["User"]):
 class User(AbstractBaseUser):
     """A person who leaves is deactivated, never deleted, so that their grades keep their author."""
 
-    username = models.CharField("name", max_length=150, unique=True, validators=[UnicodeUsernameValidator()])
+    username = models.CharField(
+        "name",
+        max_length=150,
+        unique=True,
+        validators=[UnicodeUsernameValidator()],
+        error_messages={"unique": _NAME_TAKEN},
+    )
     role = models.PositiveSmallIntegerField(choices=Role, default=Role.READER)
     is_active = models.BooleanField(default=True)
     joined_at = models.DateTimeField(default=timezone.now)
@@ -37,9 +45,7 @@ class User(AbstractBaseUser):
 
     class Meta:
         constraints = [
-            models.UniqueConstraint(
-                Lower("username"), name="one_user_a_name", violation_error_message="Somebody has this name already."
-            )
+            models.UniqueConstraint(Lower("username"), name="one_user_a_name", violation_error_message=_NAME_TAKEN)
         ]
 
     @property

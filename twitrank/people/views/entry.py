@@ -11,6 +11,7 @@ from django.views.decorators.http import require_GET
 from twitrank.error_pages import problem
 from twitrank.people.access import anyone
 from twitrank.people.forms import JoinForm, SignInForm
+from twitrank.people.membership import first_admin
 from twitrank.people.models import Invitation, Role, User
 
 sign_in = anyone(LoginView.as_view(template_name="people/sign_in.html", authentication_form=SignInForm))
@@ -21,9 +22,9 @@ sign_out = anyone(LogoutView.as_view())
 @require_GET
 def welcome(request: HttpRequest, token: str) -> HttpResponse:
     invitation = _open_invitation(token, signs_in=True)
-    if not (invitation and invitation.user and invitation.use_up()):
+    if not (invitation and invitation.use_up()):
         return _spent(request, "`twitrank serve` prints a new one each time, until an admin has chosen a password.")
-    return _admit(request, invitation.user)
+    return _admit(request, first_admin())
 
 
 @anyone

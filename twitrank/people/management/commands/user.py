@@ -48,7 +48,7 @@ class Command(commands.Command):
             raise UserError("No password was given. Type one at the prompt, or pipe it in.")
         form = JoinForm({"username": name, "password1": password, "password2": again}, instance=User(role=role))
         if not form.is_valid():
-            raise UserError(" ".join(str(message) for errors in form.errors.values() for message in errors))
+            raise UserError(" ".join(dict.fromkeys(str(cause) for causes in form.errors.values() for cause in causes)))
         self.progress.log(f"Added {form.save()} as {role.label.lower()}.")
 
     def _find(self, name: str) -> User:
