@@ -37,4 +37,5 @@ X_MONTHLY_BUDGET = Decimal(_env.str("X_MONTHLY_BUDGET", "0"))
 X_POST_PRICE = Decimal(_env.str("X_POST_PRICE", "0.005"))
 X_USER_PRICE = Decimal(_env.str("X_USER_PRICE", "0.010"))
 
+COUNTS_SETTLE_AFTER = timedelta(days=_env.float("SETTLE_DAYS", 2))
 POLL_INTERVAL = timedelta(minutes=max(_env.float("POLL_MINUTES", 5), 1))

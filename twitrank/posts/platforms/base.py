@@ -12,6 +12,7 @@ import requests
 from twitrank.http import Refused, Unreachable, retry_after
 from twitrank.posts.formats.api_json import Json
 from twitrank.posts.platforms.errors import Outage, RateLimited, Rejected
+from twitrank.posts.platforms.keywords import Keywords
 from twitrank.posts.record import PLATFORMS, AccountRecord, PostRecord, Record
 
 Cursor = Json
@@ -52,6 +53,7 @@ class Page:
 class Platform(ABC):
     name: ClassVar[str]
     refresh_size: ClassVar[int]  # how many references `refresh` takes at once
+    smallest_page: ClassVar[int] = 1
 
     def __init__(self, session: requests.Session, keys: Mapping[str, str]) -> None:
         self._session, self._keys = session, dict(keys)
@@ -88,6 +90,12 @@ class Platform(ABC):
         if isinstance(subject, Topic):
             return self.search(subject, cursor, limit)
         return self.timeline(subject, cursor, limit)
+
+    def why_nothing(self, subject: Topic | Timeline) -> str:
+        """What to tell an admin whose fetch ran to its end and found no post."""
+        if isinstance(subject, Timeline):
+            return "The account has no new posts of its own."
+        return f"No post in this span of time has all of these words: {', '.join(Keywords(subject.words).words)}."
 
     @contextmanager
     def _talking(self) -> Iterator[None]:

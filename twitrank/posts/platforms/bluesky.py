@@ -108,12 +108,11 @@ class Bluesky(Platform):
             found = {view["uri"] for view in views}
         return Page(with_text(records), missing=[uri for uri in references if uri not in found])
 
-    def with_profiles(self, records: Sequence[Record]) -> list[Record]:
+    def with_profiles(self, posts: Sequence[PostRecord]) -> list[PostRecord]:
         """Adds each author's description and counts, which no post comes with, and a streamed post's handle.
 
         Authors who ask to be seen only inside Bluesky are left out, since our readers are not signed in there.
         """
-        posts = [record for record in records if isinstance(record, PostRecord)]
         with self._talking():
             profiles = {profile["did"]: profile for profile in self._profiles(post.author_id for post in posts)}
             hidden = {did for did, profile in profiles.items() if bluesky.wants_sign_in(profile)}
@@ -121,14 +120,11 @@ class Bluesky(Platform):
                 if post.author_id in profiles:
                     with_author(post, bluesky.account(profiles[post.author_id]))
         # A streamed post whose author the server does not show may be spam that was taken down.
-        return [
-            record
-            for record in records
-            if not isinstance(record, PostRecord) or (record.author and record.author_id not in hidden)
-        ]
+        return [post for post in posts if post.author and post.author_id not in hidden]
 
     def _records(self, views: Iterable[Json]) -> list[Record]:
-        return self.with_profiles(with_text(map(_read, views)))
+        read = Page(with_text(map(_read, views)))
+        return [*self.with_profiles(read.posts), *(each for each in read.records if isinstance(each, Deletion))]
 
     def _accounts(self, actors: Iterable[str]) -> list[AccountRecord]:
         return [bluesky.account(profile) for profile in self._profiles(actors) if not bluesky.wants_sign_in(profile)]

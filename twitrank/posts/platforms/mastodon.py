@@ -105,6 +105,13 @@ class Mastodon(Platform):
         page.missing = missing
         return page
 
+    def why_nothing(self, subject: Topic | Timeline) -> str:
+        if isinstance(subject, Timeline):
+            return super().why_nothing(subject)
+        tags = " ".join(f"#{tag}" for tag in Keywords(subject.words).hashtags(MAX_HASHTAGS))
+        reach = "and the text of authors who allow it" if self._keys.get("access_token") else "only, without a token"
+        return f"{super().why_nothing(subject)} Searched {tags} {reach}."
+
     def _own(self, cursor: Cursor) -> Cursor:
         """Ids mean nothing on another server."""
         return cursor if cursor.get("server") == self._url else {"server": self._url}

@@ -50,6 +50,7 @@ class _Readdressed:
 class X(Platform):
     name = "x"
     refresh_size = 100
+    smallest_page = 10
 
     def __init__(
         self, session: requests.Session, keys: Mapping[str, str], *, url: str, prices: Prices, budget: Budget
@@ -74,7 +75,7 @@ class X(Platform):
             return Page([], cursor)
         cursor = _with_bounds(cursor, since, topic.until, now)
         with self._talking():
-            size = self._affordable(limit, least=10, each=self._prices.of(1, 1))
+            size = self._affordable(limit, least=self.smallest_page, each=self._prices.of(1, 1))
             paging = {"max_results": size, "next_token": cursor.get("token")}
             parameters = {"query": query} | cursor["bounds"] | paging | WITH_AUTHORS
             reply = self._buy(f"/2/tweets/search/{cursor['reach']}", parameters, self._prices.of(size, size))

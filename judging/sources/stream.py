@@ -1,0 +1,153 @@
+"""Keeps Bluesky's stream open while an event or an account is followed there, and stores what they ask for.
+
+The cursor is saved after the posts, so a lost connection or a restart resumes without a gap.
+"""
+
+import logging
+import threading
+import time
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+from django.db import Error, connection
+from django.utils import timezone
+
+from judging.sources import fetching
+from judging.sources.connections import bluesky_stream, has_stream, public_bluesky, wake
+from judging.sources.following import keep_up_with_query
+from judging.sources.keeping import credit, keep
+from judging.sources.models import Fetch, StreamState
+from twitrank.failures import plain_cause
+from twitrank.posts.models import Post
+from twitrank.posts.platforms.bluesky import Bluesky
+from twitrank.posts.platforms.errors import RateLimited
+from twitrank.posts.platforms.jetstream import CursorTooOld
+from twitrank.posts.platforms.keywords import Keywords, Searchable
+from twitrank.posts.record import Deletion, PostRecord, Record
+from twitrank.text.language import guess_language
+
+logger = logging.getLogger(__name__)
+
+BATCH_SECONDS = 0.5
+REVIEW_SECONDS = 5.0  # how often to look for changes in what is followed
+FIRST_BACKOFF_SECONDS = 1.0
+LONGEST_BACKOFF_SECONDS = 120.0
+
+
+@dataclass
+class Watch:
+    events: list[tuple[Fetch, Keywords]]
+    accounts: frozenset[str]
+
+    @classmethod
+    def load(cls) -> "Watch":
+        if not has_stream():
+            return cls([], frozenset())
+        active = Fetch.objects.filter(platform="bluesky", due_at__isnull=False)
+        events = []
+        for fetch in active.filter(kind=Fetch.Kind.STREAM).select_related("query"):
+            if not keep_up_with_query(fetch):
+                continue
+            if fetch.until and fetch.until < timezone.now():
+                fetching.stop(active.filter(pk=fetch.pk), "The event's window has ended.")
+            else:
+                events.append((fetch, Keywords(fetch.words)))
+        accounts = active.filter(kind=Fetch.Kind.POLL, account__source_id__startswith="did:")
+        return cls(events, frozenset(accounts.values_list("account__source_id", flat=True)))
+
+    def __bool__(self) -> bool:
+        return bool(self.events or self.accounts)
+
+    @property
+    def subscription(self) -> tuple[str, ...]:
+        """The accounts to ask for. An event needs the whole stream, which is asked for by naming none."""
+        return () if self.events else tuple(sorted(self.accounts))
+
+    def events_of(self, post: PostRecord) -> list[Fetch]:
+        if not self.events:
+            return []
+        searchable = Searchable(post.text)
+        return [
+            fetch
+            for fetch, keywords in self.events
+            if keywords.match(searchable)
+            and not (fetch.since and post.created_at and post.created_at < fetch.since)  # an imported old post
+            and fetch.language in ("", guess_language(post.text, post.language))
+        ]
+
+
+def run(stop: threading.Event) -> None:
+    backoff = FIRST_BACKOFF_SECONDS
+    while not stop.is_set():
+        began = time.monotonic()
+        try:
+            _listen(stop)
+        except Exception as error:  # whatever it was, following must go on
+            if time.monotonic() - began > 2 * REVIEW_SECONDS:
+                backoff = FIRST_BACKOFF_SECONDS
+            _note_problem(error)
+            stop.wait((error.until - timezone.now()).total_seconds() if isinstance(error, RateLimited) else backoff)
+            backoff = min(2 * backoff, LONGEST_BACKOFF_SECONDS)
+    connection.close()
+
+
+def _listen(stop: threading.Event) -> None:
+    """Until the connection is lost, or must be made again because other things are followed."""
+    watch, state = Watch.load(), StreamState.current()
+    if not watch:
+        if state.cursor is not None or state.problem:
+            StreamState.change(cursor=None, problem="")
+        stop.wait(REVIEW_SECONDS)
+        return
+    subscription, saved = watch.subscription, state.cursor
+    with public_bluesky() as client, bluesky_stream(state.cursor, subscription) as stream:
+        StreamState.change(problem="", read_at=timezone.now())
+        review_at = time.monotonic() + REVIEW_SECONDS
+        while not stop.is_set():
+            stored = take(stream.read(BATCH_SECONDS), watch, client)
+            reviewing = time.monotonic() >= review_at
+            if stored or reviewing or (saved is None and stream.cursor is not None):
+                saved = stream.cursor
+                StreamState.change(cursor=saved, read_at=timezone.now())
+            if reviewing:
+                watch, review_at = Watch.load(), time.monotonic() + REVIEW_SECONDS
+                if not watch or watch.subscription != subscription:
+                    # A few quiet accounts' cursor may be hours old, and polling covers them. Replaying all is slow.
+                    if watch.events:
+                        StreamState.change(cursor=None)
+                    return
+
+
+def take(records: Sequence[Record], watch: Watch, client: Bluesky) -> bool:
+    """Store the posts that are followed, and erase the stored ones that were deleted. Says whether there were any."""
+    wanted: dict[str, tuple[PostRecord, list[Fetch]]] = {}
+    for post in (record for record in records if isinstance(record, PostRecord)):
+        events = watch.events_of(post)
+        if events or (post.author_id in watch.accounts and not post.reply_to):
+            wanted[post.id] = post, events
+    deleted = {record.id for record in records if isinstance(record, Deletion)}
+    stored = Post.objects.filter(platform="bluesky", source_id__in=deleted).values_list("source_id", flat=True)
+    deletions = [Deletion("bluesky", uri) for uri in stored]
+    posts = client.with_profiles([post for uri, (post, _) in wanted.items() if uri not in deleted])
+    if not (posts or deletions):
+        return False
+    keys = keep([*posts, *deletions])
+    for fetch, _ in watch.events:
+        if matched := [key for key, post in zip(keys, posts, strict=True) if fetch in wanted[post.id][1]]:
+            credit(fetch, matched)
+    if posts:
+        wake("bluesky")  # to read their counts once they have settled
+    return True
+
+
+def _note_problem(error: Exception) -> None:
+    cause = plain_cause(error)
+    if cause is None:
+        logger.error("Bluesky's stream failed", exc_info=error)
+    connection.close()
+    try:
+        if isinstance(error, CursorTooOld):
+            StreamState.change(cursor=None)
+        StreamState.change(problem=cause or "A fault in TwitRank; the server's log has more.")
+    except Error:
+        logger.warning("Bluesky's stream is waiting for the database")

@@ -1,0 +1,71 @@
+from django.contrib import messages
+from django.core.paginator import Paginator
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import get_object_or_404, redirect, render
+from django.urls import reverse
+from django.views.decorators.http import require_POST
+
+from judging.sources import fetching, following
+from judging.sources.accounts import handles_in
+from judging.sources.budget import MonthlyBudget, timelines_estimate
+from judging.sources.connections import wake
+from judging.sources.forms import AccountsForm
+from judging.sources.models import CONNECTABLE, Fetch
+from judging.sources.standing import standings
+from judging.sources.views.spending import ask_before_spending
+from twitrank.errors import UserError
+from twitrank.jobs.queue import enqueue
+from twitrank.people.access import Role, current_user, requires
+from twitrank.posts.models import Account
+from twitrank.posts.record import PLATFORMS
+
+
+@requires(Role.ADMIN)
+def account_list(request: HttpRequest) -> HttpResponse:
+    form = AccountsForm(request.POST if request.method == "POST" else None)
+    if form.is_valid():
+        try:
+            return _collect(request, form)
+        except UserError as error:
+            form.add_error("platform", str(error))
+    fetches = (
+        Fetch.objects.exclude(account=None).select_related("account").order_by("account__handle_key", "kind", "pk")
+    )
+    page = Paginator(fetches, 100).get_page(request.GET.get("page"))
+    context = {"form": form, "page": page, "rows": standings(page)}
+    return render(request, "sources/accounts.html", context, status=400 if form.errors else 200)
+
+
+@requires(Role.ADMIN)
+@require_POST
+def follow(request: HttpRequest, pk: int) -> HttpResponse:
+    account = get_object_or_404(Account, pk=pk, platform__in=CONNECTABLE)
+    if "stop" in request.POST:
+        fetching.stop(account.fetches.all(), "Stopped by an admin.")
+        return redirect("sources:accounts")
+    if account.platform == "x":
+        what = f"Follow @{account.handle} on X, in every month, until you stop it."
+        if page := ask_before_spending(request, what, MonthlyBudget().left(), reverse("sources:accounts")):
+            return page
+    try:
+        fetching.require_usable(account.platform)
+    except UserError as error:
+        messages.error(request, str(error))
+    else:
+        following.follow_account(account)
+        wake(account.platform)
+    return redirect("sources:accounts")
+
+
+def _collect(request: HttpRequest, form: AccountsForm) -> HttpResponse:
+    asked = form.cleaned_data
+    fetching.require_usable(asked["platform"])
+    if asked["platform"] == "x":
+        accounts = len(handles_in(asked["text"])) or asked["most"]
+        what = f"Find up to {accounts} accounts on X, and fetch up to {asked['posts_each']:,} posts from each."
+        what += " Following them will cost more, in every month, up to the budget." * asked["follow"]
+        if page := ask_before_spending(request, what, timelines_estimate(accounts, asked["posts_each"]), request.path):
+            return page
+    title = f"Find accounts on {PLATFORMS[asked['platform']]}"
+    function = "judging.sources.accounts.collect_accounts"
+    return redirect(enqueue(function, title=title, user=current_user(request), arguments=asked))

@@ -1,0 +1,58 @@
+from django.contrib import messages
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import get_object_or_404, redirect, render
+from django.views.decorators.http import require_POST
+
+from judging.queries.models import Query
+from judging.sources import fetching, following
+from judging.sources.budget import search_estimate
+from judging.sources.forms import FetchForm
+from judging.sources.standing import standings
+from judging.sources.views.spending import ask_before_spending
+from twitrank.errors import UserError
+from twitrank.people.access import Role, requires
+
+
+@requires(Role.ADMIN)
+def results(request: HttpRequest, pk: int) -> HttpResponse:
+    """The table in a query's panel, which renews itself while a source is at work."""
+    return render(request, "sources/_results.html", results_of(get_object_or_404(Query, pk=pk)))
+
+
+@requires(Role.ADMIN)
+@require_POST
+def fetch(request: HttpRequest, pk: int) -> HttpResponse:
+    query, form = get_object_or_404(Query, pk=pk), FetchForm(request.POST)
+    if not form.is_valid():
+        messages.error(request, " ".join(str(error) for errors in form.errors.values() for error in errors))
+        return redirect(query)
+    platforms, posts, follow = form.cleaned_data["platforms"], form.cleaned_data["posts"], "follow" in request.POST
+    if "x" in platforms:
+        what = f"{'Follow' if follow else 'Fetch'} “{query}” on X, for up to {posts:,} posts."
+        if page := ask_before_spending(request, what, search_estimate(posts), query.get_absolute_url()):
+            return page
+    problems = []
+    for platform in platforms:
+        try:
+            if follow:
+                following.follow_query(query, platform, posts if platform == "x" else None)
+            else:
+                fetching.fetch_query(query, platform, posts)
+        except UserError as error:
+            problems.append(str(error))
+    for problem in dict.fromkeys(problems):
+        messages.error(request, problem)
+    return redirect(query.get_absolute_url() + ("" if problems else "#sources"))
+
+
+@requires(Role.ADMIN)
+@require_POST
+def stop(request: HttpRequest, pk: int) -> HttpResponse:
+    query = get_object_or_404(Query, pk=pk)
+    fetching.stop(query.fetches.all(), "Stopped by an admin.")
+    return redirect(f"{query.get_absolute_url()}#sources")
+
+
+def results_of(query: Query) -> dict[str, object]:
+    rows = standings(query.fetches.order_by("platform", "kind"))
+    return {"query": query, "rows": rows, "active": any(row.fetch.is_active for row in rows)}
