@@ -1,14 +1,19 @@
 from django.db import models
+from django.urls import reverse
 from django.utils import timezone
+
+from ranking.registry.kinds import KINDS
 
 
 class ModelVersion(models.Model):
     """A trained model as arrays and JSON, with what it was trained on. It is whole before it can go live."""
 
-    kind = models.CharField(max_length=20)  # "ranker" or "news"
+    kind = models.CharField(max_length=20)  # a key of KINDS
     method = models.CharField(max_length=20)
     created_at = models.DateTimeField(default=timezone.now)
+    automatic = models.BooleanField(default=False)  # no person asked for it
     live = models.BooleanField(default=False)
+    went_live_at = models.DateTimeField(null=True)  # the last time, if ever
     trained_on = models.JSONField(default=dict)
     report = models.JSONField(default=dict)
     parameters = models.JSONField(default=dict)
@@ -16,3 +21,26 @@ class ModelVersion(models.Model):
 
     class Meta:
         constraints = [models.UniqueConstraint(fields=["kind"], condition=models.Q(live=True), name="one_live_a_kind")]
+
+    def __str__(self) -> str:
+        return f"{KINDS[self.kind].name} {self.pk}"
+
+    def get_absolute_url(self) -> str:
+        return reverse(KINDS[self.kind].report_page, args=[self.pk])
+
+    @property
+    def data_summary(self) -> str:
+        facts = self.trained_on.items()
+        return ", ".join(f"{n:,} {name.replace('_', ' ')}" for name, n in facts if type(n) is int)
+
+
+class Retraining(models.Model):
+    """One row: when the ranker trains again by itself."""
+
+    enabled = models.BooleanField("Retrain by itself", default=True)
+    after_grades = models.PositiveIntegerField("After this many new grades", default=100)
+    last_answer = models.BigIntegerField(default=0)  # the key of the last answer that a training has had
+
+    @classmethod
+    def current(cls) -> "Retraining":
+        return cls.objects.filter(pk=1).first() or cls(pk=1)

@@ -1,0 +1,65 @@
+"""When the ranker trains again by itself. Whether the result goes live is decided by its training."""
+
+from datetime import timedelta
+from typing import Any
+
+from django.db.models import Max
+from django.db.models.signals import post_save
+from django.dispatch import receiver
+from django.utils import timezone
+from django.utils.module_loading import import_string
+
+from judging.desk.models import Answer
+from judging.desk.signals import grade_saved
+from ranking.registry.kinds import RANKER
+from ranking.registry.models import ModelVersion, Retraining
+from twitrank.errors import UserError
+from twitrank.jobs.models import Job
+from twitrank.jobs.queue import SLOW, enqueue
+from twitrank.progress import Progress
+
+JOB_KEY = "retrain-ranker"
+_RETRAIN = "ranking.relevance.training.retrain"
+_PAUSE = timedelta(minutes=2)  # lets an import of grades end, or be followed by a training of its own
+
+
+def new_grades(policy: Retraining, most: int | None = None) -> int:
+    return Answer.objects.filter(pk__gt=policy.last_answer, stands=True, kind=Answer.Kind.GRADE)[:most].count()
+
+
+def _is_due() -> bool:
+    policy = Retraining.current()
+    return policy.enabled and new_grades(policy, policy.after_grades) >= policy.after_grades
+
+
+def _last_answer() -> int:
+    return Answer.objects.aggregate(last=Max("pk"))["last"] or 0
+
+
+def _count_from(answer: int) -> None:
+    Retraining.objects.update_or_create(pk=1, defaults={"last_answer": answer})
+
+
+@receiver(grade_saved)
+def schedule_if_due(**_: Any) -> None:
+    if _is_due() and not Job.objects.active().filter(key=JOB_KEY).exists():
+        when = timezone.now() + _PAUSE
+        enqueue(f"{__name__}.retrain_if_due", title="Retrain the ranker", queue=SLOW, key=JOB_KEY, at=when)
+
+
+@receiver(post_save, sender=ModelVersion)
+def _count_afresh(instance: ModelVersion, created: bool, raw: bool, **_: Any) -> None:
+    if created and not raw and instance.kind == RANKER.key:
+        _count_from(_last_answer())
+
+
+def retrain_if_due(progress: Progress) -> str:
+    if not _is_due():
+        return "Not needed any more."
+    last = _last_answer()
+    try:
+        outcome = import_string(_RETRAIN)(progress)
+    except UserError as error:  # such as grades that are all alike: more of them will mend it
+        outcome = f"Not retrained. {error}"
+    _count_from(last)
+    return outcome
