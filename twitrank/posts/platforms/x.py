@@ -1,6 +1,5 @@
 """X's API v2, through tweepy. Before each request its highest possible price is taken from the budget."""
 
-import logging
 import re
 from collections.abc import Mapping, Sequence
 from datetime import UTC, datetime, timedelta
@@ -31,10 +30,6 @@ USER_KEYS = ("consumer_key", "consumer_secret", "access_token", "access_token_se
 
 _HANDLE = re.compile(r"[A-Za-z0-9_]{1,15}")
 _ACCOUNT_WORDS = re.compile(r"[A-Za-z0-9_' ]{1,50}")
-
-# At DEBUG these print the keys, whatever level the site logs at.
-for _logger in ("tweepy", "oauthlib", "requests_oauthlib"):
-    logging.getLogger(_logger).setLevel(logging.INFO)
 
 
 class _Readdressed:
