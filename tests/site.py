@@ -12,7 +12,6 @@ import tempfile
 import time
 from contextlib import suppress
 from pathlib import Path
-from urllib.parse import urlsplit
 
 import psutil
 import psycopg
@@ -20,7 +19,8 @@ import requests
 
 ROOT = Path(__file__).resolve().parents[1]
 PASSWORD = "a long test password"
-POSTGRESQL_URL = url if (url := os.environ.get("DATABASE_URL", "")).startswith("postg") else ""
+ON_POSTGRESQL = os.environ.get("DATABASE_URL", "").startswith("postg")
+POSTGRESQL_URL = os.environ["DATABASE_URL"] if ON_POSTGRESQL else os.environ.get("TEST_POSTGRESQL_URL", "")
 _PLATFORM_ADDRESSES = ("X_API_URL", "BLUESKY_API_URL", "BLUESKY_LOGIN_URL", "BLUESKY_STREAM_URL", "MASTODON_URL")
 
 
@@ -38,7 +38,7 @@ def wait_for(condition, what, seconds=120):
 
 
 class Site:
-    """Use it in a `with`. On SQLite, unless `postgresql`: then in a new database on DATABASE_URL's server."""
+    """Use it in a `with`. On SQLite, unless `postgresql`: then in a new database at POSTGRESQL_URL."""
 
     def __init__(self, postgresql=False, **environment):
         self.folder = Path(tempfile.mkdtemp(prefix="twitrank-site-"))
@@ -51,7 +51,9 @@ class Site:
         self.environment |= {"TWITRANK_HOME": str(self.folder / "home"), "DATABASE_URL": "", "REDIS_URL": ""}
         if postgresql:
             self.administer(f"CREATE DATABASE {self.database}")
-            self.environment["DATABASE_URL"] = urlsplit(POSTGRESQL_URL)._replace(path=f"/{self.database}").geturl()
+            self.environment["DATABASE_URL"] = re.sub(
+                r"(://[^/]*)[^?]*", rf"\1/{self.database}", POSTGRESQL_URL, count=1
+            )
         self.environment |= environment
 
     def __enter__(self):

@@ -1,3 +1,4 @@
+from pathlib import Path
 from typing import Any
 
 from django.core.management.base import CommandParser
@@ -9,6 +10,7 @@ EXPORTS = {
     "posts": ("twitrank.posts.exporting.write_posts", "Every post, as CSV in the product's own columns."),
     "judgments": ("judging.desk.exchange.write_judgments", "Every grade and ungraded candidate, as CSV."),
     "qrels": ("judging.desk.exchange.write_qrels", "The final grades, for trec_eval."),
+    "queries": ("judging.desk.exchange.write_queries", "The queries, as CSV."),
     "topics": ("judging.desk.exchange.write_topics", "The queries, as TREC topics."),
     "quepid": ("judging.desk.exchange.write_quepid", "The final grades, as Quepid's query,docid,rating."),
     "svmlight": ("ranking.relevance.exports.write_svmlight", "Grades and signals, for sofia-ml and RankLib."),
@@ -25,8 +27,15 @@ class Command(commands.Command):
         parsers = {name: kinds.add_parser(name, help=summary) for name, (_, summary) in EXPORTS.items()}
         for each in parsers.values():
             each.add_argument("-o", "--output", metavar="FILE", help="Write here instead of to standard output.")
-        parsers["judgments"].add_argument("--publish", action="store_true", help="Post ids and pseudonyms only.")
+        collection = kinds.add_parser("collection", help="A folder of posts, queries and judgments, for `import`.")
+        collection.add_argument("-o", "--output", metavar="FOLDER", required=True)
+        for each in (parsers["judgments"], collection):
+            each.add_argument("--publish", action="store_true", help="Post ids and pseudonymous editors only.")
 
     def handle(self, *args: Any, kind: str, output: str | None, **options: Any) -> None:
+        choices = {name: options[name] for name in _OPTIONS if name in options}
+        if kind == "collection":
+            import_string("judging.desk.exchange.write_collection")(Path(str(output)), self.progress, **choices)
+            return
         with self.output(output) as out:
-            import_string(EXPORTS[kind][0])(out, self.progress, **{k: options[k] for k in _OPTIONS if k in options})
+            import_string(EXPORTS[kind][0])(out, self.progress, **choices)

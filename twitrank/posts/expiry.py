@@ -1,0 +1,47 @@
+"""Removes old posts that nobody graded, once or every day. It runs only when an admin asks."""
+
+from datetime import timedelta
+
+from django.utils import timezone
+
+from twitrank.errors import UserError
+from twitrank.jobs.models import Job
+from twitrank.jobs.queue import SLOW, RunAgain, cancel, enqueue
+from twitrank.people.models import User
+from twitrank.posts.keys import key_at
+from twitrank.posts.models import Post
+from twitrank.posts.removal import remove_posts
+from twitrank.progress import Progress
+
+MAX_DAYS = 36_500
+_KEY = "expire posts"
+_POSTS_AT_ONCE = 200
+
+
+def expire(progress: Progress, days: int, daily: bool = False) -> str:
+    if not 1 <= days <= MAX_DAYS:
+        raise UserError(f"The age must be from 1 to {MAX_DAYS:,} days, not {days}.")
+    old = Post.objects.filter(pk__lt=key_at(timezone.now() - timedelta(days=days)))
+    # A deleted post's row is what keeps a later file from bringing it back.
+    keys_in_order = old.filter(deleted=False).order_by("pk").values_list("pk", flat=True)
+    total, seen, removed, last = old.count(), 0, 0, -1
+    while keys := list(keys_in_order.filter(pk__gt=last)[:_POSTS_AT_ONCE]):
+        removed += remove_posts(keys)
+        seen, last = seen + len(keys), keys[-1]
+        progress.report(seen, total, "Removing old posts")
+    result = f"Removed {removed:,} posts older than {days:,} days, and kept {seen - removed:,} that editors worked on."
+    if daily:
+        raise RunAgain(timezone.now() + timedelta(days=1), result)
+    return result
+
+
+def expiry_job() -> Job | None:
+    return Job.objects.active().filter(key=_KEY).first()
+
+
+def start_expiry(days: int, *, daily: bool, user: User) -> Job:
+    if earlier := expiry_job():
+        cancel(earlier)
+    title = f"Expire ungraded posts older than {days:,} days" + (", every day" if daily else "")
+    arguments = {"days": days, "daily": daily}
+    return enqueue("twitrank.posts.expiry.expire", title=title, queue=SLOW, key=_KEY, user=user, arguments=arguments)
