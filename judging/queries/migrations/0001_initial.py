@@ -16,6 +16,22 @@ class Migration(migrations.Migration):
 
     operations = [
         migrations.CreateModel(
+            name='Feed',
+            fields=[
+                ('id', models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name='ID')),
+                ('url', models.URLField(max_length=600, unique=True)),
+                ('name', models.CharField(blank=True, max_length=100)),
+                ('paused', models.BooleanField(default=False)),
+                ('etag', models.TextField(blank=True)),
+                ('last_modified', models.TextField(blank=True)),
+                ('checked_at', models.DateTimeField(null=True)),
+                ('newest_item_at', models.DateTimeField(null=True)),
+                ('headline_count', models.PositiveIntegerField(default=0)),
+                ('error', models.TextField(blank=True)),
+                ('failures', models.PositiveIntegerField(default=0)),
+            ],
+        ),
+        migrations.CreateModel(
             name='Query',
             fields=[
                 ('id', models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name='ID')),
@@ -48,6 +64,23 @@ class Migration(migrations.Migration):
             },
         ),
         migrations.CreateModel(
+            name='Suggestion',
+            fields=[
+                ('id', models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name='ID')),
+                ('state', models.CharField(choices=[('open', 'Open'), ('accepted', 'Accepted'), ('dismissed', 'Dismissed')], default='open', max_length=10)),
+                ('words', models.CharField(blank=True, max_length=500)),
+                ('place', models.CharField(blank=True, max_length=200)),
+                ('event_time', models.DateTimeField(blank=True, null=True)),
+                ('edited', models.BooleanField(default=False)),
+                ('headline', models.TextField(blank=True)),
+                ('outlets', models.PositiveIntegerField(default=1)),
+                ('size', models.PositiveIntegerField(default=1)),
+                ('latest_at', models.DateTimeField(default=django.utils.timezone.now)),
+                ('grown_at', models.DateTimeField(db_index=True, default=django.utils.timezone.now)),
+                ('query', models.ForeignKey(null=True, on_delete=django.db.models.deletion.SET_NULL, related_name='+', to='queries.query')),
+            ],
+        ),
+        migrations.CreateModel(
             name='Candidate',
             fields=[
                 ('id', models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name='ID')),
@@ -74,6 +107,29 @@ class Migration(migrations.Migration):
             options={
                 'indexes': [models.Index(fields=['query', 'copy_key'], name='candidate_copies'), models.Index(condition=models.Q(('needed__gt', 0)), fields=['query', '-priority', '-post'], name='candidate_queue'), models.Index(condition=models.Q(('review__gt', 0)), fields=['review', 'query'], name='candidate_review')],
                 'constraints': [models.UniqueConstraint(fields=('query', 'post'), name='candidate_once')],
+            },
+        ),
+        migrations.CreateModel(
+            name='Headline',
+            fields=[
+                ('id', models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name='ID')),
+                ('key', models.BigIntegerField(unique=True)),
+                ('text', models.TextField()),
+                ('summary', models.TextField(blank=True)),
+                ('link', models.TextField(blank=True)),
+                ('outlet', models.CharField(blank=True, max_length=100)),
+                ('site', models.CharField(blank=True, max_length=200)),
+                ('language', models.CharField(max_length=3)),
+                ('published_at', models.DateTimeField(default=django.utils.timezone.now)),
+                ('names', models.JSONField(default=list)),
+                ('places', models.JSONField(default=list)),
+                ('file', models.CharField(blank=True, max_length=200)),
+                ('awaits_grouping', models.BooleanField(default=False)),
+                ('feed', models.ForeignKey(null=True, on_delete=django.db.models.deletion.SET_NULL, related_name='headlines', to='queries.feed')),
+                ('suggestion', models.ForeignKey(null=True, on_delete=django.db.models.deletion.SET_NULL, related_name='headlines', to='queries.suggestion')),
+            ],
+            options={
+                'indexes': [models.Index(fields=['file', 'language'], name='headline_corpus'), models.Index(fields=['published_at'], name='headline_by_time'), models.Index(condition=models.Q(('awaits_grouping', True)), fields=['published_at'], name='headline_waiting')],
             },
         ),
     ]

@@ -1,0 +1,1 @@
+"""News feeds: reading them, and polling them on a schedule."""

@@ -1,0 +1,157 @@
+"""Reads RSS, Atom and news sitemaps from bytes that were already downloaded."""
+
+import html
+import io
+import re
+from collections.abc import Iterator
+from dataclasses import dataclass, field
+from typing import Any
+from urllib.parse import urljoin, urlsplit, urlunsplit
+from xml.etree.ElementTree import Element, ParseError
+
+import feedparser
+from defusedxml import ElementTree
+from feedparser.encodings import convert_to_utf8
+
+from judging.queries.feeds.dates import read_date
+from judging.queries.feeds.item import LONGEST_TITLE, Item
+from twitrank.errors import UserError
+from twitrank.posts.record import clean_text
+from twitrank.text.language import guess_language
+
+MAX_ITEMS = 2000  # a news sitemap may hold 1,000
+MAX_TAGS = 150_000  # parsing time follows the number of tags, and a full sitemap has about 30,000
+LONGEST_SUMMARY = 500
+LONGEST_LINK = 2000
+
+_NEWS = "{http://www.google.com/schemas/sitemap-news/0.9}"
+_ROOT = re.compile(rb"<(?:\w+:)?([A-Za-z]+)[\s>/]")
+_TAG = re.compile(r"</?[A-Za-z][^<>]*>")
+_TRACKING = re.compile(r"(utm_|at_)\w+=|(wt_mc|ocid|cmp|smid|mod)=", re.IGNORECASE)
+_REMARK = re.compile(r" \([^()]*\)")
+
+
+@dataclass
+class Document:
+    title: str = ""
+    items: list[Item] = field(default_factory=list)
+    sitemaps: list[str] = field(default_factory=list)  # what a sitemap index lists, newest first
+
+
+def parse_feed(body: bytes, *, url: str = "", content_type: str = "") -> Document:
+    # text/xml without a charset would mean ASCII, whatever the document declares.
+    headers = {"content-type": content_type} if "charset" in content_type.lower() else {}
+    body = convert_to_utf8(headers, body, {})
+    if body.count(b"<") > MAX_TAGS:
+        raise UserError(f"The feed has more than {MAX_TAGS:,} tags, which is the limit.")
+    root = _ROOT.search(body)
+    if root and b"<!ENTITY" in body[: root.start()]:
+        raise UserError("The feed declares XML entities, which are not accepted.")
+    kind = root[1].lower() if root else b""
+    if kind in (b"urlset", b"sitemapindex"):
+        return _sitemap(body, url)
+    # Given bytes or a string, feedparser would open them as a path or an address.
+    parsed = feedparser.parse(io.BytesIO(body), sanitize_html=False, resolve_relative_uris=False)
+    if not parsed.get("version"):  # `bozo` is no guide: a web page can pass, and a usable feed can fail
+        found = "a web page" if kind == b"html" else "something else"
+        raise UserError(f"The address gave {found}, not an RSS feed, an Atom feed or a news sitemap.")
+    items = (_entry(entry, parsed.feed.get("language") or "", url) for entry in parsed.entries[:MAX_ITEMS])
+    return Document(_plain(parsed.feed.get("title", ""), LONGEST_TITLE), [item for item in items if item.title])
+
+
+def site_of(link: str) -> str:
+    """An outlet's own domain: rss.nytimes.com and www.nytimes.com are one, and so are the hosts of bbc.co.uk."""
+    labels = (urlsplit(link).hostname or "").split(".")
+    if labels[-1].isdigit():
+        return ".".join(labels)
+    under_a_country = len(labels) > 2 and len(labels[-1]) == 2 and labels[-2] in ("co", "com", "net", "org", "gov")
+    return ".".join(labels[-3 if under_a_country else -2 :])[:200]
+
+
+def _entry(entry: Any, declared_language: str, url: str) -> Item:
+    source = entry.get("source") or {}
+    outlet = _plain(source.get("title", ""), 100)
+    title = _plain(entry.get("title", ""), LONGEST_TITLE)
+    title = title.removesuffix(f" - {outlet}")
+    summary = _plain(entry.get("summary", ""), LONGEST_SUMMARY)
+    link = _link(entry.get("link", ""), url)
+    language = _language(title, declared_language)
+    tags = [(tag.get("scheme") or "", _plain(tag.get("term") or "", 100)) for tag in entry.get("tags", [])[:50]]
+    return Item(
+        title=title,
+        link=link,
+        summary="" if summary.startswith(title) else summary,  # Google News has only the title again, as a link
+        published_at=read_date(entry.get("published") or dict(entry).get("updated") or "", chinese=language == "zh"),
+        outlet=outlet,
+        site=site_of(_link(source.get("href", ""), url) or link or url),
+        language=language,
+        names=list(_tagged_names(tags)),
+        places=[term.replace(" (", ", ").rstrip(")") for scheme, term in tags if scheme.endswith("/nyt_geo")],
+    )
+
+
+def _tagged_names(tags: list[tuple[str, str]]) -> Iterator[str]:
+    for scheme, term in tags:
+        if scheme.endswith("/nyt_per"):
+            yield " ".join(reversed(_REMARK.sub("", term).split(", ", 1)))  # written "Last, First"
+        elif scheme.endswith("/nyt_org"):
+            yield _REMARK.sub("", term)
+
+
+def _sitemap(body: bytes, url: str) -> Document:
+    try:
+        root = ElementTree.fromstring(body)
+    except (ParseError, ValueError) as error:
+        raise UserError(f"The sitemap is not well-formed XML: {error}.") from error
+    if root.tag.endswith("sitemapindex"):
+        newest_first = sorted(root.iterfind("{*}sitemap"), key=_changed_at, reverse=True)
+        return Document(sitemaps=[link for each in newest_first if (link := _link(each.findtext("{*}loc", ""), url))])
+    pages = root.findall("{*}url")
+    items = [item for page in pages[:MAX_ITEMS] if (item := _page(page, url)).title]
+    if pages and not items:
+        raise UserError("This sitemap has no headlines. Use the site's news sitemap, or its RSS feed.")
+    return Document(items[0].outlet if items else "", items)
+
+
+def _changed_at(sitemap: Element) -> float:
+    when = read_date(sitemap.findtext("{*}lastmod", ""))
+    return when.timestamp() if when else 0
+
+
+def _page(page: Element, url: str) -> Item:
+    def news(name: str) -> str:
+        return page.findtext(f"{_NEWS}news//{_NEWS}{name}", "").strip()
+
+    title = _plain(news("title"), LONGEST_TITLE)
+    link = _link(page.findtext("{*}loc", ""), url)
+    language = _language(title, news("language"))
+    return Item(
+        title=title,
+        link=link,
+        published_at=read_date(news("publication_date"), chinese=language == "zh"),
+        outlet=_plain(news("name"), 100),
+        site=site_of(link or url),
+        language=language,
+    )
+
+
+def _language(title: str, declared: str) -> str:
+    # Publishing software often leaves "en" on a Chinese feed.
+    return "zh" if guess_language(title) == "zh" else guess_language(title, clean_text(declared))
+
+
+def _plain(markup: str, longest: int) -> str:
+    text = clean_text(html.unescape(_TAG.sub(" ", markup[: 20 * longest])))
+    return " ".join(text.split())[:longest]
+
+
+def _link(link: str, base: str) -> str:
+    """An absolute web address without tracking parameters, or nothing."""
+    link = clean_text(link).strip()
+    try:
+        parts = urlsplit(urljoin(base, link))
+    except ValueError:
+        return ""
+    if not link or len(link) > LONGEST_LINK or parts.scheme not in ("http", "https"):
+        return ""
+    return urlunsplit(parts._replace(query="&".join(p for p in parts.query.split("&") if not _TRACKING.match(p))))

@@ -1,0 +1,40 @@
+"""Adding and scheduling feeds. Each has a recurring job of its own, so a dead one holds up no other."""
+
+from django.db import transaction
+
+from judging.queries.models import Feed
+from twitrank.jobs.models import Job
+from twitrank.jobs.queue import cancel, enqueue
+
+
+@transaction.atomic
+def add_feed(url: str, name: str = "") -> Feed:
+    feed, _ = Feed.objects.get_or_create(url=url, defaults={"name": name})
+    check_now(feed)
+    return feed
+
+
+@transaction.atomic
+def check_now(feed: Feed) -> None:
+    """Also resumes a paused feed."""
+    Feed.objects.filter(pk=feed.pk).update(paused=False, checked_at=None)
+    enqueue(
+        "judging.queries.feeds.polling.poll",
+        title=f"Check the feed {feed}"[:150],
+        key=feed.job_key,
+        arguments={"feed_id": feed.pk},
+    )
+
+
+@transaction.atomic
+def pause(feed: Feed) -> None:
+    Feed.objects.filter(pk=feed.pk).update(paused=True)
+    for job in Job.objects.active().filter(key=feed.job_key):
+        cancel(job)
+
+
+@transaction.atomic
+def remove(feed: Feed) -> None:
+    """Its headlines stay in the corpus."""
+    pause(feed)
+    feed.delete()

@@ -1,0 +1,186 @@
+import re
+from collections.abc import Iterator
+from datetime import datetime
+from typing import Any
+from urllib.parse import urlsplit
+
+from django import forms
+from django.utils import timezone
+
+from judging.queries.feeds.item import LONGEST_TITLE
+from judging.queries.models import Query, Suggestion
+from judging.queries.saving import same_query, tidy_words
+from twitrank.errors import UserError
+from twitrank.posts.formats.values import parse_time
+from twitrank.text.language import LANGUAGES
+from twitrank.text.places import find_places
+
+MOST_PASTED = 500
+MOST_DRAWN = 5000
+LONGEST_WINDOW = 3660
+
+_LIST_MARK = re.compile(r"^\s*(?:[-*•]\s+|\d{1,3}(?:[.)]\s+|、))")
+_CELL_BREAK = re.compile(r"[\t|｜]")
+
+
+class StartField(forms.DateTimeField):
+    """The browser's own picker, and any unambiguous spelling where it is typed or pasted."""
+
+    widget = forms.DateTimeInput({"type": "datetime-local"}, format="%Y-%m-%dT%H:%M")
+
+    def to_python(self, value: Any) -> datetime | None:
+        if not isinstance(value, str):
+            return super().to_python(value)
+        try:
+            start = parse_time(value.strip(), timezone.get_current_timezone())
+        except ValueError as error:
+            raise forms.ValidationError(f"The start cannot be read: {error}.") from error
+        if start and not 1970 < start.year < 2100:
+            raise forms.ValidationError("The start must be between 1971 and 2099.")
+        return start
+
+    def has_changed(self, initial: Any, data: Any) -> bool:
+        # The picker has no seconds, and an imported time must not lose them to an edit of something else.
+        return super().has_changed(initial and initial.replace(second=0, microsecond=0), data)
+
+
+class WordsField(forms.CharField):
+    def clean(self, value: Any) -> str:
+        try:
+            return tidy_words(super().clean(value))
+        except UserError as error:
+            raise forms.ValidationError(str(error)) from error
+
+
+class EventForm(forms.ModelForm):
+    words = WordsField(max_length=500, help_text="Two to five telling words, such as: harbour fire evacuation.")
+    place = forms.CharField(
+        max_length=200,
+        required=False,
+        help_text="Town, region, country. Authors near it count as closer to the event. It filters nothing.",
+    )
+    event_time = StartField(label="Start", required=False)
+
+
+class QueryForm(EventForm):
+    window_days = forms.IntegerField(label="Window, in days", min_value=1, max_value=LONGEST_WINDOW, required=False)
+    language = forms.ChoiceField(choices=[("", "Any"), *LANGUAGES.items()], required=False)
+    candidate_limit = forms.IntegerField(
+        label="Posts to draw",
+        min_value=0,
+        max_value=MOST_DRAWN,
+        required=False,
+        help_text="At most this many of the stored posts now, and as many again as matching ones arrive.",
+    )
+    description = forms.CharField(
+        widget=forms.Textarea({"rows": 3}),
+        max_length=5000,
+        required=False,
+        help_text="What happened, and what you want to know. Editors read it while they grade.",
+    )
+
+    class Meta:
+        model = Query
+        fields = ("words", "place", "event_time", "window_days", "language", "candidate_limit", "description")
+
+    def __init__(self, *args: Any, **kwargs: Any) -> None:
+        super().__init__(*args, **kwargs)
+        zone = timezone.get_current_timezone_name()
+        self.fields["event_time"].help_text = f"When the event began, in {zone}. Leave it empty for posts of any date."
+        self.fields["words"].widget.attrs["autofocus"] = True
+
+    def clean(self) -> dict[str, Any]:
+        data = self.cleaned_data
+        for name in ("window_days", "candidate_limit"):
+            if name not in self.errors and data.get(name) is None:
+                data[name] = getattr(self.instance, name)
+        if not self.errors and not self.instance.pk:
+            data["place"] = data["place"] or place_in(data["words"])
+            if same_query(data["words"], data["event_time"], data["place"]):
+                raise forms.ValidationError("There is already a query with these words, place and start.")
+        return data
+
+
+class SuggestionForm(EventForm):
+    class Meta:
+        model = Suggestion
+        fields = ("words", "place", "event_time")
+
+
+class PasteForm(forms.Form):
+    lines = forms.CharField(
+        label="One a line",
+        max_length=MOST_PASTED * 1000,
+        widget=forms.Textarea({"rows": 14, "autofocus": True}),
+        strip=False,
+    )
+
+    def numbered_lines(self) -> Iterator[tuple[int, str]]:
+        for number, line in enumerate(self.cleaned_data["lines"].splitlines(), 1):
+            if any(map(str.isalnum, line)):
+                yield number, _LIST_MARK.sub("", line)
+
+    def clean(self) -> dict[str, Any]:
+        lines = list(self.numbered_lines()) if "lines" in self.cleaned_data else None
+        if lines is not None and not 0 < len(lines) <= MOST_PASTED:
+            raise forms.ValidationError(f"Paste between 1 and {MOST_PASTED} lines.")
+        self.read(lines or [])
+        return self.cleaned_data
+
+    def read(self, lines: list[tuple[int, str]]) -> None:
+        raise NotImplementedError
+
+
+class PastedQueriesForm(PasteForm):
+    """Lines of "words | place | start", or those columns from a spreadsheet."""
+
+    def read(self, lines: list[tuple[int, str]]) -> None:
+        self.drafts: list[Query] = []
+        for number, line in lines:
+            cells = [cell.strip() for cell in _CELL_BREAK.split(line.strip(" |").rstrip())]
+            if not self.drafts and cells[0].lower() in ("query", "words") and len(cells) > 1:
+                continue  # a header
+            if len(cells) == 2 and cells[1][:1].isdigit():
+                cells.insert(1, "")  # words and a start
+            form = _PastedQuery(dict(zip(("words", "place", "event_time"), cells, strict=False)))
+            problems = [problem for errors in form.errors.values() for problem in errors]
+            if len(cells) > 3:
+                problems = ["It has more than the three parts: words, place and start."]
+            for problem in problems:
+                self.add_error(None, f"Line {number}: {problem}")
+            form.instance.place = form.instance.place or place_in(form.instance.words)
+            self.drafts.append(form.instance)
+
+
+class _PastedQuery(EventForm):
+    class Meta:
+        model = Query
+        fields = SuggestionForm.Meta.fields
+
+
+class PastedHeadlinesForm(PasteForm):
+    def read(self, lines: list[tuple[int, str]]) -> None:
+        self.titles = [" ".join(line.split()) for _, line in lines]
+        for (number, _), title in zip(lines, self.titles, strict=True):
+            if len(title) > LONGEST_TITLE:
+                self.add_error(None, f"Line {number}: A headline may have {LONGEST_TITLE} characters at most.")
+
+
+class FeedForm(forms.Form):
+    url = forms.URLField(
+        label="Address of an RSS feed, Atom feed or news sitemap", max_length=600, assume_scheme="https"
+    )
+
+    def clean_url(self) -> str:
+        parts = urlsplit(self.cleaned_data["url"])
+        if parts.scheme not in ("http", "https"):
+            raise forms.ValidationError("The address must start with http:// or https://.")
+        if parts.username or parts.password:
+            raise forms.ValidationError("The address holds a password, which pages and backups would show.")
+        return self.cleaned_data["url"]
+
+
+def place_in(words: str) -> str:
+    """The narrowest place that the words name, for a query that was given none."""
+    places = [mention.place for mention in find_places(words)]
+    return max(places, key=lambda place: place.depth).label if places else ""

@@ -1,0 +1,190 @@
+"""Draws a query's candidates from the stored posts, and tops them up as matching posts arrive."""
+
+import math
+import zlib
+from collections import Counter, defaultdict
+from collections.abc import Iterable, Iterator
+from datetime import datetime, timedelta
+from itertools import pairwise
+from typing import Any, NamedTuple
+
+from django.db import transaction
+from django.db.models import Count, Max, Q, QuerySet
+from django.utils import timezone
+
+from judging.queries.candidates import add_candidates, copy_keys_of
+from judging.queries.models import Candidate, Query
+from twitrank.jobs.queue import RunAgain, enqueue
+from twitrank.posts.keys import key_range
+from twitrank.posts.models import Batch, Post
+from twitrank.posts.retrieval import retrieve
+from twitrank.progress import Progress
+from twitrank.sql import chunks
+from twitrank.text.tokens import is_prefix_term, query_terms
+
+STORED = "Stored posts"  # the source of the candidates that are drawn here
+SHARE_OF_TERMS = 0.6  # 2 of 2, 2 of 3, 3 of 4, 3 of 5
+
+_POOL = 2000
+_SPANS = 7
+_COPIES_KEPT = 50
+_BATCHES_A_TURN = 100
+# A fetch adds its own posts as candidates, under its own name, just after it has stored them.
+TOP_UP_DELAY = timedelta(seconds=3)
+
+
+class _Found(NamedTuple):
+    key: int
+    tokens: set[str]
+    language: str
+
+
+class _Wanted:
+    """What a query asks of a post."""
+
+    def __init__(self, query: Query) -> None:
+        self.terms = query_terms(query.words)
+        self.needed = max(1, math.ceil(SHARE_OF_TERMS * len(self.terms)))
+        self.language = query.language
+        self.lowest, self.highest = key_range(query.event_time, query.ends_at)
+        self._whole = {term for term in self.terms if not is_prefix_term(term)}
+        self._prefixes = [term for term in self.terms if is_prefix_term(term)]
+
+    def terms_in(self, post: _Found) -> int:
+        """How many of the terms the post has, or 0 if it is no match."""
+        found = len(self._whole & post.tokens)
+        found += sum(any(token[0] == prefix for token in post.tokens) for prefix in self._prefixes)
+        fits = found >= self.needed and self.lowest <= post.key <= self.highest and self.language in ("", post.language)
+        return found if fits else 0
+
+
+def gather(query: Query, more: int | None = None) -> int:
+    """Draw up to the query's limit, or `more` beyond what it has. An imported list grows only by `more`."""
+    if query.fixed and more is None:
+        return 0
+    last_batch = _last_batch()
+    drawn = query.candidates.filter(source=STORED, leads=True)
+    room = query.candidate_limit - drawn.count() if more is None else more
+    added = _add_best(query, _posts(_pool(query, room)), room) if room > 0 else 0
+    Query.objects.filter(pk=query.pk).update(gathered_batch=last_batch)
+    if _last_batch() > last_batch:
+        wake_top_up()
+    return added
+
+
+def gather_each(progress: Progress, query_ids: list[int]) -> str:
+    added = 0
+    for done, query in enumerate(Query.objects.filter(pk__in=query_ids)):
+        progress.report(done, len(query_ids), query.words)
+        added += gather(query)
+    return f"Posts drawn: {added:,}."
+
+
+def drop_mismatches(query: Query) -> int:
+    """After an edit: remove the drawn posts that no longer match, unless an editor has already answered on them."""
+    if query.fixed:
+        return 0
+    wanted = _Wanted(query)
+    drawn = query.candidates.filter(source=STORED).values_list("post", flat=True)
+    mismatches = {post.key for post in _posts(drawn) if not wanted.terms_in(post)}
+    with transaction.atomic():
+        query.lock()
+        rows = list(query.candidates.values_list("pk", "post", "copy_key", "answers"))
+        # Copies stay or go together, since one of them stands for the rest.
+        kept = {copy_key for _, key, copy_key, answer in rows if answer or key not in mismatches}
+        dropped = [pk for pk, _, copy_key, _ in rows if copy_key not in kept]
+        for keys in chunks(dropped, 900):
+            Candidate.objects.filter(pk__in=keys).delete()
+    return len(dropped)
+
+
+def matches_at_other_times(query: Query) -> list[int]:
+    """The keys of a few posts that only the window keeps out, to explain a query without candidates."""
+    wanted = _Wanted(Query(words=query.words, language=query.language))
+    posts = _posts(retrieve(wanted.terms, language=query.language, limit=200))
+    lowest, highest = key_range(query.event_time, query.ends_at)
+    return sorted(post.key for post in posts if wanted.terms_in(post) and not lowest <= post.key <= highest)
+
+
+def wake_top_up(**signal: Any) -> None:
+    if _growing().exists():
+        at = timezone.now() + TOP_UP_DELAY
+        enqueue("judging.queries.gathering.top_up", title="Add new posts to their queries", key="top-up", at=at)
+
+
+def top_up(progress: Progress) -> str:
+    """Match newly stored posts against every growing query. Each may take as many again as its first draw could."""
+    last_batch = _last_batch()
+    behind = _growing().filter(gathered_batch__lt=last_batch)
+    drawn = Count("candidates", filter=Q(candidates__source=STORED, candidates__leads=True))
+    rooms = {query: 2 * query.candidate_limit - query.drawn for query in behind.annotate(drawn=drawn)}
+    queries = [query for query, room in rooms.items() if room > 0]
+    first = min((query.gathered_batch for query in queries), default=last_batch)
+    batches = list(Batch.objects.filter(pk__gt=first, pk__lte=last_batch).order_by("pk")[:_BATCHES_A_TURN])
+    reached = batches[-1].pk if len(batches) == _BATCHES_A_TURN else last_batch
+
+    wants = {query: _Wanted(query) for query in queries if query.gathered_batch < reached}
+    windows = {(wanted.lowest, wanted.highest) for wanted in wants.values()}
+    keys = [key for batch in batches for key in batch.fresh_keys if any(low <= key <= high for low, high in windows)]
+    matches = defaultdict(list)
+    for post in _posts(keys):
+        for query, wanted in wants.items():
+            if wanted.terms_in(post):
+                matches[query].append(post)
+    added = sum(_add_best(query, posts, rooms[query]) for query, posts in matches.items())
+    Query.objects.filter(pk__in=[query.pk for query in rooms], gathered_batch__lt=reached).update(
+        gathered_batch=reached
+    )
+    if reached < last_batch:
+        raise RunAgain(timezone.now(), "More new posts are waiting.")  # other quick jobs get their turn first
+    return f"Posts added: {added:,}."
+
+
+def _growing() -> QuerySet[Query]:
+    return Query.objects.filter(fixed=False, closed_at=None)
+
+
+def _last_batch() -> int:
+    return Batch.objects.aggregate(last=Max("pk"))["last"] or 0
+
+
+def _pool(query: Query, room: int) -> set[int]:
+    terms, size = query_terms(query.words), max(_POOL, 2 * (room + query.candidates.count()))
+
+    def search(since: datetime | None, until: datetime | None, limit: int) -> list[int]:
+        return retrieve(terms, since=since, until=until, language=query.language, limit=limit)
+
+    keys = set(search(query.event_time, query.ends_at, size))
+    if len(keys) >= size and query.event_time and query.ends_at:
+        # The index gives the newest first, and a big event's first hours matter most.
+        length = min(query.ends_at, timezone.now()) - query.event_time
+        for since, until in pairwise(query.event_time + length * (step / _SPANS) ** 2 for step in range(_SPANS + 1)):
+            keys.update(search(since, until, size // 4))
+    return keys
+
+
+def _posts(keys: Iterable[int]) -> Iterator[_Found]:
+    for chunk in chunks(sorted(keys), 900):
+        rows = Post.objects.filter(pk__in=chunk, deleted=False).values_list("pk", "tokens", "language")
+        for key, tokens, language in rows:
+            yield _Found(key, set(tokens.split()), language)
+
+
+def _add_best(query: Query, posts: Iterable[_Found], room: int) -> int:
+    """Add the fullest matches, evenly over time. Copies take no room, since an editor grades them all at once."""
+    wanted = _Wanted(query)
+    known = dict(query.candidates.values_list("post", "copy_key"))
+    found = {post.key: count for post in posts if post.key not in known and (count := wanted.terms_in(post))}
+    ranked = sorted(found, key=lambda key: (-found[key], zlib.crc32(str(key).encode())))
+    copies, chosen = Counter(known.values()), []
+    for keys in chunks(ranked, 400):
+        copy_keys = copy_keys_of(keys)
+        for key in filter(copy_keys.__contains__, keys):
+            seen = copies[copy_keys[key]]
+            if seen < _COPIES_KEPT and (seen or room > 0):
+                room -= not seen
+                copies[copy_keys[key]] += 1
+                chosen.append(key)
+        if room <= 0:
+            break
+    return add_candidates(query, chosen, STORED)

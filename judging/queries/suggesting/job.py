@@ -1,0 +1,63 @@
+"""The job that files new headlines under suggestions."""
+
+from collections import defaultdict
+from collections.abc import Sequence
+from datetime import timedelta
+
+from django.db import transaction
+from django.utils import timezone
+
+from judging.queries.models import Headline, Suggestion
+from judging.queries.suggesting.grouping import EVENT_SPAN, Report, assign_groups
+from judging.queries.suggesting.wording import Story, bare_title, describe
+from twitrank.jobs.queue import RunAgain
+from twitrank.progress import Progress
+
+# Posts about an event come before the first headline does.
+LEAD_TIME = timedelta(hours=6)
+
+_A_TURN = 1000
+_EARLIER_COMPARED = 8000
+_DESCRIBED_FROM = 30
+
+
+def suggest(progress: Progress) -> str:
+    new = list(Headline.objects.filter(awaits_grouping=True).order_by("published_at", "pk")[:_A_TURN])
+    if not new:
+        return "No new headlines."
+    span = (new[0].published_at - EVENT_SPAN, new[-1].published_at + EVENT_SPAN)
+    grouped = Headline.objects.filter(published_at__range=span, suggestion__isnull=False)
+    earlier = list(grouped.order_by("-published_at")[:_EARLIER_COMPARED])
+    firsts: dict[int | None, int] = {}
+    settled = [firsts.setdefault(headline.suggestion_id, position) for position, headline in enumerate(earlier)]
+    headlines = earlier + new
+    groups = assign_groups([Report(bare_title(h.text), h.summary, h.published_at) for h in headlines], settled)
+
+    joining = defaultdict(list)
+    for headline, group in zip(new, groups[len(earlier) :], strict=True):
+        joining[group].append(headline)
+    for done, (group, members) in enumerate(joining.items()):
+        progress.report(done, len(joining), "Wording suggestions")
+        _file_under(headlines[group].suggestion or Suggestion(), members)
+    if len(new) == _A_TURN:
+        raise RunAgain(timezone.now(), "More headlines are waiting.")
+    return f"Headlines: {len(new):,}. Events: {len(joining):,}."
+
+
+def _file_under(suggestion: Suggestion, new: Sequence[Headline]) -> None:
+    members = sorted([*(suggestion.headlines.all() if suggestion.pk else ()), *new], key=lambda h: h.published_at)
+    wording = describe([Story(h.text, h.summary, h.names, h.places) for h in members[:_DESCRIBED_FROM]])
+    start = (members[0].published_at - LEAD_TIME).replace(minute=0, second=0, microsecond=0)
+    with transaction.atomic():
+        if not suggestion.pk:
+            suggestion.save()
+        row = Suggestion.objects.filter(pk=suggestion.pk)
+        row.update(
+            headline=wording.headline,
+            outlets=len({headline.site for headline in members}),
+            size=len(members),
+            latest_at=members[-1].published_at,
+            grown_at=timezone.now(),
+        )
+        row.filter(edited=False).update(words=wording.words, place=wording.place, event_time=start)
+        Headline.objects.filter(pk__in=[h.pk for h in new]).update(suggestion=suggestion, awaits_grouping=False)

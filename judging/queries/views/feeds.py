@@ -1,0 +1,71 @@
+from collections import Counter
+
+from django.contrib import messages
+from django.http import HttpRequest, HttpResponse, HttpResponseBadRequest
+from django.shortcuts import get_object_or_404, redirect, render
+from django.views.decorators.http import require_POST
+
+from judging.queries import headlines
+from judging.queries.feeds import subscriptions
+from judging.queries.feeds.presets import PRESETS
+from judging.queries.forms import FeedForm
+from judging.queries.models import Feed
+from judging.queries.suggesting.review import recent_suggestions
+from twitrank.jobs.models import Job
+from twitrank.people.access import Role, requires
+from twitrank.posts.record import clean_text
+from twitrank.text.language import LANGUAGES
+
+_ACTIONS = {"check": subscriptions.check_now, "pause": subscriptions.pause, "remove": subscriptions.remove}
+
+
+@requires(Role.ADMIN)
+def feed_list(request: HttpRequest) -> HttpResponse:
+    form = FeedForm(request.POST if request.method == "POST" else None)
+    if form.is_valid():
+        subscriptions.add_feed(form.cleaned_data["url"])
+        return redirect("queries:feeds")
+    feeds = list(Feed.objects.order_by("pk"))
+    # A job that was cancelled on the jobs page stops its feed too.
+    scheduled = set(Job.objects.active().filter(key__in=[feed.job_key for feed in feeds]).values_list("key", flat=True))
+    languages, files = Counter[str](), Counter[str]()
+    for file, language, size in headlines.corpus_sizes():
+        languages[LANGUAGES.get(language, "Other")] += size
+        files[file] += size
+    context = {
+        "form": form,
+        "rows": [(feed, feed.job_key in scheduled) for feed in feeds],
+        "checking": any(feed.job_key in scheduled and not feed.checked_at for feed in feeds),
+        "presets": [name for name, url in PRESETS.items() if url not in {feed.url for feed in feeds}],
+        "languages": languages.most_common(),
+        "files": [(file, size) for file, size in files.items() if file],
+        "suggested": recent_suggestions().count(),
+    }
+    return render(request, "queries/feeds.html", context)
+
+
+@requires(Role.ADMIN)
+@require_POST
+def add_presets(request: HttpRequest) -> HttpResponse:
+    for name, url in PRESETS.items():
+        if request.POST.get("name") in (name, "all"):
+            subscriptions.add_feed(url, name)
+    return redirect("queries:feeds")
+
+
+@requires(Role.ADMIN)
+@require_POST
+def change_feed(request: HttpRequest, pk: int) -> HttpResponse:
+    feed = get_object_or_404(Feed, pk=pk)
+    if not (action := _ACTIONS.get(request.POST.get("action", ""))):
+        return HttpResponseBadRequest("The action must be check, pause or remove.")
+    action(feed)
+    return redirect("queries:feeds")
+
+
+@requires(Role.ADMIN)
+@require_POST
+def remove_headlines_file(request: HttpRequest) -> HttpResponse:
+    removed = headlines.remove_file(clean_text(request.POST.get("file", "")))
+    messages.success(request, f"Headlines removed: {removed:,}.")
+    return redirect("queries:feeds")

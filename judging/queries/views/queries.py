@@ -1,0 +1,114 @@
+from typing import Any
+
+from django.contrib import messages
+from django.core.paginator import Paginator
+from django.db.models import Count, Q
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import get_object_or_404, redirect, render
+from django.template.defaultfilters import pluralize
+from django.views.decorators.http import require_POST
+
+from judging.queries import gathering, saving
+from judging.queries.feeds.item import Item
+from judging.queries.forms import PastedHeadlinesForm, PastedQueriesForm, QueryForm, place_in
+from judging.queries.headlines import store_news
+from judging.queries.models import Candidate, Query
+from judging.queries.suggesting.review import recent_suggestions
+from twitrank.people.access import Role, current_user, requires
+from twitrank.posts.keys import time_of
+from twitrank.posts.models import Tally
+from twitrank.posts.record import clean_text
+from twitrank.text.tokens import query_terms
+
+DRAWN_A_CLICK = 100
+
+_GRADE_FILTERS = {"waiting": Q(needed__gt=0), **{str(grade): Q(grade=grade) for grade in (3, 2, 1, 0)}}
+
+
+@requires(Role.ADMIN)
+def query_list(request: HttpRequest) -> HttpResponse:
+    search = clean_text(request.GET.get("q", "")).strip()[:200]
+    queries = Query.objects.filter(Q(words__icontains=search) | Q(place__icontains=search) | Q(code__icontains=search))
+    page = Paginator(queries.order_by("-pk"), 50).get_page(request.GET.get("page"))
+    shown = Candidate.objects.filter(query__in=[query.pk for query in page], leads=True).values("query")
+    tallies = shown.annotate(
+        posts=Count("*"), done=Count("pk", filter=Q(needed=0)), relevant=Count("pk", filter=Q(grade__gte=2))
+    )
+    by_query = {tally["query"]: tally for tally in tallies}
+    rows = [(query, by_query.get(query.pk)) for query in page]
+    context = {"page": page, "rows": rows, "search": search, "suggested": recent_suggestions().count()}
+    return render(request, "queries/list.html", context)
+
+
+@requires(Role.ADMIN)
+def new_query(request: HttpRequest) -> HttpResponse:
+    words = clean_text(request.GET.get("words", ""))[:500]
+    initial = {"words": words, "place": place_in(words)}
+    form = QueryForm(request.POST if request.method == "POST" else None, initial=initial)
+    if not form.is_valid():
+        return render(request, "queries/form.html", {"form": form})
+    query = saving.create_query(**form.cleaned_data, created_by=current_user(request))
+    messages.success(request, "The query is saved.")
+    return redirect(query)
+
+
+@requires(Role.ADMIN)
+def edit_query(request: HttpRequest, pk: int) -> HttpResponse:
+    query = get_object_or_404(Query, pk=pk)
+    form = QueryForm(request.POST if request.method == "POST" else None, instance=query)
+    if not form.is_valid():
+        graded = query.candidates.filter(grade__isnull=False).exists()
+        return render(request, "queries/form.html", {"form": form, "query": query, "graded": graded})
+    added, removed = saving.update_query(query, form.changed_data)
+    changes = f" Posts added: {added:,}. Ungraded posts that no longer match: {removed:,}." if added or removed else ""
+    messages.success(request, f"The query is saved.{changes}")
+    return redirect(query)
+
+
+@requires(Role.ADMIN)
+def query_page(request: HttpRequest, pk: int) -> HttpResponse:
+    query = get_object_or_404(Query, pk=pk)
+    show = request.GET.get("show", "")
+    candidates = query.candidates.filter(_GRADE_FILTERS.get(show, Q()), leads=True)
+    listed = candidates.select_related("post__account").order_by("-post")
+    page = Paginator(listed, 25).get_page(request.GET.get("page"))
+    context: dict[str, Any] = {
+        "query": query,
+        "page": page,
+        "show": show if show in _GRADE_FILTERS else "",
+        "filters": _GRADE_FILTERS,
+        "terms": query_terms(query.words),
+        "drawn_a_click": DRAWN_A_CLICK,
+    }
+    if not page and not context["show"]:
+        keys = gathering.matches_at_other_times(query)
+        context |= {"other_times": keys and (time_of(keys[0]), time_of(keys[-1])), "stored": Tally.current().posts}
+    return render(request, "queries/detail.html", context)
+
+
+@requires(Role.ADMIN)
+@require_POST
+def draw_more(request: HttpRequest, pk: int) -> HttpResponse:
+    query = get_object_or_404(Query, pk=pk)
+    if added := gathering.gather(query, more=DRAWN_A_CLICK):
+        messages.success(request, f"Added {added:,} post{pluralize(added)}.")
+    else:
+        messages.info(request, "No other stored post matches.")
+    return redirect(query)
+
+
+@requires(Role.ADMIN)
+def paste(request: HttpRequest) -> HttpResponse:
+    form_class = PastedHeadlinesForm if request.POST.get("as") == "headlines" else PastedQueriesForm
+    form = form_class(request.POST if request.method == "POST" else None)
+    if not form.is_valid():
+        return render(request, "queries/paste.html", {"form": form})
+    if isinstance(form, PastedHeadlinesForm):
+        added = store_news(Item(title, outlet="Pasted", site="pasted") for title in form.titles)
+        messages.success(request, f"Read {added:,} new headline{pluralize(added)}.")
+        return redirect("queries:suggested")
+    queries = saving.create_queries(form.drafts, current_user(request))
+    new = sum(query is draft for query, draft in zip(queries, form.drafts, strict=True))
+    repeats = f" Already there: {len(queries) - new}." if new < len(queries) else ""
+    messages.success(request, f"Added {new} quer{pluralize(new, 'y,ies')}. Their posts are being drawn.{repeats}")
+    return redirect("queries:list")

@@ -1,0 +1,27 @@
+// Ticking suggestions in bulk: all at once, or a range with Shift.
+
+const boxes = () => [...document.querySelectorAll("[name=chosen]")];
+let lastTicked = null;
+
+function showCount() {
+  const all = boxes();
+  const ticked = all.filter((box) => box.checked).length;
+  document.querySelector("[data-ticked]").textContent = ticked ? `${ticked} ticked` : "";
+  const master = document.querySelector("[data-tick-all]");
+  master.checked = ticked === all.length;
+  master.indeterminate = ticked > 0 && ticked < all.length;
+}
+
+document.addEventListener("click", ({ target, shiftKey }) => {
+  if (target.matches("[data-tick-all]")) {
+    for (const box of boxes()) box.checked = target.checked;
+  } else if (target.matches("[name=chosen]")) {
+    if (shiftKey && lastTicked) {
+      const all = boxes();
+      const ends = [all.indexOf(lastTicked), all.indexOf(target)];
+      for (const box of all.slice(Math.min(...ends), Math.max(...ends))) box.checked = target.checked;
+    }
+    lastTicked = target;
+  } else return;
+  showCount();
+});
