@@ -127,7 +127,7 @@ class FakeBluesky(Service):
         actors = self._at_most_25(request, "actors")
         if not all(re.fullmatch(r"did:\S+|[\w-]+(\.[\w-]+)+", actor) for actor in actors):
             raise invalid("actors must be a valid did or a handle")
-        counts = {"followsCount": 3, "postsCount": 9}
+        counts = {"followsCount": 3, "postsCount": 900}
         return {
             "profiles": [
                 self._author(member) | counts | {"description": member.description, "followersCount": member.followers}
@@ -155,7 +155,8 @@ class FakeBluesky(Service):
 
     def _author(self, member):
         labels = [{"val": "!no-unauthenticated"}] if member.hidden else []
-        return {"did": did(member), "handle": member.handle, "displayName": member.handle, "labels": labels}
+        badge = {"verification": {"verifiedStatus": "valid"}} if member.verified else {}
+        return {"did": did(member), "handle": member.handle, "displayName": member.handle, "labels": labels} | badge
 
     def _record(self, message):
         return {"$type": POSTS, "text": message.text, "createdAt": stamp(message.at), "langs": [message.language]}

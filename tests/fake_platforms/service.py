@@ -27,6 +27,7 @@ class Member:
     description: str = ""
     followers: int = 50
     hidden: bool = False  # protected, or to be seen only when signed in
+    verified: bool = False
 
 
 @dataclass

@@ -1,0 +1,1 @@
+"""One action from an empty site to a live news page, with no key."""

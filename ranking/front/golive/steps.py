@@ -1,0 +1,137 @@
+"""The job. Each step is safe to run again, and the checkpoint says which one is next."""
+
+from collections.abc import Callable
+from datetime import timedelta
+from typing import NamedTuple
+
+from django.db.models import Sum
+from django.utils import timezone
+from django.utils.module_loading import import_string
+
+from judging.queries.feeds.presets import PRESETS
+from judging.queries.feeds.subscriptions import add_feed
+from judging.queries.models import Feed, Headline
+from judging.sources import connections
+from judging.sources.accounts import save_accounts
+from judging.sources.fetching import fetch_timelines, require_usable
+from judging.sources.following import allow_following_experts
+from judging.sources.models import Connection, Fetch
+from judging.sources.sampling import sample_posts
+from twitrank.errors import UserError
+from twitrank.jobs.models import Job
+from twitrank.jobs.queue import SLOW, RunAgain, enqueue
+from twitrank.people.models import User
+from twitrank.posts.platforms.errors import Outage, RateLimited
+from twitrank.progress import Progress
+
+JOB_KEY = "go live"
+LANGUAGE = "en"  # Bluesky has too few Chinese outlets to learn from
+POSTS_EACH = 500  # a busy outlet's last few days, so that some counts have settled
+ORDINARY_POSTS = 3000
+LISTEN_SECONDS = 20.0  # at a time
+MOST_LISTENS = 30
+MOST_STREAM_FAILURES = 5
+FEWEST_HEADLINES = 20
+WAIT = timedelta(seconds=2)
+
+
+class Step(NamedTuple):
+    title: str
+    run: Callable[[Progress], str]
+
+
+def start(user: User) -> Job:
+    require_usable("bluesky")
+    if not connections.has_stream():
+        raise UserError("Bluesky's stream is switched off: TWITRANK_BLUESKY_STREAM_URL is empty.")
+    return enqueue(f"{__name__}.go_live", title="Go live", queue=SLOW, key=JOB_KEY, user=user)
+
+
+def go_live(progress: Progress) -> str:
+    for number in range(progress.checkpoint.get("step", 0), len(STEPS)):
+        progress.report(0, message=STEPS[number].title)
+        progress.log(STEPS[number].run(progress))
+        progress.checkpoint["step"] = number + 1
+        progress.save_checkpoint()
+    return "The news page is live."
+
+
+def _find_outlets(progress: Progress) -> str:
+    from ranking.front.golive.outlets import find_outlets  # it loads the mathematics, which a web process never needs
+
+    with connections.connected("bluesky") as bluesky:
+        accounts = save_accounts(find_outlets(bluesky))
+    if not accounts:
+        raise UserError("Bluesky answered, but with no news account. Add some by handle under Sources, Accounts.")
+    progress.checkpoint["fetches"] = [fetch.pk for fetch in fetch_timelines(accounts, POSTS_EACH)]
+    return f"Found {len(accounts)} news accounts on Bluesky."
+
+
+def _collect_headlines(progress: Progress) -> str:
+    if "feeds" not in progress.checkpoint:
+        progress.checkpoint["feeds"] = [add_feed(url, name).pk for name, url in PRESETS.items()]
+    feeds = Feed.objects.filter(pk__in=progress.checkpoint["feeds"], paused=False)
+    if feeds.filter(checked_at=None).exists():
+        raise RunAgain(timezone.now() + WAIT, "Reading the news feeds.")
+    count = Headline.objects.filter(language=LANGUAGE).count()
+    if count < FEWEST_HEADLINES:
+        del progress.checkpoint["feeds"]  # so that a retry asks them again
+        progress.save_checkpoint()
+        causes = " ".join(f"{feed}: {feed.error}" for feed in feeds if feed.error)
+        raise UserError(f"The feeds gave {count} headlines, too few to learn from. Add a feed, and retry. {causes}")
+    return f"There are {count:,} headlines to tell news by."
+
+
+def _sample_ordinary_posts(progress: Progress) -> str:
+    state = progress.checkpoint
+    while (count := state.get("ordinary", 0)) < ORDINARY_POSTS and state.get("listens", 0) < MOST_LISTENS:
+        progress.report(count, ORDINARY_POSTS, "Listening to Bluesky for ordinary posts")
+        try:
+            state["ordinary"] = count + sample_posts([LANGUAGE], ORDINARY_POSTS - count, LISTEN_SECONDS)
+        except RateLimited as error:
+            raise RunAgain(error.until, str(error)) from None
+        except Outage as error:
+            state["failures"] = state.get("failures", 0) + 1
+            if state["failures"] >= MOST_STREAM_FAILURES:
+                raise
+            raise RunAgain(timezone.now() + WAIT * 2 ** state["failures"], f"{error} Trying again.") from None
+        state["listens"], state["failures"] = state.get("listens", 0) + 1, 0
+        progress.save_checkpoint()
+    return f"Sampled {count:,} ordinary posts."
+
+
+def _await_timelines(progress: Progress) -> str:
+    fetches = Fetch.objects.filter(pk__in=progress.checkpoint["fetches"])
+    posts = fetches.aggregate(posts=Sum("brought", default=0))["posts"]
+    if left := fetches.exclude(due_at=None).count():
+        connection = Connection.of("bluesky")
+        if connection.needs_admin:
+            raise UserError(connection.status)
+        connections.wake("bluesky")
+        held_up = f" {connection.status}" if connection.is_held_up else ""
+        raise RunAgain(timezone.now() + WAIT, f"{posts:,} posts so far, and {left} timelines to go.{held_up}")
+    return f"Fetched {posts:,} posts from the news accounts."
+
+
+def _train(progress: Progress) -> str:
+    return import_string("ranking.news.training.train")(progress)
+
+
+def _follow(progress: Progress) -> str:
+    allow_following_experts("bluesky", True)
+    count = (
+        Fetch.objects.filter(platform="bluesky", kind=Fetch.Kind.POLL, account__isnull=False)
+        .exclude(due_at=None)
+        .count()
+    )
+    return f"Following {count} accounts. Their new posts are scored as they come."
+
+
+STEPS = (
+    Step("Find news accounts on Bluesky", _find_outlets),
+    Step("Collect headlines from news feeds", _collect_headlines),
+    Step("Sample ordinary posts from Bluesky's stream", _sample_ordinary_posts),
+    Step("Fetch the accounts' timelines", _await_timelines),
+    Step("Choose the experts and train", _train),
+    Step("Follow the experts", _follow),
+)

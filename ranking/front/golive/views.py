@@ -1,0 +1,21 @@
+from django.contrib import messages
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import redirect, render
+
+from ranking.front.golive import steps
+from twitrank.errors import UserError
+from twitrank.jobs.models import Job, State
+from twitrank.people.access import Role, current_user, requires
+
+
+@requires(Role.ADMIN)
+def go_live(request: HttpRequest) -> HttpResponse:
+    if request.method == "POST":
+        try:
+            steps.start(current_user(request))
+        except UserError as error:
+            messages.error(request, str(error))
+        return redirect("golive:page")
+    job = Job.objects.filter(key=steps.JOB_KEY).order_by("pk").last()
+    finished = 0 if job is None else len(steps.STEPS) if job.state == State.DONE else job.checkpoint.get("step", 0)
+    return render(request, "golive/page.html", {"job": job, "steps": steps.STEPS, "finished": finished})

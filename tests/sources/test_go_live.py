@@ -1,0 +1,126 @@
+import random
+from datetime import timedelta
+
+import pytest
+
+from judging.queries.feeds.presets import PRESETS
+from judging.sources.models import Fetch
+from ranking.front.golive import steps
+from tests.fake_platforms.fixtures import eventually
+from tests.fake_platforms.service import ago
+from tests.loopback import running_server
+from twitrank.jobs.models import Job
+from twitrank.jobs.queue import retry
+from twitrank.posts.models import Account, Post
+
+WHO = ("Police", "Officials", "Ministers", "Rescuers", "Prosecutors", "Regulators", "Doctors")
+DID = ("confirm", "report", "investigate", "announce inquiry into", "warn of")
+WHAT = (
+    "bridge collapse",
+    "harbour fire",
+    "election fraud",
+    "flood deaths",
+    "bank failure",
+    "rail strike",
+    "court ruling",
+)
+WHERE = ("Lisbon", "Ohio", "Kenya", "Osaka", "Peru", "Wales")
+MOODS = ("omg i love", "ugh i really need", "lol i miss", "honestly i want", "i can't stop thinking about")
+THINGS = ("my cat", "coffee", "this song", "pizza", "my bed", "you guys", "that movie")
+
+
+def headline(draw):
+    return f"{draw(WHO)} {draw(DID)} {draw(WHAT)} in {draw(WHERE)}"
+
+
+@pytest.fixture
+def feeds(monkeypatch):
+    """The offered feeds, replaced by one on loopback."""
+    draw = random.Random(1).choice
+    items = "".join(f"<item><title>{headline(draw)}</title></item>" for _ in range(80))
+    with running_server() as server:
+        for name in list(PRESETS):
+            monkeypatch.delitem(PRESETS, name)
+        feed = f'<rss version="2.0"><channel><title>Wire</title>{items}</channel></rss>'
+        monkeypatch.setitem(PRESETS, "Wire", server.serve("/feed", feed.encode()))
+        yield server
+
+
+@pytest.fixture
+def outlets(bluesky, feeds, monkeypatch):
+    monkeypatch.setattr(steps, "ORDINARY_POSTS", 150)
+    chance = random.Random(2)
+    outlets = [
+        bluesky.join(name, "World news", followers=90_000, verified=True)
+        for name in ("wire_desk", "city_desk", "night_desk")
+    ]
+    for outlet in outlets:
+        for number in range(80):
+            bluesky.publish(outlet, headline(chance.choice), ago(hours=2 * number + 2), reposts=chance.randrange(300))
+    bluesky.join("joke_desk", "Parody news", followers=500_000)
+    bluesky.join("hobbyist", "I read the news", followers=12)
+    bluesky.stream.starts_at = len(bluesky.stream.events)
+    for number in range(200):
+        text = f"{chance.choice(MOODS)} {chance.choice(THINGS)} and {chance.choice(THINGS)}"
+        bluesky.publish(bluesky.join(f"person_{number}"), text, language="en" if number % 10 else "pt")
+    return outlets
+
+
+def run_to_the_end(run_jobs):
+    job = Job.objects.get(key=steps.JOB_KEY)
+    for _ in range(30):
+        run_jobs(may_fail=True)
+        job.refresh_from_db()
+        if not job.is_active:
+            break
+        Job.objects.filter(pk=job.pk).update(next_run_at=job.next_run_at - timedelta(minutes=1))
+    return job
+
+
+def test_one_click_leads_from_an_empty_site_to_live_news(as_admin, bluesky, feeds, outlets, streaming, run_jobs):
+    assert as_admin.get("/golive/").status_code == 200
+    assert bluesky.requests == feeds.requests == []
+    as_admin.post("/golive/")
+    as_admin.post("/golive/")
+    job = run_to_the_end(run_jobs)
+    assert job.state == "done", job.message
+    assert "The news page is live" in as_admin.get("/golive/").content.decode()
+    followed = Fetch.objects.filter(kind="poll").exclude(due_at=None)
+    assert {fetch.account.handle for fetch in followed} == {outlet.handle for outlet in outlets}
+    assert not Account.objects.filter(handle__regex="joke|hobbyist").exists()
+    assert not Post.objects.filter(language="pt").exists()
+    assert {request.authorization for request in bluesky.requests} == {""}
+
+    connections = len(bluesky.stream.subscriptions)
+    with streaming():
+        eventually(lambda: len(bluesky.stream.subscriptions) > connections)
+        bluesky.publish(outlets[0], "Police confirm flood deaths as the Zambezi rises in Kenya")
+        eventually(Post.objects.filter(text__contains="Zambezi").exists)
+    run_jobs()
+    page = as_admin.get("/news/").content.decode()
+    assert "Zambezi" in page
+    assert "my cat" not in page
+
+
+def test_dead_feeds_are_named_and_a_retry_goes_on_from_that_step(as_admin, bluesky, feeds, outlets, run_jobs):
+    feed = feeds.routes.pop("/feed")
+    as_admin.post("/golive/")
+    job = run_to_the_end(run_jobs)
+    assert "Wire: The server answered 404" in job.message
+    assert "Stopped here" in as_admin.get("/golive/").content.decode()
+    feeds.routes["/feed"], searches = feed, len(bluesky.asked("searchActors"))
+    retry(job)
+    assert run_to_the_end(run_jobs).state == "done"
+    assert len(bluesky.asked("searchActors")) == searches
+
+
+def test_a_stream_that_stays_down_ends_the_job_with_its_cause(as_admin, bluesky, outlets, run_jobs):
+    bluesky.stream.down = True
+    as_admin.post("/golive/")
+    job = run_to_the_end(run_jobs)
+    assert (job.state, job.message) == ("failed", "Bluesky's stream answered with status 503.")
+
+
+def test_with_bluesky_switched_off_nothing_starts(as_admin):
+    assert "switched off" in as_admin.post("/golive/", follow=True).content.decode()
+    assert not Job.objects.exists()
