@@ -43,12 +43,22 @@ def poll(progress: Progress, feed_id: int) -> str:
     if feed is None:
         return "The feed was paused or removed."
     try:
+        added = check(feed)
+    except UserError as error:
+        raise RunAgain(_next_try(feed, error), str(error)) from error
+    raise RunAgain(timezone.now() + INTERVAL, f"New headlines at the last check: {added:,}.")
+
+
+def check(feed: Feed) -> int:
+    """Read the feed here and now, and say how many headlines were new. A failure is noted on it, and raised."""
+    row = Feed.objects.filter(pk=feed.pk)
+    try:
         added = _read(feed)
     except UserError as error:
-        Feed.objects.filter(pk=feed_id).update(checked_at=timezone.now(), error=str(error), failures=feed.failures + 1)
-        raise RunAgain(_next_try(feed, error), str(error)) from error
-    Feed.objects.filter(pk=feed_id).update(checked_at=timezone.now(), error="", failures=0)
-    raise RunAgain(timezone.now() + INTERVAL, f"New headlines at the last check: {added:,}.")
+        row.update(checked_at=timezone.now(), error=str(error), failures=feed.failures + 1)
+        raise
+    row.update(checked_at=timezone.now(), error="", failures=0)
+    return added
 
 
 def _next_try(feed: Feed, error: UserError) -> datetime:

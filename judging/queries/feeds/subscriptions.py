@@ -1,10 +1,19 @@
 """Adding and scheduling feeds. Each has a recurring job of its own, so a dead one holds up no other."""
 
+from collections.abc import Collection
+
 from django.db import transaction
 
+from judging.queries.feeds.presets import PRESETS
 from judging.queries.models import Feed
 from twitrank.jobs.models import Job
 from twitrank.jobs.queue import cancel, enqueue
+from twitrank.text.language import guess_language
+
+
+def add_presets(languages: Collection[str]) -> list[Feed]:
+    """Add every offered outlet that writes in one of the languages."""
+    return [add_feed(url, name) for name, url in PRESETS.items() if guess_language(name) in languages]
 
 
 @transaction.atomic
