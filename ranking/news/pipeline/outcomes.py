@@ -34,7 +34,7 @@ def judge(stamps: dict[int, int], scorer: Scorer | None) -> list[Outcome]:
     keys = sorted(stamps)
     posts = list(Post.objects.filter(pk__in=keys, deleted=False).select_related("account").defer("tokens"))
     verdicts = scorer.score([post.as_record() for post in posts]) if scorer else [None] * len(posts)
-    span = {"pk__range": (keys[0], keys[-1])}
+    span = {"pk__gte": keys[0], "pk__lte": keys[-1]}
     marks = dict(NewsMark.objects.filter(**span).values_list("pk", "is_news"))
     reports = Report.objects.filter(**span).values_list("pk", "story", "wording", "contradicts", "story__settled")
     places = {key: rest for key, *rest in reports}

@@ -67,7 +67,7 @@ def _within_one_neighbourhood(stamps: dict[int, int]) -> dict[int, int]:
     """Posts scattered through a large archive are taken a stretch at a time, so that each meets its own neighbours."""
     if not stamps:
         return stamps
-    between = Report.objects.filter(pk__range=(min(stamps), max(stamps))).order_by("-pk")
+    between = Report.objects.filter(pk__gte=min(stamps), pk__lte=max(stamps)).order_by("-pk")
     floor = next(iter(between.values_list("pk", flat=True)[NEIGHBOURS // 3 :][:1]), 0)
     return {key: stamp for key, stamp in stamps.items() if key >= floor}
 

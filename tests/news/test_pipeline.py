@@ -1,0 +1,183 @@
+from datetime import timedelta
+
+import pytest
+from django.utils import timezone
+
+from ranking.news import editing
+from ranking.news.models import DoubtfulPost, NewsState, PendingPost, Report, Story
+from ranking.news.pipeline import backlog, run, saving
+from ranking.news.pipeline.outcomes import judge
+from tests.factories import NOON, make_post, make_posts, make_record
+from tests.news.newsroom import CHATTER, FERRY, FERRY_AGAIN, RATES, UNSURE, story_of, unrelated
+from tests.news.newsroom import newsroom_fixture as newsroom_fixture
+from twitrank.posts.record import Deletion
+from twitrank.posts.removal import remove_posts
+from twitrank.posts.store import store
+
+
+def test_storing_posts_wakes_a_job_that_makes_stories_of_the_news(newsroom, run_jobs):
+    ferry, chatter, rates = make_posts(FERRY, CHATTER, RATES)
+    run_jobs()
+    again = make_post(FERRY_AGAIN, author="wire_desk")
+    run_jobs()
+    assert story_of(ferry) == story_of(again) != story_of(rates)
+    assert story_of(chatter) is None
+    assert (story_of(ferry).posts, story_of(ferry).accounts) == (2, 2)
+
+
+def test_without_a_model_storing_posts_starts_no_job(db, run_jobs):
+    make_post(FERRY)
+    assert not [job for job in run_jobs() if job.key == "news-pipeline"]
+
+
+def test_the_newest_posts_are_scored_first_and_older_ones_still_join_them(newsroom, monkeypatch):
+    monkeypatch.setattr(run, "BATCH", 2)
+    newest = make_post(FERRY_AGAIN, created_at=NOON + timedelta(hours=2))
+    oldest = make_post(FERRY, created_at=NOON, author="first_witness")
+    make_posts(RATES, CHATTER, created_at=NOON + timedelta(hours=1))
+    run.step()
+    assert story_of(newest) and not story_of(oldest)
+    newsroom.work()
+    assert story_of(oldest) == story_of(newest)
+    assert story_of(oldest).sources[0] == oldest.account_id
+
+
+def test_posts_scattered_through_an_archive_each_meet_their_own_neighbours(newsroom, monkeypatch):
+    monkeypatch.setattr(run, "NEIGHBOURS", 6)
+    early = newsroom.story(FERRY, created_at=NOON)
+    newsroom.publish(*map(unrelated, range(20)), created_at=NOON + timedelta(hours=1))
+    late = make_post(FERRY_AGAIN, created_at=NOON + timedelta(minutes=1))
+    newsroom.publish(RATES, created_at=NOON + timedelta(hours=2))
+    assert story_of(late) == early
+
+
+def test_a_step_that_is_killed_half_way_loses_and_doubles_nothing(newsroom, monkeypatch):
+    newsroom.work()
+    make_posts(FERRY, RATES, FERRY_AGAIN, FERRY)
+    saved = []
+
+    def die_on_the_third(news, started, save=saving._save_reports):
+        save(news, started)
+        saved.append(news)
+        if len(saved) == 3:
+            raise KeyboardInterrupt
+
+    monkeypatch.setattr(saving, "_PIECE", 1)
+    monkeypatch.setattr(saving, "_save_reports", die_on_the_third)
+    with pytest.raises(KeyboardInterrupt):
+        run.step()
+    assert Report.objects.count() == 2
+    newsroom.work()
+    assert sorted(Story.objects.values_list("posts", flat=True)) == [1, 3]
+
+
+def computed_but_not_saved(newsroom, *texts):
+    newsroom.work()
+    posts = make_posts(*texts)
+    backlog.add_stored()
+    outcomes = judge(backlog.newest(10), newsroom)
+    merged = run._group(outcomes)
+    return posts, lambda: saving.save(outcomes, merged)
+
+
+def test_two_workers_on_the_same_posts_make_each_story_once(newsroom):
+    _, finish = computed_but_not_saved(newsroom, FERRY, FERRY_AGAIN)
+    newsroom.work()
+    finish()
+    assert list(Story.objects.values_list("posts", flat=True)) == [2]
+
+
+def test_a_post_erased_or_marked_while_it_is_being_scored_never_reaches_the_page(newsroom, editor):
+    (ferry, rates), finish = computed_but_not_saved(newsroom, FERRY, RATES)
+    store([Deletion("x", ferry.source_id)])
+    editing.mark_post(rates.pk, editor, False)
+    finish()
+    assert not Story.objects.exists()
+
+
+def test_a_new_model_rescores_in_place_while_the_page_stays_whole(newsroom, monkeypatch):
+    ferry, rates, chatter = newsroom.publish(FERRY, RATES, CHATTER)
+    kept = story_of(ferry)
+    monkeypatch.setattr(run, "BATCH", 1)
+    newsroom.rejects = "bank"
+    newsroom.go_live()
+    while run.step():
+        assert story_of(ferry) == kept
+    assert story_of(rates) is None
+    assert story_of(chatter)
+
+
+def test_editors_decisions_outlast_a_new_model(newsroom, editor):
+    pinned, marked, rejected, hidden = newsroom.publish(FERRY, CHATTER + " off", RATES, "Mill burns off the coast road")
+    editing.pin(story_of(pinned).pk, True)
+    editing.hide(story_of(hidden).pk, True)
+    editing.mark_post(marked.pk, editor, True)
+    editing.mark_post(rejected.pk, editor, False)
+    for newsroom.rejects in ("off", "nothing"):
+        newsroom.go_live()
+        newsroom.work()
+        assert story_of(pinned).pinned_at and story_of(hidden).hidden and story_of(marked)
+        assert story_of(rejected) is None
+
+
+def test_rescoring_goes_on_past_erased_posts(newsroom, monkeypatch):
+    chatter, *erased = newsroom.publish(CHATTER, FERRY, RATES, FERRY_AGAIN)
+    store([Deletion("x", post.source_id) for post in erased])
+    monkeypatch.setattr(run, "BATCH", 1)
+    newsroom.rejects = "nothing"
+    newsroom.go_live()
+    newsroom.work()
+    assert story_of(chatter)
+
+
+def test_an_erased_post_leaves_its_story_with_all_that_came_from_its_text(newsroom):
+    posts = newsroom.publish(FERRY, FERRY_AGAIN, UNSURE)
+    lead = story_of(posts[0]).lead
+    store([Deletion("x", lead.source_id), Deletion("x", posts[2].source_id)])
+    story = Story.objects.get()
+    assert story.lead != lead and story.posts == 1
+    assert not Report.objects.filter(post=lead).exists()
+    assert not DoubtfulPost.objects.exists()
+
+
+def test_removal_takes_whole_stories_but_spares_editors_work(newsroom, editor):
+    posts = newsroom.publish(FERRY, RATES, CHATTER, unrelated(1))
+    editing.set_standing(story_of(posts[1]).pk, "false")
+    editing.mark_post(posts[2].pk, editor, False)
+    editing.rate_post(posts[3].pk, editor, 4)
+    assert remove_posts([post.pk for post in posts]) == 1
+    assert Story.objects.count() == 2
+
+
+def test_a_post_that_gets_its_date_later_keeps_its_story(newsroom):
+    story = newsroom.story(FERRY, id="77", created_at=None)
+    store([make_record(FERRY, id="77", created_at=NOON)])
+    newsroom.work()
+    assert list(Story.objects.values_list("pk", "first_at")) == [(story.pk, NOON)]
+
+
+def test_a_post_dated_in_the_future_counts_as_new_and_no_more(newsroom):
+    assert newsroom.story(FERRY, created_at=timezone.now() + timedelta(days=400)).last_at <= timezone.now()
+
+
+def test_posts_in_a_language_without_a_model_are_counted_until_it_has_one(newsroom):
+    posts = newsroom.publish("Un ferry coule au large", "La banque relève ses taux", language="fr")
+    assert NewsState.current().unscored == {"fr": 2}
+    assert not Story.objects.exists()
+    store([Deletion("x", posts[0].source_id)])
+    assert NewsState.current().unscored == {"fr": 1}
+    newsroom.languages = ("fr",)
+    newsroom.go_live()
+    newsroom.work()
+    assert NewsState.current().unscored == {}
+    assert story_of(posts[1])
+
+
+def test_a_long_backlog_gives_way_to_other_jobs_and_still_ends(newsroom, run_jobs, monkeypatch):
+    monkeypatch.setattr(run, "BATCH", 2)
+    monkeypatch.setattr(run, "_SECONDS_A_TURN", -1)
+    make_posts(*map(unrelated, range(5)))
+    turns = [job for job in run_jobs() if job.key == "news-pipeline"]
+    assert len(turns) == 4
+    assert turns[-1].message == "Scored 5 posts."
+    assert not PendingPost.objects.exists()
