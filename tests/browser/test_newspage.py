@@ -70,7 +70,7 @@ def test_the_news_pages_are_accessible_and_fit_a_phone(page_for, newsroom, edito
     ):
         editing.set_standing(newsroom.story(text).pk, standing)
     editing.hide(newsroom.story(unrelated(2)).pk, True)
-    page = page_for(editor, color_scheme=scheme, viewport={"width": 360, "height": 740})
+    page = page_for(editor, color_scheme=scheme, bypass_csp=True, viewport={"width": 360, "height": 740})
     for address in ("/news/", story.get_absolute_url(), "/news/doubtful/", "/news/hidden/"):
         page.goto(address)
         results = Axe().run(page)
