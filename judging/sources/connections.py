@@ -92,16 +92,20 @@ def next_work(platform: str) -> datetime | None:
     return min(filter(None, waiting), default=None)
 
 
+def job_key(platform: str) -> str:
+    return f"sources:{platform}"
+
+
 def wake(platform: str) -> None:
     """One job a platform does all its fetching. Schedule it, if there is anything for it to do."""
-    at = next_work(platform)
-    if at is None:
+    at, connection = next_work(platform), Connection.of(platform)
+    if at is None or connection.needs_admin:
         return
     enqueue(
         "judging.sources.polling.work",
         title=f"Fetch from {PLATFORMS[platform]}",
-        key=f"sources:{platform}",
-        at=max(at, timezone.now()),
+        key=job_key(platform),
+        at=max(at, connection.paused_until or at, timezone.now()),
         arguments={"platform": platform},
     )
 
@@ -128,7 +132,7 @@ def connected(platform: str) -> Iterator[Platform]:
     except Outage as error:
         wait = min(timedelta(seconds=30) * 2 ** min(connection.outages, 10), _LONGEST_BACKOFF)
         raise _pause(platform, error, timezone.now() + wait, works=False, outages=connection.outages + 1) from None
-    if not connection.works or connection.paused_until:
+    if client.has_answered and (not connection.works or connection.paused_until):
         Connection.change(platform, works=True, status="", status_at=now, **_CLEAR)
 
 

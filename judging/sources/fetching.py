@@ -1,7 +1,7 @@
 """Asking for a query's posts or an account's timeline. The work itself is done in polling.py."""
 
 from collections.abc import Iterable
-from datetime import datetime
+from datetime import datetime, timedelta
 
 from django.db import transaction
 from django.db.models import QuerySet
@@ -18,7 +18,8 @@ def fetch_query(query: Query, platform: str, posts: int) -> Fetch:
     """Asked again, it goes on from where it stopped: to older posts while there are any, then to new ones."""
     require_usable(platform)
     until = min(filter(None, (query.ends_at, query.query_time)), default=None)
-    fetch = start(platform, Fetch.Kind.ONCE, query=query, since=query.event_time, until=until, posts=posts)
+    since = query.event_time or (until and until - timedelta(days=query.window_days))
+    fetch = start(platform, Fetch.Kind.ONCE, query=query, since=since, until=until, posts=posts)
     wake(platform)
     return fetch
 

@@ -6,7 +6,9 @@ from datetime import timedelta
 
 from django.utils import timezone
 
-from judging.sources.models import Connection, Fetch, StreamState
+from judging.sources.connections import job_key
+from judging.sources.models import CONNECTABLE, Connection, Fetch, StreamState
+from twitrank.jobs.models import Job
 from twitrank.posts.platforms.keywords import Keywords
 
 _SILENT_AFTER = timedelta(minutes=1)
@@ -22,10 +24,11 @@ class Standing:
 
 def standings(fetches: Iterable[Fetch]) -> list[Standing]:
     connections, stream = Connection.objects.in_bulk(), StreamState.current()
-    return [_standing(fetch, connections.get(fetch.platform), stream) for fetch in fetches]
+    jobs = set(Job.objects.active().filter(key__in=map(job_key, CONNECTABLE)).values_list("key", flat=True))
+    return [_standing(each, connections.get(each.platform), stream, job_key(each.platform) in jobs) for each in fetches]
 
 
-def _standing(fetch: Fetch, connection: Connection | None, stream: StreamState) -> Standing:
+def _standing(fetch: Fetch, connection: Connection | None, stream: StreamState, has_job: bool) -> Standing:
     if fetch.failed:
         return Standing(fetch, "Refused", "bad", fetch.note)
     if fetch.due_at is None:
@@ -36,6 +39,8 @@ def _standing(fetch: Fetch, connection: Connection | None, stream: StreamState) 
         return _stream_standing(fetch, stream)
     if connection and connection.is_held_up:
         return Standing(fetch, "Held up", "bad" if connection.needs_admin else "warn", connection.status)
+    if not has_job:
+        return Standing(fetch, "Held up", "bad", "This platform's job failed or was cancelled. Retry it under Jobs.")
     if fetch.kind == Fetch.Kind.ONCE:
         return Standing(fetch, "Fetching", "busy", "")
     return Standing(fetch, "Following", "good", fetch.note or _limit_note(fetch))
@@ -48,7 +53,7 @@ def _stream_standing(fetch: Fetch, stream: StreamState) -> Standing:
     if not stream.read_at or stream.read_at < silent_since:
         if fetch.due_at and fetch.due_at > silent_since:
             return Standing(fetch, "Connecting", "busy", "")
-        return Standing(fetch, "Held up", "warn", "Nothing is reading the stream. Is `twitrank schedule` running?")
+        return Standing(fetch, "Held up", "warn", "Nothing is reading the stream. Is “twitrank schedule” running?")
     nothing = f"No new post has had all of these words yet: {', '.join(Keywords(fetch.words).words)}."
     return Standing(fetch, "Following", "good", _limit_note(fetch) if fetch.brought else nothing)
 

@@ -20,8 +20,7 @@ from judging.sources.models import Fetch, StreamState
 from twitrank.failures import plain_cause
 from twitrank.posts.models import Post
 from twitrank.posts.platforms.bluesky import Bluesky
-from twitrank.posts.platforms.errors import RateLimited
-from twitrank.posts.platforms.jetstream import CursorTooOld
+from twitrank.posts.platforms.errors import CursorTooOld, RateLimited
 from twitrank.posts.platforms.keywords import Keywords, Searchable
 from twitrank.posts.record import Deletion, PostRecord, Record
 from twitrank.text.language import guess_language

@@ -13,6 +13,7 @@ from tests.fake_platforms.service import Answer, ago
 from tests.fake_platforms.x import problem
 from twitrank.errors import UserError
 from twitrank.jobs.models import Job
+from twitrank.jobs.queue import cancel
 from twitrank.posts.models import Account, Post
 
 
@@ -197,6 +198,18 @@ def test_the_archive_is_asked_once_a_second_without_holding_the_worker(funded, r
     first = run_jobs()[0]
     assert first.state == "waiting"
     assert first.next_run_at - first.started_at >= timedelta(seconds=1)
+
+
+def test_a_cancelled_job_is_not_shown_as_fetching(query, mastodon):
+    fetch_query(query, "mastodon", 100)
+    cancel(job_of("mastodon"))
+    assert "failed or was cancelled" in panel(query)
+
+
+def test_a_platform_that_was_never_asked_is_not_called_working(query, bluesky, run_jobs):
+    fetch_query(query, "bluesky", 100)
+    run_jobs()
+    assert Connection.of("bluesky").works is None
 
 
 def test_a_bad_request_for_posts_starts_nothing(as_admin, query, mastodon):

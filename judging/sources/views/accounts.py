@@ -14,7 +14,7 @@ from judging.sources.models import CONNECTABLE, Fetch
 from judging.sources.standing import standings
 from judging.sources.views.spending import ask_before_spending
 from twitrank.errors import UserError
-from twitrank.jobs.queue import enqueue
+from twitrank.jobs.queue import SLOW, enqueue
 from twitrank.people.access import Role, current_user, requires
 from twitrank.posts.models import Account
 from twitrank.posts.record import PLATFORMS
@@ -68,4 +68,4 @@ def _collect(request: HttpRequest, form: AccountsForm) -> HttpResponse:
             return page
     title = f"Find accounts on {PLATFORMS[asked['platform']]}"
     function = "judging.sources.accounts.collect_accounts"
-    return redirect(enqueue(function, title=title, user=current_user(request), arguments=asked))
+    return redirect(enqueue(function, title=title, queue=SLOW, user=current_user(request), arguments=asked))

@@ -1,5 +1,6 @@
 """The job. Each step is safe to run again, and the checkpoint says which one is next."""
 
+import time
 from collections.abc import Callable
 from datetime import timedelta
 from typing import NamedTuple
@@ -32,6 +33,7 @@ LISTEN_SECONDS = 20.0  # at a time
 MOST_LISTENS = 30
 MOST_STREAM_FAILURES = 5
 FEWEST_HEADLINES = 20
+FEED_SECONDS = 300
 WAIT = timedelta(seconds=2)
 
 
@@ -70,8 +72,9 @@ def _find_outlets(progress: Progress) -> str:
 def _collect_headlines(progress: Progress) -> str:
     if "feeds" not in progress.checkpoint:
         progress.checkpoint["feeds"] = [add_feed(url, name).pk for name, url in PRESETS.items()]
+        progress.checkpoint["feeds_by"] = time.time() + FEED_SECONDS
     feeds = Feed.objects.filter(pk__in=progress.checkpoint["feeds"], paused=False)
-    if feeds.filter(checked_at=None).exists():
+    if feeds.filter(checked_at=None).exists() and time.time() < progress.checkpoint["feeds_by"]:
         raise RunAgain(timezone.now() + WAIT, "Reading the news feeds.")
     count = Headline.objects.filter(language=LANGUAGE).count()
     if count < FEWEST_HEADLINES:

@@ -4,8 +4,8 @@ from tests.fake_platforms.bluesky import did
 from tests.fake_platforms.service import ago
 from tests.posts.platforms.clients import KEYS, client_of, ids_of, read_all
 from twitrank.posts.platforms.base import Timeline, Topic
-from twitrank.posts.platforms.errors import Outage, Rejected
-from twitrank.posts.platforms.jetstream import CursorTooOld, open_stream
+from twitrank.posts.platforms.errors import CursorTooOld, Outage, Rejected
+from twitrank.posts.platforms.jetstream import open_stream
 from twitrank.posts.record import Deletion
 
 

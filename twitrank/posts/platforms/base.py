@@ -13,7 +13,7 @@ from twitrank.http import Refused, Unreachable, retry_after
 from twitrank.posts.formats.api_json import Json
 from twitrank.posts.platforms.errors import Outage, RateLimited, Rejected
 from twitrank.posts.platforms.keywords import Keywords
-from twitrank.posts.record import PLATFORMS, AccountRecord, PostRecord, Record
+from twitrank.posts.record import PLATFORMS, AccountRecord, PostRecord, Record, clean_text
 
 Cursor = Json
 
@@ -57,6 +57,8 @@ class Platform(ABC):
 
     def __init__(self, session: requests.Session, keys: Mapping[str, str]) -> None:
         self._session, self._keys = session, dict(keys)
+        self.has_answered = False
+        session.hooks["response"].append(lambda *_, **__: setattr(self, "has_answered", True))
 
     @property
     def label(self) -> str:
@@ -106,7 +108,7 @@ class Platform(ABC):
             raise Outage(f"{self.label} is out of reach: {error}") from None
         except Refused as error:
             raise Rejected(str(error)) from None
-        except (ValueError, LookupError, TypeError, AttributeError):
+        except (ValueError, LookupError, TypeError, AttributeError, OverflowError, RecursionError):
             raise Outage(f"{self.label} sent a reply that is not from its API. Check the server's address.") from None
 
     def _raise_if_busy(self, response: requests.Response, reset: datetime | None) -> None:
@@ -119,7 +121,7 @@ class Platform(ABC):
         said = str(reason or "no reason given")
         for key in filter(None, self._keys.values()):
             said = said.replace(key, "…")
-        return Rejected(f"{self.label} refused the request (status {response.status_code}): {said[:200]}")
+        return Rejected(f"{self.label} refused the request (status {response.status_code}): {clean_text(said[:200])}")
 
 
 def error_body(response: requests.Response) -> Json:

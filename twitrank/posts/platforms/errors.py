@@ -17,6 +17,10 @@ class Outage(PlatformError):
     """The platform is down or out of reach. Try again later."""
 
 
+class CursorTooOld(Outage):
+    """Bluesky's stream keeps 36 hours."""
+
+
 class RateLimited(PlatformError):
     def __init__(self, platform: str, reset: datetime | None) -> None:
         now = datetime.now(UTC)

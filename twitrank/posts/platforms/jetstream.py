@@ -13,15 +13,11 @@ from websockets.sync.client import ClientConnection, connect
 from twitrank.http import TIME_LIMIT, RequestFailed, public_address
 from twitrank.posts.formats import bluesky
 from twitrank.posts.platforms.base import with_text
-from twitrank.posts.platforms.errors import Outage
+from twitrank.posts.platforms.errors import CursorTooOld, Outage
 from twitrank.posts.record import Record
 
 MAX_ACCOUNTS = 150  # the service takes 10,000, but servers refuse an address much over 8 kB
 MAX_BATCH = 2000
-
-
-class CursorTooOld(Outage):
-    """The stream keeps 36 hours."""
 
 
 class Jetstream:

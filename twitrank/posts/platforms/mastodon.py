@@ -11,7 +11,7 @@ from twitrank.posts.formats.api_json import Json, iso_time
 from twitrank.posts.platforms.base import Cursor, Page, Platform, Timeline, Topic, error_body, with_text
 from twitrank.posts.platforms.errors import BadKey, Rejected
 from twitrank.posts.platforms.keywords import Keywords, Searchable
-from twitrank.posts.record import AccountRecord, PostRecord
+from twitrank.posts.record import AccountRecord, PostRecord, clean_text
 
 MAX_HASHTAGS = 4
 
@@ -32,7 +32,7 @@ class Mastodon(Platform):
 
     def check(self) -> str:
         with self._talking():
-            server = self._get("/api/v2/instance").json()["domain"]
+            server = clean_text(self._get("/api/v2/instance").json()["domain"][:253])
             self._get("/api/v1/timelines/tag/news", {"limit": 1})
             if not self._keys.get("access_token"):
                 return f"{server} answers, and its hashtag timelines are open. Searching text needs a token."
