@@ -20,7 +20,7 @@ def wake_the_pipeline(**kwargs: Any) -> None:
 @receiver(posts_erased)
 def forget_erased_posts(keys: Sequence[int], **kwargs: Any) -> None:
     stories.withdraw(keys)
-    backlog.clear(keys)
+    backlog.clear(keys, unscored={})
 
 
 @receiver(posts_in_use)

@@ -14,6 +14,7 @@ _IMPORTANCE_POINTS = 3
 _FAIR_SHARE = 3  # stories a page for one account
 _CONTENDERS = 8
 _MUCH_CLEARER = 0.5
+_LATEST_BONUS = 0.5
 
 
 class Member(NamedTuple):
@@ -99,13 +100,15 @@ def _clearest(originals: Sequence[Member], reports: Sequence[Member]) -> Member:
     for member in sorted(originals, key=_in_time):
         if member.clarity > sources.setdefault(member.wording, member).clarity + _MUCH_CLEARER:
             sources[member.wording] = member
-    contenders = sorted(sources.values(), key=lambda member: -member.clarity)[:_CONTENDERS]
+    # The latest word on a developing story has the right figures.
+    appeal = {m.post_id: m.clarity + _LATEST_BONUS * place / len(sources) for place, m in enumerate(sources.values())}
+    contenders = sorted(sources.values(), key=lambda member: -appeal[member.post_id])[:_CONTENDERS]
     recent = reports[-30:]
     said = Counter(term for report in recent for term in memoryview(report.terms).cast("i"))
 
     def merit(member: Member) -> float:
         terms = memoryview(member.terms).cast("i")
         typical = sum(said[term] for term in terms) / len(recent) / max(len(terms), 1)
-        return member.clarity + 2 * typical
+        return appeal[member.post_id] + 2 * typical
 
     return max(contenders, key=merit)

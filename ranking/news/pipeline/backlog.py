@@ -2,13 +2,13 @@
 
 import secrets
 from collections import Counter
-from collections.abc import Collection
+from collections.abc import Mapping, Sequence
 
-from django.db import connection
-from django.db.models import Max, QuerySet, Value
+from django.db.models import Max, Model, QuerySet, Value
 
 from ranking.news.models import DoubtfulPost, NewsState, PendingPost, UnscoredPost
 from ranking.news.stories import writing
+from twitrank import sql
 from twitrank.jobs.queue import enqueue
 from twitrank.posts.models import Batch, Post
 
@@ -23,12 +23,11 @@ def add(posts: QuerySet[Post]) -> None:
     """Inside `writing()`. One statement, as building a model instance a post would cost more than scoring it."""
     rows = posts.filter(deleted=False).values_list("pk", Value(secrets.randbits(31)))
     select, parameters = rows.query.sql_with_params()
-    with connection.cursor() as cursor:
-        cursor.execute(
-            f"INSERT INTO {PendingPost._meta.db_table} (post_id, stamp) {select} "
-            "ON CONFLICT (post_id) DO UPDATE SET stamp = excluded.stamp",
-            parameters,
-        )
+    sql.execute(
+        f"INSERT INTO {PendingPost._meta.db_table} (post_id, stamp) {select} "
+        "ON CONFLICT (post_id) DO UPDATE SET stamp = excluded.stamp",
+        parameters,
+    )
 
 
 def start_over_if_new(version: int) -> None:
@@ -73,15 +72,19 @@ def newest(count: int) -> dict[int, int]:
     return dict(PendingPost.objects.order_by("-pk").values_list("pk", "stamp")[:count])
 
 
-def clear(keys: Collection[int], unscored: Collection[UnscoredPost] = ()) -> None:
+def stamps_of(keys: Sequence[int]) -> dict[int, int]:
+    return dict(sql.select(f"SELECT post_id, stamp {_rows(PendingPost, keys)}", keys))
+
+
+def clear(keys: Sequence[int], unscored: Mapping[int, str]) -> None:
     """Inside `writing()`: forget that posts were waiting, doubtful or unscored, and note those now left unscored."""
-    PendingPost.objects.filter(pk__in=keys).delete()
-    DoubtfulPost.objects.filter(pk__in=keys).delete()
-    stale = UnscoredPost.objects.filter(pk__in=keys)
-    before = Counter(stale.values_list("language", flat=True))
+    before = Counter(language for (language,) in sql.select(f"SELECT language {_rows(UnscoredPost, keys)}", keys))
+    for model in (PendingPost, DoubtfulPost, UnscoredPost):
+        sql.execute(f"DELETE {_rows(model, keys)}", keys)
+    sql.insert_rows(UnscoredPost, ("post", "language"), list(unscored.items()))
     if before or unscored:
-        stale.delete()
-        UnscoredPost.objects.bulk_create(unscored)
-        NewsState.change(
-            unscored=Counter(NewsState.current().unscored) + Counter(p.language for p in unscored) - before
-        )
+        NewsState.change(unscored=Counter(NewsState.current().unscored) + Counter(unscored.values()) - before)
+
+
+def _rows(model: type[Model], keys: Sequence[int]) -> str:
+    return f"FROM {model._meta.db_table} WHERE post_id IN ({sql.marks(keys) or 'NULL'})"

@@ -21,6 +21,7 @@ _WORDS_A_PART = 3
 class Outcome(Struct):
     key: int
     stamp: int
+    was_placed: bool  # in a story, by an earlier model or from an earlier text
     unscored_language: str = ""
     doubt: float | None = None  # the probability, if it is doubtful
     # The rest is for a post that belongs on the page.
@@ -39,7 +40,7 @@ def judge(stamps: dict[int, int], scorer: Scorer | None) -> list[Outcome]:
     reports = Report.objects.filter(**span).values_list("pk", "story", "wording", "contradicts", "story__settled")
     places = {key: rest for key, *rest in reports}
 
-    outcomes = {key: Outcome(key, stamps[key]) for key in keys}
+    outcomes = {key: Outcome(key, stamps[key], key in places) for key in keys}
     now = timezone.now()
     for post, verdict in zip(posts, verdicts, strict=True):
         outcome = outcomes[post.pk]
@@ -51,16 +52,17 @@ def judge(stamps: dict[int, int], scorer: Scorer | None) -> list[Outcome]:
         if marks.get(post.pk, settled or (verdict is not None and verdict.is_news)):
             item = outcome.item = describe(post.pk, post.created_at.timestamp() / 3600, post.text)
             item.story, item.wording, item.contradicts = place
-            outcome.member = _member(post, verdict, item, now)
+            outcome.member = _member(post, verdict, item, now, post.pk in marks)
             parts = (verdict.actors, verdict.behavior, verdict.venues) if verdict else ((), (), ())
             outcome.parts = [list(words[:_WORDS_A_PART]) for words in parts]
     return list(outcomes.values())
 
 
-def _member(post: Post, verdict: Verdict | None, item: Item, now: datetime) -> Member:
+def _member(post: Post, verdict: Verdict | None, item: Item, now: datetime, is_marked: bool) -> Member:
     reposted = reposted_handle(post.text)
     author = (post.account.handle_key or post.account.source_id) if post.account else ""
     is_repost = bool(reposted or post.repost_of)
+    certainty = verdict.probability if verdict and not is_marked else 1
     return Member(
         post_id=post.pk,
         posted_at=min(post.created_at, now),  # a wrong clock must not hold a story at the top
@@ -70,7 +72,7 @@ def _member(post: Post, verdict: Verdict | None, item: Item, now: datetime) -> M
         platform=post.platform,
         language=post.language,
         wording=item.wording,
-        importance=verdict.importance if verdict else _TYPICAL_IMPORTANCE,
-        clarity=clarity(post.text) + (verdict.probability if verdict else 1),
+        importance=certainty * (verdict.importance if verdict else _TYPICAL_IMPORTANCE),
+        clarity=clarity(post.text) + certainty,
         terms=item.terms,
     )

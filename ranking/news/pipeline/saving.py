@@ -1,17 +1,19 @@
 """Writes a step's outcomes in transactions short enough that a grade never waits long behind one."""
 
+import json
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
 
 from ranking.news import stories
 from ranking.news.methods.prominence import Member
-from ranking.news.models import DoubtfulPost, PendingPost, Report, Story, UnscoredPost
+from ranking.news.models import DoubtfulPost, Report, Story
 from ranking.news.pipeline import backlog
 from ranking.news.pipeline.outcomes import Outcome
+from twitrank import sql
 
 _PIECE = 1000  # in posts that are not news
 _NEWS_COST = 12  # a news post takes about as long to write as this many others
-_RESCORED_FIELDS = [*Member._fields[1:], "opening", "parts"]  # never the story, which an editor may just have changed
+_REPORT_FIELDS = ("story", "post", *Member._fields[1:], "opening", "contradicts", "parts")
 
 
 def save(outcomes: Sequence[Outcome], merged: dict[int, int]) -> None:
@@ -27,7 +29,7 @@ def save(outcomes: Sequence[Outcome], merged: dict[int, int]) -> None:
 
 
 def _pieces(outcomes: Sequence[Outcome]) -> Iterator[list[Outcome]]:
-    """Newest first, and a story's posts together, so that it is summed up once."""
+    """A story's posts go together, so that it is summed up once."""
     piece: list[Outcome] = []
     cost = 0
     for outcome in sorted(outcomes, key=lambda outcome: outcome.item.story if outcome.item else 0):
@@ -41,45 +43,41 @@ def _pieces(outcomes: Sequence[Outcome]) -> Iterator[list[Outcome]]:
 
 
 def _save_piece(piece: Sequence[Outcome], started: dict[int, int]) -> None:
-    stamps = dict(PendingPost.objects.filter(pk__in=[outcome.key for outcome in piece]).values_list("pk", "stamp"))
+    stamps = backlog.stamps_of([outcome.key for outcome in piece])
     # The others were erased, marked or saved by another worker while we computed.
     piece = [outcome for outcome in piece if stamps.get(outcome.key) == outcome.stamp]
-    unscored = [UnscoredPost(post_id=o.key, language=o.unscored_language) for o in piece if o.unscored_language]
-    backlog.clear([outcome.key for outcome in piece], unscored)
-    DoubtfulPost.objects.bulk_create(DoubtfulPost(post_id=o.key, probability=o.doubt) for o in piece if o.doubt)
+    backlog.clear(
+        [outcome.key for outcome in piece], {o.key: o.unscored_language for o in piece if o.unscored_language}
+    )
+    sql.insert_rows(DoubtfulPost, ("post", "probability"), [(o.key, o.doubt) for o in piece if o.doubt])
 
-    leaving = Report.objects.filter(pk__in=[outcome.key for outcome in piece if not outcome.item])
-    # A story that an editor settled meanwhile keeps its posts.
-    stories.withdraw(list(leaving.filter(story__settled=False).values_list("pk", flat=True)))
+    if leaving := [outcome.key for outcome in piece if outcome.was_placed and not outcome.item]:
+        # A story that an editor settled meanwhile keeps its posts.
+        stories.withdraw(list(Report.objects.filter(pk__in=leaving, story__settled=False).values_list("pk", flat=True)))
     if news := [outcome for outcome in piece if outcome.item]:
         _save_reports(news, started)
 
 
 def _save_reports(news: Sequence[Outcome], started: dict[int, int]) -> None:
-    by_story: defaultdict[int, list[tuple[Member, Report]]] = defaultdict(list)
-    placed = dict(Report.objects.filter(pk__in=[outcome.key for outcome in news]).values_list("pk", "story"))
+    # A rescored post stays in the story that it is in now, which an editor may just have changed.
+    rescored = Report.objects.filter(pk__in=[outcome.key for outcome in news if outcome.was_placed])
+    placed = dict(rescored.values_list("pk", "story"))
+    rescored.delete()
+
+    members: defaultdict[int, list[Member]] = defaultdict(list)
+    rows = []
     for outcome in news:
         item = outcome.item
         assert item and outcome.member
         member = outcome.member._replace(wording=item.wording)
-        report = Report(**member._asdict(), opening=item.opening, contradicts=item.contradicts, parts=outcome.parts)
-        by_story[placed.get(outcome.key) or started.get(item.story, item.story)].append((member, report))
+        story = placed.get(outcome.key) or started.get(item.story, item.story)
+        members[story].append(member)
+        details = item.opening, item.contradicts, json.dumps(outcome.parts)
+        rows.append((story, member.post_id, sql.stamp(member.posted_at), *member[2:], *details))
 
-    existing = stories.current_ids([story for story in by_story if story > 0])
-    new = {
-        story: Story(**stories.totals([member for member, _ in found]))
-        for story, found in by_story.items()
-        if story not in existing
-    }
+    existing = stories.current_ids([story for story in members if story > 0])
+    new = {story: Story(**stories.totals(found)) for story, found in members.items() if story not in existing}
     Story.objects.bulk_create(new.values())
     started |= {story: created.pk for story, created in new.items()}
-    for story, found in by_story.items():
-        for _, report in found:
-            report.story_id = existing.get(story) or started[story]
-    Report.objects.bulk_create(
-        [report for found in by_story.values() for _, report in found],
-        update_conflicts=True,
-        unique_fields=["post"],
-        update_fields=_RESCORED_FIELDS,
-    )
+    sql.insert_rows(Report, _REPORT_FIELDS, [(existing.get(story) or started[story], *row) for story, *row in rows])
     stories.refresh(set(existing.values()))

@@ -1,0 +1,110 @@
+"""Stories, the speed of scoring, the delay from stored to on the page, and the news pages' response times."""
+
+import csv
+import gzip
+import subprocess
+import time
+from datetime import UTC, datetime, timedelta
+
+from tests.benchmarks.harness import DATA, measure, milliseconds, p95, score
+from tests.site import Site, wait_for
+
+PAGES = {
+    "News page": "/news/",
+    "News page, latest": "/news/?order=latest",
+    "News page, a week in Chinese": "/news/?span=week&language=zh",
+    "News page, a month": "/news/?span=month",
+    "/api/news": "/api/news",
+    "Atom feed": "/news/feed.atom",
+}
+LIVE_POSTS = 30
+
+# These three run inside the site.
+SCORE_STORED = """
+import time
+from ranking.news.pipeline.run import catch_up, step
+from twitrank.progress import Progress
+step()  # loads the model
+started = time.process_time()
+print(catch_up(Progress()) / (time.process_time() - started))
+"""
+STORE_LINES = """
+import sys
+from django.utils import timezone
+from twitrank.posts.record import PostRecord
+from twitrank.posts.store import store
+for number, line in enumerate(sys.stdin):
+    now = timezone.now()
+    store(PostRecord(id=f"live{number}-{n}", platform="x", created_at=now, text=text, author=f"live{number}-{n}")
+          for n, text in enumerate(line.strip().split("\\t")))
+    print("stored", flush=True)
+"""
+REVISE = "from ranking.news.models import NewsState; NewsState.revise()"
+
+
+def run(report):
+    for language, name, target in (("en", "English", 3000), ("zh", "Chinese", 1000)):
+        folder = DATA / "news" / language
+        with Site() as site:
+            site.run("import", folder / "history.csv.gz")
+            site.run("import", "--headlines", folder / "headlines.txt")
+            site.run("train", "news", *(["--expert", "nytimes.com"] if language == "en" else []))
+            if language == "en":
+                scored = site.run("score", DATA / "stories" / "posts.csv")
+                figures = score(site, "stories", DATA / "stories" / "truth.csv", scored)
+                report.add("Stories, B-cubed F1", figures["F1"], at_least=0.75)
+
+            cost = measure(site, "score", folder / "history.csv.gz")
+            speed = (cost.output.count("\n") - 1) / cost.seconds
+            report.add(f"Detect, sort and group {name}: `score`, start-up included", speed, "posts/s", at_least=target)
+            speed = float(site.python(SCORE_STORED))
+            report.add(f"Detect, sort and group {name}: stored posts, saved", speed, "posts/s", at_least=target)
+            if language == "en":
+                site.serve()
+                delays = live_delays(site, folder / "sort.csv.gz")
+                report.add("From stored to on the page, slowest while posts flow", max(delays), "s", at_most=2)
+
+
+def live_delays(site, path):
+    """Seconds until a news post shows, for a flow of bursts that each hold one, among twenty other posts."""
+    with gzip.open(path, "rt", encoding="utf-8") as file:
+        texts = [" ".join(row["text"].split()) for row in csv.DictReader(file)]
+    session = site.sign_in("reader", "reader")
+    line = site.command_line("shell", "--no-imports", "--command", STORE_LINES)
+    delays = []
+    with subprocess.Popen(
+        line, env=site.environment, stdin=subprocess.PIPE, stdout=subprocess.PIPE, encoding="utf-8"
+    ) as writer:
+        for number in range(LIVE_POSTS + 1):
+            toll = f"{1001 + number} people"
+            news = f"At least {toll} killed as earthquake hits northern Chile, officials say"
+            print(*texts[20 * number : 20 * number + 20], news, sep="\t", file=writer.stdin, flush=True)
+            writer.stdout.readline()
+            stored = time.perf_counter()
+            # Every toll joins one story, so the count of its posts tells when this one has arrived.
+            wait_for(lambda count=number + 1: quake_posts(site, session) >= count, "the post to show", 60)
+            delays.append(time.perf_counter() - stored)
+            time.sleep(0.3)
+    return delays[1:]  # the first post starts a worker and loads the model
+
+
+def quake_posts(site, session):
+    stories = session.get(f"{site.url}/api/news?span=hour").json()["stories"]
+    return sum(story["posts"] for story in stories if "northern Chile" in story["headline"])
+
+
+def time_news_pages(report, site, session, label):
+    """For a site that is being served, and whose posts have been scored."""
+
+    def fetch(address):
+        return milliseconds(lambda: session.get(site.url + address).raise_for_status())
+
+    story = session.get(f"{site.url}/api/news?span=month").json()["stories"][0]
+    day = (datetime.now(UTC) - timedelta(days=20)).date()
+    others = {"Largest story": f"/news/{story['id']}/", "Doubtful posts": "/news/doubtful/"}
+    for name, address in (PAGES | {"News page, an earlier day": f"/news/?until={day}"} | others).items():
+        target = 200 if name in others else 30
+        report.add(f"{name}, p95 ({label})", p95([fetch(address) for _ in range(100)]), "ms", at_most=target)
+    site.python(REVISE)
+    slowest = max(map(fetch, PAGES.values()))
+    report.add(f"Slowest news page just after a story changed ({label})", slowest, "ms", at_most=200)
