@@ -1,3 +1,4 @@
+import unicodedata
 from typing import Any
 
 from django.http import HttpRequest
@@ -6,4 +7,4 @@ from django.http import HttpRequest
 def attempted_name(request: HttpRequest, credentials: dict[str, Any] | None) -> str:
     """Names ignore letter case, so the count of failed sign-ins must too."""
     name = (credentials or {}).get("username") or request.POST.get("username", "")
-    return str(name).replace("\x00", "").strip().casefold()[:150]
+    return unicodedata.normalize("NFKC", str(name)).replace("\x00", "").strip().casefold()[:150]

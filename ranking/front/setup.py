@@ -1,0 +1,76 @@
+"""What an admin has done so far, and what comes next."""
+
+from typing import NamedTuple
+
+from judging.desk.models import Answer
+from judging.queries.models import Headline, Query
+from ranking.registry.models import ModelVersion
+from twitrank.people.models import User
+from twitrank.posts.models import Tally
+
+
+class Step(NamedTuple):
+    done: bool
+    title: str
+    why: str
+    links: dict[str, str]
+
+
+def setup_steps(admin: User) -> dict[str, list[Step]]:
+    live = set(ModelVersion.objects.filter(live=True).values_list("kind", flat=True))
+    return {
+        "First": [
+            Step(
+                admin.has_usable_password(),
+                "Choose a password",
+                "The link that signed you in worked once.",
+                {"/account/": "Your account"},
+            ),
+            Step(
+                Tally.current().posts > 0,
+                "Bring in posts",
+                "Upload the files that you have, or connect X, Bluesky or Mastodon. Search works from then on.",
+                {"/imports/": "Upload files", "/sources/": "Connect a platform"},
+            ),
+            Step(
+                User.objects.exclude(pk=admin.pk).exists(),
+                "Invite your team",
+                "Editors grade posts, and readers see the results. You can also do it all alone.",
+                {"/people/": "Invite by link"},
+            ),
+        ],
+        "For the news page": [
+            Step(
+                Headline.objects.exists(),
+                "Collect headlines",
+                "They teach TwitRank what news sounds like, so that it can choose expert accounts.",
+                {"/feeds/": "Add feeds"},
+            ),
+            Step(
+                "news" in live,
+                "Train the news detector",
+                "It learns from the timelines of news accounts and from ordinary posts. It needs no grades.",
+                {"/models/": "Train", "/golive/": "Fetch all that from Bluesky"},
+            ),
+        ],
+        "For better search": [
+            Step(
+                Query.objects.exists(),
+                "Add event queries",
+                "Each is a few words about one event. Its candidates come from the stored posts.",
+                {"/queries/new/": "Add a query"},
+            ),
+            Step(
+                Answer.objects.exists(),
+                "Grade posts",
+                "One key a post, from 0 to 3.",
+                {"/judge/": "Open the desk"},
+            ),
+            Step(
+                "ranker" in live,
+                "Train the ranker",
+                "It learns from the grades, and reports how it compares with newest first.",
+                {"/models/": "Train"},
+            ),
+        ],
+    }

@@ -1,0 +1,31 @@
+from django import forms
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import redirect, render
+
+from judging.queries.models import Query
+from ranking.front.setup import setup_steps
+from twitrank.people.access import Role, current_user, reader_page, requires
+from twitrank.posts.expiry import MAX_DAYS, expiry_job, start_expiry
+from twitrank.posts.models import Tally
+
+
+class ExpiryForm(forms.Form):
+    days = forms.IntegerField(label="Older than, in days", min_value=1, max_value=MAX_DAYS)
+    daily = forms.BooleanField(label="Repeat every day", required=False)
+
+
+@reader_page
+def front_page(request: HttpRequest) -> HttpResponse:
+    if getattr(request.user, "is_admin", False) and not Tally.current().posts:
+        return setup(request)  # type: ignore[return-value]
+    latest_query = Query.objects.order_by("-pk").values_list("words", flat=True).first  # called only if it is shown
+    return render(request, "front/front.html", {"latest_query": latest_query})
+
+
+@requires(Role.ADMIN)
+def setup(request: HttpRequest) -> HttpResponse:
+    admin, form = current_user(request), ExpiryForm(request.POST or None)
+    if form.is_valid():
+        return redirect(start_expiry(user=admin, **form.cleaned_data))
+    context = {"stages": setup_steps(admin), "posts": Tally.current().posts, "form": form, "expiry": expiry_job()}
+    return render(request, "front/setup.html", context)

@@ -1,0 +1,47 @@
+"""Job functions for the tests."""
+
+from datetime import timedelta
+
+from django.db import OperationalError
+from django.utils import timezone
+
+from twitrank.errors import UserError
+from twitrank.jobs import queue
+from twitrank.jobs.models import Job
+
+FAILURES = {
+    "user": UserError("There are no grades yet."),
+    "bug": ValueError("token=abc123 went wrong"),
+    "outage": OperationalError("server closed the connection"),
+    "full": OperationalError("database or disk is full"),
+    "stop": SystemExit(),
+}
+
+
+def greet(progress, name="world"):
+    progress.report(1, 2, "Greeting")
+    progress.log("half\x00 way")
+    return f"Hello, {name}"
+
+
+def fail(progress, how):
+    progress.checkpoint["reached"] = progress.checkpoint.get("reached", 0) + 1
+    progress.save_checkpoint()
+    raise FAILURES[how]
+
+
+def wait_for_limit(progress):
+    if progress.checkpoint:
+        return f"Resumed at {progress.checkpoint['page']}"
+    progress.checkpoint["page"] = 7
+    raise queue.RunAgain(timezone.now() + timedelta(minutes=15), "Rate limit")
+
+
+def be_asked_again(progress):
+    queue.enqueue("tests.jobs.work.be_asked_again", title="Again", key="again")
+
+
+def be_cancelled(progress):
+    queue.cancel(Job.objects.get())
+    progress.report(1)
+    return "went on"

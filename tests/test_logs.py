@@ -1,0 +1,19 @@
+import pytest
+
+from twitrank.logs import without_secrets
+
+
+@pytest.mark.parametrize(
+    "line",
+    [
+        "Gone: /join/s3cr3t",
+        "Gone: /welcome/s3cr3t",
+        "GET /news/feed.atom?token=s3cr3t&span=day",
+        "Authorization: Bearer s3cr3t",
+        '{"accessJwt": "s3cr3t"}',
+        "cannot reach postgres://twitrank:s3cr3t@db/site",
+        "cannot reach redis://:s3cr3t@cache:6379/0",
+    ],
+)
+def test_secrets_are_blanked(line):
+    assert without_secrets(line) == line.replace("s3cr3t", "[hidden]")
