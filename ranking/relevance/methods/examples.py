@@ -1,0 +1,42 @@
+"""Queries with their signals and grades: what rankers learn from and are measured on."""
+
+from dataclasses import dataclass, replace
+
+import numpy as np
+
+from ranking.relevance.methods.records import QueryContext
+from ranking.relevance.methods.signals import Signals
+
+UNGRADED = -1
+
+
+@dataclass(frozen=True)
+class Example:
+    """One query's candidates, newest first. Signals are computed over all of them, graded or not."""
+
+    query_id: int
+    code: str
+    query: QueryContext
+    signals: Signals
+    grades: np.ndarray
+    candidate_ids: np.ndarray
+    copy_keys: np.ndarray
+
+    @property
+    def graded(self) -> np.ndarray:
+        return np.flatnonzero(self.grades != UNGRADED)
+
+    @property
+    def teaches(self) -> bool:
+        """Only grades that differ say which post should come first."""
+        return len(np.unique(self.grades[self.graded])) > 1
+
+    @property
+    def weights(self) -> np.ndarray:
+        """For the graded posts. Copies share one weight, so that a much-repeated post cannot outvote the rest."""
+        _, group, sizes = np.unique(self.copy_keys[self.graded], return_inverse=True, return_counts=True)
+        return 1 / sizes[group]
+
+    def keeping(self, kept: np.ndarray) -> "Example":
+        """With only the grades that a mask keeps."""
+        return replace(self, grades=np.where(kept, self.grades, UNGRADED))

@@ -1,0 +1,88 @@
+"""What kind of post it is, whatever the query: its link, its manner of writing, and signs of spam."""
+
+import re
+from collections import Counter
+
+import numpy as np
+
+from ranking.relevance.methods.signals.pool import Columns, Pool, group_sizes
+from ranking.relevance.methods.terms import term_keys
+from twitrank.text.language import guess_language
+from twitrank.text.tokens import tokenize
+
+# English words, and the Chinese characters that do the same work.
+_WORD_LISTS = {
+    name: (term_keys(tokenize(english)), chinese)
+    for name, (english, chinese) in {
+        "first_person": ("i me my im i'm mine myself we our us", "我"),
+        "second_person": ("you your u ur", "你"),
+        "slang": ("lol lmao haha hahaha omg wtf smh fuck shit damn ass gonna wanna love hate", "哈"),
+    }.items()
+}
+_MARKS = {"mentions": "@", "hashtags": "#", "questions": "?？", "exclamations": "!！", "colons": ":："}
+_CAPITALS = bytes(range(ord("A"), ord("Z") + 1))
+_REPOST = re.compile(r"rt\b|转发微博", re.IGNORECASE)
+
+
+def style_signals(pool: Pool) -> Columns:
+    return _kind(pool) | _writing(pool) | _repetition(pool)
+
+
+def _kind(pool: Pool) -> Columns:
+    posts = pool.posts
+    expected = {guess_language(pool.query.words), Counter(post.language for post in posts).most_common(1)[0][0]}
+    flags = {
+        "link": [bool(post.link) or "://" in post.text for post in posts],
+        "link_headline": [len(tokens) > 2 for tokens in pool.link_strings],
+        "repost": [bool(post.repost_of or _REPOST.match(post.text)) for post in posts],
+        "quotes_post": [" rt " in post.tokens or "//@" in post.text for post in posts],
+        "reply": [bool(post.reply_to) or post.text.startswith(("@", "回复@")) for post in posts],
+        "foreign": [post.language not in expected for post in posts],
+    }
+    return {name: np.array(values, float) for name, values in flags.items()}
+
+
+def _writing(pool: Pool) -> Columns:
+    matrix = pool.matrix
+    terms = matrix.per_post() + 1
+    wide = [row for row, text in enumerate(pool.texts) if not text.isascii()]
+
+    def count(characters: str) -> np.ndarray:
+        found = np.zeros(pool.size)
+        for character in characters:
+            rows = range(pool.size) if character.isascii() else wide
+            found[rows] += [pool.texts[row].count(character) for row in rows]
+        return found
+
+    encoded = [text.encode() for text in pool.texts]
+    return {
+        **{name: np.log1p(count(marks)) for name, marks in _MARKS.items()},
+        **{
+            name: np.log1p(matrix.per_post(np.isin(matrix.keys, keys)[matrix.columns]) + count(chinese))
+            for name, (keys, chinese) in _WORD_LISTS.items()
+        },
+        "capitals": np.array([(len(text) - len(text.translate(None, _CAPITALS))) / (len(text) + 1) for text in encoded]),
+        "figures": np.log1p(np.bincount(pool.tokens.rows, pool.tokens.numeric, pool.size)),
+        "words": np.log1p(pool.lengths),
+        "very_short": (1 - pool.lengths / 8).clip(0),
+        "stop_words": matrix.per_post(pool.is_stop_word[matrix.columns]) / terms,
+        "unknown_words": matrix.per_post((pool.sample_counts <= 1)[matrix.columns]) / terms,
+        "word_rarity": matrix.per_post(pool.idf[matrix.columns]) / terms,
+    }
+
+
+def _repetition(pool: Pool) -> Columns:
+    posts = pool.posts
+    pages = [post.link.partition("?utm_")[0] or None for post in posts]
+    # Where the link is only in the text, a shortener gives it a new address each time, so the words stand for it.
+    repeated = (
+        (post.account_id, page or post.tokens) if post.account_id else None
+        for post, page in zip(posts, pages, strict=True)
+    )
+    by_account = group_sizes(post.account_id for post in posts)
+    return {
+        "copies": np.log(pool.copies),
+        "shared_link": np.log(group_sizes(pages)),
+        "posts_by_account": np.where(np.isnan(pool.numbers("account_id")), np.nan, np.log(by_account)),
+        "spam": np.log(group_sizes(repeated)),
+    }
