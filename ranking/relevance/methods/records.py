@@ -2,7 +2,6 @@
 
 import hashlib
 from collections import Counter
-from collections.abc import Callable, Iterable, Mapping
 from dataclasses import KW_ONLY, dataclass
 from datetime import datetime
 from typing import NamedTuple
@@ -40,7 +39,6 @@ class PostRow(NamedTuple):
     dated: bool = True
     link: str = ""
     language: str = "en"
-    fingerprint: int = 0
     account_id: int | None = None
     author_location: str = ""
     repost_of: str = ""
@@ -54,15 +52,12 @@ class PostRow(NamedTuple):
 
 @dataclass(frozen=True)
 class Corpus:
-    """How common terms are: roughly for all of them, from a sample of the posts, and closely for a query's few."""
+    """How many of a sample of `size` stored posts hold each term: by the term, and by its key."""
 
     size: int
-    count: Callable[[Iterable[str]], Mapping[str, int]]
-    sample_size: int
-    sample: Lookup
+    counts: Counter[str]
+    by_key: Lookup
 
     @classmethod
-    def of(cls, token_strings: Iterable[str]) -> "Corpus":
-        documents = [set(tokens.split()) for tokens in token_strings]
-        counts = Counter(term for document in documents for term in document)
-        return cls(len(documents), lambda terms: {t: counts[t] for t in terms}, len(documents), Lookup.of(counts))
+    def of(cls, size: int, counts: Counter[str]) -> "Corpus":
+        return cls(size, counts, Lookup.of(counts))

@@ -1,5 +1,6 @@
 """LightGBM's trees as arrays, so that scoring needs only numpy."""
 
+from itertools import pairwise
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -36,7 +37,7 @@ class Forest(NamedTuple):
         """posts × features: each split credits its feature with the change in output that it makes."""
         paths, totals = self._paths(values), np.zeros(values.size)
         starts = np.arange(len(values))[:, None] * values.shape[1]
-        for node, child in zip(paths, paths[1:], strict=False):
+        for node, child in pairwise(paths):
             change = self.outputs[child] - self.outputs[node]
             totals += np.bincount((starts + self.features[node]).ravel(), change.ravel(), values.size)
         return totals.reshape(values.shape)

@@ -50,7 +50,9 @@ def leaders(pool: Pool, scores: np.ndarray, depth: int) -> np.ndarray:
     """Weights for the top `depth` posts, or for the better half of a small pool. Copies share theirs."""
     depth = min(depth, (pool.size + 1) // 2)
     place = places(scores)
-    return np.where((place < depth) | (place == place.min()), 1 - 0.5 * (place / depth).clip(max=1), 0) / pool.copies**0.5
+    return (
+        np.where((place < depth) | (place == place.min()), 1 - 0.5 * (place / depth).clip(max=1), 0) / pool.copies**0.5
+    )
 
 
 def _telling_words(pool: Pool, best: np.ndarray) -> np.ndarray:

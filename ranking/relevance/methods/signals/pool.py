@@ -71,8 +71,7 @@ class Pool:
 
     @cached_property
     def term_idf(self) -> np.ndarray:
-        counts = self.corpus.count(self.terms)
-        holding = np.array([counts[term] for term in self.terms], float)
+        holding = np.array([self.corpus.counts[term] for term in self.terms], float)
         return np.log1p((np.maximum(self.corpus.size - holding, 0) + 0.5) / (holding + 0.5))
 
     @cached_property
@@ -108,11 +107,11 @@ class Pool:
 
     @cached_property
     def sample_counts(self) -> np.ndarray:
-        return self.corpus.sample.get(self.matrix.keys)
+        return self.corpus.by_key.get(self.matrix.keys)
 
     @cached_property
     def idf(self) -> np.ndarray:
-        return np.log((self.corpus.sample_size + 1) / (self.sample_counts + 0.5))
+        return np.log((self.corpus.size + 1) / (self.sample_counts + 0.5))
 
     @cached_property
     def is_stop_word(self) -> np.ndarray:

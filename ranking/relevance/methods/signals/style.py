@@ -61,7 +61,9 @@ def _writing(pool: Pool) -> Columns:
             name: np.log1p(matrix.per_post(np.isin(matrix.keys, keys)[matrix.columns]) + count(chinese))
             for name, (keys, chinese) in _WORD_LISTS.items()
         },
-        "capitals": np.array([(len(text) - len(text.translate(None, _CAPITALS))) / (len(text) + 1) for text in encoded]),
+        "capitals": np.array(
+            [(len(text) - len(text.translate(None, _CAPITALS))) / (len(text) + 1) for text in encoded]
+        ),
         "figures": np.log1p(np.bincount(pool.tokens.rows, pool.tokens.numeric, pool.size)),
         "words": np.log1p(pool.lengths),
         "very_short": (1 - pool.lengths / 8).clip(0),

@@ -1,0 +1,5 @@
+from django.apps import AppConfig
+
+
+class RelevanceConfig(AppConfig):
+    name = "ranking.relevance"

@@ -1,0 +1,74 @@
+"""Stored queries, candidates and grades as the examples that the methods take."""
+
+from collections.abc import Iterator, Sequence
+from typing import NamedTuple
+
+import numpy as np
+from django.db.models import Exists, OuterRef, QuerySet
+
+from judging.desk.grades import candidates_of
+from judging.queries.models import Candidate, Query
+from judging.queries.models.candidate import COUNTS
+from ranking.relevance.encoder import load_encoder
+from ranking.relevance.live import POST_FIELDS, pool_of
+from ranking.relevance.methods.examples import UNGRADED, Example
+from ranking.relevance.methods.records import PostRow, QueryContext
+from ranking.relevance.methods.signals import compute_signals
+from ranking.relevance.methods.signals.pool import Pool
+from ranking.relevance.vectors import compute_vectors, meaning_of
+from twitrank.posts.models import Post
+from twitrank.progress import Progress
+
+# A candidate's own counts are those of the moment when it was added.
+_POST_COLUMNS = ["post" if name == "pk" else name if name in COUNTS else f"post__{name}" for name in POST_FIELDS]
+_TEXTS_FOR_SPELLINGS = 20_000
+
+
+class CandidateList(NamedTuple):
+    """A query's candidates, newest first, without those that their authors deleted."""
+
+    pool: Pool
+    ids: np.ndarray
+    grades: np.ndarray
+    copy_keys: np.ndarray
+
+
+def context_of(query: Query) -> QueryContext:
+    return QueryContext(query.words, place=query.place, event_time=query.event_time, query_time=query.query_time)
+
+
+def candidate_list(query: Query) -> CandidateList:
+    candidates = Candidate.objects.filter(query=query, erased=False).order_by("-post")
+    rows = list(candidates.values_list("pk", "grade", "copy_key", *_POST_COLUMNS))
+    numbers = np.array([(row[0], UNGRADED if row[1] is None else row[1], row[2]) for row in rows], np.int64)
+    return CandidateList(
+        pool_of(context_of(query), [PostRow._make(row[3:]) for row in rows]), *numbers.reshape(-1, 3).T
+    )
+
+
+def graded_queries() -> QuerySet[Query]:
+    graded = Candidate.objects.filter(query=OuterRef("pk"), erased=False).exclude(grade=None)
+    return Query.objects.filter(Exists(graded))
+
+
+def each_example(queries: QuerySet[Query], progress: Progress, encoder: str = "") -> Iterator[Example]:
+    """With an encoder, the examples have semantic signals too, and missing vectors are computed first."""
+    if encoder:
+        load_encoder(encoder, download=True)
+        posts = Candidate.objects.filter(query__in=queries).values("post")
+        compute_vectors(Post.objects.filter(pk__in=posts), encoder, progress)
+    listed = list(queries.order_by("pk"))
+    for done, query in enumerate(listed):
+        progress.report(done, len(listed), "Computing signals")
+        pool, ids, grades, copy_keys = candidate_list(query)
+        if pool.size:
+            keys = [post.pk for post in pool.posts]
+            signals = compute_signals(pool).with_meaning(meaning_of(query.words, keys, encoder) if encoder else None)
+            yield Example(query.pk, query.code, pool.query, signals, grades, ids, copy_keys)
+
+
+def graded_texts(examples: Sequence[Example]) -> list[str]:
+    """A sample of the graded posts, spread over the queries."""
+    graded = candidates_of(example.query_id for example in examples).exclude(grade=None)
+    stride = 1 + sum(len(example.graded) for example in examples) // _TEXTS_FOR_SPELLINGS
+    return list(graded.order_by("pk").values_list("post__text", flat=True))[::stride]

@@ -1,0 +1,45 @@
+"""Splits for cross-validation that are read from a table, so that figures compare with someone else's."""
+
+from collections import defaultdict
+from collections.abc import Sequence
+from pathlib import Path
+
+from judging.queries.models import Query
+from ranking.relevance.methods.examples import Example
+from ranking.relevance.methods.validation import Split
+from twitrank.errors import UserError
+from twitrank.posts.formats.tables import Row, read_table
+
+Folds = dict[str, dict[str, str]]  # split -> query code -> fold
+
+
+def read_folds(path: Path) -> Folds:
+    """Columns `query_id` and `fold`, and `split` where the file has several ways of dealing the queries."""
+    folds: Folds = defaultdict(dict)
+    known = set(Query.objects.values_list("code", flat=True))
+    for row in read_table(path, {"split": [], "fold": [], "query_id": ["qid", "query"]}, required=["fold", "query_id"]):
+        if not isinstance(row, Row):
+            raise UserError(f"{path.name}: {row}")
+        code, fold = row["query_id"], row["fold"]
+        if code not in known:
+            raise UserError(f"{path.name}, line {row.line}: there is no query with the id {code!r}.")
+        if not fold or folds[row["split"]].setdefault(code, fold) != fold:
+            raise UserError(f"{path.name}, line {row.line}: {code} must be in exactly one fold of each split.")
+    if not folds:
+        raise UserError(f"{path.name} has no rows.")
+    return dict(folds)
+
+
+def splits_of(folds: Folds, examples: Sequence[Example]) -> list[Split]:
+    splits = []
+    for name, fold_of in folds.items():
+        which = f"Split {name}" if name else "The folds file"
+        rounds = defaultdict(list)
+        for place, example in enumerate(examples):
+            if example.code not in fold_of:
+                raise UserError(f"{which} has no fold for the graded query {example.code}.")
+            rounds[fold_of[example.code]].append(place)
+        if len(rounds) < 2:
+            raise UserError(f"{which} has all the graded queries in one fold, which leaves nothing to train on.")
+        splits.append(list(rounds.values()))
+    return splits

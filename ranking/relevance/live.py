@@ -1,0 +1,93 @@
+"""Ranking by the live model, or by the starter coefficients until there is one."""
+
+from collections.abc import Sequence
+from contextlib import suppress
+from dataclasses import dataclass
+from functools import cached_property, lru_cache
+from typing import Any
+
+import numpy as np
+
+from ranking.registry.kinds import RANKER
+from ranking.registry.models import ModelVersion
+from ranking.registry.versions import arrays_of, load_live
+from ranking.relevance.methods.explaining import Reason, Reasons
+from ranking.relevance.methods.rankers import load_ranker
+from ranking.relevance.methods.rankers.base import Ranker, Saved
+from ranking.relevance.methods.records import Corpus, PostRow, QueryContext
+from ranking.relevance.methods.signals import Signals, compute_signals
+from ranking.relevance.methods.signals.pool import Pool
+from ranking.relevance.starters import current_starter
+from ranking.relevance.vectors import meaning_of
+from twitrank.errors import UserError
+from twitrank.posts.frequencies import Frequencies, corpus_frequencies
+
+__all__ = ["POST_FIELDS", "LiveModel", "QueryContext", "Ranking", "Reason", "live_model", "pool_of", "rank"]
+
+POST_FIELDS = PostRow._fields
+
+
+@dataclass(frozen=True)
+class LiveModel:
+    ranker: Ranker
+    seen: frozenset[str]  # the fingerprints of the queries that it learned from, through its starter too
+    version: int | None = None  # None for the starter
+    query_ids: frozenset[int] = frozenset()  # its own queries by key, which holds after their words are edited
+    encoder: str = ""
+
+    @classmethod
+    def of(cls, version: ModelVersion) -> "LiveModel":
+        parameters = version.parameters
+        ranker = load_ranker(version.method, Saved(parameters, arrays_of(version)))
+        seen, query_ids = frozenset(parameters["seen"]), frozenset(parameters["query_ids"])
+        return cls(ranker, seen, version.pk, query_ids, parameters["encoder"])
+
+    def has_seen(self, query_id: int, query: QueryContext) -> bool:
+        return query_id in self.query_ids or query.fingerprint in self.seen
+
+    def signals(self, pool: Pool) -> Signals:
+        signals = compute_signals(pool)
+        if self.encoder:
+            # On a machine without the encoder, a boosted model ranks by its logistic part.
+            with suppress(UserError):
+                keys = [post.pk for post in pool.posts]
+                return signals.with_meaning(meaning_of(pool.query.words, keys, self.encoder))
+        return signals
+
+
+def live_model() -> LiveModel:
+    return load_live(RANKER.key, LiveModel.of) or LiveModel(*current_starter())
+
+
+def pool_of(query: QueryContext, posts: Sequence[Any]) -> Pool:
+    return Pool(query, posts, _corpus(corpus_frequencies()))
+
+
+@lru_cache(maxsize=1)
+def _corpus(frequencies: Frequencies) -> Corpus:
+    return Corpus.of(frequencies.total // frequencies.stride, frequencies.sample)
+
+
+class Ranking:
+    """`scores` are in the order of the posts. `order` has their places, best first and newest first among equals."""
+
+    def __init__(self, model: LiveModel, pool: Pool) -> None:
+        self.version, self.method, self._ranker = model.version, model.ranker.method, model.ranker
+        self.scores = np.zeros(0)
+        if pool.size:
+            self._signals = model.signals(pool)
+            self.scores = model.ranker.scores(self._signals)
+        self.order = np.lexsort((-np.array([post.pk for post in pool.posts], np.int64), -self.scores))
+
+    def reasons(self, place: int, most: int = 4) -> list[Reason]:
+        """What most lifts or lowers a post against the average of the others, largest first."""
+        return self._reasons.of(place, most)
+
+    @cached_property
+    def _reasons(self) -> Reasons:
+        return Reasons(self._ranker.explain(self._signals))
+
+
+def rank(query: QueryContext, posts: Sequence[Any]) -> Ranking:
+    """`posts` are any objects with the attributes in POST_FIELDS. They are judged against each other, so pass all."""
+    return Ranking(live_model(), pool_of(query, posts))

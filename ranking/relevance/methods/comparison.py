@@ -1,0 +1,133 @@
+"""The cross-validated comparison of a method with newest first, BM25, the published ranker and the ideal order."""
+
+from collections.abc import Sequence
+from functools import partial
+from typing import Any
+
+import numpy as np
+
+from ranking.relevance.methods.examples import UNGRADED, Example
+from ranking.relevance.methods.metrics import CURVES, MEASURES
+from ranking.relevance.methods.rankers import LogisticRanker, fit_ranker
+from ranking.relevance.methods.rankers.base import Ranker, best_first
+from ranking.relevance.methods.records import RELEVANT
+from ranking.relevance.methods.significance import confidence_interval, paired_p_value
+from ranking.relevance.methods.validation import Split, count_grades, graded_order, ndcg_by_query, out_of_fold, thinned
+from twitrank.progress import Progress
+
+_LABELS = {"newest": "Newest first", "bm25": "BM25", "published": "Published", "ideal": "Ideal"}
+_CURVE_DEPTH = 30
+_SHARES_LEARNED_FROM = (1 / 64, 1 / 16, 1 / 4, 1 / 2)
+_FEWEST_LEARNED_FROM = 10
+_BY_QUERY = ("ndcg10", "dcg10", "dcg_all")
+
+Scores = list[list[np.ndarray]]  # by split, then by example
+
+
+class Comparison:
+    """With several splits, a query's figure is its mean over them."""
+
+    def __init__(
+        self,
+        method: str,
+        examples: Sequence[Example],
+        splits: Sequence[Split],
+        starter: LogisticRanker,
+        progress: Progress,
+    ) -> None:
+        self.method, self.examples, self.splits, self.starter = method, examples, splits, starter
+        self._progress = progress
+        self.scores: dict[str, Scores] = {
+            "newest": [[np.zeros(len(example.grades)) for example in examples]],
+            "bm25": [[example.signals.column("bm25") for example in examples]],
+            **({} if method == "published" else {"published": self._validate("published")}),
+            "model": self._validate(method),
+            "ideal": [[example.grades for example in examples]],
+        }
+        self._measured = {
+            system: {key: self._per_query(system, measure.of) for key, measure in MEASURES.items()}
+            for system in self.scores
+        }
+
+    def systems(self) -> list[dict[str, Any]]:
+        return [
+            {
+                "key": system,
+                "label": _LABELS.get(system, f"This model ({self.method})"),
+                "judged10": self._judged(system),
+                "measures": {key: self._figure(system, key) for key in MEASURES},
+                "by_rank": {
+                    name: self._per_query(system, partial(curve, depth=_CURVE_DEPTH)).mean(axis=0).round(4).tolist()
+                    for name, curve in CURVES.items()
+                },
+            }
+            for system in self.scores
+        ]
+
+    def by_query(self) -> list[dict[str, Any]]:
+        return [
+            {
+                "query_id": example.query_id,
+                "words": example.query.words,
+                "grades": len(example.graded),
+                "relevant": int((example.grades >= RELEVANT).sum()),
+                **{
+                    key: {system: round(float(values[key][place]), 4) for system, values in self._measured.items()}
+                    for key in _BY_QUERY
+                },
+            }
+            for place, example in enumerate(self.examples)
+        ]
+
+    def learning_curve(self) -> list[dict[str, Any]]:
+        """nDCG@10 on whole held-out queries, after learning from ever more of the other queries' grades."""
+        rounds = len(self.splits[0])
+        trained_on = count_grades(self.examples) * (rounds - 1) / rounds
+        points = {}
+        if self.method != "published":
+            points[0.0] = ndcg_by_query(self.examples, [self.starter.scores(each.signals) for each in self.examples])
+        for share in _SHARES_LEARNED_FROM:
+            if share * trained_on >= _FEWEST_LEARNED_FROM:
+                runs = self._validate(self.method, share)
+                points[share] = np.mean([ndcg_by_query(self.examples, scores) for scores in runs], axis=0)
+        points[1] = self._measured["model"]["ndcg10"]
+        return [
+            {"grades": round(share * trained_on), "ndcg10": float(values.mean()), **_interval(values, 1)}
+            for share, values in points.items()
+        ]
+
+    def _validate(self, method: str, share: float = 1) -> Scores:
+        step = f"Cross-validating the {method} ranker" + ("" if share == 1 else f" on {share:.0%} of the grades")
+        total = sum(map(len, self.splits))
+        rounds = iter(range(total))
+
+        def fit(training: Sequence[Example]) -> Ranker:
+            self._progress.report(next(rounds), total, step)
+            return fit_ranker(method, thinned(training, share), self.starter)
+
+        return [out_of_fold(self.examples, split, fit) for split in self.splits]
+
+    def _per_query(self, system: str, measure: Any) -> np.ndarray:
+        runs = [zip(self.examples, scores, strict=True) for scores in self.scores[system]]
+        return np.mean([[measure(graded_order(*pair)) for pair in run] for run in runs], axis=0)
+
+    def _judged(self, system: str) -> float:
+        runs = [zip(self.examples, scores, strict=True) for scores in self.scores[system]]
+        shares = [(each.grades[best_first(scores)[:10]] != UNGRADED).mean() for run in runs for each, scores in run]
+        return 1.0 if system == "ideal" else float(np.mean(shares))
+
+    def _figure(self, system: str, key: str) -> dict[str, float | None]:
+        values = self._measured[system][key]
+        return {
+            "mean": float(values.mean()),
+            **_interval(values, MEASURES[key].most),
+            **{
+                f"p_{other}": None if other == system else paired_p_value(values, self._measured[other][key])
+                for other in ("newest", "model")
+            },
+        }
+
+
+def _interval(values: np.ndarray, most: float) -> dict[str, float]:
+    low, high = confidence_interval(values)
+    return {"low": max(low, 0), "high": min(high, most)}

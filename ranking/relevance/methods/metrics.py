@@ -1,0 +1,59 @@
+"""Measures of one query's order. Each takes the grades of all its posts, best ranked first."""
+
+from collections.abc import Callable
+from functools import partial
+from typing import NamedTuple
+
+import numpy as np
+
+from ranking.relevance.methods.records import RELEVANT
+
+
+def dcg_by_rank(grades: np.ndarray, depth: int, base: int = 2) -> np.ndarray:
+    """Järvelin and Kekäläinen's DCG at ranks 1 to `depth`: no discount before rank `base`, then log_base(rank)."""
+    return np.cumsum(_top(grades, depth) / (np.log(_ranks(depth)) / np.log(base)).clip(1))
+
+
+def ndcg_by_rank(grades: np.ndarray, depth: int) -> np.ndarray:
+    """trec_eval's nDCG: the grade over log2(rank + 1), against the best possible order."""
+    discounts = np.log2(_ranks(depth) + 1)
+    found, ideal = (np.cumsum(_top(order, depth) / discounts) for order in (grades, np.sort(grades)[::-1]))
+    return found / np.where(ideal > 0, ideal, 1)
+
+
+def precision_by_rank(grades: np.ndarray, depth: int) -> np.ndarray:
+    return np.cumsum(_top(grades, depth) >= RELEVANT) / _ranks(depth)
+
+
+def average_precision(grades: np.ndarray) -> float:
+    hits = np.flatnonzero(grades >= RELEVANT) + 1
+    return float(np.mean(_ranks(len(hits)) / hits)) if len(hits) else 0.0
+
+
+def _top(grades: np.ndarray, depth: int) -> np.ndarray:
+    return np.r_[grades[:depth], np.zeros(max(depth - len(grades), 0))]
+
+
+def _ranks(depth: int) -> np.ndarray:
+    return np.arange(1, depth + 1)
+
+
+def _at(by_rank: Callable[[np.ndarray, int], np.ndarray], depth: int | None) -> Callable[[np.ndarray], float]:
+    return lambda grades: float(by_rank(grades, depth or len(grades))[-1])
+
+
+class Measure(NamedTuple):
+    label: str
+    of: Callable[[np.ndarray], float]
+    most: float = 1
+
+
+MEASURES = {
+    "ndcg10": Measure("nDCG@10", _at(ndcg_by_rank, 10)),
+    "ap": Measure("AP", average_precision),
+    "p10": Measure("P@10", _at(precision_by_rank, 10)),
+    "p30": Measure("P@30", _at(precision_by_rank, 30)),
+    "dcg10": Measure("DCG@10 (base 2)", _at(dcg_by_rank, 10), np.inf),
+    "dcg_all": Measure("DCG, all (base 10)", _at(partial(dcg_by_rank, base=10), None), np.inf),
+}
+CURVES = {"dcg": dcg_by_rank, "ndcg": ndcg_by_rank, "precision": precision_by_rank}

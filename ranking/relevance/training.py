@@ -1,0 +1,59 @@
+"""Training a ranker and making it live. `train` and `retrain` are also jobs."""
+
+from typing import Any
+
+from ranking.registry.kinds import RANKER
+from ranking.registry.models import ModelVersion
+from ranking.registry.versions import make_live, save_version
+from ranking.relevance.evaluation import Experiment
+from ranking.relevance.held_out import compare_with_live, grades_as_arrays
+from ranking.relevance.live import live_model
+from ranking.relevance.summary import summary_lines
+from twitrank.progress import Progress
+
+
+def train(progress: Progress, method: str = "logistic") -> str:
+    """Somebody asked for this model, so it goes live whatever its report says."""
+    experiment = Experiment(method, progress)
+    version = _save(experiment, experiment.report())
+    make_live(version)
+    return f"{version} ({method}) is live, trained on {version.data_summary}."
+
+
+def retrain(progress: Progress) -> str:
+    """By the live model's method. The result goes live only if it does at least as well on held-out queries."""
+    live = live_model()
+    experiment = Experiment(live.ranker.method, progress)
+    if not experiment.examples:
+        return "No query has posts with different grades yet, so the ranker stays as it is."
+    report = experiment.report()
+    report["held_out"] = verdict = compare_with_live(experiment, live)
+    if verdict["passed"] and live_model().version != live.version:
+        verdict |= {"passed": False, "reason": "Another model went live while this one was being trained."}
+    version = _save(experiment, report, automatic=True)
+    if verdict["passed"]:
+        make_live(version)
+    return f"{version} {'is live' if verdict['passed'] else 'was saved, and is not live'}. {verdict['reason']}"
+
+
+def _save(experiment: Experiment, report: dict[str, Any], *, automatic: bool = False) -> ModelVersion:
+    for line in summary_lines(report):
+        experiment.progress.log(line)
+    experiment.progress.report(1, 1, "Saving the model")  # a cancelled job stops here at the latest
+    examples = experiment.examples
+    inherited = frozenset() if experiment.method == "published" else experiment.starter.seen
+    parameters, arrays = experiment.ranker.save()
+    parameters |= {
+        "encoder": experiment.encoder,
+        "query_ids": [example.query_id for example in examples],
+        "seen": sorted(inherited | {example.query.fingerprint for example in examples}),
+    }
+    return save_version(
+        RANKER.key,
+        experiment.method,
+        arrays=arrays | grades_as_arrays(examples),
+        parameters=parameters,
+        trained_on={name: report["data"][name] for name in ("grades", "queries")},
+        report=report,
+        automatic=automatic,
+    )
