@@ -1,0 +1,105 @@
+from typing import Any
+
+from django import forms
+from django.contrib import messages
+from django.core.paginator import Paginator
+from django.db.models import F
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import get_object_or_404, redirect, render
+from django.views.decorators.http import require_POST
+
+from ranking.registry import retraining
+from ranking.registry.kinds import KINDS, RANKER, Kind
+from ranking.registry.models import ModelVersion, Retraining
+from ranking.registry.versions import make_live, previous_live, versions_of, withdraw_live
+from twitrank.errors import UserError
+from twitrank.jobs.models import Job
+from twitrank.jobs.queue import SLOW, enqueue
+from twitrank.people.access import Role, current_user, requires
+
+_VERSIONS_A_PAGE = 12
+_versions = ModelVersion.objects.only("kind", "live")
+
+
+class RetrainingForm(forms.ModelForm):
+    after_grades = forms.IntegerField(label="After this many new grades", min_value=10, max_value=1_000_000)
+
+    class Meta:
+        model = Retraining
+        fields = ["enabled", "after_grades"]
+
+
+def _section(request: HttpRequest, kind: Kind) -> dict[str, Any]:
+    versions = versions_of(kind.key)
+    listed = versions.annotate(held_out=F("report__held_out"))
+    return {
+        "kind": kind,
+        "live": versions.filter(live=True).first(),
+        "previous": previous_live(kind.key),
+        "page": Paginator(listed, _VERSIONS_A_PAGE).get_page(request.GET.get(kind.key)),
+        "job": Job.objects.active().filter(function=kind.trainer).defer("log", "checkpoint").first(),
+    }
+
+
+@requires(Role.ADMIN)
+def models_page(request: HttpRequest) -> HttpResponse:
+    policy = Retraining.current()
+    form = RetrainingForm(request.POST if request.method == "POST" else None, instance=policy)
+    if form.is_valid():
+        Retraining.objects.update_or_create(pk=1, defaults=form.cleaned_data)
+        retraining.schedule_if_due()
+        messages.success(request, "Saved.")
+        return redirect("registry:models")
+    context = {
+        "sections": [_section(request, kind) for kind in KINDS.values()],
+        "form": form,
+        "new_grades": retraining.new_grades(policy),
+        "retraining_job": Job.objects.filter(key=retraining.JOB_KEY).defer("log", "checkpoint").order_by("pk").last(),
+    }
+    return render(request, "registry/models.html", context)
+
+
+@requires(Role.ADMIN)
+@require_POST
+def train(request: HttpRequest) -> HttpResponse:
+    kind, method = KINDS.get(request.POST.get("kind", "")), request.POST.get("method", "")
+    if kind is None or method not in [known.name for known in kind.methods]:
+        raise UserError("There is no such kind of model, or no such method for it.")
+    job = enqueue(
+        kind.trainer,
+        title=f"Train the {kind.name.lower()} ({method})",
+        queue=SLOW,
+        key=f"train-{kind.key}-{method}",
+        user=current_user(request),
+        arguments={"method": method},
+    )
+    return redirect(job)
+
+
+@requires(Role.ADMIN)
+@require_POST
+def go_live(request: HttpRequest, pk: int) -> HttpResponse:
+    """A rollback names its version too, so that a second click goes no further back."""
+    version = get_object_or_404(_versions, pk=pk)
+    if not version.live:
+        make_live(version)
+    messages.success(request, f"{version} is live.")
+    return redirect("registry:models")
+
+
+@requires(Role.ADMIN)
+@require_POST
+def use_starter(request: HttpRequest) -> HttpResponse:
+    withdraw_live(RANKER.key)
+    messages.success(request, f"Search now ranks by {RANKER.fallback}.")
+    return redirect("registry:models")
+
+
+@requires(Role.ADMIN)
+@require_POST
+def delete(request: HttpRequest, pk: int) -> HttpResponse:
+    version = get_object_or_404(_versions, pk=pk)
+    if not _versions.filter(pk=pk, live=False).delete()[0]:
+        raise UserError(f"{version} is live. Make another version live before you delete it.")
+    messages.success(request, f"{version} is deleted.")
+    return redirect("registry:models")

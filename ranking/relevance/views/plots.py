@@ -1,0 +1,76 @@
+"""A ranker's report as charts."""
+
+from typing import Any
+
+from twitrank.charts import Bar, Series, bar_chart, line_chart, scatter_chart
+
+Report = dict[str, Any]
+_CHART_ORDER = ("model", "newest", "bm25", "published", "ideal")
+_BY_RANK = {"dcg": "DCG", "ndcg": "nDCG", "precision": "Precision"}
+
+
+def _systems(report: Report) -> list[dict[str, Any]]:
+    """In one order everywhere, so that a ranker keeps its colour from chart to chart."""
+    return sorted(report["systems"], key=lambda system: _CHART_ORDER.index(system["key"]))
+
+
+def headline_chart(report: Report) -> str:
+    measure = report["measures"][0]
+    bars = []
+    for place, system in enumerate(_systems(report)):
+        figure = system["measures"][measure["key"]]
+        interval = () if figure["low"] is None else (figure["low"], figure["high"])
+        bars.append(Bar(system["label"], figure["mean"], interval, style=place))
+    return bar_chart(
+        f"{measure['label']}, with 95% intervals", sorted(bars, key=lambda bar: -bar.value), measure["label"]
+    )
+
+
+def charts_by_rank(report: Report) -> list[str]:
+    charts = []
+    for key, label in _BY_RANK.items():
+        curves = [(system["label"], system["by_rank"][key]) for system in _systems(report)]
+        series = [Series(name, range(1, len(values) + 1), values) for name, values in curves]
+        charts.append(line_chart(f"{label} by rank", series, "Rank", label))
+    return charts
+
+
+def charts_against_others(report: Report) -> list[str]:
+    """One dot a query: above the diagonal, this model did better."""
+    queries = report["by_query"]
+    ours, words = [query["ndcg10"]["model"] for query in queries], [query["words"] for query in queries]
+    charts = []
+    for system in _systems(report):
+        if system["key"] not in ("model", "ideal"):
+            theirs = [query["ndcg10"][system["key"]] for query in queries]
+            wins = sum(a > b for a, b in zip(ours, theirs, strict=True))
+            losses = sum(a < b for a, b in zip(ours, theirs, strict=True))
+            title = f"{system['label']}: this model wins {wins}, loses {losses}"
+            series = [Series("Queries", theirs, ours, labels=words)]
+            charts.append(scatter_chart(title, series, f"{system['label']}, nDCG@10", "This model", diagonal=True))
+    return charts
+
+
+def chart_by_query(report: Report, key: str, label: str) -> str:
+    """The published comparison: model, newest first and ideal over the queries, from the poorest to the richest."""
+    queries = sorted(report["by_query"], key=lambda query: (query[key]["ideal"], query[key]["model"]))
+    series = [
+        Series(system["label"], range(1, len(queries) + 1), [query[key][system["key"]] for query in queries])
+        for system in _systems(report)
+        if system["key"] in ("model", "newest", "ideal")
+    ]
+    return line_chart(f"{label} by query", series, "Queries, in order of their ideal figure", label)
+
+
+def learning_chart(report: Report) -> str:
+    points = report["learning_curve"]
+    grades, means = ([point[key] for point in points] for key in ("grades", "ndcg10"))
+    low, high = ([point["ndcg10"] if point[key] is None else point[key] for point in points] for key in ("low", "high"))
+    series = [Series("This model", grades, means, low, high)]
+    return line_chart("Learning curve", series, "Grades trained on", "nDCG@10", from_zero=False) if points else ""
+
+
+def weights_chart(report: Report) -> str:
+    weights = sorted(report["weights"], key=lambda signal: -abs(signal["weight"]))
+    bars = [Bar(signal["label"], signal["weight"]) for signal in weights]
+    return bar_chart("Signal weights: how far each typically moves a score", bars, "Weight")

@@ -1,0 +1,158 @@
+from datetime import timedelta
+
+import pytest
+from django.template import Context, Template
+from django.utils import timezone
+
+from ranking.relevance.search import results
+from tests.factories import NOON, make_post, make_posts
+from twitrank.posts.removal import erase_posts
+
+
+@pytest.fixture
+def ask(as_reader):
+    return lambda q, **more: as_reader.get("/api/search", {"q": q, **more}).json()
+
+
+@pytest.fixture
+def found(ask):
+    return lambda q, **more: [result["text"] for result in ask(q, **more)["results"]]
+
+
+def test_the_best_match_leads_and_newest_first_wants_every_word(found):
+    best, newer = "Officials close the river bridge after the flood", "lol my bridge flood"
+    make_posts(best, "my bridge club met", "I love this river", newer, *(f"sunny day {n}" for n in range(20)))
+    assert found("river bridge flooding")[0] == best
+    assert len(found("river bridge flooding")) == 4
+    assert found("bridge flooding", order="newest") == [newer, best]
+
+
+@pytest.mark.parametrize(
+    ("typed", "expected"),
+    [
+        ('"town hall"', {"fire at the town hall", "town hall tickets sale"}),
+        ('"town hall" -sale', {"fire at the town hall"}),
+        ('hall -"town hall"', {"a hall in town"}),
+        ('"at the town"', {"fire at the town hall"}),
+        ("武汉", {"武汉市发生地震", "武汉下雪了"}),
+        ("雪", {"武汉下雪了", "大雪"}),
+        ('"武汉市"', {"武汉市发生地震"}),
+        ("武汉 -雪", {"武汉市发生地震"}),
+        ("武汉 -发生地震", {"武汉下雪了"}),
+        ('"5级"', {"5级大风"}),
+        ("-hall", set()),
+    ],
+)
+@pytest.mark.parametrize("order", ["ranked", "newest"])
+def test_phrases_exclusions_and_chinese(found, typed, expected, order):
+    make_posts("fire at the town hall", "town hall tickets sale", "a hall in town")
+    make_posts("武汉市发生地震", "武汉下雪了", "大雪", "汉市 武", "5级大风", "级别 5")
+    assert set(found(typed, order=order)) - {"汉市 武"} == expected
+
+
+def test_filters_narrow_by_time_platform_and_language(found):
+    make_post("flood old", created_at=NOON)
+    make_post("flood later", created_at=NOON + timedelta(days=1), platform="bluesky")
+    make_post("flood now", created_at=timezone.now(), language="fr")
+    assert found("flood", until="2026-03-02") == found("flood", until="2026-03-02T13:00:00+01:00") == ["flood old"]
+    assert found("flood", until="2026-03-02T11:59:59Z") == []
+    assert found("flood", since="2026-03-03", until="2026-03-03") == ["flood later"]
+    assert found("flood", platform="Bluesky") == found("flood", within="day", until="2026-03-03") == ["flood later"]
+    assert found("flood", within="hour") == found("flood", language="fr") == ["flood now"]
+
+
+@pytest.mark.parametrize(
+    "bad",
+    [{"since": "03/04/2026"}, {"platform": "fax"}, {"order": "best"}, {"since": "2026-02-02", "until": "2026-01-01"}],
+)
+def test_a_bad_filter_is_named_not_ignored(as_reader, bad):
+    reply = as_reader.get("/api/search", {"q": "flood", **bad})
+    assert reply.status_code == 400
+    assert reply.json()["error"].startswith([*bad][-1])
+    assert 'role="alert"' in as_reader.get("/search/", {"q": "flood", **bad}).text
+
+
+def test_copies_and_reposts_fold_under_the_original(ask):
+    original = make_post("The dam has burst above the village", author="wire_desk")
+    make_post("RT @wire_desk: The dam has burst…", repost_of=original.source_id)
+    make_post("RT @wire_desk: The dam has burst above the village", repost_of=original.source_id)
+    make_post("The dam has not burst")
+    answer = ask("dam burst")
+    assert answer["total"] == 2
+    [folded] = [result for result in answer["results"] if result["copy_count"]]
+    assert (folded["id"], folded["copy_count"], len(folded["copies"])) == (original.public_id, 2, 2)
+
+
+@pytest.mark.parametrize("order", ["ranked", "newest"])
+def test_a_flood_of_copies_does_not_hide_older_posts(ask, monkeypatch, order):
+    monkeypatch.setattr(results, "MAX_POSTS", 20)
+    make_posts("storm closes the port", *["storm is coming"] * 50)
+    assert sorted(result["copy_count"] for result in ask("storm", order=order)["results"]) == [0, 49]
+
+
+def test_a_result_says_why_and_which_words_it_lacks(ask, as_reader):
+    make_posts("The river bridge is closed", "The river is calm", "sunny")
+    best, other = ask("the river bridges")["results"]
+    assert (best["missing_words"], other["missing_words"]) == ([], ["bridges"])
+    assert best["score"] > other["score"]
+    page = as_reader.get("/search/?q=the+river+bridges").text
+    assert best["why"][0]["label"] in page
+    assert "<mark>river bridge</mark>" in page
+
+
+def test_the_page_and_json_give_the_same_results_page_by_page(ask, as_reader):
+    make_posts(*(f"flood report {n} " + "word " * (n % 7) for n in range(45)))
+    answers = [ask("flood", limit=20, page=page) for page in (1, 2, 3, 4)]
+    assert [answer["next_page"] for answer in answers] == [2, 3, None, None]
+    assert len({result["id"] for answer in answers for result in answer["results"]}) == 45
+    hits = as_reader.get("/search/?q=flood&page=2").context["main"]["hits"]
+    assert [hit.post.public_id for hit in hits] == [result["id"] for result in answers[1]["results"]]
+
+
+def test_newest_first_goes_on_past_the_cap(as_reader, monkeypatch):
+    monkeypatch.setattr(results, "MAX_POSTS", 3)
+    monkeypatch.setattr(results, "_CROWDED_BELOW", 1)
+    posts = make_posts(*(f"flood {n}" for n in range(4)))
+    older = as_reader.get("/search/?q=flood&order=newest").context["older"]
+    hits = as_reader.get("/search/", {"q": "flood", "order": "newest", "until": older}).context["main"]["hits"]
+    assert hits[-1].post == posts[0]
+
+
+def test_a_deleted_post_is_never_found(found):
+    gone, _ = make_posts("flood secret", "flood public")
+    erase_posts([gone.pk])
+    assert found("flood secret") == ["flood public"]
+
+
+def test_only_an_admin_is_offered_an_event_query(as_admin, as_reader):
+    make_post("flood & fire")
+    assert "/queries/new/?words=flood%20fire" in as_admin.get("/search/?q=flood+fire+-sale").text
+    assert "/queries/new/" not in as_reader.get("/search/?q=flood").text
+
+
+def test_hostile_text_stays_text(as_admin):
+    hostile = '"><script>alert(1)</script>'
+    make_posts(hostile, hostile, author=hostile, author_name=hostile, link="javascript:alert(1)")
+    for order in ("ranked", "newest", "both"):
+        page = as_admin.get("/search/", {"q": f"{hostile} <i>gone -<i>x", "order": order}).text
+        assert "<mark>script</mark>" in page
+        assert not any(raw in page for raw in ("<script>alert", "<i>", "javascript:"))
+
+
+@pytest.mark.parametrize("url", ["/search/?q=flood", "/search/?q=flood&order=both", "/api/search?q=flood"])
+def test_more_results_take_no_more_queries(as_reader, count_queries, url):
+    def add(numbers):
+        for n in numbers:
+            make_posts(f"flood {n}", f"flood {n}", author=f"witness_{n}")
+
+    add(range(3))
+    few = count_queries(as_reader, url)
+    add(range(3, 15))
+    assert count_queries(as_reader, url) == few
+
+
+def test_the_panel_falls_back_on_given_words(db, rf):
+    make_posts("flood in town", "fire in town")
+    panel = Template('{% load search %}{% search_panel fallback="fire" %}')
+    assert "<mark>fire</mark>" in panel.render(Context({"request": rf.get("/")}))
+    assert "<mark>flood</mark>" in panel.render(Context({"request": rf.get("/?q=flood")}))
