@@ -21,11 +21,17 @@ from twitrank.text.language import guess_language
 
 MAX_ITEMS = 2000  # a news sitemap may hold 1,000
 MAX_TAGS = 150_000  # parsing time follows the number of tags, and a full sitemap has about 30,000
+MAX_TAGS_AN_ITEM = 10_000
 LONGEST_SUMMARY = 500
 LONGEST_LINK = 2000
 
+_LONGEST_PROLOG = 10_000
+_ITEM_START = re.compile(rb"<(?:item|entry)\b")
 _NEWS = "{http://www.google.com/schemas/sitemap-news/0.9}"
 _ROOT = re.compile(rb"<(?:\w+:)?([A-Za-z]+)[\s>/]")
+_HALF_AN_EMOJI = re.compile(
+    rb"&#(?:x[dD][89a-fA-F]\w\w|5529[6-9]|55[3-9]\d\d|56\d{3}|57[0-2]\d\d|573[0-3]\d|5734[0-3]);"
+)
 _TAG = re.compile(r"</?[A-Za-z][^<>]*>")
 _TRACKING = re.compile(r"(utm_|at_)\w+=|(wt_mc|ocid|cmp|smid|mod)=", re.IGNORECASE)
 _REMARK = re.compile(r" \([^()]*\)")
@@ -39,24 +45,39 @@ class Document:
 
 
 def parse_feed(body: bytes, *, url: str = "", content_type: str = "") -> Document:
+    try:
+        return _parse(body, url, content_type)
+    except (ParseError, ValueError, OverflowError, RecursionError, AssertionError) as error:
+        raise UserError(f"The feed is not well-formed XML: {str(error)[:100]}.") from error
+
+
+def _parse(body: bytes, url: str, content_type: str) -> Document:
     # text/xml without a charset would mean ASCII, whatever the document declares.
     headers = {"content-type": content_type} if "charset" in content_type.lower() else {}
-    body = convert_to_utf8(headers, body, {})
-    if body.count(b"<") > MAX_TAGS:
-        raise UserError(f"The feed has more than {MAX_TAGS:,} tags, which is the limit.")
-    root = _ROOT.search(body)
+    body = _HALF_AN_EMOJI.sub(b"", convert_to_utf8(headers, body, {}))
+    root = _ROOT.search(body, 0, _LONGEST_PROLOG)
     if root and b"<!ENTITY" in body[: root.start()]:
         raise UserError("The feed declares XML entities, which are not accepted.")
     kind = root[1].lower() if root else b""
+    if kind in (b"", b"html"):
+        raise _no_feed(kind)
+    if body.count(b"<") > MAX_TAGS:
+        raise UserError(f"The feed has more than {MAX_TAGS:,} tags, which is the limit.")
     if kind in (b"urlset", b"sitemapindex"):
         return _sitemap(body, url)
+    if any(part.count(b"<") > MAX_TAGS_AN_ITEM for part in _ITEM_START.split(body)):
+        raise UserError(f"An item of the feed has more than {MAX_TAGS_AN_ITEM:,} tags, which is the limit.")
     # Given bytes or a string, feedparser would open them as a path or an address.
     parsed = feedparser.parse(io.BytesIO(body), sanitize_html=False, resolve_relative_uris=False)
     if not parsed.get("version"):  # `bozo` is no guide: a web page can pass, and a usable feed can fail
-        found = "a web page" if kind == b"html" else "something else"
-        raise UserError(f"The address gave {found}, not an RSS feed, an Atom feed or a news sitemap.")
+        raise _no_feed(kind)
     items = (_entry(entry, parsed.feed.get("language") or "", url) for entry in parsed.entries[:MAX_ITEMS])
     return Document(_plain(parsed.feed.get("title", ""), LONGEST_TITLE), [item for item in items if item.title])
+
+
+def _no_feed(kind: bytes) -> UserError:
+    found = "a web page" if kind == b"html" else "something else"
+    return UserError(f"This is {found}, not an RSS feed, an Atom feed or a news sitemap.")
 
 
 def site_of(link: str) -> str:
@@ -72,7 +93,8 @@ def _entry(entry: Any, declared_language: str, url: str) -> Item:
     source = entry.get("source") or {}
     outlet = _plain(source.get("title", ""), 100)
     title = _plain(entry.get("title", ""), LONGEST_TITLE)
-    title = title.removesuffix(f" - {outlet}")
+    while outlet and title.endswith(f" - {outlet}"):
+        title = title.removesuffix(f" - {outlet}")
     summary = _plain(entry.get("summary", ""), LONGEST_SUMMARY)
     link = _link(entry.get("link", ""), url)
     language = _language(title, declared_language)
@@ -99,10 +121,7 @@ def _tagged_names(tags: list[tuple[str, str]]) -> Iterator[str]:
 
 
 def _sitemap(body: bytes, url: str) -> Document:
-    try:
-        root = ElementTree.fromstring(body)
-    except (ParseError, ValueError) as error:
-        raise UserError(f"The sitemap is not well-formed XML: {error}.") from error
+    root = ElementTree.fromstring(body)
     if root.tag.endswith("sitemapindex"):
         newest_first = sorted(root.iterfind("{*}sitemap"), key=_changed_at, reverse=True)
         return Document(sitemaps=[link for each in newest_first if (link := _link(each.findtext("{*}loc", ""), url))])

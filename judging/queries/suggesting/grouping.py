@@ -7,8 +7,8 @@ from typing import NamedTuple
 
 import numpy as np
 
-from twitrank.text.likeness import Likeness, pack_terms
-from twitrank.text.tokens import query_terms
+from twitrank.text.likeness import Likeness, terms_of
+from twitrank.text.tokens import STOP_WORDS
 
 EVENT_SPAN = timedelta(days=3)
 
@@ -21,6 +21,10 @@ class Report(NamedTuple):
     title: str
     summary: str
     time: datetime
+
+
+def _terms(text: str) -> bytes:
+    return terms_of(" ".join(word for word in text.split() if word.lower() not in STOP_WORDS))
 
 
 def assign_groups(reports: Sequence[Report], settled: Sequence[int] = ()) -> list[int]:
@@ -39,9 +43,7 @@ def assign_groups(reports: Sequence[Report], settled: Sequence[int] = ()) -> lis
         [f"{report.title} {report.summary[:_SUMMARY_OPENING]}" for report in reports],
     )
     searches = [
-        Likeness([pack_terms(query_terms(text)) for text in texts]).nearest_earlier(
-            len(groups), _NEIGHBOURS, hours, 0.01
-        )
+        Likeness([_terms(text) for text in texts]).nearest_earlier(len(groups), _NEIGHBOURS, hours, 0.01)
         for texts in readings
     ]
     for position, (by_title, by_summary) in enumerate(zip(*searches, strict=True), len(groups)):
