@@ -25,11 +25,11 @@ _KEYS_A_QUERY = 5000
 _MARKUP = re.compile(r"^rt\b|@\w+:?|#", re.IGNORECASE)
 
 
-def compute_vectors(posts: QuerySet[Post], encoder: str, progress: Progress) -> int:
+def compute_vectors(posts: QuerySet[Post], encoder: str, progress: Progress, most: int | None = None) -> int:
     """For those of the posts that lack one, newest first. Says how many that was."""
     checksum = _checksum(encoder)
     lacking = posts.filter(language=_LANGUAGE, deleted=False).exclude(vector__encoder=checksum)
-    keys = list(lacking.order_by("-pk").values_list("pk", flat=True))
+    keys = list(lacking.order_by("-pk").values_list("pk", flat=True)[:most])
     for step, some in enumerate(chunks(keys, _POSTS_A_STEP)):
         progress.report(step * _POSTS_A_STEP, len(keys), "Computing sentence vectors")
         rows = list(Post.objects.filter(pk__in=some).values_list("pk", "text", "link"))
@@ -73,11 +73,6 @@ def meaning_of(words: str, keys: Sequence[int], encoder: str) -> Meaning | None:
     packed = b"".join(stored.get(key) or bytes(len(query)) for key in keys)
     posts = np.frombuffer(packed, np.int8).reshape(len(keys), -1).astype(np.float32)
     return Meaning(query, posts / np.linalg.norm(posts, axis=1, keepdims=True).clip(1))
-
-
-def forget_vectors(keys: Sequence[int]) -> None:
-    for some in chunks(keys, _KEYS_A_QUERY):
-        PostVector.objects.filter(pk__in=some).delete()
 
 
 def _checksum(encoder: str) -> int:

@@ -1,0 +1,107 @@
+"""Which of a query's posts are most worth grading next.
+
+A Gaussian-process classifier starts from the ranker's scores and learns from the query's own grades: posts rise with
+their likeness, in words, signals and time, to those graded relevant, and fall with their likeness to the rest.
+"""
+
+from collections import deque
+from collections.abc import Iterator
+from typing import NamedTuple
+
+import numpy as np
+from scipy import sparse
+
+from ranking.relevance.methods.examples import UNGRADED
+from ranking.relevance.methods.rankers.base import best_first, sigmoid
+from ranking.relevance.methods.records import RELEVANT
+from ranking.relevance.methods.signals import Signals, centre
+from ranking.relevance.methods.signals.pool import Pool
+
+# One post in five is from the top of newest first until those are graded, and one in twenty is drawn at random.
+NEWEST_DEPTH, NEWEST_EVERY, RANDOM_EVERY = 10, 5, 20
+
+_WORTH = np.array([0, 0.3, 1, 1])  # by grade
+_EVEN_ODDS_RANK = 30
+_MOST_LEARNED_FROM = 600
+_ADJUSTED = (
+    "coverage names scarce_words companion_words topical_words first_word last_word phrase link repost reply "
+    "like_best_10 like_best_100 like_all time first_pass length"
+)
+# The prior variance of each way in which a query may differ from what the ranker expects.
+_WORDS, _SIGNAL, _SCORE, _LEVEL, _TIME = 7, 0.1, 0.1, 2, 0.5
+_TIME_HOURS = 12
+_FEWEST_TO_STOP, _MOST_SHARE_LEFT = 30, 0.25
+
+
+class Plan(NamedTuple):
+    order: list[int]  # the places of the posts that are waiting
+    probably_exhausted: bool
+
+
+class SmartOrder:
+    """For a pool that is newest first. What depends on no grade is computed once, here."""
+
+    def __init__(self, pool: Pool, signals: Signals, scores: np.ndarray, copy_keys: np.ndarray, seed: int) -> None:
+        self.prior = scores - np.sort(scores)[-min(_EVEN_ODDS_RANK, 1 + len(scores) // 3)]
+        vectors = pool.whole
+        shape = (pool.size, vectors.columns.max(initial=0) + 1)
+        self.words = sparse.csr_array((vectors.values, (vectors.rows, vectors.columns)), shape)
+        self.own_words = 1 - vectors.shared
+        values = centre(np.column_stack([signals.column(name) for name in _ADJUSTED.split()]))
+        scaled = values / (values.std(axis=0) + 0.02)
+        self.traits = np.column_stack(
+            [scaled * _SIGNAL**0.5, self.prior * _SCORE**0.5, np.full(pool.size, _LEVEL**0.5)]
+        )
+        self.hours = np.nan_to_num(pool.hours)
+        _, self.firsts, self.groups = np.unique(copy_keys, return_index=True, return_inverse=True)
+        self.newest = np.argsort(self.firsts)[:NEWEST_DEPTH]
+        self.lottery = np.random.default_rng(seed).permutation(len(self.firsts))
+
+    def plan(self, grades: np.ndarray, waiting: np.ndarray) -> Plan:
+        """`waiting` marks the posts that still want a grade: at most one of each group of copies."""
+        group_grades = np.full(len(self.firsts), UNGRADED)
+        np.maximum.at(group_grades, self.groups, grades)
+        done = group_grades != UNGRADED
+        chances = self.chances(self.firsts[done], group_grades[done])
+        # A group is as promising as its best copy, whichever of them the editor is shown.
+        group_chances = np.zeros(len(done))
+        np.maximum.at(group_chances, self.groups, chances)
+        shown = dict(zip(self.groups[waiting].tolist(), np.flatnonzero(waiting).tolist(), strict=True))
+        order = [shown[group] for group in self._mix(best_first(group_chances), set(shown), int(done.sum()))]
+
+        found, left = (group_grades >= RELEVANT).sum(), group_chances[~done].sum()
+        return Plan(order, bool(done.sum() >= _FEWEST_TO_STOP and left <= max(_MOST_SHARE_LEFT * found, 1)))
+
+    def chances(self, graded: np.ndarray, grades: np.ndarray) -> np.ndarray:
+        """Each post's chance of being relevant, at the posterior's mode."""
+        stride = 1 + len(graded) // (_MOST_LEARNED_FROM + 1)
+        graded, worth = graded[::stride], _WORTH[grades[::stride]]
+        covariance = (
+            _WORDS * (self.words @ self.words[graded].T).toarray()
+            + self.traits @ self.traits[graded].T
+            + _TIME * np.exp(-abs(self.hours[:, None] - self.hours[graded]) / _TIME_HOURS)
+        )
+        covariance[graded, np.arange(len(graded))] += _WORDS * self.own_words[graded]
+        among, shift = covariance[graded], np.zeros(len(graded))
+        for _ in range(12):  # Newton's method; the floor under the curvature keeps it from overshooting
+            fitted = sigmoid(self.prior[graded] + shift)
+            curvature = (fitted * (1 - fitted)).clip(0.03)
+            pulls = np.linalg.solve(
+                np.eye(len(graded)) + curvature[:, None] * among, curvature * shift + worth - fitted
+            )
+            shift, before = among @ pulls, shift
+            if abs(shift - before).max(initial=0) < 0.05:
+                break
+        return sigmoid(self.prior + covariance @ pulls)
+
+    def _mix(self, promising: np.ndarray, waiting: set[int], graded: int) -> Iterator[int]:
+        """The nth post of a side list is owed by a fixed turn, so reordering can delay it and never starve it."""
+        sides = ((self.newest, NEWEST_EVERY), (self.lottery, RANDOM_EVERY))
+        owed = deque(sorted((n * every, group) for side, every in sides for n, group in enumerate(side.tolist(), 1)))
+        rest = iter(promising.tolist())
+        for turn in range(graded + 1, graded + 1 + len(waiting)):
+            while owed[0][1] not in waiting:
+                owed.popleft()
+            group = owed[0][1] if owed[0][0] <= turn else next(group for group in rest if group in waiting)
+            waiting.remove(group)
+            yield group

@@ -1,0 +1,65 @@
+"""What the lower layers announce, and the jobs that it wakes."""
+
+from collections.abc import Sequence
+from datetime import timedelta
+from typing import Any
+
+from django.db import transaction
+from django.db.models.signals import post_save
+from django.dispatch import receiver
+from django.utils import timezone
+
+from judging.desk.signals import grade_saved
+from judging.queries.candidates import candidates_added
+from judging.queries.models import Candidate, Query
+from ranking.registry.kinds import RANKER
+from ranking.registry.models import ModelVersion
+from ranking.registry.signals import model_went_live
+from ranking.relevance.models import PostVector
+from twitrank.jobs.queue import QUICK, SLOW, enqueue
+from twitrank.posts.models import Batch
+from twitrank.posts.signals import posts_erased, posts_stored
+from twitrank.sql import chunks, select
+
+_VECTOR_DELAY = timedelta(minutes=1)  # so that a stream's many small batches share one run
+
+
+@receiver([grade_saved, candidates_added])
+def reorder_query(query_id: int, **_: Any) -> None:
+    if select(f"SELECT 1 FROM {Candidate._meta.db_table} WHERE query_id = %s AND needed > 0 LIMIT 1", [query_id]):
+        title, arguments = f"Order the posts to grade for query {query_id}", {"query_id": query_id}
+        enqueue("ranking.relevance.ordering.reorder", title=title, key=f"order {query_id}", arguments=arguments)
+
+
+@receiver(post_save, sender=Query)
+def reorder_edited_query(instance: Query, created: bool, raw: bool, **_: Any) -> None:
+    if not (created or raw):
+        transaction.on_commit(lambda: reorder_query(instance.pk))
+
+
+@receiver(model_went_live)
+def follow_new_ranker(version: ModelVersion, **_: Any) -> None:
+    if version.kind == RANKER.key:
+        enqueue(
+            "ranking.relevance.ordering.reorder_all", title="Order the posts to grade", queue=QUICK, key="order all"
+        )
+        if version.method == "boosted":
+            _wake_vectors(timedelta())
+
+
+@receiver(posts_stored)
+def follow_new_posts(batch: Batch, **_: Any) -> None:
+    forget_vectors(Batch.unpack(batch.rewritten))
+    if ModelVersion.objects.filter(kind=RANKER.key, live=True, method="boosted").exists():
+        _wake_vectors(_VECTOR_DELAY)
+
+
+@receiver(posts_erased)
+def forget_vectors(keys: Sequence[int], **_: Any) -> None:
+    for some in chunks(keys, 5000):
+        PostVector.objects.filter(pk__in=some).delete()
+
+
+def _wake_vectors(delay: timedelta) -> None:
+    function = "ranking.relevance.vector_job.compute_missing"
+    enqueue(function, title="Compute sentence vectors", queue=SLOW, key="vectors", at=timezone.now() + delay)
