@@ -1,0 +1,66 @@
+"""The expert ensemble: one Multinomial Naive Bayes an expert, and their weighted vote (equation 1)."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from functools import cached_property
+from typing import Self
+
+import numpy as np
+from scipy import sparse
+
+
+@dataclass
+class NaiveBayes:
+    """Two classes with equal priors and Laplace smoothing. It is two sums, so it learns more by adding to them."""
+
+    sums: sparse.csr_array  # row 0: the tf-idf of the news that it has seen; row 1: of the other posts
+
+    @classmethod
+    def fit(cls, news: sparse.csr_array, others: sparse.csr_array) -> Self:
+        return cls(sparse.csr_array(np.array([news.sum(axis=0), others.sum(axis=0)], np.float32)))
+
+    def having_seen(self, news: sparse.csr_array, others: sparse.csr_array) -> Self:
+        return type(self)(self.sums + self.fit(news, others).sums)
+
+    @cached_property
+    def word_weights(self) -> sparse.csr_array:
+        """A word's log likelihood ratio is its weight here plus `offset`. So unseen words take no room."""
+        return sparse.csr_array(np.array([[1, -1]], np.float32)) @ self.sums.log1p()
+
+    @cached_property
+    def offset(self) -> float:
+        news, others = self.sums.sum(axis=1, dtype=np.float64) + max(self.sums.shape[1], 1)
+        return float(np.log(others / news))
+
+
+def draw(pool: sparse.csr_array, count: int, random: np.random.Generator) -> sparse.csr_array:
+    """As many negatives as an expert has posts: against all of them, it would find almost no news."""
+    return pool[random.choice(pool.shape[0], count, replace=count > pool.shape[0])]
+
+
+@dataclass
+class Ensemble:
+    members: list[NaiveBayes]
+    weights: np.ndarray  # the experts' PA scores
+
+    @cached_property
+    def _stacked(self) -> tuple[sparse.csr_array, np.ndarray]:
+        by_word = sparse.vstack([member.word_weights for member in self.members], format="csr").T.tocsr()
+        return by_word, np.array([member.offset for member in self.members])
+
+    def log_odds(self, vectors: sparse.csr_array) -> np.ndarray:
+        """Every expert's log odds for every post, by one sparse product."""
+        by_word, offsets = self._stacked
+        return (vectors @ by_word).toarray() + np.outer(vectors.sum(axis=1), offsets)
+
+    def vote(self, vectors: sparse.csr_array, weights: np.ndarray | None = None) -> np.ndarray:
+        """Equation 1, divided by the sum of the weights: from -1 to 1, and positive for news."""
+        weights = self.weights if weights is None else weights
+        return np.where(self.log_odds(vectors) > 0, 1, -1) @ weights / weights.sum()
+
+    def majority_vote(self, vectors: sparse.csr_array) -> np.ndarray:
+        return self.vote(vectors, np.ones(len(self.members)))
+
+    def with_members(self, replacements: Sequence[tuple[int, NaiveBayes]]) -> Self:
+        changed = dict(replacements)
+        return type(self)([changed.get(place, member) for place, member in enumerate(self.members)], self.weights)

@@ -1,0 +1,169 @@
+"""English: verbs by dictionary and neighbours, names by capitals, and places by the gazetteer."""
+
+import re
+from collections.abc import Iterator
+from functools import lru_cache
+
+from twitrank.text.bav.english_words import NOT_NAMES, Word, look_up
+from twitrank.text.bav.terms import Role, Term
+from twitrank.text.places import find_places, locate
+from twitrank.text.tokens import URL
+
+_TOKEN = re.compile(r"(?:[A-Z]\.){2,}|@\w+|n't\b|'[a-z]{1,2}\b|\w+?(?=n't\b)|\w+(?:(?:[-&]|'(?=[A-Z]\w))\w+)*|[^\s#]")
+_CAMEL_CASE_TAG = re.compile(r"#((?:[A-Z][a-z]+){2,})\b")
+_HUMP = re.compile(r"(?<=[a-z])(?=[A-Z])")
+_SENTENCE_BREAKS = frozenset(".:!?|\"'“‘-–—[(*")
+_CLOSED_CLASSES = frozenset(["DT", "IN", "CC", "TO", "PRP", "PRP$", "MD", "WP", "WRB", "WDT", "EX", "UH", "CD", "RB"])
+_BEFORE_A_NOUN = frozenset(["DT", "PRP$", "JJ", "JJS", "POS"])
+_AUXILIARIES = frozenset(["have", "do"])
+_LOCATIVES = frozenset(["in", "near", "across", "outside"])
+_VENUE_WORDS = frozenset(
+    "airport avenue bay beach bridge canal city coast county district harbor harbour hill island islands lake mount "  # noqa: SIM905
+    "mountains ocean park province river road sea square stadium station street valley".split()
+)
+_BODY_WORDS = frozenset(
+    "agency airlines airways army association bank commission committee congress corp council court department "  # noqa: SIM905
+    "group house inc ministry navy office parliament party police senate state union united university".split()
+)
+_NAME_HEADS = _VENUE_WORDS | _BODY_WORDS
+_CONTINENTS = frozenset(
+    ["africa", "antarctica", "arctic", "asia", "europe", "latin america", "middle east", "south america", "west africa"]
+)
+# Ordinary words that, capitalised and alone, are seldom anyone's name.
+_GENERIC = frozenset(
+    "man woman boy girl child baby teen family father mother police court report study poll fire storm video world "  # noqa: SIM905
+    "government official student driver doctor teacher oil gold today news day health state bank press job more "
+    "business city north south east west national new big good happy".split()
+)
+_LONGEST_NAME = 5
+
+
+@lru_cache(maxsize=100_000)
+def _is_place(name: str) -> bool:
+    if name.lower() in _CONTINENTS:
+        return True
+    word = look_up(name)
+    if len(name) > 4 and not word.tag and not word.known_name and name.isalpha() and locate(name):
+        return True  # a little-known region, whose name means nothing else
+    return any(mention.start == 0 and mention.end >= len(name.rstrip(".")) for mention in find_places(name))
+
+
+def _capitals_tell(words: list[Word]) -> bool:
+    """In Title Case or ALL CAPS, and where there are none at all, capitals do not mark names."""
+    ordinary = [word.capitalised for word in words[1:] if word.tag and len(word.lower) > 3]
+    return sum(ordinary) <= max(0.7 * len(ordinary), 2)
+
+
+def _mark_names(tokens: list[str], words: list[Word]) -> list[bool]:
+    capitals_tell, no_capitals = _capitals_tell(words), not any(word.capitalised for word in words)
+    names = [False] * len(tokens)
+    for place, word in enumerate(words):
+        if not word.capitalised:
+            names[place] = word.known_name and not word.tag and no_capitals and word.lower not in NOT_NAMES
+        elif word.lower in NOT_NAMES or not word.lower[0].isalpha() or word.lower[-1].isdigit() or len(word.lower) < 2:
+            continue
+        elif not word.tag:
+            names[place] = True
+        elif tokens[place].isupper():
+            names[place] = capitals_tell and len(word.lower) <= 3 and word.lower in ("us", "un", "who", "la", "eu")
+        elif word.tag in _CLOSED_CLASSES:
+            continue
+        elif capitals_tell and place and tokens[place - 1] not in _SENTENCE_BREAKS:
+            names[place] = True
+        else:
+            names[place] = _opens_a_name(tokens, words, place, capitals_tell) or (
+                place > 0 and names[place - 1] and word.lower in _NAME_HEADS
+            )
+    for place in range(1, len(words) - 1):  # "Bank of England"
+        if words[place].lower == "of" and names[place - 1] and words[place - 1].lower in _NAME_HEADS:
+            names[place] = names[place + 1]
+    return names
+
+
+def _opens_a_name(tokens: list[str], words: list[Word], place: int, capitals_tell: bool) -> bool:
+    """Whether an ordinary word, capitalised where any word would be, is a name all the same."""
+    word = words[place]
+    if _is_place(tokens[place]) or _is_place(" ".join(tokens[place : place + 2])):
+        return True
+    if place and _is_place(" ".join(tokens[place - 1 : place + 1])):
+        return True
+    if not word.known_name or place + 1 == len(words):
+        return False
+    following = words[place + 1]
+    if following.capitalised:
+        return word.tag in ("NN", "JJ") and following.lower not in NOT_NAMES and (capitals_tell or not following.tag)
+    # A singular common noun would need an article before it could be a subject: "Trump says", "Apple buys".
+    return word.tag == "NN" and word.lower not in _GENERIC and following.tag in ("VBZ", "VBD", "POS")
+
+
+def _named(tokens: list[str], before: str) -> Iterator[Term]:
+    """A run of name words, split where a place leads into another name, as in "Texas Democrat Ann Lee"."""
+    name = " ".join(tokens)
+    head = tokens[-1].lower()
+    if name.lower() in _GENERIC:
+        return
+    if "of" in tokens:
+        yield Term(Role.VENUE if tokens[0].lower() in _VENUE_WORDS else Role.ACTOR, name, name.lower())
+    elif len(tokens) == 1 and "-" in name and not _is_place(name) and _is_place(name.partition("-")[0]):
+        for part in filter(_is_place, name.split("-")):  # "US-led", "Russia-Ukraine"
+            yield from _named([part], before)
+    elif _is_place(name) or (len(tokens) > 1 and (head in _VENUE_WORDS or tokens[0].lower() in ("lake", "mount"))):
+        yield Term(Role.VENUE, name, name.lower().replace(".", ""))
+    elif len(tokens) > 2 and head not in _BODY_WORDS and _is_place(tokens[0]):
+        yield from _named(tokens[:1], before)
+        yield from _named(tokens[1:], "")
+    elif len(tokens) <= _LONGEST_NAME:
+        is_venue = before in _LOCATIVES and head not in _BODY_WORDS and not name.isupper()
+        # The last word is the key, so that "Obama" meets "Barack Obama".
+        key = name.lower() if is_venue or look_up(tokens[-1]).tag else head
+        yield Term(Role.VENUE if is_venue else Role.ACTOR, name, key.replace(".", ""))
+
+
+def _is_verb(words: list[Word], names: list[bool], place: int, clause_has_verb: bool) -> bool:
+    word = words[place]
+    previous = words[place - 1].tag if place else ""
+    if word.verb == "be" or word.tag == "MD":
+        return False
+    if word.verb in _AUXILIARIES:
+        return not any(later.tag.startswith("VB") or later.lower == "n't" for later in words[place + 1 : place + 3])
+    if word.tag.startswith("VB"):
+        return previous not in _BEFORE_A_NOUN and word.lower != "breaking"
+    if previous in ("TO", "MD"):
+        return word.lower == word.verb
+    # Headlines are full of words that are more often nouns: "Senate votes", "police charge man".
+    if clause_has_verb or not place or place + 1 == len(words) or words[place + 1].tag.startswith(("VB", "MD")):
+        return False
+    if word.tag == "NNS":
+        return (names[place - 1] or previous == "NN") and words[place + 1].lower != "of"
+    return word.tag == "NN" and (previous == "NNS" or words[place - 1].lower == "police")
+
+
+def find_terms(text: str) -> list[Term]:
+    text = URL.sub(" | ", text).replace("’", "'")
+    if "#" in text:
+        text = _CAMEL_CASE_TAG.sub(lambda tag: f"# {_HUMP.sub(' ', tag[1])} ", text)
+    tokens = _TOKEN.findall(text)
+    words = list(map(look_up, tokens))
+    names = _mark_names(tokens, words)
+    terms: list[Term] = []
+    clause_has_verb, run_start = False, 0
+    for place, word in enumerate(words):
+        if names[place]:
+            if place + 1 == len(words) or not names[place + 1]:
+                terms += _named(tokens[run_start : place + 1], words[run_start - 1].lower if run_start else "")
+            continue
+        run_start = place + 1
+        if word.verb:
+            if _is_verb(words, names, place, clause_has_verb):
+                terms.append(Term(Role.BEHAVIOR, word.lower, word.verb))
+                clause_has_verb = True
+        elif word.lower in ":;.|":
+            clause_has_verb = False
+        elif word.lower[0] == "@" and len(word.lower) > 1 and not _is_credit(words, place):
+            terms.append(Term(Role.ACTOR, tokens[place], word.lower[1:]))
+    return terms
+
+
+def _is_credit(words: list[Word], place: int) -> bool:
+    """A handle that names the source of the post, or whom it answers, and nobody in it."""
+    return place == 0 or words[place - 1].lower in ("rt", "via", "mt", "|")
