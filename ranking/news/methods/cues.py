@@ -57,7 +57,6 @@ _ENGLISH_PATTERNS = {
     "question": re.compile(r"\w\?(?!\w)").search,
     "exclamation": re.compile("!").search,
     "reply": re.compile("@").match,
-    "hashtags": re.compile(r"#[^#]*#[^#]*#").search,
     "emoji": re.compile("[\u2600-\u27bf\U0001f300-\U0001faff]").search,
     "number": re.compile(r"\s[$£€]?\d").search,
 }
@@ -68,23 +67,44 @@ _ENGLISH_OPENINGS = {
     ).match,
 }
 _CHINESE_PATTERNS = {
-    "headline": re.compile(r"^(?:#[^#]{0,40}#\s?){0,2}【[^】]{8,}】").search,
-    "attribution": re.compile("据.{0,14}(?:报道|消息|通报|介绍|了解|统计|显示)|据悉|获悉|记者|发言人|消息称").search,
-    "statement": re.compile("通报|回应|宣布|表示|发布|公布|声明|证实|确认|报告|通知|公告|[^名简昵堪]称[，：]?").search,
-    "date": re.compile(r"\d日|近日|日前|当地时间|截至|昨日|今年以来").search,
-    "authority": re.compile("警方|法院|检察|政府|官方|总统|总理|部门|当局|[交育安防政业]部|委员会|[省市县]委|局").search,
-    "event": re.compile("死亡|身亡|去世|遇难|受伤|事故|事件|调查|被捕|拘留|判|起诉|确诊|地震|火灾|爆炸|袭击|涉嫌").search,
-    "writer": re.compile("我(?![国军省市方])").search,
-    "reader": re.compile("[你您]|大家").search,
-    "particle": re.compile("[啊呀吧啦哦呢嘛哈哟喔~～]").search,
-    "invitation": re.compile("转发|转起|转存|收藏|戳|一起|快来|直播|晚安|早安|祝|致敬|加油|愿").search,
-    "advert": re.compile("包邮|领券|优惠|下单|抽奖|红包|福利|好物|超话|私信|推荐").search,
-    "question": re.compile("[？?]").search,
-    "exclamation": re.compile("[！!]").search,
-    "emoji": re.compile("[\u2600-\u27bf\U0001f300-\U0001faff]|\\[\\w{1,4}\\]").search,
+    name: re.compile(pattern).search
+    for name, pattern in {
+        "headline": r"^(?:#[^#]{0,40}#\s?){0,2}【[^】]{8,}】",
+        "attribution": "据.{0,14}(?:报道|消息|通报|介绍|了解|统计|显示)|据悉|获悉|记者|发言人|消息称",
+        "statement": "通报|回应|宣布|表示|发布|公布|声明|证实|确认|报告|通知|公告|[^名简昵堪]称[，：]?",
+        "date": r"\d日|近日|日前|当地时间|截至|昨日|今年以来",
+        "authority": "警方|法院|检察|政府|官方|总统|总理|部门|当局|[交育安防政业]部|委员会|[省市县]委|局",
+        "event": "死亡|身亡|去世|遇难|受伤|事故|事件|调查|被捕|拘留|判|起诉|确诊|地震|火灾|爆炸|袭击|涉嫌",
+        "writer": "我(?![国军省市方])",
+        "reader": "[你您]|大家",
+        "particle": "[啊呀吧啦哦呢嘛哈哟喔~～]",
+        "invitation": "转发|转起|转存|收藏|戳|一起|快来|直播|晚安|早安|祝|致敬|加油|愿",
+        "advert": "包邮|领券|优惠|下单|抽奖|红包|福利|好物|超话|私信|推荐",
+        "question": "[？?]",
+        "exclamation": "[！!]",
+        "emoji": "[\u2600-\u27bf\U0001f300-\U0001faff]|\\[\\w{1,4}\\]",
+    }.items()
 }
 _SHARED = ("short", "actor", "venue", "behavior")
 _SHORT = {"en": 35, "zh": 45}
+
+# Log odds of news: logistic regression on about 650 English and 330 Chinese model-labelled posts, rounded.
+_WEIGHTS = {
+    "en": {
+        "attribution": 1.6, "authority": 1.4, "event": 2.1, "number": 0.3, "flash": 0.4,
+        "actor": 0.3, "venue": 1.4, "behavior": 1.4,
+        "writer": -1.6, "reader": -1.0, "invitation": -0.9, "feeling": -1.3, "pointer": -1.1, "explainer": -0.9,
+        "comment": -1.2, "question": -1.5, "exclamation": -1.6, "reply": -1.3, "emoji": -0.6, "teaser": -1.5,
+        "short": -0.9,
+    },
+    "zh": {
+        "headline": 1.7, "attribution": 1.3, "statement": 1.5, "date": 1.9, "authority": 0.7, "event": 0.9,
+        "actor": 0.5, "venue": 1.3, "behavior": 0.0,
+        "writer": -0.7, "reader": -0.7, "particle": -1.3, "invitation": -0.4, "advert": -1.0, "question": -1.2,
+        "exclamation": -0.1, "emoji": -1.0, "short": -0.4,
+    },
+}  # fmt: skip
+_CONSTANTS = {"en": -2.2, "zh": -2.9}
 
 CUE_NAMES = {
     "en": (*_ENGLISH_WORDS, *_ENGLISH_PATTERNS, *_ENGLISH_OPENINGS, *_SHARED),
@@ -115,3 +135,7 @@ def find_cues(texts: Sequence[str], bavs: Sequence[Bav], language: str) -> np.nd
         shared = len(text) < _SHORT[language], bav.actors, bav.venues, bav.behavior
         rows.append([*map(bool, cues_of(_QUOTATION.sub(" ", text))), *map(bool, shared)])
     return np.array(rows, np.float32).reshape(len(rows), len(CUE_NAMES[language]))
+
+
+def cue_log_odds(cues: np.ndarray, language: str) -> np.ndarray:
+    return cues @ [_WEIGHTS[language][name] for name in CUE_NAMES[language]] + _CONSTANTS[language]

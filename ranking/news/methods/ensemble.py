@@ -1,6 +1,6 @@
 """The expert ensemble: one Multinomial Naive Bayes an expert, and their weighted vote (equation 1)."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping
 from dataclasses import dataclass
 from functools import cached_property
 from typing import Self
@@ -19,8 +19,8 @@ class NaiveBayes:
     def fit(cls, news: sparse.csr_array, others: sparse.csr_array) -> Self:
         return cls(sparse.csr_array(np.array([news.sum(axis=0), others.sum(axis=0)], np.float32)))
 
-    def having_seen(self, news: sparse.csr_array, others: sparse.csr_array) -> Self:
-        return type(self)(self.sums + self.fit(news, others).sums)
+    def __add__(self, other: Self) -> Self:
+        return type(self)(self.sums + other.sums)
 
     @cached_property
     def word_weights(self) -> sparse.csr_array:
@@ -61,6 +61,6 @@ class Ensemble:
     def majority_vote(self, vectors: sparse.csr_array) -> np.ndarray:
         return self.vote(vectors, np.ones(len(self.members)))
 
-    def with_members(self, replacements: Sequence[tuple[int, NaiveBayes]]) -> Self:
-        changed = dict(replacements)
-        return type(self)([changed.get(place, member) for place, member in enumerate(self.members)], self.weights)
+    def having_learned(self, lessons: Mapping[int, NaiveBayes]) -> Self:
+        members = [member + lessons[place] if place in lessons else member for place, member in enumerate(self.members)]
+        return type(self)(members, self.weights)

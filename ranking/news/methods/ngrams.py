@@ -9,13 +9,14 @@ from typing import Self
 import numpy as np
 from scipy import sparse
 
-from ranking.news.methods.vectors import inverse_frequencies, unit_rows
+from ranking.news.methods.vectors import inverse_frequencies, weigh
 from twitrank.text.tokens import URL
 
 _BITS = 21
 _BATCH = 2000
+_LONGEST_TEXT = 600
 _MULTIPLIER = 0x9E3779B97F4A7C15  # odd, so it has an inverse modulo 2 ** 64
-_SIZES = {"en": (4,), "zh": (1, 2)}
+_SIZES = {"en": (4,), "zh": (1, 2, 3)}
 _WORD_SPANS = {"en": (1, 2), "zh": ()}
 
 _PUNCTUATION = re.compile(r"""([!?:;,()"|]|\.(?!\w))""")
@@ -25,7 +26,7 @@ _HOUSE_STYLE = re.compile("[【】#\u200b\0\\s]+|\\.*展开全文c?")
 
 
 def _normalise(text: str, language: str) -> str:
-    text = URL.sub(" ☍ ", text).lower()
+    text = URL.sub(" ☍ ", text[:_LONGEST_TEXT]).lower()
     if language == "zh":
         return _HOUSE_STYLE.sub("", text)
     if not text.isascii() or "\0" in text:
@@ -88,9 +89,12 @@ class NgramSpace:
         columns[self.buckets] = np.arange(len(self.buckets))
         return columns
 
-    def vectors(self, hashed: sparse.csr_array) -> sparse.csr_array:
+    def presence(self, hashed: sparse.csr_array) -> sparse.csr_array:
         columns = self._column_of_bucket[hashed.indices]
         known = columns >= 0
         row_starts = np.concatenate([np.zeros(1, np.int32), np.cumsum(known, dtype=np.int32)])[hashed.indptr]
-        columns = columns[known]
-        return unit_rows(sparse.csr_array((self.idf[columns], columns, row_starts), (hashed.shape[0], len(self.idf))))
+        ones = np.ones(row_starts[-1], np.float32)
+        return sparse.csr_array((ones, columns[known], row_starts), (hashed.shape[0], len(self.idf)))
+
+    def vectors(self, hashed: sparse.csr_array) -> sparse.csr_array:
+        return weigh(self.presence(hashed), self.idf)

@@ -16,8 +16,9 @@ def inverse_frequencies(frequencies: np.ndarray, texts: int) -> np.ndarray:
     return (np.log((1 + texts) / (1 + frequencies)) + 1).astype(np.float32)
 
 
-def unit_rows(matrix: sparse.csr_array) -> sparse.csr_array:
-    """Scale each row to length 1, in place."""
+def weigh(matrix: sparse.csr_array, idf: np.ndarray) -> sparse.csr_array:
+    """Turn counts into tf-idf rows of length 1, in place."""
+    matrix.data *= idf[matrix.indices]
     squares = sparse.csr_array((matrix.data**2, matrix.indices, matrix.indptr), matrix.shape)
     matrix.data /= np.repeat(np.sqrt(squares @ np.ones(matrix.shape[1], np.float32)), np.diff(matrix.indptr))
     return matrix
@@ -60,9 +61,7 @@ class Vocabulary:
         return counts
 
     def weigh(self, counts: sparse.csr_array) -> sparse.csr_array:
-        """Turn counts into tf-idf rows of length 1, in place."""
-        counts.data *= self.idf[counts.indices]
-        return unit_rows(counts)
+        return weigh(counts, self.idf)
 
     def vectors(self, bags: Iterable[Iterable[str]]) -> sparse.csr_array:
         return self.weigh(self.counts(bags))

@@ -16,18 +16,39 @@ _ROLE_OF_TAG = {
     "ns": Role.VENUE,
 }
 _SURNAMES = frozenset(
-    "王李张刘陈杨黄赵吴周徐孙马朱胡郭何林罗郑梁谢宋唐许韩冯邓曹彭曾肖田董袁潘蒋蔡余杜叶程苏魏吕丁任沈姚卢姜崔钟谭陆汪范金"
-    "石廖贾夏韦傅方白邹孟熊秦邱江尹薛闫段雷侯龙史陶黎贺顾毛郝龚邵万钱严覃武戴莫孔汤习温耿萧岳鲁葛俞柯聂庄詹倪庞翟殷邢朴"
+    "王李张刘陈杨黄赵吴周徐孙马朱胡郭何林罗郑梁谢宋唐许韩冯邓曹彭曾肖田董袁潘蒋蔡"
+    "余杜叶程苏魏吕丁任沈姚卢姜崔钟谭陆汪范金石廖贾夏韦傅方白邹孟熊秦邱江尹薛闫段雷侯"
+    "龙史陶黎贺顾毛郝龚邵万钱严覃武戴莫孔汤习温耿萧岳鲁葛俞柯聂庄詹倪庞翟殷邢朴"
 )
 _TRANSLITERATING = frozenset("斯尔克特拉德夫姆尼普伊莱洛卡诺娃娜莎蒂奥瓦茨兹基逊森顿默佩蓬布塔弗维")
-_GRAMMAR = frozenset("的了着是在和与也都就不这那有说称我你他她们啊吧呢吗被把将已等为对从到会要能还又很个上下里后前时来去")
+_GRAMMAR = frozenset(
+    "的了着是在和与也都就不这那有说称我你他她们啊吧呢吗被把将已等为对从到会要能还又很个上下里后前时来去"
+)
 _DIVISIONS = tuple("省市县区镇乡村州")
 _VENUE_WORDS = frozenset([*_DIVISIONS, "机场", "广场", "火车站", "公园", "大桥"])
 _OFFICE_ENDINGS = ("局", "委")
-_BODY_ENDINGS = ("大学", "学院", "中学", "医院", "公司", "集团", "银行", "法院", "政府", "警方", "协会", "队", *_OFFICE_ENDINGS)
-_EMPTY_VERBS = frozenset(["没有", "可以", "可能", "应该", "不能", "不会", "进行", "成为", "相关", "有关", "还有", "能够"])
+_BODY_ENDINGS = (
+    "大学",
+    "学院",
+    "中学",
+    "医院",
+    "公司",
+    "集团",
+    "银行",
+    "法院",
+    "政府",
+    "警方",
+    "协会",
+    "队",
+    *_OFFICE_ENDINGS,
+)
+_EMPTY_VERBS = frozenset(
+    ["没有", "可以", "可能", "应该", "不能", "不会", "进行", "成为", "相关", "有关", "还有", "能够"]
+)
 _CONTINENTS = frozenset(["亚洲", "欧洲", "非洲", "美洲", "中东"])
-_COMPANIES = frozenset("华为 腾讯 百度 阿里 阿里巴巴 京东 三星 微软 谷歌 特斯拉 比亚迪 新浪 网易 波音 白宫 欧盟 北约".split())  # noqa: SIM905
+_COMPANIES = frozenset(
+    "华为 腾讯 百度 阿里 阿里巴巴 京东 三星 微软 谷歌 特斯拉 比亚迪 新浪 网易 波音 白宫 欧盟 北约".split()
+)  # noqa: SIM905
 _COMMON = 1500  # occurrences in jieba's corpus: a two-character "name" that is as frequent as this is a word
 
 
@@ -54,6 +75,10 @@ def _tags() -> dict[str, str]:
     with _segmenter().get_dict_file() as dictionary:
         entries = map(str.split, dictionary.read().decode().splitlines())
         return {word: tag for word, _, tag in entries if tag in _ROLE_OF_TAG}
+
+
+def segment(text: str) -> list[str]:
+    return _segmenter().lcut(text)
 
 
 def find_tagged_terms(text: str) -> list[Term]:
@@ -114,7 +139,7 @@ def find_terms(text: str) -> list[Term]:
             terms.append(Term(Role.ACTOR, run, run[1:]))
             continue
         name, role = "", None
-        for word in _segmenter().cut(run):
+        for word in segment(run):
             if (role or name in _SURNAMES) and role is not Role.BEHAVIOR and (joint := _joined(name, role, word)):
                 name, role = name + word, joint
                 continue

@@ -1,0 +1,105 @@
+"""One language's news model, and the corpus that it is trained on."""
+
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import dataclass, replace
+from typing import NamedTuple, Self
+
+import numpy as np
+
+from ranking.news.methods.detection import Detector, Lessons, Panel
+from ranking.news.methods.ensemble import Ensemble, NaiveBayes
+from ranking.news.methods.importance import FEWEST_VALUES, Importance, PublishedSorter, Sorter
+from ranking.news.methods.levels import Levels
+from ranking.news.methods.ngrams import NgramSpace
+from ranking.news.methods.packing import pack, unpack
+from ranking.news.methods.posts import Posts
+from ranking.news.methods.transfer import ValueTransfer
+from ranking.news.methods.vectors import Vocabulary
+from twitrank.posts.record import PostRecord
+
+
+class Verdict(NamedTuple):
+    is_news: bool
+    probability: float
+    importance: float  # 0 to 1, against the post's own platform: 0.5 is a typical post by an expert there
+    behavior: tuple[str, ...]
+    actors: tuple[str, ...]
+    venues: tuple[str, ...]
+    value: float  # the same prediction in its own units: replies + β × reposts, or a rating
+
+
+@dataclass
+class Corpus:
+    """Posts that editors marked are in `marked` and nowhere else."""
+
+    news: Posts  # by the experts
+    pa_scores: dict[str, float]
+    ordinary: Posts
+    parodies: set[str]
+    marked: Posts
+    marks: np.ndarray
+    rated: Posts
+    use_ratings: bool
+
+    @property
+    def valued(self) -> Posts:
+        """The posts that importance is learned from."""
+        return self.rated if self.use_ratings else self.news.with_values()
+
+    def fit_sorter(self, valued: Posts, *, published: bool) -> PublishedSorter | Sorter:
+        if published:
+            return PublishedSorter.fit(valued)
+        others = valued[np.zeros(0, int)] if self.use_ratings else self.ordinary.with_values()
+        return Sorter.fit(valued, others, by_platform=not self.use_ratings)
+
+
+@dataclass
+class LanguageModel:
+    language: str
+    panel: Panel
+    detector: Detector | None  # the published method has the panel's vote alone
+    sorter: PublishedSorter | Sorter | None  # None while there are no importance values to learn from
+
+    @classmethod
+    def fit(cls, corpus: Corpus, *, published: bool, announce: Callable[[str], None] = lambda step: None) -> Self:
+        announce("training the experts")
+        panel, detector = Panel.fit(corpus.news, corpus.pa_scores, corpus.ordinary), None
+        if not published:
+            announce("cleaning labels and training the detector")
+            detector = Detector.fit(corpus.news, corpus.ordinary, corpus.parodies)
+            detector = detector.corrected_by(corpus.marked, corpus.marks, panel.vote(corpus.marked))
+        announce("learning importance")
+        valued = corpus.valued
+        sorter = corpus.fit_sorter(valued, published=published) if len(valued) >= FEWEST_VALUES else None
+        return cls(corpus.news.language, panel, detector, sorter)
+
+    def verdicts(self, records: Sequence[PostRecord]) -> list[Verdict]:
+        posts = Posts.newborn(self.language, records)
+        vote = self.panel.vote(posts)
+        probabilities = self.detector.probabilities(posts, vote) if self.detector else (vote + 1) / 2
+        unknown = Importance(np.zeros(len(posts)), np.full(len(posts), 0.5))
+        values, standing = self.sorter.predict(posts) if self.sorter else unknown
+        rows = zip(
+            probabilities.tolist(),
+            standing.tolist(),
+            posts.bavs(published=not self.detector),
+            values.tolist(),
+            strict=True,
+        )
+        return [
+            Verdict(probability > 0.5, probability, importance, bav.behavior, bav.actors, bav.venues, value)
+            for probability, importance, bav, value in rows
+        ]
+
+    def having_learned(self, lessons: Mapping[int, NaiveBayes]) -> Self:
+        """The model after the experts at these places have each learned a lesson."""
+        return replace(self, panel=replace(self.panel, ensemble=self.panel.ensemble.having_learned(lessons)))
+
+    def to_arrays(self) -> dict[str, np.ndarray]:
+        return pack(self, self.language)
+
+    @classmethod
+    def from_arrays(cls, arrays: Mapping[str, np.ndarray], language: str) -> Self:
+        detection = Panel, Ensemble, NaiveBayes, Detector, Lessons
+        sorting = PublishedSorter, Sorter, Levels, ValueTransfer
+        return unpack(arrays, language, [cls, Vocabulary, NgramSpace, *detection, *sorting])
