@@ -24,7 +24,7 @@ _POST_WEIGHT, _MARK_WEIGHT = 3.0, 8.0
 # Bounds on the cues' log odds. Posts between them teach nothing, as their source and their wording disagree.
 _SURELY_NOT_NEWS, _PLAUSIBLY_NEWS, _LOOKS_LIKE_NEWS = -2.0, -0.5, 0.0
 # Of the cues, the wording and the vote, then the constant: fitted on model-labelled posts by held-out accounts.
-_BLEND = {"en": (0.6, 0.4, 0.8, 0.0), "zh": (0.6, 0.45, 0.4, 0.5)}
+_BLEND = {"en": (0.65, 0.45, 0.75, 0.1), "zh": (0.8, 0.45, 0.25, 0.8)}
 
 
 @dataclass

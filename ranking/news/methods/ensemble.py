@@ -1,5 +1,6 @@
 """The expert ensemble: one Multinomial Naive Bayes an expert, and their weighted vote (equation 1)."""
 
+import io
 from collections.abc import Mapping
 from dataclasses import dataclass
 from functools import cached_property
@@ -18,6 +19,14 @@ class NaiveBayes:
     @classmethod
     def fit(cls, news: sparse.csr_array, others: sparse.csr_array) -> Self:
         return cls(sparse.csr_array(np.array([news.sum(axis=0), others.sum(axis=0)], np.float32)))
+
+    @classmethod
+    def from_bytes(cls, saved: bytes | memoryview) -> Self:
+        return cls(sparse.load_npz(io.BytesIO(saved)))
+
+    def to_bytes(self) -> bytes:
+        sparse.save_npz(saved := io.BytesIO(), self.sums)
+        return saved.getvalue()
 
     def __add__(self, other: Self) -> Self:
         return type(self)(self.sums + other.sums)
@@ -61,6 +70,5 @@ class Ensemble:
     def majority_vote(self, vectors: sparse.csr_array) -> np.ndarray:
         return self.vote(vectors, np.ones(len(self.members)))
 
-    def having_learned(self, lessons: Mapping[int, NaiveBayes]) -> Self:
-        members = [member + lessons[place] if place in lessons else member for place, member in enumerate(self.members)]
-        return type(self)(members, self.weights)
+    def with_members(self, replacements: Mapping[int, NaiveBayes]) -> Self:
+        return type(self)([replacements.get(place, member) for place, member in enumerate(self.members)], self.weights)

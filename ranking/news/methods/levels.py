@@ -38,7 +38,8 @@ class Levels:
             platform: float(np.median(means[on & is_outlet]) if is_outlet[on].any() else np.quantile(means[on], 0.9))
             for platform, on in groups.items()
         }
-        slope, intercepts = _fit_audience(groups, audiences, means)
+        # Accounts seen once or twice mostly come from streams, whose counts of 0 say nothing of their reach.
+        slope, intercepts = _fit_audience(groups, np.where(counts >= _FEWEST_TO_REMEMBER, audiences, np.nan), means)
         levels = cls({}, typical, intercepts, slope, 1.0)
         around_typical = np.log1p(news.values) - levels.of_platforms(news)
         levels.width = max(float(around_typical.std()), 0.1)

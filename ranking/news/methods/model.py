@@ -91,9 +91,9 @@ class LanguageModel:
             for probability, importance, bav, value in rows
         ]
 
-    def having_learned(self, lessons: Mapping[int, NaiveBayes]) -> Self:
-        """The model after the experts at these places have each learned a lesson."""
-        return replace(self, panel=replace(self.panel, ensemble=self.panel.ensemble.having_learned(lessons)))
+    def with_members(self, replacements: Mapping[int, NaiveBayes]) -> Self:
+        """The model with other classifiers for the experts at these places."""
+        return replace(self, panel=replace(self.panel, ensemble=self.panel.ensemble.with_members(replacements)))
 
     def to_arrays(self) -> dict[str, np.ndarray]:
         return pack(self, self.language)

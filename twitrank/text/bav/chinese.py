@@ -47,8 +47,8 @@ _EMPTY_VERBS = frozenset(
 )
 _CONTINENTS = frozenset(["亚洲", "欧洲", "非洲", "美洲", "中东"])
 _COMPANIES = frozenset(
-    "华为 腾讯 百度 阿里 阿里巴巴 京东 三星 微软 谷歌 特斯拉 比亚迪 新浪 网易 波音 白宫 欧盟 北约".split()
-)  # noqa: SIM905
+    "华为 腾讯 百度 阿里 阿里巴巴 京东 三星 微软 谷歌 特斯拉 比亚迪 新浪 网易 波音 白宫 欧盟 北约".split()  # noqa: SIM905
+)
 _COMMON = 1500  # occurrences in jieba's corpus: a two-character "name" that is as frequent as this is a word
 
 

@@ -1,0 +1,56 @@
+"""The live news model, applied to newborn posts."""
+
+from collections import defaultdict
+from collections.abc import Sequence
+
+from ranking.news.methods.ensemble import NaiveBayes
+from ranking.news.methods.model import LanguageModel, Verdict
+from ranking.news.models import Expert
+from ranking.registry.models import ModelVersion
+from ranking.registry.versions import arrays_of, load_live
+from twitrank.posts.record import PostRecord
+from twitrank.text.language import guess_language
+
+__all__ = ["Scorer", "Verdict", "live_scorer"]
+
+
+class Scorer:
+    def __init__(self, version: ModelVersion) -> None:
+        arrays = arrays_of(version)
+        self.version: int = version.pk
+        self.languages: list[str] = version.parameters["languages"]
+        self.trained = {language: LanguageModel.from_arrays(arrays, language) for language in self.languages}
+        self.models = dict(self.trained)
+        self._later_posts: dict[int, int] = {}
+
+    def catch_up_with_experts(self) -> None:
+        """Take in what experts have learned since this was last called. One query if that is nothing."""
+        experts = Expert.objects.filter(version=self.version, later_posts__gt=0)
+        changed = [
+            key for key, posts in experts.values_list("pk", "later_posts") if self._later_posts.get(key) != posts
+        ]
+        members: dict[str, dict[int, NaiveBayes]] = defaultdict(dict)
+        for expert in experts.filter(pk__in=changed):
+            as_trained = self.trained[expert.language].panel.ensemble.members[expert.place]
+            members[expert.language][expert.place] = as_trained + NaiveBayes.from_bytes(expert.lesson)
+            self._later_posts[expert.pk] = expert.later_posts
+        for language, replacements in members.items():
+            self.models[language] = self.models[language].with_members(replacements)
+
+    def score(self, records: Sequence[PostRecord]) -> list[Verdict | None]:
+        """None for a post in a language that has no model. A post's own counts are never read."""
+        places = defaultdict(list)
+        for place, record in enumerate(records):
+            places[guess_language(record.text, record.language)].append(place)
+        verdicts: dict[int, Verdict] = {}
+        for language in places.keys() & self.models.keys():
+            found = self.models[language].verdicts([records[place] for place in places[language]])
+            verdicts.update(zip(places[language], found, strict=True))
+        return [verdicts.get(place) for place in range(len(records))]
+
+
+def live_scorer() -> Scorer | None:
+    scorer = load_live("news", Scorer)
+    if scorer:
+        scorer.catch_up_with_experts()
+    return scorer

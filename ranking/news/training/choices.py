@@ -1,0 +1,44 @@
+"""Pinning and banning experts."""
+
+from collections.abc import Iterable
+
+from django.db import transaction
+from django.utils import timezone
+
+from ranking.news.models import ExpertChoice, ExpertSettings
+from twitrank.errors import UserError
+from twitrank.posts.models import Account
+from twitrank.posts.record import PLATFORMS, clean_text
+
+
+def find_account(handle: str) -> Account:
+    """By "handle" or "@handle"; where several platforms have it, by "platform:handle"."""
+    handle = clean_text(handle).strip()
+    platform, _, rest = handle.lower().partition(":")
+    if rest and platform in (*PLATFORMS, ""):
+        accounts = Account.objects.filter(platform=platform, handle_key=rest.lstrip("@"))
+    else:
+        accounts = Account.objects.filter(handle_key=handle.lower().lstrip("@"))
+    # A handle can pass to somebody else, so the newest account that has it is meant.
+    found = {account.platform: account for account in accounts.exclude(handle_key="").order_by("pk")}
+    if not found:
+        raise UserError(f"No stored account has the handle “{handle}”. Import or fetch its posts first.")
+    if len(found) > 1:
+        spellings = " or ".join(f"{platform}:{account.handle}" for platform, account in found.items())
+        raise UserError(f"“{handle}” is a handle on several platforms. Write {spellings}.")
+    return next(iter(found.values()))
+
+
+@transaction.atomic
+def choose(accounts: Iterable[Account], pinned: bool | None) -> None:
+    """Pin, ban, or with None leave it to the PA score again. It takes effect at the next training."""
+    for account in accounts:
+        if pinned is None:
+            ExpertChoice.objects.filter(account=account).delete()
+        else:
+            ExpertChoice.objects.update_or_create(account=account, defaults={"pinned": pinned})
+        note_change()
+
+
+def note_change() -> None:
+    ExpertSettings.objects.update_or_create(pk=1, defaults={"changed_at": timezone.now()})

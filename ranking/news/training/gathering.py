@@ -1,0 +1,126 @@
+"""Gathers one language's corpus, or says what it lacks and how to get it."""
+
+from dataclasses import dataclass
+
+from django.conf import settings as site
+from django.db.models import Avg
+
+from judging.queries.headlines import headline_texts
+from ranking.news.methods.importance import FEWEST_VALUES
+from ranking.news.methods.model import Corpus
+from ranking.news.methods.posts import Posts
+from ranking.news.methods.selection import FEWEST_ORDINARY, HeadlineClassifier
+from ranking.news.models import ExpertSettings
+from ranking.news.training.candidates import (
+    FEWEST_POSTS_IF_PINNED,
+    Candidate,
+    Profiles,
+    find_candidates,
+    key_of,
+    rank_candidates,
+)
+from ranking.news.training.reading import newest_key, read, written_in
+from twitrank.errors import UserError
+
+FEWEST_HEADLINES = 20
+MOST_BY_AN_EXPERT = 20_000
+_MOST_ORDINARY = 300_000
+_MOST_BY_EDITORS = 50_000
+_PIN = "pin one on the Experts page or with --expert HANDLE"
+
+
+class Lacking(UserError):
+    """A language cannot be trained from what is stored."""
+
+
+@dataclass
+class Gathered:
+    corpus: Corpus
+    candidates: list[Candidate]
+    experts: list[tuple[Candidate, int]]  # in the ensemble's order, each with the key of the newest post read
+    headlines: int
+    notes: list[str]
+
+
+def gather(language: str, profiles: Profiles, settings: ExpertSettings) -> Gathered:
+    posts = written_in(language)
+    unmarked = posts.filter(news_mark=None)
+    ordinary = read(unmarked.exclude(account__in=profiles.not_ordinary)[:_MOST_ORDINARY], language, beta=settings.beta)
+    headlines, candidates = headline_texts(language), find_candidates(profiles, language, settings)
+    if lacks := _lacks(profiles, candidates, len(headlines), len(ordinary), settings):
+        raise Lacking(" ".join(lacks))
+
+    candidates = rank_candidates(candidates, HeadlineClassifier.fit(headlines, ordinary), language, settings)
+    experts, timelines = [], []
+    for candidate in filter(lambda candidate: candidate.is_expert, candidates):
+        own = unmarked.filter(account=candidate.account)
+        newest = newest_key(own)
+        if len(timeline := read(own[:MOST_BY_AN_EXPERT], language, beta=settings.beta)):
+            experts.append((candidate, newest))
+            timelines.append(timeline)
+    if not experts:
+        best = max(candidates, key=lambda candidate: candidate.professionalism)
+        raise Lacking(
+            f"No candidate posts mostly news (the best is {best.account}, at {best.professionalism:.0%}): "
+            f"import more headlines or the posts of more outlets, or {_PIN}."
+        )
+
+    marked = read(posts.exclude(news_mark=None)[:_MOST_BY_EDITORS], language, value="news_mark__is_news")
+    rated_posts = posts.filter(importance_ratings__isnull=False).annotate(rating=Avg("importance_ratings__value"))
+    rated = read(rated_posts[:_MOST_BY_EDITORS], language, value="rating")
+    wants_ratings = settings.importance_from == ExpertSettings.Source.RATINGS
+    corpus = Corpus(
+        news=Posts.join(timelines),
+        pa_scores={key_of(candidate.account): candidate.pa for candidate, _ in experts},
+        ordinary=ordinary,
+        parodies=profiles.parodies,
+        marked=marked,
+        marks=marked.values > 0,
+        rated=rated,
+        use_ratings=wants_ratings and len(rated) >= FEWEST_VALUES,
+    )
+    return Gathered(corpus, candidates, experts, len(headlines), _notes(corpus, wants_ratings))
+
+
+def _lacks(
+    profiles: Profiles, candidates: list[Candidate], headlines: int, ordinary: int, settings: ExpertSettings
+) -> list[str]:
+    lacks = []
+    if not profiles.outlets:
+        lacks.append(
+            f"No profile is that of a news outlet (verified, {settings.fewest_followers:,} followers, and a word such "
+            f"as “news” in its name or description): import posts with their authors' profiles, or {_PIN}."
+        )
+    elif not candidates:
+        lacks.append(
+            f"No outlet has {settings.fewest_posts:,} stored posts ({FEWEST_POSTS_IF_PINNED} if pinned): "
+            f"import or fetch outlets' timelines, or {_PIN}."
+        )
+    if headlines < FEWEST_HEADLINES:
+        lacks.append(
+            f"There are {headlines} outside headlines of the {FEWEST_HEADLINES} needed: "
+            "add a news feed on the Feeds page, or run `twitrank import --headlines FILE`."
+        )
+    if ordinary < FEWEST_ORDINARY:
+        lacks.append(
+            f"There are {ordinary} ordinary posts of the {FEWEST_ORDINARY} needed: "
+            "import posts by accounts that are no outlets, or sample a stream on the Sources page."
+        )
+    return lacks
+
+
+def _notes(corpus: Corpus, wants_ratings: bool) -> list[str]:
+    notes = []
+    if wants_ratings and not corpus.use_ratings:
+        notes.append(
+            f"Only {len(corpus.rated)} posts are rated, of the {FEWEST_VALUES} needed, so importance is learned from "
+            "spread. Editors rate posts on a story's page."
+        )
+    if (valued := len(corpus.valued)) < FEWEST_VALUES:
+        days = site.COUNTS_SETTLE_AFTER.total_seconds() / 86_400
+        notes.append(
+            f"All posts will count as equally important: {valued} of the experts' posts have repost counts taken "
+            f"{days:g} days or more after posting, of the {FEWEST_VALUES} needed. Import or fetch older posts with "
+            "their counts, or choose editors' ratings on the Experts page, and train again."
+        )
+    return notes

@@ -1,0 +1,33 @@
+from datetime import timedelta
+from typing import Any
+
+from django.dispatch import receiver
+from django.utils import timezone
+
+from judging.sources.following import follow_accounts
+from ranking.news.models import Expert
+from ranking.registry.models import ModelVersion
+from ranking.registry.signals import model_went_live
+from twitrank.jobs.queue import enqueue
+from twitrank.posts.models import Account, Batch, Post
+from twitrank.posts.signals import posts_stored
+
+# Long enough for a post to be scored before its own author's classifier has read it.
+UPDATE_DELAY = timedelta(seconds=15)
+
+
+@receiver(posts_stored)
+def wake_experts_who_posted(batch: Batch, **kwargs: Any) -> None:
+    behind = Expert.objects.filter(version__live=True, newest_key__lt=batch.newest_key)
+    accounts = set(behind.values_list("account", flat=True))
+    if accounts and not accounts.isdisjoint(
+        Post.objects.filter(pk__in=batch.fresh_keys).values_list("account", flat=True)
+    ):
+        function = "ranking.news.training.updates.update_experts"
+        enqueue(function, title="Update the experts", key="update experts", at=timezone.now() + UPDATE_DELAY)
+
+
+@receiver(model_went_live)
+def follow_the_experts(version: ModelVersion, **kwargs: Any) -> None:
+    if version.kind == "news":
+        follow_accounts(Account.objects.filter(pk__in=Expert.objects.filter(version=version).values("account")))

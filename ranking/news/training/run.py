@@ -1,0 +1,172 @@
+"""Trains each language, and saves them as one version. Nothing goes live until all is saved."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+from django.db import transaction
+from django.utils import timezone
+
+from ranking.news.methods.comparison import compare
+from ranking.news.methods.model import LanguageModel
+from ranking.news.models import Expert, ExpertSettings
+from ranking.news.training.candidates import FEWEST_POSTS_IF_PINNED, Candidate, Profiles, read_profiles
+from ranking.news.training.choices import choose, find_account
+from ranking.news.training.gathering import Gathered, Lacking, gather
+from ranking.news.training.reading import written_in
+from ranking.registry.models import ModelVersion
+from ranking.registry.versions import arrays_of, make_live, save_version
+from twitrank.errors import UserError
+from twitrank.progress import Progress
+from twitrank.text.language import LANGUAGES
+
+METHODS = ("default", "published")
+_STEPS = 5
+
+
+@dataclass
+class _Part:
+    """One language's share of a version."""
+
+    arrays: dict[str, np.ndarray]
+    report: dict[str, Any]
+    experts: list[Expert]
+
+
+def train_and_go_live(progress: Progress, method: str, handles: Sequence[str]) -> str:
+    if method not in METHODS:
+        raise UserError(f"There is no method “{method}”. Choose {' or '.join(METHODS)}.")
+    choose([find_account(handle) for handle in handles], pinned=True)
+    started, settings = timezone.now(), ExpertSettings.current()
+    profiles = read_profiles(settings)
+    languages = [language for language in LANGUAGES if written_in(language).exists()]
+    if not languages:
+        raise UserError("There are no English or Chinese posts to train on. Import or fetch some first.")
+
+    parts, lacking = {}, {}
+    for place, language in enumerate(languages):
+        steps = iter(range(place * _STEPS, (place + 1) * _STEPS))
+
+        def announce(step: str, language: str = language, steps: Any = steps) -> None:
+            progress.report(next(steps), len(languages) * _STEPS, f"{LANGUAGES[language]}: {step}")
+
+        announce("selecting experts")
+        try:
+            gathered = gather(language, profiles, settings)
+        except Lacking as lack:
+            lacking[language] = str(lack)
+            continue
+        model = LanguageModel.fit(gathered.corpus, published=method == "published", announce=announce)
+        announce("comparing with the paper's methods")
+        report = _describe(gathered, model, settings) | compare(gathered.corpus)
+        parts[language] = _Part(model.to_arrays(), report | {"trained_at": started.isoformat()}, _experts(gathered))
+        del gathered, model
+    if not parts:
+        raise UserError(" ".join(f"{LANGUAGES[language]}: {lack}" for language, lack in lacking.items()))
+
+    trained = [_summary(language, part.report) for language, part in parts.items()]
+    _log_shortcomings(progress, parts, lacking, profiles)
+    for language, part in _parts_of_live_version(LANGUAGES.keys() - parts.keys()).items():
+        parts[language] = part
+        progress.log(f"The earlier {LANGUAGES[language]} model is kept.")
+    progress.report(len(languages) * _STEPS, len(languages) * _STEPS, "Saving")
+    version = _save(method, dict(sorted(parts.items())), lacking, started.isoformat())
+    return f"News model {version.pk} ({method}) is live. {' '.join(trained)}"
+
+
+def _experts(gathered: Gathered) -> list[Expert]:
+    language = gathered.corpus.news.language
+    return [
+        Expert(account=candidate.account, language=language, place=place, newest_key=newest)
+        for place, (candidate, newest) in enumerate(gathered.experts)
+    ]
+
+
+def _describe_candidate(candidate: Candidate) -> dict[str, Any]:
+    account = candidate.account
+    names = {"account": account.pk, "name": str(account), "handle": account.handle, "platform": account.platform_name}
+    scores = {name: round(getattr(candidate, name), 4) for name in ("professionalism", "activity", "pa")}
+    return names | scores | {"above_the_cut": candidate.above_the_cut, "expert": candidate.is_expert}
+
+
+def _describe(gathered: Gathered, model: LanguageModel, settings: ExpertSettings) -> dict[str, Any]:
+    corpus = gathered.corpus
+    return {
+        "method": "default" if model.detector else "published",
+        "notes": gathered.notes,
+        "candidates": list(map(_describe_candidate, gathered.candidates)),
+        "window": settings.window,
+        "importance_from": "ratings" if corpus.use_ratings else "spread",
+        "cleaning": model.detector and model.detector.cleaning,
+        "counts": {
+            "experts": len(gathered.experts),
+            "experts_posts": len(corpus.news),
+            "ordinary_posts": len(corpus.ordinary),
+            "headlines": gathered.headlines,
+            "marks": len(corpus.marked),
+            "importance_values": len(corpus.valued),
+        },
+    }
+
+
+def _summary(language: str, report: dict[str, Any]) -> str:
+    counts = report["counts"]
+    return (
+        f"{LANGUAGES[language]}: {counts['experts']:,} of {len(report['candidates']):,} candidates are experts, "
+        f"with {counts['experts_posts']:,} posts."
+    )
+
+
+def _log_shortcomings(progress: Progress, parts: dict[str, _Part], lacking: dict[str, str], profiles: Profiles) -> None:
+    for language, part in parts.items():
+        for note in part.report["notes"]:
+            progress.log(f"{LANGUAGES[language]}: {note}")
+    for language, lack in lacking.items():
+        progress.log(f"{LANGUAGES[language]} was not trained. {lack}")
+    used = {expert.account_id for part in parts.values() for expert in part.experts}
+    for account in profiles.outlets:
+        if account.pk in profiles.pinned - used:
+            progress.log(
+                f"{account} is pinned, but lacks {FEWEST_POSTS_IF_PINNED} posts in a language that was trained."
+            )
+
+
+def _parts_of_live_version(languages: set[str]) -> dict[str, _Part]:
+    live = ModelVersion.objects.filter(kind="news", live=True).defer("arrays").first()
+    if live is None or languages.isdisjoint(live.parameters["languages"]):
+        return {}
+    arrays = arrays_of(live)
+    return {
+        language: _Part(
+            {name: array for name, array in arrays.items() if name.partition(".")[0] == language},
+            live.report["languages"][language],
+            list(live.experts.filter(language=language)),
+        )
+        for language in languages.intersection(live.parameters["languages"])
+    }
+
+
+def _save(method: str, parts: dict[str, _Part], lacking: dict[str, str], started: str) -> ModelVersion:
+    reports = {language: part.report for language, part in parts.items()}
+    counts = [report["counts"] for report in reports.values()]
+    version = save_version(
+        "news",
+        method,
+        arrays={name: array for part in parts.values() for name, array in part.arrays.items()},
+        parameters={"languages": list(parts)},
+        trained_on={
+            "languages": ", ".join(LANGUAGES[language] for language in parts),
+            "experts": sum(count["experts"] for count in counts),
+            "posts": sum(count["experts_posts"] + count["ordinary_posts"] for count in counts),
+            "marks": sum(count["marks"] for count in counts),
+        },
+        report={"languages": reports, "lacking": lacking, "started_at": started},
+    )
+    experts = [expert for part in parts.values() for expert in part.experts]
+    for expert in experts:
+        expert.pk, expert.version = None, version
+    with transaction.atomic():
+        Expert.objects.bulk_create(experts)
+        make_live(version)
+    return version
