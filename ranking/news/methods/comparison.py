@@ -16,7 +16,7 @@ from ranking.news.methods.transfer import ValueTransfer
 _MOST_POSTS = 15_000
 _LATER = 0.8
 _FOLDS = 5
-_RANKS = 100
+_RANKS, _POINTS = 100, 20
 _FEWEST_TO_TEST = 10
 
 
@@ -95,11 +95,15 @@ def spearman(real: np.ndarray, predicted: np.ndarray) -> float:
 
 
 def rank_curve(real: np.ndarray, predicted: np.ndarray) -> list[float]:
-    """The paper's figure 1: in random folds of 100 posts, the mean predicted rank at each real rank. 1 is the top."""
+    """The paper's figure 1: in random folds of 100 posts, the mean predicted rank at each real rank. 1 is the top.
+
+    Neighbouring ranks are averaged, to 20 points or fewer, where the paper draws a fitted line.
+    """
     size = min(_RANKS, len(real))
     folds = np.random.default_rng(0).permutation(len(real))[: len(real) // size * size].reshape(-1, size)
     in_real_order = np.take_along_axis(folds, np.argsort(-real[folds], axis=1, kind="stable"), axis=1)
-    return rankdata(-predicted[in_real_order], axis=1).mean(axis=0).round(2).tolist()
+    ranks = rankdata(-predicted[in_real_order], axis=1).mean(axis=0)
+    return [round(float(part.mean()), 2) for part in np.array_split(ranks, min(_POINTS, size // 3))]
 
 
 def _compare_sorting(corpus: Corpus) -> dict[str, Any]:
@@ -130,6 +134,7 @@ def _compare_sorting(corpus: Corpus) -> dict[str, Any]:
                 "overall": spearman(posts.values, predicted),
                 "ranks": rank_curve(posts.values, predicted),
             }
-        return {"posts": len(posts), "systems": systems}
+        untied = np.arange(len(posts))
+        return {"posts": len(posts), "systems": systems, "real_ranks": rank_curve(untied, untied)}
 
     return {name: table(posts) for name, posts in tests.items()}

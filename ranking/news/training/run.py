@@ -1,7 +1,8 @@
 """Trains each language, and saves them as one version. Nothing goes live until all is saved."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
+from itertools import count
 from typing import Any
 
 import numpy as np
@@ -10,6 +11,7 @@ from django.utils import timezone
 
 from ranking.news.methods.comparison import compare
 from ranking.news.methods.model import LanguageModel
+from ranking.news.methods.selection import FEW_CANDIDATES, moving_average
 from ranking.news.models import Expert, ExpertSettings
 from ranking.news.training.candidates import FEWEST_POSTS_IF_PINNED, Candidate, Profiles, read_profiles
 from ranking.news.training.choices import choose, find_account
@@ -46,22 +48,11 @@ def train_and_go_live(progress: Progress, method: str, handles: Sequence[str]) -
 
     parts, lacking = {}, {}
     for place, language in enumerate(languages):
-        steps = iter(range(place * _STEPS, (place + 1) * _STEPS))
-
-        def announce(step: str, language: str = language, steps: Any = steps) -> None:
-            progress.report(next(steps), len(languages) * _STEPS, f"{LANGUAGES[language]}: {step}")
-
-        announce("selecting experts")
+        announce = _announcer(progress, language, place * _STEPS, len(languages) * _STEPS)
         try:
-            gathered = gather(language, profiles, settings)
+            parts[language] = _train_language(language, method, profiles, settings, announce)
         except Lacking as lack:
             lacking[language] = str(lack)
-            continue
-        model = LanguageModel.fit(gathered.corpus, published=method == "published", announce=announce)
-        announce("comparing with the paper's methods")
-        report = _describe(gathered, model, settings) | compare(gathered.corpus)
-        parts[language] = _Part(model.to_arrays(), report | {"trained_at": started.isoformat()}, _experts(gathered))
-        del gathered, model
     if not parts:
         raise UserError(" ".join(f"{LANGUAGES[language]}: {lack}" for language, lack in lacking.items()))
 
@@ -75,28 +66,51 @@ def train_and_go_live(progress: Progress, method: str, handles: Sequence[str]) -
     return f"News model {version.pk} ({method}) is live. {' '.join(trained)}"
 
 
-def _experts(gathered: Gathered) -> list[Expert]:
-    language = gathered.corpus.news.language
-    return [
+def _announcer(progress: Progress, language: str, done: int, total: int) -> Callable[[str], None]:
+    steps = count(done)
+    return lambda step: progress.report(next(steps), total, f"{LANGUAGES[language]}: {step}")
+
+
+def _train_language(
+    language: str, method: str, profiles: Profiles, settings: ExpertSettings, announce: Callable[[str], None]
+) -> _Part:
+    announce("selecting experts")
+    gathered = gather(language, profiles, settings)
+    model = LanguageModel.fit(gathered.corpus, published=method == "published", announce=announce)
+    announce("comparing with the paper's methods")
+    experts = [
         Expert(account=candidate.account, language=language, place=place, newest_key=newest)
         for place, (candidate, newest) in enumerate(gathered.experts)
     ]
+    return _Part(model.to_arrays(), _describe(gathered, model, settings) | compare(gathered.corpus), experts)
 
 
-def _describe_candidate(candidate: Candidate) -> dict[str, Any]:
+def _describe_cut(candidates: list[Candidate], settings: ExpertSettings) -> str:
+    if settings.k:
+        return f"The cut is set to k = {settings.k}."
+    if len(candidates) < FEW_CANDIDATES:
+        return f"With under {FEW_CANDIDATES} candidates, the experts are those whose posts are mostly news."
+    return f"The cut is where PA falls furthest below its moving average over {settings.window} ranks."
+
+
+def _describe_candidate(candidate: Candidate, average: float) -> dict[str, Any]:
     account = candidate.account
     names = {"account": account.pk, "name": str(account), "handle": account.handle, "platform": account.platform_name}
     scores = {name: round(getattr(candidate, name), 4) for name in ("professionalism", "activity", "pa")}
-    return names | scores | {"above_the_cut": candidate.above_the_cut, "expert": candidate.is_expert}
+    standing = {"moving_average": average, "above_the_cut": candidate.above_the_cut, "expert": candidate.is_expert}
+    return names | scores | standing
 
 
 def _describe(gathered: Gathered, model: LanguageModel, settings: ExpertSettings) -> dict[str, Any]:
-    corpus = gathered.corpus
+    corpus, candidates = gathered.corpus, gathered.candidates
+    averages = moving_average(np.array([candidate.pa for candidate in candidates]), settings.window).round(4).tolist()
     return {
         "method": "default" if model.detector else "published",
+        "trained_at": timezone.now().isoformat(),
         "notes": gathered.notes,
-        "candidates": list(map(_describe_candidate, gathered.candidates)),
-        "window": settings.window,
+        "candidates": list(map(_describe_candidate, candidates, averages)),
+        "cut": _describe_cut(candidates, settings),
+        "cut_at_a_drop": not settings.k and len(candidates) >= FEW_CANDIDATES,
         "importance_from": "ratings" if corpus.use_ratings else "spread",
         "cleaning": model.detector and model.detector.cleaning,
         "counts": {
@@ -157,9 +171,9 @@ def _save(method: str, parts: dict[str, _Part], lacking: dict[str, str], started
         parameters={"languages": list(parts)},
         trained_on={
             "languages": ", ".join(LANGUAGES[language] for language in parts),
-            "experts": sum(count["experts"] for count in counts),
-            "posts": sum(count["experts_posts"] + count["ordinary_posts"] for count in counts),
-            "marks": sum(count["marks"] for count in counts),
+            "experts": sum(each["experts"] for each in counts),
+            "posts": sum(each["experts_posts"] + each["ordinary_posts"] for each in counts),
+            "marks": sum(each["marks"] for each in counts),
         },
         report={"languages": reports, "lacking": lacking, "started_at": started},
     )

@@ -1,3 +1,11 @@
-from django.urls import URLPattern
+from django.urls import path
 
-urlpatterns: list[URLPattern] = []
+from ranking.news.views import experts, report
+
+urlpatterns = [
+    path("experts/", experts.experts_page, name="experts"),
+    path("experts/choose/", experts.choose_expert, name="choose_expert"),
+    path("experts/parameters/", experts.parameters_page, name="expert_parameters"),
+    path("experts/report/", report.report_page, name="report"),
+    path("experts/report/<int:version_id>/", report.report_page, name="report"),
+]

@@ -1,0 +1,100 @@
+"""The admin's pages for experts: who they are, pins and bans, and the parameters."""
+
+from datetime import datetime
+from typing import Any
+
+from django import forms
+from django.contrib import messages
+from django.core.exceptions import BadRequest
+from django.core.paginator import Paginator
+from django.db import transaction
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import get_object_or_404, redirect, render
+from django.urls import reverse
+from django.utils.safestring import SafeString
+from django.views.decorators.http import require_POST
+
+from ranking.news.models import Expert, ExpertChoice, ExpertSettings
+from ranking.news.training.choices import choose, find_account, note_change
+from ranking.news.views.report import language_context, news_versions
+from twitrank.charts import Series, line_chart
+from twitrank.errors import UserError
+from twitrank.people.access import Role, requires
+from twitrank.posts.models import Account
+
+_PAGE_SIZE = 50
+_CHOICES = {"pin": (True, "is pinned"), "ban": (False, "is banned"), "release": (None, "is left to its PA score")}
+
+
+class ParametersForm(forms.ModelForm):
+    class Meta:
+        model = ExpertSettings
+        fields = ["importance_from", "beta", "keywords", "fewest_followers", "fewest_posts", "alpha", "window", "k"]
+
+
+def _pa_curve(report: dict[str, Any]) -> SafeString:
+    """Among few candidates professionalism decides, so the experts need not be the first k."""
+    candidates = report["candidates"]
+    k = sum(candidate["above_the_cut"] for candidate in candidates)
+    is_one_cut = k and all(candidate["above_the_cut"] for candidate in candidates[:k])
+    beside = {"moving_average": "Moving average"} if report["cut_at_a_drop"] else {"professionalism": "Professionalism"}
+    series = [
+        Series(label, range(1, len(candidates) + 1), [candidate[name] for candidate in candidates])
+        for name, label in ({"pa": "PA score"} | beside).items()
+    ]
+    return line_chart("PA score by rank", series, "Rank", "Score", marker=(k, f"k = {k}") if is_one_cut else None)
+
+
+@requires(Role.ADMIN)
+def experts_page(request: HttpRequest) -> HttpResponse:
+    version = news_versions().filter(live=True).first()
+    choices = list(ExpertChoice.objects.select_related("account").order_by("-pinned", "account__handle_key"))
+    context = language_context(request, version) | {"choices": choices}
+    if version:
+        candidates, changed_at = context["report"]["candidates"], ExpertSettings.current().changed_at
+        experts = Expert.objects.filter(version=version, language=context["language"]).defer("lesson")
+        learned = {expert.account_id: expert for expert in experts}
+        pinned = {choice.account_id: choice.pinned for choice in choices}
+        rows = [
+            each | {"rank": rank, "pinned": pinned.get(each["account"]), "learned": learned.get(each["account"])}
+            for rank, each in enumerate(candidates, 1)
+        ]
+        context |= {
+            "page": Paginator(rows, _PAGE_SIZE).get_page(request.GET.get("page")),
+            "curve": _pa_curve(context["report"]),
+            "stale": changed_at and changed_at > datetime.fromisoformat(version.report["started_at"]),
+        }
+    return render(request, "news/experts/list.html", context)
+
+
+@require_POST
+@requires(Role.ADMIN)
+def choose_expert(request: HttpRequest) -> HttpResponse:
+    """A row's button is named for the choice, and its value is the account; the form for a handle gives none."""
+    choice = next(filter(request.POST.__contains__, _CHOICES), None)
+    if choice is None:
+        raise BadRequest("Choose pin, ban or release.")
+    key, (pinned, outcome) = request.POST[choice], _CHOICES[choice]
+    try:
+        if key.isdecimal():
+            account = get_object_or_404(Account, pk=int(key[:18]))
+        else:
+            account = find_account(request.POST.get("handle", ""))
+    except UserError as error:
+        messages.error(request, str(error))
+    else:
+        choose([account], pinned)
+        messages.success(request, f"{account} {outcome}, from the next training on.")
+    return redirect(reverse("news:experts", query=request.GET))
+
+
+@requires(Role.ADMIN)
+def parameters_page(request: HttpRequest) -> HttpResponse:
+    form = ParametersForm(request.POST if request.method == "POST" else None, instance=ExpertSettings.current())
+    if "defaults" in request.POST or form.is_valid():
+        with transaction.atomic():
+            (ExpertSettings(pk=1) if "defaults" in request.POST else form.instance).save()
+            note_change()
+        messages.success(request, "The parameters are saved.")
+        return redirect("news:experts")
+    return render(request, "news/experts/parameters.html", {"form": form})
