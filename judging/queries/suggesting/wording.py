@@ -8,7 +8,6 @@ from typing import NamedTuple
 from twitrank.text.bav import Role, find_terms
 from twitrank.text.bav.chinese import segment
 from twitrank.text.bav.english_words import look_up
-
 from twitrank.text.language import guess_language
 from twitrank.text.places import Place, find_places, locate
 from twitrank.text.tokens import HAN, STOP_WORDS, token_string, tokenize

@@ -1,3 +1,4 @@
+import django.core.validators
 import django.db.models.deletion
 import django.utils.timezone
 from django.conf import settings
@@ -10,6 +11,7 @@ class Migration(migrations.Migration):
 
     dependencies = [
         ('posts', '0001_initial'),
+        ('registry', '0001_initial'),
         migrations.swappable_dependency(settings.AUTH_USER_MODEL),
     ]
 
@@ -19,6 +21,28 @@ class Migration(migrations.Migration):
             fields=[
                 ('post', models.OneToOneField(on_delete=django.db.models.deletion.CASCADE, primary_key=True, related_name='+', serialize=False, to='posts.post')),
                 ('probability', models.FloatField()),
+            ],
+        ),
+        migrations.CreateModel(
+            name='ExpertChoice',
+            fields=[
+                ('account', models.OneToOneField(on_delete=django.db.models.deletion.CASCADE, primary_key=True, related_name='expert_choice', serialize=False, to='posts.account')),
+                ('pinned', models.BooleanField()),
+            ],
+        ),
+        migrations.CreateModel(
+            name='ExpertSettings',
+            fields=[
+                ('id', models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name='ID')),
+                ('keywords', models.CharField(default='news, daily, times, headlines, 新闻, 日报, 时报, 晨报, 晚报, 周报', help_text='A candidate has one of these in its name, description or verification. Separate them with commas.', max_length=500)),
+                ('fewest_followers', models.PositiveIntegerField(default=1000, help_text='θ. A candidate must also be verified.')),
+                ('fewest_posts', models.PositiveIntegerField(default=50, help_text='Stored posts, in one language.', validators=[django.core.validators.MinValueValidator(5), django.core.validators.MaxValueValidator(2000)])),
+                ('alpha', models.FloatField(default=0.6, help_text='α, from 0 to 1. The rest of the PA score is activity.', validators=[django.core.validators.MinValueValidator(0), django.core.validators.MaxValueValidator(1)], verbose_name='weight of professionalism')),
+                ('window', models.PositiveIntegerField(default=20, help_text='Over how many ranks, in finding the cut.', validators=[django.core.validators.MinValueValidator(2), django.core.validators.MaxValueValidator(200)], verbose_name='moving average')),
+                ('k', models.PositiveIntegerField(blank=True, help_text='k. Leave it empty to cut at the sharpest drop in PA.', null=True, validators=[django.core.validators.MinValueValidator(1), django.core.validators.MaxValueValidator(1000)], verbose_name='experts a language')),
+                ('beta', models.FloatField(default=4, help_text='β. Spread is replies + β × reposts.', validators=[django.core.validators.MinValueValidator(0), django.core.validators.MaxValueValidator(1000)], verbose_name='worth of a repost')),
+                ('importance_from', models.CharField(choices=[('spread', 'Spread: replies and reposts'), ('ratings', "Editors' ratings")], default='spread', max_length=10, verbose_name='learn importance from')),
+                ('changed_at', models.DateTimeField(editable=False, null=True)),
             ],
         ),
         migrations.CreateModel(
@@ -104,6 +128,23 @@ class Migration(migrations.Migration):
                 ('id', models.BigIntegerField(primary_key=True, serialize=False)),
                 ('into', models.ForeignKey(on_delete=django.db.models.deletion.CASCADE, related_name='+', to='news.story')),
             ],
+        ),
+        migrations.CreateModel(
+            name='Expert',
+            fields=[
+                ('id', models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name='ID')),
+                ('language', models.CharField(max_length=3)),
+                ('place', models.PositiveIntegerField()),
+                ('newest_key', models.BigIntegerField()),
+                ('later_posts', models.PositiveIntegerField(default=0)),
+                ('lesson', models.BinaryField(default=bytes)),
+                ('updated_at', models.DateTimeField(null=True)),
+                ('account', models.ForeignKey(on_delete=django.db.models.deletion.CASCADE, related_name='+', to='posts.account')),
+                ('version', models.ForeignKey(on_delete=django.db.models.deletion.CASCADE, related_name='experts', to='registry.modelversion')),
+            ],
+            options={
+                'constraints': [models.UniqueConstraint(fields=('version', 'language', 'place'), name='one_expert_a_place')],
+            },
         ),
         migrations.CreateModel(
             name='ImportanceRating',

@@ -67,8 +67,8 @@ def experts_page(request: HttpRequest) -> HttpResponse:
     return render(request, "news/experts/list.html", context)
 
 
-@require_POST
 @requires(Role.ADMIN)
+@require_POST
 def choose_expert(request: HttpRequest) -> HttpResponse:
     """A row's button is named for the choice, and its value is the account; the form for a handle gives none."""
     choice = next(filter(request.POST.__contains__, _CHOICES), None)
