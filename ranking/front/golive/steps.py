@@ -1,6 +1,5 @@
 """The job. Each step is safe to run again, and the checkpoint says which one is next."""
 
-import time
 from collections.abc import Callable
 from datetime import timedelta
 from typing import NamedTuple
@@ -9,9 +8,8 @@ from django.db.models import Sum
 from django.utils import timezone
 from django.utils.module_loading import import_string
 
-from judging.queries.feeds.presets import PRESETS
-from judging.queries.feeds.subscriptions import add_feed
-from judging.queries.models import Feed, Headline
+from judging.queries.feeds.subscriptions import add_presets
+from judging.queries.models import Headline
 from judging.sources import connections
 from judging.sources.accounts import save_accounts
 from judging.sources.fetching import fetch_timelines, require_usable
@@ -33,7 +31,6 @@ LISTEN_SECONDS = 20.0  # at a time
 MOST_LISTENS = 30
 MOST_STREAM_FAILURES = 5
 FEWEST_HEADLINES = 20
-FEED_SECONDS = 300
 WAIT = timedelta(seconds=2)
 
 
@@ -70,18 +67,18 @@ def _find_outlets(progress: Progress) -> str:
 
 
 def _collect_headlines(progress: Progress) -> str:
-    if "feeds" not in progress.checkpoint:
-        progress.checkpoint["feeds"] = [add_feed(url, name).pk for name, url in PRESETS.items()]
-        progress.checkpoint["feeds_by"] = time.time() + FEED_SECONDS
-    feeds = Feed.objects.filter(pk__in=progress.checkpoint["feeds"], paused=False)
-    if feeds.filter(checked_at=None).exists() and time.time() < progress.checkpoint["feeds_by"]:
-        raise RunAgain(timezone.now() + WAIT, "Reading the news feeds.")
+    from judging.queries.feeds.polling import check
+
+    causes = []
+    for feed in add_presets([LANGUAGE]):
+        try:
+            check(feed)
+        except UserError as error:
+            causes.append(f"{feed}: {error}")
+            progress.log(causes[-1])
     count = Headline.objects.filter(language=LANGUAGE).count()
     if count < FEWEST_HEADLINES:
-        del progress.checkpoint["feeds"]  # so that a retry asks them again
-        progress.save_checkpoint()
-        causes = " ".join(f"{feed}: {feed.error}" for feed in feeds if feed.error)
-        raise UserError(f"The feeds gave {count} headlines, too few to learn from. Add a feed, and retry. {causes}")
+        raise UserError("\n".join([f"{count} headlines are too few to learn from. Add a feed, and retry.", *causes]))
     return f"There are {count:,} headlines to tell news by."
 
 
