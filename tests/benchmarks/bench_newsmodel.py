@@ -1,0 +1,63 @@
+"""Detection, importance and their speed, by the methods of ../shared/data/README.md."""
+
+from tests.benchmarks import entities
+from tests.benchmarks.harness import DATA, measure, score
+from tests.benchmarks.newsroom import import_newsroom, time_the_experts
+from tests.site import Site
+from twitrank.text.language import LANGUAGES
+
+PINNED = {"en": ["--expert", "nytimes.com"], "zh": []}
+TARGETS = {
+    ("en", "published"): {"detect": 0.70},
+    ("zh", "published"): {"within": 0.20},
+    ("en", "default"): {"detect": 0.80, "within": 0.48, "overall": 0.82, "speed": 3000},
+    ("zh", "default"): {"detect": 0.88, "detect-plain": 0.80, "within": 0.50, "speed": 1000},
+}
+
+
+def run(report):
+    for language in LANGUAGES:
+        with Site(OMP_NUM_THREADS="1", OPENBLAS_NUM_THREADS="1") as site:
+            site.run("import", DATA / "news" / language / "history.csv.gz")
+            site.run("import", "--headlines", DATA / "news" / language / "headlines.txt")
+            for method in ("published", "default"):
+                site.run("train", "news", "--method", method, *PINNED[language])
+                quality(report, site, language, method)
+            speed(report, site, language)
+    names(report)
+    with Site() as site:
+        import_newsroom(site, experts_posts=108 * 300, ordinary_posts=10_000)
+        site.run("train", "news", "--method", "published")
+        report.add("One post through 108 experts", time_the_experts(site)["one_post"] * 1000, "ms", at_most=1)
+
+
+def quality(report, site, language, method):
+    folder, targets, system = DATA / "news" / language, TARGETS[language, method], f"{LANGUAGES[language]}, {method}"
+    for posts in sorted(folder.glob("detect*.csv"), reverse=True):
+        if posts.stem != "detect-truth":
+            figures = score(site, "detect", folder / "detect-truth.csv", site.run("score", posts))
+            variant = " without 【】 and #" if posts.stem == "detect-plain" else ""
+            report.add(f"News detection F1{variant}, {system}", figures["F1"], at_least=targets.get(posts.stem))
+    figures = score(site, "sort", folder / "sort-truth.csv", site.run("score", folder / "sort.csv.gz"))
+    report.add(f"Importance, Spearman within an account, {system}", figures["within"], at_least=targets.get("within"))
+    if language == "en":  # the Chinese posts are by one account
+        report.add(
+            f"Importance, Spearman over all accounts, {system}", figures["overall"], at_least=targets.get("overall")
+        )
+
+
+def speed(report, site, language):
+    """The whole `score` command on the history: start-up, reading, detecting, sorting, grouping and printing."""
+    cost = measure(site, "score", DATA / "news" / language / "history.csv.gz")
+    rate, target = (cost.output.count("\n") - 1) / cost.seconds, TARGETS[language, "default"]["speed"]
+    report.add(f"Detect, sort and group, {LANGUAGES[language]}", rate, "posts/s", at_least=target)
+
+
+def names(report):
+    """On the odd-numbered posts: the rules were written with the even-numbered ones in view."""
+    for language, name in LANGUAGES.items():
+        posts = list(entities.read_posts(DATA / "entities" / f"{language}.conll", language))[1::2]
+        taggers = {name: False} | ({f"{name}, jieba's tags (published)": True} if language == "zh" else {})
+        for tagger, published in taggers.items():
+            for role, f1 in entities.measure(posts, language, published).items():
+                report.add(f"{role.title()} extraction F1, {tagger}", f1)
