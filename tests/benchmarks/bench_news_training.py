@@ -1,13 +1,13 @@
 """News training at the paper's size: 108 experts with 1.3 million posts, and 300,000 ordinary posts."""
 
-from tests.benchmarks.harness import measure
+from tests.benchmarks.harness import DATA, measure
 from tests.benchmarks.newsroom import import_newsroom, time_the_experts
 from tests.site import Site
 
 
 def run(report):
     with Site() as site:
-        import_newsroom(site, experts_posts=1_335_884, ordinary_posts=300_000)
+        import_newsroom(site, DATA / "news/en", experts_posts=1_335_884, ordinary_posts=300_000)
         for method in ("published", "default"):
             cost = measure(site, "train", "news", "--method", method)
             name = f"Train news, 108 experts, 1.3 million posts, {method}"

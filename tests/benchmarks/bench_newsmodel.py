@@ -26,7 +26,7 @@ def run(report):
             speed(report, site, language)
     names(report)
     with Site() as site:
-        import_newsroom(site, experts_posts=108 * 300, ordinary_posts=10_000)
+        import_newsroom(site, DATA / "news/en", experts_posts=108 * 300, ordinary_posts=10_000)
         site.run("train", "news", "--method", "published")
         report.add("One post through 108 experts", time_the_experts(site)["one_post"] * 1000, "ms", at_most=1)
 

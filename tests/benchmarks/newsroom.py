@@ -6,8 +6,6 @@ import json
 import random
 from datetime import UTC, datetime, timedelta
 
-from tests.benchmarks.harness import DATA
-
 EXPERTS = 108
 _ALSO_RANS = 40  # candidates by profile who post chatter, so that the cut has a drop to find
 _START = datetime(2024, 1, 1, tzinfo=UTC)
@@ -44,15 +42,15 @@ print(json.dumps({"experts": len(panel.ensemble.members), "one_post": one_post, 
 """
 
 
-def _real_posts():
-    with gzip.open(DATA / "news/en/history.csv.gz", "rt", encoding="utf-8", newline="") as file:
+def _real_posts(source):
+    with gzip.open(source / "history.csv.gz", "rt", encoding="utf-8", newline="") as file:
         rows = [(row["author_verified"] == "True", row["text"].split(), row) for row in csv.DictReader(file)]
     return [[(words, row) for verified, words, row in rows if verified is wanted] for wanted in (True, False)]
 
 
-def write_newsroom(path, experts_posts, ordinary_posts):
+def write_newsroom(path, source, experts_posts, ordinary_posts):
     """Each text is the start of one real post and the end of another. One in ten has a name of its own."""
-    reports, chatter = _real_posts()
+    reports, chatter = _real_posts(source)
     draw, total = random.Random(0), experts_posts + ordinary_posts + _ALSO_RANS * 60
     authors = [f"wire_news_{number % EXPERTS}" for number in range(experts_posts)]
     authors += [f"gossip_daily_{number % _ALSO_RANS}" for number in range(_ALSO_RANS * 60)]
@@ -70,10 +68,10 @@ def write_newsroom(path, experts_posts, ordinary_posts):
             writer.writerow([number, "x", when.isoformat(), text, *profile, row["reposts"], row["replies"]])
 
 
-def import_newsroom(site, experts_posts, ordinary_posts):
-    write_newsroom(path := site.folder / "newsroom.csv", experts_posts, ordinary_posts)
+def import_newsroom(site, source, experts_posts, ordinary_posts):
+    write_newsroom(path := site.folder / "newsroom.csv", source, experts_posts, ordinary_posts)
     site.run("import", path)
-    site.run("import", "--headlines", DATA / "news/en/headlines.txt")
+    site.run("import", "--headlines", source / "headlines.txt")
 
 
 def time_the_experts(site):
