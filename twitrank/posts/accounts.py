@@ -2,77 +2,133 @@
 
 from collections.abc import Sequence
 from datetime import datetime
+from operator import attrgetter
+from typing import Any
 
-from django.db.models import Q
+from django.db.models import Max
+from msgspec import Struct
 
+from twitrank.posts.bulk import aware, insert_rows, select_rows, time_adapter, update_rows
 from twitrank.posts.models import Account
 from twitrank.posts.record import AccountRecord, PostRecord
 
-_PROFILE = (
+PROFILE = (
     *("handle", "name", "description", "verified", "verification", "location"),
     *("followers", "following", "statuses", "favourites"),
 )
+_COLUMNS = ("platform", "source_id", "handle_key", "seen_at", *PROFILE)
+_UNKNOWN = (None, "")
+_MAX_KEY = 500  # PostgreSQL cannot index much more
+
+_profile_of_account = attrgetter(*PROFILE)
+_profile_of_post = attrgetter(
+    *("author", "author_name", "author_description", "author_verified", "author_verification", "author_location"),
+    *PROFILE[6:],
+)
+
+Changes = dict[int, dict[str, tuple[Any, Any]]]  # key -> field -> (before, after)
 
 
-def author_of(post: PostRecord) -> AccountRecord:
-    return AccountRecord(
-        platform=post.platform,
-        id=post.author_id,
-        handle=post.author or ("" if post.author_id else post.author_name),
-        name=post.author_name,
-        description=post.author_description,
-        verified=post.author_verified,
-        verification=post.author_verification,
-        location=post.author_location,
-        followers=post.followers,
-        following=post.following,
-        statuses=post.statuses,
-        favourites=post.favourites,
-    )
+class Author(Struct, gc=False):
+    """An account as the write path holds it."""
+
+    platform: str
+    source_id: str
+    handle_key: str
+    seen_at: datetime | None
+    profile: tuple[Any, ...]
+    id: int = 0
+
+    def learn(self, profile: tuple[Any, ...], seen_at: datetime | None) -> None:
+        """A newer profile replaces what it knows, and any other fills gaps."""
+        newer = seen_at is not None and (self.seen_at is None or seen_at > self.seen_at)
+        if newer:
+            self.seen_at = seen_at
+        if profile != self.profile:
+            first, second = (profile, self.profile) if newer else (self.profile, profile)
+            self.profile = tuple([b if a in _UNKNOWN else a for a, b in zip(first, second, strict=True)])
+            self.handle_key = self.profile[0].lower()[:_MAX_KEY]
+
+    def values(self) -> tuple[Any, ...]:
+        return self.platform, self.source_id, self.handle_key, self.seen_at, *self.profile
 
 
-def store_accounts(sightings: Sequence[tuple[AccountRecord, datetime | None]]) -> list[Account | None]:
-    """The account of each record. A record newer than the stored profile replaces what it knows; others fill gaps."""
-    ids = {record.id for record, _ in sightings} - {""}
-    handles = {record.handle.lower() for record, _ in sightings} - {""}
-    known = list(Account.objects.filter(Q(source_id__in=ids) | Q(handle_key__in=handles)).order_by("pk"))
-    by_id = {(account.platform, account.source_id): account for account in known if account.source_id}
-    by_handle = {(account.platform, account.handle_key): account for account in known if account.handle_key}
-    new, changed, found = [], {}, list[Account | None]()
-    for record, seen_at in sightings:
-        if not (record.id or record.handle):
-            found.append(None)
-            continue
-        account = by_id.get((record.platform, record.id)) or by_handle.get((record.platform, record.handle.lower()))
-        # A handle can pass to somebody else; an id cannot.
-        if account is None or (record.id and account.source_id not in ("", record.id)):
-            new.append(account := Account(platform=record.platform))
-        if _update(account, record, seen_at) and account.pk:
-            changed[account.pk] = account
-        if account.source_id:
-            by_id[account.platform, account.source_id] = account
-        if account.handle_key:
-            by_handle[account.platform, account.handle_key] = account
-        found.append(account)
-    Account.objects.bulk_create(new)
-    for account in changed.values():
-        account.save()
-    return found
+class Sightings:
+    """The authors of one batch, each once. They are gathered before the transaction, and written inside it."""
+
+    def __init__(self) -> None:
+        self._authors: dict[tuple[str, str, str], Author] = {}
+        self.added: list[int] = []
+        self.changes: Changes = {}
+
+    def of_post(self, post: PostRecord) -> Author | None:
+        profile = _profile_of_post(post)
+        if not (post.author or post.author_id):
+            profile = (post.author_name, *profile[1:])
+        return self._sight(post.platform, post.author_id, profile, post.counts_at or post.created_at)
+
+    def of_account(self, account: AccountRecord, now: datetime) -> None:
+        self._sight(account.platform, account.id, _profile_of_account(account), now)
+
+    def _sight(self, platform: str, source_id: str, profile: tuple[Any, ...], when: datetime | None) -> Author | None:
+        if not (source_id or profile[0]):
+            return None
+        key = platform, source_id[:_MAX_KEY], profile[0].lower()[:_MAX_KEY]
+        if author := self._authors.get(key):
+            author.learn(profile, when)
+        else:
+            author = self._authors[key] = Author(*key, when, profile)
+        return author
+
+    def write(self) -> None:
+        """Afterwards each author has the `id` of its account."""
+        authors = list(self._authors.values())
+        known = _known_accounts(authors)
+        before = {account.id: account.values() for account in known}
+        by_id = {(account.platform, account.source_id): account for account in known if account.source_id}
+        by_handle = {(account.platform, account.handle_key): account for account in known if account.handle_key}
+        new, stored_as = [], []
+        for author in authors:
+            platform = author.platform
+            account = by_id.get((platform, author.source_id)) or by_handle.get((platform, author.handle_key))
+            # A handle can pass to somebody else; an id cannot.
+            if account is None or (author.source_id and account.source_id not in ("", author.source_id)):
+                new.append(account := author)
+            else:
+                account.source_id = account.source_id or author.source_id
+                account.learn(author.profile, author.seen_at)
+            if account.source_id:
+                by_id[platform, account.source_id] = account
+            if account.handle_key:
+                by_handle[platform, account.handle_key] = account
+            stored_as.append(account)
+        self._insert(new)
+        for author, account in zip(authors, stored_as, strict=True):
+            author.id = account.id
+        for account in known:
+            if (after := account.values()) != before[account.id]:
+                columns = zip(_COLUMNS, before[account.id], after, strict=True)
+                self.changes[account.id] = {name: (old, now) for name, old, now in columns if old != now}
+        update_rows(Account, {key: {n: now for n, (_, now) in each.items()} for key, each in self.changes.items()})
+
+    def _insert(self, new: Sequence[Author]) -> None:
+        if not new:
+            return
+        adapt = time_adapter()
+        last = Account.objects.aggregate(last=Max("pk"))["last"] or 0
+        insert_rows(
+            Account, _COLUMNS, [(a.platform, a.source_id, a.handle_key, adapt(a.seen_at), *a.profile) for a in new]
+        )
+        # Writers hold the tally's lock, so the keys after the last are these rows', in order.
+        self.added = list(Account.objects.filter(pk__gt=last).order_by("pk").values_list("pk", flat=True))
+        for author, key in zip(new, self.added, strict=True):
+            author.id = key
 
 
-def _update(account: Account, record: AccountRecord, seen_at: datetime | None) -> bool:
-    before = dict(vars(account))
-    newer = seen_at is not None and (account.seen_at is None or seen_at > account.seen_at)
-    for field in _PROFILE:
-        value = getattr(record, field)
-        if (
-            value not in (None, "")
-            and value != getattr(account, field)
-            and (newer or getattr(account, field) in (None, ""))
-        ):
-            setattr(account, field, value)
-    account.source_id, account.handle_key = account.source_id or record.id, account.handle.lower()
-    differs = before != vars(account)
-    if newer and differs:
-        account.seen_at = seen_at
-    return differs
+def _known_accounts(authors: Sequence[Author]) -> list[Author]:
+    columns = ("id", *_COLUMNS)
+    rows = select_rows(Account, columns, "source_id", {author.source_id for author in authors} - {""})
+    found = {(row[1], row[2]) for row in rows}
+    handles = {author.handle_key for author in authors if (author.platform, author.source_id) not in found} - {""}
+    by_key = {row[0]: row for row in (*rows, *select_rows(Account, columns, "handle_key", handles))}
+    return [Author(row[1], row[2], row[3], aware(row[4]), row[5:], key) for key, row in sorted(by_key.items())]

@@ -3,7 +3,7 @@
 import re
 from typing import Any
 
-from twitrank.posts.models import Post
+from twitrank.posts.drafts import Draft
 
 _GAPS = (
     "link",
@@ -17,23 +17,30 @@ _GAPS = (
     "reply_to",
 )
 _COUNTS = ("reposts", "replies", "likes")
+_UNKNOWN = (None, "")
 # How platforms end text that they have cut: an ellipsis and perhaps a link, or Weibo's "full text".
 _CUT_END = re.compile(r"(?:…|\.\.\.)?\s{0,3}(?:https://t\.co/\w+|(?:展开)?全文c?)?\s{0,3}$")
 
 
+def before_the_cut(text: str) -> str:
+    return text[:-60] + _CUT_END.sub("", text[-60:], count=1)
+
+
 def completes(cut: str, whole: str) -> bool:
-    kept = cut[:-60] + _CUT_END.sub("", cut[-60:], count=1)
-    return cut != whole and len(whole) > len(kept) and whole.startswith(kept) and not cut.startswith(whole.rstrip("…."))
+    if cut == whole:
+        return False
+    kept = before_the_cut(cut)
+    return len(before_the_cut(whole)) > len(kept) and whole.startswith(kept) or whole.startswith(cut)
 
 
-def changes_from(known: Post, later: Post) -> dict[str, Any]:
+def changes_from(known: Draft, later: Draft) -> dict[str, Any]:
     """Fill gaps, refresh counts and complete cut text. Nothing known is erased, and a deleted post stays deleted."""
     if known.deleted:
         return {}
-    wanted = {field: getattr(later, field) for field in _GAPS if getattr(known, field) in (None, "")}
+    wanted = {field: getattr(later, field) for field in _GAPS if getattr(known, field) in _UNKNOWN}
     fresher = known.counts_at is None or (later.counts_at is not None and later.counts_at >= known.counts_at)
     wanted |= {field: getattr(later, field) for field in _COUNTS if fresher or getattr(known, field) is None}
-    if fresher and any(getattr(later, field) is not None for field in _COUNTS):
+    if fresher and later.counts_at and any(getattr(later, field) is not None for field in _COUNTS):
         wanted["counts_at"] = later.counts_at
     if completes(known.text, later.text):
         wanted |= {"text": later.text, "tokens": later.tokens, "language": later.language}

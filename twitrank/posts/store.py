@@ -1,153 +1,244 @@
-"""The one write path. Posts are keyed on (platform, id), so storing twice changes nothing."""
+"""The one write path. Posts are keyed on (platform, id), so storing twice changes nothing.
 
-import json
-from collections.abc import Iterable, Sequence
+Records are written in batches. Each is prepared first and then takes one short transaction, so that the database is
+free most of the time and a grade never waits long behind an import.
+"""
+
+import time
+from collections.abc import Collection, Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
-from itertools import islice
+from functools import partial
 from typing import Any
 
-from django.core.serializers.json import DjangoJSONEncoder
+import msgspec
 from django.db import transaction
 from django.utils import timezone
-from msgspec import structs
 
 from twitrank.posts import index
-from twitrank.posts.accounts import author_of, store_accounts
+from twitrank.posts.accounts import Changes, Sightings
+from twitrank.posts.bulk import insert_rows, select_rows, time_adapter, update_rows
+from twitrank.posts.drafts import COLUMNS, Draft, storable
 from twitrank.posts.keys import SERIAL_MASK, key_at
-from twitrank.posts.merging import changes_from
+from twitrank.posts.merging import before_the_cut, changes_from
 from twitrank.posts.models import Batch, Import, Post, Tally
-from twitrank.posts.record import AccountRecord, Deletion, PostRecord, Record, canonical_id, clean_text, content_id
+from twitrank.posts.record import AccountRecord, Deletion, PostRecord, Record, canonical_id
 from twitrank.posts.removal import erase_posts
 from twitrank.posts.signals import posts_stored
-from twitrank.text.language import guess_language
-from twitrank.text.tokens import token_string
 
 BATCH_SIZE = 500
-_COPIED = (
-    *("platform", "text", "link", "author_location", "followers", "following", "statuses", "favourites"),
-    *("reposts", "replies", "likes", "counts_at", "repost_of", "reply_to"),
-)
+_BATCH_BYTES = 60_000  # of text: a Chinese post has five times the tokens of an English one
+_SECONDS_BETWEEN_SIGNALS = 1
 
 
 @dataclass
 class Stored:
     keys: list[int] = field(default_factory=list)  # one for each PostRecord, in order
-    added: int = 0
+    added_keys: list[int] = field(default_factory=list)
     updated: int = 0
     erased: int = 0
     accounts: int = 0
 
+    @property
+    def added(self) -> int:
+        return len(self.added_keys)
+
 
 def store(records: Iterable[Record], source: Import | None = None) -> Stored:
-    """Write records in short transactions, so that a grade never waits long behind them."""
-    stored = Stored()
-    records = iter(records)
-    while batch := [_cleaned(record) for record in islice(records, BATCH_SIZE)]:
-        posts = [record for record in batch if isinstance(record, PostRecord)]
-        drafts = [_draft(record) for record in posts]
-        with transaction.atomic():
-            tally = Tally.lock()
-            profiles = [(record, timezone.now()) for record in batch if isinstance(record, AccountRecord)]
-            stored.accounts += len(profiles)
-            accounts = store_accounts([(author_of(r), r.counts_at or r.created_at) for r in posts] + profiles)
-            for draft, account in zip(drafts, accounts, strict=False):
-                draft.account = account
-            _write(drafts, tally, source, stored)
-            _erase([record for record in batch if isinstance(record, Deletion)], stored)
-    return stored
+    total = Stored()
+    for stored in store_in_batches(records, source):
+        total.keys += stored.keys
+        total.added_keys += stored.added_keys
+        total.updated += stored.updated
+        total.erased += stored.erased
+        total.accounts += stored.accounts
+    return total
 
 
-def _cleaned(record: Any) -> Record:
-    return structs.replace(record, **{k: clean_text(v) for k, v in structs.asdict(record).items() if type(v) is str})
+def store_in_batches(records: Iterable[Record], source: Import | None = None) -> Iterator[Stored]:
+    """What each batch did, once it is committed. This keeps nothing, so it takes any number of records."""
+    unannounced, announced_at, first_own_account = None, -float("inf"), None
+    try:
+        for batch in _batches(records):
+            write = _Write(batch, source)
+            with transaction.atomic():
+                write.run(first_own_account)
+            first_own_account = first_own_account or min(write.sightings.added, default=None)
+            unannounced = write.fresh_batch or unannounced
+            if unannounced and time.monotonic() > announced_at + _SECONDS_BETWEEN_SIGNALS:
+                _announce(unannounced)
+                unannounced, announced_at = None, time.monotonic()
+            yield write.stored
+    finally:
+        if unannounced:
+            _announce(unannounced)
 
 
-def _draft(record: PostRecord) -> Post:
-    spelling = record.id or content_id(record)
-    source_id = canonical_id(record.platform, spelling)
-    return Post(
-        source_id=source_id,
-        spelling="" if spelling == source_id else spelling,
-        created_at=record.created_at or timezone.now(),
-        dated=record.created_at is not None,
-        tokens=token_string(record.text),
-        language=guess_language(record.text, record.language),
-        **{name: getattr(record, name) for name in _COPIED},
-    )
+def find_keys(platform: str | None, ids: Iterable[str]) -> dict[str, int]:
+    """The keys of stored posts, by their ids as given. With no platform, an id that two platforms share is left out."""
+    found: dict[str, int] = {}
+    wanted = list(dict.fromkeys(ids))
+    for start in range(0, len(wanted), BATCH_SIZE):
+        some = wanted[start : start + BATCH_SIZE]
+        as_weibo = {post_id: canonical_id("weibo", post_id) for post_id in some}
+        keys: dict[str, dict[str, int]] = {}
+        for key, of, source_id in _rows_by_id(("id", "platform", "source_id"), {*some, *as_weibo.values()}):
+            if platform in (None, of):
+                keys.setdefault(source_id, {})[of] = key
+        for post_id in some:
+            matches = {of: key for of, key in keys.get(post_id, {}).items() if of != "weibo"}
+            matches |= {of: key for of, key in keys.get(as_weibo[post_id], {}).items() if of == "weibo"}
+            if len(matches) == 1:
+                [found[post_id]] = matches.values()
+    return found
 
 
-def _entry(post: Post) -> index.Entry:
-    return index.Entry(post.pk, post.tokens, post.platform, post.language)
+def _rows_by_id(columns: Sequence[str], ids: Collection[str]) -> list[Any]:
+    return select_rows(Post, columns, "source_id", ids)
 
 
-def _new_key(post: Post, tally: Tally) -> int:
-    tally.serial += 1
-    return key_at(post.created_at) | tally.serial & SERIAL_MASK
+def _announce(batch: Batch) -> None:
+    transaction.on_commit(partial(posts_stored.send, Post, batch=batch))
 
 
-def _write(drafts: Sequence[Post], tally: Tally, source: Import | None, stored: Stored) -> None:
-    if not drafts:
-        return
-    known = {(p.platform, p.source_id): p for p in Post.objects.filter(source_id__in={d.source_id for d in drafts})}
-    new: dict[tuple[str, str], Post] = {}
-    seen, rewritten, undo = [], [], {}
-    for draft in drafts:
-        identity = draft.platform, draft.source_id
-        if post := known.get(identity):
-            if changes := changes_from(post, draft):
-                before = {name: getattr(post, name) for name in changes}
-                _update(post, changes, tally)
-                stored.updated += 1
-                undo[post.pk] = {n: [before[n], changes[n]] for n in changes if n not in ("text", "tokens")}
-                if changes.keys() & {"text", "dated"}:
-                    rewritten.append(post.pk)
-            seen.append(post.pk)
-        elif post := new.get(identity):
-            vars(post).update(changes_from(post, draft))
-        else:
-            new[identity] = draft
-    for post in new.values():
-        post.pk = _new_key(post, tally)
-    Post.objects.bulk_create(new.values())
-    index.backend().add([_entry(post) for post in new.values()])
-    tally.posts += len(new)
-    tally.save()
-
-    added = [post.pk for post in new.values()]
-    known |= new
-    stored.keys += [known[draft.platform, draft.source_id].pk for draft in drafts]
-    stored.added += len(added)
-    batch = Batch.objects.create(
-        source=source,
-        newest_key=max(added + rewritten, default=0),
-        added=Batch.pack(added),
-        rewritten=Batch.pack(rewritten),
-        seen=Batch.pack(seen),
-        changes=json.loads(json.dumps(undo, cls=DjangoJSONEncoder)) if source else {},
-    )
-    if added or rewritten:
-        transaction.on_commit(lambda: posts_stored.send(Post, batch=batch))
+def _batches(records: Iterable[Record]) -> Iterator[list[Record]]:
+    batch: list[Record] = []
+    size = 0
+    for record in records:
+        batch.append(record := storable(record))
+        if type(record) is PostRecord:
+            size += len(record.text) if record.text.isascii() else len(record.text.encode())
+        if len(batch) == BATCH_SIZE or size > _BATCH_BYTES:
+            yield batch
+            batch, size = [], 0
+    if batch:
+        yield batch
 
 
-def _update(post: Post, changes: dict[str, Any], tally: Tally) -> None:
-    before = _entry(post)
-    vars(post).update(changes)
-    if "dated" in changes:
-        # The key holds the time, so the post moves, with all that points to it.
-        post.pk = changes["id"] = _new_key(post, tally)
-        for relation in Post._meta.get_fields(include_hidden=True):
-            if relation.auto_created and not relation.concrete and not relation.many_to_many:
-                name = relation.remote_field.name
-                relation.related_model._base_manager.filter(**{name: before.key}).update(**{name: post.pk})
-    Post.objects.filter(pk=before.key).update(**changes)
-    changes.pop("id", None)
-    if before != _entry(post):
-        index.backend().remove([before])
-        index.backend().add([_entry(post)])
+class _Write:
+    """One batch: prepared when it is made, and written by `run`."""
+
+    def __init__(self, records: Sequence[Record], source: Import | None) -> None:
+        now, self.adapt = timezone.now(), time_adapter()
+        self.source, self.sightings = source, Sightings()
+        posts = [record for record in records if type(record) is PostRecord]
+        self.drafts = [Draft.of_record(record, now) for record in posts]
+        self.rows = [draft.row_after_keys(self.adapt) for draft in self.drafts]
+        self.authors = [self.sightings.of_post(record) for record in posts]
+        self.deletions = [record for record in records if type(record) is Deletion]
+        self.stored = Stored()
+        for record in records:
+            if type(record) is AccountRecord:
+                self.sightings.of_account(record, now)
+                self.stored.accounts += 1
+        self.fresh_batch: Batch | None = None  # set if posts were added or rewritten
+        self.changes: Changes = {}
+        self.rewritten: list[int] = []
+
+    def run(self, first_own_account: int | None) -> None:
+        self.tally = Tally.lock()
+        self.sightings.write()
+        known = self._write_posts()
+        if self.drafts or (self.source and (self.sightings.added or self.sightings.changes)):
+            self._record_batch(known, first_own_account)
+        self._erase()
+
+    def _write_posts(self) -> list[Draft]:
+        """Returns the posts that were known before."""
+        rows = _rows_by_id(COLUMNS, {draft.source_id for draft in self.drafts})
+        stored = {(post.platform, post.source_id): post for post in map(Draft.of_row, rows)}
+        posts: dict[tuple[str, str], Draft] = {}
+        new_rows: dict[tuple[str, str], tuple[Any, ...]] = {}
+        for draft, author, row in zip(self.drafts, self.authors, self.rows, strict=True):
+            draft.account_id = author.id if author else None
+            identity = draft.platform, draft.source_id
+            first = posts.setdefault(identity, draft)
+            if first is not draft:
+                first.change(changes_from(first, draft))
+                row = first.row_after_keys(self.adapt)
+            if identity not in stored:
+                new_rows[identity] = row
+
+        new = [posts[identity] for identity in new_rows]
+        for post in new:
+            post.id = self._next_key(post)
+        insert_rows(Post, COLUMNS, [(p.id, p.account_id, *row) for p, row in zip(new, new_rows.values(), strict=True)])
+        index.backend().add([post.entry() for post in new])
+        known = [(stored[identity], later) for identity, later in posts.items() if identity in stored]
+        self._update(known)
+        if new or self.rewritten:
+            self.tally.posts += len(new)
+            self.tally.save()
+
+        posts |= stored
+        self.stored.keys = [posts[draft.platform, draft.source_id].id for draft in self.drafts]
+        self.stored.added_keys = [post.id for post in new]
+        return [post for post, _ in known]
+
+    def _next_key(self, post: Draft) -> int:
+        self.tally.serial += 1
+        return key_at(post.created_at) | self.tally.serial & SERIAL_MASK
+
+    def _update(self, known: Sequence[tuple[Draft, Draft]]) -> None:
+        updates, unindexed, indexed = {}, [], []
+        for post, later in known:
+            if not (changes := changes_from(post, later)):
+                continue
+            entry, undo = post.entry(), _how_to_undo(post, changes)
+            post.change(changes)
+            if "dated" in changes:
+                post.id = self._next_key(post)
+                _move(entry.key, post.id)
+            if "text" in changes or "dated" in changes:
+                unindexed.append(entry)
+                indexed.append(post.entry())
+                self.rewritten.append(post.id)
+            updates[post.id], self.changes[post.id] = changes, undo
+        update_rows(Post, updates)
+        if indexed:
+            index.backend().remove(unindexed)
+            index.backend().add(indexed)
+        self.stored.updated = len(updates)
+
+    def _record_batch(self, known: Sequence[Draft], first_own_account: int | None) -> None:
+        added = self.stored.added_keys
+        # Accounts that this import made itself go when it is undone, so their changes need no record.
+        own_from = first_own_account or float("inf")
+        undo = {
+            "posts": self.changes,
+            "accounts": {key: fields for key, fields in self.sightings.changes.items() if key < own_from},
+            "new_accounts": self.sightings.added[:1] + self.sightings.added[-1:],
+        }
+        batch = Batch.objects.create(
+            source=self.source,
+            newest_key=max(added + self.rewritten, default=0),
+            added=Batch.pack(added),
+            rewritten=Batch.pack(self.rewritten),
+            seen=Batch.pack([post.id for post in known]),
+            changes=msgspec.to_builtins(undo, str_keys=True) if self.source else {},
+        )
+        self.fresh_batch = batch if added or self.rewritten else None
+
+    def _erase(self) -> None:
+        wanted = {(deletion.platform, canonical_id(deletion.platform, deletion.id)) for deletion in self.deletions}
+        rows = _rows_by_id(("id", "platform", "source_id", "deleted"), {post_id for _, post_id in wanted})
+        if keys := [key for key, platform, post_id, deleted in rows if (platform, post_id) in wanted and not deleted]:
+            erase_posts(keys)
+            self.stored.erased = len(keys)
 
 
-def _erase(deletions: Sequence[Deletion], stored: Stored) -> None:
-    wanted = {(deletion.platform, canonical_id(deletion.platform, deletion.id)) for deletion in deletions}
-    posts = Post.objects.filter(source_id__in={post_id for _, post_id in wanted}, deleted=False)
-    if keys := [post.pk for post in posts if (post.platform, post.source_id) in wanted]:
-        erase_posts(keys)
-        stored.erased += len(keys)
+def _how_to_undo(post: Draft, changes: dict[str, Any]) -> dict[str, tuple[Any, Any]]:
+    """Of a completed text only the place and the mark of the cut are kept: a post's words may have to be erased."""
+    undo = {name: (getattr(post, name), value) for name, value in changes.items() if name not in ("text", "tokens")}
+    if "text" in changes:
+        kept = len(before_the_cut(post.text))
+        undo["text"] = ([kept, post.text[kept:]], len(changes["text"]))
+    return undo
+
+
+def _move(key: int, new_key: int) -> None:
+    """A key holds its post's time, so a post that learns its time moves, with all that points to it."""
+    for relation in Post._meta.get_fields(include_hidden=True):
+        if relation.auto_created and not relation.concrete and not relation.many_to_many:
+            name = relation.remote_field.name
+            relation.related_model._base_manager.filter(**{name: key}).update(**{name: new_key})
+    Post.objects.filter(pk=key).update(id=new_key)

@@ -1,0 +1,104 @@
+"""A post as the write path holds it. All that takes time is done here, before the database is locked."""
+
+from collections.abc import Callable
+from datetime import datetime
+from operator import attrgetter
+from typing import Any, TypeVar
+
+from msgspec import Struct, structs
+
+from twitrank.posts import index
+from twitrank.posts.bulk import aware
+from twitrank.posts.record import PostRecord, Record, canonical_id, clean_text, content_id
+from twitrank.text.language import guess_language
+from twitrank.text.tokens import token_string
+
+R = TypeVar("R", bound=Record)
+
+_texts_of_post = attrgetter(*(field.name for field in structs.fields(PostRecord) if field.type is str))
+
+
+class Draft(Struct, gc=False):
+    """The columns of Post. Those that are known only inside the transaction come first, then the times."""
+
+    id: int
+    account_id: int | None
+    created_at: datetime
+    counts_at: datetime | None
+    platform: str
+    source_id: str
+    spelling: str
+    dated: bool
+    text: str
+    tokens: str
+    link: str
+    language: str
+    author_location: str
+    followers: int | None
+    following: int | None
+    statuses: int | None
+    favourites: int | None
+    reposts: int | None
+    replies: int | None
+    likes: int | None
+    repost_of: str
+    reply_to: str
+    deleted: bool = False
+
+    @classmethod
+    def of_record(cls, record: PostRecord, now: datetime) -> "Draft":
+        spelling = record.id or content_id(record)
+        source_id = canonical_id(record.platform, spelling)
+        return cls(
+            id=0,
+            account_id=None,
+            created_at=record.created_at or now,
+            counts_at=record.counts_at,
+            platform=record.platform,
+            source_id=source_id,
+            spelling="" if spelling == source_id else spelling,
+            dated=record.created_at is not None,
+            text=record.text.strip(),
+            tokens=token_string(record.text),
+            link=record.link,
+            language=guess_language(record.text, record.language),
+            author_location=record.author_location.strip(),
+            followers=record.followers,
+            following=record.following,
+            statuses=record.statuses,
+            favourites=record.favourites,
+            reposts=record.reposts,
+            replies=record.replies,
+            likes=record.likes,
+            repost_of=record.repost_of,
+            reply_to=record.reply_to,
+        )
+
+    @classmethod
+    def of_row(cls, row: tuple[Any, ...]) -> "Draft":
+        return cls(row[0], row[1], aware(row[2]), aware(row[3]), *row[4:])  # type: ignore[arg-type]
+
+    def row_after_keys(self, adapt: Callable[[datetime | None], Any]) -> tuple[Any, ...]:
+        return adapt(self.created_at), adapt(self.counts_at), *structs.astuple(self)[4:]
+
+    def entry(self) -> index.Entry:
+        return index.Entry(self.id, self.tokens, self.platform, self.language)
+
+    def change(self, changes: dict[str, Any]) -> None:
+        for name, value in changes.items():
+            setattr(self, name, value)
+
+
+COLUMNS: tuple[str, ...] = Draft.__struct_fields__
+
+
+def storable(record: R) -> R:
+    """The record without NULs and halves of emoji. Few posts have any, so all their texts are checked at once."""
+    if type(record) is PostRecord:
+        try:
+            if b"\0" not in "".join(_texts_of_post(record)).encode():
+                return record
+        except UnicodeEncodeError:
+            pass
+    texts = {name: clean_text(value) for name, value in structs.asdict(record).items() if isinstance(value, str)}
+    return structs.replace(record, **texts)
