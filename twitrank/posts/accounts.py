@@ -8,13 +8,13 @@ from typing import Any
 from django.db.models import Max
 from msgspec import Struct
 
-from twitrank.posts.bulk import aware, insert_rows, select_rows, time_adapter, update_rows
+from twitrank.posts.bulk import apply_changes, aware, copy_rows, select_rows, time_adapter
 from twitrank.posts.models import Account
 from twitrank.posts.record import AccountRecord, PostRecord
 
 PROFILE = (
-    *("handle", "name", "description", "verified", "verification", "location"),
-    *("followers", "following", "statuses", "favourites"),
+    *("handle", "name", "description", "verification", "location"),
+    *("verified", "followers", "following", "statuses", "favourites"),
 )
 _COLUMNS = ("platform", "source_id", "handle_key", "seen_at", *PROFILE)
 _UNKNOWN = (None, "")
@@ -22,7 +22,8 @@ _MAX_KEY = 500  # PostgreSQL cannot index much more
 
 _profile_of_account = attrgetter(*PROFILE)
 _profile_of_post = attrgetter(
-    *("author", "author_name", "author_description", "author_verified", "author_verification", "author_location"),
+    *("author", "author_name", "author_description", "author_verification", "author_location"),
+    "author_verified",
     *PROFILE[6:],
 )
 
@@ -71,6 +72,7 @@ class Sightings:
         self._sight(account.platform, account.id, _profile_of_account(account), now)
 
     def _sight(self, platform: str, source_id: str, profile: tuple[Any, ...], when: datetime | None) -> Author | None:
+        profile = (*map(str.strip, profile[:5]), *profile[5:])
         if not (source_id or profile[0]):
             return None
         key = platform, source_id[:_MAX_KEY], profile[0].lower()[:_MAX_KEY]
@@ -109,14 +111,14 @@ class Sightings:
             if (after := account.values()) != before[account.id]:
                 columns = zip(_COLUMNS, before[account.id], after, strict=True)
                 self.changes[account.id] = {name: (old, now) for name, old, now in columns if old != now}
-        update_rows(Account, {key: {n: now for n, (_, now) in each.items()} for key, each in self.changes.items()})
+        apply_changes(Account, {key: {n: now for n, (_, now) in each.items()} for key, each in self.changes.items()})
 
     def _insert(self, new: Sequence[Author]) -> None:
         if not new:
             return
         adapt = time_adapter()
         last = Account.objects.aggregate(last=Max("pk"))["last"] or 0
-        insert_rows(
+        copy_rows(
             Account, _COLUMNS, [(a.platform, a.source_id, a.handle_key, adapt(a.seen_at), *a.profile) for a in new]
         )
         # Writers hold the tally's lock, so the keys after the last are these rows', in order.

@@ -7,13 +7,17 @@ from datetime import UTC, datetime
 from typing import Any
 
 from django.db import connection
-from django.db.models import Model
+from django.db.models import Model, QuerySet
+
+from twitrank import sql
 
 _SQLITE_CACHE_KB = 32_000
+_UTC_EPOCH = datetime(1970, 1, 1, tzinfo=UTC)
+_EPOCH = _UTC_EPOCH.replace(tzinfo=None)
 
 
 def _sqlite_time(time: datetime | None) -> str | None:
-    return time and time.astimezone(UTC).isoformat(" ")[:-6]
+    return time and (time - _UTC_EPOCH + _EPOCH).isoformat(" ")
 
 
 def time_adapter() -> Callable[[datetime | None], Any]:
@@ -26,40 +30,43 @@ def aware(time: datetime | None) -> datetime | None:
     return time and time.replace(tzinfo=time.tzinfo or UTC)
 
 
-def select_rows(model: type[Model], columns: Sequence[str], column: str, wanted: Collection[Any]) -> list[Any]:
+def select_rows(model: type[Model], fields: Sequence[str], column: str, wanted: Collection[Any]) -> list[Any]:
     """The rows whose `column` is among some hundreds of values."""
-    if not wanted:
-        return []
-    marks = ",".join(["%s"] * len(wanted))
-    with connection.cursor() as cursor:
-        cursor.execute(f"SELECT {','.join(columns)} FROM {model._meta.db_table} WHERE {column} IN ({marks})", [*wanted])
-        return cursor.fetchall()
+    query = f"SELECT {_columns(model, fields)} FROM {model._meta.db_table} WHERE {column} IN ({sql.marks(wanted)})"
+    return sql.select(query, [*wanted]) if wanted else []
 
 
-def insert_rows(model: type[Model], columns: Sequence[str], rows: Sequence[Sequence[Any]]) -> None:
-    """Times must have been through `time_adapter`."""
-    if not rows:
-        return
-    target = f"{model._meta.db_table} ({','.join(columns)})"
-    with connection.cursor() as cursor:
-        if connection.vendor == "sqlite":
-            cursor.executemany(f"INSERT INTO {target} VALUES ({','.join(['%s'] * len(columns))})", rows)
-            return
-        with connection.wrap_database_errors, cursor.copy(f"COPY {target} FROM STDIN") as copy:
-            for row in rows:
-                copy.write_row(row)
+def copy_rows(model: type[Model], fields: tuple[str, ...], rows: Sequence[Sequence[Any]]) -> None:
+    """Insert rows in the database's fastest way. Times must have been through `time_adapter`."""
+    if connection.vendor == "sqlite" or not rows:
+        return sql.insert_rows(model, fields, rows)
+    statement = f"COPY {model._meta.db_table} ({_columns(model, fields)}) FROM STDIN"
+    with connection.cursor() as cursor, connection.wrap_database_errors, cursor.copy(statement) as copy:
+        for row in rows:
+            copy.write_row(row)
 
 
-def update_rows(model: type[Model], changes: Mapping[int, Mapping[str, Any]]) -> None:
-    """Rows that change the same columns share a statement, and no index on another column is touched."""
+def apply_changes(model: type[Model], changes: Mapping[int, Mapping[str, Any]]) -> None:
+    """Rows that change the same fields share a statement, and no index on another field is touched."""
     adapt = time_adapter()
     groups = defaultdict(list)
     for key, values in changes.items():
         groups[tuple(values)].append([*(adapt(v) if type(v) is datetime else v for v in values.values()), key])
-    with connection.cursor() as cursor:
-        for columns, rows in groups.items():
-            assignments = ",".join(f"{column} = %s" for column in columns)
-            cursor.executemany(f"UPDATE {model._meta.db_table} SET {assignments} WHERE id = %s", rows)
+    for fields, rows in groups.items():
+        sql.update_rows(model, fields, rows)
+
+
+def references_to(model: type[Model]) -> Iterator[tuple[QuerySet[Any], str]]:
+    """Each table that points to this one, with the field by which it does."""
+    relation: Any
+    for relation in model._meta.get_fields(include_hidden=True):
+        if relation.auto_created and not relation.concrete and not relation.many_to_many:
+            yield relation.related_model._base_manager.all(), relation.field.name
+
+
+def _columns(model: type[Model], fields: Sequence[str]) -> str:
+    columns = {field.name: field.column for field in model._meta.fields}
+    return ", ".join(str(columns[name]) for name in fields)
 
 
 @contextmanager

@@ -19,10 +19,10 @@ _texts_of_post = attrgetter(*(field.name for field in structs.fields(PostRecord)
 
 
 class Draft(Struct, gc=False):
-    """The columns of Post. Those that are known only inside the transaction come first, then the times."""
+    """The fields of Post. Those that are known only inside the transaction come first, then the times."""
 
     id: int
-    account_id: int | None
+    account: int | None
     created_at: datetime
     counts_at: datetime | None
     platform: str
@@ -51,7 +51,7 @@ class Draft(Struct, gc=False):
         source_id = canonical_id(record.platform, spelling)
         return cls(
             id=0,
-            account_id=None,
+            account=None,
             created_at=record.created_at or now,
             counts_at=record.counts_at,
             platform=record.platform,
@@ -89,7 +89,7 @@ class Draft(Struct, gc=False):
             setattr(self, name, value)
 
 
-COLUMNS: tuple[str, ...] = Draft.__struct_fields__
+FIELDS: tuple[str, ...] = Draft.__struct_fields__
 
 
 def storable(record: R) -> R:

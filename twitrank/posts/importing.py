@@ -1,14 +1,92 @@
+"""Stores what a file or folder holds, and keeps the report."""
+
+from collections.abc import Iterable, Iterator, Sequence
 from pathlib import Path
 
+from django.db.models import Sum
+from django.db.models.functions import Length
+from django.utils import timezone
+
+from twitrank.errors import UserError
 from twitrank.posts.bulk import bulk_writing
-from twitrank.posts.formats import BadRow, read_posts
-from twitrank.posts.models import Import
-from twitrank.posts.store import store
+from twitrank.posts.formats import BadRow, ReadOptions, read_posts
+from twitrank.posts.models import Import, LeftOut
+from twitrank.posts.record import Record, clean_text
+from twitrank.posts.store import BATCH_SIZE, store_in_batches
 from twitrank.progress import Progress
 
+_COUNTS = ("posts", "added", "updated", "erased", "accounts", "bad_rows", "skipped_files")
+_BYTES_A_KEY = 8
 
-def import_posts(path: Path, progress: Progress) -> Import:
-    source = Import.objects.create(name=path.name)
+
+def import_posts(
+    path: Path,
+    progress: Progress,
+    options: ReadOptions | None = None,
+    *,
+    source: Import | None = None,
+    files: Sequence[Path] | None = None,
+) -> Import:
+    """Safe to run again with the same `source`. If a file breaks off, what came before is stored, and this raises."""
+    source = source or Import.objects.create(name=clean_text(path.name))
+    run = _Run(source, progress)
     with bulk_writing():
-        store((item for item in read_posts(path) if not isinstance(item, BadRow) or progress.log(str(item))), source)
+        try:
+            for stored in store_in_batches(run.records(read_posts(path, options, run.on_progress, files)), source):
+                source.posts += len(stored.keys)
+                source.added += stored.added
+                source.updated += stored.updated
+                source.erased += stored.erased
+                source.accounts += stored.accounts
+                run.report()
+        finally:
+            run.save()  # also when cancelled, so that the part that was stored can be undone
+    source.finished_at = timezone.now()
+    source.save(update_fields=["finished_at"])
+    if run.failure:
+        raise run.failure
     return source
+
+
+class _Run:
+    def __init__(self, source: Import, progress: Progress) -> None:
+        self.source, self.progress = source, progress
+        self.done, self.total, self.batches = 0, 0, 0
+        self.unsaved: list[LeftOut] = []
+        self.failure: UserError | None = None
+        source.left_out.all().delete()
+        vars(source).update(dict.fromkeys(_COUNTS, 0))
+        source.added = (source.batches.aggregate(size=Sum(Length("added")))["size"] or 0) // _BYTES_A_KEY
+
+    def on_progress(self, done: int, total: int) -> None:
+        self.done, self.total = done, total
+
+    def report(self) -> None:
+        if self.batches % 20 == 0:
+            self.save()
+        self.batches += 1
+        self.progress.report(self.done, self.total, f"{self.source.posts:,} posts")
+
+    def records(self, items: Iterable[Record | BadRow]) -> Iterator[Record]:
+        try:
+            for item in items:
+                if isinstance(item, BadRow):
+                    self.leave_out(item)
+                else:
+                    yield item
+        except UserError as error:
+            self.failure = error  # raised once the last batch is stored
+
+    def leave_out(self, row: BadRow) -> None:
+        self.source.bad_rows += bool(row.line)
+        self.source.skipped_files += not row.line
+        file, cause = clean_text(row.file), clean_text(row.cause)
+        self.unsaved.append(LeftOut(source=self.source, file=file, line=row.line, cause=cause))
+        if len(self.unsaved) == BATCH_SIZE:
+            self.save()
+            self.report()
+
+    def save(self) -> None:
+        unsaved, self.unsaved = self.unsaved, []
+        LeftOut.objects.bulk_create(unsaved)
+        self.source.save(update_fields=_COUNTS)

@@ -7,7 +7,7 @@ from twitrank.posts.drafts import Draft
 
 _GAPS = (
     "link",
-    "account_id",
+    "account",
     "author_location",
     "followers",
     "following",
@@ -30,7 +30,7 @@ def completes(cut: str, whole: str) -> bool:
     if cut == whole:
         return False
     kept = before_the_cut(cut)
-    return len(before_the_cut(whole)) > len(kept) and whole.startswith(kept) or whole.startswith(cut)
+    return whole.startswith(cut) or (whole.startswith(kept) and len(before_the_cut(whole)) > len(kept))
 
 
 def changes_from(known: Draft, later: Draft) -> dict[str, Any]:

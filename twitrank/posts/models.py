@@ -2,6 +2,7 @@ from array import array
 
 from django.conf import settings
 from django.db import models
+from django.urls import reverse
 from django.utils import timezone
 
 from twitrank.posts.addresses import account_address, post_address
@@ -142,13 +143,62 @@ class Tally(models.Model):
 
 
 class Import(models.Model):
-    """One file or folder that was read."""
+    """One file or folder that was read, and what came of it."""
 
     name = models.TextField()
     created_by = models.ForeignKey(settings.AUTH_USER_MODEL, models.SET_NULL, null=True, related_name="+")
     created_at = models.DateTimeField(default=timezone.now)
+    job = models.ForeignKey("jobs.Job", models.SET_NULL, null=True, related_name="+")  # the latest, if any ran as one
+    finished_at = models.DateTimeField(null=True)
     undone_at = models.DateTimeField(null=True)
-    report = models.JSONField(default=dict)
+    posts = models.BigIntegerField(default=0)  # read, whether new or known
+    added = models.BigIntegerField(default=0)
+    updated = models.BigIntegerField(default=0)
+    erased = models.BigIntegerField(default=0)
+    accounts = models.BigIntegerField(default=0)  # profiles that came without a post
+    bad_rows = models.BigIntegerField(default=0)
+    skipped_files = models.BigIntegerField(default=0)
+    queries = models.JSONField(default=list)  # the keys of those that it added
+    notes = models.JSONField(default=list)  # a line each for judgments, headlines, and an undo
+    failure = models.TextField(blank=True)
+
+    def __str__(self) -> str:
+        return self.name
+
+    def get_absolute_url(self) -> str:
+        return reverse("imports:report", args=[self.pk])
+
+    @property
+    def can_be_undone(self) -> bool:
+        return not self.undone_at and bool(self.posts or self.accounts or self.queries)
+
+    @property
+    def summary(self) -> str:
+        known = self.posts - self.added - self.updated
+        kinds = {"new": self.added, "updated": self.updated, "known already": known}
+        detail = ", ".join(f"{count:,} {kind}" for kind, count in kinds.items() if count)
+        sentences = {
+            f"Read {_counted(self.posts, 'post')}: {detail}.": self.posts,
+            f"Read {_counted(self.accounts, 'profile')}.": self.accounts,
+            f"Erased {_counted(self.erased, 'deleted post')}.": self.erased,
+            f"Left out {_counted(self.bad_rows, 'bad row')}.": self.bad_rows,
+            f"Skipped {_counted(self.skipped_files, 'file')}.": self.skipped_files,
+        }
+        said = [sentence for sentence, count in sentences.items() if count] + self.notes
+        return " ".join(said) or ("It holds no posts." if self.finished_at and not self.failure else "")
+
+
+def _counted(count: int, noun: str) -> str:
+    return f"{count:,} {noun}{'' if count == 1 else 's'}"
+
+
+class LeftOut(models.Model):
+    """A row that an import could not read or, without a line, a whole file."""
+
+    source = models.ForeignKey(Import, models.CASCADE, related_name="left_out")
+    file = models.TextField()
+    line = models.BigIntegerField()
+    cause = models.TextField()
 
 
 class Batch(models.Model):
@@ -160,7 +210,7 @@ class Batch(models.Model):
     added = models.BinaryField(default=bytes)
     rewritten = models.BinaryField(default=bytes)  # known posts whose text or time was completed
     seen = models.BinaryField(default=bytes)  # all the posts that were known before
-    changes = models.JSONField(default=dict)  # key -> field -> [before, after], for an import's changes to known posts
+    changes = models.JSONField(default=dict)  # an import's changes to known posts and accounts: see undo.py
 
     @staticmethod
     def pack(keys: list[int]) -> bytes:

@@ -16,8 +16,8 @@ from django.utils import timezone
 
 from twitrank.posts import index
 from twitrank.posts.accounts import Changes, Sightings
-from twitrank.posts.bulk import insert_rows, select_rows, time_adapter, update_rows
-from twitrank.posts.drafts import COLUMNS, Draft, storable
+from twitrank.posts.bulk import apply_changes, copy_rows, references_to, select_rows, time_adapter
+from twitrank.posts.drafts import FIELDS, Draft, storable
 from twitrank.posts.keys import SERIAL_MASK, key_at
 from twitrank.posts.merging import before_the_cut, changes_from
 from twitrank.posts.models import Batch, Import, Post, Tally
@@ -55,7 +55,10 @@ def store(records: Iterable[Record], source: Import | None = None) -> Stored:
 
 
 def store_in_batches(records: Iterable[Record], source: Import | None = None) -> Iterator[Stored]:
-    """What each batch did, once it is committed. This keeps nothing, so it takes any number of records."""
+    """What each batch did, once it is committed. This keeps nothing, so it takes any number of records.
+
+    Waking jobs has its cost, so of the batches that only add posts, one a second is announced, and the last.
+    """
     unannounced, announced_at, first_own_account = None, -float("inf"), None
     try:
         for batch in _batches(records):
@@ -64,7 +67,7 @@ def store_in_batches(records: Iterable[Record], source: Import | None = None) ->
                 write.run(first_own_account)
             first_own_account = first_own_account or min(write.sightings.added, default=None)
             unannounced = write.fresh_batch or unannounced
-            if unannounced and time.monotonic() > announced_at + _SECONDS_BETWEEN_SIGNALS:
+            if unannounced and (write.rewritten or time.monotonic() > announced_at + _SECONDS_BETWEEN_SIGNALS):
                 _announce(unannounced)
                 unannounced, announced_at = None, time.monotonic()
             yield write.stored
@@ -118,11 +121,11 @@ class _Write:
     """One batch: prepared when it is made, and written by `run`."""
 
     def __init__(self, records: Sequence[Record], source: Import | None) -> None:
-        now, self.adapt = timezone.now(), time_adapter()
+        now, self.adapt, self.index = timezone.now(), time_adapter(), index.backend()
         self.source, self.sightings = source, Sightings()
         posts = [record for record in records if type(record) is PostRecord]
         self.drafts = [Draft.of_record(record, now) for record in posts]
-        self.rows = [draft.row_after_keys(self.adapt) for draft in self.drafts]
+        self.rows = [self._prepare(draft) for draft in self.drafts]
         self.authors = [self.sightings.of_post(record) for record in posts]
         self.deletions = [record for record in records if type(record) is Deletion]
         self.stored = Stored()
@@ -134,6 +137,9 @@ class _Write:
         self.changes: Changes = {}
         self.rewritten: list[int] = []
 
+    def _prepare(self, post: Draft) -> tuple[tuple[Any, ...], str]:
+        return post.row_after_keys(self.adapt), self.index.document(post.tokens, post.platform, post.language)
+
     def run(self, first_own_account: int | None) -> None:
         self.tally = Tally.lock()
         self.sightings.write()
@@ -144,25 +150,26 @@ class _Write:
 
     def _write_posts(self) -> list[Draft]:
         """Returns the posts that were known before."""
-        rows = _rows_by_id(COLUMNS, {draft.source_id for draft in self.drafts})
+        rows = _rows_by_id(FIELDS, {draft.source_id for draft in self.drafts})
         stored = {(post.platform, post.source_id): post for post in map(Draft.of_row, rows)}
         posts: dict[tuple[str, str], Draft] = {}
-        new_rows: dict[tuple[str, str], tuple[Any, ...]] = {}
+        new_rows = {}
         for draft, author, row in zip(self.drafts, self.authors, self.rows, strict=True):
-            draft.account_id = author.id if author else None
+            draft.account = author.id if author else None
             identity = draft.platform, draft.source_id
             first = posts.setdefault(identity, draft)
             if first is not draft:
                 first.change(changes_from(first, draft))
-                row = first.row_after_keys(self.adapt)
+                row = self._prepare(first)
             if identity not in stored:
                 new_rows[identity] = row
 
         new = [posts[identity] for identity in new_rows]
         for post in new:
             post.id = self._next_key(post)
-        insert_rows(Post, COLUMNS, [(p.id, p.account_id, *row) for p, row in zip(new, new_rows.values(), strict=True)])
-        index.backend().add([post.entry() for post in new])
+        prepared = list(zip(new, new_rows.values(), strict=True))
+        copy_rows(Post, FIELDS, [(post.id, post.account, *row) for post, (row, _) in prepared])
+        self.index.add_documents([(post.id, document) for post, (_, document) in prepared])
         known = [(stored[identity], later) for identity, later in posts.items() if identity in stored]
         self._update(known)
         if new or self.rewritten:
@@ -193,10 +200,10 @@ class _Write:
                 indexed.append(post.entry())
                 self.rewritten.append(post.id)
             updates[post.id], self.changes[post.id] = changes, undo
-        update_rows(Post, updates)
+        apply_changes(Post, updates)
         if indexed:
-            index.backend().remove(unindexed)
-            index.backend().add(indexed)
+            self.index.remove(unindexed)
+            self.index.add(indexed)
         self.stored.updated = len(updates)
 
     def _record_batch(self, known: Sequence[Draft], first_own_account: int | None) -> None:
@@ -237,8 +244,6 @@ def _how_to_undo(post: Draft, changes: dict[str, Any]) -> dict[str, tuple[Any, A
 
 def _move(key: int, new_key: int) -> None:
     """A key holds its post's time, so a post that learns its time moves, with all that points to it."""
-    for relation in Post._meta.get_fields(include_hidden=True):
-        if relation.auto_created and not relation.concrete and not relation.many_to_many:
-            name = relation.remote_field.name
-            relation.related_model._base_manager.filter(**{name: key}).update(**{name: new_key})
+    for rows, name in references_to(Post):
+        rows.filter(**{name: key}).update(**{name: new_key})
     Post.objects.filter(pk=key).update(id=new_key)

@@ -8,6 +8,7 @@ PostRecord, a layout can name:
     clock, zone      the time of day and its offset, where they stand apart from the date
     reposted_author  who wrote the reposted post
     reposted_text    its whole text
+    deleted          in TwitRank's export, marks a post whose text was erased
 """
 
 from collections.abc import Callable, Mapping
@@ -321,6 +322,7 @@ _COMMON_NAMES = {
     "author_id": "user_id_str user_id 用户id",
     "language": "lang",
     "repost_of": "retweeted_status_id retweet_id",
+    "deleted": "deleted",
     "reply_to": "in_reply_to_status_id_str in_reply_to_status_id in_reply_to_tweet_id",
 }
 

@@ -77,6 +77,7 @@ class RowReader:
             for field, place in self.places.items()
             if field in ("id", "text", "created_at", "author")
         )
+        self.is_export = self.own and self.places.keys() >= {"deleted", "counts_at"}
         self.platform = self.layout.platform or options.platform or hinted_platform(header)
         self.zone, self.day_first = options.zone(), options.day_first
         self.ids_rounded = False  # set by whoever has seen enough rows to tell
@@ -156,7 +157,11 @@ class RowReader:
             self._repair(post, extras)
         if self.layout.holds_accounts:
             return account_of(post)
-        return post if post.text else BadRow(row.line, "it has no text")
+        # An export also has posts of a picture alone, and those whose text was erased.
+        return post if post.text or (self.is_export and post.id) else BadRow(row.line, "it has no text")
+
+    def marks_deleted(self, row: RawRow) -> bool:
+        return self.is_export and row.cells[self.places["deleted"]].strip().lower() == "true"
 
     def _only_repost_columns_after(self, width: int) -> bool:
         return width < len(self.header) and all(name.startswith("源") for name in self.header[width:])

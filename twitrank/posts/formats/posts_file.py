@@ -16,9 +16,9 @@ from twitrank.posts.formats.layouts import KNOWN_NAMES
 from twitrank.posts.formats.options import ReadOptions
 from twitrank.posts.formats.post_rows import RowReader
 from twitrank.posts.formats.problems import BadRow, OtherContent, UnreadableFile
-from twitrank.posts.formats.tables import Header, RawRow, column_key, object_row, raw_rows
+from twitrank.posts.formats.tables import Header, RawRow, column_key, describe_header, object_row, raw_rows
 from twitrank.posts.formats.text_files import OnRead, open_text, read_head
-from twitrank.posts.record import AccountRecord, PostRecord, Record
+from twitrank.posts.record import AccountRecord, Deletion, PostRecord, Record
 
 Item = Record | BadRow
 
@@ -156,6 +156,8 @@ class PostsFile:
 
     def _read_rows(self, chunk: list[RawRow | BadRow]) -> Iterator[Item]:
         rows = [row for row in chunk if isinstance(row, RawRow)]
+        if rows and not self.format:
+            self._check_chosen_columns(rows)
         rounded = values.ids_were_rounded(self._cells(rows, "id"))
         numeric_dates = any(
             values.is_numeric_date(cell) for field in _TIMES for cell in islice(self._cells(rows, field), 5)
@@ -179,7 +181,16 @@ class PostsFile:
                     with_author(item, author)
                 if len(item.text) > limits.MAX_TEXT:
                     item = _too_long(row.line)
+                elif not item.text and reader.marks_deleted(row):
+                    yield item  # its row is kept for the sake of its grades
+                    item = Deletion(item.platform, item.id)
             yield item
+
+    def _check_chosen_columns(self, rows: list[RawRow]) -> None:
+        keys = {column_key(name) for header in {row.header for row in rows} for name in header}
+        for name in self.options.columns.values():
+            if name and column_key(name) not in keys:
+                raise OtherContent(self.path.name, f"it has no column {name!r}; found {describe_header(rows[0].header)}")
 
     def _cells(self, rows: Iterable[RawRow], field: str) -> Iterator[str]:
         header, place = None, None

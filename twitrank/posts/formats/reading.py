@@ -1,6 +1,6 @@
 """Posts from a file, a folder or an archive."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Sequence
 from pathlib import Path
 
 from twitrank.errors import UserError
@@ -13,21 +13,25 @@ OnProgress = Callable[[int, int], None]  # is told the bytes read, and the bytes
 
 
 def read_posts(
-    path: Path | str, options: ReadOptions | None = None, on_progress: OnProgress | None = None
+    path: Path | str,
+    options: ReadOptions | None = None,
+    on_progress: OnProgress | None = None,
+    files: Sequence[Path] | None = None,
 ) -> Iterator[Item]:
     """Every record, and a BadRow for each row that was left out.
 
     A file that cannot be read raises UserError. In a folder it becomes a BadRow with no line, and the others are read.
+    `files` chooses among those of a folder.
     """
     path, options = Path(path), options or ReadOptions()
     report = on_progress or (lambda done, total: None)
     if not path.exists():
         raise UserError(f"There is no file or folder {path}.")
     if path.is_dir():
-        yield from _read_folder(path, path.resolve().name, options, report)
+        yield from _read_folder(path, files or _files_in(path, path.resolve().name), options, report)
     elif is_archive(path):
         with unpacked(path) as folder:
-            yield from _read_folder(folder, path.name, options, report)
+            yield from _read_folder(folder, _files_in(folder, path.name), options, report)
     else:
         size = path.stat().st_size
         for item in PostsFile(path, options, lambda done: report(done, size)):
@@ -36,10 +40,14 @@ def read_posts(
             yield item
 
 
-def _read_folder(folder: Path, name: str, options: ReadOptions, report: OnProgress) -> Iterator[Item]:
-    sizes = {file: file.stat().st_size for file in data_files(folder)}
-    if not sizes:
+def _files_in(folder: Path, name: str) -> list[Path]:
+    if not (files := data_files(folder)):
         raise OtherContent(name, "it holds no CSV, TSV, JSON or xlsx file")
+    return files
+
+
+def _read_folder(folder: Path, files: Sequence[Path], options: ReadOptions, report: OnProgress) -> Iterator[Item]:
+    sizes = {file: file.stat().st_size for file in files}
     total, before = sum(sizes.values()), 0
     for file, size in sizes.items():
         relative = file.relative_to(folder).as_posix()

@@ -2,7 +2,7 @@
 
 import csv
 import re
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from datetime import UTC, datetime
 from typing import TextIO
 
@@ -41,15 +41,20 @@ def may_be_guarded(rows: Iterable[Sequence[str]]) -> bool:
     return not any(cell[0] in _FORMULA_SIGNS and not _NUMBER.fullmatch(cell) for row in rows for cell in row if cell)
 
 
-def write_csv(out: TextIO, header: Sequence[str], rows: Iterable[Iterable[object]], *, plain: bool = False) -> int:
-    """Write the rows and return their number. `plain` leaves out the byte-order mark and the guards, for programs."""
+def csv_pieces(header: Sequence[str], rows: Iterable[Iterable[object]], *, plain: bool = False) -> Iterator[str]:
+    """The header, then each row. `plain` leaves out the byte-order mark and the guards, for programs."""
     cell = plain_cell if plain else safe_cell
-    if not plain:
-        out.write("\ufeff")  # without it Excel does not read UTF-8
-    writer = csv.writer(out)
-    writer.writerow(header)
-    count = 0
+    line = csv.writer(_Echo()).writerow
+    yield ("" if plain else "\ufeff") + line(header)  # without the mark Excel does not read UTF-8
     for row in rows:
-        writer.writerow(map(cell, row))
-        count += 1
-    return count
+        yield line(map(cell, row))
+
+
+def write_csv(out: TextIO, header: Sequence[str], rows: Iterable[Iterable[object]], *, plain: bool = False) -> int:
+    """Write the rows, and return their number."""
+    return sum(1 for _ in map(out.write, csv_pieces(header, rows, plain=plain))) - 1
+
+
+class _Echo:
+    def write(self, line: str) -> str:
+        return line
