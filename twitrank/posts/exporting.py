@@ -31,7 +31,9 @@ def post_rows(progress: Progress, posts: QuerySet[Post] | None = None) -> Iterat
     """Oldest first, a page at a time. Of a deleted post only the id and time are given, which its grades need."""
     total = Tally.current().posts if posts is None else None
     fields = (_FIELDS.get(column, column) for column in HEADER)
-    rows = (Post.objects.all() if posts is None else posts).order_by("pk").values_list("pk", "spelling", "dated", *fields)
+    rows = (
+        (Post.objects.all() if posts is None else posts).order_by("pk").values_list("pk", "spelling", "dated", *fields)
+    )
     done, last = 0, -1
     while page := list(rows.filter(pk__gt=last)[:_PAGE]):
         for _, spelling, dated, *cells in page:

@@ -200,6 +200,9 @@ class LeftOut(models.Model):
     line = models.BigIntegerField()
     cause = models.TextField()
 
+    def __str__(self) -> str:
+        return f"{self.file}, line {self.line}: {self.cause}" if self.line else f"{self.file}: {self.cause}"
+
 
 class Batch(models.Model):
     """What one write did. Scoring follows batches and undo reverses them, so posts need no index for either."""

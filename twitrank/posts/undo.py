@@ -38,7 +38,7 @@ class Undone:
         sentences = {
             f"Known posts put back as they were: {self.restored:,}.": self.restored,
             f"Kept because editors have graded or marked them: {self.in_use:,}.": self.in_use,
-            f"Kept because another import or a fetch brought them too: {self.brought_again:,}.": self.brought_again,
+            f"Kept as they are, because another import or a fetch brought them too: {self.brought_again:,}.": self.brought_again,
         }
         return " ".join([f"Posts removed: {self.removed:,}.", *(line for line, count in sentences.items() if count)])
 
@@ -49,7 +49,9 @@ def undo_import(source: Import, progress: Progress) -> Undone:
     earlier_undone = Batch.objects.filter(source__undone_at__isnull=False)
     others = Batch.objects.exclude(source=source).exclude(pk__in=earlier_undone)
     # A post that an undone import added has stayed only for the sake of those that brought it again.
-    own = np.union1d(_keys(source.batches, "added"), np.intersect1d(_keys(source.batches), _keys(earlier_undone, "added")))
+    own = np.union1d(
+        _keys(source.batches, "added"), np.intersect1d(_keys(source.batches), _keys(earlier_undone, "added"))
+    )
     unwanted = own[~np.isin(own, _keys(others))]
     undone.brought_again = len(own) - len(unwanted)
     with bulk_writing():
@@ -108,7 +110,9 @@ def _restore_posts(changes: dict[int, dict[str, Any]]) -> int:
             text = post.text[:kept] + cut_mark
             values |= {"text": text, "tokens": token_string(text)}
             index.backend().remove([index.Entry(post.pk, post.tokens, post.platform, post.language)])
-            index.backend().add([index.Entry(post.pk, values["tokens"], post.platform, values.get("language", post.language))])
+            index.backend().add(
+                [index.Entry(post.pk, values["tokens"], post.platform, values.get("language", post.language))]
+            )
             rewritten.append(post.pk)
         else:
             values.pop("language", None)  # it is in the index, and changes only with the text

@@ -1,6 +1,6 @@
 """Reads one posts file, whatever tool wrote it. The content decides the format, never the file's name."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Generator, Iterable, Iterator
 from datetime import datetime
 from functools import cached_property
 from itertools import islice
@@ -45,7 +45,7 @@ class PostsFile:
         self.timeline_profile: Json = {}
         self.timeline_author: AccountRecord | None = None
 
-    def __iter__(self) -> Iterator[Item]:
+    def __iter__(self) -> Generator[Item, None, None]:
         """Raises OtherContent if the file holds no posts, and UnreadableFile where it cannot go on."""
         held: list[BadRow] = []  # until something is read, these may only mean that this is another kind of file
         items = self._items()
@@ -91,7 +91,7 @@ class PostsFile:
             raise
         yield from self._read_rows(chunk)
 
-    def rows_and_records(self, on_read: OnRead | None = None) -> Iterator[RawRow | Item]:
+    def rows_and_records(self, on_read: OnRead | None = None) -> Generator[RawRow | Item, None, None]:
         """Records from a platform's own JSON, and rows from everything else."""
         head = "" if is_workbook(self.path) else read_head(self.path)
         archive = self._archive(head)
@@ -190,7 +190,9 @@ class PostsFile:
         keys = {column_key(name) for header in {row.header for row in rows} for name in header}
         for name in self.options.columns.values():
             if name and column_key(name) not in keys:
-                raise OtherContent(self.path.name, f"it has no column {name!r}; found {describe_header(rows[0].header)}")
+                raise OtherContent(
+                    self.path.name, f"it has no column {name!r}; found {describe_header(rows[0].header)}"
+                )
 
     def _cells(self, rows: Iterable[RawRow], field: str) -> Iterator[str]:
         header, place = None, None

@@ -1,0 +1,25 @@
+// Sends a folder's paths along, leaves its pictures behind, and refuses too much before any of it travels.
+const uploadForm = document.getElementById("upload");
+const DATA_FILE = /\.(csv|tsv|tab|txt|json|jsonl|ndjson|js|xlsx|gz|bz2|xz|zst|zip|tar|tgz)$/i;
+// An archive from X also holds private messages, which should not leave the owner's machine.
+const PRIVATE_FILE = /^(?!(tweets?(-part\d+)?|account|profile|note-tweet)\.js$).*\.js$/i;
+
+uploadForm.addEventListener("submit", (event) => {
+  const { files, folder, paths } = uploadForm.elements;
+  const wanted = [...folder.files].filter((file) => DATA_FILE.test(file.name) && !PRIVATE_FILE.test(file.name));
+  const all = [...files.files, ...wanted];
+  const { maxBytes, maxFiles } = uploadForm.dataset;
+  let refusal = "";
+  if (!all.length) refusal = folder.files.length ? "That folder holds no table or JSON file." : "Choose a file first.";
+  else if (all.length > maxFiles) refusal = "That is too many files. Zip the folder, and upload the zip.";
+  else if (all.reduce((size, file) => size + file.size, 0) > maxBytes) refusal = "That is too large. Compress it first.";
+  document.getElementById("upload-state").textContent = refusal || "Uploading…";
+  if (refusal) return event.preventDefault();
+
+  paths.value = JSON.stringify(wanted.map((file) => file.webkitRelativePath));
+  if (wanted.length < folder.files.length) {
+    const kept = new DataTransfer();
+    wanted.forEach((file) => kept.items.add(file));
+    folder.files = kept.files;
+  }
+});
