@@ -19,16 +19,18 @@ _COUNTS = ("posts", "added", "updated", "erased", "accounts", "bad_rows", "skipp
 _BYTES_A_KEY = 8
 
 
-def import_posts(
-    path: Path,
-    progress: Progress,
-    options: ReadOptions | None = None,
-    *,
-    source: Import | None = None,
-    files: Sequence[Path] | None = None,
-) -> Import:
-    """Safe to run again with the same `source`. If a file breaks off, what came before is stored, and this raises."""
-    source = source or Import.objects.create(name=clean_text(path.name))
+def import_posts(path: Path, progress: Progress, options: ReadOptions | None = None) -> Import:
+    source = Import.objects.create(name=clean_text(path.name))
+    read_into(source, path, progress, options)
+    source.finished_at = timezone.now()
+    source.save(update_fields=["finished_at"])
+    return source
+
+
+def read_into(
+    source: Import, path: Path, progress: Progress, options: ReadOptions | None, files: Sequence[Path] | None = None
+) -> None:
+    """Safe to run again. If a file breaks off, what came before is stored, and then this raises."""
     run = _Run(source, progress)
     with bulk_writing():
         try:
@@ -41,11 +43,8 @@ def import_posts(
                 run.report()
         finally:
             run.save()  # also when cancelled, so that the part that was stored can be undone
-    source.finished_at = timezone.now()
-    source.save(update_fields=["finished_at"])
     if run.failure:
         raise run.failure
-    return source
 
 
 class _Run:

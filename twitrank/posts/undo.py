@@ -38,7 +38,7 @@ class Undone:
         sentences = {
             f"Known posts put back as they were: {self.restored:,}.": self.restored,
             f"Kept because editors have graded or marked them: {self.in_use:,}.": self.in_use,
-            f"Kept as they are, because another import or a fetch brought them too: {self.brought_again:,}.": self.brought_again,
+            f"Kept because another import or a fetch brought them too: {self.brought_again:,}.": self.brought_again,
         }
         return " ".join([f"Posts removed: {self.removed:,}.", *(line for line, count in sentences.items() if count)])
 

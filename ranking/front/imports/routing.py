@@ -15,7 +15,7 @@ from twitrank.errors import UserError
 from twitrank.jobs.uploads import discard_upload, unpacked_upload
 from twitrank.posts.formats import ReadOptions
 from twitrank.posts.formats.archives import data_files, is_archive, unpacked
-from twitrank.posts.importing import import_posts
+from twitrank.posts.importing import read_into
 from twitrank.posts.models import Import
 from twitrank.posts.record import clean_text
 from twitrank.posts.undo import undo_import
@@ -68,7 +68,7 @@ def contents_of(path: Path) -> Iterator[Contents]:
 
 def run_import(source: Import, path: Path, choices: Choices, progress: Progress) -> None:
     """Fills in `source`, which keeps the cause too if this raises UserError."""
-    source.notes, source.failure, source.undone_at = [], "", None
+    source.notes, source.failure, source.finished_at, source.undone_at = [], "", None, None
     try:
         if choices.headlines:
             for file in data_files(path) if path.is_dir() else [path]:
@@ -76,11 +76,11 @@ def run_import(source: Import, path: Path, choices: Choices, progress: Progress)
         else:
             with contents_of(path) as contents:
                 _import_contents(source, contents, choices, progress)
+        source.finished_at = timezone.now()
     except UserError as error:
-        source.failure = clean_text(str(error))
+        source.failure, source.finished_at = clean_text(str(error)), timezone.now()
         raise
     finally:
-        source.finished_at = timezone.now()
         source.save(update_fields=["notes", "failure", "queries", "finished_at", "undone_at"])
 
 
@@ -93,7 +93,7 @@ def _import_contents(source: Import, contents: Contents, choices: Choices, progr
     for folder in contents.collections:
         exchange.check_collection(folder, scale=choices.scale)
     if contents.posts:
-        import_posts(contents.path, progress, choices.reading, source=source, files=contents.posts)
+        read_into(source, contents.path, progress, choices.reading, contents.posts)
     for folder in contents.collections:
         _note(source, exchange.import_collection(folder, progress, **signing))
     for file in contents.judgments:

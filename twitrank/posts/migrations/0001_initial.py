@@ -9,6 +9,7 @@ class Migration(migrations.Migration):
     initial = True
 
     dependencies = [
+        ('jobs', '0001_initial'),
         migrations.swappable_dependency(settings.AUTH_USER_MODEL),
     ]
 
@@ -50,9 +51,20 @@ class Migration(migrations.Migration):
                 ('id', models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name='ID')),
                 ('name', models.TextField()),
                 ('created_at', models.DateTimeField(default=django.utils.timezone.now)),
+                ('finished_at', models.DateTimeField(null=True)),
                 ('undone_at', models.DateTimeField(null=True)),
-                ('report', models.JSONField(default=dict)),
+                ('posts', models.BigIntegerField(default=0)),
+                ('added', models.BigIntegerField(default=0)),
+                ('updated', models.BigIntegerField(default=0)),
+                ('erased', models.BigIntegerField(default=0)),
+                ('accounts', models.BigIntegerField(default=0)),
+                ('bad_rows', models.BigIntegerField(default=0)),
+                ('skipped_files', models.BigIntegerField(default=0)),
+                ('queries', models.JSONField(default=list)),
+                ('notes', models.JSONField(default=list)),
+                ('failure', models.TextField(blank=True)),
                 ('created_by', models.ForeignKey(null=True, on_delete=django.db.models.deletion.SET_NULL, related_name='+', to=settings.AUTH_USER_MODEL)),
+                ('job', models.ForeignKey(null=True, on_delete=django.db.models.deletion.SET_NULL, related_name='+', to='jobs.job')),
             ],
         ),
         migrations.CreateModel(
@@ -66,6 +78,16 @@ class Migration(migrations.Migration):
                 ('seen', models.BinaryField(default=bytes)),
                 ('changes', models.JSONField(default=dict)),
                 ('source', models.ForeignKey(null=True, on_delete=django.db.models.deletion.CASCADE, related_name='batches', to='posts.import')),
+            ],
+        ),
+        migrations.CreateModel(
+            name='LeftOut',
+            fields=[
+                ('id', models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name='ID')),
+                ('file', models.TextField()),
+                ('line', models.BigIntegerField()),
+                ('cause', models.TextField()),
+                ('source', models.ForeignKey(on_delete=django.db.models.deletion.CASCADE, related_name='left_out', to='posts.import')),
             ],
         ),
         migrations.CreateModel(

@@ -1,0 +1,116 @@
+import gzip
+import io
+from datetime import UTC, datetime
+
+import pytest
+from hypothesis import HealthCheck, given, settings
+from hypothesis import strategies as st
+
+from tests.factories import make_record
+from tests.posts.formats.helpers import save
+from twitrank.errors import UserError
+from twitrank.posts.exporting import write_posts
+from twitrank.posts.importing import import_posts, read_into
+from twitrank.posts.models import Account, Import, Post
+from twitrank.posts.record import Deletion, PostRecord
+from twitrank.posts.removal import remove_posts
+from twitrank.posts.store import store
+from twitrank.progress import Progress
+
+pytestmark = pytest.mark.django_db
+SILENT = Progress()
+
+
+def exported():
+    out = io.StringIO()
+    write_posts(out, SILENT)
+    return out.getvalue()
+
+
+def stored_records():
+    return [(post.as_record(), post.deleted) for post in Post.objects.select_related("account").order_by("pk")]
+
+
+def empty_the_site():
+    keys = list(Post.objects.values_list("pk", flat=True))
+    for start in range(0, len(keys), 500):
+        remove_posts(keys[start : start + 500])
+    Account.objects.all().delete()
+
+
+def test_the_report_counts_what_was_new_and_keeps_each_bad_row(tmp_path):
+    import_posts(save(tmp_path, "id,text,likes\n1,a,1\n2,b,1\n"), SILENT)
+    source = import_posts(save(tmp_path, "id,text,likes\n1,a,1\n2,b,5\n3,c,1\n4,d,many\n"), SILENT)
+    source.refresh_from_db()
+    assert source.summary == "Read 3 posts: 1 new, 1 updated, 1 known already. Left out 1 bad row."
+    assert list(map(str, source.left_out.all())) == ["posts.csv, line 5: likes: 'many' is not a count"]
+
+
+def test_an_import_that_runs_again_counts_nothing_twice(tmp_path):
+    path = save(tmp_path, "id,text,likes\n1,a,1\n2,b,many\n")
+    source = import_posts(path, SILENT)
+    read_into(source, path, SILENT, None)
+    assert (source.posts, source.added, source.bad_rows, source.left_out.count()) == (1, 1, 1, 1)
+
+
+def test_a_file_that_breaks_off_fails_but_keeps_what_came_before(tmp_path):
+    content = gzip.compress(("id,text\n" + "".join(f"{n},{'word ' * 100}\n" for n in range(2000))).encode())
+    with pytest.raises(UserError, match="cut off"):
+        import_posts(save(tmp_path, content[:-20]), SILENT)
+    assert Import.objects.get().posts == Post.objects.count() > 1900
+
+
+def test_deleted_and_wordless_posts_survive_the_round_trip_and_no_erased_word_leaves(tmp_path):
+    gone = make_record("Withdrawn words", author="private_person")
+    store([gone, make_record("", platform="bluesky"), Deletion("x", gone.id)])
+    export = exported()
+    assert "Withdrawn" not in export and "private_person" not in export
+    empty_the_site()
+    import_posts(save(tmp_path, export), SILENT)
+    assert [(record.platform, deleted) for record, deleted in stored_records()] == [("x", True), ("bluesky", False)]
+    assert exported() == export
+
+
+words = st.text(st.sampled_from("a 震'\"=@-+,\t\r\n&;\\🔥0"), max_size=10) | st.sampled_from(
+    ["NA", "&amp;", "007", "1e5"]
+)
+counts = st.none() | st.integers(0, 2**31 - 1)
+times = st.datetimes(datetime(2007, 1, 1), datetime(2026, 1, 1), timezones=st.just(UTC))  # noqa: DTZ001
+records = st.builds(
+    PostRecord,
+    id=st.sampled_from(["", "007", "1385699512715522051", "at://did:plc:a/b/c", "-5", "z0JH2lOMb"]),
+    platform=st.sampled_from(["", "x", "weibo"]),
+    created_at=times,
+    counts_at=st.none() | times,
+    text=words,
+    author=words,
+    author_name=words,
+    author_description=words,
+    author_location=words,
+    author_verified=st.none() | st.booleans(),
+    followers=counts,
+    likes=counts,
+)
+
+
+@settings(suppress_health_check=[HealthCheck.function_scoped_fixture])
+@given(posts=st.lists(records, min_size=1, max_size=4))
+def test_export_then_import_loses_nothing(tmp_path, posts):
+    empty_the_site()
+    store(posts)
+    before, export = stored_records(), exported()
+    empty_the_site()
+    assert import_posts(save(tmp_path, export), SILENT).bad_rows == 0
+    assert stored_records() == before
+
+
+def test_real_files_import_twice_without_change_and_survive_the_round_trip(shared, tmp_path):
+    folders = [shared / "samples" / name for name in ("twarc2", "bluesky", "mastodon", "weibo-spider", "weibo-crawler")]
+    for folder in folders:
+        import_posts(folder, SILENT)
+    export = exported()
+    assert [import_posts(folder, SILENT).added for folder in folders] == [0] * 5
+    assert exported() == export
+    empty_the_site()
+    import_posts(save(tmp_path, export), SILENT)
+    assert exported() == export
