@@ -2,7 +2,8 @@
 
 from collections.abc import Sequence
 from datetime import datetime
-from operator import attrgetter
+from itertools import compress
+from operator import attrgetter, ne
 from typing import Any
 
 from django.db.models import Max
@@ -16,7 +17,7 @@ PROFILE = (
     *("handle", "name", "description", "verification", "location"),
     *("verified", "followers", "following", "statuses", "favourites"),
 )
-_COLUMNS = ("platform", "source_id", "handle_key", "seen_at", *PROFILE)
+_FIELDS = ("platform", "source_id", "handle_key", "seen_at", *PROFILE)
 _UNKNOWN = (None, "")
 _MAX_KEY = 500  # PostgreSQL cannot index much more
 
@@ -108,9 +109,9 @@ class Sightings:
         for author, account in zip(authors, stored_as, strict=True):
             author.id = account.id
         for account in known:
-            if (after := account.values()) != before[account.id]:
-                columns = zip(_COLUMNS, before[account.id], after, strict=True)
-                self.changes[account.id] = {name: (old, now) for name, old, now in columns if old != now}
+            if (after := account.values()) != (earlier := before[account.id]):
+                places = compress(range(len(_FIELDS)), map(ne, earlier, after))
+                self.changes[account.id] = {_FIELDS[place]: (earlier[place], after[place]) for place in places}
         apply_changes(Account, {key: {n: now for n, (_, now) in each.items()} for key, each in self.changes.items()})
 
     def _insert(self, new: Sequence[Author]) -> None:
@@ -119,7 +120,7 @@ class Sightings:
         adapt = time_adapter()
         last = Account.objects.aggregate(last=Max("pk"))["last"] or 0
         copy_rows(
-            Account, _COLUMNS, [(a.platform, a.source_id, a.handle_key, adapt(a.seen_at), *a.profile) for a in new]
+            Account, _FIELDS, [(a.platform, a.source_id, a.handle_key, adapt(a.seen_at), *a.profile) for a in new]
         )
         # Writers hold the tally's lock, so the keys after the last are these rows', in order.
         self.added = list(Account.objects.filter(pk__gt=last).order_by("pk").values_list("pk", flat=True))
@@ -128,7 +129,7 @@ class Sightings:
 
 
 def _known_accounts(authors: Sequence[Author]) -> list[Author]:
-    columns = ("id", *_COLUMNS)
+    columns = ("id", *_FIELDS)
     rows = select_rows(Account, columns, "source_id", {author.source_id for author in authors} - {""})
     found = {(row[1], row[2]) for row in rows}
     handles = {author.handle_key for author in authors if (author.platform, author.source_id) not in found} - {""}

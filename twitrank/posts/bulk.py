@@ -17,6 +17,7 @@ _EPOCH = _UTC_EPOCH.replace(tzinfo=None)
 
 
 def _sqlite_time(time: datetime | None) -> str | None:
+    # Arithmetic drops or adds a zone several times faster than `replace`.
     return time and (time - _UTC_EPOCH + _EPOCH).isoformat(" ")
 
 
@@ -27,7 +28,7 @@ def time_adapter() -> Callable[[datetime | None], Any]:
 
 def aware(time: datetime | None) -> datetime | None:
     """A time as the database gave it."""
-    return time and time.replace(tzinfo=time.tzinfo or UTC)
+    return time and (time if time.tzinfo else time - _EPOCH + _UTC_EPOCH)
 
 
 def select_rows(model: type[Model], fields: Sequence[str], column: str, wanted: Collection[Any]) -> list[Any]:

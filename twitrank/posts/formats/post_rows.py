@@ -33,6 +33,7 @@ def parse_platform(cell: str) -> str:
     return _PLATFORM_NAMES.get(key, key)
 
 
+@lru_cache(maxsize=64)
 def _parse_verified(cell: str) -> bool | None:
     return _WEIBO_BADGES[cell.strip()] if cell.strip() in _WEIBO_BADGES else values.parse_flag(cell)
 
@@ -123,11 +124,16 @@ class RowReader:
 
     def _other_id(self, cell: str) -> str:
         """A rounded id of another post or of the author is unknown; the post itself is still good."""
+        if self._is_plain_id(cell):
+            return cell
         try:
             found = values.parse_id(_unguarded_text(cell).removeprefix(self.layout.id_prefix))
         except ValueError:
             return ""
         return "" if self.ids_rounded and values.may_be_rounded(found) else found
+
+    def _is_plain_id(self, cell: str) -> bool:
+        return not self.ids_rounded and len(cell) < 21 and cell.isascii() and cell.isdigit()
 
     def read(self, row: RawRow) -> PostRecord | AccountRecord | BadRow:
         cells = row.cells
@@ -144,7 +150,8 @@ class RowReader:
                     found[field] = parse(cell)
             extras = {name: found.pop(name, "") for name in self.extras} if self.extras else {}
             field = "id"
-            self._settle_id(found, extras)
+            if extras or not (self.own and self._is_plain_id(found.get("id", ""))):
+                self._settle_id(found, extras)
             field = "created_at"
             found[field] = self._created_at(found, extras)
             if "counts_at" in found:

@@ -9,6 +9,7 @@ import unicodedata
 from collections.abc import Iterable
 from datetime import UTC, datetime, timedelta, timezone, tzinfo
 from decimal import Decimal
+from functools import lru_cache
 
 from dateutil import parser
 
@@ -51,6 +52,7 @@ def _normal(cell: str) -> str:
     return unicodedata.normalize("NFKC", cell).strip()
 
 
+@lru_cache(maxsize=1 << 14)  # most counts are small, and a look-up is faster still than the call
 def parse_count(cell: str) -> int | None:
     """A whole number from 0 up, also as 1,200, 1 200, 12.0, 1.2K or 3万."""
     if len(cell) < 10 and cell.isdecimal():
