@@ -9,7 +9,7 @@ from twitrank.posts import store as write_path
 from twitrank.posts.models import Account, Batch, Post, Tally
 from twitrank.posts.record import AccountRecord, Deletion, PostRecord
 from twitrank.posts.signals import posts_stored
-from twitrank.posts.store import store
+from twitrank.posts.store import find_keys, store
 
 pytestmark = pytest.mark.django_db
 LATER = NOON + timedelta(days=2)
@@ -25,11 +25,29 @@ def the_post():
 
 def test_a_record_comes_back_as_it_went_in_and_can_be_searched():
     record = PostRecord(
-        id="7", platform="x", created_at=NOON + timedelta(microseconds=5), text="Rivers flooding",
-        link="https://example.org", author="Witness", author_id="9", author_name="A Witness",
-        author_description="Here", author_verified=False, author_location="Leeds", language="en",
-        followers=1, following=2, statuses=3, favourites=4, reposts=0, replies=6, likes=None,
-        repost_of="5", reply_to="6", counts_at=LATER, author_verification="business",
+        id="7",
+        platform="x",
+        created_at=NOON + timedelta(microseconds=5),
+        text="Rivers flooding",
+        link="https://example.org",
+        author="Witness",
+        author_id="9",
+        author_name="A Witness",
+        author_description="Here",
+        author_verified=False,
+        author_location="Leeds",
+        language="en",
+        followers=1,
+        following=2,
+        statuses=3,
+        favourites=4,
+        reposts=0,
+        replies=6,
+        likes=None,
+        repost_of="5",
+        reply_to="6",
+        counts_at=LATER,
+        author_verification="business",
     )
     stored = store([record])
     assert the_post().as_record() == record
@@ -135,3 +153,12 @@ def test_a_long_write_takes_many_batches_but_wakes_jobs_seldom(monkeypatch, djan
     batches = list(Batch.objects.order_by("pk"))
     assert [key for batch in batches for key in batch.fresh_keys] == keys
     assert announced == [batches[0], batches[4]]
+
+
+def test_keys_are_found_by_id_unless_it_is_unclear_which_platform_is_meant():
+    on_x, on_weibo, alone = store(
+        [make_record(id="3501756485200075", platform=name) for name in ("x", "weibo")] + [make_record(id="only")]
+    ).keys
+    ids = ["3501756485200075", "z0JH2lOMb", "only", "missing"]
+    assert find_keys("x", ids) == {"3501756485200075": on_x, "only": alone}
+    assert find_keys(None, ids) == {"z0JH2lOMb": on_weibo, "only": alone}

@@ -7,10 +7,10 @@ from typing import Any
 
 import msgspec
 from django.utils import timezone
-from judging.queries.headlines import import_headlines
 
 from judging.desk import exchange
 from judging.desk.exchange.importing import collection_file, kind_of
+from judging.queries.headlines import import_headlines
 from twitrank.errors import UserError
 from twitrank.jobs.uploads import discard_upload, unpacked_upload
 from twitrank.posts.formats import ReadOptions
