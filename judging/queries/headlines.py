@@ -60,8 +60,7 @@ def import_headlines(path: Path | str, progress: Progress) -> str:
     file = clean_text(path.name)[:200]
     suffixes = {suffix.lower() for suffix in path.suffixes[-2:]}
     if suffixes & _FEEDS:
-        items = _saved_feed(path)
-        return _outcome(path, len(items), store_news(items, file=file), 0)
+        return _import_feed(path, file)
     read = bad = 0
 
     def good_items() -> Iterator[Item]:
@@ -94,7 +93,7 @@ def _outcome(path: Path, read: int, added: int, bad: int) -> str:
     return f"{path.name}: {added:,} new headlines of {read:,} read." + (f" Lines left out: {bad:,}." if bad else "")
 
 
-def _saved_feed(path: Path) -> list[Item]:
+def _import_feed(path: Path, file: str) -> str:
     from judging.queries.feeds.parsing import parse_feed
 
     try:
@@ -107,7 +106,8 @@ def _saved_feed(path: Path) -> list[Item]:
     document = parse_feed(body)
     for item in document.items:
         item.outlet = item.outlet or document.title[:100]
-    return document.items
+    added = store_news(document.items, undated_at=document.newest_at, file=file)
+    return _outcome(path, len(document.items), added, 0)
 
 
 def _text_lines(path: Path) -> Iterator[str | BadRow]:

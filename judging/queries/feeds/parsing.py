@@ -5,6 +5,7 @@ import io
 import re
 from collections.abc import Iterator
 from dataclasses import dataclass, field
+from datetime import UTC, datetime, timedelta
 from typing import Any
 from urllib.parse import urljoin, urlsplit, urlunsplit
 from xml.etree.ElementTree import Element, ParseError
@@ -42,6 +43,13 @@ class Document:
     title: str = ""
     items: list[Item] = field(default_factory=list)
     sitemaps: list[str] = field(default_factory=list)  # what a sitemap index lists, newest first
+
+    @property
+    def newest_at(self) -> datetime | None:
+        """The date of the newest item. One that is dated well into the future is a mistake, and does not count."""
+        now = datetime.now(UTC)
+        dates = [item.published_at for item in self.items if item.published_at]
+        return max((min(date, now) for date in dates if date < now + timedelta(days=1)), default=None)
 
 
 def parse_feed(body: bytes, *, url: str = "", content_type: str = "") -> Document:

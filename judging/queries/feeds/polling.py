@@ -21,7 +21,6 @@ INTERVAL = timedelta(minutes=15)
 LONGEST_WAIT = timedelta(hours=8)
 SITEMAPS_READ = 3  # of those that an index lists
 
-_CLOCK_SKEW = timedelta(days=1)
 _HINTS = {
     401: "The feed needs a sign-in.",
     403: "It does not let this machine read the feed.",
@@ -77,11 +76,8 @@ def _read(feed: Feed) -> int:
         for address in document.sitemaps[:SITEMAPS_READ]:
             document.items += _document(session.get(address)).items
 
-    now = timezone.now()
-    dates = [item.published_at for item in document.items if item.published_at]
-    newest = max((min(date, now) for date in dates if date < now + _CLOCK_SKEW), default=None)
     feed.name = feed.name or document.title[:100] or site_of(feed.url)[:100]
-    added = store_news(document.items, feed=feed, undated_at=newest)
+    added = store_news(document.items, feed=feed, undated_at=document.newest_at)
     # An index can stay the same while the sitemaps that it lists change.
     validators = {} if document.sitemaps else response.headers
     # Saved after the headlines: were the worker killed in between, a 304 would hide them for good.
@@ -89,7 +85,7 @@ def _read(feed: Feed) -> int:
         name=feed.name,
         etag=clean_text(validators.get("ETag", "")),
         last_modified=clean_text(validators.get("Last-Modified", "")),
-        newest_item_at=newest or (now if added else feed.newest_item_at),
+        newest_item_at=document.newest_at or (timezone.now() if added else feed.newest_item_at),
         headline_count=F("headline_count") + added,
     )
     return added

@@ -9,7 +9,7 @@ from django.utils import timezone
 
 from judging.queries.models import Headline, Suggestion
 from judging.queries.suggesting.grouping import EVENT_SPAN, Report, assign_groups
-from judging.queries.suggesting.wording import Story, bare_title, describe
+from judging.queries.suggesting.wording import FEWEST_WORDS, Story, bare_title, describe
 from twitrank.jobs.queue import RunAgain
 from twitrank.progress import Progress
 
@@ -47,6 +47,9 @@ def suggest(progress: Progress) -> str:
 def _file_under(suggestion: Suggestion, new: Sequence[Headline]) -> None:
     members = sorted([*(suggestion.headlines.all() if suggestion.pk else ()), *new], key=lambda h: h.published_at)
     wording = describe([Story(h.text, h.summary, h.names, h.places) for h in members[:_DESCRIBED_FROM]])
+    if len(wording.words.split()) < FEWEST_WORDS and not suggestion.pk:  # such as "Crossword", which is no event
+        Headline.objects.filter(pk__in=[h.pk for h in new]).update(awaits_grouping=False)
+        return
     start = (members[0].published_at - LEAD_TIME).replace(minute=0, second=0, microsecond=0)
     with transaction.atomic():
         if not suggestion.pk:

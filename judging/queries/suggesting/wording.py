@@ -5,37 +5,23 @@ from collections import Counter, defaultdict
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
+from judging.queries.suggesting.vocabulary import CHINESE_FILLER, FILLER, HAPPENINGS
 from twitrank.text.bav import Role, find_terms
 from twitrank.text.bav.chinese import segment
-from twitrank.text.bav.english_words import look_up
+from twitrank.text.bav.english_words import NOT_NAMES, look_up
 from twitrank.text.language import guess_language
 from twitrank.text.places import Place, find_places, locate
-from twitrank.text.tokens import HAN, STOP_WORDS, token_string, tokenize
+from twitrank.text.tokens import HAN, token_string, tokenize
 
 FEWEST_WORDS, USUAL_WORDS, MOST_WORDS = 2, 3, 5
 
-_NAME, _NOUN, _VERB, _OTHER = 1.5, 1.0, 0.8, 0.4
+_MOST_NAMES = 2  # which leaves room for what happened
+_NAME, _HAPPENING, _NOUN, _VERB, _OTHER = 1.5, 1.35, 1.0, 0.8, 0.4
 _WORD = re.compile(r"(?:[A-Z]\.){2,}|[^\W_]+(?:['’&-][^\W_]+)*")
+_CONTRACTION = re.compile(r"\w+n['’]t\b|['’](?:s|ll|re|ve|d|m)\b")
 _HAS_HAN = re.compile(f"[{HAN}]")
 _LABEL = re.compile(r"^((?:[A-Z]\w+ ?){1,3}|In \w+): ")
 _TRAILER = re.compile(r" \| .*| [-–—] (?:video|live|in pictures|podcast|as it happened)\W*$|[(（](?:组?图|视频)[)）]")
-# What headlines say about any event.
-_FILLER = STOP_WORDS | set(
-    tokenize(
-        "say said tell ask call warn urge show find found reveal report announce confirm claim make made take took get "
-        "got give go come see look keep put set use need want seek face hit hold begin start continue remain become "
-        "bring help try think know mean expect plan move turn new news latest live update breaking exclusive video "
-        "watch photo picture opinion analysis explainer first last next year month week day hour time today people "
-        "man woman men women thing way official source expert big top high low good best bad most many much least "
-        "amid despite against before during between across near off down back again still now really almost ahead "
-        "may might should must who whose one two three four five six seven eight nine ten dozen hundred thousand "
-        "million billion former number part record major key"
-    )
-)
-_CHINESE_FILLER = re.compile(
-    "记者|表示|回应|发布|举行|召开|进行|发生|最新|今日|今天|昨日|今年|明年|下月|目前|已经|正在|如何|为何|什么|这些|一个|多个|多地|首次|"
-    "相关|有关|可能|或将|再次|视频|组图|独家|快讯|消息|媒体|专家|官方|网友|男子|女子|[一二两三四五六七八九十百千万亿多]+[人名年月日个元]?"
-)
 
 
 class Story(NamedTuple):
@@ -65,39 +51,48 @@ def describe(stories: Sequence[Story]) -> Wording:
     """Words score by their kind, by how many of the headlines use them, and by recurring in the summaries."""
     scores: dict[str, float] = defaultdict(float)
     spellings: dict[str, Counter[str]] = defaultdict(Counter)
-    orders = []
+    orders, names = [], set()
     for story in stories:
         summary = f" {token_string(story.summary)} "
         weighted = {token_string(word, for_query=True): (word, weight) for word, weight in _weighted_words(story)}
         for position, (key, (word, weight)) in enumerate(weighted.items()):
             scores[key] += weight * (1.3 if f" {key} " in summary else 1) * (1 - 0.015 * min(position, 20))
             spellings[key][word] += 1
+            if weight == _NAME:
+                names.add(key)
         orders.append(list(weighted))
     for key in scores:
         scores[key] *= spellings[key].total() ** 0.5
     shared = {key for key in scores if len(stories) > 1 and spellings[key].total() > 0.6 * len(stories)}
-    chosen = _choose(sorted(scores, key=scores.__getitem__, reverse=True), shared, spellings)
+    spelled = {key: spellings[key].most_common(1)[0][0] for key in sorted(scores, key=lambda key: -scores[key])}
+    chosen = _choose(spelled, shared, names)
     typical = max(range(len(stories)), key=lambda at: (len({*chosen} & {*orders[at]}), -len(orders[at])))
     order = orders[typical]
     chosen.sort(key=lambda key: order.index(key) if key in order else len(order))
-    words = [spellings[key].most_common(1)[0][0] for key in chosen]
+    words = [spelled[key] for key in chosen]
     if len(" ".join(words).split()) < FEWEST_WORDS:
-        words = _WORD.findall(bare_title(stories[typical].title))[:MOST_WORDS]
+        words = _words_of(bare_title(stories[typical].title))[:MOST_WORDS]
     return Wording(" ".join(words), _place(stories), stories[typical].title)
 
 
-def _choose(ranked: list[str], shared: set[str], spellings: dict[str, Counter[str]]) -> list[str]:
+def _choose(ranked: dict[str, str], shared: set[str], names: set[str]) -> list[str]:
     """Platforms want every word in a post, so a fourth is taken only if the outlets agree on it."""
     chosen: list[str] = []
-    length = 0
-    for key in ranked:
-        size = len(next(iter(spellings[key])).split())
+    for key, word in ranked.items():
         if len(chosen) >= USUAL_WORDS + (key in shared):
             break
-        if length + size <= MOST_WORDS and not any({*key.split()} & {*other.split()} for other in chosen):
+        too_long = len(" ".join([word, *map(ranked.__getitem__, chosen)]).split()) > MOST_WORDS
+        enough_names = key in names and len(names.intersection(chosen)) >= _MOST_NAMES
+        if not (too_long or enough_names or any(_repeats(word, ranked[other]) for other in chosen)):
             chosen.append(key)
-            length += size
     return chosen
+
+
+def _repeats(word: str, other: str) -> bool:
+    """Whether the two share a stem, or are a town and its country."""
+    places = [mention.place for mention in find_places(f"{word} / {other}")]
+    nested = len(places) == 2 and (places[0].contains(places[1]) or places[1].contains(places[0]))
+    return nested or not {*tokenize(word)}.isdisjoint(token_string(other, for_query=True).split())
 
 
 def _weighted_words(story: Story) -> Iterator[tuple[str, float]]:
@@ -108,6 +103,7 @@ def _weighted_words(story: Story) -> Iterator[tuple[str, float]]:
     # A name of several words stays whole, and reads better so.
     units = sorted({*tagged, *names, *(mention.name for mention in find_places(title))}, key=len, reverse=True)
     units = [re.escape(unit) for unit in units if len(unit.split()) <= 2 or find_places(unit)]
+    title_case = not re.search(r"\b[a-z]{5}", title)
     edge = "" if _HAS_HAN.search(title) else r"\b"
     parts = re.split(f"{edge}({'|'.join(units)})(?![a-z])", title) if units else [title]
     for position, part in enumerate(parts):
@@ -115,23 +111,31 @@ def _weighted_words(story: Story) -> Iterator[tuple[str, float]]:
             # "US" is lost among the stop words, and so finds nothing.
             yield part, _NAME if len(token_string(part)) > 2 or _HAS_HAN.search(part) else _OTHER
             continue
-        for word in segment(part) if _HAS_HAN.search(part) else _WORD.findall(re.sub(r"['’]s\b", "", part)):
+        for word in _words_of(part):
             if weight := _weight(word, roles.get(word.lower()), story):
-                ordinary = word.istitle() and weight < _NAME
-                yield word.lower() if ordinary else word, weight
+                ordinary = word.istitle() and weight < _NAME and (title_case or title.startswith(word))
+                yield word.lower() if ordinary and word.lower() not in NOT_NAMES else word, weight
+
+
+def _words_of(text: str) -> list[str]:
+    if _HAS_HAN.search(text):
+        return [word for word in segment(text) if _WORD.match(word)]
+    return _WORD.findall(_CONTRACTION.sub("", text))
 
 
 def _weight(word: str, role: Role | None, story: Story) -> float:
     tokens = tokenize(word)
-    if len(word) < 2 or not word[0].isalpha() or _FILLER.issuperset(tokens) or _CHINESE_FILLER.fullmatch(word):
+    if len(word) < 2 or not word[0].isalpha() or FILLER.issuperset(tokens) or CHINESE_FILLER.fullmatch(word):
         return 0
+    if HAPPENINGS.intersection(tokens):
+        return _HAPPENING
     if _HAS_HAN.search(word):
         return _VERB if role is Role.BEHAVIOR else _NOUN + 0.1 * min(len(word) - 2, 2)
     if any(word in name.split() for name in story.names):
         return _NAME
     tag = look_up(word).tag
     if not tag and word[0].isupper():
-        return _NAME - 0.3 * ("’" in word or "'" in word)
+        return _NOUN if word.lower() in NOT_NAMES else _NAME
     kind = _VERB if role is Role.BEHAVIOR or tag.startswith("VB") else _NOUN if tag[:2] in ("NN", "") else _OTHER
     return kind * (0.85 + 0.025 * min(len(word), 10))  # longer words are rarer
 
@@ -145,7 +149,8 @@ def _place(stories: Sequence[Story]) -> str:
             # "in Dublin" says where, while "Dublin says" may not.
             where = {each.place for each in mentions if text[: each.start].endswith((" in ", " near ", " off ", "在"))}
             for place in dict.fromkeys(mention.place for mention in mentions):
-                votes[place] += weight * (1.5 if place in where else 1)
+                if place in where or text is story.title or not place.depth:  # in a summary, it may be a firm's name
+                    votes[place] += weight * (1.5 if place in where else 1)
         for place in dict.fromkeys(place for tag in story.places for place in locate(tag)):
             votes[place] += 0.8
     if not votes:
