@@ -1,0 +1,5 @@
+"""A fictional news day, built through the real import and the real training."""
+
+from ranking.front.demo.building import build
+
+__all__ = ["build"]

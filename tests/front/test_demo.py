@@ -1,0 +1,38 @@
+from datetime import timedelta
+
+import pytest
+from django.utils import timezone
+
+from judging.desk.models import Answer
+from judging.queries.models import Query, Suggestion
+from ranking.front.demo import build
+from ranking.front.demo.script import Script
+from tests.factories import NOON
+from twitrank.posts.models import Account, Post
+from twitrank.progress import Progress
+from twitrank.text.language import LANGUAGES
+
+
+def test_the_demo_is_a_trained_site_with_work_left_to_do(as_admin, run_jobs):
+    build(Progress())
+    run_jobs()
+
+    assert Query.objects.count() == 12
+    assert Query.objects.filter(candidates__needed__gt=0).distinct().count() == 3
+    assert Answer.objects.exists() and not Answer.objects.filter(model_labelled=False).exists()
+    assert Suggestion.objects.filter(outlets__gt=1).exists()
+    assert timezone.now() - Post.objects.latest("pk").created_at < timedelta(hours=1)
+    assert all("Fictional" in account.description or "虚构" in account.description for account in Account.objects.all())
+    assert "Port Merrow" in as_admin.get("/").text
+    stories = as_admin.get("/api/news").text
+    assert "Skerrow" in stories and "ramen" not in stories
+    assert all(outlet in as_admin.get("/experts/").text for outlet in ("Merrow Courier", "青屿日报"))
+
+
+@pytest.mark.parametrize("language", LANGUAGES)
+def test_the_script_leaves_no_placeholder_and_links_to_no_real_site(language):
+    script = Script(language, NOON)
+    texts = [post.text for post in script.posts] + script.outside_headlines
+    assert not [text for text in texts if any(mark in text for mark in ("{", "}", "LINK"))]
+    assert all(post.link.split("/")[2].endswith(".example") for post in script.posts if post.link)
+    assert script.posts == Script(language, NOON).posts
