@@ -1,15 +1,10 @@
-"""How far editors agree, as arithmetic on arrays. Grades are the whole numbers 0 to `levels - 1`."""
+"""How far editors agree, as arithmetic on arrays.
 
-from collections.abc import Iterable
+`counts` has a row for each post and a column for each grade, and says how many editors gave the post that grade.
+"""
 
 import numpy as np
 from numpy.typing import NDArray
-
-
-def value_counts(units: Iterable[Iterable[int]], levels: int) -> NDArray[np.int64]:
-    """One row a post, saying how many editors gave it each grade."""
-    rows = [[values.count(level) for level in range(levels)] for values in map(list, units)]
-    return np.array(rows, dtype=np.int64).reshape(-1, levels)
 
 
 def coincidences(counts: NDArray[np.int64]) -> NDArray[np.float64]:

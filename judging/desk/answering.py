@@ -13,7 +13,7 @@ from judging.desk.settling import announce_grades, settle
 from judging.queries.models import Query
 from twitrank.errors import UserError
 from twitrank.posts.record import clean_text
-from twitrank.sql import execute, insert_rows, select, stamp
+from twitrank.sql import execute, insert_rows, select, stamp, update_rows
 
 LONGEST_NOTE = 2000
 ANSWER_COLUMNS = ("candidate", "editor", "kind", "grade", "note", "decides", "stands", "at", "seconds", "token")
@@ -24,6 +24,16 @@ Seconds = Annotated[float, Meta(ge=0, le=10**9)]
 
 # Requests are delayed by different amounts, so only a clearly older answer counts as overtaken.
 _CLOCK_SLACK = timedelta(minutes=1)
+
+_CANDIDATE = """
+    SELECT copy_key, EXISTS (SELECT 1 FROM desk_answer WHERE token = %s)
+    FROM queries_candidate WHERE id = %s AND query_id = %s
+"""
+# An editor has one answer that stands, and review has one decision, whichever admin made it.
+_STANDING = """
+    SELECT id, at > %s, kind, grade, note FROM desk_answer
+    WHERE candidate_id = %s AND stands AND decides = %s AND (decides OR editor_id = %s)
+"""
 
 
 class Given(Struct, kw_only=True):
@@ -44,39 +54,34 @@ def save_answer(editor: Editor, query: Query, given: Given, *, decides: bool = F
         raise UserError(f"A grade is 0, 1, 2 or 3, not {given.grade}.")
     if len(given.note) > LONGEST_NOTE:
         raise UserError(f"A note can have {LONGEST_NOTE:,} characters at most.")
-    at = timezone.now().replace(microsecond=0) - timedelta(seconds=int(given.age))
     with transaction.atomic(savepoint=False):
         query.lock()
-        found = select(
-            "SELECT copy_key, EXISTS (SELECT 1 FROM desk_answer WHERE token = %s)"
-            " FROM queries_candidate WHERE id = %s AND query_id = %s",
-            [given.token, given.candidate, query.pk],
-        )
-        if found and not found[0][1]:
-            # Review has one standing decision, whichever admin made it.
-            whose = "decides" if decides else f"NOT decides AND editor_id = {editor.pk:d}"
-            standing = f"candidate_id = %s AND stands AND {whose}"
-            # An answer that waited on a sleeping laptop goes into the history, behind what was said since.
-            overtaken = given.age > _CLOCK_SLACK.total_seconds() and bool(
-                select(
-                    f"SELECT 1 FROM desk_answer WHERE {standing} AND at > %s",
-                    [given.candidate, stamp(at + _CLOCK_SLACK)],
-                )
-            )
-            if not overtaken:
-                execute(f"UPDATE desk_answer SET stands = FALSE WHERE {standing}", [given.candidate])
-            grade = given.grade if given.kind == "grade" else None
-            said = (given.kind, grade, clean_text(given.note).strip(), decides, not overtaken)
-            insert_rows(
-                Answer, ANSWER_COLUMNS, [(given.candidate, editor.pk, *said, stamp(at), given.seconds, given.token)]
-            )
+        found = select(_CANDIDATE, [given.token, given.candidate, query.pk])
+        if found:
+            copy_key, sent_before = found[0]
+            if sent_before or not _append(editor, given, decides):
+                return False
             if given.kind != "clear" and not decides:
                 execute(
                     "DELETE FROM desk_claim WHERE candidate_id = %s AND editor_id = %s", [given.candidate, editor.pk]
                 )
-            settle(query, [found[0][0]])
+            settle(query, [copy_key])
             announce_grades(query.pk)
             return True
-    if not found:
-        raise UserError("The post has been removed since it was shown.")
-    return False
+    raise UserError("The post has been removed since it was shown.")
+
+
+def _append(editor: Editor, given: Given, decides: bool) -> bool:
+    at = timezone.now().replace(microsecond=0) - timedelta(seconds=int(given.age))
+    said = (given.kind, given.grade if given.kind == "grade" else None, clean_text(given.note).strip())
+    stands = True
+    for pk, later, *said_before in select(_STANDING, [stamp(at + _CLOCK_SLACK), given.candidate, decides, editor.pk]):
+        if given.token is None and tuple(said_before) == said:
+            return False  # a form that was sent twice
+        if later and given.age > _CLOCK_SLACK.total_seconds():
+            stands = False  # it waited on a sleeping laptop, and goes into the history behind what was said since
+        else:
+            update_rows(Answer, ("stands",), [(False, pk)])
+    row = (given.candidate, editor.pk, *said, decides, stands, stamp(at), given.seconds, given.token)
+    insert_rows(Answer, ANSWER_COLUMNS, [row])
+    return True

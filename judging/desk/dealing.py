@@ -8,11 +8,11 @@ from collections.abc import Collection
 from datetime import timedelta
 
 from django.db import transaction
-from django.db.models import Q, QuerySet
+from django.db.models import Exists, OuterRef, Q, QuerySet
 from django.utils import timezone
 
-from judging.desk.models import Claim, Editor
-from judging.queries.models import Query
+from judging.desk.models import Answer, Claim, Editor
+from judging.queries.models import Candidate, Query
 from twitrank.people.models import User
 from twitrank.sql import execute, marks, select, stamp
 
@@ -43,6 +43,30 @@ def queries_for(user: User) -> QuerySet[Query]:
     return Query.objects.filter(Q(assigned=user) | Q(assigned=None))
 
 
+def may_grade(user: User, query: Query) -> bool:
+    assigned = select("SELECT user_id FROM queries_query_assigned WHERE query_id = %s", [query.pk])
+    return user.is_admin or not assigned or (user.pk,) in assigned
+
+
+def was_dealt(editor: Editor, candidate: int) -> bool:
+    """An editor who is taken off a query may still hand in what they were given."""
+    return any(model.objects.filter(editor=editor, candidate=candidate).exists() for model in (Claim, Answer))
+
+
+def next_query(user: User, editor: Editor) -> Query | None:
+    """Where this editor should work: where they left off, then on their own queries, then where most is to be found."""
+    last = editor.answers.filter(decides=False).order_by("-pk").values_list("candidate__query", flat=True).first()
+    assignments = Query.assigned.through.objects.filter(query=OuterRef("pk"))
+    unfinished = (
+        queries_for(user)
+        .filter(Exists(Candidate.objects.filter(query=OuterRef("pk"), needed__gt=0)), closed_at=None)
+        .annotate(own=Exists(assignments.filter(user=user)), taken=Exists(assignments))
+        .order_by("-own", "taken", "probably_exhausted", "pk")
+    )
+    ordered = sorted(unfinished, key=lambda query: query.pk != last)
+    return next((query for query in ordered if next_candidates(editor, query, 1)), None)
+
+
 def next_candidates(editor: Editor, query: Query, count: int) -> list[int]:
     """The keys of the candidates that this editor should grade next, in order. Nothing is claimed."""
     now = stamp(timezone.now())
@@ -55,6 +79,8 @@ def deal(editor: Editor, query: Query, page: str, count: int, holding: Collectio
     What the page says it is `holding` stays claimed even if the order has changed, since the editor may have moved
     on to it while the request was under way. The page's other claims are given back.
     """
+    if not query.is_open:
+        return []
     with transaction.atomic(savepoint=False):
         query.lock()
         hand = next_candidates(editor, query, count)

@@ -5,6 +5,7 @@ from collections import Counter, defaultdict
 from collections.abc import Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
+from typing import Any
 
 from judging.desk.exchange import label_studio, tables, trec
 from judging.desk.exchange.matching import PostName, Queries, find_posts
@@ -14,6 +15,7 @@ from judging.desk.settling import announce_grades
 from judging.queries.candidates import add_candidates
 from judging.queries.models import Query
 from twitrank.errors import UserError
+from twitrank.jobs.uploads import discard_upload, unpacked_upload
 from twitrank.posts.formats.grids import is_workbook
 from twitrank.posts.formats.problems import quoted
 from twitrank.posts.formats.tables import RawRow, column_key, find_columns, raw_rows
@@ -149,6 +151,14 @@ def import_collection(
         judgments.append(earlier)
     problems = Problems((judgments_file or folder).name)
     return _load(queries, _signed(judgments, editor, model_labelled), problems, progress)
+
+
+def import_upload(progress: Progress, upload_id: int, **options: Any) -> str:
+    """The job behind the exchange page."""
+    with unpacked_upload(upload_id) as path:
+        imported = import_judgments(path, progress, **options)
+    discard_upload(upload_id)
+    return str(imported)
 
 
 def _signed(judgments: list[Judgment], editor: str, model_labelled: bool) -> list[Judgment]:

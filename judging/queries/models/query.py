@@ -78,6 +78,10 @@ class Query(models.Model):
     def ends_at(self) -> datetime | None:
         return self.event_time + timedelta(days=self.window_days) if self.event_time else None
 
+    @property
+    def is_open(self) -> bool:
+        return not (self.closed_at or self.deleted_at)
+
     def lock(self) -> None:
         """Wait for other writers to this query's candidates, and read its rules afresh. Call it in a transaction."""
         rules = Query.everything.select_for_update(no_key=True).filter(pk=self.pk)

@@ -1,0 +1,90 @@
+"""What an admin does with a query: set how it is graded, close it, delete it, and bring it back."""
+
+from collections.abc import Iterable, Sequence
+from typing import Any
+
+from django.db import transaction
+from django.utils import timezone
+
+from judging.desk.priorities import reset_priorities
+from judging.desk.settling import announce_grades, settle_in_steps
+from judging.queries.models import Candidate, Query
+from twitrank.errors import UserError
+from twitrank.jobs.models import Job
+from twitrank.jobs.queue import SLOW, enqueue
+from twitrank.people.models import User
+from twitrank.progress import Progress
+from twitrank.sql import chunks
+
+# Up to this many candidates, new rules are applied before the page comes back.
+_APPLIED_AT_ONCE = 5000
+
+
+def change_rules(queries: Sequence[Query], assigned: Iterable[User] | None = None, **rules: Any) -> Job | None:
+    """Set fields of these queries, and bring their candidates into line. Many candidates take a job."""
+    reordered = []
+    for query in queries:
+        with transaction.atomic():
+            query.lock()
+            if any(rules.get(name, getattr(query, name)) != getattr(query, name) for name in ("order", "seed")):
+                reordered.append(query.pk)
+            vars(query).update(rules)
+            query.save(update_fields=list(rules))
+            if assigned is not None:
+                query.assigned.set(assigned)
+    arguments = {"query_ids": [query.pk for query in queries], "reordered": reordered}
+    if Candidate.objects.filter(query__in=queries).count() > _APPLIED_AT_ONCE:
+        return enqueue(
+            "judging.desk.managing.apply_rules", title="Apply grading rules", queue=SLOW, arguments=arguments
+        )
+    apply_rules(Progress(), **arguments)
+    return None
+
+
+def apply_rules(progress: Progress, query_ids: list[int], reordered: list[int]) -> None:
+    for done, query in enumerate(Query.objects.filter(pk__in=query_ids)):
+        progress.report(done, len(query_ids), query.words)
+        settle_in_steps(query)
+        if query.pk in reordered:
+            reset_priorities(query)
+        announce_grades(query.pk)  # so that the smart order takes in the posts that need grades again
+
+
+def set_closed(query: Query, closed: bool) -> None:
+    """A closed query keeps its grades, and gives editors no more posts."""
+    query.closed_at = timezone.now() if closed else None
+    query.save(update_fields=["closed_at"])
+
+
+def delete_query(query: Query) -> None:
+    """Hide the query with its candidates and grades, from editors, training and exports. `restore_query` undoes it."""
+    query.deleted_at = timezone.now()
+    query.save(update_fields=["deleted_at"])
+
+
+def restore_query(query: Query) -> None:
+    if Job.objects.active().filter(key=_purge_key(query)).exists():
+        raise UserError("This query is being purged, and cannot be restored.")
+    query.deleted_at = None
+    query.save(update_fields=["deleted_at"])
+
+
+def start_purge(query: Query, user: User) -> Job:
+    title, arguments = f"Purge “{query.words[:80]}”", {"query_id": query.pk}
+    return enqueue(
+        "judging.desk.managing.purge", title=title, queue=SLOW, key=_purge_key(query), user=user, arguments=arguments
+    )
+
+
+def purge(progress: Progress, query_id: int) -> str:
+    """Remove a deleted query for good. Its posts stay."""
+    deleted = Query.everything.filter(pk=query_id, deleted_at__isnull=False)
+    for keys in chunks(list(Candidate.objects.filter(query__in=deleted).values_list("pk", flat=True)), 300):
+        Candidate.objects.filter(pk__in=keys).only("pk").delete()
+    return (
+        "The query is gone, with its candidates and grades." if deleted.delete()[0] else "There was nothing to purge."
+    )
+
+
+def _purge_key(query: Query) -> str:
+    return f"purge-query-{query.pk}"

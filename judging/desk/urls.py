@@ -1,0 +1,22 @@
+from django.urls import path
+
+from judging.desk.views import exchange, grading, rules, sync, team
+
+app_name = "desk"
+urlpatterns = [
+    path("judge/", grading.start, name="start"),
+    path("judge/queries/", grading.queries, name="queries"),
+    path("judge/<int:pk>/", grading.one_at_a_time, name="one"),
+    path("judge/<int:pk>/list/", grading.as_list, name="list"),
+    path("judge/<int:pk>/sync/", sync.sync, name="sync"),
+    path("team/", team.agreement, name="agreement"),
+    path("team/review/", team.review, name="review"),
+    path("team/queries/", rules.assignments, name="assignments"),
+    path("team/queries/<int:pk>/", rules.rules, name="rules"),
+    path("team/queries/<int:pk>/close/", rules.close, name="close"),
+    path("team/queries/<int:pk>/delete/", rules.delete, name="delete"),
+    path("team/queries/<int:pk>/restore/", rules.restore, name="restore"),
+    path("team/queries/<int:pk>/purge/", rules.purge, name="purge"),
+    path("team/exchange/", exchange.page, name="exchange"),
+    path("team/exchange/<str:name>", exchange.download, name="download"),
+]

@@ -1,0 +1,52 @@
+"""Posts as the desk shows them. A card holds nothing of the model's score, or of what other editors said."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from functools import cached_property
+
+from django.template.loader import render_to_string
+
+from judging.desk.models import Editor
+from judging.queries.models import Candidate, Query
+from twitrank.sql import marks, select
+from twitrank.text.tokens import query_terms
+
+_OWN_ANSWERS = """
+    SELECT candidate_id, kind, grade, note FROM desk_answer
+    WHERE candidate_id IN ({}) AND editor_id = %s AND stands AND NOT decides
+"""
+
+
+@dataclass
+class Card:
+    candidate: Candidate
+    answer: str = ""  # as a drop-down spells it: a grade, "cant_tell", "skip" or nothing
+    note: str = ""
+
+    @cached_property
+    def html(self) -> str:
+        terms = query_terms(self.candidate.query.words)
+        return render_to_string("desk/_card.html", {"card": self, "post": self.candidate.post, "terms": terms})
+
+    @property
+    def after_event(self) -> str:
+        post, start = self.candidate.post, self.candidate.query.event_time
+        if not (start and post.dated):
+            return ""
+        hours = (post.created_at - start).total_seconds() / 3600
+        size = abs(hours)
+        span = f"{size * 60:.0f} min" if size < 1.5 else f"{size:.0f} h" if size < 48 else f"{size / 24:.0f} days"
+        return f"{span} {'before' if hours < 0 else 'after'} the start"
+
+
+def cards_for(editor: Editor, query: Query, keys: Sequence[int]) -> list[Card]:
+    if not keys:
+        return []
+    found = {
+        candidate.pk: Card(candidate)
+        for candidate in query.candidates.filter(pk__in=keys).select_related("post__account")
+    }
+    for key, kind, grade, note in select(_OWN_ANSWERS.format(marks(keys)), [*keys, editor.pk]):
+        if card := found.get(key):
+            card.answer, card.note = {"grade": str(grade), "clear": ""}.get(kind, kind), note
+    return [found[key] for key in keys if key in found]

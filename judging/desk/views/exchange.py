@@ -1,0 +1,70 @@
+import io
+import shutil
+import tempfile
+from pathlib import Path
+from typing import IO
+
+from django.http import FileResponse, Http404, HttpRequest, HttpResponse
+from django.shortcuts import redirect, render
+
+from judging.desk import exchange
+from judging.desk.forms import ImportForm
+from judging.desk.grades import has_model_labels, open_disagreements
+from twitrank.jobs.queue import SLOW, enqueue
+from twitrank.jobs.uploads import save_upload
+from twitrank.people.access import Role, current_user, requires
+from twitrank.progress import Progress
+
+_WRITERS = {
+    "judgments.csv": exchange.write_judgments,
+    "queries.csv": exchange.write_queries,
+    "qrels.txt": exchange.write_qrels,
+    "topics.txt": exchange.write_topics,
+    "quepid.csv": exchange.write_quepid,
+}
+
+
+@requires(Role.ADMIN)
+def page(request: HttpRequest) -> HttpResponse:
+    form = ImportForm(request.POST, request.FILES) if request.method == "POST" else ImportForm()
+    if form.is_valid():
+        options = dict(form.cleaned_data)
+        file = options.pop("file")
+        upload = save_upload([(file.name, file)])
+        job = enqueue(
+            "judging.desk.exchange.importing.import_upload",
+            title=f"Import judgments from {upload.name}",
+            queue=SLOW,
+            user=current_user(request),
+            arguments={"upload_id": upload.pk, **options},
+        )
+        return redirect(job)
+    context = {"form": form, "disagreements": open_disagreements(), "model_labelled": has_model_labels()}
+    return render(request, "desk/exchange.html", context)
+
+
+@requires(Role.ADMIN)
+def download(request: HttpRequest, name: str) -> FileResponse:
+    if name != "collection.zip" and name not in _WRITERS:
+        raise Http404
+    publish = "publish" in request.GET
+    # Written whole before it is sent, so that a failure is an error page and never a file that is cut short.
+    file = tempfile.TemporaryFile()  # noqa: SIM115 (the response closes it)
+    if name in _WRITERS:
+        text = io.TextIOWrapper(file, "utf-8", newline="")
+        _WRITERS[name](text, Progress(), publish=publish)
+        text.detach()
+    else:
+        _zip_collection(file, publish)
+    file.seek(0)
+    response = FileResponse(file, as_attachment=True, filename=f"published-{name}" if publish else name)
+    response["Open-Disagreements"] = open_disagreements()
+    return response
+
+
+def _zip_collection(file: IO[bytes], publish: bool) -> None:
+    with tempfile.TemporaryDirectory() as scratch:
+        folder = Path(scratch) / "collection"
+        exchange.write_collection(folder, Progress(), publish=publish)
+        with Path(shutil.make_archive(str(folder), "zip", folder)).open("rb") as packed:
+            shutil.copyfileobj(packed, file)

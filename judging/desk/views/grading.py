@@ -1,0 +1,140 @@
+"""The editor's pages. They work as plain forms, and their scripts take over to make each grade one key."""
+
+import secrets
+import time
+from typing import Any
+
+import msgspec
+from django.contrib import messages
+from django.core.exceptions import PermissionDenied
+from django.core.paginator import Paginator
+from django.db.models import QuerySet
+from django.http import HttpRequest, HttpResponse, QueryDict
+from django.shortcuts import get_object_or_404, redirect, render
+
+from judging.desk.answering import LONGEST_NOTE, Given
+from judging.desk.dealing import deal, may_grade, next_query, queries_for
+from judging.desk.models import Answer, Editor
+from judging.desk.scale import SCALE
+from judging.desk.views.cards import cards_for
+from judging.desk.views.sync import progress_of, take_answers
+from judging.desk.workload import recent_seconds, workload, workloads
+from judging.queries.models import Query
+from twitrank.errors import UserError
+from twitrank.people.access import Role, current_user, requires
+
+_LIST_ROWS = 20
+_TRAIL = 5  # earlier posts that "back" and "undo" still reach after a reload
+_CHOICES = (
+    *((str(level.grade), f"{level.grade} {level.name}") for level in SCALE),
+    ("cant_tell", "Can’t tell"),
+    ("skip", "Skip"),
+)
+
+
+@requires(Role.EDITOR)
+def start(request: HttpRequest) -> HttpResponse:
+    query = next_query(current_user(request), _editor(request))
+    return redirect("desk:one", query.pk) if query else _queries_page(request)
+
+
+@requires(Role.EDITOR)
+def queries(request: HttpRequest) -> HttpResponse:
+    return _queries_page(request)
+
+
+def _queries_page(request: HttpRequest) -> HttpResponse:
+    user, editor = current_user(request), _editor(request)
+    loads = workloads(queries_for(user).order_by("-pk"), editor)
+    own = set(user.assigned_queries.values_list("pk", flat=True))
+    loads.sort(key=lambda load: (not load.left, load.query.pk not in own))
+    page = Paginator(loads, 50).get_page(request.GET.get("page"))
+    context = {"page": page, "own": own, "left": sum(load.left for load in loads), "state": {"editor": editor.pk}}
+    return render(request, "desk/queries.html", context)
+
+
+@requires(Role.EDITOR)
+def one_at_a_time(request: HttpRequest, pk: int) -> HttpResponse:
+    if request.method == "POST":
+        return _save_form(request, pk)
+    editor, query = _editor(request), _query(request, pk)
+    # The script deals itself a whole hand, under the name of its own page.
+    hand = deal(editor, query, "form", 1)
+    trail = list(_own_answers(editor, query).values_list("candidate", flat=True)[:_TRAIL])[::-1]
+    cards = cards_for(editor, query, [*trail, *hand])
+    context = _context(editor, query)
+    context["state"] |= {"hand": hand, "trail": trail, "cards": {card.candidate.pk: card.html for card in cards}}
+    return render(request, "desk/one.html", context | {"card": cards[-1] if hand and cards else None})
+
+
+@requires(Role.EDITOR)
+def as_list(request: HttpRequest, pk: int) -> HttpResponse:
+    if request.method == "POST":
+        return _save_form(request, pk)
+    editor, query, shown = _editor(request), _query(request, pk), request.GET.get("show", "")
+    context = _context(editor, query)
+    if shown in ("graded", "passed"):
+        answers = _own_answers(editor, query).filter(grade__isnull=shown == "passed")
+        page = Paginator(answers.values_list("candidate", flat=True), _LIST_ROWS).get_page(request.GET.get("page"))
+        keys = list(page)
+        context |= {"page": page, "shown": shown}
+    else:
+        keys = deal(editor, query, "form", _LIST_ROWS)
+    return render(request, "desk/list.html", context | {"cards": cards_for(editor, query, keys), "listing": True})
+
+
+def _editor(request: HttpRequest) -> Editor:
+    return Editor.named(current_user(request).username)
+
+
+def _query(request: HttpRequest, pk: int) -> Query:
+    query = get_object_or_404(Query, pk=pk)
+    if not may_grade(current_user(request), query):
+        raise PermissionDenied("This query is assigned to other editors.")
+    return query
+
+
+def _own_answers(editor: Editor, query: Query) -> QuerySet[Answer]:
+    standing = editor.answers.filter(candidate__query=query, stands=True, decides=False)
+    return standing.exclude(kind=Answer.Kind.CLEAR).order_by("-pk")
+
+
+def _context(editor: Editor, query: Query) -> dict[str, Any]:
+    load = workload(query, editor)
+    state = {
+        "editor": editor.pk,
+        "page": secrets.token_hex(8),
+        "progress": progress_of(load),
+        "seconds": recent_seconds(editor),
+    }
+    constants = {"scale": SCALE, "choices": _CHOICES, "longest_note": LONGEST_NOTE}
+    return {"query": query, "load": load, "state": state, "shown_at": f"{time.time():.1f}", **constants}
+
+
+def _save_form(request: HttpRequest, pk: int) -> HttpResponse:
+    editor, query = _editor(request), get_object_or_404(Query.everything, pk=pk)
+    answers = _changed_answers(request.POST)
+    causes = take_answers(current_user(request), editor, query, answers)
+    for cause in dict.fromkeys(filter(None, causes)):
+        messages.error(request, f"Not saved: {cause}")
+    if saved := causes.count(None):
+        messages.success(request, "Saved." if saved == 1 else f"Saved {saved} answers.")
+    return redirect(request.get_full_path() if not query.deleted_at else "desk:start")
+
+
+def _changed_answers(form: QueryDict) -> list[Given]:
+    """Rows that were left alone are not sent on, so that an old page cannot undo what was said on a newer one."""
+    changed = []
+    for key in form.getlist("candidate")[: _LIST_ROWS * 2]:
+        # A button that was pressed comes before the drop-down.
+        answer = next(filter(None, form.getlist(f"answer-{key}")), "")
+        note = form.get(f"note-{key}", "").replace("\r\n", "\n")
+        if (answer, note) != (form.get(f"was-{key}", ""), form.get(f"note-was-{key}", "").replace("\r\n", "\n")):
+            said = {"grade": answer} if answer.isdigit() else {"kind": answer or "clear"}
+            changed.append({"candidate": key, "note": note, **said})
+    try:
+        spent = max(0.0, time.time() - float(form.get("shown_at", time.time())))
+        timed = [row | {"seconds": round(spent / len(changed), 1)} for row in changed]
+        return msgspec.convert(timed, list[Given], strict=False)
+    except (ValueError, msgspec.ValidationError) as error:
+        raise UserError(f"Nothing was saved, since the form is malformed: {error}.") from None

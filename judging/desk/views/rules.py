@@ -1,0 +1,86 @@
+"""The admin's pages for how queries are graded, closed, deleted and restored."""
+
+from django.contrib import messages
+from django.core.paginator import Paginator
+from django.db.models import Count
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import get_object_or_404, redirect, render
+from django.views.decorators.http import require_POST
+
+from judging.desk import managing
+from judging.desk.forms import ManyQueriesForm, RulesForm
+from judging.desk.models import Editor
+from judging.desk.workload import workloads
+from judging.queries.models import Query
+from twitrank.jobs.models import Job
+from twitrank.people.access import Role, current_user, requires
+
+
+@requires(Role.ADMIN)
+def assignments(request: HttpRequest) -> HttpResponse:
+    form = ManyQueriesForm(request.POST if request.method == "POST" else None)
+    if form.is_valid():
+        rules = dict(form.cleaned_data)
+        _say_saved(request, managing.change_rules(list(rules.pop("queries")), **rules))
+        return redirect(request.get_full_path())
+    page = Paginator(Query.objects.order_by("-pk").prefetch_related("assigned"), 100).get_page(request.GET.get("page"))
+    deleted = Query.everything.exclude(deleted_at=None).order_by("-deleted_at")
+    return render(
+        request,
+        "desk/assignments.html",
+        {"form": form, "page": page, "loads": workloads(list(page)), "deleted": deleted},
+    )
+
+
+@requires(Role.ADMIN)
+def rules(request: HttpRequest, pk: int) -> HttpResponse:
+    query = get_object_or_404(Query, pk=pk)
+    form = RulesForm.of(query, request.POST if request.method == "POST" else None)
+    if form.is_valid():
+        _say_saved(request, managing.change_rules([query], **form.cleaned_data))
+        return redirect(query)
+    return render(request, "desk/rules.html", {"query": query, "form": form})
+
+
+def _say_saved(request: HttpRequest, job: Job | None) -> None:
+    messages.success(request, "The rules are saved." + (" A job is applying them to the candidates." if job else ""))
+
+
+@requires(Role.ADMIN)
+@require_POST
+def close(request: HttpRequest, pk: int) -> HttpResponse:
+    query = get_object_or_404(Query, pk=pk)
+    managing.set_closed(query, "reopen" not in request.POST)
+    messages.success(request, f"“{query}” is {'open again' if query.is_open else 'closed. Its grades stay in use'}.")
+    return redirect(query)
+
+
+@requires(Role.ADMIN)
+def delete(request: HttpRequest, pk: int) -> HttpResponse:
+    query = get_object_or_404(Query.everything, pk=pk)
+    if request.method == "POST":
+        managing.delete_query(query)
+        return redirect("desk:delete", pk)
+    graders = Editor.objects.filter(answers__candidate__query=query, answers__stands=True, answers__kind="grade")
+    context = {
+        "query": query,
+        "candidates": query.candidates.count(),
+        "editors": graders.annotate(grades=Count("answers")).order_by("-grades"),
+    }
+    return render(request, "desk/delete.html", context)
+
+
+@requires(Role.ADMIN)
+@require_POST
+def restore(request: HttpRequest, pk: int) -> HttpResponse:
+    query = get_object_or_404(Query.everything, pk=pk)
+    managing.restore_query(query)
+    messages.success(request, f"“{query}” is back, with its candidates and grades.")
+    return redirect(query)
+
+
+@requires(Role.ADMIN)
+@require_POST
+def purge(request: HttpRequest, pk: int) -> HttpResponse:
+    query = get_object_or_404(Query.everything, pk=pk, deleted_at__isnull=False)
+    return redirect(managing.start_purge(query, current_user(request)))

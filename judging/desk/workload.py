@@ -1,0 +1,74 @@
+"""How far the grading of queries has come. Copies count as one post."""
+
+from collections.abc import Collection
+from dataclasses import dataclass
+
+from judging.desk.models import Editor
+from judging.queries.models import Query
+from twitrank.sql import marks, select
+
+_POSTS = """
+    SELECT query_id, COUNT(*), COUNT(*) FILTER (WHERE needed > 0), COUNT(grade), COUNT(*) FILTER (WHERE grade >= 2)
+    FROM queries_candidate WHERE query_id IN ({}) AND leads AND (grade IS NOT NULL OR NOT erased) GROUP BY query_id
+"""
+_ANSWERED = """
+    SELECT c.query_id, COUNT(*), COUNT(*) FILTER (WHERE a.kind <> 'grade')
+    FROM desk_answer a JOIN queries_candidate c ON c.id = a.candidate_id
+    WHERE a.editor_id = %s AND a.stands AND NOT a.decides AND a.kind <> 'clear' AND c.needed > 0 AND c.query_id IN ({})
+    GROUP BY c.query_id
+"""
+
+
+@dataclass
+class Workload:
+    query: Query
+    posts: int = 0
+    unfinished: int = 0  # posts that need more grades
+    graded: int = 0
+    relevant: int = 0
+    # Of the unfinished posts, those that one editor has answered, and those among them that got no grade.
+    answered: int = 0
+    passed: int = 0
+
+    @property
+    def finished(self) -> int:
+        return self.posts - self.unfinished
+
+    @property
+    def left(self) -> int:
+        """What the editor can still grade."""
+        return self.unfinished - self.answered if self.query.is_open else 0
+
+    @property
+    def done(self) -> int:
+        return self.finished + self.answered
+
+    @property
+    def ending(self) -> str:
+        """Why the editor is dealt no post, if they are not."""
+        if not self.query.is_open:
+            return "closed"
+        if not self.unfinished:
+            return "finished" if self.posts else "empty"
+        return "held" if self.left else "yours"
+
+
+def workloads(queries: Collection[Query], editor: Editor | None = None) -> list[Workload]:
+    found = {query.pk: Workload(query) for query in queries}
+    if found:
+        for pk, *counts in select(_POSTS.format(marks(found)), list(found)):
+            found[pk] = Workload(found[pk].query, *counts)
+    if found and editor:
+        for pk, answered, passed in select(_ANSWERED.format(marks(found)), [editor.pk, *found]):
+            found[pk].answered, found[pk].passed = answered, passed
+    return list(found.values())
+
+
+def workload(query: Query, editor: Editor | None = None) -> Workload:
+    return workloads([query], editor)[0]
+
+
+def recent_seconds(editor: Editor) -> list[float]:
+    """How long the editor's latest answers took, oldest first."""
+    latest = editor.answers.order_by("-pk").values_list("seconds", flat=True)[:30]
+    return [seconds for seconds in reversed(list(latest)) if seconds]

@@ -1,0 +1,102 @@
+// What the two views of a query share: progress, the time left, notes, and keeping the editor's claims alive.
+
+import { state } from "./outbox.js";
+
+const RECOUNT_AFTER = 15_000;
+const IDLE_AFTER = 5 * 60_000;
+
+export const form = document.getElementById("desk");
+
+export class Meter {
+  progress = state.progress;
+  #seconds = state.seconds;
+  #countedAt = performance.now();
+
+  // Counting a large query takes the server longer than saving a grade, so between counts the page keeps the score.
+  get stale() {
+    return performance.now() - this.#countedAt > RECOUNT_AFTER;
+  }
+
+  // The server's count lacks the answers that are still on their way.
+  recount(progress, waiting) {
+    if (!progress || waiting.length) return;
+    this.progress = progress;
+    this.#countedAt = performance.now();
+    this.show();
+  }
+
+  note(before, after, seconds) {
+    const step = Boolean(after) - Boolean(before);
+    this.progress.left = Math.max(0, this.progress.left - step);
+    this.progress.done += step;
+    if (step > 0 && seconds) this.#seconds = [...this.#seconds.slice(-29), seconds];
+    this.show();
+  }
+
+  show() {
+    const { posts, done, left, exhausted } = this.progress;
+    Object.assign(document.getElementById("bar"), { max: posts || 1, value: done });
+    document.getElementById("left").textContent = `${number(left)} of ${number(posts)} left${this.#timeLeft()}`;
+    document.getElementById("exhausted").hidden = !(exhausted && left);
+  }
+
+  #timeLeft() {
+    if (this.#seconds.length < 3 || !this.progress.left) return "";
+    const median = [...this.#seconds].sort((a, b) => a - b)[this.#seconds.length >> 1];
+    const minutes = (median * this.progress.left) / 60;
+    if (minutes < 1) return " · under a minute";
+    return minutes < 90 ? ` · about ${Math.round(minutes)} min` : ` · about ${Math.round(minutes / 60)} h`;
+  }
+}
+
+const number = new Intl.NumberFormat("en").format;
+
+export function secondsSince(time) {
+  return Math.round((performance.now() - time) / 100) / 10;
+}
+
+export function takeOver(outbox, saveNote) {
+  for (const element of document.querySelectorAll("[data-with-script], [data-without-script]")) {
+    element.hidden = element.hasAttribute("data-without-script");
+  }
+  form.addEventListener("submit", (event) => event.preventDefault());
+
+  form.addEventListener("input", (event) => {
+    if (event.target.matches("textarea")) outbox.draft = true;
+  });
+  form.addEventListener("keydown", (event) => {
+    const done = event.key === "Escape" || (event.key === "Enter" && !event.shiftKey);
+    if (event.target.matches("textarea") && done && !event.isComposing) {
+      event.preventDefault();
+      event.target.blur();
+    }
+  });
+  form.addEventListener("focusout", (event) => {
+    if (!event.target.matches("textarea")) return;
+    saveNote(event.target);
+    outbox.draft = false;
+  });
+
+  // Claims are renewed while the editor is there. Once they have walked away, the posts go back to the queue.
+  let seenAt = Date.now();
+  for (const kind of ["keydown", "pointerdown", "pointermove"]) {
+    addEventListener(kind, () => {
+      if (Date.now() - seenAt > IDLE_AFTER) outbox.sync();
+      seenAt = Date.now();
+    });
+  }
+  setInterval(() => Date.now() - seenAt < IDLE_AFTER && !document.hidden && outbox.sync(), 20_000);
+  addEventListener("pagehide", () => outbox.leave());
+  addEventListener("pageshow", (event) => event.persisted && location.reload());
+  outbox.sync();
+}
+
+export function openNote(within) {
+  const note = within.querySelector(".note");
+  note.open = true;
+  note.querySelector("textarea").focus();
+}
+
+export function linkOf(within) {
+  return within.querySelector(".link a") ?? within.querySelector(".byline a");
+}

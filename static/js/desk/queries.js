@@ -1,0 +1,5 @@
+// Sends the answers that an earlier page left behind.
+
+import { Outbox } from "./outbox.js";
+
+new Outbox().sync();
