@@ -1,5 +1,6 @@
 """Saving what an editor said. An answer is saved once however often it is sent, and is never turned away as late."""
 
+import secrets
 from datetime import timedelta
 from typing import Annotated, Literal
 
@@ -82,6 +83,7 @@ def _append(editor: Editor, given: Given, decides: bool) -> bool:
             stands = False  # it waited on a sleeping laptop, and goes into the history behind what was said since
         else:
             update_rows(Answer, ("stands",), [(False, pk)])
-    row = (given.candidate, editor.pk, *said, decides, stands, stamp(at), given.seconds, given.token)
+    token = given.token or secrets.token_hex(16)
+    row = (given.candidate, editor.pk, *said, decides, stands, stamp(at), given.seconds, token)
     insert_rows(Answer, ANSWER_COLUMNS, [row])
     return True

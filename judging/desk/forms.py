@@ -59,7 +59,7 @@ class RulesForm(TeamForm):
 
 class ImportForm(forms.Form):
     file = forms.FileField(
-        help_text="A judgments or queries table, Quepid ratings, a Label Studio JSON export, or TREC topics, qrels or a run."
+        help_text="A table of judgments or queries, a Quepid or Label Studio export, or TREC topics, qrels or a run."
     )
     scale = forms.CharField(
         label="Map the scale",

@@ -6,6 +6,7 @@ from typing import Any
 from django.db import transaction
 from django.utils import timezone
 
+from judging.desk.models import Answer
 from judging.desk.priorities import reset_priorities
 from judging.desk.settling import announce_grades, settle_in_steps
 from judging.queries.models import Candidate, Query
@@ -84,6 +85,20 @@ def purge(progress: Progress, query_id: int) -> str:
     return (
         "The query is gone, with its candidates and grades." if deleted.delete()[0] else "There was nothing to purge."
     )
+
+
+def withdraw_queries(query_keys: Iterable[int], progress: Progress) -> int:
+    """Undo an import's queries: purge those on which nobody has worked here, and say how many went."""
+    withdrawn = 0
+    for query in Query.everything.filter(pk__in=list(query_keys)):
+        with transaction.atomic():
+            query.lock()
+            if Answer.objects.filter(candidate__query=query, token__isnull=False).exists():
+                continue
+            delete_query(query)
+        purge(progress, query.pk)
+        withdrawn += 1
+    return withdrawn
 
 
 def _purge_key(query: Query) -> str:

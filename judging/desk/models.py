@@ -47,7 +47,7 @@ class Answer(models.Model):
     stands = models.BooleanField(default=True)
     at = models.DateTimeField(null=True, blank=True)  # unknown in many imported files
     seconds = models.FloatField(null=True, blank=True)
-    # Chosen by the browser, so that an answer sent twice is saved once. Imported answers have none.
+    # Chosen by the page, so that an answer sent twice is saved once. Only imported answers have none.
     token = models.CharField(max_length=64, null=True, blank=True)
 
     class Meta:

@@ -2,11 +2,19 @@
 
 from judging.desk.exchange.collection import write_collection
 from judging.desk.exchange.exporting import write_judgments, write_qrels, write_quepid, write_queries, write_topics
-from judging.desk.exchange.importing import DEFAULT_DEPTH, Imported, import_collection, import_judgments, recognise
+from judging.desk.exchange.importing import (
+    DEFAULT_DEPTH,
+    Imported,
+    check_collection,
+    import_collection,
+    import_judgments,
+    recognise,
+)
 
 __all__ = [
     "DEFAULT_DEPTH",
     "Imported",
+    "check_collection",
     "import_collection",
     "import_judgments",
     "recognise",

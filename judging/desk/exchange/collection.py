@@ -5,11 +5,10 @@ import tempfile
 from pathlib import Path
 from typing import TextIO
 
-from twitrank.posts.exporting import write_posts
-
 from judging.desk.exchange.exporting import write_earlier_judgments, write_judgments, write_queries
 from judging.desk.grades import candidates_of
 from twitrank.errors import UserError
+from twitrank.posts.exporting import write_posts
 from twitrank.posts.models import Post
 from twitrank.progress import Progress
 

@@ -36,23 +36,29 @@ _TREC_LINES = {
 class Imported:
     """What an import did. As text, it is the line to show."""
 
-    queries: int = 0
+    query_keys: list[int]  # of the queries that it added
     candidates: int = 0
     answers: Counter[str] = field(default_factory=Counter)
     missing: list[str] = field(default_factory=list)  # ids of posts that are not stored
 
     def __str__(self) -> str:
         added = self.answers["added"] + self.answers["replaced"] + self.answers["older"]
-        line = f"Added {self.queries:,} queries, {self.candidates:,} candidates and {added:,} judgments."
+        queries = "1 query" if len(self.query_keys) == 1 else f"{len(self.query_keys):,} queries"
+        line = f"Added {queries}, {_counted(self.candidates, 'candidate')} and {_counted(added, 'judgment')}."
         remarks = {
-            "replaced": "replaced the same editor’s earlier answer",
-            "older": "went into the history, behind a later answer",
-            "known": "were here already",
+            "replaced": "In place of the same editor’s earlier answer",
+            "older": "Kept as history, behind a later answer",
+            "known": "Here already",
         }
-        line += "".join(f" {self.answers[key]:,} {remark}." for key, remark in remarks.items() if self.answers[key])
+        line += "".join(f" {remark}: {self.answers[key]:,}." for key, remark in remarks.items() if self.answers[key])
         if self.missing:
-            line += f" Left out {len(self.missing):,} posts that are not stored, {_missing_advice(self.missing)}"
+            posts = _counted(len(self.missing), "post")
+            line += f" Left out {posts} that the site does not have, {_missing_advice(self.missing)}"
         return line
+
+
+def _counted(count: int, noun: str) -> str:
+    return f"{count:,} {noun}{'' if count == 1 else 's'}"
 
 
 def _missing_advice(ids: Sequence[str]) -> str:
@@ -133,7 +139,19 @@ def import_collection(
     folder: Path | str, progress: Progress, *, scale: str = "", editor: str = "", model_labelled: bool = False
 ) -> Imported:
     """Import a collection's queries and judgments. Its posts are stored first, like any others."""
-    folder, grades = Path(folder), Scale(scale)
+    progress.report(0, None, "Reading judgments")
+    queries, judgments, problems = _read_collection(Path(folder), Scale(scale))
+    return _load(queries, _signed(judgments, editor, model_labelled), problems, progress)
+
+
+def check_collection(folder: Path | str, scale: str = "") -> None:
+    """Raise what `import_collection` would for bad queries or grades, before any post has been stored."""
+    queries, judgments, problems = _read_collection(Path(folder), Scale(scale))
+    _find_queries(queries, judgments, problems)
+    problems.refuse_if_any()
+
+
+def _read_collection(folder: Path, grades: Scale) -> tuple[Queries, list[Judgment], Problems]:
     queries_file, judgments_file, history_file = (
         collection_file(folder, stem) for stem in ("queries", "judgments", "earlier_judgments")
     )
@@ -144,13 +162,11 @@ def import_collection(
         problems = Problems(queries_file.name)
         queries.add_topics(tables.read_queries(queries_file), problems)
         problems.refuse_if_any()
-    progress.report(0, None, "Reading judgments")
     judgments = tables.read_judgments(judgments_file, grades) if judgments_file else []
     for earlier in tables.read_judgments(history_file, grades) if history_file else []:
         earlier.replaced = True
         judgments.append(earlier)
-    problems = Problems((judgments_file or folder).name)
-    return _load(queries, _signed(judgments, editor, model_labelled), problems, progress)
+    return queries, judgments, Problems((judgments_file or folder).name)
 
 
 def import_upload(progress: Progress, upload_id: int, **options: Any) -> str:
@@ -168,15 +184,21 @@ def _signed(judgments: list[Judgment], editor: str, model_labelled: bool) -> lis
     return judgments
 
 
-def _load(queries: Queries, judgments: list[Judgment], problems: Problems, progress: Progress) -> Imported:
-    named: dict[tuple[str, str], Query | None] = {}
+def _find_queries(queries: Queries, judgments: list[Judgment], problems: Problems) -> dict[tuple[str, str], Query]:
+    """The query for each code and wording that the judgments use."""
+    named, seen = {}, set()
     for judgment in judgments:
-        if (name := (judgment.code, judgment.words)) not in named:
+        if (name := (judgment.code, judgment.words)) not in seen:
+            seen.add(name)
             try:
                 named[name] = queries.find(*name)
             except ValueError as error:
-                named[name] = None
                 problems.add(judgment.line, error)
+    return named
+
+
+def _load(queries: Queries, judgments: list[Judgment], problems: Problems, progress: Progress) -> Imported:
+    named = _find_queries(queries, judgments, problems)
     keys = find_posts(judgments, problems)
     problems.refuse_if_any()
     _store_missing_posts(judgments, keys)
@@ -185,13 +207,12 @@ def _load(queries: Queries, judgments: list[Judgment], problems: Problems, progr
         raise UserError(f"{problems.name} was not imported: none of its posts is stored, {_missing_advice(missing)}")
 
     queries.save()
-    by_query: defaultdict[Query | None, defaultdict[int, list[Judgment]]] = defaultdict(lambda: defaultdict(list))
+    by_query: defaultdict[Query, defaultdict[int, list[Judgment]]] = defaultdict(lambda: defaultdict(list))
     for judgment in judgments:
         if key := keys.get((judgment.platform, judgment.post_id)):
             by_query[named[judgment.code, judgment.words]][key].append(judgment)
-    imported, editors = Imported(queries=len(queries.new), missing=missing), Editors()
+    imported, editors = Imported([query.pk for query, _ in queries.new], missing=missing), Editors()
     for done, (query, by_post) in enumerate(by_query.items()):
-        assert query
         progress.report(done, len(by_query), "Importing judgments")
         by_source = defaultdict(dict)
         for key, (first, *_) in by_post.items():

@@ -12,8 +12,9 @@ from judging.queries.models import Query
 from twitrank.people.models import User
 from twitrank.posts.formats.problems import quoted
 from twitrank.posts.formats.values import ids_were_rounded, may_be_rounded, rounded_id_error
-from twitrank.posts.record import canonical_id
-from twitrank.sql import chunks, marks, select
+from twitrank.posts.models import Post
+from twitrank.posts.store import find_keys
+from twitrank.sql import chunks
 
 PostName = tuple[str, str]  # platform, or "" for any, and id
 
@@ -98,28 +99,17 @@ _DESCRIBING = ("description", "place", "headline", "criteria", "event_time", "qu
 def find_posts(judgments: Sequence[Judgment], problems: Problems) -> dict[PostName, int]:
     """The keys of the stored posts among those that the judgments name."""
     lines = {(judgment.platform, judgment.post_id): judgment.line for judgment in judgments if judgment.post_id}
-    keys = {}
-    for names in chunks(lines, 500):
-        ids = list({spelling for _, post_id in names for spelling in (post_id, canonical_id("weibo", post_id))})
-        stored: defaultdict[str, dict[str, int]] = defaultdict(dict)
-        for post_id, platform, key in select(
-            f"SELECT source_id, platform, id FROM posts_post WHERE source_id IN ({marks(ids)})", ids
-        ):
-            stored[post_id][platform] = key
-        for name in names:
-            platform, post_id = name
-            found = stored[post_id]
-            if weibo_key := stored[canonical_id("weibo", post_id)].get("weibo"):
-                found = found | {"weibo": weibo_key}
-            if platform in found or (platform and "" in found):
-                keys[name] = found.get(platform) or found[""]
-            elif not platform and len(found) == 1:
-                (keys[name],) = found.values()
-            elif not platform and found:
-                problems.add(
-                    lines[name], f"the id {quoted(post_id)} is on {' and '.join(sorted(found))}; add a platform column"
-                )
+    keys: dict[PostName, int] = {}
+    for platform in {platform for platform, _ in lines}:
+        ids = [post_id for of, post_id in lines if of == platform]
+        found = find_keys(platform or None, ids)
+        if platform:  # a post may have been stored without its platform
+            found |= find_keys("", [post_id for post_id in ids if post_id not in found])
+        keys |= {(platform, post_id): key for post_id, key in found.items()}
     missing = [name for name in lines if name not in keys]
+    for ids in chunks((post_id for platform, post_id in missing if not platform), 500):
+        for post_id in Post.objects.filter(source_id__in=ids).values_list("source_id", flat=True).distinct():
+            problems.add(lines["", post_id], f"the id {quoted(post_id)} is on two platforms; add a platform column")
     if ids_were_rounded(post_id for _, post_id in missing):
         for name in missing:
             if may_be_rounded(name[1]):
