@@ -71,6 +71,9 @@ def check_connection(platform: str) -> Connection:
     try:
         with _client(platform) as client:
             status = client.check()
+        if platform == "bluesky" and has_stream():
+            with bluesky_stream(None):
+                status += " Its stream answers too."
     except PlatformError as error:
         Connection.change(platform, works=False, status=str(error), status_at=timezone.now())
     else:

@@ -95,6 +95,12 @@ def test_a_server_must_be_public_and_use_https(as_admin, settings, mastodon):
     assert not mastodon.requests
 
 
+def test_the_test_of_bluesky_covers_its_stream(as_admin, bluesky):
+    assert "stream answers too" in post(as_admin, "bluesky/test")
+    bluesky.stream.down = True
+    assert "status 503" in post(as_admin, "bluesky/test")
+
+
 def test_an_empty_address_switches_a_platform_off(as_admin):
     assert "switched off" in post(as_admin, "bluesky/test")
 

@@ -114,7 +114,7 @@ def _post(entry: Json, users: Json, others: Json, counts_at: datetime | None) ->
         if "text" in original:
             whole, link = _text_and_link(original)
             text = f"{text.partition(': ')[0]}: {whole}" if text.startswith("RT @") else whole
-    author = entry.get("author") or users.get(entry.get("author_id")) or {"id": entry.get("author_id", "")}
+    author = entry.get("author") or users.get(entry.get("author_id", "")) or {"id": entry.get("author_id", "")}
     post = PostRecord(
         id=post_id,
         platform="x",

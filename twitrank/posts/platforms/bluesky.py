@@ -41,7 +41,7 @@ class Bluesky(Platform):
     def check(self) -> str:
         self.find_accounts("news", limit=1)
         if not self._keys.get("app_password"):
-            return f"Bluesky answers. {NEEDS_LOGIN}"
+            return "Bluesky answers, though searching its posts needs a login."
         self.search(Topic("news"), {}, limit=1)
         return "Bluesky accepted the login, and its search answers."
 
@@ -56,7 +56,7 @@ class Bluesky(Platform):
         if since and since >= end:
             return Page([], cursor)
         size = min(limit, 100)
-        parameters = {"q": query, "sort": "latest", "lang": topic.language or None, "limit": size}
+        parameters: Json = {"q": query, "sort": "latest", "lang": topic.language or None, "limit": size}
         parameters |= {"since": since, "until": cursor.get("until", end), "cursor": cursor.get("token")}
         with self._talking():
             reply = self._get_logged_in("feed.searchPosts", parameters)
