@@ -16,7 +16,7 @@ EXPORTS = {
     "svmlight": ("ranking.relevance.exports.write_svmlight", "Grades and signals, for sofia-ml and RankLib."),
     "run": ("ranking.relevance.exports.write_run", "Every query's candidates by the live ranker, as a TREC run."),
 }
-_OPTIONS = ("publish", "plain")
+_OPTIONS = ("publish", "plain", "all_signals")
 
 
 class Command(commands.Command):
@@ -28,6 +28,7 @@ class Command(commands.Command):
         for each in parsers.values():
             each.add_argument("-o", "--output", metavar="FILE", help="Write here instead of to standard output.")
         parsers["posts"].add_argument("--plain", action="store_true", help="For programs: no guards for spreadsheets.")
+        parsers["svmlight"].add_argument("--all-signals", action="store_true", help="Not only the published nine.")
         collection = kinds.add_parser("collection", help="A folder of posts, queries and judgments, for `import`.")
         collection.add_argument("-o", "--output", metavar="FOLDER", required=True)
         for each in (parsers["judgments"], collection):
