@@ -119,7 +119,12 @@ def _weighted_words(story: Story) -> Iterator[tuple[str, float]]:
 
 def _words_of(text: str) -> list[str]:
     if _HAS_HAN.search(text):
-        return [word for word in segment(text) if _WORD.match(word)]
+        # One outlet's 特大暴雨 is another's 暴雨.
+        return [
+            min(HAPPENINGS.intersection(tokenize(word)), default=word) if _HAS_HAN.match(word) else word
+            for word in segment(text)
+            if _WORD.match(word)
+        ]
     return _WORD.findall(_CONTRACTION.sub("", text))
 
 
