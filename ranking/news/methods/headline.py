@@ -1,12 +1,14 @@
 """A post as a headline with the text that follows it, and how well it would head a story."""
 
 import re
+from collections.abc import Sequence
 from typing import NamedTuple
 
 from twitrank.text.plain import plain_text, reposted_handle
 from twitrank.text.tokens import HAN
 
-_LONGEST_TITLE = 190
+_LONG_TITLE = 140
+_LONGEST_TITLE = 240
 _LONGEST_CHINESE_TITLE = 60
 _HAN = re.compile(f"[{HAN}]")
 _PICTOGRAPHS = re.compile("[\U0001f000-\U0001faff\u2190-\u21ff\u25a0-\u27bf\u2b00-\u2bff\ufe0f\u200d]+")
@@ -21,19 +23,31 @@ _POINTER = re.compile(
     re.IGNORECASE,
 )
 _SENTENCE_END = re.compile(r"(?<=[a-z\d%)]{2})[.!?][\"”’]? (?=[A-Z\"“])")
+_LAST_CLAUSE = re.compile(r",? (?=(?:after|amid|because) )|, (?=(?:as|with|while|(?!including)[a-z]{3,}ing) )")
 _ABBREVIATION = re.compile(r"\b(?:[A-Z][a-z]{1,3}|vs|Calif|Assn)$")
 _CHINESE_TITLE = re.compile(r"【([^【】]{6,})】")
 _LEADING_TOPIC = re.compile(r"^\s*#([^#]{7,40})#")
 _TRAILING_TOPICS = re.compile(r"(?<=[。！？…”）\s])(?:#[^#]{1,40}#\s*){1,8}$")
+_PLEA_TO_SHARE = re.compile(
+    r"^[^！]{0,3}(?:转发|转起|转存|扩散)[^！]{0,3}！ ?(?=.{8})|(?<=[！ ])[^！ ]{0,3}(?:转发|转起|转存)[^！]{0,3}！$"
+)
 _CHINESE_SENTENCE = re.compile(r"^.{8,}?(?:[。！？]|$)")
 _GAP_IN_CHINESE = re.compile(r" (?=[，。！？：；、）”])|(?<=[，。！？：；、（“]) ")
 _PERSONAL = re.compile(r"\b(?:I|I'm|[Mm]y|[Ww]e|[Yy]our?|[Hh]ere's|lol|omg)\b|我们|[你啦吧呀]|转发|直播|转起")
+_SAYING = frozenset(("say", "says", "said", "saying", "according", "update", "报道", "表示", "转发", "直播"))
+_WORDS_A_PART = 2
 _DANGLING = " \n:-–—|,.>：，"
 
 
 class Headline(NamedTuple):
     title: str
     rest: str
+
+
+class Parts(NamedTuple):
+    who: list[str]
+    what: list[str]
+    where: list[str]
 
 
 def split_headline(text: str) -> Headline:
@@ -43,9 +57,19 @@ def split_headline(text: str) -> Headline:
     return headline if headline.title else Headline(" ".join(text[:_LONGEST_TITLE].split()), "")
 
 
-def clarity(text: str) -> float:
+def name_parts(headline: Headline, actors: Sequence[str], deeds: Sequence[str], venues: Sequence[str]) -> Parts:
+    """Of a post's terms, the few that a reader wants: the headline's own where it has any, and no mere "said"."""
+
+    def few(terms: Sequence[str]) -> list[str]:
+        shown = [term for term in terms if term in headline.title] or [term for term in terms if term in headline.rest]
+        return shown[:_WORDS_A_PART]
+
+    return Parts(few(actors), few([deed for deed in deeds if deed.lower() not in _SAYING] or deeds), few(venues))
+
+
+def clarity(text: str, headline: Headline) -> float:
     """Highest for a whole, impersonal statement of about a line. Only differences between posts mean anything."""
-    title = split_headline(text).title
+    title = headline.title
     width = len(title) + 2 * len(_HAN.findall(title))
     faults = (
         2.0 * bool(reposted_handle(text))
@@ -71,14 +95,24 @@ def _spaced(plain: str) -> Headline:
             if not _ABBREVIATION.search(title, 0, end.start()) and _quotes_are_closed(title[: end.end()]):
                 title, rest = title[: end.end()].rstrip(), f"{title[end.end() :]} {rest}"
                 break
-    if len(title) > _LONGEST_TITLE:
-        kept = title[:_LONGEST_TITLE].rsplit(" ", 1)[0]
-        title, rest = kept + "…", f"…{title[len(kept) :].lstrip()} {rest}"
+    if kept := _shortened(title):
+        title, rest = kept + "…", f"…{title[len(kept) :].lstrip(', ')} {rest}"
     if title.endswith(".") and "." not in title[-4:-1]:
         title = title[:-1]
     if title.partition(" ")[0].islower():  # but "iPhone" stays
         title = title[0].upper() + title[1:]
     return Headline(title, rest.strip())
+
+
+def _shortened(sentence: str) -> str:
+    """A long sentence up to a clause that only adds detail, or "" if it can stay whole."""
+    if len(sentence) > _LONG_TITLE:
+        for clause in _LAST_CLAUSE.finditer(sentence, 60, _LONG_TITLE + 10):
+            kept = sentence[: clause.start()]
+            # After an odd comma we are inside an aside, and the verb is still to come.
+            if kept.count(", ") % 2 == 0 and _quotes_are_closed(kept):
+                return kept
+    return sentence[: _LONGEST_TITLE - 50].rsplit(" ", 1)[0] if len(sentence) > _LONGEST_TITLE else ""
 
 
 def _tidy_line(line: str) -> str:
@@ -106,7 +140,7 @@ def _chinese(plain: str) -> Headline:
         rest = whole[len(title) :]
     if len(title) > _LONGEST_CHINESE_TITLE:
         title, rest = title[:_LONGEST_CHINESE_TITLE] + "…", "…" + title[_LONGEST_CHINESE_TITLE:] + rest
-    return Headline(title.rstrip("。"), rest.lstrip(_DANGLING))
+    return Headline(_PLEA_TO_SHARE.sub("", title).rstrip("。 "), rest.lstrip(_DANGLING))
 
 
 def _tidy_chinese(text: str) -> str:

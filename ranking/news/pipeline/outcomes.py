@@ -5,7 +5,7 @@ from datetime import datetime
 from django.utils import timezone
 from msgspec import Struct
 
-from ranking.news.methods.headline import clarity
+from ranking.news.methods.headline import Headline, Parts, clarity, name_parts, split_headline
 from ranking.news.methods.prominence import Member
 from ranking.news.methods.stories import Item, describe
 from ranking.news.models import NewsMark, Report
@@ -15,7 +15,6 @@ from twitrank.text.plain import reposted_handle
 
 _DOUBT = 0.25  # how far from even odds a post is still worth an editor's look
 _TYPICAL_IMPORTANCE = 0.5
-_WORDS_A_PART = 3
 
 
 class Outcome(Struct):
@@ -27,7 +26,7 @@ class Outcome(Struct):
     # The rest is for a post that belongs on the page.
     item: Item | None = None
     member: Member | None = None
-    parts: list[list[str]] = []
+    parts: Parts = Parts([], [], [])
 
 
 def judge(stamps: dict[int, int], scorer: Scorer | None) -> list[Outcome]:
@@ -52,13 +51,16 @@ def judge(stamps: dict[int, int], scorer: Scorer | None) -> list[Outcome]:
         if marks.get(post.pk, settled or (verdict is not None and verdict.is_news)):
             item = outcome.item = describe(post.pk, post.created_at.timestamp() / 3600, post.text)
             item.story, item.wording, item.contradicts = place
-            outcome.member = _member(post, verdict, item, now, post.pk in marks)
-            parts = (verdict.actors, verdict.behavior, verdict.venues) if verdict else ((), (), ())
-            outcome.parts = [list(words[:_WORDS_A_PART]) for words in parts]
+            headline = split_headline(post.text)
+            outcome.member = _member(post, headline, verdict, item, now, post.pk in marks)
+            if verdict:
+                outcome.parts = name_parts(headline, verdict.actors, verdict.behavior, verdict.venues)
     return list(outcomes.values())
 
 
-def _member(post: Post, verdict: Verdict | None, item: Item, now: datetime, is_marked: bool) -> Member:
+def _member(
+    post: Post, headline: Headline, verdict: Verdict | None, item: Item, now: datetime, is_marked: bool
+) -> Member:
     reposted = reposted_handle(post.text)
     author = (post.account.handle_key or post.account.source_id) if post.account else ""
     is_repost = bool(reposted or post.repost_of)
@@ -73,6 +75,6 @@ def _member(post: Post, verdict: Verdict | None, item: Item, now: datetime, is_m
         language=post.language,
         wording=item.wording,
         importance=certainty * (verdict.importance if verdict else _TYPICAL_IMPORTANCE),
-        clarity=clarity(post.text) + certainty,
+        clarity=clarity(post.text, headline) + certainty,
         terms=item.terms,
     )

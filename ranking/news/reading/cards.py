@@ -1,12 +1,12 @@
 """A story as readers see it, on a page, in the feed or as JSON."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable
 from dataclasses import dataclass
 from functools import cached_property
-from typing import Any, NamedTuple
+from typing import Any
 from urllib.parse import urlencode
 
-from ranking.news.methods.headline import Headline, split_headline
+from ranking.news.methods.headline import Headline, Parts, split_headline
 from ranking.news.models import Story
 from twitrank.filters import web_address
 from twitrank.posts.models import Account, Post
@@ -15,12 +15,6 @@ from twitrank.text.tokens import STOP_WORDS, tokenize
 _SEARCH_WORDS = 4
 _SHORT_HEADLINE = 85
 _PUNCTUATION = str.maketrans(dict.fromkeys('"“”‘():,;!?@#，。：！？、（）', " "))
-
-
-class Parts(NamedTuple):
-    who: Sequence[str]
-    what: Sequence[str]
-    where: Sequence[str]
 
 
 @dataclass
@@ -53,7 +47,7 @@ class Card:
     def search_words(self) -> str:
         """Names first, then the deed; the headline's longest words make up for what is missing."""
         names = " ".join([*self.parts.who[:2], *self.parts.where[:1]]).translate(_PUNCTUATION).split()
-        words = names[-(_SEARCH_WORDS - 1) :] + list(self.parts.what[:1])
+        words = names[-(_SEARCH_WORDS - 1) :] + self.parts.what[:1]
         if len(words) < _SEARCH_WORDS - 1:
             spare = [word for word in self.headline.title.translate(_PUNCTUATION).split() if word.isalpha()]
             spare = [word for word in spare if len(word) < 15 and not STOP_WORDS.issuperset(tokenize(word))]

@@ -6,9 +6,10 @@ from typing import NamedTuple
 
 from django.db.models import Q
 
+from ranking.news.methods.headline import Parts
 from ranking.news.methods.prominence import independent
 from ranking.news.models import ImportanceRating, NewsMark, Report, Story
-from ranking.news.reading.cards import Card, Parts, load_cards
+from ranking.news.reading.cards import Card, load_cards
 from ranking.news.stories import members_of
 from twitrank.people.models import User
 from twitrank.posts.models import Account, Post
