@@ -80,7 +80,13 @@ def test_options_map_a_strange_table(tmp_path):
 def test_a_collection_gives_its_three_tables_and_nothing_that_lies_beside_them(tmp_path):
     out, err = twitrank_import(collection(tmp_path))
     assert grades() == {"1": 3, "2": None}
-    assert ("2 new" in out, err) == (True, "")
+    assert ("2 new" in out, "not read: qrels.txt" in out, err) == (True, True, "")
+
+
+def test_a_collection_without_posts_csv_takes_the_posts_files_that_it_has(tmp_path):
+    (collection(tmp_path) / "posts.csv").rename(tmp_path / "tweets.csv")
+    twitrank_import(tmp_path)
+    assert grades() == {"1": 3, "2": None}
 
 
 def test_a_zipped_collection_and_a_folder_of_collections_work_too(tmp_path):

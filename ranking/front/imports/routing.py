@@ -21,6 +21,8 @@ from twitrank.posts.record import clean_text
 from twitrank.posts.undo import undo_import
 from twitrank.progress import Progress
 
+_COLLECTION_TABLES = ("queries", "judgments", "earlier_judgments")
+
 
 class Choices(msgspec.Struct, kw_only=True):
     """All that a person can say about an import."""
@@ -41,17 +43,23 @@ class Contents:
         files = data_files(path) if path.is_dir() else [path]
         folders = dict.fromkeys(file.parent for file in files) if path.is_dir() else {}
         self.collections = [folder for folder in folders if _is_collection(folder)]
-        # Whatever else lies in a collection, such as qrels on another scale, is not part of it.
         loose = [file for file in files if file.parent not in self.collections]
         judgments = [file for file in loose if path in (file, file.parent) and exchange.recognise(file)]
         self.judgments = sorted(judgments, key=lambda file: kind_of(file) not in ("topics", "queries"))
         self.posts = [file for file in loose if file not in judgments]
-        self.posts += filter(None, (collection_file(folder, "posts") for folder in self.collections))
+        self.passed_over: list[Path] = []  # such as qrels on another scale, which are no part of a collection
+        for folder in self.collections:
+            tables = [collection_file(folder, stem) for stem in _COLLECTION_TABLES]
+            others = [file for file in files if file.parent == folder and file not in tables]
+            named = collection_file(folder, "posts")
+            posts = [named] if named else [file for file in others if not exchange.recognise(file)]
+            self.posts += posts
+            self.passed_over += (file for file in others if file not in posts)
 
 
 def _is_collection(folder: Path) -> bool:
     """A posts file that happens to be called queries.csv does not make one, unless there is a posts.csv beside it."""
-    tables = list(filter(None, (collection_file(folder, stem) for stem in ("queries", "judgments"))))
+    tables = list(filter(None, (collection_file(folder, stem) for stem in _COLLECTION_TABLES)))
     return any(map(exchange.recognise, tables)) or bool(tables and collection_file(folder, "posts"))
 
 
@@ -98,6 +106,8 @@ def _import_contents(source: Import, contents: Contents, choices: Choices, progr
         _note(source, exchange.import_collection(folder, progress, **signing))
     for file in contents.judgments:
         _note(source, exchange.import_judgments(file, progress, depth=choices.depth, **signing))
+    if names := [file.name for file in contents.passed_over]:
+        source.notes.append(clean_text(f"Not part of a collection, so not read: {', '.join(names[:20])}."))
     if not (source.posts or source.accounts or source.erased or source.notes) and (
         first := source.left_out.order_by("pk").first()
     ):
@@ -114,6 +124,8 @@ def import_upload(progress: Progress, source: int, upload: int, choices: dict[st
     record = Import.objects.get(pk=source)
     if progress.checkpoint.get("done"):
         return record.summary
+    if record.undone_at:
+        raise UserError("This import has been undone. Upload the file again.")
     with unpacked_upload(upload) as path:
         run_import(record, path, msgspec.convert(choices, Choices), progress)
     progress.checkpoint["done"] = True

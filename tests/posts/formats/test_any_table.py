@@ -21,6 +21,10 @@ def test_commas_in_a_file_of_one_column_are_text(tmp_path):
     assert texts_in(save(tmp_path, 'text\nRain, then snow\n"Quoted, too"\n')) == ["Rain, then snow", "Quoted, too"]
 
 
+def test_a_title_of_many_hashtags_is_not_taken_for_comments_above_json(tmp_path):
+    assert texts_in(save(tmp_path, "#flood " * 60 + "\ntext\nRain\n")) == ["Rain"]
+
+
 def test_json_lines_take_the_same_columns_and_keep_a_numeric_id_exact(tmp_path):
     [post] = posts_in(
         save_lines(tmp_path, {"id": 307878904759201794, "text": "a", "author_verified": True, "likes": None})

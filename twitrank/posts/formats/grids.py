@@ -62,6 +62,8 @@ def delimited_grid(lines: Iterator[str], delimiter: str) -> Grid:
 
 
 def is_workbook(path: Path) -> bool:
+    if not path.is_file():
+        return False
     try:
         with zipfile.ZipFile(path) as archive:
             return "xl/workbook.xml" in archive.namelist()

@@ -16,7 +16,7 @@ Json = dict[str, Any]
 Item = tuple[int, Json] | BadRow
 
 _CHUNK = 1 << 17
-_JSON_START = re.compile(r"\s*(?:(?://|#|```).*\s+)*(?:window\.YTD\.[\w.]+\s*=\s*)?(?:\[\s*)*(?:\{\s*[\"}]|\]\s*$)")
+_JSON_START = re.compile(r"\s*+(?:(?://|#|```).*+\s++)*+(?:window\.YTD\.[\w.]+\s*=)?[\[\s]*+(?:\{\s*[\"}]|\]\s*$)")
 # Between objects: an array's punctuation, comment lines, a code fence, and the assignment that opens X's archive files.
 _BETWEEN = re.compile(r"(?:[\s,;\[\]\ufeff]+|(?://|#|```)[^\r\n]*|window\.YTD\.[\w.]+\s*=)*+")
 _SPACE = re.compile(r"[\s,:]*")

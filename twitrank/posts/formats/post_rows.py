@@ -237,7 +237,9 @@ class RowReader:
             return
         repair = self.layout.repair or (repairs.x_text if post.platform == "x" else str.strip)
         post.text, post.author_description = repair(post.text), repair(post.author_description)
-        post.author = post.author.removeprefix("@")
+        post.author = (
+            "" if post.author.startswith("{") else post.author.removeprefix("@")
+        )  # pandas prints whole objects
         if post.repost_of:
             original = repair(extras.get("reposted_text", ""))
             post.text = repairs.repost_text(post.platform, post.text, extras.get("reposted_author", ""), original)

@@ -33,7 +33,7 @@ def rtweet(text: str) -> str:
 def weibo(text: str) -> str:
     """The mobile site's buttons are scraped along with the text."""
     text = text.strip().rstrip("\u200b ")
-    return _WEIBO_BUTTONS.sub("", text).rstrip() if "\xa0" in text[-20:] else text
+    return (text[:-60] + _WEIBO_BUTTONS.sub("", text[-60:])).rstrip()
 
 
 def first_link(cell: str) -> str:

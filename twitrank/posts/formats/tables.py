@@ -169,6 +169,8 @@ def _below_header(grid: Grid, sample: Sample, known: Collection[str], name: str)
     if len(names) > limits.MAX_COLUMNS:
         raise UnreadableFile(name, f"it has more than {limits.MAX_COLUMNS:,} columns")
     body = [cells for _, cells in sample[place + 1 :]]
+    if not body and not any(column_key(cell) in known for cell in names):
+        raise OtherContent(name, f"it is no table: it starts with {quoted(clean_text(' '.join(names)))}")
     guarded = may_be_guarded(body)
     # A separator may end the header alone, or every row alone; any other difference in width is a misfit.
     usual = _usual_width(body)

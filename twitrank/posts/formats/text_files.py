@@ -1,4 +1,4 @@
-"""Opens a file as text: plain or compressed, in UTF-8, UTF-16 or GB18030."""
+"""Opens a file as text: plain or compressed, in Unicode or an East Asian code page."""
 
 import codecs
 import io
@@ -16,10 +16,12 @@ from twitrank.posts.formats.problems import OtherContent, UnreadableFile
 HEAD_SIZE = 1 << 18
 # Stands where bytes were not text, so that a reader can report that one row. No decoded text holds it.
 UNDECODABLE = "\udcff"
-UNDECODABLE_CAUSE = "it has bytes that are not UTF-8, UTF-16 or GB18030 text; save the file as UTF-8"
+UNDECODABLE_CAUSE = "it has bytes that are not text in a known encoding; save the file as UTF-8"
 
-_ENCODINGS = ["utf-8", "utf-8-sig", "utf-16", "gb18030"]
-_CONTROLS_AS_SPACES = bytes.maketrans(bytes(range(32)), b" " * 32)  # a stray NUL does not make a file binary
+# Not Windows-1252: any bytes pass for it, so one damaged character would garble a whole UTF-8 file.
+_ENCODINGS = ["utf-8", "utf-8-sig", "utf-16", "gb18030", "cp950", "cp932", "cp949"]
+# A stray NUL or half an emoji is a fault of one row, and must not count against the file's encoding.
+_WITHOUT_FAULTS = bytes.maketrans(bytes([*range(32), *range(0xD8, 0xE0)]), b" " * 32 + b"\xd0" * 8)
 
 codecs.register_error("twitrank.mark", lambda error: (UNDECODABLE, error.end))  # type: ignore[attr-defined]
 
@@ -56,6 +58,8 @@ class _Unpacked(io.RawIOBase):
 
 @contextmanager
 def _open_bytes(path: Path, on_read: OnRead | None = None) -> Iterator[io.BufferedReader]:
+    if path.exists() and not path.is_file():  # a file is read more than once, which a pipe would not survive
+        raise UnreadableFile(path.name, "it is not an ordinary file; save what comes from a pipe first")
     try:
         packed = path.open("rb")
     except OSError as error:
@@ -69,7 +73,7 @@ def open_text(path: Path | str, on_read: OnRead | None = None) -> Iterator[TextI
     """Line ends are left as they are, as the csv module wants. Raises UnreadableFile, also while reading."""
     path = Path(path)
     with _open_bytes(path) as stream:
-        sample = stream.read(HEAD_SIZE).translate(_CONTROLS_AS_SPACES)
+        sample = stream.read(HEAD_SIZE).translate(_WITHOUT_FAULTS)
     encoding = chardet.detect(sample, include_encodings=_ENCODINGS, no_match_encoding="utf-8")["encoding"]
     if encoding is None:
         raise OtherContent(path.name, "it is not a text file")
@@ -80,7 +84,10 @@ def open_text(path: Path | str, on_read: OnRead | None = None) -> Iterator[TextI
 def read_head(path: Path) -> str:
     """Enough of the start of a file to tell what it holds."""
     with open_text(path) as text:
-        return text.read(HEAD_SIZE // 4).replace("\0", "")
+        head = text.read(HEAD_SIZE // 4)
+    if head.count("\0", 0, 30) > 3:
+        raise OtherContent(path.name, "it is binary, or UTF-16 without a byte-order mark; save it as UTF-8 CSV or xlsx")
+    return head.replace("\0", "")
 
 
 def lines_of(text: TextIO, name: str) -> Iterator[str]:
