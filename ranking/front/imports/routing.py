@@ -10,6 +10,7 @@ from django.utils import timezone
 
 from judging.desk import exchange
 from judging.desk.exchange.importing import collection_file, kind_of
+from judging.desk.managing import withdraw_queries
 from judging.queries.headlines import import_headlines
 from twitrank.errors import UserError
 from twitrank.jobs.uploads import discard_upload, unpacked_upload
@@ -145,7 +146,7 @@ def undo(progress: Progress, source: int) -> str:
         raise UserError(f"Import {source} added no posts and no queries, so there is nothing to undo.")
     outcome = ""
     if record.queries:
-        gone = exchange.withdraw_queries(record.queries, progress)
+        gone = withdraw_queries(record.queries, progress)
         outcome = f"Queries removed: {gone:,} of {len(record.queries):,}. "
     outcome += str(undo_import(record, progress))
     record.notes.append(f"Undone. {outcome}")

@@ -84,11 +84,6 @@ def test_a_row_in_another_encoding_is_reported_and_never_garbled(tmp_path):
     assert "save the file as UTF-8" in bad.cause
 
 
-def test_big5_is_not_taken_for_gb18030(tmp_path):
-    note = "台北發生地震，居民已經撤離，沒有人員傷亡"
-    assert table(save(tmp_path, f"post_id,note\n1,{note}\n".encode("big5"))) == [["1", note]]
-
-
 @pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16"])
 def test_half_an_emoji_in_the_bytes_costs_only_its_row(tmp_path, encoding):
     bad, good = table(save(tmp_path, "post_id,note\n1,cut \ud83d\n2,地震 🔥\n".encode(encoding, "surrogatepass")))

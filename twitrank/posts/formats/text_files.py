@@ -1,4 +1,4 @@
-"""Opens a file as text: plain or compressed, in Unicode or an East Asian code page."""
+"""Opens a file as text: plain or compressed, in UTF-8, UTF-16 or GB18030."""
 
 import codecs
 import io
@@ -16,10 +16,10 @@ from twitrank.posts.formats.problems import OtherContent, UnreadableFile
 HEAD_SIZE = 1 << 18
 # Stands where bytes were not text, so that a reader can report that one row. No decoded text holds it.
 UNDECODABLE = "\udcff"
-UNDECODABLE_CAUSE = "it has bytes that are not text in a known encoding; save the file as UTF-8"
+UNDECODABLE_CAUSE = "it has bytes that are not UTF-8, UTF-16 or GB18030 text; save the file as UTF-8"
 
-# Not Windows-1252: any bytes pass for it, so one damaged character would garble a whole UTF-8 file.
-_ENCODINGS = ["utf-8", "utf-8-sig", "utf-16", "gb18030", "cp950", "cp932", "cp949"]
+# No more: a damaged UTF-8 file passes for Windows-1252, and short Western files pass for Big5 or Shift JIS.
+_ENCODINGS = ["utf-8", "utf-8-sig", "utf-16", "gb18030"]
 # A stray NUL or half an emoji is a fault of one row, and must not count against the file's encoding.
 _WITHOUT_FAULTS = bytes.maketrans(bytes([*range(32), *range(0xD8, 0xE0)]), b" " * 32 + b"\xd0" * 8)
 
