@@ -1,5 +1,8 @@
 """Detection, importance and their speed, by the methods of ../shared/data/README.md."""
 
+import csv
+import gzip
+
 from tests.benchmarks import entities
 from tests.benchmarks.harness import DATA, measure, score
 from tests.benchmarks.newsroom import import_newsroom, time_the_experts
@@ -47,10 +50,16 @@ def quality(report, site, language, method):
 
 
 def speed(report, site, language):
-    """The whole `score` command on the history: start-up, reading, detecting, sorting, grouping and printing."""
-    cost = measure(site, "score", DATA / "news" / language / "history.csv.gz")
-    rate, target = (cost.output.count("\n") - 1) / cost.seconds, TARGETS[language, "default"]["speed"]
-    report.add(f"Detect, sort and group, {LANGUAGES[language]}", rate, "posts/s", at_least=target)
+    """The hardest case, in which nearly every post is long and is news. Start-up is timed apart and taken off."""
+    with gzip.open(DATA / "news" / language / "history.csv.gz", "rt", encoding="utf-8", newline="") as file:
+        texts = [[row["text"]] for row in csv.DictReader(file) if int(row["followers"] or 0) >= 10**7]
+    seconds = []
+    for part in (texts[:100], texts):
+        with (path := site.folder / "outlets.csv").open("w", encoding="utf-8", newline="") as file:
+            csv.writer(file).writerows([["text"], *part])
+        seconds.append(measure(site, "score", path).seconds)
+    rate, target = (len(texts) - 100) / (seconds[1] - seconds[0]), TARGETS[language, "default"]["speed"]
+    report.add(f"Detect, sort and group {LANGUAGES[language]}: outlets' posts alone", rate, "posts/s", at_least=target)
 
 
 def names(report):

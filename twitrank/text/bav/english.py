@@ -66,8 +66,8 @@ def _mark_names(tokens: list[str], words: list[Word]) -> list[bool]:
             names[place] = True
         elif tokens[place].isupper():
             names[place] = capitals_tell and len(word.lower) <= 3 and word.lower in ("us", "un", "who", "la", "eu")
-        elif word.tag in _CLOSED_CLASSES:
-            continue
+        elif word.tag in _CLOSED_CLASSES:  # "South" is listed as an adverb
+            names[place] = word.tag == "RB" and _is_place(" ".join(tokens[place : place + 2]))
         elif capitals_tell and place and tokens[place - 1] not in _SENTENCE_BREAKS:
             names[place] = True
         else:
@@ -83,7 +83,7 @@ def _mark_names(tokens: list[str], words: list[Word]) -> list[bool]:
 def _opens_a_name(tokens: list[str], words: list[Word], place: int, capitals_tell: bool) -> bool:
     """Whether an ordinary word, capitalised where any word would be, is a name all the same."""
     word = words[place]
-    if _is_place(tokens[place]) or _is_place(" ".join(tokens[place : place + 2])):
+    if _is_place(tokens[place].partition("-")[0]) or _is_place(" ".join(tokens[place : place + 2])):
         return True
     if place and _is_place(" ".join(tokens[place - 1 : place + 1])):
         return True

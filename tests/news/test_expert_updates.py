@@ -1,0 +1,79 @@
+from datetime import timedelta
+
+import pytest
+from django.utils import timezone
+
+from ranking.news.models import Expert, NewsMark
+from ranking.news.scoring import live_scorer
+from ranking.news.training import train
+from ranking.news.training.choices import choose, find_account
+from ranking.news.training.updates import update_expert, update_experts
+from tests.factories import make_posts
+from tests.news.town import Log, add_town, reports
+from twitrank.jobs.models import Job
+
+pytestmark = pytest.mark.django_db
+
+
+@pytest.fixture(autouse=True)
+def trained(db, tmp_path):
+    add_town(tmp_path)
+    train(Log(), "published")
+
+
+def harbour():
+    return Expert.objects.get(account__handle="harbour_news")
+
+
+def news_seen():
+    return [member.sums[[0]].sum() for member in live_scorer().models["en"].panel.ensemble.members]
+
+
+def test_an_expert_who_posts_is_updated_by_a_job_and_the_rest_are_not(run_jobs):
+    run_jobs()
+    waiting = Job.objects.active().filter(key="update experts")
+    waiting.delete()
+    make_posts("just a resident")
+    run_jobs()
+    assert not waiting.exists()
+
+    version, before = live_scorer().version, news_seen()
+    make_posts(*reports(3), author="harbour_news")
+    run_jobs()
+    waiting.update(next_run_at=timezone.now())
+    assert [job.message for job in run_jobs()] == ["1 of 2 experts learned from 3 new posts."]
+    grew = [now > then for now, then in zip(news_seen(), before, strict=True)]
+    assert grew == [place == harbour().place for place in range(2)]
+    assert live_scorer().version == version
+
+
+def test_updates_add_up_and_each_post_counts_once():
+    make_posts(*reports(3), author="harbour_news")
+    stale = harbour()
+    update_experts(Log())
+    once = news_seen()
+    assert update_expert(stale, live_scorer().trained["en"].panel) == 0
+    assert update_experts(Log()).startswith("0 of 2")
+    assert news_seen() == once
+
+    make_posts(*reports(3), author="harbour_news")
+    update_experts(Log())
+    place = harbour().place
+    as_trained = live_scorer().trained["en"].panel.ensemble.members[place].sums[[0]].sum()
+    assert news_seen()[place] - as_trained == pytest.approx(2 * (once[place] - as_trained), rel=1e-3)
+    assert harbour().later_posts == 6
+
+
+def test_an_expert_learns_nothing_that_is_marked_not_news_or_dated_in_the_future(editor):
+    NewsMark.objects.create(post=make_posts("Win a mug!", author="harbour_news")[0], is_news=False, editor=editor)
+    make_posts(*reports(1), author="harbour_news", created_at=timezone.now() + timedelta(days=400))
+    make_posts(*reports(1), author="harbour_news")
+    update_experts(Log())
+    assert harbour().later_posts == 1
+
+
+def test_a_banned_expert_stops_learning():
+    choose([find_account("harbour_news")], pinned=False)
+    make_posts(*reports(3), author="harbour_news")
+    update_experts(Log())
+    assert harbour().later_posts == 0
