@@ -7,7 +7,7 @@ import random
 from datetime import UTC, datetime, timedelta
 
 EXPERTS = 108
-_ALSO_RANS = 40  # candidates by profile who post chatter, so that the cut has a drop to find
+_ALSO_RANS = 40  # candidates by profile who post chatter, and fall below the cut
 _START = datetime(2024, 1, 1, tzinfo=UTC)
 _COLUMNS = "id platform created_at text author author_name author_verified followers reposts replies".split()  # noqa: SIM905
 
@@ -72,6 +72,7 @@ def import_newsroom(site, source, experts_posts, ordinary_posts):
     write_newsroom(path := site.folder / "newsroom.csv", source, experts_posts, ordinary_posts)
     site.run("import", path)
     site.run("import", "--headlines", source / "headlines.txt")
+    site.python(f"from ranking.news.models import ExpertSettings; ExpertSettings(pk=1, k={EXPERTS}).save()")
 
 
 def time_the_experts(site):

@@ -8,8 +8,14 @@ from tests.news.town import Log, add_outlet, add_town, chatter, reports
 
 PAGES = ["/experts/", "/experts/report/", "/experts/parameters/"]
 PARAMETERS = {
-    **{"importance_from": "spread", "beta": 4, "keywords": "news，daily", "fewest_followers": 1000},
-    **{"fewest_posts": 50, "alpha": 0.6, "window": 20, "k": ""},
+    "importance_from": "spread",
+    "beta": 4,
+    "keywords": "news，daily",
+    "fewest_followers": 1000,
+    "fewest_posts": 50,
+    "alpha": 0.6,
+    "window": 20,
+    "k": "",
 }
 
 
