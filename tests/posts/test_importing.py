@@ -1,17 +1,21 @@
 import gzip
 import io
+from contextlib import closing
 from datetime import UTC, datetime
 
 import pytest
+from django.db import connection
 from hypothesis import HealthCheck, given, settings
 from hypothesis import strategies as st
 
 from tests.factories import make_record
 from tests.posts.formats.helpers import save
+from twitrank import sql
 from twitrank.errors import UserError
 from twitrank.posts.exporting import write_posts
 from twitrank.posts.importing import import_posts, read_into
 from twitrank.posts.models import Account, Import, Post
+from twitrank.posts.pace import bulk_pace
 from twitrank.posts.record import Deletion, PostRecord
 from twitrank.posts.removal import remove_posts
 from twitrank.posts.store import store
@@ -58,6 +62,17 @@ def test_a_file_that_breaks_off_fails_but_keeps_what_came_before(tmp_path):
     with pytest.raises(UserError, match="cut off"):
         import_posts(save(tmp_path, content[:-20]), SILENT)
     assert Import.objects.get().posts == Post.objects.count() > 1900
+
+
+def test_an_import_slows_down_for_other_writers_and_leaves_commits_durable(transactional_db):
+    on_sqlite = connection.vendor == "sqlite"
+    durability = "PRAGMA synchronous" if on_sqlite else "SHOW synchronous_commit"
+    before = sql.select(durability)
+    with bulk_pace() as pace, closing(connection.copy()) as other:
+        assert pace.batch_share() == 1
+        other.cursor().execute("INSERT INTO posts_tally (id, serial, posts) VALUES (1, 0, 0)")
+        assert (pace.batch_share() < 1) == on_sqlite
+    assert sql.select(durability) == before
 
 
 def test_deleted_and_wordless_posts_survive_the_round_trip_and_no_erased_word_leaves(tmp_path):

@@ -2,7 +2,6 @@
 
 from collections import defaultdict
 from collections.abc import Callable, Collection, Iterator, Mapping, Sequence
-from contextlib import contextmanager
 from datetime import UTC, datetime
 from typing import Any
 
@@ -11,7 +10,6 @@ from django.db.models import Model, QuerySet
 
 from twitrank import sql
 
-_SQLITE_CACHE_KB = 32_000
 _UTC_EPOCH = datetime(1970, 1, 1, tzinfo=UTC)
 _EPOCH = _UTC_EPOCH.replace(tzinfo=None)
 
@@ -68,30 +66,3 @@ def references_to(model: type[Model]) -> Iterator[tuple[QuerySet[Any], str]]:
 def _columns(model: type[Model], fields: Sequence[str]) -> str:
     columns = {field.name: field.column for field in model._meta.fields}
     return ", ".join(str(columns[name]) for name in fields)
-
-
-@contextmanager
-def bulk_writing() -> Iterator[None]:
-    """For work that can be done again: its commits do not wait for the disk.
-
-    A power cut may lose the last of them, and damages nothing. The next ordinary commit makes them all durable.
-    """
-    if connection.in_atomic_block:
-        yield
-        return
-    settings = {"synchronous": "NORMAL", "cache_size": -_SQLITE_CACHE_KB, "wal_autocheckpoint": 10_000}
-    with connection.cursor() as cursor:
-        if connection.vendor == "sqlite":
-            restore = [f"PRAGMA {name} = {cursor.execute(f'PRAGMA {name}').fetchone()[0]}" for name in settings]
-            change = [f"PRAGMA {name} = {value}" for name, value in settings.items()]
-        else:
-            restore, change = ["RESET synchronous_commit"], ["SET synchronous_commit = off"]
-        for statement in change:
-            cursor.execute(statement)
-    try:
-        yield
-    finally:
-        if connection.connection is not None and connection.is_usable():
-            with connection.cursor() as cursor:
-                for statement in restore:
-                    cursor.execute(statement)

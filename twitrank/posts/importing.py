@@ -8,9 +8,9 @@ from django.db.models.functions import Length
 from django.utils import timezone
 
 from twitrank.errors import UserError
-from twitrank.posts.bulk import bulk_writing
 from twitrank.posts.formats import BadRow, ReadOptions, read_posts
 from twitrank.posts.models import Import, LeftOut
+from twitrank.posts.pace import bulk_pace
 from twitrank.posts.record import Record, clean_text
 from twitrank.posts.store import BATCH_SIZE, store_in_batches
 from twitrank.progress import Progress
@@ -32,9 +32,10 @@ def read_into(
 ) -> None:
     """Safe to run again. If a file breaks off, what came before is stored, and then this raises."""
     run = _Run(source, progress)
-    with bulk_writing():
+    records = run.records(read_posts(path, options, run.on_progress, files))
+    with bulk_pace() as pace:
         try:
-            for stored in store_in_batches(run.records(read_posts(path, options, run.on_progress, files)), source):
+            for stored in store_in_batches(records, source, pace):
                 source.posts += len(stored.keys)
                 source.added += stored.added
                 source.updated += stored.updated

@@ -21,6 +21,7 @@ from twitrank.posts.drafts import FIELDS, Draft, storable
 from twitrank.posts.keys import SERIAL_MASK, key_at
 from twitrank.posts.merging import before_the_cut, changes_from
 from twitrank.posts.models import Batch, Import, Post, Tally
+from twitrank.posts.pace import Pace
 from twitrank.posts.record import AccountRecord, Deletion, PostRecord, Record, canonical_id
 from twitrank.posts.removal import erase_posts
 from twitrank.posts.signals import posts_stored
@@ -45,7 +46,7 @@ class Stored:
 
 def store(records: Iterable[Record], source: Import | None = None) -> Stored:
     total = Stored()
-    for stored in store_in_batches(records, source):
+    for stored in store_in_batches(records, source, Pace()):
         total.keys += stored.keys
         total.added_keys += stored.added_keys
         total.updated += stored.updated
@@ -54,14 +55,14 @@ def store(records: Iterable[Record], source: Import | None = None) -> Stored:
     return total
 
 
-def store_in_batches(records: Iterable[Record], source: Import | None = None) -> Iterator[Stored]:
+def store_in_batches(records: Iterable[Record], source: Import | None, pace: Pace) -> Iterator[Stored]:
     """What each batch did, once it is committed. This keeps nothing, so it takes any number of records.
 
     Waking jobs has its cost, so of the batches that only add posts, one a second is announced, and the last.
     """
     unannounced, announced_at, first_own_account = None, -float("inf"), None
     try:
-        for batch in _batches(records):
+        for batch in _batches(records, pace):
             write = _Write(batch, source)
             with transaction.atomic():
                 write.run(first_own_account)
@@ -103,16 +104,16 @@ def _announce(batch: Batch) -> None:
     transaction.on_commit(partial(posts_stored.send, Post, batch=batch))
 
 
-def _batches(records: Iterable[Record]) -> Iterator[list[Record]]:
+def _batches(records: Iterable[Record], pace: Pace) -> Iterator[list[Record]]:
     batch: list[Record] = []
-    size = 0
+    size, share = 0, pace.batch_share()
     for record in records:
         batch.append(record := storable(record))
         if type(record) is PostRecord:
             size += len(record.text) if record.text.isascii() else len(record.text.encode())
-        if len(batch) == BATCH_SIZE or size > _BATCH_BYTES:
+        if len(batch) >= BATCH_SIZE * share or size > _BATCH_BYTES * share:
             yield batch
-            batch, size = [], 0
+            batch, size, share = [], 0, pace.batch_share()
     if batch:
         yield batch
 

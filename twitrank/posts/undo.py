@@ -17,14 +17,14 @@ from django.utils import timezone
 
 from twitrank import sql
 from twitrank.posts import index
-from twitrank.posts.bulk import apply_changes, bulk_writing, references_to
+from twitrank.posts.bulk import apply_changes, references_to
 from twitrank.posts.models import Account, Batch, Import, Post, Tally
 from twitrank.posts.removal import remove_posts
 from twitrank.posts.signals import posts_stored
 from twitrank.progress import Progress
 from twitrank.text.tokens import token_string
 
-_AT_ONCE = 200
+_AT_ONCE = 100
 
 
 @dataclass
@@ -54,19 +54,18 @@ def undo_import(source: Import, progress: Progress) -> Undone:
     )
     unwanted = own[~np.isin(own, _keys(others))]
     undone.brought_again = len(own) - len(unwanted)
-    with bulk_writing():
-        for start in range(0, len(unwanted), _AT_ONCE):
-            progress.report(start, len(unwanted), "Removing posts")
-            keys = unwanted[start : start + _AT_ONCE].tolist()
-            with _short_write():
-                undone.removed += remove_posts(keys)
-            undone.in_use += Post.objects.filter(pk__in=keys).count()
-        for key in list(source.batches.order_by("-pk").values_list("pk", flat=True)):
-            progress.report(0, None, "Putting back what it changed")
-            undone.restored += _reverse(Batch.objects.get(pk=key))
-        for changes in (source.batches.all() | earlier_undone).values_list("changes__new_accounts", flat=True):
-            if changes:
-                _remove_unused_accounts(*changes)
+    for start in range(0, len(unwanted), _AT_ONCE):
+        progress.report(start, len(unwanted), "Removing posts")
+        keys = unwanted[start : start + _AT_ONCE].tolist()
+        with _short_write():
+            undone.removed += remove_posts(keys)
+        undone.in_use += Post.objects.filter(pk__in=keys).count()
+    for key in list(source.batches.order_by("-pk").values_list("pk", flat=True)):
+        progress.report(0, None, "Putting back what it changed")
+        undone.restored += _reverse(Batch.objects.get(pk=key))
+    for changes in (source.batches.all() | earlier_undone).values_list("changes__new_accounts", flat=True):
+        if changes:
+            _remove_unused_accounts(*changes)
     source.undone_at = timezone.now()
     source.save(update_fields=["undone_at"])
     return undone

@@ -40,13 +40,13 @@ class ChoicesForm(forms.Form):
     """How to read an upload. Each column's list starts at what was recognised, so only changes are passed on."""
 
     platform = forms.ChoiceField(
-        required=False, label="Platform of rows that name none", choices=[("", "Unknown"), *PLATFORMS.items()]
+        required=False, label="Platform, if not given", choices=[("", "Unknown"), *PLATFORMS.items()]
     )
     time_zone = forms.CharField(
         required=False,
         max_length=60,
-        label="Zone of times that name none",
-        widget=forms.TextInput({"placeholder": "UTC; Weibo: Asia/Shanghai"}),
+        label="Time zone, if not given",
+        widget=forms.TextInput({"placeholder": "e.g. Europe/London"}),
     )
     date_order = forms.ChoiceField(
         required=False,
@@ -59,11 +59,9 @@ class ChoicesForm(forms.Form):
         label="Grade scale",
         help_text="Only for grades outside 0–3, as in -2=0,0=0,1=2,2=3.",
     )
-    editor = forms.CharField(required=False, max_length=150, label="Editor of rows that name none")
+    editor = forms.CharField(required=False, max_length=150, label="Editor, if not given")
     model_labelled = forms.BooleanField(required=False, label="A model gave these grades")
-    depth = forms.IntegerField(
-        required=False, min_value=1, initial=DEFAULT_DEPTH, label="Depth to which a run is pooled"
-    )
+    depth = forms.IntegerField(required=False, min_value=1, initial=DEFAULT_DEPTH, label="Pool a run to depth")
 
     def __init__(self, *args: Any, **kwargs: Any) -> None:
         super().__init__(*args, **kwargs)

@@ -1,0 +1,62 @@
+"""How hard an import may press the database: flat out while it is alone, and gently while others write too."""
+
+import time
+from collections.abc import Iterator
+from contextlib import contextmanager
+
+from django.db import connection
+
+from twitrank import sql
+
+_SQLITE_CACHE_KB = 32_000
+_SECONDS_OF_COURTESY = 30
+# Pages in SQLite's log before it is flushed. A long log is faster, but whoever commits next must wait for all of it.
+_LONG_LOG, _SHORT_LOG = 10_000, 100
+
+
+class Pace:
+    """This one never changes, as suits short writes, and PostgreSQL, whose writers do not queue behind each other."""
+
+    def batch_share(self) -> float:
+        """How much of a full batch to write next."""
+        return 1
+
+
+class _SqlitePace(Pace):
+    def __init__(self) -> None:
+        self.version, self.gentle_until = _pragma("data_version"), 0.0
+
+    def batch_share(self) -> float:
+        if (version := _pragma("data_version")) != self.version:  # it changes when another connection commits
+            self.version, self.gentle_until = version, time.monotonic() + _SECONDS_OF_COURTESY
+        gentle = time.monotonic() < self.gentle_until
+        sql.execute(f"PRAGMA wal_autocheckpoint = {_SHORT_LOG if gentle else _LONG_LOG}")
+        return 0.25 if gentle else 1
+
+
+def _pragma(name: str) -> int:
+    return sql.select(f"PRAGMA {name}")[0][0]
+
+
+@contextmanager
+def bulk_pace() -> Iterator[Pace]:
+    """For work that can be done again: its commits do not wait for the disk.
+
+    A power cut may lose the last of them, and damages nothing. The next ordinary commit makes them all durable.
+    """
+    if connection.in_atomic_block:
+        yield Pace()
+        return
+    if on_sqlite := connection.vendor == "sqlite":
+        restore = [f"PRAGMA {name} = {_pragma(name)}" for name in ("synchronous", "cache_size", "wal_autocheckpoint")]
+        sql.execute("PRAGMA synchronous = NORMAL")
+        sql.execute(f"PRAGMA cache_size = -{_SQLITE_CACHE_KB}")
+    else:
+        restore = ["RESET synchronous_commit"]
+        sql.execute("SET synchronous_commit = off")
+    try:
+        yield _SqlitePace() if on_sqlite else Pace()
+    finally:
+        if connection.connection is not None and connection.is_usable():
+            for statement in restore:
+                sql.execute(statement)
