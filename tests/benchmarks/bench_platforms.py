@@ -29,8 +29,8 @@ def run(report):
             def seconds_until_shown(count):
                 started = time.perf_counter()
                 bluesky.publish(witness, f"Fire number {count} in district0")
-                cell = f'<td class="number">{count}</td>'
-                wait_for(lambda: cell in session.get(f"{site.url}/sources/queries/1/").text, "the post")
+                shown = f", {count} added for grading"
+                wait_for(lambda: shown in session.get(f"{site.url}/sources/queries/1/").text, "the post")
                 return time.perf_counter() - started
 
             delays = [seconds_until_shown(count) for count in range(1, 21)]

@@ -12,7 +12,7 @@ pytestmark = pytest.mark.usefixtures("live_server", "bluesky", "mastodon", "x")
 
 
 def assert_accessible(page):
-    results = Axe().run(page)
+    results = Axe().run(page, options={"preload": False})  # preloading styles would breach the CSP
     assert results.violations_count == 0, results.generate_report()
 
 
@@ -42,7 +42,7 @@ def test_an_admin_connects_x_sees_the_price_and_watches_posts_arrive(request, ad
     page.get_by_role("button", name="Spend up to $4.00").click()
     expect(page.locator("#sources")).to_contain_text("Fetching")
     run_jobs()
-    expect(page.locator("#sources").get_by_role("row", name="X 14 14 Done")).to_be_visible(timeout=30_000)
+    expect(page.locator("#sources")).to_contain_text("X Done 14 posts, 14 added for grading", timeout=30_000)
 
     page.get_by_role("button", name="Follow this event").click()
     expect(page.locator("#sources")).to_contain_text("Bluesky stream")

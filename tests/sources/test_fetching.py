@@ -46,7 +46,7 @@ def test_each_source_shows_what_it_brought_or_why_nothing(as_admin, query, funde
     run_jobs()
     assert list(query.candidates.values_list("source", flat=True)) == ["X"] * 12
     shown = panel(query)
-    assert '<td class="number">12</td><td class="number">12</td>' in shown
+    assert "12 posts, 12 added for grading" in shown
     assert "search needs a login" in shown
     assert "Searched #harbourfire #harbour #fire only, without a token" in shown
 

@@ -11,7 +11,7 @@ from judging.sources.budget import MonthlyBudget, timelines_estimate
 from judging.sources.connections import wake
 from judging.sources.forms import AccountsForm
 from judging.sources.models import CONNECTABLE, Fetch
-from judging.sources.standing import standings
+from judging.sources.standing import Standing, standings
 from judging.sources.views.spending import ask_before_spending
 from twitrank.errors import UserError
 from twitrank.jobs.queue import SLOW, enqueue
@@ -28,11 +28,13 @@ def account_list(request: HttpRequest) -> HttpResponse:
             return _collect(request, form)
         except UserError as error:
             form.add_error("platform", str(error))
-    fetches = (
-        Fetch.objects.exclude(account=None).select_related("account").order_by("account__handle_key", "kind", "pk")
-    )
-    page = Paginator(fetches, 100).get_page(request.GET.get("page"))
-    context = {"form": form, "page": page, "rows": standings(page)}
+    accounts = Account.objects.filter(pk__in=Fetch.objects.values("account")).order_by("handle_key", "pk")
+    page = Paginator(accounts, 50).get_page(request.GET.get("page"))
+    rows: dict[int | None, list[Standing]] = {account.pk: [] for account in page}
+    for row in standings(Fetch.objects.filter(account__in=rows).order_by("kind")):
+        rows[row.fetch.account_id].append(row)
+    listed = [(each, rows[each.pk], any(row.fetch.is_active for row in rows[each.pk])) for each in page]
+    context = {"form": form, "page": page, "listed": listed}
     return render(request, "sources/accounts.html", context, status=400 if form.errors else 200)
 
 
