@@ -19,6 +19,7 @@ MOST_PASTED = 500
 MOST_DRAWN = 5000
 LONGEST_WINDOW = 3660
 
+_HAVE_DEFAULTS = ("window_days", "candidate_limit")
 _LIST_MARK = re.compile(r"^\s*(?:[-*•]\s+|\d{1,3}(?:[.)]\s+|、))")
 _CELL_BREAK = re.compile(r"[\t|｜]")
 
@@ -85,13 +86,15 @@ class QueryForm(EventForm):
 
     def __init__(self, *args: Any, **kwargs: Any) -> None:
         super().__init__(*args, **kwargs)
+        for name in _HAVE_DEFAULTS:
+            self.initial.setdefault(name, getattr(self.instance, name))
         zone = timezone.get_current_timezone_name()
         self.fields["event_time"].help_text = f"When the event began, in {zone}. Leave it empty for posts of any date."
         self.fields["words"].widget.attrs["autofocus"] = True
 
     def clean(self) -> dict[str, Any]:
         data = self.cleaned_data
-        for name in ("window_days", "candidate_limit"):
+        for name in _HAVE_DEFAULTS:
             if name not in self.errors and data.get(name) is None:
                 data[name] = getattr(self.instance, name)
         if not self.errors and not self.instance.pk:

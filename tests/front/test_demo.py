@@ -19,7 +19,7 @@ def test_the_demo_is_a_trained_site_with_work_left_to_do(as_admin, run_jobs):
 
     assert Query.objects.count() == 12
     assert Query.objects.filter(candidates__needed__gt=0).distinct().count() == 3
-    assert Answer.objects.exists() and not Answer.objects.filter(model_labelled=False).exists()
+    assert Answer.objects.exists() and not Answer.objects.filter(editor__model_labelled=False).exists()
     assert Suggestion.objects.filter(outlets__gt=1).exists()
     assert timezone.now() - Post.objects.latest("pk").created_at < timedelta(hours=1)
     assert all("Fictional" in account.description or "虚构" in account.description for account in Account.objects.all())

@@ -23,7 +23,8 @@ def test_an_admin_adds_a_query_and_sees_its_posts_at_once(as_admin, admin):
 
 
 def test_a_search_can_be_made_a_query(as_admin):
-    assert 'value="harbour fire"' in as_admin.get("/queries/new/?words=harbour+fire").text
+    page = as_admin.get("/queries/new/?words=harbour+fire").text
+    assert 'value="harbour fire"' in page and 'name="window_days" value="14"' in page
 
 
 @pytest.mark.parametrize(

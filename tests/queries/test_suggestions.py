@@ -68,6 +68,10 @@ def test_tagged_names_and_places_are_used():
     assert "Baker" in wording.words.split() and wording.place.startswith("Lyon")
 
 
+def test_a_town_in_no_list_is_still_the_place():
+    assert describe([Story("Builders find medieval boat in Wrackham")]).place == "Wrackham"
+
+
 def test_real_feeds_give_two_to_five_words_and_meet_across_outlets(shared, run_jobs):
     for path in (shared / "samples/feeds").iterdir():
         import_headlines(path, Progress())

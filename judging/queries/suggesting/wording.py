@@ -159,7 +159,14 @@ def _place(stories: Sequence[Story]) -> str:
         for place in dict.fromkeys(place for tag in story.places for place in locate(tag)):
             votes[place] += 0.8
     if not votes:
-        return ""
+        return _unlisted_place(stories)
     best = max(votes, key=lambda place: sum(votes[other] for other in votes if place.contains(other)))
     inside = [place for place in votes if best.contains(place) and votes[place] >= votes[best] / 2]
     return max(inside, key=lambda place: (place.depth, votes[place])).label
+
+
+def _unlisted_place(stories: Sequence[Story]) -> str:
+    """A town that no list has, known by how it is written: "in Lowen Falls", 石棠县."""
+    terms = (term for story in stories for term in find_terms(story.title, guess_language(story.title)))
+    venues = Counter(term.written for term in terms if term.role is Role.VENUE)
+    return max(venues, key=venues.__getitem__, default="")[:200]

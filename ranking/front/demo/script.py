@@ -9,8 +9,6 @@ from itertools import cycle
 from pathlib import Path
 from typing import NamedTuple
 
-from django.utils.text import slugify
-
 from judging.queries.feeds.item import Item
 from twitrank.posts.record import PostRecord
 
@@ -89,7 +87,8 @@ class Script:
 
         def choose(slot: re.Match[str]) -> str:
             if slot[1]:
-                return str(self._random.randint(int(slot[1]), int(slot[2])))
+                number = self._random.randint(int(slot[1]), int(slot[2]))
+                return str(round(number, -1) if number > 50 else number)
             return town if slot[3] == "town" else self._random.choice(slot[3].split("/"))
 
         return _SLOT.sub(choose, pattern)
@@ -135,14 +134,13 @@ class Script:
 
     def _post(self, author: Author, text: str, age: timedelta, reposts: int) -> PostRecord:
         number = len(self.posts) + 1
-        slug = "-".join(slugify(text).split("-")[:5]) if self._language == "en" else 4000 + number
         professional = author.kind in ("outlet", "official")
         counts = random.Random(author.handle)  # the same on each of the author's posts
         post = PostRecord(
             id=f"demo-{self._language}-{number}",
             created_at=(self._now - age).replace(microsecond=0),
             text=text.removesuffix("LINK").strip(),
-            link=f"https://{author.handle}.example/{slug}" if text.endswith("LINK") else "",
+            link=f"https://{author.handle}.example/{4000 + number}" if text.endswith("LINK") else "",
             language=self._language,
             author=author.handle,
             author_name=author.name,
