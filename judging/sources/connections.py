@@ -36,20 +36,18 @@ def is_set_by_environment(platform: str) -> bool:
 
 
 def has_keys(platform: str) -> bool:
-    return bool(_keys(platform))
+    return bool(_login(platform)[0])
 
 
 def server_of(platform: str) -> str:
-    """Where the keys go. Keys from the environment never go to a server that was typed into a page."""
-    default = {"x": settings.X_API_URL, "bluesky": settings.BLUESKY_LOGIN_URL, "mastodon": settings.MASTODON_URL}
-    return ("" if is_set_by_environment(platform) else Connection.of(platform).server) or default[platform]
+    return _login(platform)[1]
 
 
 def why_unusable(platform: str, *, spending: bool = True) -> str:
     """What an admin must do before this platform can be asked for anything; empty if nothing."""
     if not getattr(settings, _ADDRESS_SETTINGS[platform]):
         return f"{PLATFORMS[platform]} is switched off: TWITRANK_{_ADDRESS_SETTINGS[platform]} is empty."
-    if platform == "x" and not _keys("x").get("bearer_token"):
+    if platform == "x" and not _login("x")[0].get("bearer_token"):
         return "X needs a key."
     if platform == "x" and spending and not MonthlyBudget().left():
         return MonthlyBudget().shortfall()
@@ -62,7 +60,7 @@ def save_keys(platform: str, keys: dict[str, str], server: str = "") -> None:
     """Server and keys are replaced together, so that an old key is never sent to a new server."""
     Secret.objects.filter(pk=platform).delete()
     if given := {name: value for name, value in keys.items() if value}:
-        Secret.objects.create(platform=platform, keys=given)
+        Secret.objects.create(platform=platform, keys=given, server=server)
     Connection.change(platform, server=server, works=None, status="", status_at=None, **_CLEAR)
 
 
@@ -162,16 +160,20 @@ def _pause(platform: str, cause: PlatformError, until: datetime, **fields: objec
     return RunAgain(until, str(cause))
 
 
-def _keys(platform: str) -> dict[str, str]:
-    saved = Secret.objects.filter(pk=platform).values_list("keys", flat=True)
-    return settings.PLATFORM_KEYS.get(platform) or saved.first() or {}
+def _login(platform: str) -> tuple[dict[str, str], str]:
+    """The keys, and the server that they go to. Keys from the environment never go to one typed into a page."""
+    default = {"x": settings.X_API_URL, "bluesky": settings.BLUESKY_LOGIN_URL, "mastodon": settings.MASTODON_URL}
+    if is_set_by_environment(platform):
+        return settings.PLATFORM_KEYS[platform], default[platform]
+    keys, server = Secret.objects.filter(pk=platform).values_list("keys", "server").first() or ({}, "")
+    return keys, (server if keys else Connection.of(platform).server) or default[platform]
 
 
 @contextmanager
 def _client(platform: str) -> Iterator[Platform]:
     if reason := why_unusable(platform, spending=False):
         raise BadKey(reason)
-    keys, server = _keys(platform), server_of(platform)
+    keys, server = _login(platform)
     with guarded_session(allow_private=settings.ALLOW_PRIVATE_ADDRESSES) as session:
         if platform == "x":
             from twitrank.posts.platforms.x import X  # tweepy stays out of a web process that never tests X

@@ -40,10 +40,11 @@ class Connection(models.Model):
 
 
 class Secret(models.Model):
-    """Keys have a table of their own, which backups leave out and no page reads from."""
+    """Keys have a table of their own, which backups leave out and no page shows."""
 
     platform = models.CharField(max_length=30, primary_key=True)
     keys = models.JSONField(default=dict)
+    server = models.URLField(blank=True)  # the one that they were given for, whatever a restore does to Connection
     tokens = models.JSONField(default=dict)  # Bluesky's session
     tokens_for = models.CharField(max_length=64, blank=True)  # a digest of the server and keys that earned them
 

@@ -77,6 +77,14 @@ def test_a_new_server_never_gets_the_old_token(as_admin, mastodon):
         assert {request.authorization for request in other.requests} == {""}
 
 
+def test_a_server_from_a_restored_backup_never_gets_this_sites_token(as_admin, mastodon):
+    connect(as_admin, "mastodon", access_token=MASTODON_TOKEN)
+    with FakeMastodon().running() as other:
+        Connection.change("mastodon", server=other.url)
+        assert connections.check_connection("mastodon").works
+    assert not other.requests
+
+
 def test_keys_from_the_environment_rule_and_go_only_to_its_server(as_admin, settings, mastodon):
     with FakeMastodon().running() as other:
         connections.save_keys("mastodon", {}, other.url)

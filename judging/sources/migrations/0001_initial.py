@@ -32,6 +32,7 @@ class Migration(migrations.Migration):
             fields=[
                 ('platform', models.CharField(max_length=30, primary_key=True, serialize=False)),
                 ('keys', models.JSONField(default=dict)),
+                ('server', models.URLField(blank=True)),
                 ('tokens', models.JSONField(default=dict)),
                 ('tokens_for', models.CharField(blank=True, max_length=64)),
             ],
