@@ -73,13 +73,12 @@ def split(story_id: int, keys: Collection[int]) -> Story:
     """Move some posts to a story of their own. It is hidden if this one is, and starts without a mark or a pin."""
     with stories.writing():
         story = _living_story(story_id)
-        members = stories.members_of([story.pk])[story.pk]
-        chosen = set(keys)
-        leaving = [member for member in members if member.post_id in chosen]
-        if not 0 < len(leaving) < len(members):
+        reports = Report.objects.filter(story=story, pk__in=keys)
+        leaving = stories.as_members(reports)
+        if not 0 < len(leaving) < story.posts:
             raise UserError("To split a story, tick some of its posts, but not all of them.")
         new = Story.objects.create(**stories.totals(leaving), hidden=story.hidden, settled=True)
-        Report.objects.filter(pk__in=[member.post_id for member in leaving]).update(story=new)
+        reports.update(story=new)
         _decide(story)
         stories.refresh([story.pk])
         return new

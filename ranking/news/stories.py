@@ -1,18 +1,21 @@
 """Changing which posts a story holds. Every function here runs inside `writing()`."""
 
 from collections import defaultdict
-from collections.abc import Collection, Iterable, Iterator, Sequence
+from collections.abc import Collection, Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from typing import Any
 
 from django.db import transaction
+from django.db.models import Count, QuerySet
 from django.utils import timezone
 
 from ranking.news.methods.prominence import Member, summarise
 from ranking.news.models import MergedStory, NewsState, Report, Story
+from ranking.news.models.stories import NEW_WORDING
 from twitrank.posts.models import Tally
 
 _SOURCES_NAMED = 4
+_READ_WHOLE = 500
 
 
 @contextmanager
@@ -32,10 +35,28 @@ def current_ids(story_ids: Collection[int]) -> dict[int, int]:
     return found
 
 
-def members_of(story_ids: Iterable[int]) -> dict[int, list[Member]]:
+def as_members(reports: QuerySet[Report]) -> list[Member]:
+    return list(map(Member._make, reports.values_list(*Member._fields)))
+
+
+def members_of(sizes: Mapping[int, int]) -> dict[int, list[Member]]:
+    """The members of stories with these numbers of posts.
+
+    A viral story gives only its first and last posts and its first wordings, or each repost would cost more than the
+    one before.
+    """
     members = defaultdict(list)
-    for story_id, *row in Report.objects.filter(story__in=story_ids).values_list("story", *Member._fields):
+    small = [story_id for story_id, size in sizes.items() if size <= _READ_WHOLE]
+    for story_id, *row in Report.objects.filter(story__in=small).values_list("story", *Member._fields):
         members[story_id].append(Member(*row))
+    for story_id in sizes.keys() - small:
+        reports = Report.objects.filter(story=story_id).order_by("pk")
+        samples = (
+            reports[: _READ_WHOLE // 2],
+            reports.reverse()[: _READ_WHOLE // 10],
+            reports.filter(NEW_WORDING)[:_READ_WHOLE],
+        )
+        members[story_id] = list({member.post_id: member for part in samples for member in as_members(part)}.values())
     return members
 
 
@@ -61,8 +82,9 @@ def totals(members: Sequence[Member]) -> dict[str, Any]:
 
 def refresh(story_ids: Collection[int]) -> None:
     """Sum the stories up again, and drop those that have no post left."""
-    members = members_of(story_ids)
-    if fields := {story_id: totals(found) for story_id, found in members.items()}:
+    sizes = dict(Report.objects.filter(story__in=story_ids).values_list("story").annotate(Count("pk")))
+    members = members_of(sizes)
+    if fields := {story_id: totals(found) | {"posts": sizes[story_id]} for story_id, found in members.items()}:
         Story.objects.bulk_create(
             [Story(pk=story_id, **values) for story_id, values in fields.items()],
             update_conflicts=True,

@@ -181,3 +181,15 @@ def test_a_long_backlog_gives_way_to_other_jobs_and_still_ends(newsroom, run_job
     assert len(turns) == 4
     assert turns[-1].message == "Scored 5 posts."
     assert not PendingPost.objects.exists()
+
+
+def test_a_viral_story_is_summed_up_from_a_sample_that_keeps_its_reports(newsroom, as_reader, monkeypatch):
+    monkeypatch.setattr("ranking.news.stories._READ_WHOLE", 10)
+    story = newsroom.story(FERRY, author="wire_desk")
+    make_posts(*[f"RT @wire_desk: {FERRY}"] * 30, author="fan")
+    make_post(FERRY_AGAIN, author="deckhand")
+    newsroom.publish(*[FERRY] * 30, author="copier")
+    story.refresh_from_db()
+    assert (story.posts, story.accounts) == (62, 2)
+    entries = as_reader.get(story.get_absolute_url()).context["entries"]
+    assert [entry.role for entry in entries] == ["first", *["repost"] * 30, "independent", *["copy"] * 8]

@@ -6,7 +6,7 @@ that also fit each other, they become one.
 """
 
 import math
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Collection, Iterable, Sequence
 from dataclasses import dataclass, field
 
@@ -27,6 +27,7 @@ _JOIN = 0.23
 _MERGE = 0.32
 _COPY = 0.85
 _STORIES_TRIED = 3
+_COPIES_COMPARED = 30  # more of one wording would only slow the search, and make its words look common
 
 
 class Item(Struct, gc=False):
@@ -52,7 +53,17 @@ def group(placed: Sequence[Item], arriving: Sequence[Item], settled: Collection[
     Returns the stories that were merged, each with the story that took it in; the items already reflect that.
     Stories in `settled` gain posts but are never merged.
     """
-    return _Grouping(placed, arriving, settled).run()
+    copies: Counter[tuple[int, int]] = Counter()
+    few_copies = []
+    for item in reversed(placed):
+        copies[item.story, item.wording] += 1
+        if copies[item.story, item.wording] <= _COPIES_COMPARED:
+            few_copies.append(item)
+    merged = _Grouping(few_copies[::-1], arriving, settled).run()
+    if merged:
+        for item in placed:
+            item.story = merged.get(item.story, item.story)
+    return merged
 
 
 @dataclass(slots=True)

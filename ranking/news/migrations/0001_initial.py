@@ -119,7 +119,7 @@ class Migration(migrations.Migration):
                 ('opening', models.TextField(blank=True)),
                 ('wording', models.BigIntegerField()),
                 ('contradicts', models.BigIntegerField(null=True)),
-                ('story', models.ForeignKey(on_delete=django.db.models.deletion.DO_NOTHING, related_name='reports', to='news.story')),
+                ('story', models.ForeignKey(db_index=False, on_delete=django.db.models.deletion.DO_NOTHING, related_name='reports', to='news.story')),
             ],
         ),
         migrations.CreateModel(
@@ -182,6 +182,14 @@ class Migration(migrations.Migration):
         migrations.AddIndex(
             model_name='story',
             index=models.Index(condition=models.Q(('pinned_at__isnull', False)), fields=['pinned_at'], name='pinned_stories'),
+        ),
+        migrations.AddIndex(
+            model_name='report',
+            index=models.Index(fields=['story', 'post'], name='reports_of_a_story'),
+        ),
+        migrations.AddIndex(
+            model_name='report',
+            index=models.Index(condition=models.Q(('wording', models.F('post'))), fields=['story', 'post'], name='wordings_of_a_story'),
         ),
         migrations.AddIndex(
             model_name='report',

@@ -1,8 +1,10 @@
 from django.db import models
-from django.db.models import Q
+from django.db.models import F, Q
 from django.utils import timezone
 
 from twitrank.posts.models import Post
+
+NEW_WORDING = Q(wording=F("post"))  # the report copies none that was grouped before it
 
 
 class Standing(models.TextChoices):
@@ -63,7 +65,7 @@ class Report(models.Model):
     """A news post in its story."""
 
     post = models.OneToOneField(Post, models.CASCADE, primary_key=True, related_name="report")
-    story = models.ForeignKey(Story, models.DO_NOTHING, related_name="reports")
+    story = models.ForeignKey(Story, models.DO_NOTHING, related_name="reports", db_index=False)
     parts = models.JSONField(default=list)  # who, did what and where: three lists of words
 
     # For summing up the story; see methods.prominence.Member.
@@ -83,4 +85,8 @@ class Report(models.Model):
     contradicts = models.BigIntegerField(null=True)
 
     class Meta:
-        indexes = [models.Index(fields=["contradicts"], condition=Q(contradicts__isnull=False), name="contradictions")]
+        indexes = [
+            models.Index(fields=["story", "post"], name="reports_of_a_story"),
+            models.Index(fields=["story", "post"], condition=NEW_WORDING, name="wordings_of_a_story"),
+            models.Index(fields=["contradicts"], condition=Q(contradicts__isnull=False), name="contradictions"),
+        ]

@@ -10,7 +10,7 @@ from ranking.news.methods.headline import Parts
 from ranking.news.methods.prominence import independent
 from ranking.news.models import ImportanceRating, NewsMark, Report, Story
 from ranking.news.reading.cards import Card, load_cards
-from ranking.news.stories import members_of
+from ranking.news.stories import as_members, members_of
 from twitrank.people.models import User
 from twitrank.posts.models import Account, Post
 
@@ -30,17 +30,17 @@ class Entry(NamedTuple):
 class Timeline:
     def __init__(self, story: Story) -> None:
         self.story = story
-        self.members = sorted(members_of([story.pk])[story.pk], key=lambda member: member.post_id)
+        self.members = members_of({story.pk: story.posts})[story.pk]
         self.reports = independent(self.members) if self.members else []
 
     def entries(self, keys: Sequence[int], editor: User | None) -> list[Entry]:
-        roles = self._roles()
+        roles = self._roles(keys)
         marked, ratings = set(), {}
         if editor:
             marked = set(NewsMark.objects.filter(pk__in=keys).values_list("pk", flat=True))
             ratings = dict(ImportanceRating.objects.filter(post__in=keys, editor=editor).values_list("post", "value"))
         posts = Post.objects.filter(pk__in=keys, deleted=False).select_related("account").order_by("pk")
-        return [Entry(post, roles[post.pk], post.pk in marked, ratings.get(post.pk)) for post in posts]
+        return [Entry(post, roles.get(post.pk, "update"), post.pk in marked, ratings.get(post.pk)) for post in posts]
 
     def sources(self) -> list[Account]:
         keys = [report.account_key for report in self.reports[:_SOURCES]]
@@ -79,10 +79,11 @@ class Timeline:
                 overlap[story] = share  # type: ignore[assignment]
         return load_cards(story for story, _ in overlap.most_common(_RELATED))
 
-    def _roles(self) -> dict[int, str]:
+    def _roles(self, keys: Sequence[int]) -> dict[int, str]:
+        members = {member.post_id: member for member in self.members + as_members(Report.objects.filter(pk__in=keys))}
         roles, wordings = {}, set()
-        for member in self.members:
-            roles[member.post_id] = "repost" if member.is_repost else "copy" if member.wording in wordings else "update"
+        for key, member in sorted(members.items()):
+            roles[key] = "repost" if member.is_repost else "copy" if member.wording in wordings else "update"
             wordings.add(member.wording)
         for place, report in enumerate(self.reports):
             if not report.is_repost:

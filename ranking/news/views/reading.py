@@ -72,14 +72,14 @@ def story_page(request: HttpRequest, story_id: int) -> HttpResponse:
         return redirect(card.story)
     timeline = Timeline(card.story)
     card.parts = timeline.parts(card.parts)
-    keys = [member.post_id for member in timeline.members]
+    keys = card.story.reports.order_by("pk").values_list("pk", flat=True)
     page = Paginator(keys, _TIMELINE_PAGE).get_page(request.GET.get("page"))
     conflicting = timeline.conflicting()
     context = {
         "card": card,
         "story": card.story,
         "page": page,
-        "entries": timeline.entries(page.object_list, current_user(request) if editing else None),
+        "entries": timeline.entries(list(page), current_user(request) if editing else None),
         "sources": timeline.sources(),
         "conflicting": conflicting,
         "related": [other for other in timeline.related() if other.story not in [c.story for c in conflicting]],
