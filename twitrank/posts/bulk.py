@@ -16,7 +16,7 @@ _EPOCH = _UTC_EPOCH.replace(tzinfo=None)
 
 def _sqlite_time(time: datetime | None) -> str | None:
     # Arithmetic drops or adds a zone several times faster than `replace`.
-    return time and (time - _UTC_EPOCH + _EPOCH).isoformat(" ")
+    return (time - _UTC_EPOCH + _EPOCH).isoformat(" ") if time else None
 
 
 def time_adapter() -> Callable[[datetime | None], Any]:

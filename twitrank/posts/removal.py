@@ -27,7 +27,7 @@ def erase_posts(keys: Sequence[int]) -> None:
 def remove_posts(keys: Sequence[int]) -> int:
     """Remove, for good, those of a few hundred posts that no other part needs. Returns how many went."""
     tally = Tally.lock()
-    needed = {key for _, kept in posts_in_use.send(Post, keys=keys) for key in kept}
+    needed = {key for _, kept in posts_in_use.send(Post, keys=keys) for key in kept or ()}
     unneeded = [key for key in keys if key not in needed]
     _unindex(unneeded)
     removed = Post.objects.filter(pk__in=unneeded).only("pk").delete()[1].get(Post._meta.label, 0)

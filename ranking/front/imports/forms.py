@@ -4,7 +4,7 @@ from typing import Any
 from django import forms
 
 from judging.desk.exchange import DEFAULT_DEPTH
-from judging.desk.exchange.records import Scale
+from judging.desk.forms import ImportForm
 from ranking.front.imports.routing import Choices
 from twitrank.errors import UserError
 from twitrank.posts.formats import ReadOptions
@@ -36,7 +36,7 @@ MORE_FIELDS = {
 }
 
 
-class ChoicesForm(forms.Form):
+class ChoicesForm(ImportForm):
     """How to read an upload. Each column's list starts at what was recognised, so only changes are passed on."""
 
     platform = forms.ChoiceField(
@@ -53,18 +53,11 @@ class ChoicesForm(forms.Form):
         label="01/02/2024 means",
         choices=[("", "As the file shows"), ("day", "1 February"), ("month", "2 January")],
     )
-    scale = forms.CharField(
-        required=False,
-        max_length=200,
-        label="Grade scale",
-        help_text="Only for grades outside 0–3, as in -2=0,0=0,1=2,2=3.",
-    )
-    editor = forms.CharField(required=False, max_length=150, label="Editor, if not given")
-    model_labelled = forms.BooleanField(required=False, label="A model gave these grades")
-    depth = forms.IntegerField(required=False, min_value=1, initial=DEFAULT_DEPTH, label="Pool a run to depth")
 
     def __init__(self, *args: Any, **kwargs: Any) -> None:
         super().__init__(*args, **kwargs)
+        del self.fields["file"]  # it has been uploaded already
+        self.fields["depth"].required = False
         for name, label in (MAIN_FIELDS | MORE_FIELDS).items():
             # The reader says so if a column is not in the file, so the form need not read it to check.
             self.fields[f"column_{name}"] = forms.CharField(
@@ -91,13 +84,6 @@ class ChoicesForm(forms.Form):
         except UserError as error:
             raise forms.ValidationError(str(error)) from None
         return self.cleaned_data["time_zone"]
-
-    def clean_scale(self) -> str:
-        try:
-            Scale(self.cleaned_data["scale"])
-        except UserError as error:
-            raise forms.ValidationError(str(error)) from None
-        return self.cleaned_data["scale"]
 
     def choices(self) -> Choices:
         """From the fields that are valid."""

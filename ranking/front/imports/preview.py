@@ -13,7 +13,7 @@ from twitrank.jobs.uploads import unpacked_upload
 from twitrank.posts.drafts import storable
 from twitrank.posts.formats import BadRow, ReadOptions
 from twitrank.posts.formats.archives import is_archive
-from twitrank.posts.formats.posts_file import PostsFile
+from twitrank.posts.formats.posts_file import Item, PostsFile
 from twitrank.posts.formats.tables import RawRow
 from twitrank.posts.record import AccountRecord, PostRecord, clean_text
 
@@ -80,7 +80,7 @@ def _preview_file(path: Path, options: ReadOptions) -> Preview:
             places = unmapped.reader_for(rows[0]).places
             preview.recognised = {name: rows[0].header[place] for name, place in places.items()}
 
-    posts_file, read = PostsFile(path, options), []
+    posts_file, read = PostsFile(path, options), list[Item]()
     try:
         with closing(iter(posts_file)) as records:
             read.extend(islice(records, _ROWS_READ))

@@ -19,7 +19,6 @@ from twitrank.posts.formats.archives import data_files, is_archive, unpacked
 from twitrank.posts.importing import read_into
 from twitrank.posts.models import Import
 from twitrank.posts.record import clean_text
-from twitrank.posts.undo import undo_import
 from twitrank.progress import Progress
 
 _COLLECTION_TABLES = ("queries", "judgments", "earlier_judgments")
@@ -137,6 +136,8 @@ def import_upload(progress: Progress, source: int, upload: int, choices: dict[st
 
 def undo(progress: Progress, source: int) -> str:
     """Also a job. The import's queries go first, since their grades would keep its posts."""
+    from twitrank.posts.undo import undo_import  # it loads numpy, which no other import needs
+
     record = Import.objects.filter(pk=source).first()
     if record is None:
         raise UserError(f"There is no import number {source}. `twitrank import --list` shows them.")

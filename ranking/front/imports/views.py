@@ -4,7 +4,7 @@ from contextlib import suppress
 import msgspec
 from django.conf import settings
 from django.contrib import messages
-from django.core.files import File
+from django.core.files.uploadedfile import UploadedFile
 from django.core.paginator import Paginator
 from django.db import transaction
 from django.http import HttpRequest, HttpResponse, StreamingHttpResponse
@@ -47,7 +47,7 @@ def imports(request: HttpRequest) -> HttpResponse:
     return render(request, "imports/list.html", context)
 
 
-def _files_of(request: HttpRequest) -> list[tuple[str, File]]:
+def _files_of(request: HttpRequest) -> list[tuple[str, UploadedFile]]:
     """Django keeps only a file's own name, so the page sends the paths within a folder beside them."""
     in_folder = request.FILES.getlist("folder")
     paths = [str(file.name) for file in in_folder]

@@ -175,7 +175,7 @@ class PostsFile:
                 if not reader.missing:
                     self.format = "TwitRank's columns" if reader.own else reader.layout.name
                 author = (self.timeline_author or self._path_author) if reader.layout.author_in_path else None
-            item = reader.read(row)
+            item: Item = reader.read(row)
             if type(item) is PostRecord:
                 if author and item.author_id in ("", author.id):
                     with_author(item, author)

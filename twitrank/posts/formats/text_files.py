@@ -7,7 +7,6 @@ from contextlib import contextmanager
 from pathlib import Path
 from typing import Any, BinaryIO, TextIO
 
-import chardet
 from xopen import xopen
 
 from twitrank.posts.formats import limits
@@ -23,7 +22,7 @@ _ENCODINGS = ["utf-8", "utf-8-sig", "utf-16", "gb18030"]
 # A stray NUL or half an emoji is a fault of one row, and must not count against the file's encoding.
 _WITHOUT_FAULTS = bytes.maketrans(bytes([*range(32), *range(0xD8, 0xE0)]), b" " * 32 + b"\xd0" * 8)
 
-codecs.register_error("twitrank.mark", lambda error: (UNDECODABLE, error.end))  # type: ignore[attr-defined]
+codecs.register_error("twitrank.mark", lambda error: (UNDECODABLE, error.end))
 
 OnRead = Callable[[int], None]  # is told how many bytes of the file on disk have been read
 
@@ -71,6 +70,8 @@ def _open_bytes(path: Path, on_read: OnRead | None = None) -> Iterator[io.Buffer
 @contextmanager
 def open_text(path: Path | str, on_read: OnRead | None = None) -> Iterator[TextIO]:
     """Line ends are left as they are, as the csv module wants. Raises UnreadableFile, also while reading."""
+    import chardet  # most processes never read a file
+
     path = Path(path)
     with _open_bytes(path) as stream:
         sample = stream.read(HEAD_SIZE).translate(_WITHOUT_FAULTS)
