@@ -1,0 +1,43 @@
+"""Django's SQLite backend, with writers taking turns.
+
+SQLite has one write lock and no queue for it. Left alone, a waiting writer sleeps for up to 100 ms at a time, and
+misses the gaps between a long job's transactions. Here it asks every millisecond, and the job leaves a gap that long.
+"""
+
+import sqlite3
+import time
+
+from django.db.backends.sqlite3 import base
+
+_POLL_SECONDS = 0.001
+_GAP_SECONDS = 0.0015
+
+
+class DatabaseWrapper(base.DatabaseWrapper):
+    _committed_at = 0.0
+
+    def _start_transaction_under_autocommit(self) -> None:
+        if (gap := self._committed_at + _GAP_SECONDS - time.perf_counter()) > 0:
+            time.sleep(gap)
+        patience = self.settings_dict["OPTIONS"]["timeout"]
+        deadline = time.monotonic() + patience
+        with self.wrap_database_errors:
+            self.connection.execute("PRAGMA busy_timeout = 0")
+            try:
+                while not self._try_to_begin(deadline):
+                    time.sleep(_POLL_SECONDS)
+            finally:
+                self.connection.execute(f"PRAGMA busy_timeout = {patience * 1000:.0f}")
+
+    def _try_to_begin(self, deadline: float) -> bool:
+        try:
+            self.connection.execute("BEGIN IMMEDIATE")
+        except sqlite3.OperationalError as error:
+            if not error.sqlite_errorname.startswith("SQLITE_BUSY") or time.monotonic() > deadline:
+                raise
+            return False
+        return True
+
+    def _commit(self) -> None:
+        super()._commit()  # type: ignore[misc]
+        self._committed_at = time.perf_counter()
