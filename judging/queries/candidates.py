@@ -48,7 +48,7 @@ def add_candidates(
     # Oldest first, so that an original leads its reposts.
     for keys in chunks(sorted(set(post_keys)), _POSTS_A_TRANSACTION):
         posts = _read_posts(keys)
-        copy_keys = _copy_keys(posts)
+        copy_keys = copy_keys_among(posts)
         details = {post[0]: (post[5], *((counts or {}).get(post[0]) or post[6:])) for post in posts}
         with transaction.atomic():
             added += _insert(query, copy_keys, details, source) if posts else 0
@@ -59,7 +59,7 @@ def add_candidates(
 
 def copy_keys_of(post_keys: Collection[int]) -> dict[int, int]:
     """For each of a few hundred posts, the key that it shares with its copies."""
-    return _copy_keys(_read_posts(post_keys))
+    return copy_keys_among(_read_posts(post_keys))
 
 
 def _read_posts(keys: Collection[int]) -> list[tuple[Any, ...]]:
@@ -67,7 +67,8 @@ def _read_posts(keys: Collection[int]) -> list[tuple[Any, ...]]:
     return select(f"SELECT {columns} FROM posts_post WHERE id IN ({marks(keys)}) ORDER BY id", list(keys))
 
 
-def _copy_keys(posts: Sequence[tuple[Any, ...]]) -> dict[int, int]:
+def copy_keys_among(posts: Sequence[Sequence[Any]]) -> dict[int, int]:
+    """The same for rows that start with a post's key, platform, text, link and repost_of."""
     reposted = Post.objects.filter(source_id__in={post[4] for post in posts if post[4]}, deleted=False)
     originals = {row[:2]: row[2:] for row in reposted.values_list("platform", "source_id", "text", "link")}
     keys = {}

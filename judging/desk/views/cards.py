@@ -9,7 +9,7 @@ from django.template.loader import render_to_string
 from judging.desk.models import Editor
 from judging.queries.models import Candidate, Query
 from twitrank.sql import marks, select
-from twitrank.text.tokens import query_terms
+from twitrank.text.tokens import URL, query_terms
 
 _OWN_ANSWERS = """
     SELECT candidate_id, kind, grade, note FROM desk_answer
@@ -27,6 +27,12 @@ class Card:
     def html(self) -> str:
         terms = query_terms(self.candidate.query.words)
         return render_to_string("desk/_card.html", {"card": self, "post": self.candidate.post, "terms": terms})
+
+    @property
+    def link_in_text(self) -> str:
+        """The link is part of what is graded, and many files have it in the text alone."""
+        found = None if self.candidate.post.link else URL.search(self.candidate.post.text)
+        return found[0].rstrip(".,;:!?)\"'") if found else ""
 
     @property
     def after_event(self) -> str:

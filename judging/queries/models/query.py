@@ -5,9 +5,11 @@ from typing import Any, ClassVar
 
 from django.conf import settings
 from django.core.validators import MaxValueValidator, MinValueValidator
-from django.db import models
+from django.db import connection, models
 from django.utils import timezone
 from django.utils.text import slugify
+
+from twitrank.sql import select
 
 MOST_OPINIONS = 9
 
@@ -84,10 +86,11 @@ class Query(models.Model):
 
     def lock(self) -> None:
         """Wait for other writers to this query's candidates, and read its rules afresh. Call it in a transaction."""
-        rules = Query.everything.select_for_update(no_key=True).filter(pk=self.pk)
-        self.opinions, self.second_opinion_percent, self.order, self.seed = rules.values_list(
-            "opinions", "second_opinion_percent", "order", "seed"
-        ).get()
+        # On SQLite the transaction itself is the lock.
+        locking = "FOR NO KEY UPDATE" if connection.features.has_select_for_update else ""
+        sql = f'SELECT opinions, second_opinion_percent, "order", seed FROM queries_query WHERE id = %s {locking}'
+        for rules in select(sql, [self.pk]):
+            self.opinions, self.second_opinion_percent, self.order, self.seed = rules
 
     def opinions_wanted(self, copy_key: int) -> int:
         """How many editors should grade this post. Raising the share only ever adds posts to the sample."""

@@ -78,6 +78,7 @@ function show() {
   }
   const justEnded = !card && dealtAll && ending.hidden;
   stage.hidden = answers.disabled = !card;
+  answers.hidden = !card && dealtAll;
   ending.hidden = Boolean(card) || !dealtAll;
   waiting.hidden = Boolean(card) || dealtAll;
   for (const reason of ending.querySelectorAll("[data-ending]")) {
@@ -113,7 +114,7 @@ function give(answer) {
   if (place === trail.length) trail.push(hand.shift());
   place++;
   dealtAll = false;
-  tell(nameOf(answer), key);
+  tell(`You answered ${nameOf(answer)}`, key);
   show();
   clearTimeout(reorder);
   reorder = setTimeout(() => outbox.sync(), REORDER_AFTER);
