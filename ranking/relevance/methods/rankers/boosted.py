@@ -14,11 +14,12 @@ from ranking.relevance.methods.rankers import logistic
 from ranking.relevance.methods.rankers.base import Explanation, Saved
 from ranking.relevance.methods.rankers.logistic import LogisticRanker
 from ranking.relevance.methods.rankers.ordinal import at_focus, fit_ordinal
+from ranking.relevance.methods.rankers.senses import Senses, fit_senses
 from ranking.relevance.methods.rankers.trees import Forest
 from ranking.relevance.methods.signals import Signals, centre
 from ranking.relevance.methods.signals.reasons import SEMANTIC
 
-COLUMNS = (*logistic.COLUMNS, *SEMANTIC)
+COLUMNS = (*logistic.COLUMNS, *SEMANTIC, "sense")
 
 _MOST_TREES = 100
 _LONGEST_LIST = 10_000  # LightGBM's limit for one query
@@ -43,6 +44,7 @@ _OPTIONS = {
 @dataclass(frozen=True)
 class BoostedRanker:
     plain: LogisticRanker
+    senses: Senses
     weights: np.ndarray  # 2 × COLUMNS
     forest: Forest
 
@@ -51,36 +53,46 @@ class BoostedRanker:
     @classmethod
     def fit(cls, examples: Sequence[Example], starter: LogisticRanker) -> "BoostedRanker":
         plain, plain_values = LogisticRanker.fit_with_values(examples, starter)
+        senses, sense_scores = fit_senses(examples)
         usable, values = [], []
-        for example, rows in zip(examples, plain_values, strict=True):
+        for example, rows, sense in zip(examples, plain_values, sense_scores, strict=True):
             if example.signals.semantic is not None and example.teaches:
                 usable.append(example)
-                values.append(np.hstack([rows, centre(example.signals.semantic)]))
+                values.append(_joined(rows, example.signals.semantic, sense))
+        # Where most queries have no vectors, what they taught arrives through the prior.
         prior = (starter if len(usable) > len(examples) / 2 else plain).weights
-        weights = fit_ordinal(usable, values, np.pad(prior, ((0, 0), (0, len(SEMANTIC)))))
-        return cls(plain, weights, _grow(usable, values, weights))
+        weights = fit_ordinal(usable, values, np.pad(prior, ((0, 0), (0, len(COLUMNS) - len(logistic.COLUMNS)))))
+        return cls(plain, senses, weights, _grow(usable, values, weights))
 
     def scores(self, signals: Signals) -> np.ndarray:
-        if signals.semantic is None:
+        if (values := self._values(signals)) is None:
             return self.plain.scores(signals)
-        values = np.hstack([self.plain.values(signals), centre(signals.semantic)])
         return values @ at_focus(self.weights, signals.focus) + self.forest.predict(values)
 
     def explain(self, signals: Signals) -> Explanation:
-        if signals.semantic is None:
+        if (values := self._values(signals)) is None:
             return self.plain.explain(signals)
-        values = np.hstack([self.plain.values(signals), centre(signals.semantic)])
         from_trees = centre(self.forest.contributions(values))
         return Explanation(COLUMNS, values, values * at_focus(self.weights, signals.focus) + from_trees)
 
     def save(self) -> Saved:
         parameters, arrays = self.plain.save()
-        return Saved(parameters, arrays | self.forest._asdict() | {"linear": self.weights})
+        return Saved(parameters, arrays | self.senses._asdict() | self.forest._asdict() | {"linear": self.weights})
 
     @classmethod
     def load(cls, saved: Saved) -> "BoostedRanker":
+        senses = Senses(*(saved.arrays[name] for name in Senses._fields))
         forest = Forest(*(saved.arrays[name] for name in Forest._fields))
-        return cls(LogisticRanker.load(saved), saved.arrays["linear"], forest)
+        return cls(LogisticRanker.load(saved), senses, saved.arrays["linear"], forest)
+
+    def _values(self, signals: Signals) -> np.ndarray | None:
+        if signals.semantic is None:
+            return None
+        return _joined(self.plain.values(signals), signals.semantic, self.senses.scores(signals))
+
+
+def _joined(plain: np.ndarray, semantic: np.ndarray, sense: np.ndarray) -> np.ndarray:
+    return np.hstack([plain, centre(semantic), centre(sense[:, None])], dtype=np.float32)
 
 
 def _grow(examples: Sequence[Example], values: Sequence[np.ndarray], weights: np.ndarray) -> Forest:

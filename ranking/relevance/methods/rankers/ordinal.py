@@ -5,6 +5,7 @@ strict its editor, so the weights learn only what orders posts within a query.
 """
 
 from collections.abc import Sequence
+from typing import NamedTuple
 
 import numpy as np
 
@@ -13,20 +14,30 @@ from ranking.relevance.methods.rankers.base import sigmoid
 from ranking.relevance.methods.records import TOP_GRADE
 
 _LEVELS = np.arange(1, TOP_GRADE + 1)
-_LEVEL_WEIGHTS = np.array([0.7, 1, 0.7])
-# How firmly weights are held to the starter's, per standard deviation of a signal. A grade adds about 0.3.
-_PRIOR_STRENGTH = 500
+_LEVEL_WEIGHTS = np.array([0.5, 1, 1])
+# How firmly weights are held to the prior, per standard deviation of a signal. A grade pulls with about 0.3.
+_STRENGTH, _STRENGTH_IF_LEARNED = 500, 2000
 _SMALLEST_SPREAD = 0.02
-_FIRST_STEPS = (0.5, 0.5, 0.75)
-_MOST_STEPS = 12
+_LOOSENING, _MOST_LOOSENINGS, _FEWEST_TO_LOOSEN, _FOLDS = 4, 4, 3, 6
+_CLEAR_GAIN = 0.02  # of a held-out query's loss
+_STEP_SHARES = (0.5, 0.5, 0.75, *[1] * 9)  # short first steps cannot overshoot from a poor start
 _CONVERGED = 1e-3
 
 
+class _Slope(NamedTuple):
+    loss: float
+    gradient: np.ndarray
+    hessian: np.ndarray
+
+    def rise(self, step: np.ndarray) -> float:
+        return self.gradient @ step + step @ self.hessian @ step / 2
+
+
 class _Query:
-    def __init__(self, example: Example, values: np.ndarray, prior: np.ndarray) -> None:
-        self.focus = example.signals.focus
+    def __init__(self, example: Example, values: np.ndarray, prior: np.ndarray, usual_focus: float) -> None:
+        self.parts = np.array([1, example.signals.focus - usual_focus])
         self.values = values[example.graded]
-        self.offsets = self.values @ at_focus(prior, self.focus)
+        self.offsets = self.values @ at_focus(prior, example.signals.focus)
         reached = example.grades[example.graded] >= _LEVELS[:, None]
         varied = reached.any(axis=1) & ~reached.all(axis=1)
         self.reached, posts = reached[varied], example.weights
@@ -36,9 +47,9 @@ class _Query:
         self.weights = np.outer(_LEVEL_WEIGHTS[varied], posts) * np.sqrt(50 / (evidence + 5))
         self.thresholds = np.log(shares / (1 - shares)) - self.offsets.mean()
 
-    def derivatives(self, change: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
-        """The loss's gradient and Hessian in the weights, with the thresholds at their best."""
-        scores = self.offsets + self.values @ change.astype(np.float32)
+    def derivatives(self, change: np.ndarray) -> _Slope:
+        """The loss and its derivatives in the change, with the thresholds at their best."""
+        scores = self.offsets + self.values @ (self.parts @ change.reshape(2, -1)).astype(np.float32)
         for _ in range(5):
             chances = sigmoid(scores + self.thresholds[:, None])
             errors, variances = (chances - self.reached) * self.weights, chances * (1 - chances) * self.weights
@@ -50,7 +61,11 @@ class _Query:
         errors -= variances * step[:, None]
         scaled = self.values * np.sqrt(variances.sum(axis=0), dtype=np.float32)[:, None]
         shared = variances @ self.values
-        return errors.sum(axis=0) @ self.values, scaled.T @ scaled - (shared.T / totals) @ shared
+        return _Slope(
+            -(self.weights * np.log(np.where(self.reached, chances, 1 - chances) + 1e-6)).sum() + 1e-3,
+            np.kron(self.parts, errors.sum(axis=0) @ self.values),
+            np.kron(np.outer(self.parts, self.parts), scaled.T @ scaled - (shared.T / totals) @ shared),
+        )
 
 
 def at_focus(weights: np.ndarray, focus: float) -> np.ndarray:
@@ -59,25 +74,59 @@ def at_focus(weights: np.ndarray, focus: float) -> np.ndarray:
 
 
 def fit_ordinal(examples: Sequence[Example], values: Sequence[np.ndarray], prior: np.ndarray) -> np.ndarray:
-    """Newton's method, from `prior` and held to it. `values` are each example's centred signals."""
-    queries = [_Query(example, rows, prior) for example, rows in zip(examples, values, strict=True) if example.teaches]
-    if not queries:
+    """From `prior`, and held to it. `values` are each example's centred signals."""
+    taught = [(example, rows) for example, rows in zip(examples, values, strict=True) if example.teaches]
+    if not taught:
         return prior
-    variance = sum((rows**2).sum(axis=0, dtype=float) for rows in values) / sum(map(len, values))
-    penalty = np.tile(_PRIOR_STRENGTH * (variance + _SMALLEST_SPREAD**2), 2)
     # The change has a part for all pools and a part that grows with focus. Measuring focus from its mean here lets
     # grades from one kind of pool teach the other kind too.
-    usual_focus = np.mean([query.focus for query in queries])
-    change, width = np.zeros(len(penalty)), prior.shape[1]
-    for turn in range(_MOST_STEPS):
-        gradient, hessian = penalty * change, np.diag(penalty)
-        for query in queries:
-            parts = np.array([1, query.focus - usual_focus])
-            slope, curvature = query.derivatives(parts @ change.reshape(2, width))
-            gradient += np.outer(parts, slope).ravel()
-            hessian.reshape(2, width, 2, width)[...] += np.outer(parts, parts)[:, None, :, None] * curvature[:, None]
-        step = np.linalg.solve(hessian, gradient)
-        change -= step * (_FIRST_STEPS[turn] if turn < len(_FIRST_STEPS) else 1)
+    usual_focus = float(np.mean([example.signals.focus for example, _ in taught]))
+    queries = [_Query(example, rows, prior, usual_focus) for example, rows in taught]
+    variance = sum((rows**2).sum(axis=0, dtype=float) for rows in values) / sum(map(len, values))
+    learned = prior.any(axis=0) & (np.count_nonzero(prior[0]) > 1)
+    penalty = np.tile(np.where(learned, _STRENGTH_IF_LEARNED, _STRENGTH) * (variance + _SMALLEST_SPREAD**2), 2)
+
+    change, slopes = _minimise(queries, penalty, np.zeros(len(penalty)))
+    for _ in range(_MOST_LOOSENINGS):
+        if not _looser_is_better(queries, slopes, penalty, change):
+            break
+        penalty = penalty / _LOOSENING
+        change, slopes = _minimise(queries, penalty, change)
+    return prior + np.array([[1, -usual_focus], [1, 1 - usual_focus]]) @ change.reshape(2, -1)
+
+
+def _minimise(queries: Sequence[_Query], penalty: np.ndarray, change: np.ndarray) -> tuple[np.ndarray, list[_Slope]]:
+    """Newton's method. Gives the best change, and each query's derivatives there."""
+    for share in _STEP_SHARES:
+        slopes = [query.derivatives(change) for query in queries]
+        gradient = penalty * change + sum(slope.gradient for slope in slopes)
+        step = np.linalg.solve(np.diag(penalty) + sum(slope.hessian for slope in slopes), gradient)
         if step @ gradient < _CONVERGED * len(queries):
             break
-    return prior + np.array([[1, -usual_focus], [1, 1 - usual_focus]]) @ change.reshape(2, width)
+        change = change - share * step
+    return change, slopes
+
+
+def _looser_is_better(
+    queries: Sequence[_Query], slopes: Sequence[_Slope], penalty: np.ndarray, change: np.ndarray
+) -> bool:
+    """Whether a weaker pull to the prior would clearly predict held-out queries better.
+
+    This is what lets a newsroom whose taste differs from the starter's be heard after few grades. Each query's loss is
+    taken as quadratic about the present solution, so trying costs no pass over the posts.
+    """
+    if len(queries) < _FEWEST_TO_LOOSEN:
+        return False
+    gradient, hessian = sum(slope.gradient for slope in slopes), sum(slope.hessian for slope in slopes)
+    gains = []
+    for fold in range(min(_FOLDS, len(queries))):
+        tested = slopes[fold::_FOLDS]
+        firm, loose = (
+            -np.linalg.solve(
+                np.diag(pull) + hessian - sum(slope.hessian for slope in tested),
+                pull * change + gradient - sum(slope.gradient for slope in tested),
+            )
+            for pull in (penalty, penalty / _LOOSENING)
+        )
+        gains += [(slope.rise(firm) - slope.rise(loose)) / slope.loss for slope in tested]
+    return bool(np.mean(gains) > max(_CLEAR_GAIN, 2 * np.std(gains, ddof=1) / np.sqrt(len(gains))))

@@ -25,6 +25,7 @@ class Signals:
     phrasing: Phrasing
     focus: float
     semantic: np.ndarray | None = None  # posts × SEMANTIC
+    vectors: np.ndarray | None = None  # kept only for a focused pool
 
     def __len__(self) -> int:
         return len(self.values)
@@ -36,7 +37,9 @@ class Signals:
         """Unchanged unless most of the posts have a vector."""
         if meaning is None or meaning.known.sum() < max(_FEWEST_VECTORS, len(self) / 2):
             return self
-        return replace(self, semantic=_stack(semantic_signals(meaning, self.column("first_pass")), SEMANTIC))
+        # Likeness tells posts on the topic from those off it, so it fades as a pool runs out of the latter.
+        semantic = _stack(semantic_signals(meaning, self.column("first_pass")), SEMANTIC) * (1 - self.focus)
+        return replace(self, semantic=semantic, vectors=meaning.posts if self.focus > 0.5 else None)
 
 
 def compute_signals(pool: Pool) -> Signals:

@@ -26,7 +26,7 @@ def _group(name: str, title: str, high: str, low: str, signals: str = "", *, mer
 
 _WORDING = (
     _group("topical_wording", "On-topic wording", "Worded like posts graded on topic",
-           "Worded like posts graded off topic", merit=True),
+           "Worded like posts graded off topic", "topical_wording event_wording", merit=True),
     _group("informative_wording", "Informative wording", "Worded like posts graded informative",
            "Worded like posts graded uninformative", merit=True),
 )  # fmt: skip
@@ -37,6 +37,11 @@ _MEANING = _group(
     "means_query means_query_standardised means_all means_best_5 means_best_20 means_best_60 means_best_not_all_5 "
     "means_best_not_all_20 means_best_not_all_60 means_best_standardised means_one_of_best means_many_of_best "
     "neighbours_match match_and_meaning match_and_meaning_rank", merit=True,
+)  # fmt: skip
+
+_SENSE = _group(
+    "sense", "Meaning learned from grades", "Says the kind of thing that was graded high",
+    "Says the kind of thing that was graded low", merit=True,
 )  # fmt: skip
 
 _FROM_POSTS = (
@@ -79,10 +84,10 @@ _FROM_POSTS = (
     _group("favourites", "Author's favourites", "Its author likes many posts", "Its author likes few posts"),
 )  # fmt: skip
 
-GROUPS = (*_FROM_POSTS, *_WORDING, _MEANING)
+GROUPS = (*_FROM_POSTS, *_WORDING, _MEANING, _SENSE)
 GROUP_OF = {signal: group for group in GROUPS for signal in group.signals}
 
 # The columns of a query's signals. The published nine come first, so that they keep their numbers in exports.
 SIGNALS = (*NINE, *(signal for group in _FROM_POSTS for signal in group.signals if signal not in NINE))
-WORDING = tuple(group.name for group in _WORDING)
+WORDING = tuple(signal for group in _WORDING for signal in group.signals)
 SEMANTIC = _MEANING.signals
