@@ -1,0 +1,104 @@
+import json
+import zipfile
+
+import pytest
+
+from tests.site import ON_POSTGRESQL, Site
+from twitrank.backup.archive import read_manifest, read_table
+
+PLANT_KEY = "from judging.sources.models import Secret; Secret.objects.create(platform='x', keys={'k': 's3cr3t'})"
+
+
+def rows_of(path):
+    with zipfile.ZipFile(path) as archive:
+        tables = read_manifest(archive)["tables"]
+        # By their text form, since databases differ in how they sort text keys and the keys of JSON objects.
+        return {
+            table: sorted(
+                json.dumps(row, sort_keys=True, default=repr) for rows in read_table(archive, table) for row in rows
+            )
+            for table in tables
+        }
+
+
+def rows_in(site):
+    site.run("backup", site.folder / "now.zip")
+    return rows_of(site.folder / "now.zip")
+
+
+def rewritten(source, target, change):
+    with zipfile.ZipFile(source) as old, zipfile.ZipFile(target, "w") as new:
+        for name in old.namelist():
+            new.writestr(name, change(name, old.read(name)))
+    return target
+
+
+def with_migration(name):
+    def change(member, content):
+        if member != "manifest.json":
+            return content
+        manifest = json.loads(content)
+        manifest["migrations"]["posts"] = name
+        return json.dumps(manifest)
+
+    return change
+
+
+@pytest.fixture
+def site(trained_backup):
+    with Site(postgresql=ON_POSTGRESQL) as restored:
+        restored.run("restore", trained_backup)
+        yield restored
+
+
+def test_a_site_moves_to_postgresql_and_back_with_every_row_equal(needs_postgresql, trained_backup):
+    original = rows_of(trained_backup)
+    assert len(original["posts_post"]) == 6000 and original["desk_answer"] and original["news_story"]
+    with Site(postgresql=True) as server, Site() as laptop:
+        server.run("restore", trained_backup)
+        assert rows_in(server) == original
+        laptop.run("restore", server.folder / "now.zip")
+        assert rows_in(laptop) == original
+        assert server.run("export", "run") == laptop.run("export", "run")
+
+
+def test_a_running_site_is_restored_and_keeps_what_it_held_in_a_file(site, trained_backup):
+    (site.folder / "late.csv").write_text("text\nA zeppelin has landed\n")
+    site.run("import", site.folder / "late.csv")
+    site.serve("--web-only")
+    assert site.sign_in().get(f"{site.url}/api/search?q=zeppelin").json()["results"]
+
+    site.run("restore", trained_backup)
+    assert not site.sign_in("reader", "reader").get(f"{site.url}/api/search?q=zeppelin").json()["results"]
+
+    site.run("restore", *(site.folder / "home").glob("before-restore-*.zip"))
+    assert site.sign_in().get(f"{site.url}/api/search?q=zeppelin").json()["results"]
+
+
+def test_keys_are_neither_saved_nor_lost(site):
+    site.python(PLANT_KEY)
+    assert "s3cr3t" not in str(rows_in(site))
+    site.run("restore", site.folder / "now.zip")
+    assert site.python("from judging.sources.models import Secret; print(Secret.objects.count())") == "1\n"
+
+
+def test_a_backup_from_before_a_migration_is_brought_forward(site, trained_backup):
+    site.run("restore", rewritten(trained_backup, site.folder / "old.zip", with_migration("0001_initial")))
+    assert rows_in(site) == rows_of(trained_backup)
+    assert "[ ]" not in site.run("showmigrations")
+
+
+def test_a_file_that_cannot_be_restored_changes_nothing(site, trained_backup):
+    def cut_short(member, content):
+        return content[: len(content) // 2] if member == "posts_post.msgpack" else content
+
+    (site.folder / "notes.txt").write_text("not a backup")
+    causes = {
+        site.folder / "notes.txt": "not a TwitRank backup",
+        rewritten(trained_backup, site.folder / "cut.zip", cut_short): "damaged",
+        rewritten(trained_backup, site.folder / "new.zip", with_migration("0099_future")): "newer TwitRank",
+    }
+    for path, cause in causes.items():
+        result = site.attempt("restore", path)
+        assert result.returncode == 1 and cause in result.stderr
+    assert rows_in(site) == rows_of(trained_backup)

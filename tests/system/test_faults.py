@@ -1,0 +1,173 @@
+"""Each test breaks something while editors grade and a job runs. `Newsroom.finish` checks that nothing was lost."""
+
+import os
+import resource
+import shutil
+import signal
+import subprocess
+
+import psutil
+import pytest
+import requests
+
+from tests.site import ON_POSTGRESQL, Site, free_port, wait_for
+from tests.system.newsroom import Newsroom
+
+NEW_POSTS = 30_000
+
+
+@pytest.fixture(scope="module")
+def big_file(tmp_path_factory):
+    path = tmp_path_factory.mktemp("faults") / "big.csv"
+    rows = (f"n{n},x,2020-01-01T00:00:00Z,de,Meldung {n} vom Kai {n % 97},quay_{n % 50}\n" for n in range(NEW_POSTS))
+    path.write_text("id,platform,created_at,language,text,author\n" + "".join(rows))
+    return path
+
+
+@pytest.fixture
+def open_site(trained_backup):
+    sites = []
+
+    def restored(postgresql=ON_POSTGRESQL, **environment):
+        sites.append(site := Site(postgresql, TWITRANK_JOB_LEASE_SECONDS="6", **environment))
+        site.run("restore", trained_backup)
+        return site
+
+    yield restored
+    for site in sites:
+        site.__exit__()
+
+
+def is_gone(process):
+    try:
+        return process.status() == psutil.STATUS_ZOMBIE
+    except psutil.NoSuchProcess:
+        return True
+
+
+def wait_until_partly_imported(room):
+    wait_for(lambda: room.get("/api/search?q=Meldung").json()["results"], "the first posts")
+
+
+def test_the_web_server_is_killed(open_site, big_file):
+    site = open_site()
+    server = site.serve()
+    with Newsroom(site) as room:
+        room.start_import(big_file)
+        wait_until_partly_imported(room)
+        children = server.children(recursive=True)
+        server.kill()
+        wait_for(lambda: all(map(is_gone, children)), "the orphans to stop")
+        site.serve()
+        assert room.finish("import_upload")["posts"] == room.at_start["posts"] + NEW_POSTS
+
+
+def test_a_worker_is_killed_in_an_import(open_site, big_file):
+    site = open_site()
+    server = site.serve()
+    with Newsroom(site) as room:
+        room.start_import(big_file)
+        wait_until_partly_imported(room)
+        room.slow_workers(server)[0].kill()
+        assert room.finish("import_upload")["posts"] == room.at_start["posts"] + NEW_POSTS
+
+
+@pytest.mark.parametrize(("kind", "method"), [("ranker", "logistic"), ("news", "default")])
+def test_a_worker_is_killed_in_training(open_site, kind, method):
+    site = open_site()
+    server = site.serve()
+    with Newsroom(site) as room:
+        room.start_training(kind, method)
+        room.wait_until_running("Train")
+        server.suspend()  # so that no new worker starts before we have looked
+        for worker in room.slow_workers(server):
+            worker.kill()
+        live_after_the_kill = room.state()["live"][kind]
+        server.resume()
+        assert live_after_the_kill == room.at_start["live"][kind]
+        room.sees_pages_served()
+        assert room.finish("training.train")["live"][kind] != room.at_start["live"][kind]
+
+
+def test_redis_goes_down_and_comes_back_empty(open_site, big_file):
+    if not shutil.which("redis-server"):
+        pytest.skip("needs Redis: redis-server is not on PATH")
+    port = free_port()
+    site = open_site(REDIS_URL=f"redis://127.0.0.1:{port}/0")
+
+    def start_redis():
+        line = ["redis-server", "--bind", "127.0.0.1", "--port", str(port), "--save", ""]
+        site.processes.append(redis := psutil.Popen(line, cwd=site.folder, stdout=subprocess.DEVNULL))
+        return redis
+
+    redis = start_redis()
+    site.serve("--web-only")
+    site.start("schedule")
+    with Newsroom(site) as room:
+        room.start_import(big_file)  # no worker yet, so its note waits in Redis, and is lost with it
+        site.start("rqworker", "quick")
+        room.sees_grading_go_on()
+        redis.kill()
+        room.sees_grading_go_on()
+        room.sees_pages_served()
+        assert room.get("/health/").json()["redis"] == "down"
+        start_redis()
+        wait_for(lambda: room.get("/health/").json()["redis"] == "ok", "Redis")
+        site.environment["TWITRANK_HOME"] = (
+            str(site.folder / "another machine") if site.database else site.environment["TWITRANK_HOME"]
+        )
+        site.start("rqworker", "slow")
+        assert room.finish("import_upload")["posts"] == room.at_start["posts"] + NEW_POSTS
+
+
+def test_the_database_connection_is_cut(needs_postgresql, open_site, big_file):
+    site = open_site(postgresql=True)
+    site.serve()
+    with Newsroom(site) as room:
+        room.start_import(big_file)
+        wait_until_partly_imported(room)
+        site.administer(f"ALTER DATABASE {site.database} ALLOW_CONNECTIONS false")
+        site.administer(
+            f"SELECT pg_terminate_backend(pid, 5000) FROM pg_stat_activity WHERE datname = '{site.database}'"
+        )
+        assert requests.get(f"{site.url}/health/").status_code == 503
+        page = room.get("/")
+        assert page.status_code == 503 and site.database not in page.text
+        site.administer(f"ALTER DATABASE {site.database} ALLOW_CONNECTIONS true")
+        assert room.finish("import_upload")["posts"] == room.at_start["posts"] + NEW_POSTS
+
+
+def test_ctrl_c_leaves_no_process_behind_and_the_job_goes_on_later(open_site, big_file):
+    site = open_site()
+    server = site.serve(start_new_session=True, preexec_fn=lambda: signal.signal(signal.SIGINT, signal.SIG_DFL))
+    with Newsroom(site) as room:
+        room.start_import(big_file)
+        wait_until_partly_imported(room)
+        children = server.children(recursive=True)
+        os.killpg(server.pid, signal.SIGINT)
+        assert server.wait(60) == 0
+        assert children and all(map(is_gone, children)) and "Traceback" not in site.log
+        site.serve()
+        assert room.finish("import_upload")["posts"] == room.at_start["posts"] + NEW_POSTS
+
+
+def test_a_full_disk_is_named_and_damages_nothing(open_site, big_file):
+    """A limit on file size stands in for the disk: the system refuses the write in the same place."""
+    site = open_site(postgresql=False)
+    graded = site.run("export", "judgments")
+    kept = site.folder / "kept.zip"
+    site.run("backup", kept)
+    whole = kept.read_bytes()
+
+    def full():
+        resource.setrlimit(resource.RLIMIT_FSIZE, (500_000, 500_000))
+
+    for command in (["import", big_file], ["backup", kept]):
+        result = site.attempt(*command, preexec_fn=full)
+        assert result.returncode == 1 and result.stderr.splitlines()[-1].startswith("The disk is full")
+
+    assert kept.read_bytes() == whole and site.run("export", "judgments") == graded
+    check = "from twitrank.sql import select; print(select('PRAGMA integrity_check'))"
+    assert site.python(check) == "[('ok',)]\n"
+    site.run("import", big_file)
+    assert site.python("from twitrank.posts.models import Post; print(Post.objects.count())") == f"{6000 + NEW_POSTS}\n"
