@@ -23,6 +23,21 @@ ON_POSTGRESQL = os.environ.get("DATABASE_URL", "").startswith("postg")
 POSTGRESQL_URL = os.environ["DATABASE_URL"] if ON_POSTGRESQL else os.environ.get("TEST_POSTGRESQL_URL", "")
 _PLATFORM_ADDRESSES = ("X_API_URL", "BLUESKY_API_URL", "BLUESKY_LOGIN_URL", "BLUESKY_STREAM_URL", "MASTODON_URL")
 
+# For Site.python.
+SCORE_POSTS = """
+from ranking.news.pipeline.run import catch_up
+from twitrank.progress import Progress
+catch_up(Progress())
+"""
+OPEN_QUERY = """
+from judging.queries.candidates import add_candidates
+from judging.queries.models import Query
+from twitrank.posts.models import Post
+query = Query.objects.create(words="everything new", fixed=True)
+add_candidates(query, list(Post.objects.order_by("-pk").values_list("pk", flat=True)[:{candidates}]))
+print(query.pk)
+"""
+
 
 def free_port():
     with socket.create_server(("127.0.0.1", 0)) as probe:

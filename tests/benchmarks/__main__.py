@@ -1,4 +1,4 @@
-"""`python -m tests.benchmarks [NAME...]` runs bench_NAME.py, or all of them, and prints one table."""
+"""`python -m tests.benchmarks [NAME...]` runs bench_NAME.py, or all of them, and prints the results."""
 
 import sys
 import traceback
@@ -23,7 +23,7 @@ for name in sys.argv[1:] or known:
     except Exception:  # one broken benchmark should not cost the others' results
         traceback.print_exc()
         broken.append(name)
-print(report.table())
+print(report.tables())
 if broken:
     sys.exit(f"These did not finish: {', '.join(broken)}")
-sys.exit(0 if all(met for *_, met in report.rows) else "A target was missed.")
+sys.exit("A target was missed." if report.missed else 0)

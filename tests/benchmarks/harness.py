@@ -16,21 +16,30 @@ DATA = SHARED / "data"
 
 
 class Report:
+    """Rows with a `column` are one measure under several conditions, and make a table of their own."""
+
     def __init__(self):
-        self.rows = []
+        self.results, self.targets, self.missed = {}, {}, False
 
-    def add(self, name, value, unit="", *, at_least=None, at_most=None):
+    def add(self, name, value, unit="", *, at_least=None, at_most=None, column="Result"):
         met = (at_least is None or value >= at_least) and (at_most is None or value <= at_most)
-        target = "" if at_least is at_most is None else f"≥ {at_least:,}" if at_most is None else f"≤ {at_most:,}"
         shown = f"{value:,.0f}" if abs(value) >= 100 or value == int(value) else f"{value:.3g}"
-        self.rows.append((name, f"{shown} {unit}".strip(), f"{target} {unit}".strip() if target else "", met))
-        print(*self.rows[-1][:3], "" if met else "MISSED", sep="  ", file=sys.stderr, flush=True)
+        cell = f"{shown} {unit}".strip() + ("" if met else " **missed**")
+        self.results.setdefault(name, {})[column] = cell
+        if not (at_least is at_most is None):
+            self.targets[name] = f"≥ {at_least:,}" if at_most is None else f"≤ {at_most:,}"
+        self.missed |= not met
+        print(name, column, cell, self.targets.get(name, ""), sep=" | ", file=sys.stderr, flush=True)
 
-    def table(self):
-        lines = [
-            f"| {name} | {value} | {target}{'' if met else ' **missed**'} |" for name, value, target, met in self.rows
-        ]
-        return "\n".join(["| Measure | Result | Target |", "|---|---|---|", *lines])
+    def tables(self):
+        single = [name for name, cells in self.results.items() if "Result" in cells]
+        return "\n\n".join(map(self._table, filter(None, (single, [n for n in self.results if n not in single]))))
+
+    def _table(self, names):
+        columns = list(dict.fromkeys(column for name in names for column in self.results[name]))
+        rows = [["Measure", *columns, "Target"], ["---"] * (len(columns) + 2)]
+        rows += [[n, *(self.results[n].get(column, "") for column in columns), self.targets.get(n, "")] for n in names]
+        return "\n".join(f"| {' | '.join(row)} |" for row in rows)
 
 
 class Cost(NamedTuple):

@@ -3,7 +3,7 @@
 import pytest
 
 from tests.benchmarks.synthetic import write_site
-from tests.site import POSTGRESQL_URL, Site
+from tests.site import OPEN_QUERY, POSTGRESQL_URL, SCORE_POSTS, Site
 
 
 @pytest.fixture(scope="session")
@@ -21,8 +21,6 @@ def trained_backup(tmp_path_factory):
         site.run("import", files.posts, files.collection, "--headlines", files.headlines)
         site.run("train", "ranker")
         site.run("train", "news")
-        site.python(
-            "from ranking.news.pipeline.run import catch_up; from twitrank.progress import Progress; catch_up(Progress())"
-        )
+        site.python(SCORE_POSTS + OPEN_QUERY.format(candidates=3000))
         site.run("backup", folder / "site.zip")
     return folder / "site.zip"

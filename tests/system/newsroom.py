@@ -13,13 +13,13 @@ from tests.site import wait_for
 _STATE = """
 import json
 from judging.desk.models import Answer
-from judging.queries.models import Candidate
+from judging.queries.models import Query
 from ranking.registry.models import ModelVersion
 from twitrank.jobs.models import Job
 from twitrank.posts.models import Post, Tally
 print(json.dumps({
     "tokens": list(Answer.objects.exclude(token=None).values_list("token", flat=True)),
-    "open_queries": sorted(set(Candidate.objects.filter(needed__gt=0).values_list("query", flat=True))),
+    "open_query": Query.objects.latest("pk").pk,
     "live": dict(ModelVersion.objects.filter(live=True).values_list("kind", "pk")),
     "jobs": list(Job.objects.values("function", "state", "message")),
     "posts": Post.objects.count(),
@@ -34,7 +34,7 @@ class Newsroom:
         self.acknowledged, self._stop = [], threading.Event()
         self.at_start = self.state()
         self._editors = [
-            threading.Thread(target=self._grade, args=[site.sign_in(name, "editor"), self.at_start["open_queries"]])
+            threading.Thread(target=self._grade, args=[site.sign_in(name, "editor"), self.at_start["open_query"]])
             for name in ("editor_a", "editor_b")
         ]
 
@@ -48,19 +48,17 @@ class Newsroom:
         for editor in self._editors:
             editor.join()
 
-    def _grade(self, session, queries):
+    def _grade(self, session, query):
         """As the desk's page does: an answer is sent again, under the same token, until it is acknowledged."""
-        answers, queries = [], list(queries)
-        while queries and not self._stop.wait(0.1):
+        answers = []
+        while not self._stop.wait(0.2):
             with suppress(requests.RequestException):
                 asked = {"page": "test", "answers": answers, "want": 1}
-                response = session.post(f"{self.site.url}/judge/{queries[0]}/sync/", json=asked, timeout=60)
+                response = session.post(f"{self.site.url}/judge/{query}/sync/", json=asked, timeout=60)
                 response.raise_for_status()
                 self.acknowledged += response.json()["saved"]
                 dealt = response.json()["next"][:1]
                 answers = [{"token": secrets.token_hex(16), "candidate": pk, "grade": pk % 4} for pk in dealt]
-                if not dealt:
-                    queries.pop(0)
 
     def state(self):
         return json.loads(self.site.python(_STATE))

@@ -1,0 +1,160 @@
+"""Every page, JSON route and command on a made-up site of 100,000 and of 1,000,000 posts, on both databases.
+
+SCALE_POSTS=100000 chooses the sizes. PostgreSQL is measured where TEST_POSTGRESQL_URL is set.
+"""
+
+import os
+import sys
+import tempfile
+import threading
+import time
+from concurrent.futures import ThreadPoolExecutor
+from functools import partial
+from http.client import HTTPConnection
+from pathlib import Path
+
+from tests.benchmarks.bench_search import time_searches
+from tests.benchmarks.harness import measure, milliseconds, p95
+from tests.benchmarks.synthetic import write_site
+from tests.crawl import crawl, kind_of
+from tests.desk.editors import HttpEditor
+from tests.site import OPEN_QUERY, POSTGRESQL_URL, SCORE_POSTS, Site, wait_for
+
+SIZES = [int(size) for size in os.environ.get("SCALE_POSTS", "100000,1000000").split(",")]
+NEWS_ROUTES = ("/", "/news/", "/api/news", "/news/feed.atom")
+READERS, READING_SECONDS = 8, 8
+
+
+class Column:
+    """Files its rows under one size and database."""
+
+    def __init__(self, report, name):
+        self.add = partial(report.add, column=name)
+
+
+def run(report):
+    _first_start(report)
+    imports = {}
+    for size in SIZES:
+        with tempfile.TemporaryDirectory() as folder:
+            files = write_site(Path(folder), size)
+            later = write_site(Path(folder, "later"), 60_000, seed=1, days=1)
+            for database in ["SQLite", "PostgreSQL"] if POSTGRESQL_URL else ["SQLite"]:
+                column = Column(report, f"{size:,}, {database}")
+                with Site(postgresql=database == "PostgreSQL") as site:
+                    cost = imports[size, database] = measure(site, "import", files.posts)
+                    column.add("`import`", cost.seconds, "s")
+                    column.add("`import`, memory", cost.megabytes, "MB")
+                    if small := imports.get((size / 10, database)):
+                        column.add("Import time, against a tenth", cost.seconds / small.seconds, "×", at_most=12)
+                        column.add("Import memory, against a tenth", cost.megabytes / small.megabytes, "×", at_most=1.5)
+                    _commands(column, site, files, later)
+                    _served(column, site, files, later)
+
+
+def _first_start(report):
+    with Site() as site:
+        report.add("First start to first page, empty folder", milliseconds(site.serve) / 1000, "s", at_most=5)
+
+
+def _commands(column, site, files, later):
+    site.run("import", files.collection, "--headlines", files.headlines)
+    for command in ("train ranker", "evaluate", "train news"):
+        column.add(f"`{command}`", measure(site, *command.split()).seconds, "s")
+    column.add("Scoring every stored post", milliseconds(partial(site.python, SCORE_POSTS)) / 1000, "s")
+    column.add("`score`, 60,000 posts", measure(site, "score", later.posts).seconds, "s")
+    for kind in ("posts", "judgments", "qrels", "svmlight", "run"):
+        column.add(f"`export {kind}`", measure(site, "export", kind, "-o", os.devnull).seconds, "s")
+    column.add("`backup`", measure(site, "backup", site.folder / "site.zip").seconds, "s")
+    with Site(postgresql=bool(site.database)) as empty:
+        column.add("`restore`", measure(empty, "restore", site.folder / "site.zip").seconds, "s")
+
+
+def _served(column, site, files, later):
+    query = int(site.python(OPEN_QUERY.format(candidates=5000)))
+    server = site.serve()
+    admin, reader = site.sign_in(), site.sign_in("reader", "reader")
+    _wait_until_idle(server)
+    for route in NEWS_ROUTES:
+        column.add(f"`{route}`, p95", _time_page(site, reader, route, 200), "ms", at_most=30)
+    time_searches(column, site, reader, files.searches)
+    _other_pages(column, site, admin)
+    column.add("Readers served", _readers_served(site, reader), "pages/s", at_least=300)
+    _idle(column, server)
+
+    editor = HttpEditor(site.url, site.sign_in("editor", "editor").cookies.get_dict(), query)
+    for work, command in {"an import": ["import", later.posts], "training": ["train", "news"]}.items():
+        column.add(f"Saving a grade during {work}, p95", _grade_during(site, editor, command), "ms", at_most=50)
+
+
+def _time_page(site, session, address, times):
+    def get():
+        session.get(site.url + address).raise_for_status()
+
+    return p95([milliseconds(get) for _ in range(times)])
+
+
+def _other_pages(column, site, admin):
+    def get(address):
+        return admin.get(site.url + address, stream=True)  # a download is left unread
+
+    timed = {}
+    for address, response in crawl(get, starts=("/", "/account/")):
+        if "text/html" in response.headers["Content-Type"] and not address.startswith("/search/"):
+            path = kind_of(address)[0]
+            timed[path] = max(timed.get(path, 0), _time_page(site, admin, address, 20))
+        response.close()
+    slowest = sorted(timed, key=timed.get, reverse=True)
+    print("Slowest pages:", *(f"{path} {timed[path]:.0f} ms;" for path in slowest[:8]), file=sys.stderr)
+    column.add("The slowest of all other pages, p95", timed[slowest[0]], "ms", at_most=200)
+
+
+def _readers_served(site, reader):
+    """Signed-in readers alternate between the front page and the news page. They share the server's two cores."""
+    headers, deadline = {"Cookie": f"sessionid={reader.cookies['sessionid']}"}, time.monotonic() + READING_SECONDS
+
+    def read(_):
+        connection, pages = HTTPConnection("127.0.0.1", site.port), 0
+        while time.monotonic() < deadline:
+            connection.request("GET", NEWS_ROUTES[pages % 2], headers=headers)
+            response = connection.getresponse()
+            assert response.read() and response.status == 200
+            pages += 1
+        return pages
+
+    with ThreadPoolExecutor(READERS) as readers:
+        return sum(readers.map(read, range(READERS))) / READING_SECONDS
+
+
+def _wait_until_idle(server):
+    def working():
+        return any("worker" in " ".join(child.cmdline()) for child in server.children())
+
+    time.sleep(2)
+    wait_for(lambda: not working(), "the workers to leave", seconds=900)
+
+
+def _idle(column, server, seconds=10):
+    """After every page has been served, so all that is loaded on demand is counted."""
+    _wait_until_idle(server)
+    processes = [server, *server.children(recursive=True)]
+
+    def used():
+        return sum(sum(process.cpu_times()[:2]) for process in processes)
+
+    before = used()
+    time.sleep(seconds)
+    column.add("Idle `serve`, processor", 100 * (used() - before) / seconds, "%", at_most=1)
+    column.add(
+        "Idle `serve`, memory (PSS)", sum(p.memory_full_info().pss for p in processes) / 2**20, "MB", at_most=200
+    )
+
+
+def _grade_during(site, editor, command):
+    work = threading.Thread(target=site.run, args=command)
+    work.start()
+    editor.milliseconds.clear()
+    while work.is_alive():
+        editor.grade(1)
+        time.sleep(0.05)
+    return p95(editor.milliseconds)
