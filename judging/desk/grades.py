@@ -4,18 +4,22 @@ from collections.abc import Iterable
 
 from django.db.models import QuerySet
 
-from judging.desk.models import Answer
+from judging.desk.models import Answer, Editor
 from judging.queries.models import Candidate, Query
 
 Queries = Iterable[Query | int] | None
 
 
-def candidates_of(queries: Queries = None) -> QuerySet[Candidate]:
-    """The candidates of these queries, or of all. Deleted queries have none."""
+def live_queries(queries: Queries = None) -> QuerySet[Query]:
+    """These queries, or all, but never a deleted one."""
     live = Query.objects.all()
     if queries is not None:
         live = live.filter(pk__in=[query if isinstance(query, int) else query.pk for query in queries])
-    return Candidate.objects.filter(query__in=live)
+    return live
+
+
+def candidates_of(queries: Queries = None) -> QuerySet[Candidate]:
+    return Candidate.objects.filter(query__in=live_queries(queries))
 
 
 def final_grades(queries: Queries = None) -> dict[int, int]:
@@ -32,5 +36,6 @@ def open_disagreements(queries: Queries = None) -> int:
 
 def has_model_labels(queries: Queries = None) -> bool:
     """Whether any grade in these queries came from a model instead of a person."""
-    grades = Answer.objects.filter(stands=True, kind=Answer.Kind.GRADE, editor__model_labelled=True)
-    return grades.filter(candidate__in=candidates_of(queries)).exists()
+    models = list(Editor.objects.filter(model_labelled=True))
+    grades = Answer.objects.filter(stands=True, kind=Answer.Kind.GRADE, editor__in=models)
+    return grades.filter(candidate__query__in=live_queries(queries)).exists()

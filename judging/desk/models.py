@@ -62,6 +62,7 @@ class Answer(models.Model):
                 name="grade_on_the_scale",
             ),
         ]
+        indexes = [models.Index(fields=["candidate"], condition=models.Q(decides=True), name="decisions")]
 
     def __str__(self) -> str:
         return self.get_kind_display() if self.grade is None else str(self.grade)

@@ -1,15 +1,16 @@
 """How far the grading of queries has come. Copies count as one post."""
 
+from collections import Counter
 from collections.abc import Collection
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 
 from judging.desk.models import Editor
 from judging.queries.models import Query
 from twitrank.sql import marks, select
 
 _POSTS = """
-    SELECT query_id, COUNT(*), COUNT(*) FILTER (WHERE needed > 0), COUNT(grade), COUNT(*) FILTER (WHERE grade >= 2)
-    FROM queries_candidate WHERE query_id IN ({}) AND leads AND (grade IS NOT NULL OR NOT erased) GROUP BY query_id
+    SELECT query_id, leads, erased, grade, needed, COUNT(*) FROM queries_candidate WHERE query_id IN ({})
+    GROUP BY query_id, leads, erased, grade, needed
 """
 _ANSWERED = """
     SELECT c.query_id, COUNT(*), COUNT(*) FILTER (WHERE a.kind <> 'grade')
@@ -24,11 +25,14 @@ class Workload:
     query: Query
     posts: int = 0
     unfinished: int = 0  # posts that need more grades
-    graded: int = 0
-    relevant: int = 0
+    by_grade: Counter[int] = field(default_factory=Counter)
     # Of the unfinished posts, those that one editor has answered, and those among them that got no grade.
     answered: int = 0
     passed: int = 0
+
+    @property
+    def relevant(self) -> int:
+        return self.by_grade[2] + self.by_grade[3]
 
     @property
     def finished(self) -> int:
@@ -56,8 +60,12 @@ class Workload:
 def workloads(queries: Collection[Query], editor: Editor | None = None) -> list[Workload]:
     found = {query.pk: Workload(query) for query in queries}
     if found:
-        for pk, *counts in select(_POSTS.format(marks(found)), list(found)):
-            found[pk] = Workload(found[pk].query, *counts)
+        for pk, leads, erased, grade, needed, count in select(_POSTS.format(marks(found)), list(found)):
+            if leads and not (erased and grade is None):
+                found[pk].posts += count
+                found[pk].unfinished += count if needed else 0
+                if grade is not None:
+                    found[pk].by_grade[grade] += count
     if found and editor:
         for pk, answered, passed in select(_ANSWERED.format(marks(found)), [editor.pk, *found]):
             found[pk].answered, found[pk].passed = answered, passed

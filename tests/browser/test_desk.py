@@ -7,7 +7,7 @@ from judging.desk.priorities import set_priorities
 from judging.queries.models import Candidate
 from tests.desk.factories import answer, candidates, make_query
 from tests.factories import PASSWORD
-from tests.site import wait_for
+from tests.site import Site, wait_for
 from twitrank.posts.models import Post
 
 SYNC = "**/sync/"
@@ -35,6 +35,12 @@ def shows(page, number):
 def press(page, *keys):
     for key in keys:
         page.keyboard.press(key)
+
+
+def sign_in(page, name):
+    page.locator("[name=username]").fill(name)
+    page.locator("[name=password]").fill(PASSWORD)
+    press(page, "Enter")
 
 
 def saved(page):
@@ -161,11 +167,40 @@ def test_grades_wait_for_an_expired_sign_in(page, editor):
     press(page, "2", "3")
     expect(page.locator("#trouble")).to_contain_text("Your sign-in has expired. 2 answers")
     page.get_by_role("link", name="Sign in").click()
-    page.locator("[name=username]").fill(editor.username)
-    page.locator("[name=password]").fill(PASSWORD)
-    press(page, "Enter")
+    sign_in(page, editor.username)
     shows(page, 9)
     assert saved(page) == {11: 2, 10: 3}
+
+
+def test_a_form_without_javascript_is_carried_through_an_expired_sign_in(page_for, editor, query):
+    page = page_for(editor, java_script_enabled=False)
+    page.goto("/judge/")
+    Session.objects.all().delete()
+    page.locator(".note summary").click()
+    page.get_by_role("textbox", name="Note").fill("有图 & more")
+    page.get_by_role("button", name="Informative").click()
+    sign_in(page, editor.username)
+    page.get_by_role("button", name="Save and get more").click()
+    expect(page.get_by_role("status")).to_have_text("Saved.")
+    assert list(Answer.objects.values_list("grade", "note")) == [(3, "有图 & more")]
+
+
+def test_grades_given_while_the_server_is_down_are_saved_when_it_is_back(browser):
+    with Site() as site, browser.new_context() as context:
+        site.python("from tests.desk.factories import make_query; make_query(posts=12, order='newest')")
+        site.run("user", "add", "editor", "--role", "editor", input=PASSWORD)
+        site.serve("--processes", 1)
+        page = context.new_page()
+        page.goto(f"{site.url}/judge/")
+        sign_in(page, "editor")
+        shows(page, 11)
+        page.wait_for_load_state("networkidle")
+        site.stop()
+        press(page, "1", "2", "3")
+        expect(page.locator("#saved")).to_have_text("3 not saved yet")
+        site.serve("--processes", 1)
+        expect(page.locator("#saved")).to_have_text("All saved", timeout=20_000)
+        assert [line[-1] for line in site.run("export", "qrels").splitlines()] == ["3", "2", "1"]
 
 
 def test_a_new_order_overtakes_the_posts_fetched_ahead_but_not_the_one_on_screen(page, query):

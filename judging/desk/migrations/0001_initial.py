@@ -53,6 +53,7 @@ class Migration(migrations.Migration):
                 ('editor', models.ForeignKey(on_delete=django.db.models.deletion.PROTECT, related_name='answers', to='desk.editor')),
             ],
             options={
+                'indexes': [models.Index(condition=models.Q(('decides', True)), fields=['candidate'], name='decisions')],
                 'constraints': [models.UniqueConstraint(condition=models.Q(('stands', True)), fields=('candidate', 'editor', 'decides'), name='one_answer_stands'), models.UniqueConstraint(condition=models.Q(('token__isnull', False)), fields=('token',), name='answer_once'), models.CheckConstraint(condition=models.Q(models.Q(('grade__isnull', False), ('grade__lte', 3), ('kind', 'grade')), models.Q(models.Q(('kind', 'grade'), _negated=True), ('grade__isnull', True)), _connector='OR'), name='grade_on_the_scale')],
             },
         ),

@@ -4,23 +4,21 @@ import secrets
 import time
 from typing import Any
 
-import msgspec
-from django.contrib import messages
 from django.core.exceptions import PermissionDenied
 from django.core.paginator import Paginator
 from django.db.models import QuerySet
-from django.http import HttpRequest, HttpResponse, QueryDict
+from django.http import HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
 
-from judging.desk.answering import LONGEST_NOTE, Given
+from judging.desk.answering import LONGEST_NOTE
 from judging.desk.dealing import deal, may_grade, next_query, queries_for
 from judging.desk.models import Answer, Editor
 from judging.desk.scale import SCALE
 from judging.desk.views.cards import cards_for
-from judging.desk.views.sync import progress_of, take_answers
+from judging.desk.views.plain_form import changed_rows, save_form, through_sign_in
+from judging.desk.views.sync import progress_of
 from judging.desk.workload import recent_seconds, workload, workloads
 from judging.queries.models import Query
-from twitrank.errors import UserError
 from twitrank.people.access import Role, current_user, requires
 
 _LIST_ROWS = 20
@@ -53,10 +51,11 @@ def _queries_page(request: HttpRequest) -> HttpResponse:
     return render(request, "desk/queries.html", context)
 
 
+@through_sign_in
 @requires(Role.EDITOR)
 def one_at_a_time(request: HttpRequest, pk: int) -> HttpResponse:
     if request.method == "POST":
-        return _save_form(request, pk)
+        return save_form(request, pk)
     editor, query = _editor(request), _query(request, pk)
     # The script deals itself a whole hand, under the name of its own page.
     hand = deal(editor, query, "form", 1)
@@ -67,12 +66,18 @@ def one_at_a_time(request: HttpRequest, pk: int) -> HttpResponse:
     return render(request, "desk/one.html", context | {"card": cards[-1] if hand and cards else None})
 
 
+@through_sign_in
 @requires(Role.EDITOR)
 def as_list(request: HttpRequest, pk: int) -> HttpResponse:
     if request.method == "POST":
-        return _save_form(request, pk)
+        return save_form(request, pk)
     editor, query, shown = _editor(request), _query(request, pk), request.GET.get("show", "")
     context = _context(editor, query)
+    if unsaved := changed_rows(request.GET):
+        cards = cards_for(editor, query, list(unsaved))
+        for card in cards:
+            card.answer, card.note = unsaved[card.candidate.pk]
+        return render(request, "desk/list.html", context | {"cards": cards, "listing": True, "unsaved": True})
     if shown in ("graded", "passed"):
         answers = _own_answers(editor, query).filter(grade__isnull=shown == "passed")
         page = Paginator(answers.values_list("candidate", flat=True), _LIST_ROWS).get_page(request.GET.get("page"))
@@ -109,32 +114,3 @@ def _context(editor: Editor, query: Query) -> dict[str, Any]:
     }
     constants = {"scale": SCALE, "choices": _CHOICES, "longest_note": LONGEST_NOTE}
     return {"query": query, "load": load, "state": state, "shown_at": f"{time.time():.1f}", **constants}
-
-
-def _save_form(request: HttpRequest, pk: int) -> HttpResponse:
-    editor, query = _editor(request), get_object_or_404(Query.everything, pk=pk)
-    answers = _changed_answers(request.POST)
-    causes = take_answers(current_user(request), editor, query, answers)
-    for cause in dict.fromkeys(filter(None, causes)):
-        messages.error(request, f"Not saved: {cause}")
-    if saved := causes.count(None):
-        messages.success(request, "Saved." if saved == 1 else f"Saved {saved} answers.")
-    return redirect(request.get_full_path() if not query.deleted_at else "desk:start")
-
-
-def _changed_answers(form: QueryDict) -> list[Given]:
-    """Rows that were left alone are not sent on, so that an old page cannot undo what was said on a newer one."""
-    changed = []
-    for key in form.getlist("candidate")[: _LIST_ROWS * 2]:
-        # A button that was pressed comes before the drop-down.
-        answer = next(filter(None, form.getlist(f"answer-{key}")), "")
-        note = form.get(f"note-{key}", "").replace("\r\n", "\n")
-        if (answer, note) != (form.get(f"was-{key}", ""), form.get(f"note-was-{key}", "").replace("\r\n", "\n")):
-            said = {"grade": answer} if answer.isdigit() else {"kind": answer or "clear"}
-            changed.append({"candidate": key, "note": note, **said})
-    try:
-        spent = max(0.0, time.time() - float(form.get("shown_at", time.time())))
-        timed = [row | {"seconds": round(spent / len(changed), 1)} for row in changed]
-        return msgspec.convert(timed, list[Given], strict=False)
-    except (ValueError, msgspec.ValidationError) as error:
-        raise UserError(f"Nothing was saved, since the form is malformed: {error}.") from None

@@ -18,15 +18,15 @@ from twitrank.errors import UserError
 from twitrank.people.access import Role, current_user, requires
 from twitrank.people.models import User
 
-_MOST = 50
+MOST_AT_ONCE = 50
 
 
 class Sync(msgspec.Struct, kw_only=True):
     page: Token
     editor: int | None = None  # whose answers these are, in case somebody else has signed in since
-    answers: Annotated[list[Given], msgspec.Meta(max_length=_MOST)] = []
-    want: Annotated[int, msgspec.Meta(ge=0, le=_MOST)] = 0
-    holding: Annotated[list[Key], msgspec.Meta(max_length=_MOST)] = []
+    answers: Annotated[list[Given], msgspec.Meta(max_length=MOST_AT_ONCE)] = []
+    want: Annotated[int, msgspec.Meta(ge=0, le=MOST_AT_ONCE)] = 0
+    holding: Annotated[list[Key], msgspec.Meta(max_length=MOST_AT_ONCE)] = []
     progress: bool = False
     leaving: bool = False
 

@@ -105,7 +105,7 @@ class Migration(migrations.Migration):
                 ('query', models.ForeignKey(db_index=False, on_delete=django.db.models.deletion.CASCADE, related_name='candidates', to='queries.query')),
             ],
             options={
-                'indexes': [models.Index(fields=['query', 'copy_key'], name='candidate_copies'), models.Index(condition=models.Q(('needed__gt', 0)), fields=['query', '-priority', '-post'], name='candidate_queue'), models.Index(condition=models.Q(('review__gt', 0)), fields=['review', 'query'], name='candidate_review')],
+                'indexes': [models.Index(fields=['query', 'copy_key'], name='candidate_copies'), models.Index(condition=models.Q(('needed__gt', 0)), fields=['query', '-priority', '-post'], name='candidate_queue'), models.Index(fields=['query', 'leads', 'erased', 'grade', 'needed'], name='candidate_progress'), models.Index(condition=models.Q(('review__gt', 0)), fields=['review', 'query'], name='candidate_review')],
                 'constraints': [models.UniqueConstraint(fields=('query', 'post'), name='candidate_once')],
             },
         ),

@@ -49,6 +49,8 @@ class Candidate(models.Model):
             models.Index(
                 fields=["query", "-priority", "-post"], condition=models.Q(needed__gt=0), name="candidate_queue"
             ),
+            # Progress is counted from this index alone.
+            models.Index(fields=["query", "leads", "erased", "grade", "needed"], name="candidate_progress"),
             models.Index(fields=["review", "query"], condition=models.Q(review__gt=0), name="candidate_review"),
         ]
 
