@@ -50,6 +50,13 @@ def test_the_report_counts_what_was_new_and_keeps_each_bad_row(tmp_path):
     assert list(map(str, source.left_out.all())) == ["posts.csv, line 5: likes: 'many' is not a count"]
 
 
+def test_row_numbers_taken_for_ids_are_reported_and_never_mix_two_posts(tmp_path):
+    import_posts(save(tmp_path, "id,text\n1,Flood in the old town\n2,The bridge is closed\n"), SILENT)
+    second = import_posts(save(tmp_path, "id,text,likes\n1,Lunch was good,7\n2,The bridge is…,3\n"), SILENT)
+    assert "Kept the earlier text for 1 id" in second.summary
+    assert dict(Post.objects.values_list("source_id", "likes")) == {"1": None, "2": 3}
+
+
 def test_an_import_that_runs_again_counts_nothing_twice(tmp_path):
     path = save(tmp_path, "id,text,likes\n1,a,1\n2,b,many\n")
     source = import_posts(path, SILENT)

@@ -15,7 +15,7 @@ from twitrank.posts.record import Record, clean_text
 from twitrank.posts.store import BATCH_SIZE, store_in_batches
 from twitrank.progress import Progress
 
-_COUNTS = ("posts", "added", "updated", "erased", "accounts", "bad_rows", "skipped_files")
+_COUNTS = ("posts", "added", "updated", "clashes", "erased", "accounts", "bad_rows", "skipped_files")
 _BYTES_A_KEY = 8
 
 
@@ -39,6 +39,7 @@ def read_into(
                 source.posts += len(stored.keys)
                 source.added += stored.added
                 source.updated += stored.updated
+                source.clashes += stored.clashes
                 source.erased += stored.erased
                 source.accounts += stored.accounts
                 run.report()

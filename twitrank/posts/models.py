@@ -154,6 +154,7 @@ class Import(models.Model):
     posts = models.BigIntegerField(default=0)  # read, whether new or known
     added = models.BigIntegerField(default=0)
     updated = models.BigIntegerField(default=0)
+    clashes = models.BigIntegerField(default=0)  # rows whose id belongs to a post with another text
     erased = models.BigIntegerField(default=0)
     accounts = models.BigIntegerField(default=0)  # profiles that came without a post
     bad_rows = models.BigIntegerField(default=0)
@@ -179,6 +180,8 @@ class Import(models.Model):
         detail = ", ".join(f"{count:,} {kind}" for kind, count in kinds.items() if count)
         sentences = {
             f"Read {_counted(self.posts, 'post')}: {detail}.": self.posts,
+            f"Kept the earlier text for {_counted(self.clashes, 'id')} that came with another; if the ids are only "
+            "row numbers, undo this and import it without its id column.": self.clashes,
             f"Read {_counted(self.accounts, 'profile')}.": self.accounts,
             f"Erased {_counted(self.erased, 'deleted post')}.": self.erased,
             f"Left out {_counted(self.bad_rows, 'bad row')}.": self.bad_rows,

@@ -19,7 +19,7 @@ from twitrank.posts.accounts import Changes, Sightings
 from twitrank.posts.bulk import apply_changes, copy_rows, references_to, select_rows, time_adapter
 from twitrank.posts.drafts import FIELDS, Draft, storable
 from twitrank.posts.keys import SERIAL_MASK, key_at
-from twitrank.posts.merging import before_the_cut, changes_from
+from twitrank.posts.merging import before_the_cut, changes_from, clashes
 from twitrank.posts.models import Batch, Import, Post, Tally
 from twitrank.posts.pace import Pace
 from twitrank.posts.record import AccountRecord, Deletion, PostRecord, Record, canonical_id
@@ -36,6 +36,7 @@ class Stored:
     keys: list[int] = field(default_factory=list)  # one for each PostRecord, in order
     added_keys: list[int] = field(default_factory=list)
     updated: int = 0
+    clashes: int = 0  # records whose id belongs to a post with another text
     erased: int = 0
     accounts: int = 0
 
@@ -50,6 +51,7 @@ def store(records: Iterable[Record], source: Import | None = None) -> Stored:
         total.keys += stored.keys
         total.added_keys += stored.added_keys
         total.updated += stored.updated
+        total.clashes += stored.clashes
         total.erased += stored.erased
         total.accounts += stored.accounts
     return total
@@ -160,6 +162,7 @@ class _Write:
             identity = draft.platform, draft.source_id
             first = posts.setdefault(identity, draft)
             if first is not draft:
+                self.stored.clashes += clashes(first, draft)
                 first.change(changes_from(first, draft))
                 row = self._prepare(first)
             if identity not in stored:
@@ -189,6 +192,7 @@ class _Write:
     def _update(self, known: Sequence[tuple[Draft, Draft]]) -> None:
         updates, unindexed, indexed = {}, [], []
         for post, later in known:
+            self.stored.clashes += clashes(post, later)
             if not (changes := changes_from(post, later)):
                 continue
             entry, undo = post.entry(), _how_to_undo(post, changes)

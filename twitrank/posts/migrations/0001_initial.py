@@ -56,6 +56,7 @@ class Migration(migrations.Migration):
                 ('posts', models.BigIntegerField(default=0)),
                 ('added', models.BigIntegerField(default=0)),
                 ('updated', models.BigIntegerField(default=0)),
+                ('clashes', models.BigIntegerField(default=0)),
                 ('erased', models.BigIntegerField(default=0)),
                 ('accounts', models.BigIntegerField(default=0)),
                 ('bad_rows', models.BigIntegerField(default=0)),
