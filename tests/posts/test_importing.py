@@ -82,6 +82,11 @@ def test_an_import_slows_down_for_other_writers_and_leaves_commits_durable(trans
     assert sql.select(durability) == before
 
 
+def test_a_large_import_leaves_the_database_able_to_find_ids_by_its_index(transactional_db, tmp_path):
+    import_posts(save(tmp_path, "id,text\n" + "".join(f"{n},{'word ' * 50}\n" for n in range(5000))), SILENT)
+    assert "index" in Post.objects.filter(source_id__in=list(map(str, range(40)))).explain().lower()
+
+
 def test_deleted_and_wordless_posts_survive_the_round_trip_and_no_erased_word_leaves(tmp_path):
     gone = make_record("Withdrawn words", author="private_person")
     store([gone, make_record("", platform="bluesky"), Deletion("x", gone.id)])

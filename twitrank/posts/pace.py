@@ -7,7 +7,10 @@ from contextlib import contextmanager
 from django.db import connection
 
 from twitrank import sql
+from twitrank.posts.models import Tally
 
+_ROWS_AS_PLANNED = "SELECT reltuples FROM pg_class WHERE oid = 'posts_post'::regclass"
+_TOO_FEW_TO_MATTER = 1000
 _SQLITE_CACHE_KB = 32_000
 _SECONDS_OF_COURTESY = 30
 # Pages in SQLite's log before it is flushed. A long log is faster, but whoever commits next must wait for all of it.
@@ -15,11 +18,31 @@ _LONG_LOG, _SHORT_LOG = 10_000, 100
 
 
 class Pace:
-    """This one never changes, as suits short writes, and PostgreSQL, whose writers do not queue behind each other."""
+    """This one never changes, as suits short writes."""
 
     def batch_share(self) -> float:
         """How much of a full batch to write next."""
         return 1
+
+    def finish(self) -> None:
+        pass
+
+
+class _PostgresqlPace(Pace):
+    """Its writers do not queue behind each other, but with stale statistics it reads every post to find a few ids."""
+
+    def __init__(self) -> None:
+        self.analysed_at = self.posts_at_start = max(sql.select(_ROWS_AS_PLANNED)[0][0], _TOO_FEW_TO_MATTER)
+
+    def batch_share(self) -> float:
+        if (posts := Tally.current().posts) > 2 * self.analysed_at:
+            sql.execute("ANALYZE posts_post (id, source_id, platform), posts_account (id, source_id, handle_key)")
+            self.analysed_at = posts
+        return 1
+
+    def finish(self) -> None:
+        if Tally.current().posts > 1.1 * self.posts_at_start:
+            sql.execute("ANALYZE posts_post, posts_account")
 
 
 class _SqlitePace(Pace):
@@ -55,7 +78,9 @@ def bulk_pace() -> Iterator[Pace]:
         restore = ["RESET synchronous_commit"]
         sql.execute("SET synchronous_commit = off")
     try:
-        yield _SqlitePace() if on_sqlite else Pace()
+        pace = _SqlitePace() if on_sqlite else _PostgresqlPace()
+        yield pace
+        pace.finish()
     finally:
         if connection.connection is not None and connection.is_usable():
             for statement in restore:
