@@ -21,14 +21,22 @@ from twitrank.posts.models import Batch
 from twitrank.posts.signals import posts_erased, posts_stored
 from twitrank.sql import chunks, select
 
+# Reordering reads a whole list, so for a long one several grades share a run.
+_LONG_LIST, _LONG_LIST_DELAY = 3000, timedelta(seconds=10)
 _VECTOR_DELAY = timedelta(minutes=1)  # so that a stream's many small batches share one run
 
 
 @receiver([grade_saved, candidates_added])
 def reorder_query(query_id: int, **_: Any) -> None:
-    if select(f"SELECT 1 FROM {Candidate._meta.db_table} WHERE query_id = %s AND needed > 0 LIMIT 1", [query_id]):
-        title, arguments = f"Order the posts to grade for query {query_id}", {"query_id": query_id}
-        enqueue("ranking.relevance.ordering.reorder", title=title, key=f"order {query_id}", arguments=arguments)
+    waiting = f"SELECT 1 FROM {Candidate._meta.db_table} WHERE query_id = %s AND needed > 0 LIMIT {_LONG_LIST}"
+    if count := select(f"SELECT COUNT(*) FROM ({waiting}) AS waiting", [query_id])[0][0]:
+        enqueue(
+            "ranking.relevance.ordering.reorder",
+            title=f"Order the posts to grade for query {query_id}",
+            key=f"order {query_id}",
+            at=timezone.now() + _LONG_LIST_DELAY * (count == _LONG_LIST),
+            arguments={"query_id": query_id},
+        )
 
 
 @receiver(post_save, sender=Query)

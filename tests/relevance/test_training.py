@@ -1,0 +1,206 @@
+import json
+
+import numpy as np
+import pytest
+
+from judging.queries.models import Candidate
+from ranking.registry.models import ModelVersion
+from ranking.registry.versions import make_live
+from ranking.relevance.dataset import context_of, each_example, graded_queries
+from ranking.relevance.evaluation import Experiment
+from ranking.relevance.live import POST_FIELDS, QueryContext, live_model, rank
+from ranking.relevance.starters import NO_STARTER, current_starter
+from ranking.relevance.training import retrain, train
+from tests.factories import make_posts
+from tests.relevance.events import give_grades, stored_event
+from twitrank.errors import UserError
+from twitrank.posts.models import Post
+from twitrank.posts.record import Deletion
+from twitrank.posts.store import store
+from twitrank.progress import Progress
+
+pytestmark = pytest.mark.django_db
+
+
+def trained(method="logistic"):
+    train(Progress(), method)
+    return ModelVersion.objects.get(live=True)
+
+
+def retrained():
+    retrain(Progress())
+    return ModelVersion.objects.latest("pk")
+
+
+@pytest.mark.parametrize(
+    ("words", "texts"),
+    [
+        (
+            "Riverton flood",
+            ["Riverton flood closes the bridge, 40 homes evacuated", "my inbox is a flood lol", "hello"],
+        ),
+        ("江城 洪水", ["【江城洪水致大桥封闭】40户居民已转移", "我的作业像洪水一样多哈哈", "早上好"]),
+    ],
+)
+def test_the_starter_ranks_and_explains_before_the_first_grade(words, texts):
+    ranking = rank(QueryContext(words), make_posts(*texts))
+    assert (ranking.order.tolist(), ranking.version) == ([0, 1, 2], None)
+    assert ranking.reasons(0)[0].label == "Matches the search words well"
+    assert ranking.reasons(2)[0].label == "Matches the search words weakly"
+
+
+def test_no_posts_rank_to_nothing():
+    assert rank(QueryContext("flood"), []).order.tolist() == []
+
+
+@pytest.mark.parametrize("method", ["logistic", "published"])
+def test_search_scores_posts_exactly_as_training_does(method):
+    query = [stored_event(number) for number in range(3)][-1]
+    version = trained(method)
+    posts = list(Post.objects.filter(candidates__query=query).order_by("-pk").values_list(*POST_FIELDS, named=True))
+    ranking = rank(context_of(query), posts)
+    assert (ranking.version, ranking.method) == (version.pk, method)
+    example = list(each_example(graded_queries(), Progress()))[-1]
+    np.testing.assert_allclose(ranking.scores, live_model().ranker.scores(example.signals))
+    assert ranking.reasons(ranking.order[0])[0].contribution > 0
+
+
+def test_training_reads_the_counts_that_a_candidate_had_when_it_was_added():
+    stored_event(0)
+    Candidate.objects.update(reposts=2)
+    Post.objects.update(reposts=5000)
+    (example,) = each_example(graded_queries(), Progress())
+    assert example.signals.column("reposts") == pytest.approx(np.log1p(2))
+
+
+def test_deleted_posts_and_queries_teach_nothing():
+    kept, dropped = stored_event(0), stored_event(1)
+    store([Deletion("x", kept.candidates.first().post.source_id)])
+    dropped.deleted_at = dropped.created_at
+    dropped.save()
+    assert trained().trained_on == {"grades": 31, "queries": 1}
+
+
+def test_the_report_compares_five_orders_on_held_out_queries():
+    for number in range(12):
+        stored_event(number, 16)
+    report = json.loads(json.dumps(trained().report, allow_nan=False))
+    figures = {system["key"]: system["measures"]["ndcg10"] for system in report["systems"]}
+    assert list(figures) == ["newest", "bm25", "published", "model", "ideal"]
+    assert (
+        figures["newest"]["high"] < figures["model"]["low"] <= figures["model"]["mean"] <= figures["ideal"]["mean"] == 1
+    )
+    assert figures["model"]["p_newest"] == figures["newest"]["p_model"] < 0.001
+    assert np.mean([query["ndcg10"]["model"] for query in report["by_query"]]) == pytest.approx(
+        figures["model"]["mean"], abs=1e-4
+    )
+    assert report["systems"][3]["by_rank"]["ndcg"][9] == pytest.approx(figures["model"]["mean"], abs=1e-4)
+    assert [point["grades"] for point in report["learning_curve"]] == [0, 10, 40, 80, 160]
+    assert "12 buckets" in report["protocol"]
+    assert "evacuation" in dict(report["words"]["for"])
+
+
+def test_ungraded_posts_are_skipped_and_show_in_the_share_judged():
+    for number in range(3):
+        query = stored_event(number, graded=False)
+        give_grades(query, dict(sorted(query.truth.items())[:20]))  # all but the newest twelve
+    systems = {system["key"]: system for system in trained().report["systems"]}
+    assert systems["newest"]["judged10"] == 0 < systems["newest"]["measures"]["ndcg10"]["mean"]
+    assert 0 < systems["model"]["judged10"] < 1
+
+
+def test_too_few_grades_give_a_model_and_a_message_but_no_figures():
+    stored_event(0)
+    report = trained().report
+    assert report["message"].startswith("There are too few grades")
+    assert report["systems"] == report["by_query"] == report["learning_curve"] == []
+    assert report["weights"]
+
+
+def test_training_says_what_it_lacks():
+    with pytest.raises(UserError, match="no grades"):
+        trained()
+    stored_event(0, regrade=lambda grade: 2)
+    with pytest.raises(UserError, match="different grades"):
+        trained()
+    with pytest.raises(UserError, match="no ranker called magic"):
+        trained("magic")
+    assert "stays as it is" in retrain(Progress())
+    assert not ModelVersion.objects.exists()
+
+
+def test_a_retrained_model_goes_live_when_it_does_as_well_on_held_out_queries():
+    for number in range(2):
+        stored_event(number, regrade=lambda grade: 3 - grade)
+    first = trained()
+    for number in range(2, 8):
+        stored_event(number, regrade=lambda grade: 3 - grade)
+    second = retrained()
+    verdict = second.report["held_out"]
+    assert (second.live, second.automatic, verdict["queries"]) == (True, True, 8)
+    assert verdict["challenger"] > verdict["live"]
+    assert second != first
+
+
+def test_a_retrained_model_that_does_worse_stays_off():
+    for number in range(6):
+        stored_event(number)
+    good = trained("published")
+    for number in range(6, 10):
+        stored_event(number, 48, regrade=lambda grade: 3 - grade)
+    challenger = retrained()
+    verdict = challenger.report["held_out"]
+    assert (challenger.method, challenger.live) == ("published", False)
+    assert verdict["challenger"] < verdict["live"]
+    assert live_model().version == good.pk
+
+
+def test_the_live_model_gets_no_credit_for_the_queries_that_it_learned_from():
+    for number in range(4):
+        stored_event(number, regrade=lambda grade, number=number: (grade + number) % 4)
+    trained()
+    verdict = retrained().report["held_out"]
+    assert verdict["live"] == pytest.approx(verdict["challenger"])
+
+
+def test_nothing_goes_live_by_itself_on_too_few_queries():
+    stored_event(0)
+    assert not retrained().live
+    assert live_model().version is None
+
+
+def test_retraining_does_not_undo_a_rollback_made_meanwhile():
+    for number in range(3):
+        stored_event(number)
+    earlier, _ = trained(), trained()
+
+    class RollsBack(Progress):
+        def report(self, *_):
+            make_live(earlier)
+
+    assert "Another model went live" in retrain(RollsBack())
+    assert live_model().version == earlier.pk
+
+
+def test_a_starter_that_saw_a_graded_query_is_set_aside(twitrank, settings, tmp_path):
+    queries = [stored_event(number) for number in range(3)]
+    twitrank("starter", tmp_path / "starter")
+    settings.STARTER = str(tmp_path / "starter")
+    assert all(current_starter().has_seen(context_of(query)) for query in queries)
+    assert Experiment("logistic", Progress()).starter is NO_STARTER
+    assert "trained on 3 of these 3 queries" in twitrank("export", "run")[1]
+    assert not retrained().live  # no query is new to the starter, so nothing shows the new model to be as good
+    assert any("set aside" in note for note in trained().report["notes"])
+
+    for query in queries:
+        query.delete()
+    stored_event(4)
+    assert Experiment("logistic", Progress()).starter is current_starter()
+
+
+def test_the_starter_can_be_switched_off_and_a_wrong_folder_is_named(settings, tmp_path):
+    settings.STARTER = "none"
+    assert rank(QueryContext("flood"), make_posts("a flood", "hello")).order.tolist() == [0, 1]
+    settings.STARTER = str(tmp_path)
+    with pytest.raises(UserError, match="not a folder that `twitrank starter` wrote"):
+        current_starter()
