@@ -75,8 +75,8 @@ class Ranking:
         self.version, self.method, self._ranker = model.version, model.ranker.method, model.ranker
         self.scores = np.zeros(0)
         if pool.size:
-            self._signals = model.signals(pool)
-            self.scores = model.ranker.scores(self._signals)
+            self.signals = model.signals(pool)
+            self.scores = model.ranker.scores(self.signals)
         self.order = np.lexsort((-np.array([post.pk for post in pool.posts], np.int64), -self.scores))
 
     def reasons(self, place: int, most: int = 4) -> list[Reason]:
@@ -85,7 +85,7 @@ class Ranking:
 
     @cached_property
     def _reasons(self) -> Reasons:
-        return Reasons(self._ranker.explain(self._signals))
+        return Reasons(self._ranker.explain(self.signals))
 
 
 def rank(query: QueryContext, posts: Sequence[Any]) -> Ranking:

@@ -61,7 +61,9 @@ class BoostedRanker:
                 values.append(_joined(rows, example.signals.semantic, sense))
         # Where most queries have no vectors, what they taught arrives through the prior.
         prior = (starter if len(usable) > len(examples) / 2 else plain).weights
-        weights = fit_ordinal(usable, values, np.pad(prior, ((0, 0), (0, len(COLUMNS) - len(logistic.COLUMNS)))))
+        weights = fit_ordinal(
+            usable, values, COLUMNS, np.pad(prior, ((0, 0), (0, len(COLUMNS) - len(logistic.COLUMNS))))
+        )
         return cls(plain, senses, weights, _grow(usable, values, weights))
 
     def scores(self, signals: Signals) -> np.ndarray:

@@ -27,7 +27,7 @@ class LogisticRanker:
     def untrained(cls) -> "LogisticRanker":
         """Ranks by the fixed first pass. It stands in where there are no starter coefficients."""
         weights = np.zeros((2, len(COLUMNS)))
-        weights[:, COLUMNS.index("first_pass")] = 1, 0.2
+        weights[:, COLUMNS.index("first_pass")] = 1.5, 0.2
         return cls(weights, NO_WORDS)
 
     @classmethod
@@ -41,7 +41,7 @@ class LogisticRanker:
         """The ranker, and the values that it was fitted to, for a ranker that builds on it."""
         words, wording = fit_wording(examples, starter.words)
         values = [_values(example.signals, scores) for example, scores in zip(examples, wording, strict=True)]
-        return cls(fit_ordinal(examples, values, starter.weights), words), values
+        return cls(fit_ordinal(examples, values, COLUMNS, starter.weights), words), values
 
     def values(self, signals: Signals) -> np.ndarray:
         return _values(signals, signals.phrasing.scores(self.words))

@@ -12,12 +12,15 @@ import numpy as np
 from ranking.relevance.methods.examples import Example
 from ranking.relevance.methods.rankers.base import sigmoid
 from ranking.relevance.methods.records import TOP_GRADE
+from ranking.relevance.methods.signals.reasons import GROUP_OF
 
 _LEVELS = np.arange(1, TOP_GRADE + 1)
 _LEVEL_WEIGHTS = np.array([0.5, 1, 1])
 # How firmly weights are held to the prior, per standard deviation of a signal. A grade pulls with about 0.3.
 _STRENGTH, _STRENGTH_IF_LEARNED = 500, 2000
 _SMALLEST_SPREAD = 0.02
+_TOPICAL = {"match", "feedback", "burst", "time", "meaning"}
+_CARRIED_OVER = 0.7
 _LOOSENING, _MOST_LOOSENINGS, _FEWEST_TO_LOOSEN, _FOLDS = 4, 4, 3, 6
 _CLEAR_GAIN = 0.02  # of a held-out query's loss
 _STEP_SHARES = (0.5, 0.5, 0.75, *[1] * 9)  # short first steps cannot overshoot from a poor start
@@ -34,8 +37,8 @@ class _Slope(NamedTuple):
 
 
 class _Query:
-    def __init__(self, example: Example, values: np.ndarray, prior: np.ndarray, usual_focus: float) -> None:
-        self.parts = np.array([1, example.signals.focus - usual_focus])
+    def __init__(self, example: Example, values: np.ndarray, prior: np.ndarray) -> None:
+        self.parts = np.array([1 - example.signals.focus, example.signals.focus])
         self.values = values[example.graded]
         self.offsets = self.values @ at_focus(prior, example.signals.focus)
         reached = example.grades[example.graded] >= _LEVELS[:, None]
@@ -73,34 +76,43 @@ def at_focus(weights: np.ndarray, focus: float) -> np.ndarray:
     return (1 - focus) * weights[0] + focus * weights[1]
 
 
-def fit_ordinal(examples: Sequence[Example], values: Sequence[np.ndarray], prior: np.ndarray) -> np.ndarray:
-    """From `prior`, and held to it. `values` are each example's centred signals."""
-    taught = [(example, rows) for example, rows in zip(examples, values, strict=True) if example.teaches]
-    if not taught:
+def fit_ordinal(
+    examples: Sequence[Example], values: Sequence[np.ndarray], names: Sequence[str], prior: np.ndarray
+) -> np.ndarray:
+    """From `prior`, and held to it. `values` are each example's centred signals, and `names` their columns."""
+    queries = [_Query(example, rows, prior) for example, rows in zip(examples, values, strict=True) if example.teaches]
+    if not queries:
         return prior
-    # The change has a part for all pools and a part that grows with focus. Measuring focus from its mean here lets
-    # grades from one kind of pool teach the other kind too.
-    usual_focus = float(np.mean([example.signals.focus for example, _ in taught]))
-    queries = [_Query(example, rows, prior, usual_focus) for example, rows in taught]
-    variance = sum((rows**2).sum(axis=0, dtype=float) for rows in values) / sum(map(len, values))
-    learned = prior.any(axis=0) & (np.count_nonzero(prior[0]) > 1)
-    penalty = np.tile(np.where(learned, _STRENGTH_IF_LEARNED, _STRENGTH) * (variance + _SMALLEST_SPREAD**2), 2)
-
+    penalty = _penalty(values, names, prior)
     change, slopes = _minimise(queries, penalty, np.zeros(len(penalty)))
     for _ in range(_MOST_LOOSENINGS):
         if not _looser_is_better(queries, slopes, penalty, change):
             break
         penalty = penalty / _LOOSENING
         change, slopes = _minimise(queries, penalty, change)
-    return prior + np.array([[1, -usual_focus], [1, 1 - usual_focus]]) @ change.reshape(2, -1)
+    return prior + change.reshape(2, -1)
+
+
+def _penalty(values: Sequence[np.ndarray], names: Sequence[str], prior: np.ndarray) -> np.ndarray:
+    """The precision of a Gaussian prior on the change to both rows of weights.
+
+    Taste carries over from one kind of pool to the other, so those changes are correlated. Evidence of being on topic
+    does not: graders of pools that are all on topic must not teach the search page that the words hardly matter.
+    """
+    variance = sum((rows**2).sum(axis=0, dtype=float) for rows in values) / sum(map(len, values))
+    learned = prior.any(axis=0) & (np.count_nonzero(prior[0]) > 1)
+    strength = np.where(learned, _STRENGTH_IF_LEARNED, _STRENGTH) * (variance + _SMALLEST_SPREAD**2)
+    correlation = np.array([0 if GROUP_OF[name].name in _TOPICAL else _CARRIED_OVER for name in names])
+    own = np.diag(strength / (1 - correlation**2))
+    return np.block([[own, -correlation * own], [-correlation * own, own]])
 
 
 def _minimise(queries: Sequence[_Query], penalty: np.ndarray, change: np.ndarray) -> tuple[np.ndarray, list[_Slope]]:
     """Newton's method. Gives the best change, and each query's derivatives there."""
     for share in _STEP_SHARES:
         slopes = [query.derivatives(change) for query in queries]
-        gradient = penalty * change + sum(slope.gradient for slope in slopes)
-        step = np.linalg.solve(np.diag(penalty) + sum(slope.hessian for slope in slopes), gradient)
+        gradient = penalty @ change + sum(slope.gradient for slope in slopes)
+        step = np.linalg.solve(penalty + sum(slope.hessian for slope in slopes), gradient)
         if step @ gradient < _CONVERGED * len(queries):
             break
         change = change - share * step
@@ -123,8 +135,8 @@ def _looser_is_better(
         tested = slopes[fold::_FOLDS]
         firm, loose = (
             -np.linalg.solve(
-                np.diag(pull) + hessian - sum(slope.hessian for slope in tested),
-                pull * change + gradient - sum(slope.gradient for slope in tested),
+                pull + hessian - sum(slope.hessian for slope in tested),
+                pull @ change + gradient - sum(slope.gradient for slope in tested),
             )
             for pull in (penalty, penalty / _LOOSENING)
         )
