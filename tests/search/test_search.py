@@ -4,7 +4,7 @@ import pytest
 from django.template import Context, Template
 from django.utils import timezone
 
-from ranking.relevance.search import results
+from ranking.relevance.search import matches
 from tests.factories import NOON, make_post, make_posts
 from twitrank.posts.removal import erase_posts
 
@@ -85,7 +85,7 @@ def test_copies_and_reposts_fold_under_the_original(ask):
 
 @pytest.mark.parametrize("order", ["ranked", "newest"])
 def test_a_flood_of_copies_does_not_hide_older_posts(ask, monkeypatch, order):
-    monkeypatch.setattr(results, "MAX_POSTS", 20)
+    monkeypatch.setattr(matches, "MAX_POSTS", 20)
     make_posts("storm closes the port", *["storm is coming"] * 50)
     assert sorted(result["copy_count"] for result in ask("storm", order=order)["results"]) == [0, 49]
 
@@ -110,8 +110,8 @@ def test_the_page_and_json_give_the_same_results_page_by_page(ask, as_reader):
 
 
 def test_newest_first_goes_on_past_the_cap(as_reader, monkeypatch):
-    monkeypatch.setattr(results, "MAX_POSTS", 3)
-    monkeypatch.setattr(results, "_CROWDED_BELOW", 1)
+    monkeypatch.setattr(matches, "MAX_POSTS", 3)
+    monkeypatch.setattr(matches, "_CROWDED_BELOW", 1)
     posts = make_posts(*(f"flood {n}" for n in range(4)))
     older = as_reader.get("/search/?q=flood&order=newest").context["older"]
     hits = as_reader.get("/search/", {"q": "flood", "order": "newest", "until": older}).context["main"]["hits"]

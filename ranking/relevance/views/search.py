@@ -20,7 +20,7 @@ def listing(results: Results, size: int, number: str | None = None) -> dict[str,
     return {
         "results": results,
         "page": page,
-        "hits": results.hits(page, _COPIES_SHOWN),
+        "hits": results.hits(page.object_list, _COPIES_SHOWN),
         "terms": results.search.text.marked_terms,
     }
 

@@ -1,0 +1,47 @@
+import pytest
+
+from ranking.registry.models import ModelVersion
+from tests.search.graded import SUBJECTS, grade_queries
+
+
+@pytest.fixture
+def train(as_admin, run_jobs):
+    def press_the_button(method="logistic"):
+        as_admin.post("/models/train/", {"kind": "ranker", "method": method})
+        run_jobs()
+        return ModelVersion.objects.get(live=True)
+
+    return press_the_button
+
+
+@pytest.mark.parametrize("method", ["logistic", "published"])
+def test_a_report_shows_every_ranker_with_its_figures_and_plots(as_admin, train, method):
+    grade_queries(SUBJECTS)
+    version = train(method)
+    page = as_admin.get(version.get_absolute_url()).text
+    for system in version.report["systems"]:
+        assert system["label"] in page
+        assert "{low:.3f} to {high:.3f}".format(**system["measures"]["ndcg10"]) in page
+    assert "ranks better than newest first" in page
+    assert all(title in page for title in ("nDCG by rank", "Learning curve", "Signal weights", "Top ten judged"))
+    assert as_admin.get("/api/search?q=harbour").json()["model"] == {"version": version.pk, "method": method}
+
+
+def test_the_comparison_lists_each_query_for_the_chosen_version(as_admin, train):
+    assert "Train it" in as_admin.get("/models/comparison/").text
+    grade_queries(SUBJECTS[:4])
+    first = train()
+    grade_queries(SUBJECTS[4:])
+    train()
+    assert len(as_admin.get("/models/comparison/").context["page"]) == len(SUBJECTS)
+    page = as_admin.get(f"/models/comparison/?version={first.pk}").text
+    assert [subject for subject in SUBJECTS if f"harbour {subject}" in page] == list(SUBJECTS[:4])
+
+
+def test_too_few_grades_give_a_message_and_no_figure(as_admin, train):
+    grade_queries(SUBJECTS[:1])
+    version = train()
+    for url in (version.get_absolute_url(), "/models/comparison/"):
+        page = as_admin.get(url).text
+        assert version.report["message"][:30] in page
+        assert "nDCG" not in page
