@@ -17,19 +17,23 @@ from twitrank.errors import UserError
 from twitrank.jobs.models import Job
 from twitrank.jobs.queue import SLOW, enqueue
 from twitrank.progress import Progress
+from twitrank.sql import select
 
 JOB_KEY = "retrain-ranker"
 _RETRAIN = "ranking.relevance.training.retrain"
 _PAUSE = timedelta(minutes=2)  # lets an import of grades end, or be followed by a training of its own
 
 
-def new_grades(policy: Retraining, most: int | None = None) -> int:
-    return Answer.objects.filter(pk__gt=policy.last_answer, stands=True, kind=Answer.Kind.GRADE)[:most].count()
+def new_grades(last_answer: int, most: int = 2**31) -> int:
+    later = "SELECT 1 FROM desk_answer WHERE id > %s AND stands AND kind = %s LIMIT %s"
+    return select(f"SELECT count(*) FROM ({later}) AS later", [last_answer, Answer.Kind.GRADE.value, most])[0][0]
 
 
 def _is_due() -> bool:
-    policy = Retraining.current()
-    return policy.enabled and new_grades(policy, policy.after_grades) >= policy.after_grades
+    """Plain SQL, since an editor waits for this after every grade."""
+    saved = select("SELECT enabled, after_grades, last_answer FROM registry_retraining")
+    policy = Retraining(1, *saved[0]) if saved else Retraining()
+    return policy.enabled and new_grades(policy.last_answer, policy.after_grades) >= policy.after_grades
 
 
 def _last_answer() -> int:
@@ -55,7 +59,7 @@ def _count_afresh(instance: ModelVersion, created: bool, raw: bool, **_: Any) ->
 
 def retrain_if_due(progress: Progress) -> str:
     if not _is_due():
-        return "Not needed any more."
+        return "Skipped: the ranker was trained in the meantime, or the settings changed."
     last = _last_answer()
     try:
         outcome = import_string(_RETRAIN)(progress)

@@ -53,7 +53,7 @@ def models_page(request: HttpRequest) -> HttpResponse:
     context = {
         "sections": [_section(request, kind) for kind in KINDS.values()],
         "form": form,
-        "new_grades": retraining.new_grades(policy),
+        "new_grades": retraining.new_grades(policy.last_answer),
         "retraining_job": Job.objects.filter(key=retraining.JOB_KEY).defer("log", "checkpoint").order_by("pk").last(),
     }
     return render(request, "registry/models.html", context)

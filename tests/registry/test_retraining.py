@@ -53,7 +53,7 @@ def test_a_training_by_hand_makes_the_planned_one_needless(retrain_after, run_jo
     run_jobs()
     train(Progress())
     [job] = retrain_after([])
-    assert job.message == "Not needed any more."
+    assert job.message.startswith("Skipped")
     assert ModelVersion.objects.count() == 1
 
 

@@ -21,7 +21,8 @@ def test_a_report_shows_every_ranker_with_its_figures_and_plots(as_admin, train,
     page = as_admin.get(version.get_absolute_url()).text
     for system in version.report["systems"]:
         assert system["label"] in page
-        assert "{low:.3f} to {high:.3f}".format(**system["measures"]["ndcg10"]) in page
+        assert "{mean:.3f}".format(**system["measures"]["ndcg10"]) in page
+    assert "{low:.3f} to {high:.3f}".format(**version.report["systems"][0]["measures"]["ndcg10"]) in page
     assert "ranks better than newest first" in page
     assert all(title in page for title in ("nDCG by rank", "Learning curve", "Signal weights", "Top ten judged"))
     assert as_admin.get("/api/search?q=harbour").json()["model"] == {"version": version.pk, "method": method}

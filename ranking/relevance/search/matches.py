@@ -4,17 +4,17 @@ from collections.abc import Iterable
 from dataclasses import dataclass
 from typing import Any
 
-from judging.queries.candidates import _copy_keys as copy_keys_among
+from judging.queries.candidates import copy_keys_among
 from ranking.relevance.methods.records import PostRow
 from ranking.relevance.search.asking import Search
 from twitrank.posts.keys import time_of
 from twitrank.posts.retrieval import retrieve
 from twitrank.sql import marks, select
 
-MAX_POSTS = 1000
+MAX_POSTS = 750
 # Where copies of a few posts fill the set, a wider one is drawn, and only the oldest copies of each are ranked.
 _CROWDED_BELOW = 100
-_MAX_CROWDED_POSTS = 10_000
+_MAX_CROWDED_POSTS = 7_500
 _RANKED_COPIES = 10
 
 # The key holds the post's time, and is far quicker to turn into one than the column is.

@@ -5,7 +5,7 @@ from typing import Any
 from twitrank.charts import Bar, Series, bar_chart, line_chart, scatter_chart
 
 Report = dict[str, Any]
-_CHART_ORDER = ("model", "newest", "bm25", "published", "ideal")
+_CHART_ORDER = ("model", "newest", "ideal", "bm25", "published")
 _BY_RANK = {"dcg": "DCG", "ndcg": "nDCG", "precision": "Precision"}
 
 

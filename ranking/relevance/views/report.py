@@ -25,7 +25,8 @@ def _table(report: plots.Report, against: str) -> list[dict[str, Any]]:
     rows = []
     for system in report["systems"]:
         figures = [system["measures"][measure["key"]] for measure in report["measures"]]
-        rows.append({"system": system, "cells": [figure | {"p": _p_value(figure[against])} for figure in figures]})
+        cells = [each | {"p": _p_value(each[against]), "digits": 3 if each["mean"] <= 1 else 1} for each in figures]
+        rows.append({"system": system, "cells": cells})
     return rows
 
 

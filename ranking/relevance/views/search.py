@@ -17,10 +17,13 @@ _COPIES_SHOWN = 5
 def listing(results: Results, size: int, number: str | None = None) -> dict[str, Any]:
     """What relevance/_hits.html shows."""
     page = Paginator(results.groups, size).get_page(number)
+    hits = results.hits(page.object_list, _COPIES_SHOWN)
+    best = hits if page.number == 1 else []
     return {
         "results": results,
         "page": page,
-        "hits": results.hits(page.object_list, _COPIES_SHOWN),
+        "hits": hits,
+        "unfound": [word for hit in best[:1] for word in hit.missing if all(word in other.missing for other in best)],
         "terms": results.search.text.marked_terms,
     }
 

@@ -1,9 +1,7 @@
 """What is put into the index and asked of it, on either database."""
 
 from collections.abc import Callable
-from typing import Any, NamedTuple
-
-from django.db import connection
+from typing import NamedTuple
 
 from twitrank.text.tokens import is_prefix_term
 
@@ -46,9 +44,3 @@ class Match(NamedTuple):
                     sql += f" AND ' ' || posts_post.tokens || ' ' {operator} %s"
                     patterns.append(f"% {' '.join(phrase)}{'' if is_prefix_term(phrase[-1]) else ' '}%")
         return sql, patterns
-
-
-def first_column(sql: str, parameters: list[Any]) -> list[Any]:
-    with connection.cursor() as cursor:
-        cursor.execute(sql, parameters)
-        return [row[0] for row in cursor.fetchall()]

@@ -4,11 +4,9 @@ at a time, newest first: every post is also indexed under the blocks of time tha
 
 from collections.abc import Iterable, Iterator, Sequence
 
-from django.db.models import Max, Min
-
 from twitrank.posts.frequencies import Frequencies, corpus_frequencies
-from twitrank.posts.index.match import Entry, Match, first_column
-from twitrank.posts.models import Post
+from twitrank.posts.index.match import Entry, Match
+from twitrank.sql import select
 
 # Low bits of the key that a block spans: 194 days, 12 days, 18 hours, 68 minutes. posts_lexemes() has the same.
 _BLOCK_BITS = (55, 51, 47, 43)
@@ -61,8 +59,8 @@ class PostgresqlIndex:
         expected = _most_matches(match, corpus)
         if expected <= max(_FEW_ROWS, limit):
             return self._select(match, low, high, limit)
-        ends = Post.objects.aggregate(low=Min("pk"), high=Max("pk"))
-        low, high = max(low, ends["low"] or 0), min(high, ends["high"] or 0)
+        [(oldest, newest)] = select("SELECT min(id), max(id) FROM posts_post")
+        low, high = max(low, oldest or 0), min(high, newest or 0)
         found: list[int] = []
         posts = round(1.2 * limit * corpus.total / expected)
         while low <= high and len(found) < limit:
@@ -79,8 +77,9 @@ class PostgresqlIndex:
         query = match.expression(_quote, " & ", " | ", " & !") + (f" & ({' | '.join(blocks)})" if blocks else "")
         word_order, patterns = match.word_order()
         # "+ 0" keeps the planner from walking the primary key, which is slow wherever its guess of the matches is off.
-        return first_column(
+        rows = select(
             "SELECT id FROM posts_post WHERE posts_lexemes(id, tokens, platform, language) @@ %s::tsquery "
             f"AND id + 0 BETWEEN %s AND %s{word_order} ORDER BY id + 0 DESC LIMIT %s",
             [query, low, high, *patterns, limit],
         )
+        return [key for (key,) in rows]

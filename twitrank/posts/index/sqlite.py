@@ -6,7 +6,8 @@ from functools import lru_cache
 
 from django.db import connection
 
-from twitrank.posts.index.match import FACET, Entry, Match, first_column
+from twitrank.posts.index.match import FACET, Entry, Match
+from twitrank.sql import select
 from twitrank.text.tokens import UNSPACED
 
 _BIGRAM_START = re.compile(f"[{UNSPACED}](?=[^ ])")
@@ -50,8 +51,9 @@ class SqliteIndex:
     def find(self, match: Match, low: int, high: int, limit: int) -> list[int]:
         word_order, patterns = match.word_order()
         join = "CROSS JOIN posts_post ON id = posts_search.rowid" if word_order else ""  # CROSS fixes the join order
-        return first_column(
+        rows = select(
             f"SELECT posts_search.rowid FROM posts_search {join} WHERE posts_search MATCH %s "
             f"AND posts_search.rowid BETWEEN %s AND %s{word_order} ORDER BY 1 DESC LIMIT %s",
             [match.expression(_quote, " AND ", " OR ", " NOT "), low, high, *patterns, limit],
         )
+        return [key for (key,) in rows]
