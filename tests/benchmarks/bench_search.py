@@ -10,7 +10,7 @@ from tests.site import Site
 YEARS = [DATA / "relevance" / f"microblog-{year}" for year in (2011, 2012, 2013)]
 
 
-def time_searches(report, site, session, searches, label):
+def time_searches(report, site, session, searches):
     """For the benchmark of scale: `site` is serving a synthetic site, whose `searches` these are."""
 
     def get(route, words, **filters):
@@ -24,11 +24,11 @@ def time_searches(report, site, session, searches, label):
         get("/search/", words)
     groups = {"rare words": ["rare"], "very common words": ["common", "one character"], "all kinds": list(searches)}
     for name, kinds in groups.items():
-        report.add(f"Ranked search, {name}, p95, {label}", timed("/search/", kinds), "ms", at_most=100)
+        report.add(f"Ranked search, {name}, p95", timed("/search/", kinds), "ms", at_most=100)
     filtered = timed("/search/", ["rare", "common"], platform="mastodon", within="month")
-    report.add(f"Ranked search, filtered, p95, {label}", filtered, "ms", at_most=100)
-    report.add(f"/api/search, all kinds, p95, {label}", timed("/api/search", searches), "ms", at_most=100)
-    report.add(f"Search side by side, p95, {label}", timed("/search/", searches, order="both"), "ms", at_most=200)
+    report.add("Ranked search, filtered, p95", filtered, "ms", at_most=100)
+    report.add("/api/search, all kinds, p95", timed("/api/search", searches), "ms", at_most=100)
+    report.add("Search side by side, p95", timed("/search/", searches, order="both"), "ms", at_most=200)
 
 
 def _searched_run(site, year):

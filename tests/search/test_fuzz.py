@@ -12,77 +12,11 @@ from twitrank.posts import index
 from twitrank.text.syntax import parse
 from twitrank.text.tokens import is_prefix_term, query_terms, tokenize
 
-POSTS = (
-    "river flood",
-    "flood river bridge",
-    "the town hall",
-    "NOT near AND or",
-    "武汉地震",
-    "大雪 5级",
-    "o'brien 100%",
-)
-# Besides words, the signs that mean something to FTS5, tsquery, LIKE, SQL or HTML.
-PIECES = (
-    *(
-        "river",
-        "flood",
-        "the",
-        "town hall",
-        "武汉",
-        "雪",
-        "地震",
-        "5",
-        "o'brien",
-        "é",
-        "ß",
-        "İ",
-        "ﷺ",
-        "🌊",
-        "カ",
-        "\u0301",
-    ),
-    *(
-        " ",
-        " ",
-        " ",
-        " ",
-        '"',
-        '"',
-        " -",
-        " -",
-        "“",
-        "」",
-        "'",
-        "\\",
-        "%",
-        "_",
-        "*",
-        ":*",
-        "^",
-        "(",
-        ")",
-        "&",
-        "|",
-        "!",
-    ),
-    *(
-        "<->",
-        "NOT",
-        "AND",
-        "OR",
-        "NEAR",
-        "tokens:",
-        "§x",
-        "¶43.1",
-        "%s",
-        "{0}",
-        ";",
-        "<b>",
-        "\x00",
-        "\n",
-        "http://a.b/",
-    ),
-)
+POSTS = ("river flood", "#FloodRiver bridge", "the town hall", "NOT near AND", "武汉地震", "大雪 5级", "o'brien 100%")
+WORDS = "river flood #RiverFlood the town hall 武汉 雪 地震 5 o'brien é ß İ ﷺ 🌊 カ \u0301 http://a.b/"
+# What means something to FTS5, tsquery, LIKE, SQL or HTML.
+SIGNS = "“ 」 ' \\ % _ * :* ^ ( ) & | ! # <-> NOT AND OR NEAR tokens: §x ¶43.1 %s {0} ; <b> \x00"
+PIECES = [*WORDS.split(), *SIGNS.split(), "\n", "town hall", *[" ", " ", '"', " -"] * 4]
 fixture_is_shared = settings(suppress_health_check=[HealthCheck.function_scoped_fixture])
 
 

@@ -50,6 +50,12 @@ def test_phrases_exclusions_and_chinese(found, typed, expected, order):
     assert set(found(typed, order=order)) - {"汉市 武"} == expected
 
 
+def test_a_hashtag_is_found_by_its_words_and_excluded_in_any_letter_case(found):
+    make_posts("stay safe #RiverFlood", "stay safe #riverflood", "stay safe by the river")
+    assert set(found("river")) == {"stay safe #RiverFlood", "stay safe by the river"}
+    assert found("safe -#RiverFlood") == ["stay safe by the river"]
+
+
 def test_filters_narrow_by_time_platform_and_language(found):
     make_post("flood old", created_at=NOON)
     make_post("flood later", created_at=NOON + timedelta(days=1), platform="bluesky")

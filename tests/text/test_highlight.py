@@ -13,6 +13,7 @@ from twitrank.text.tokens import query_terms
     ("text", "words", "marked"),
     [
         ("Flooding in town, #floods", "flood", "<mark>Flooding</mark> in town, #<mark>floods</mark>"),
+        ("#RiverFlood #floodlight", "flood", "#<mark>RiverFlood</mark> #floodlight"),
         ("The river bridge is shut", "bridge river", "The <mark>river bridge</mark> is shut"),
         ("The mayor’s café", "mayor", "The <mark>mayor’s</mark> café"),
         ("a cafe\u0301 burned", "cafe", "a <mark>cafe\u0301</mark> burned"),

@@ -12,6 +12,7 @@ from twitrank.text.tokens import query_terms, tokenize
         ("CAFÉ cafe\u0301", "cafe cafe"),
         ("the mayor’s", "the mayor"),
         ("#storm @harbour_news", "storm harbour news"),
+        ("#BBCRiverFlood2026 McCoy", "bbcriverflood2026 BBC river flood 2026 mccoy"),
         ("ＮＥＷＳ １２", "news 12"),
         ("see https://example.org/a (pic.twitter.com/abc)", "see"),
     ],

@@ -7,7 +7,7 @@ from html import escape
 from twitrank.text.tokens import UNSPACED, URL, token_string
 
 _LETTER = rf"[^\W_{UNSPACED}][\u0300-\u036f]*"
-_PIECE = re.compile(rf"{URL.pattern}|(?P<run>[{UNSPACED}]+)|(?P<word>(?:{_LETTER})+(?:['’](?:{_LETTER})+)*)")
+_PIECE = re.compile(rf"{URL.pattern}|(?P<run>[{UNSPACED}]+)|(?P<word>#?(?:{_LETTER})+(?:['’](?:{_LETTER})+)*)")
 
 Span = tuple[int, int]
 
@@ -22,7 +22,7 @@ class Html(str):
 def _matches(text: str, terms: frozenset[str]) -> Iterator[Span]:
     for piece in _PIECE.finditer(text):
         if piece["word"] and not terms.isdisjoint(token_string(piece["word"]).split()):
-            yield piece.span()
+            yield piece.start() + piece[0].startswith("#"), piece.end()
         elif piece["run"]:
             for start in range(*piece.span()):
                 end = min(start + 2, piece.end())

@@ -24,9 +24,11 @@ class Phrase:
 
     @classmethod
     def of(cls, text: str) -> "Phrase":
-        tokens = tokenize(text)
+        # A hashtag by itself is one word, in whatever letter case a post spells it.
+        spelled = text.removeprefix("#") if len(text.split()) == 1 else text
+        tokens = tokenize(spelled)
         # The post's run of Chinese may go on after the phrase, so its closing character is no part of the match.
-        if tokens[-1:] != token_string(text, for_query=True).split()[-1:]:
+        if tokens[-1:] != token_string(spelled, for_query=True).split()[-1:]:
             tokens.pop()
         return cls(" ".join(text.split()), tuple(tokens))
 
@@ -40,7 +42,7 @@ class SearchText:
 
     @property
     def terms(self) -> list[str]:
-        return query_terms(self.words)
+        return query_terms(self.words)[:MAX_TOKENS]
 
     @property
     def marked_terms(self) -> list[str]:

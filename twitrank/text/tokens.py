@@ -16,6 +16,8 @@ URL = re.compile(r"https?://[!-~]+|\bpic\.twitter\.com/\w+")
 UNSPACED = HAN + "\u3040-\u30fa\u30fc-\u30ff"  # Japanese kana are written without spaces too
 _UNSPACED_RUN = re.compile(f"([{UNSPACED}]+)")
 _WORD = re.compile(r"[^\W_]+(?:'[^\W_]+)*")
+_HASHTAG = re.compile(r"#[A-Za-z0-9]+\b")
+_HASHTAG_WORD = re.compile("[A-Z]?[a-z]+|[A-Z]+(?![a-z])|[0-9]+")
 _ACCENT = re.compile("[\u0300-\u036f]")
 _MAX_TOKEN_LENGTH = 60
 _MAX_CACHED_CHUNKS = 100_000
@@ -24,7 +26,15 @@ _stemmer = Stemmer.Stemmer("english", 0)
 _stemmer_lock = threading.Lock()  # a Snowball stemmer keeps state while it works
 
 
+def _with_its_words(hashtag: re.Match[str]) -> str:
+    """#RiverFlood is found as a whole, and by "river" and "flood"."""
+    words = _HASHTAG_WORD.findall(hashtag[0])
+    return " ".join([hashtag[0], *words]) if len(words) > 1 else hashtag[0]
+
+
 def _stems(text: str) -> list[str]:
+    if "#" in text:
+        text = _HASHTAG.sub(_with_its_words, text)
     if not text.isascii():
         text = unicodedata.normalize("NFC", _ACCENT.sub("", unicodedata.normalize("NFKD", text))).replace("’", "'")
     with _stemmer_lock:
