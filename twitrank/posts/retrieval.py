@@ -10,7 +10,7 @@ from twitrank.posts.frequencies import corpus_frequencies
 
 # After posts with every word come those with these shares of the words' weight, and last those with any word.
 _SHARES = (0.7, 0.45, 0.28)
-_MAX_COMBINED_TERMS = 6  # six terms make at most 20 combinations a share
+_MAX_COMBINED_TERMS = 5  # five terms make at most ten combinations a share
 _MAX_TERMS = 16
 _COUNTED_EXACTLY = 200
 

@@ -8,7 +8,7 @@ from django.utils import timezone
 from ranking.relevance.live import QueryContext, Reason
 from ranking.relevance.search.asking import Search
 from ranking.relevance.search.matches import find_matches
-from ranking.relevance.search.ordering import Ordering
+from ranking.relevance.search.ordering import SearchRanking
 from twitrank.posts.models import Post
 from twitrank.text.tokens import is_prefix_term, query_terms
 
@@ -28,7 +28,7 @@ class Results:
     search: Search
     groups: list[list[int]]  # the keys of each post that is shown, and then of its copies
     capped: bool
-    ranking: Ordering | None = None
+    ranking: SearchRanking | None = None
     places: dict[int, int] = field(default_factory=dict)  # by the post that is shown, its group's best in `ranking`
 
     def hits(self, groups: Sequence[list[int]], copies_each: int) -> list[Hit]:
@@ -63,7 +63,7 @@ def ranked(search: Search) -> Results:
     matches = find_matches(search)
     if not (posts := matches.worth_ranking()):
         return Results(search, [], capped=False)
-    ranking = Ordering(QueryContext(search.text.words, query_time=search.until or timezone.now()), posts)
+    ranking = SearchRanking(QueryContext(search.text.words, query_time=search.until or timezone.now()), posts)
     places = {posts[place].pk: place for place in ranking.order.tolist()}
     results = Results(search, [], matches.capped, ranking)
     for group in matches.folded({**places, **matches.posts}):
