@@ -1,7 +1,7 @@
 """How far the grading of queries has come. Copies count as one post."""
 
 from collections import Counter
-from collections.abc import Collection
+from collections.abc import Iterable
 from dataclasses import dataclass, field
 
 from judging.desk.models import Editor
@@ -57,7 +57,7 @@ class Workload:
         return "held" if self.left else "yours"
 
 
-def workloads(queries: Collection[Query], editor: Editor | None = None) -> list[Workload]:
+def workloads(queries: Iterable[Query], editor: Editor | None = None) -> list[Workload]:
     found = {query.pk: Workload(query) for query in queries}
     if found:
         for pk, leads, erased, grade, needed, count in select(_POSTS.format(marks(found)), list(found)):

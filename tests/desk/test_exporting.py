@@ -80,6 +80,16 @@ def test_the_judgments_table_alone_brings_back_every_standing_answer(tmp_path):
     assert state() == before
 
 
+def test_grades_typed_into_an_exported_table_are_taken_also_on_a_copy(tmp_path):
+    rows = list(csv.DictReader(io.StringIO(written(exchange.write_judgments)[1:])))
+    out = io.StringIO()
+    table = csv.DictWriter(out, rows[0])
+    table.writeheader()
+    table.writerows(row if row["editor"] else row | {"grade": "0"} for row in rows)
+    read_back(tmp_path, out.getvalue())
+    assert [candidate.grade for candidate in candidates(Query.objects.get())] == [2, 0, None, 0, 0, 1]
+
+
 def test_a_collection_brings_back_everything_on_an_empty_site(tmp_path):
     def state():
         settings = Query.objects.values(

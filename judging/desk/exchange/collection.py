@@ -5,6 +5,8 @@ import tempfile
 from pathlib import Path
 from typing import TextIO
 
+from django.db.models import Q, QuerySet
+
 from judging.desk.exchange.exporting import write_earlier_judgments, write_judgments, write_queries
 from judging.desk.grades import candidates_of
 from twitrank.errors import UserError
@@ -30,12 +32,18 @@ def write_collection(folder: Path, progress: Progress, *, publish: bool = False)
             with _create(draft / "earlier_judgments.csv") as out:
                 write_earlier_judgments(out, progress)
             with gzip.open(draft / "posts.csv.gz", "wt", 3, "utf-8", newline="") as out:
-                write_posts(out, progress, posts=Post.objects.filter(pk__in=candidates_of().values("post")))
+                write_posts(out, progress, posts=_posts())
         if folder.exists():
             for file in list(draft.iterdir()):
                 file.rename(folder / file.name)
         else:
             draft.rename(folder)
+
+
+def _posts() -> QuerySet[Post]:
+    """The candidates' posts, and the originals by which their reposts are known to be copies."""
+    reposted = candidates_of().exclude(post__repost_of="").values("post__repost_of")
+    return Post.objects.filter(Q(pk__in=candidates_of().values("post")) | Q(source_id__in=reposted))
 
 
 def _create(path: Path) -> TextIO:

@@ -57,7 +57,7 @@ def _judgment_rows(progress: Progress, header: tuple[str, ...], join: str) -> It
             if editor is None:
                 kind, grade = (None if final is None else tables.COPY), final
             name, model_labelled = editors[editor]
-            row = (
+            row: tuple[Any, ...] = (
                 query.code,
                 post_id,
                 grade,

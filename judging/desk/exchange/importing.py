@@ -214,7 +214,7 @@ def _load(queries: Queries, judgments: list[Judgment], problems: Problems, progr
     imported, editors = Imported([query.pk for query, _ in queries.new], missing=missing), Editors()
     for done, (query, by_post) in enumerate(by_query.items()):
         progress.report(done, len(by_query), "Importing judgments")
-        by_source = defaultdict(dict)
+        by_source = defaultdict[str, dict[int, Any]](dict)
         for key, (first, *_) in by_post.items():
             by_source[first.source or "import"][key] = first.counts
         for source, counts in by_source.items():

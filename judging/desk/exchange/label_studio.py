@@ -127,4 +127,5 @@ def _grade_cell(results: list[_Result]) -> str:
 def _editor(person: int | str | dict[str, Any] | None) -> str:
     if isinstance(person, dict):
         person = person.get("email") or person.get("id")
-    return f"label-studio-{person}" if isinstance(person, int) else clean_text(str(person or ""))
+    name = clean_text(str(person or ""))
+    return f"label-studio-{name}" if name.isdecimal() else name

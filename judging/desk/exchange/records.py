@@ -10,7 +10,7 @@ from msgspec import Struct, field
 from judging.desk.scale import GRADES
 from twitrank.errors import UserError
 from twitrank.posts.formats.problems import BadRow, quoted
-from twitrank.posts.formats.values import is_unknown
+from twitrank.posts.formats.values import is_unknown, parse_id
 from twitrank.posts.record import PostRecord
 
 _PROBLEMS_SHOWN = 3
@@ -105,4 +105,4 @@ def _spelling(grade: str) -> str:
 
 def query_code(cell: str) -> str:
     """TREC's formats split on spaces, so a query id has none."""
-    return "_".join(cell.split())
+    return "_".join((parse_id(cell) or cell).split())

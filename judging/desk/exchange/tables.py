@@ -1,5 +1,6 @@
 """Queries and judgments as tables: the product's own columns, and Quepid's."""
 
+import unicodedata
 from collections.abc import Callable
 from functools import cache
 from pathlib import Path
@@ -26,7 +27,7 @@ JUDGMENT_COLUMNS = {
     "seconds": ["lead_time"],
     "note": ["notes", "comment", "explanation"],
     "model_labelled": ["model_labeled"],
-    **{name: [] for name in ("platform", "kind", "text", "found_by", *COUNTS_THEN)},
+    **{name: [] for name in ("platform", "kind", "final_grade", "text", "found_by", *COUNTS_THEN)},
 }
 
 QUERY_TIMES = ("event_time", "query_time", "closed_at")
@@ -40,7 +41,7 @@ _KINDS = frozenset(Answer.Kind.values)
 
 def read_queries(path: Path) -> list[Topic]:
     problems = Problems(path.name)
-    columns = QUERY_NAMES | {name: [] for name in (*QUERY_TIMES, *QUERY_NUMBERS, *QUERY_TEXTS, "assigned")}
+    columns = QUERY_NAMES | {name: list[str]() for name in (*QUERY_TIMES, *QUERY_NUMBERS, *QUERY_TEXTS, "assigned")}
     rows = []
     for row in read_table(path, columns, required=["query_id", "query"]):
         if isinstance(row, BadRow):
@@ -54,7 +55,7 @@ def read_queries(path: Path) -> list[Topic]:
             details: dict[str, Any] = {name: row[name] for name in QUERY_TEXTS if not is_unknown(row[name])}
             details |= {name: parse_time(row[name], day_first=day_first) for name in QUERY_TIMES}
             details |= {name: parse_count(row[name]) for name in QUERY_NUMBERS}
-            if not (code := query_code(parse_id(row["query_id"]))):
+            if not (code := query_code(row["query_id"])):
                 raise ValueError("it has no query_id")
         except ValueError as error:
             problems.add(row.line, error)
@@ -69,7 +70,7 @@ def read_queries(path: Path) -> list[Topic]:
 
 def read_judgments(path: Path, scale: Scale) -> list[Judgment]:
     problems = Problems(path.name)
-    code_of = cache(lambda cell: query_code(parse_id(cell)))
+    code_of = cache(query_code)
     judgments, timed = [], []
     for row in read_table(path, JUDGMENT_COLUMNS, required=["post_id", "grade"]):
         if isinstance(row, BadRow):
@@ -109,7 +110,9 @@ def _judgment(row: Row, scale: Scale, code_of: Callable[[str], str]) -> Judgment
         raise ValueError(f"the kind {quoted(kind)} is none of {', '.join([*Answer.Kind.values, DECISION, COPY])}")
     judgment.decides = kind == DECISION
     judgment.note = _text(cells["note"])
-    if grade is not None and kind != COPY:
+    # A copy whose grade was changed in a spreadsheet has a grade of its own.
+    covered = kind == COPY and cells["final_grade"] in ("", cells["grade"])
+    if grade is not None and not covered:
         judgment.kind, judgment.grade = "grade", grade
     elif kind == DECISION:
         judgment.kind = "cant_tell"
@@ -140,7 +143,7 @@ def parse_seconds(cell: str) -> float | None:
     if is_unknown(cell):
         return None
     try:
-        seconds = float(cell.replace(",", "."))
+        seconds = float(unicodedata.normalize("NFKC", cell).replace(",", "."))
     except ValueError:
         seconds = -1
     if not 0 <= seconds < 10**9:

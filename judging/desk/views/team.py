@@ -1,8 +1,10 @@
 """The admin's view of the team: agreement, and the review of posts on which editors differ."""
 
+from typing import Any
+
 from django.contrib import messages
 from django.core.paginator import Paginator
-from django.db.models import Prefetch
+from django.db.models import Prefetch, QuerySet
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
 
@@ -54,6 +56,7 @@ def review(request: HttpRequest) -> HttpResponse:
     shown, wanted = request.GET.get("show", ""), request.GET.get("query", "")
     query = get_object_or_404(Query, pk=wanted) if wanted.isdecimal() and len(wanted) < 19 else None
     candidates = candidates_of([query] if query else None)
+    keys: QuerySet[Any, int]
     if shown == "decided":
         keys = (
             Answer.objects.filter(decides=True, stands=True, candidate__in=candidates)
