@@ -47,7 +47,7 @@ def guarded_session(
     session.max_redirects = MAX_REDIRECTS
     session.headers["User-Agent"] = "TwitRank (news reader)"
     for scheme in ("http", "https"):
-        adapter = _LimitedAdapter() if allow_private else _PublicAdapter(is_https_proto=scheme == "https")
+        adapter = _LimitedAdapter() if allow_private else _PublicAdapter(scheme == "https")
         adapter.time_limit, adapter.size_limit = time_limit, size_limit
         session.mount(f"{scheme}://", adapter)
     return session
@@ -148,8 +148,9 @@ class _LimitedAdapter(HTTPAdapter):
 
     def send(self, request: requests.PreparedRequest, *args: Any, **kwargs: Any) -> requests.Response:
         host = urlsplit(request.url or "").hostname or ""
+        kwargs["timeout"] = self.time_limit
         try:
-            response = super().send(request, *args, **kwargs | {"timeout": self.time_limit})
+            response = super().send(request, *args, **kwargs)
             body = bytearray()
             for chunk in response.iter_content(64 * 1024):
                 body += chunk

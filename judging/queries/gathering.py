@@ -62,12 +62,12 @@ def gather(query: Query, more: int | None = None) -> int:
     """Draw up to the query's limit, or `more` beyond what it has. An imported list grows only by `more`."""
     if query.fixed and more is None:
         return 0
-    last_batch = _last_batch()
+    last_batch = newest_batch()
     drawn = query.candidates.filter(source=STORED, leads=True)
     room = query.candidate_limit - drawn.count() if more is None else more
     added = _add_best(query, _posts(_pool(query, room)), room) if room > 0 else 0
     Query.objects.filter(pk=query.pk).update(gathered_batch=last_batch)
-    if _last_batch() > last_batch:
+    if newest_batch() > last_batch:
         wake_top_up()
     return added
 
@@ -114,7 +114,7 @@ def wake_top_up(**signal: Any) -> None:
 
 def top_up(progress: Progress) -> str:
     """Match newly stored posts against every growing query. Each may take as many again as its first draw could."""
-    last_batch = _last_batch()
+    last_batch = newest_batch()
     behind = _growing().filter(gathered_batch__lt=last_batch)
     drawn = Count("candidates", filter=Q(candidates__source=STORED, candidates__leads=True))
     rooms = {query: 2 * query.candidate_limit - query.drawn for query in behind.annotate(drawn=drawn)}
@@ -126,11 +126,7 @@ def top_up(progress: Progress) -> str:
     wants = {query: _Wanted(query) for query in queries if query.gathered_batch < reached}
     windows = {(wanted.lowest, wanted.highest) for wanted in wants.values()}
     keys = [key for batch in batches for key in batch.fresh_keys if any(low <= key <= high for low, high in windows)]
-    matches = defaultdict(list)
-    for post in _posts(keys):
-        for query, wanted in wants.items():
-            if wanted.terms_in(post):
-                matches[query].append(post)
+    matches = _matches(_posts(keys), wants)
     added = sum(_add_best(query, posts, rooms[query]) for query, posts in matches.items())
     Query.objects.filter(pk__in=[query.pk for query in rooms], gathered_batch__lt=reached).update(
         gathered_batch=reached
@@ -140,11 +136,24 @@ def top_up(progress: Progress) -> str:
     return f"Posts added: {added:,}."
 
 
+def _matches(posts: Iterable[_Found], wants: dict[Query, _Wanted]) -> dict[Query, list[_Found]]:
+    """A post is tried only on the queries with which it shares a term, so that hundreds of them cost little."""
+    by_term, matches = defaultdict(list), defaultdict(list)
+    for query, wanted in wants.items():
+        for term in wanted.terms:
+            by_term["" if is_prefix_term(term) else term].append(query)
+    for post in posts:
+        for query in {query for term in [*post.tokens & by_term.keys(), ""] for query in by_term[term]}:
+            if wants[query].terms_in(post):
+                matches[query].append(post)
+    return matches
+
+
 def _growing() -> QuerySet[Query]:
     return Query.objects.filter(fixed=False, closed_at=None)
 
 
-def _last_batch() -> int:
+def newest_batch() -> int:
     return Batch.objects.aggregate(last=Max("pk"))["last"] or 0
 
 

@@ -6,7 +6,7 @@ from typing import Any
 
 from django.db import transaction
 
-from judging.queries.gathering import drop_mismatches, gather
+from judging.queries.gathering import drop_mismatches, gather, newest_batch
 from judging.queries.models import Query
 from twitrank.errors import UserError
 from twitrank.jobs.queue import enqueue
@@ -34,7 +34,7 @@ def same_query(words: str, event_time: datetime | None, place: str) -> Query | N
 
 def create_query(words: str, **fields: Any) -> Query:
     """Save a query with any of `Query`'s other fields, and draw its candidates from the stored posts."""
-    query = Query.objects.create(words=tidy_words(words), **fields)
+    query = Query.objects.create(words=tidy_words(words), gathered_batch=newest_batch(), **fields)
     gather(query)
     return query
 
@@ -42,11 +42,11 @@ def create_query(words: str, **fields: Any) -> Query:
 @transaction.atomic
 def create_queries(drafts: Iterable[Query], user: User | None) -> list[Query]:
     """Save a set, and leave its candidates to a job. In the place of a repeat stands the query that was there."""
-    queries = []
+    queries, batch = [], newest_batch()
     for draft in drafts:
         query = same_query(draft.words, draft.event_time, draft.place)
         if query is None:
-            draft.created_by = user
+            draft.created_by, draft.gathered_batch = user, batch
             draft.save()
         queries.append(query or draft)
     if queries:

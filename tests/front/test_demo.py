@@ -26,7 +26,8 @@ def test_the_demo_is_a_trained_site_with_work_left_to_do(as_admin, run_jobs):
     assert "Port Merrow" in as_admin.get("/").text
     stories = as_admin.get("/api/news").text
     assert "Skerrow" in stories and "ramen" not in stories
-    assert all(outlet in as_admin.get("/experts/").text for outlet in ("Merrow Courier", "青屿日报"))
+    assert "Merrow Courier" in as_admin.get("/experts/?language=en").text
+    assert "青屿日报" in as_admin.get("/experts/?language=zh").text
 
 
 @pytest.mark.parametrize("language", LANGUAGES)

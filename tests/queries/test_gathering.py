@@ -28,9 +28,11 @@ def test_a_post_needs_most_of_the_words_in_any_inflection():
 
 
 @pytest.mark.parametrize("words", ["武汉 暴雨", "武汉暴雨", "武汉 雨"])
-def test_chinese_words_match_inside_longer_runs(words):
+def test_chinese_words_match_inside_longer_runs_in_stored_and_new_posts(words, run_jobs):
+    earlier = create_query(words)
     make_posts("武汉市今天下暴雨", "武汉的樱花开了", "北京暴雨预警")
-    assert texts_of(create_query(words)) == {"武汉市今天下暴雨"}
+    run_jobs()
+    assert texts_of(create_query(words)) == texts_of(earlier) == {"武汉市今天下暴雨"}
 
 
 def test_the_window_is_two_weeks_from_the_start():

@@ -48,7 +48,7 @@ def read_date(text: str, *, chinese: bool = False) -> datetime | None:
         return timezone(timedelta(hours=hours.get(name, 0) if name else 8 if chinese else 0))
 
     try:
-        when = parser.parse(text, default=_NO_YEAR, tzinfos=zone)  # type: ignore[arg-type]
+        when = parser.parse(text, default=_NO_YEAR, tzinfos=zone)
         return when.astimezone(UTC) if when.year > 1970 else None
     except (ValueError, ArithmeticError):
         return None
