@@ -1,12 +1,16 @@
-"""Stories, the speed of scoring, the delay from stored to on the page, and the news pages' response times."""
+"""Stories, the speed of scoring, the delay from stored to on the page, and the news pages' response times.
+
+Speeds are posts a second of processor time, which is what one core would give.
+"""
 
 import csv
 import gzip
+import os
 import subprocess
 import time
 from datetime import UTC, datetime, timedelta
 
-from tests.benchmarks.harness import DATA, measure, milliseconds, p95, score
+from tests.benchmarks.harness import DATA, milliseconds, p95, score
 from tests.site import Site, wait_for
 
 PAGES = {
@@ -54,8 +58,9 @@ def run(report):
                 figures = score(site, "stories", DATA / "stories" / "truth.csv", scored)
                 report.add("Stories, B-cubed F1", figures["F1"], at_least=0.75)
 
-            cost = measure(site, "score", folder / "history.csv.gz")
-            speed = (cost.output.count("\n") - 1) / cost.seconds
+            started = children_cpu_seconds()
+            rows = site.run("score", folder / "history.csv.gz").count("\n") - 1
+            speed = rows / (children_cpu_seconds() - started)
             report.add(f"Detect, sort and group {name}: `score`, start-up included", speed, "posts/s", at_least=target)
             speed = float(site.python(SCORE_STORED))
             report.add(f"Detect, sort and group {name}: stored posts, saved", speed, "posts/s", at_least=target)
@@ -63,6 +68,10 @@ def run(report):
                 site.serve()
                 delays = live_delays(site, folder / "sort.csv.gz")
                 report.add("From stored to on the page, slowest while posts flow", max(delays), "s", at_most=2)
+
+
+def children_cpu_seconds():
+    return os.times().children_user + os.times().children_system
 
 
 def live_delays(site, path):
@@ -101,7 +110,7 @@ def time_news_pages(report, site, session, label):
 
     story = session.get(f"{site.url}/api/news?span=month").json()["stories"][0]
     day = (datetime.now(UTC) - timedelta(days=20)).date()
-    others = {"Largest story": f"/news/{story['id']}/", "Doubtful posts": "/news/doubtful/"}
+    others = {"A top story": f"/news/{story['id']}/", "Doubtful posts": "/news/doubtful/"}
     for name, address in (PAGES | {"News page, an earlier day": f"/news/?until={day}"} | others).items():
         target = 200 if name in others else 30
         report.add(f"{name}, p95 ({label})", p95([fetch(address) for _ in range(100)]), "ms", at_most=target)

@@ -21,7 +21,7 @@ _RARITY_POWER = 0.75
 # A handful of texts says nothing of rarity, so imagine some more, in which only stop words occur.
 _IMAGINED_TEXTS = 200
 _IMAGINED_STOP_WORD_COUNT = 20
-_POSTINGS_SEARCHED = 1500
+_POSTINGS_SEARCHED = 400
 _BLOCK = 200
 
 

@@ -1,5 +1,6 @@
 """Scores posts that are not stored, with the scorer and the grouping that feed the page."""
 
+import gc
 from collections import Counter
 from collections.abc import Iterator
 from pathlib import Path
@@ -55,6 +56,7 @@ def score_records(records: list[PostRecord], scorer: Scorer, progress: Progress)
         merged |= group(recent, arriving)
         story_ids += [item.story for item in arriving]
         recent = (recent + arriving)[-NEIGHBOURS:]
+        gc.freeze()  # the model and the posts live to the end, and walking them took a tenth of the time
         progress.report(len(scores), len(records), "Scoring")
     if unscored:
         progress.log(f"{describe_unscored(unscored)} They are printed with 0 for both scores.")

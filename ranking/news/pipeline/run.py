@@ -4,8 +4,10 @@ A step reads and computes outside any transaction, then saves in small pieces. A
 transaction that saves its result, so a step may be killed, or run twice at once, and each post still counts once.
 """
 
+import gc
 import time
 from collections.abc import Sequence
+from functools import lru_cache
 
 from django.utils import timezone
 
@@ -59,8 +61,16 @@ def step() -> int:
     stamps = _within_one_neighbourhood(backlog.newest(size))
     if stamps:
         outcomes = judge(stamps, scorer)
+        _spare_the_collector(scorer and scorer.version)
         save(outcomes, _group(outcomes))
     return len(stamps)
+
+
+@lru_cache(maxsize=1)
+def _spare_the_collector(version: int | None) -> None:
+    """Once a model. Walking its word lists for garbage takes 200 ms, and could begin inside a transaction."""
+    gc.collect()
+    gc.freeze()
 
 
 def _within_one_neighbourhood(stamps: dict[int, int]) -> dict[int, int]:
