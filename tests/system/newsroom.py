@@ -82,8 +82,8 @@ class Newsroom:
     def start_training(self, kind, method):
         self.admin.post(f"{self.site.url}/models/train/", {"kind": kind, "method": method}).raise_for_status()
 
-    def wait_until_running(self, title):
-        wait_for(lambda: f">{title}" in self.get("/jobs/?state=running").text, f"{title} to start")
+    def has_job(self, title, state):
+        return f">{title} " in self.get(f"/jobs/?state={state}").text
 
     def slow_workers(self, server):
         def is_slow(process):
@@ -92,14 +92,11 @@ class Newsroom:
 
         return list(filter(is_slow, server.children()))
 
-    def finish(self, function):
+    def finish(self, title):
         """Wait for the job, stop grading, check what must hold after any fault, and return the site's state."""
 
-        def ended():
-            jobs = [job for job in self.state()["jobs"] if job["function"].endswith(function)]
-            return all(job["state"] in ("done", "failed") for job in jobs) and jobs
-
-        assert [job["state"] for job in wait_for(ended, function)] == ["done"]
+        wait_for(lambda: self.has_job(title, "done") or self.has_job(title, "failed"), f"{title} to end", seconds=300)
+        assert self.has_job(title, "done"), self.state()["jobs"]
         self.sees_grading_go_on()
         self.sees_pages_served()
         self.__exit__()

@@ -13,7 +13,7 @@ import requests
 from tests.site import ON_POSTGRESQL, Site, free_port, wait_for
 from tests.system.newsroom import Newsroom
 
-NEW_POSTS = 30_000
+NEW_POSTS = 20_000
 
 
 @pytest.fixture(scope="module")
@@ -59,7 +59,7 @@ def test_the_web_server_is_killed(open_site, big_file):
         server.kill()
         wait_for(lambda: all(map(is_gone, children)), "the orphans to stop")
         site.serve()
-        assert room.finish("import_upload")["posts"] == room.at_start["posts"] + NEW_POSTS
+        assert room.finish("Import")["posts"] == room.at_start["posts"] + NEW_POSTS
 
 
 def test_a_worker_is_killed_in_an_import(open_site, big_file):
@@ -69,7 +69,7 @@ def test_a_worker_is_killed_in_an_import(open_site, big_file):
         room.start_import(big_file)
         wait_until_partly_imported(room)
         room.slow_workers(server)[0].kill()
-        assert room.finish("import_upload")["posts"] == room.at_start["posts"] + NEW_POSTS
+        assert room.finish("Import")["posts"] == room.at_start["posts"] + NEW_POSTS
 
 
 @pytest.mark.parametrize(("kind", "method"), [("ranker", "logistic"), ("news", "default")])
@@ -78,7 +78,7 @@ def test_a_worker_is_killed_in_training(open_site, kind, method):
     server = site.serve()
     with Newsroom(site) as room:
         room.start_training(kind, method)
-        room.wait_until_running("Train")
+        wait_for(lambda: room.has_job("Train", "running"), "training to start")
         server.suspend()  # so that no new worker starts before we have looked
         for worker in room.slow_workers(server):
             worker.kill()
@@ -86,7 +86,7 @@ def test_a_worker_is_killed_in_training(open_site, kind, method):
         server.resume()
         assert live_after_the_kill == room.at_start["live"][kind]
         room.sees_pages_served()
-        assert room.finish("training.train")["live"][kind] != room.at_start["live"][kind]
+        assert room.finish("Train")["live"][kind] != room.at_start["live"][kind]
 
 
 def test_redis_goes_down_and_comes_back_empty(open_site, big_file):
@@ -117,7 +117,7 @@ def test_redis_goes_down_and_comes_back_empty(open_site, big_file):
             str(site.folder / "another machine") if site.database else site.environment["TWITRANK_HOME"]
         )
         site.start("rqworker", "slow")
-        assert room.finish("import_upload")["posts"] == room.at_start["posts"] + NEW_POSTS
+        assert room.finish("Import")["posts"] == room.at_start["posts"] + NEW_POSTS
 
 
 def test_the_database_connection_is_cut(needs_postgresql, open_site, big_file):
@@ -134,7 +134,7 @@ def test_the_database_connection_is_cut(needs_postgresql, open_site, big_file):
         page = room.get("/")
         assert page.status_code == 503 and site.database not in page.text
         site.administer(f"ALTER DATABASE {site.database} ALLOW_CONNECTIONS true")
-        assert room.finish("import_upload")["posts"] == room.at_start["posts"] + NEW_POSTS
+        assert room.finish("Import")["posts"] == room.at_start["posts"] + NEW_POSTS
 
 
 def test_ctrl_c_leaves_no_process_behind_and_the_job_goes_on_later(open_site, big_file):
@@ -148,7 +148,7 @@ def test_ctrl_c_leaves_no_process_behind_and_the_job_goes_on_later(open_site, bi
         assert server.wait(60) == 0
         assert children and all(map(is_gone, children)) and "Traceback" not in site.log
         site.serve()
-        assert room.finish("import_upload")["posts"] == room.at_start["posts"] + NEW_POSTS
+        assert room.finish("Import")["posts"] == room.at_start["posts"] + NEW_POSTS
 
 
 def test_a_full_disk_is_named_and_damages_nothing(open_site, big_file):

@@ -2,6 +2,8 @@
 
 from typing import Any
 
+from django.core.exceptions import ImproperlyConfigured
+
 from twitrank.settings.base import HOME, INSTALLED_APPS, env
 
 _SQLITE = {
@@ -13,10 +15,15 @@ _SQLITE = {
 }
 _POSTGRESQL = {"connect_timeout": 5}
 
-_database: dict[str, Any] = {"ENGINE": "django.db.backends.sqlite3", "NAME": str(HOME / "twitrank.sqlite3")}
+_database: dict[str, Any] = {"ENGINE": "twitrank.sqlite", "NAME": str(HOME / "twitrank.sqlite3")}
 if env.str("DATABASE_URL", ""):
     _database = env.db_url("DATABASE_URL")
-_database["OPTIONS"] = (_SQLITE if "sqlite" in _database["ENGINE"] else _POSTGRESQL) | _database.get("OPTIONS", {})
+if "sqlite" in _database.get("ENGINE", ""):
+    _database |= {"ENGINE": "twitrank.sqlite", "OPTIONS": _SQLITE | _database.get("OPTIONS", {})}
+elif "postgresql" in _database.get("ENGINE", ""):
+    _database["OPTIONS"] = _POSTGRESQL | _database.get("OPTIONS", {})
+else:
+    raise ImproperlyConfigured("DATABASE_URL must start with postgres:// or sqlite://.")
 DATABASES = {"default": _database | {"CONN_MAX_AGE": None, "CONN_HEALTH_CHECKS": True}}
 
 # How long a worker may be silent before its job is given to another.
