@@ -2,17 +2,20 @@
 
 import gzip
 import tempfile
+from collections.abc import Iterator
 from pathlib import Path
-from typing import TextIO
-
-from django.db.models import Q, QuerySet
+from typing import Any, TextIO
 
 from judging.desk.exchange.exporting import write_earlier_judgments, write_judgments, write_queries
 from judging.desk.grades import candidates_of
 from twitrank.errors import UserError
-from twitrank.posts.exporting import write_posts
+from twitrank.posts.exporting import HEADER, post_rows
+from twitrank.posts.formats.spreadsheet import write_csv
 from twitrank.posts.models import Post
 from twitrank.progress import Progress
+from twitrank.sql import chunks
+
+_POSTS_AT_ONCE = 900
 
 
 def write_collection(folder: Path, progress: Progress, *, publish: bool = False) -> None:
@@ -32,7 +35,7 @@ def write_collection(folder: Path, progress: Progress, *, publish: bool = False)
             with _create(draft / "earlier_judgments.csv") as out:
                 write_earlier_judgments(out, progress)
             with gzip.open(draft / "posts.csv.gz", "wt", 3, "utf-8", newline="") as out:
-                write_posts(out, progress, posts=_posts())
+                write_csv(out, HEADER, _post_rows(progress))
         if folder.exists():
             for file in list(draft.iterdir()):
                 file.rename(folder / file.name)
@@ -40,10 +43,13 @@ def write_collection(folder: Path, progress: Progress, *, publish: bool = False)
             draft.rename(folder)
 
 
-def _posts() -> QuerySet[Post]:
+def _post_rows(progress: Progress) -> Iterator[list[Any]]:
     """The candidates' posts, and the originals by which their reposts are known to be copies."""
-    reposted = candidates_of().exclude(post__repost_of="").values("post__repost_of")
-    return Post.objects.filter(Q(pk__in=candidates_of().values("post")) | Q(source_id__in=reposted))
+    originals = Post.objects.filter(source_id__in=candidates_of().exclude(post__repost_of="").values("post__repost_of"))
+    keys = sorted({*candidates_of().values_list("post", flat=True), *originals.values_list("pk", flat=True)})
+    for number, some in enumerate(chunks(keys, _POSTS_AT_ONCE)):
+        progress.report(number * _POSTS_AT_ONCE, len(keys), "Exporting posts")
+        yield from post_rows(Progress(), Post.objects.filter(pk__in=some))
 
 
 def _create(path: Path) -> TextIO:
