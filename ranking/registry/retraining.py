@@ -31,8 +31,9 @@ def new_grades(last_answer: int, most: int = 2**31) -> int:
 
 def _is_due() -> bool:
     """Plain SQL, since an editor waits for this after every grade."""
-    saved = select("SELECT enabled, after_grades, last_answer FROM registry_retraining")
-    policy = Retraining(1, *saved[0]) if saved else Retraining()
+    policy = Retraining()
+    for row in select("SELECT enabled, after_grades, last_answer FROM registry_retraining"):
+        policy.enabled, policy.after_grades, policy.last_answer = row
     return policy.enabled and new_grades(policy.last_answer, policy.after_grades) >= policy.after_grades
 
 

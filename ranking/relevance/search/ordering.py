@@ -8,7 +8,7 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from ranking.relevance.live import QueryContext, Ranking, Reason, live_model, pool_of
+from ranking.relevance.live import QueryContext, Reason, rank
 from ranking.relevance.methods.records import PostRow
 from ranking.relevance.methods.signals.reasons import GROUP_OF, GROUPS
 
@@ -26,15 +26,16 @@ def coverage_bonus(scores: np.ndarray, coverage: np.ndarray) -> np.ndarray:
     return max(_LEAST_SLOPE * (scores.std() or 1) - slope, 0) * deviation
 
 
-class SearchRanking(Ranking):
+class SearchRanking:
     def __init__(self, query: QueryContext, posts: Sequence[PostRow]) -> None:
-        super().__init__(live_model(), pool_of(query, posts))
-        self._bonus = coverage_bonus(self.scores, self._signals.column("coverage"))
-        self.scores = self.scores + self._bonus
-        self.order = self.order[np.argsort(-self.scores[self.order], kind="stable")]
+        self._ranking = ranking = rank(query, posts)
+        self._bonus = coverage_bonus(ranking.scores, ranking.signals.column("coverage"))
+        self.version, self.method = ranking.version, ranking.method
+        self.scores = ranking.scores + self._bonus
+        self.order = ranking.order[np.argsort(-self.scores[ranking.order], kind="stable")]
 
     def reasons(self, place: int, most: int = 4) -> list[Reason]:
-        reasons = {reason.signal: reason for reason in super().reasons(place, len(GROUPS))}
+        reasons = {reason.signal: reason for reason in self._ranking.reasons(place, len(GROUPS))}
         if match := float(self._bonus[place]):
             match += reasons[_MATCH.name].contribution if _MATCH.name in reasons else 0
             reasons[_MATCH.name] = Reason(_MATCH.name, _MATCH.high if match > 0 else _MATCH.low, match)

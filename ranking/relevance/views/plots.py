@@ -27,7 +27,7 @@ def headline_chart(report: Report) -> str:
 
 
 def charts_by_rank(report: Report) -> list[str]:
-    charts = []
+    charts: list[str] = []
     for key, label in _BY_RANK.items():
         curves = [(system["label"], system["by_rank"][key]) for system in _systems(report)]
         series = [Series(name, range(1, len(values) + 1), values) for name, values in curves]
@@ -39,7 +39,7 @@ def charts_against_others(report: Report) -> list[str]:
     """One dot a query: above the diagonal, this model did better."""
     queries = report["by_query"]
     ours, words = [query["ndcg10"]["model"] for query in queries], [query["words"] for query in queries]
-    charts = []
+    charts: list[str] = []
     for system in _systems(report):
         if system["key"] not in ("model", "ideal"):
             theirs = [query["ndcg10"][system["key"]] for query in queries]

@@ -17,7 +17,7 @@ _COPIES_SHOWN = 5
 def listing(results: Results, size: int, number: str | None = None) -> dict[str, Any]:
     """What relevance/_hits.html shows."""
     page = Paginator(results.groups, size).get_page(number)
-    hits = results.hits(page.object_list, _COPIES_SHOWN)
+    hits = results.hits(list(page), _COPIES_SHOWN)
     best = hits if page.number == 1 else []
     return {
         "results": results,
