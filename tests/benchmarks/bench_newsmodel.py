@@ -52,11 +52,11 @@ def quality(report, site, language, method):
 def speed(report, site, language):
     """The hardest case, in which nearly every post is long and is news. Start-up is timed apart and taken off."""
     with gzip.open(DATA / "news" / language / "history.csv.gz", "rt", encoding="utf-8", newline="") as file:
-        texts = [[row["text"]] for row in csv.DictReader(file) if int(row["followers"] or 0) >= 10**7]
+        texts = [[row["created_at"], row["text"]] for row in csv.DictReader(file) if int(row["followers"] or 0) >= 10**7]
     seconds = []
     for part in (texts[:100], texts):
         with (path := site.folder / "outlets.csv").open("w", encoding="utf-8", newline="") as file:
-            csv.writer(file).writerows([["text"], *part])
+            csv.writer(file).writerows([["created_at", "text"], *part])
         seconds.append(measure(site, "score", path).seconds)
     rate, target = (len(texts) - 100) / (seconds[1] - seconds[0]), TARGETS[language, "default"]["speed"]
     report.add(f"Detect, sort and group {LANGUAGES[language]}: outlets' posts alone", rate, "posts/s", at_least=target)

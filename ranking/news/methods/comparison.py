@@ -53,7 +53,7 @@ def _compare_detection(corpus: Corpus) -> dict[str, Any]:
         return {}
     panel = Panel.fit(news, {account: corpus.pa_scores[account] for account in news.timelines}, ordinary)
     single = panel.pooled()
-    detector = Detector.fit(news, ordinary, corpus.parodies)
+    detector = Detector.fit(news, ordinary, corpus.parodies, corpus.headlines[-_MOST_POSTS:])
 
     def table(posts: Posts, is_news: np.ndarray, default: np.ndarray) -> dict[str, Any]:
         vectors = panel.vectors(posts)

@@ -1,5 +1,6 @@
 """Is a post news? The paper's answer is the experts' vote. The default weighs that with the cues and the wording."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from functools import reduce
 from itertools import chain
@@ -13,18 +14,19 @@ from scipy.special import expit
 from ranking.news.methods.cues import cue_log_odds
 from ranking.news.methods.ensemble import Ensemble, NaiveBayes, draw
 from ranking.news.methods.linear import fit_logistic, side_by_side
-from ranking.news.methods.ngrams import NgramSpace
-from ranking.news.methods.posts import Posts
+from ranking.news.methods.ngrams import NgramSpace, hash_ngrams
+from ranking.news.methods.posts import Posts, lead_of
 from ranking.news.methods.selection import unlikely_news
 from ranking.news.methods.vectors import Vocabulary
 
 _KEPT_NEGATIVES = 20_000
 _MOST_POSTS = 60_000
 _POST_WEIGHT, _MARK_WEIGHT = 3.0, 8.0
+_HEADLINE_WORTH = 0.3  # in posts
 # Bounds on the cues' log odds. Posts between them teach nothing, as their source and their wording disagree.
 _SURELY_NOT_NEWS, _PLAUSIBLY_NEWS, _LOOKS_LIKE_NEWS = -2.0, -0.5, 0.0
-# Of the cues, the wording and the vote, then the constant: fitted on model-labelled posts by held-out accounts.
-_BLEND = {"en": (0.65, 0.45, 0.75, 0.1), "zh": (0.8, 0.45, 0.25, 0.8)}
+# Cues, wording, lead, vote and constant: fitted on model-labelled posts by held-out accounts.
+_BLEND = {"en": (0.7, 0.25, 0.35, 0.6, 0.0), "zh": (0.75, 0.4, 0.4, 0.2, 0.7)}
 
 
 @dataclass
@@ -72,8 +74,22 @@ def clean_labels(from_expert: np.ndarray, by_parody: np.ndarray, cues: np.ndarra
     return from_expert & (cues > _PLAUSIBLY_NEWS), not_news
 
 
-def _with_constant(*blocks: sparse.csr_array | np.ndarray) -> sparse.csr_array:
-    return side_by_side(*blocks, np.ones((blocks[0].shape[0], 1)))
+@dataclass
+class NgramClassifier:
+    """Logistic regression in which the two classes weigh the same."""
+
+    space: NgramSpace
+    coefficients: np.ndarray
+
+    @classmethod
+    def fit(cls, ngrams: sparse.csr_array, is_news: np.ndarray, weights: np.ndarray) -> Self:
+        space = NgramSpace.fit(ngrams)
+        shares = weights / np.where(is_news, weights[is_news].sum(), weights[~is_news].sum())
+        rows = side_by_side(space.vectors(ngrams), np.ones((len(is_news), 1)))
+        return cls(space, fit_logistic(rows, is_news, _POST_WEIGHT * len(is_news) / 2 * shares))
+
+    def log_odds(self, ngrams: sparse.csr_array) -> np.ndarray:
+        return self.space.vectors(ngrams) @ self.coefficients[:-1] + self.coefficients[-1]
 
 
 @dataclass
@@ -103,13 +119,13 @@ class Lessons:
 
 @dataclass
 class Detector:
-    space: NgramSpace
-    coefficients: np.ndarray
+    wording: NgramClassifier
+    leads: NgramClassifier  # it also learns from the outside headlines, which cover more subjects than a few outlets
     cleaning: dict[str, int]
     lessons: Lessons | None = None
 
     @classmethod
-    def fit(cls, news: Posts, ordinary: Posts, parodies: set[str]) -> Self:
+    def fit(cls, news: Posts, ordinary: Posts, parodies: set[str], headlines: Sequence[str]) -> Self:
         news = news.latest(_MOST_POSTS)
         posts = Posts.join([news, ordinary.sample(_MOST_POSTS)])
         from_expert = np.arange(len(posts)) < len(news)
@@ -123,14 +139,17 @@ class Detector:
             "others_set_aside": int((~from_expert & ~not_news).sum()),
         }
         posts, is_news = posts[is_news | not_news], is_news[is_news | not_news]
-        space = NgramSpace.fit(posts.ngrams)
-        balanced = len(posts) / 2 / np.maximum(np.where(is_news, is_news.sum(), (~is_news).sum()), 1)
-        coefficients = fit_logistic(_with_constant(space.vectors(posts.ngrams)), is_news, _POST_WEIGHT * balanced)
-        return cls(space, coefficients, cleaning)
+        outside = hash_ngrams([lead_of(headline, posts.language) for headline in headlines], posts.language)
+        leads = NgramClassifier.fit(
+            sparse.vstack([posts.lead_ngrams, outside], format="csr"),
+            np.append(is_news, np.ones(len(headlines), bool)),
+            np.repeat([1, _HEADLINE_WORTH], [len(posts), len(headlines)]),
+        )
+        return cls(NgramClassifier.fit(posts.ngrams, is_news, np.ones(len(posts))), leads, cleaning)
 
     def signals(self, posts: Posts, vote: np.ndarray) -> np.ndarray:
-        wording = self.space.vectors(posts.ngrams) @ self.coefficients[:-1] + self.coefficients[-1]
-        return np.column_stack([cue_log_odds(posts.cues, posts.language), wording, vote, np.ones(len(posts))])
+        read = self.wording.log_odds(posts.ngrams), self.leads.log_odds(posts.lead_ngrams)
+        return np.column_stack([cue_log_odds(posts.cues, posts.language), *read, vote, np.ones(len(posts))])
 
     def log_odds(self, posts: Posts, vote: np.ndarray) -> np.ndarray:
         log_odds = self.signals(posts, vote) @ _BLEND[posts.language]

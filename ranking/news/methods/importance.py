@@ -1,7 +1,6 @@
 """Importance at birth: the paper's BAV + VTC, and the default, which adds the wording, the account and the hour."""
 
 import math
-import re
 from collections.abc import Iterator
 from dataclasses import dataclass
 from typing import NamedTuple, Self
@@ -12,20 +11,20 @@ from scipy.special import expit
 
 from ranking.news.methods.levels import Levels
 from ranking.news.methods.linear import fit_ridge, side_by_side
-from ranking.news.methods.ngrams import NgramSpace, hash_ngrams
+from ranking.news.methods.ngrams import NgramSpace
 from ranking.news.methods.posts import Posts
 from ranking.news.methods.selection import moving_average
 from ranking.news.methods.transfer import ValueTransfer
-from ranking.news.methods.vectors import Vocabulary
+from ranking.news.methods.vectors import Vocabulary, renumbered
 
 FEWEST_VALUES = 20
 _MOST_POSTS = 60_000
-_PENALTY = 2.0
+_FEWEST_USES = 3
+_PENALTY = 3.0
 _NEIGHBOURS = 300
 _RECENCY = 1.5  # an account's newest post weighs e ** 1.5 times its oldest
 # What each block of features is scaled by, which sets how freely its coefficients move.
-_LEAD_SCALE, _CIRCUMSTANCE_SCALE, _TRANSFER_SCALE = 0.5, 0.3, 1.0
-_CHINESE_HEADLINE = re.compile("【[^】]*】")
+_OWN_SCALE, _LEAD_SCALE, _CIRCUMSTANCE_SCALE = 0.7, 0.5, 0.3
 
 
 class Importance(NamedTuple):
@@ -67,13 +66,29 @@ def _circumstances(posts: Posts) -> Iterator[list[str]]:
         yield general + [f"{account} {fact}" for fact in own]
 
 
-def _lead_ngrams(posts: Posts) -> sparse.csr_array:
-    """What a reader sees first counts twice."""
-    if posts.language == "zh":
-        leads = [(_CHINESE_HEADLINE.search(text, 0, 200) or [text[:25]])[0] for text in posts.texts]
-    else:
-        leads = [" ".join(text.split(maxsplit=3)[:3]) for text in posts.texts]
-    return hash_ngrams(leads, posts.language)
+@dataclass
+class AccountWording:
+    """A column for each pair of an account and an n-gram that it has used often, since audiences differ in taste."""
+
+    accounts: dict[str, int]
+    pairs: np.ndarray
+
+    @classmethod
+    def fit(cls, posts: Posts, wording: sparse.csr_array) -> Self:
+        found = cls({account: number for number, account in enumerate(posts.timelines)}, np.zeros(0))
+        pairs, uses = np.unique(found._pairs_in(posts, wording), return_counts=True)
+        # The last pair is beyond any real one, so that a search always lands on some pair.
+        found.pairs = np.append(pairs[uses >= _FEWEST_USES], np.iinfo(np.int64).max)
+        return found
+
+    def _pairs_in(self, posts: Posts, wording: sparse.csr_array) -> np.ndarray:
+        numbers = np.array([self.accounts.get(account, -1) for account in posts.accounts], np.int64)
+        return np.repeat(numbers * wording.shape[1], np.diff(wording.indptr)) + wording.indices
+
+    def vectors(self, posts: Posts, wording: sparse.csr_array) -> sparse.csr_array:
+        pairs = self._pairs_in(posts, wording)
+        columns = np.searchsorted(self.pairs, pairs).astype(np.int32)
+        return renumbered(wording, np.where(self.pairs[columns] == pairs, columns, -1), len(self.pairs))
 
 
 def _surprises(news: Posts) -> tuple[np.ndarray, float]:
@@ -96,6 +111,7 @@ class Sorter:
     levels: Levels
     transfer: ValueTransfer
     wording: NgramSpace
+    own_wording: AccountWording
     leads: NgramSpace
     circumstances: Vocabulary
     coefficients: np.ndarray
@@ -104,11 +120,13 @@ class Sorter:
     def fit(cls, news: Posts, ordinary: Posts, *, by_platform: bool) -> Self:
         news = news.latest(_MOST_POSTS)
         surprises, unit = _surprises(news)
+        wording = NgramSpace.fit(news.ngrams)
         sorter = cls(
             Levels.fit(news, ordinary, by_platform=by_platform),
             ValueTransfer.fit(_bav_keys(news), surprises),
-            NgramSpace.fit(news.ngrams),
-            NgramSpace.fit(_lead_ngrams(news)),
+            wording,
+            AccountWording.fit(news, wording.presence(news.ngrams)),
+            NgramSpace.fit(news.lead_ngrams),
             Vocabulary.fit(_circumstances(news))[0],
             np.zeros(0),
         )
@@ -118,11 +136,13 @@ class Sorter:
         return sorter
 
     def _features(self, posts: Posts, transferred: np.ndarray) -> sparse.csr_array:
+        wording = self.wording.vectors(posts.ngrams)
         return side_by_side(
-            self.wording.vectors(posts.ngrams),
-            self.leads.vectors(_lead_ngrams(posts)) * _LEAD_SCALE,
+            wording,
+            self.own_wording.vectors(posts, wording) * _OWN_SCALE,
+            self.leads.vectors(posts.lead_ngrams) * _LEAD_SCALE,
             self.circumstances.counts(_circumstances(posts)) * _CIRCUMSTANCE_SCALE,
-            transferred[:, None] * _TRANSFER_SCALE,
+            transferred[:, None],
         )
 
     def predict(self, posts: Posts) -> Importance:

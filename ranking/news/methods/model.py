@@ -6,9 +6,9 @@ from typing import NamedTuple, Self
 
 import numpy as np
 
-from ranking.news.methods.detection import Detector, Lessons, Panel
+from ranking.news.methods.detection import Detector, Lessons, NgramClassifier, Panel
 from ranking.news.methods.ensemble import Ensemble, NaiveBayes
-from ranking.news.methods.importance import FEWEST_VALUES, Importance, PublishedSorter, Sorter
+from ranking.news.methods.importance import FEWEST_VALUES, AccountWording, Importance, PublishedSorter, Sorter
 from ranking.news.methods.levels import Levels
 from ranking.news.methods.ngrams import NgramSpace
 from ranking.news.methods.packing import pack, unpack
@@ -36,6 +36,7 @@ class Corpus:
     pa_scores: dict[str, float]
     ordinary: Posts
     parodies: set[str]
+    headlines: list[str]
     marked: Posts
     marks: np.ndarray
     rated: Posts
@@ -66,7 +67,7 @@ class LanguageModel:
         panel, detector = Panel.fit(corpus.news, corpus.pa_scores, corpus.ordinary), None
         if not published:
             announce("cleaning labels and training the detector")
-            detector = Detector.fit(corpus.news, corpus.ordinary, corpus.parodies)
+            detector = Detector.fit(corpus.news, corpus.ordinary, corpus.parodies, corpus.headlines)
             detector = detector.corrected_by(corpus.marked, corpus.marks, panel.vote(corpus.marked))
         announce("learning importance")
         valued = corpus.valued
@@ -100,6 +101,6 @@ class LanguageModel:
 
     @classmethod
     def from_arrays(cls, arrays: Mapping[str, np.ndarray], language: str) -> Self:
-        detection = Panel, Ensemble, NaiveBayes, Detector, Lessons
-        sorting = PublishedSorter, Sorter, Levels, ValueTransfer
+        detection = Panel, Ensemble, NaiveBayes, Detector, NgramClassifier, Lessons
+        sorting = PublishedSorter, Sorter, AccountWording, Levels, ValueTransfer
         return unpack(arrays, language, [cls, Vocabulary, NgramSpace, *detection, *sorting])

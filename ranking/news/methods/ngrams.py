@@ -9,7 +9,7 @@ from typing import Self
 import numpy as np
 from scipy import sparse
 
-from ranking.news.methods.vectors import inverse_frequencies, weigh
+from ranking.news.methods.vectors import inverse_frequencies, renumbered, weigh
 from twitrank.text.tokens import URL
 
 _BITS = 21
@@ -90,11 +90,7 @@ class NgramSpace:
         return columns
 
     def presence(self, hashed: sparse.csr_array) -> sparse.csr_array:
-        columns = self._column_of_bucket[hashed.indices]
-        known = columns >= 0
-        row_starts = np.concatenate([np.zeros(1, np.int32), np.cumsum(known, dtype=np.int32)])[hashed.indptr]
-        ones = np.ones(row_starts[-1], np.float32)
-        return sparse.csr_array((ones, columns[known], row_starts), (hashed.shape[0], len(self.idf)))
+        return renumbered(hashed, self._column_of_bucket[hashed.indices], len(self.idf))
 
     def vectors(self, hashed: sparse.csr_array) -> sparse.csr_array:
         return weigh(self.presence(hashed), self.idf)

@@ -1,5 +1,6 @@
 """Posts of one language as columns, and what the methods read from their text."""
 
+import re
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
@@ -16,11 +17,21 @@ from twitrank.text.tokens import tokenize
 
 _COLUMNS = ("texts", "accounts", "platforms", "times", "followers", "reposts", "values")
 _MOST_REMEMBERED = 200_000
+_CHINESE_HEADLINE = re.compile("【([^】]{6,})】")
+_MARKUP = re.compile(r"[#【】\s]")
 
 
 def account_key(platform: str, handle: str, account_id: str = "") -> str:
     """Empty for a post without an author."""
     return f"{platform}/{handle.lower() or account_id}" if handle or account_id else ""
+
+
+def lead_of(text: str, language: str) -> str:
+    """What a reader sees first, at about the length of a headline."""
+    if language != "zh":
+        return " ".join(text.split(maxsplit=10)[:10])
+    headline = _CHINESE_HEADLINE.search(text, 0, 80)
+    return _MARKUP.sub("", headline[1] if headline else text[:80])[:24]
 
 
 @dataclass
@@ -119,6 +130,10 @@ class Posts:
     @cached_property
     def ngrams(self) -> sparse.csr_array:
         return hash_ngrams(self.texts.tolist(), self.language)
+
+    @cached_property
+    def lead_ngrams(self) -> sparse.csr_array:
+        return hash_ngrams([lead_of(text, self.language) for text in self.texts], self.language)
 
     @cached_property
     def cues(self) -> np.ndarray:

@@ -24,6 +24,13 @@ def weigh(matrix: sparse.csr_array, idf: np.ndarray) -> sparse.csr_array:
     return matrix
 
 
+def renumbered(matrix: sparse.csr_array, columns: np.ndarray, width: int) -> sparse.csr_array:
+    """The matrix with each stored value moved to a new column, or dropped where that is -1."""
+    kept = columns >= 0
+    row_starts = np.concatenate([np.zeros(1, np.int32), np.cumsum(kept, dtype=np.int32)])[matrix.indptr]
+    return sparse.csr_array((matrix.data[kept].astype(np.float32), columns[kept], row_starts), (matrix.shape[0], width))
+
+
 def _count_columns(rows: Iterable[Iterable[int]]) -> sparse.csr_array:
     columns, row_starts = array("i"), array("i", [0])
     for row in rows:

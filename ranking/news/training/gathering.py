@@ -38,7 +38,6 @@ class Gathered:
     corpus: Corpus
     candidates: list[Candidate]
     experts: list[tuple[Candidate, int]]  # in the ensemble's order, each with the key of the newest post read
-    headlines: int
     notes: list[str]
 
 
@@ -74,12 +73,13 @@ def gather(language: str, profiles: Profiles, settings: ExpertSettings) -> Gathe
         pa_scores={key_of(candidate.account): candidate.pa for candidate, _ in experts},
         ordinary=ordinary,
         parodies=profiles.parodies,
+        headlines=headlines,
         marked=marked,
         marks=marked.values > 0,
         rated=rated,
         use_ratings=wants_ratings and len(rated) >= FEWEST_VALUES,
     )
-    return Gathered(corpus, candidates, experts, len(headlines), _notes(corpus, wants_ratings))
+    return Gathered(corpus, candidates, experts, _notes(corpus, wants_ratings))
 
 
 def _lacks(

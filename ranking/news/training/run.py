@@ -117,7 +117,7 @@ def _describe(gathered: Gathered, model: LanguageModel, settings: ExpertSettings
             "experts": len(gathered.experts),
             "experts_posts": len(corpus.news),
             "ordinary_posts": len(corpus.ordinary),
-            "headlines": gathered.headlines,
+            "headlines": len(corpus.headlines),
             "marks": len(corpus.marked),
             "importance_values": len(corpus.valued),
         },

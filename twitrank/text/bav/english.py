@@ -10,6 +10,7 @@ from twitrank.text.places import find_places, locate
 from twitrank.text.tokens import URL
 
 _TOKEN = re.compile(r"(?:[A-Z]\.){2,}|@\w+|n't\b|'[a-z]{1,2}\b|\w+?(?=n't\b)|\w+(?:(?:[-&]|'(?=[A-Z]\w))\w+)*|[^\s#]")
+_BARE_LINK = re.compile(r"\b[\w.-]{1,60}\.[a-z]{2,6}/\S*")
 _CAMEL_CASE_TAG = re.compile(r"#((?:[A-Z][a-z]+){2,})\b")
 _HUMP = re.compile(r"(?<=[a-z])(?=[A-Z])")
 _SENTENCE_BREAKS = frozenset(".:!?|\"'“‘-–—[(*")
@@ -140,6 +141,8 @@ def _is_verb(words: list[Word], names: list[bool], place: int, clause_has_verb: 
 
 def find_terms(text: str) -> list[Term]:
     text = URL.sub(" | ", text).replace("’", "'")
+    if "/" in text:
+        text = _BARE_LINK.sub(" | ", text)
     if "#" in text:
         text = _CAMEL_CASE_TAG.sub(lambda tag: f"# {_HUMP.sub(' ', tag[1])} ", text)
     tokens = _TOKEN.findall(text)
