@@ -52,7 +52,9 @@ def quality(report, site, language, method):
 def speed(report, site, language):
     """The hardest case, in which nearly every post is long and is news. Start-up is timed apart and taken off."""
     with gzip.open(DATA / "news" / language / "history.csv.gz", "rt", encoding="utf-8", newline="") as file:
-        texts = [[row["created_at"], row["text"]] for row in csv.DictReader(file) if int(row["followers"] or 0) >= 10**7]
+        texts = [
+            [row["created_at"], row["text"]] for row in csv.DictReader(file) if int(row["followers"] or 0) >= 10**7
+        ]
     seconds = []
     for part in (texts[:100], texts):
         with (path := site.folder / "outlets.csv").open("w", encoding="utf-8", newline="") as file:

@@ -18,6 +18,7 @@ def test_the_papers_example_keeps_who_did_what_and_where():
         ("The Bank of England raises rates", ("Bank of England",), ()),
         ("US-led talks resume in #SouthKorea", (), ("US", "South Korea")),
         ("A ferry sank near Vellmouth, says @harbour_desk via @wire_desk", ("@harbour_desk",), ("Vellmouth",)),
+        ("Crews reach Port Vell as a tanker sinks off Vellmouth news.example/aXbY", (), ("Port Vell", "Vellmouth")),
         ("floods hit texas as dam fails https://example.org/Paris", (), ("texas",)),
     ],
 )
@@ -42,7 +43,7 @@ def test_chinese_verbs_people_and_places_are_found(published):
 
 
 def test_chinese_names_take_in_their_endings_and_everyday_words_are_none():
-    bav = extract("成都警方在岚皋县调查，明星很温暖", "zh")
+    bav = extract("成都警方在岚皋县调查，明星很温暖，3万人到场", "zh")
     assert (bav.actors, bav.venues) == (("成都警方",), ("岚皋县",))
 
 

@@ -17,11 +17,12 @@ _SENTENCE_BREAKS = frozenset(".:!?|\"'“‘-–—[(*")
 _CLOSED_CLASSES = frozenset(["DT", "IN", "CC", "TO", "PRP", "PRP$", "MD", "WP", "WRB", "WDT", "EX", "UH", "CD", "RB"])
 _BEFORE_A_NOUN = frozenset(["DT", "PRP$", "JJ", "JJS", "POS"])
 _AUXILIARIES = frozenset(["have", "do"])
-_LOCATIVES = frozenset(["in", "near", "across", "outside"])
+_LOCATIVES = frozenset(["in", "near", "across", "outside", "off"])
 _VENUE_WORDS = frozenset(
-    "airport avenue bay beach bridge canal city coast county district harbor harbour hill island islands lake mount "  # noqa: SIM905
+    "airport avenue bay beach bridge canal city coast county district falls harbor harbour hill island islands lake mount "  # noqa: SIM905
     "mountains ocean park province river road sea square stadium station street valley".split()
 )
+_VENUE_OPENINGS = frozenset(["cape", "fort", "lake", "mount", "port"])
 _BODY_WORDS = frozenset(
     "agency airlines airways army association bank commission committee congress corp council court department "  # noqa: SIM905
     "group house inc ministry navy office parliament party police senate state union united university".split()
@@ -98,7 +99,7 @@ def _opens_a_name(tokens: list[str], words: list[Word], place: int, capitals_tel
 
 
 def _named(tokens: list[str], before: str) -> Iterator[Term]:
-    """A run of name words, split where a place leads into another name, as in "Texas Democrat Ann Lee"."""
+    """A run of name words, split where a place leads into another name, as in "Texas Ann Lee"."""
     name = " ".join(tokens)
     head = tokens[-1].lower()
     if name.lower() in _GENERIC:
@@ -108,7 +109,7 @@ def _named(tokens: list[str], before: str) -> Iterator[Term]:
     elif len(tokens) == 1 and "-" in name and not _is_place(name) and _is_place(name.partition("-")[0]):
         for part in filter(_is_place, name.split("-")):  # "US-led", "Russia-Ukraine"
             yield from _named([part], before)
-    elif _is_place(name) or (len(tokens) > 1 and (head in _VENUE_WORDS or tokens[0].lower() in ("lake", "mount"))):
+    elif _is_place(name) or (len(tokens) > 1 and (head in _VENUE_WORDS or tokens[0].lower() in _VENUE_OPENINGS)):
         yield Term(Role.VENUE, name, name.lower().replace(".", ""))
     elif len(tokens) > 2 and head not in _BODY_WORDS and _is_place(tokens[0]):
         yield from _named(tokens[:1], before)
