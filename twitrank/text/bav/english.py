@@ -10,7 +10,7 @@ from twitrank.text.places import find_places, locate
 from twitrank.text.tokens import URL
 
 _TOKEN = re.compile(r"(?:[A-Z]\.){2,}|@\w+|n't\b|'[a-z]{1,2}\b|\w+?(?=n't\b)|\w+(?:(?:[-&]|'(?=[A-Z]\w))\w+)*|[^\s#]")
-_BARE_LINK = re.compile(r"\b[\w.-]{1,60}\.[a-z]{2,6}/\S*")
+_BARE_LINK = re.compile(r"\b[\w.-]{1,60}\.[a-z]{2,12}/\S*")
 _CAMEL_CASE_TAG = re.compile(r"#((?:[A-Z][a-z]+){2,})\b")
 _HUMP = re.compile(r"(?<=[a-z])(?=[A-Z])")
 _SENTENCE_BREAKS = frozenset(".:!?|\"'“‘-–—[(*")
@@ -19,8 +19,8 @@ _BEFORE_A_NOUN = frozenset(["DT", "PRP$", "JJ", "JJS", "POS"])
 _AUXILIARIES = frozenset(["have", "do"])
 _LOCATIVES = frozenset(["in", "near", "across", "outside", "off"])
 _VENUE_WORDS = frozenset(
-    "airport avenue bay beach bridge canal city coast county district falls harbor harbour hill island islands lake mount "  # noqa: SIM905
-    "mountains ocean park province river road sea square stadium station street valley".split()
+    "airport avenue bay beach bridge canal city coast county district falls harbor harbour hill island islands "  # noqa: SIM905
+    "lake mount mountains ocean park province river road sea square stadium station street valley".split()
 )
 _VENUE_OPENINGS = frozenset(["cape", "fort", "lake", "mount", "port"])
 _BODY_WORDS = frozenset(
