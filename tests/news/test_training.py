@@ -212,6 +212,13 @@ def test_importance_is_fair_to_a_small_platform_and_follows_the_account_within_o
     assert island.importance > verdict(FERRY, author="valley_daily").importance
 
 
+def test_an_outlet_below_the_cut_has_its_own_level(town):
+    add_outlet("gossip_daily", chatter(60), reach=5000)
+    train(Log())
+    assert "gossip_daily" not in experts()
+    assert verdict(FERRY, author="gossip_daily").value > 10 * verdict(FERRY, author="valley_daily").value
+
+
 def test_the_report_compares_the_papers_methods_on_later_posts(town):
     train(Log())
     detection, sorting = live_report()["detection_later"], live_report()["sorting_later"]

@@ -107,7 +107,7 @@ def rank_curve(real: np.ndarray, predicted: np.ndarray) -> list[float]:
 
 
 def _compare_sorting(corpus: Corpus) -> dict[str, Any]:
-    earlier, later = _split(corpus.valued.latest(_MOST_POSTS))
+    earlier, later = _split(corpus.valued(published=True).latest(_MOST_POSTS))
     tests = {"sorting_later": later}
     if not corpus.use_ratings:
         tests["sorting_rated"] = corpus.rated

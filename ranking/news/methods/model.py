@@ -21,7 +21,7 @@ from twitrank.posts.record import PostRecord
 class Verdict(NamedTuple):
     is_news: bool
     probability: float
-    importance: float  # 0 to 1, against the post's own platform: 0.5 is a typical post by an expert there
+    importance: float  # 0 to 1, against the post's own platform: 0.5 is a typical post by an outlet there
     behavior: tuple[str, ...]
     actors: tuple[str, ...]
     venues: tuple[str, ...]
@@ -34,6 +34,7 @@ class Corpus:
 
     news: Posts  # by the experts
     pa_scores: dict[str, float]
+    below_the_cut: Posts  # by the other candidates
     ordinary: Posts
     parodies: set[str]
     headlines: list[str]
@@ -42,10 +43,11 @@ class Corpus:
     rated: Posts
     use_ratings: bool
 
-    @property
-    def valued(self) -> Posts:
-        """The posts that importance is learned from."""
-        return self.rated if self.use_ratings else self.news.with_values()
+    def valued(self, *, published: bool) -> Posts:
+        """The posts that importance is learned from. The default takes every outlet's, as their news is sorted too."""
+        if self.use_ratings:
+            return self.rated
+        return (self.news if published else Posts.join([self.news, self.below_the_cut])).with_values()
 
     def fit_sorter(self, valued: Posts, *, published: bool) -> PublishedSorter | Sorter:
         if published:
@@ -70,7 +72,7 @@ class LanguageModel:
             detector = Detector.fit(corpus.news, corpus.ordinary, corpus.parodies, corpus.headlines)
             detector = detector.corrected_by(corpus.marked, corpus.marks, panel.vote(corpus.marked))
         announce("learning importance")
-        valued = corpus.valued
+        valued = corpus.valued(published=published)
         sorter = corpus.fit_sorter(valued, published=published) if len(valued) >= FEWEST_VALUES else None
         return cls(corpus.news.language, panel, detector, sorter)
 

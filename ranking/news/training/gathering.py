@@ -25,6 +25,7 @@ from twitrank.errors import UserError
 FEWEST_HEADLINES = 20
 MOST_BY_AN_EXPERT = 20_000
 _MOST_ORDINARY = 300_000
+_MOST_BELOW_THE_CUT = 30_000
 _MOST_BY_EDITORS = 50_000
 _PIN = "pin one on the Experts page or with --expert HANDLE"
 
@@ -41,7 +42,7 @@ class Gathered:
     notes: list[str]
 
 
-def gather(language: str, profiles: Profiles, settings: ExpertSettings) -> Gathered:
+def gather(language: str, profiles: Profiles, settings: ExpertSettings, *, published: bool) -> Gathered:
     posts = written_in(language)
     unmarked = posts.filter(news_mark=None)
     ordinary = read(unmarked.exclude(account__in=profiles.not_ordinary)[:_MOST_ORDINARY], language, beta=settings.beta)
@@ -64,6 +65,9 @@ def gather(language: str, profiles: Profiles, settings: ExpertSettings) -> Gathe
             f"import more headlines or the posts of more outlets, or {_PIN}."
         )
 
+    others = [candidate.account for candidate in candidates if not candidate.is_expert]
+    timeline_length = _MOST_BELOW_THE_CUT // max(len(others), 1)
+    below = [read(unmarked.filter(account=other)[:timeline_length], language, beta=settings.beta) for other in others]
     marked = read(posts.exclude(news_mark=None)[:_MOST_BY_EDITORS], language, value="news_mark__is_news")
     rated_posts = posts.filter(importance_ratings__isnull=False).annotate(rating=Avg("importance_ratings__value"))
     rated = read(rated_posts[:_MOST_BY_EDITORS], language, value="rating")
@@ -71,6 +75,7 @@ def gather(language: str, profiles: Profiles, settings: ExpertSettings) -> Gathe
     corpus = Corpus(
         news=Posts.join(timelines),
         pa_scores={key_of(candidate.account): candidate.pa for candidate, _ in experts},
+        below_the_cut=Posts.join([Posts.from_rows(language, []), *below]),
         ordinary=ordinary,
         parodies=profiles.parodies,
         headlines=headlines,
@@ -79,7 +84,7 @@ def gather(language: str, profiles: Profiles, settings: ExpertSettings) -> Gathe
         rated=rated,
         use_ratings=wants_ratings and len(rated) >= FEWEST_VALUES,
     )
-    return Gathered(corpus, candidates, experts, _notes(corpus, wants_ratings))
+    return Gathered(corpus, candidates, experts, _notes(corpus, wants_ratings, published))
 
 
 def _lacks(
@@ -109,14 +114,14 @@ def _lacks(
     return lacks
 
 
-def _notes(corpus: Corpus, wants_ratings: bool) -> list[str]:
+def _notes(corpus: Corpus, wants_ratings: bool, published: bool) -> list[str]:
     notes = []
     if wants_ratings and not corpus.use_ratings:
         notes.append(
             f"Only {len(corpus.rated)} posts are rated, of the {FEWEST_VALUES} needed, so importance is learned from "
             "spread. Editors rate posts on a story's page."
         )
-    if (valued := len(corpus.valued)) < FEWEST_VALUES:
+    if (valued := len(corpus.valued(published=published))) < FEWEST_VALUES:
         days = site.COUNTS_SETTLE_AFTER.total_seconds() / 86_400
         notes.append(
             f"All posts will count as equally important: {valued} of the experts' posts have repost counts taken "

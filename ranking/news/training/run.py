@@ -74,9 +74,10 @@ def _announcer(progress: Progress, language: str, done: int, total: int) -> Call
 def _train_language(
     language: str, method: str, profiles: Profiles, settings: ExpertSettings, announce: Callable[[str], None]
 ) -> _Part:
+    published = method == "published"
     announce("selecting experts")
-    gathered = gather(language, profiles, settings)
-    model = LanguageModel.fit(gathered.corpus, published=method == "published", announce=announce)
+    gathered = gather(language, profiles, settings, published=published)
+    model = LanguageModel.fit(gathered.corpus, published=published, announce=announce)
     announce("comparing with the paper's methods")
     experts = [
         Expert(account=candidate.account, language=language, place=place, newest_key=newest)
@@ -110,7 +111,7 @@ def _describe(gathered: Gathered, model: LanguageModel, settings: ExpertSettings
         "notes": gathered.notes,
         "candidates": list(map(_describe_candidate, candidates, averages)),
         "cut": _describe_cut(candidates, settings),
-        "cut_at_a_drop": not settings.k and len(candidates) >= FEW_CANDIDATES,
+        "cut_by_professionalism": not settings.k and len(candidates) < FEW_CANDIDATES,
         "importance_from": "ratings" if corpus.use_ratings else "spread",
         "cleaning": model.detector and model.detector.cleaning,
         "counts": {
@@ -119,7 +120,7 @@ def _describe(gathered: Gathered, model: LanguageModel, settings: ExpertSettings
             "ordinary_posts": len(corpus.ordinary),
             "headlines": len(corpus.headlines),
             "marks": len(corpus.marked),
-            "importance_values": len(corpus.valued),
+            "importance_values": len(corpus.valued(published=not model.detector)),
         },
     }
 

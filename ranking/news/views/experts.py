@@ -37,11 +37,13 @@ def _pa_curve(report: dict[str, Any]) -> SafeString:
     candidates = report["candidates"]
     k = sum(candidate["above_the_cut"] for candidate in candidates)
     is_one_cut = k and all(candidate["above_the_cut"] for candidate in candidates[:k])
-    beside = {"moving_average": "Moving average"} if report["cut_at_a_drop"] else {"professionalism": "Professionalism"}
-    series = [
-        Series(label, range(1, len(candidates) + 1), [candidate[name] for candidate in candidates])
-        for name, label in ({"pa": "PA score"} | beside).items()
-    ]
+    lines = {"PA score": [candidate["pa"] for candidate in candidates]}
+    if report["cut_by_professionalism"]:
+        lines["Professionalism"] = [candidate["professionalism"] for candidate in candidates]
+        lines["Professionalism needed"] = [0.5] * len(candidates)
+    else:
+        lines["Moving average"] = [candidate["moving_average"] for candidate in candidates]
+    series = [Series(label, range(1, len(candidates) + 1), values) for label, values in lines.items()]
     return line_chart("PA score by rank", series, "Rank", "Score", marker=(k, f"k = {k}") if is_one_cut else None)
 
 
