@@ -117,7 +117,7 @@ def top_up(progress: Progress) -> str:
     last_batch = newest_batch()
     behind = _growing().filter(gathered_batch__lt=last_batch)
     drawn = Count("candidates", filter=Q(candidates__source=STORED, candidates__leads=True))
-    rooms = {query: 2 * query.candidate_limit - query.drawn for query in behind.annotate(drawn=drawn)}
+    rooms: dict[Query, int] = {query: 2 * query.candidate_limit - query.drawn for query in behind.annotate(drawn=drawn)}
     queries = [query for query, room in rooms.items() if room > 0]
     first = min((query.gathered_batch for query in queries), default=last_batch)
     batches = list(Batch.objects.filter(pk__gt=first, pk__lte=last_batch).order_by("pk")[:_BATCHES_A_TURN])
