@@ -31,7 +31,7 @@ class Encoder:
         for place, text in enumerate(texts):
             ids = self._tokenizer.encode(text, padding=None).ids
             by_length[len(ids)].append((place, ids))
-        vectors = {}
+        vectors: dict[int, np.ndarray] = {}
         for batch in (batch for equal in by_length.values() for batch in chunks(equal, _TEXTS_A_RUN)):
             places, rows = zip(*batch, strict=True)
             tokens = np.array(rows, np.int64)

@@ -73,16 +73,18 @@ class Experiment:
         }
 
     def report(self) -> dict[str, Any]:
-        wording = self.ranker.plain if isinstance(self.ranker, BoostedRanker) else self.ranker
-        has_words = isinstance(wording, LogisticRanker)
         return self.figures() | {
             "learning_curve": [] if self.too_few else self.comparison.learning_curve(),
             "weights": group_weights(self.ranker, self.examples),
-            "words": telling_words(wording.words, graded_texts(self.examples))  # type: ignore[attr-defined]
-            if has_words
-            else {"for": [], "against": []},
+            "words": self._telling_words(),
             "held_out": None,
         }
+
+    def _telling_words(self) -> dict[str, list[tuple[str, float]]]:
+        ranker = self.ranker.plain if isinstance(self.ranker, BoostedRanker) else self.ranker
+        if not isinstance(ranker, LogisticRanker):
+            return {"for": [], "against": []}
+        return telling_words(ranker.words, graded_texts(self.examples))
 
     def _notes(self, model_labelled: bool) -> list[str]:
         measured, alike = not self.too_few, len(self.graded) - len(self.examples)

@@ -39,7 +39,8 @@ def write_run(out: TextIO, progress: Progress) -> None:
 
 def run_lines(example: Example, scores: np.ndarray, tag: str, progress: Progress) -> Iterator[str]:
     """The score column counts down, since trec_eval ignores the rank and would break ties in its own way."""
-    post_ids, ranked = _post_ids(example), {}
+    post_ids = _post_ids(example)
+    ranked: dict[str, int] = {}
     for key in example.candidate_ids[best_first(scores)].tolist():
         if (post_id := post_ids.get(key)) is None:
             continue  # removed a moment ago

@@ -48,7 +48,7 @@ def _incumbent_scores(experiment: Experiment, live: LiveModel) -> dict[int, np.n
     in the challenger's folds. Queries that only a starter saw cannot be held out at all.
     """
     examples, scores = experiment.examples, {}
-    if any(example.query_id in live.query_ids for example in examples):
+    if live.version and any(example.query_id in live.query_ids for example in examples):
         arrays = arrays_of(ModelVersion.objects.get(pk=live.version))
         then = dict(zip(np.cumsum(arrays["graded_id_steps"]).tolist(), arrays["grades"].tolist(), strict=True))
         earlier = [

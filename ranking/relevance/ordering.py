@@ -1,6 +1,6 @@
 """The jobs that keep the desk's smart order up to date."""
 
-from datetime import datetime
+from collections.abc import Hashable
 from functools import lru_cache
 
 import numpy as np
@@ -10,7 +10,6 @@ from judging.queries.models import Candidate, Query
 from ranking.relevance.dataset import candidate_list, context_of
 from ranking.relevance.live import LiveModel, live_model
 from ranking.relevance.methods.examples import UNGRADED
-from ranking.relevance.methods.records import QueryContext
 from ranking.relevance.methods.smart_order import SmartOrder
 from ranking.relevance.starters import current_starter
 from twitrank.progress import Progress
@@ -25,9 +24,8 @@ def reorder(progress: Progress, query_id: int) -> None:
     rows = {row[0]: row[1:] for row in candidates.values_list("pk", "grade", "needed", "priority")}
     if query is None or not any(needed for _, needed, _ in rows.values()):
         return
-    ids, order = _prepare(
-        query, context_of(query), query.seed, query.created_at, live_model().version, tuple(sorted(rows))
-    )
+    inputs = (context_of(query), query.seed, query.created_at, live_model().version, frozenset(rows))
+    ids, order = _prepare(query, inputs)
     if order is None:
         return
     # A candidate that came or went since the rows were read has woken this job again.
@@ -47,8 +45,8 @@ def reorder_all(progress: Progress) -> None:
 
 
 @lru_cache(maxsize=8)
-def _prepare(query: Query, *_what_it_depends_on: QueryContext | int | datetime | tuple | None) -> tuple:
-    """The part that no grade changes, kept while editors work through a query."""
+def _prepare(query: Query, _inputs: Hashable) -> tuple[np.ndarray, SmartOrder | None]:
+    """The part that no grade changes, kept for as long as `_inputs` stay the same."""
     pool, ids, _, copy_keys = candidate_list(query)
     if not pool.size:
         return ids, None

@@ -18,7 +18,6 @@ from ranking.relevance.methods.rankers import LogisticRanker
 from ranking.relevance.methods.rankers.base import Saved
 from ranking.relevance.methods.rankers.wording import strongest
 from ranking.relevance.methods.records import QueryContext
-from twitrank.commands import replacing
 from twitrank.errors import UserError
 
 SHIPPED = Path(__file__).parent / "starter"
@@ -58,6 +57,8 @@ def _read(folder: Path) -> Starter:
 
 
 def write_starter(folder: Path, ranker: LogisticRanker, queries: Iterable[QueryContext]) -> None:
+    from twitrank.commands import replacing  # which web processes need not load
+
     parameters, arrays = LogisticRanker(ranker.weights.round(4), strongest(ranker.words, _MOST_WORDS)).save()
     seen = " ".join(sorted(query.fingerprint for query in queries))
     weights = ",\n".join(f"    {json.dumps(name)}: {json.dumps(pair)}" for name, pair in parameters["weights"].items())

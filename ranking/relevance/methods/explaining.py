@@ -45,9 +45,8 @@ class Reasons:
             i for i in np.argsort(-abs(contributions)) if min(abs(contributions[i]), abs(sides[i])) > _NEGLIGIBLE
         ]
         return [
-            Reason(group.name, group.high if sides[i] > 0 else group.low, float(contributions[i]))
+            Reason(self.groups[i].name, self.groups[i].phrase(sides[i] > 0), float(contributions[i]))
             for i in telling[:most]
-            for group in [self.groups[i]]
         ]
 
 

@@ -39,7 +39,7 @@ def describe_split(queries: int) -> str:
 
 def out_of_fold(examples: Sequence[Example], split: Split, fit: Fit) -> list[np.ndarray]:
     """Each example's scores."""
-    scores = {}
+    scores: dict[int, np.ndarray] = {}
     for tested in split:
         ranker = fit([example for place, example in enumerate(examples) if place not in tested])
         scores |= {place: ranker.scores(examples[place].signals) for place in tested}

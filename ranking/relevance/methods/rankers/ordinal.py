@@ -100,6 +100,7 @@ def _penalty(values: Sequence[np.ndarray], names: Sequence[str], prior: np.ndarr
     does not: graders of pools that are all on topic must not teach the search page that the words hardly matter.
     """
     variance = sum((rows**2).sum(axis=0, dtype=float) for rows in values) / sum(map(len, values))
+    # The untrained ranker has a single weight, which is a guess.
     learned = prior.any(axis=0) & (np.count_nonzero(prior[0]) > 1)
     strength = np.where(learned, _STRENGTH_IF_LEARNED, _STRENGTH) * (variance + _SMALLEST_SPREAD**2)
     correlation = np.array([0 if GROUP_OF[name].name in _TOPICAL else _CARRIED_OVER for name in names])

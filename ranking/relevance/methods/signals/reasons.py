@@ -19,6 +19,9 @@ class Group(NamedTuple):
     signals: tuple[str, ...]
     merit: bool = False
 
+    def phrase(self, is_high: bool) -> str:
+        return self.high if is_high else self.low
+
 
 def _group(name: str, title: str, high: str, low: str, signals: str = "", *, merit: bool = False) -> Group:
     return Group(name, title, high, low, tuple((signals or name).split()), merit)

@@ -21,7 +21,7 @@ class Meaning(NamedTuple):
 
     @property
     def known(self) -> np.ndarray:
-        return self.posts.any(axis=1)
+        return np.asarray(self.posts.any(axis=1))
 
 
 def semantic_signals(meaning: Meaning, first_pass: np.ndarray) -> Columns:
