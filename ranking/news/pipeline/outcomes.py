@@ -37,20 +37,20 @@ def judge(stamps: dict[int, int], scorer: Scorer | None) -> list[Outcome]:
     span = {"pk__gte": keys[0], "pk__lte": keys[-1]}
     marks = dict(NewsMark.objects.filter(**span).values_list("pk", "is_news"))
     reports = Report.objects.filter(**span).values_list("pk", "story", "wording", "contradicts", "story__settled")
-    places = {key: rest for key, *rest in reports}
+    places = {row[0]: row[1:] for row in reports}
 
     outcomes = {key: Outcome(key, stamps[key], key in places) for key in keys}
     now = timezone.now()
     for post, verdict in zip(posts, verdicts, strict=True):
         outcome = outcomes[post.pk]
-        *place, settled = places.get(post.pk, (0, 0, None, False))
+        story, wording, contradicts, settled = places.get(post.pk, (0, 0, None, False))
         if verdict is None:
             outcome.unscored_language = post.language if scorer else ""
         elif abs(verdict.probability - 0.5) <= _DOUBT and post.pk not in marks:
             outcome.doubt = verdict.probability
         if marks.get(post.pk, settled or (verdict is not None and verdict.is_news)):
             item = outcome.item = describe(post.pk, post.created_at.timestamp() / 3600, post.text)
-            item.story, item.wording, item.contradicts = place
+            item.story, item.wording, item.contradicts = story, wording, contradicts
             headline = split_headline(post.text)
             outcome.member = _member(post, headline, verdict, item, now, post.pk in marks)
             if verdict:

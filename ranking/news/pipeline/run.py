@@ -90,5 +90,8 @@ def _group(outcomes: Sequence[Outcome]) -> dict[int, int]:
     reports = Report.objects.values_list("pk", "terms", "opening", "story", "wording")
     earlier = reports.filter(pk__lte=newest, pk__gte=oldest - _REACH).order_by("-pk")[:NEIGHBOURS]
     later = reports.filter(pk__gt=newest, pk__lte=min(newest + _REACH, 2**63 - 1)).order_by("pk")[: NEIGHBOURS // 3]
-    placed = [Item(key, key / _KEYS_AN_HOUR, *rest) for key, *rest in [*reversed(list(earlier)), *later]]
+    placed = [
+        Item(key, key / _KEYS_AN_HOUR, bytes(terms), opening, story, wording)
+        for key, terms, opening, story, wording in [*reversed(list(earlier)), *later]
+    ]
     return group(placed, arriving, set(Story.objects.filter(settled=True).values_list("pk", flat=True)))

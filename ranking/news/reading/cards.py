@@ -57,7 +57,7 @@ class Card:
 
     @property
     def search_url(self) -> str:
-        return f"/?{urlencode({'q': self.search_words, 'story': self.story.pk})}#search"
+        return f"/?{urlencode({'q': self.search_words, 'story': self.story.pk})}"
 
     def as_json(self, site: str) -> dict[str, Any]:
         story, lead = self.story, self.story.lead
@@ -111,4 +111,4 @@ def load_cards(story_ids: Iterable[int], *, hidden_too: bool = False) -> list[Ca
 
 
 def _account_json(account: Account | None) -> dict[str, str] | None:
-    return account and {"handle": account.handle, "name": account.name, "platform": account.platform}
+    return {"handle": account.handle, "name": account.name, "platform": account.platform} if account else None
