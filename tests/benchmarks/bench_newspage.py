@@ -66,6 +66,7 @@ def run(report):
             report.add(f"Detect, sort and group {name}: stored posts, saved", speed, "posts/s", at_least=target)
             if language == "en":
                 site.serve()
+                time_news_pages(report, site, site.sign_in(), "real posts")
                 delays = live_delays(site, folder / "sort.csv.gz")
                 report.add("From stored to on the page, slowest while posts flow", max(delays), "s", at_most=2)
 

@@ -16,6 +16,7 @@ DETAIL = "ferries kept in port and hundreds of travellers left to sleep in the t
         (f"{LONG}. Ferries stay in port until Monday.", LONG, "Ferries stay in port until Monday."),
         (f"{LONG} in the north, with {DETAIL}", f"{LONG} in the north…", f"…with {DETAIL}"),
         ("【支持转发！临江大桥今晨恢复双向通车】", "临江大桥今晨恢复双向通车", ""),
+        ("Harbour desk\n\nFerries stay in port", "Harbour desk: Ferries stay in port", ""),
         ("iPhone sales fall in the U.S.", "iPhone sales fall in the U.S.", ""),
         (
             "#江城快讯#【#临江大桥封闭# 车辆请绕行】今晨江水上涨 \u200b...展开全文",

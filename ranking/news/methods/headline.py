@@ -88,8 +88,8 @@ def _spaced(plain: str) -> Headline:
     lines = [line for line in map(_tidy_line, _LABEL.sub("", _BARE_LINK.sub("", plain)).splitlines()) if line]
     if len(lines) > 1 and len(lines[0]) >= 30:
         title, rest = lines[0], " ".join(lines[1:])
-    else:
-        title, rest = " ".join(lines), ""
+    else:  # a short first line is a label
+        title, rest = (": " if lines and lines[0][-1].isalnum() else " ").join(lines[:2]), " ".join(lines[2:])
     if len(title) > 90:
         for end in _SENTENCE_END.finditer(title, 40):
             if not _ABBREVIATION.search(title, 0, end.start()) and _quotes_are_closed(title[: end.end()]):

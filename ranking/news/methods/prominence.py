@@ -11,6 +11,7 @@ T = TypeVar("T")
 
 HOURS_PER_POINT = 8  # a story loses in eight hours what twice the accounts would gain it
 _IMPORTANCE_POINTS = 3
+_VAGUENESS_POINTS = 0.4
 _FAIR_SHARE = 3  # stories a page for one account
 _CONTENDERS = 8
 _MUCH_CLEARER = 0.5
@@ -27,7 +28,7 @@ class Member(NamedTuple):
     language: str
     wording: int
     importance: float
-    clarity: float
+    clarity: float  # at most 1
     terms: bytes
 
 
@@ -54,10 +55,12 @@ def summarise(members: Sequence[Member]) -> Summary:
     reports = independent(members)
     originals = [member for member in members if not member.is_repost] or members
     importance = max(member.importance for member in originals)
-    weight = _IMPORTANCE_POINTS * importance + math.log2(len(reports))
+    lead = _clearest(originals, reports)
+    vagueness = min(1 - lead.clarity, 2)
+    weight = _IMPORTANCE_POINTS * importance + math.log2(len(reports)) - _VAGUENESS_POINTS * vagueness
     # Age runs from the middle report, so neither repeats nor one straggler can lift an old story.
     middle = statistics.median(report.posted_at.timestamp() for report in reports)
-    return Summary(_clearest(originals, reports), reports, importance, weight, weight + time_points(middle))
+    return Summary(lead, reports, importance, weight, weight + time_points(middle))
 
 
 def time_points(timestamp: float) -> float:
