@@ -8,6 +8,7 @@ from sklearn.linear_model import LogisticRegression
 from ranking.relevance.methods.explaining import Reasons, group_weights
 from ranking.relevance.methods.rankers import METHODS, fit_ranker, load_ranker
 from ranking.relevance.methods.rankers.base import Saved
+from ranking.relevance.methods.rankers.logistic import COLUMNS
 from ranking.relevance.methods.rankers.trees import Forest
 from ranking.relevance.methods.signals.semantic import Meaning
 from ranking.relevance.methods.validation import ndcg_by_query, out_of_fold, split_by_query, thinned
@@ -151,3 +152,12 @@ def test_each_query_is_tested_once_and_never_by_a_model_that_saw_it(queries, siz
     assert list(map(len, split)) == sizes
     assert sorted(place for tested in split for place in tested) == list(range(queries))
     assert trained_on == [set(range(queries)) - set(tested) for tested in split]
+
+
+def test_a_reason_is_left_out_where_its_phrase_would_be_untrue():
+    signals, weights = example(0).signals, np.zeros_like(UNTRAINED.weights)
+    most_alike = int(signals.column("like_best_30").argmax())
+    for weight, labels in ((1, ["Says what the best matches say"]), (-1, [])):
+        weights[:, COLUMNS.index("like_best_30")] = weight
+        reasons = Reasons(replace(UNTRAINED, weights=weights).explain(signals))
+        assert [reason.label for reason in reasons.of(most_alike, 4)] == labels

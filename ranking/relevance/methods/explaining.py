@@ -16,6 +16,8 @@ from twitrank.text.plain import own_words
 from twitrank.text.tokens import STOP_WORDS, tokenize
 
 _NEGLIGIBLE = 1e-4
+# These groups overlap, so one may merely correct another. Its phrase is then untrue, which its plainest signal shows.
+_WITNESSES = {"feedback": "like_best_30", "burst": "burst_12h", "meaning": "means_best_20"}
 _QUERIES_TO_WEIGH = 60
 _WORDS_SHOWN = 15
 _WORD = re.compile(r"[^\W\d_]+")
@@ -38,6 +40,10 @@ class Reasons:
         leading = explanation.values[:, [names.index(group.signals[0]) for group in self.groups]]
         # Positive where a group's "high" phrase is the one that fits the post.
         self.sides = np.where([group.merit for group in self.groups], self.contributions, leading)
+        for place, group in enumerate(self.groups):
+            if group.name in _WITNESSES:
+                witness = explanation.values[:, names.index(_WITNESSES[group.name])]
+                self.sides[witness * self.sides[:, place] < 0, place] = 0
 
     def of(self, post: int, most: int) -> list[Reason]:
         contributions, sides = self.contributions[post], self.sides[post]
@@ -69,15 +75,19 @@ def group_weights(ranker: Ranker, examples: Sequence[Example]) -> list[dict[str,
 
 
 def telling_words(words: Lookup, texts: Iterable[str]) -> dict[str, list[tuple[str, float]]]:
-    """The words in these texts that count most for and against a post, in their commonest spelling."""
+    """The words that count most for and against these texts, by weight and frequency, in their commonest spelling."""
     spellings: dict[str, str] = {}
-    for word, _ in Counter(word for text in texts for word in _WORD.findall(own_words(text).lower())).most_common():
+    uses: Counter[str] = Counter()
+    for word, count in Counter(word for text in texts for word in _WORD.findall(own_words(text).lower())).most_common():
         for token in tokenize(word):
             if token not in STOP_WORDS and len(token) > 1:
                 spellings.setdefault(token, word if word.isascii() else token)
-    weights = words.get(word_keys(term_keys(spellings))).sum(axis=1).tolist()
-    ordered = sorted(zip(spellings.values(), (round(w, 3) for w in weights), strict=True), key=lambda pair: -pair[1])
-    return {
-        "for": [pair for pair in ordered[:_WORDS_SHOWN] if pair[1] > 0],
-        "against": [pair for pair in ordered[::-1][:_WORDS_SHOWN] if pair[1] < 0],
-    }
+                uses[token] += count
+    weights = dict(zip(spellings, words.get(word_keys(term_keys(spellings))).sum(axis=1).tolist(), strict=True))
+
+    def strongest(sign: int) -> list[tuple[str, float]]:
+        leaning = [token for token, weight in weights.items() if sign * weight > _NEGLIGIBLE]
+        shown = sorted(leaning, key=lambda token: -abs(weights[token]) * uses[token] ** 0.5)[:_WORDS_SHOWN]
+        return sorted(((spellings[token], round(weights[token], 3)) for token in shown), key=lambda w: -abs(w[1]))
+
+    return {"for": strongest(1), "against": strongest(-1)}
