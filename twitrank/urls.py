@@ -1,5 +1,3 @@
-from importlib.util import find_spec
-
 from django.urls import include, path
 
 from twitrank.health import health
@@ -19,7 +17,6 @@ urlpatterns = [path("health/", health, name="health")] + [
         "twitrank.jobs",
         "twitrank.people",
     )
-    if find_spec(app) and find_spec(f"{app}.urls")
 ]
 
 handler400 = "twitrank.error_pages.bad_request"
