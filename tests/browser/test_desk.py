@@ -221,14 +221,17 @@ def test_leaving_the_desk_gives_the_posts_back(page):
 
 
 def test_a_phone_has_big_buttons_in_reach_however_long_the_post(page_for, editor, live_server):
-    make_query("River flood " * 300 + "0")
+    make_query("River flood " * 300 + "0", "River flood " * 300 + "1")
     page = page_for(editor, viewport={"width": 360, "height": 640}, has_touch=True, is_mobile=True)
     page.goto("/judge/")
     button = page.get_by_role("button", name="Relevant")
     expect(button).to_be_in_viewport(ratio=1)
     assert min(button.bounding_box()["width"], button.bounding_box()["height"]) >= 64
+    page.wait_for_load_state("networkidle")
+    page.evaluate("scrollTo(0, 200)")
     button.tap()
-    assert saved(page) == {0: 2}
+    assert saved(page) == {1: 2}
+    assert page.evaluate("scrollY") == 0
 
 
 def test_a_key_decides_the_first_disagreement(page_for, admin, query):

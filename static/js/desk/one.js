@@ -70,7 +70,7 @@ function show() {
     noteField.value = card?.note ?? "";
     noteField.closest("details").open = Boolean(card?.note);
     [shown, shownAt] = [key, performance.now()];
-    if (card && stage.getBoundingClientRect().top < 0) scrollTo(0, 0);
+    if (card && startsOutOfSight()) scrollTo(0, 0);
   }
   select.value = card?.answer ?? "";
   for (const button of answers.querySelectorAll("button[value]")) {
@@ -87,6 +87,12 @@ function show() {
   if (justEnded) document.getElementById("onward").focus();
   const possible = { undo: undoable.length, back: place, forward: place < trail.length, open: card && linkOf(stage) };
   for (const [name, can] of Object.entries(possible)) form.querySelector(`[data-do=${name}]`).disabled = !can;
+}
+
+// On a phone, the event's panel stays on top of whatever scrolls under it.
+function startsOutOfSight() {
+  const [post, panel] = [stage, document.querySelector(".event")].map((part) => part.getBoundingClientRect());
+  return post.top < (panel.right > post.left ? panel.bottom : 0);
 }
 
 function tell(words, key) {
