@@ -228,7 +228,7 @@ def test_a_phone_has_big_buttons_in_reach_however_long_the_post(page_for, editor
     expect(button).to_be_in_viewport(ratio=1)
     assert min(button.bounding_box()["width"], button.bounding_box()["height"]) >= 64
     page.wait_for_load_state("networkidle")
-    page.evaluate("scrollTo(0, 200)")
+    page.evaluate("scrollTo(0, 400)")
     button.tap()
     assert saved(page) == {1: 2}
     assert page.evaluate("scrollY") == 0
