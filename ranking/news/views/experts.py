@@ -51,7 +51,7 @@ def _pa_curve(report: dict[str, Any]) -> SafeString:
 def experts_page(request: HttpRequest) -> HttpResponse:
     version = news_versions().filter(live=True).first()
     choices = list(ExpertChoice.objects.select_related("account").order_by("-pinned", "account__handle_key"))
-    context = language_context(request, version) | {"choices": choices}
+    context: dict[str, Any] = language_context(request, version) | {"choices": choices}
     if version:
         candidates, changed_at = context["report"]["candidates"], ExpertSettings.current().changed_at
         experts = Expert.objects.filter(version=version, language=context["language"]).defer("lesson")
