@@ -81,6 +81,7 @@ def test_the_default_rejects_an_outlets_own_greetings(town):
     add_outlet("harbour_news", ["Good morning! Here is what you need to start your day"] * 20)
     train(Log())
     assert not verdict("Good morning! Here is what you need for your weekend").is_news
+    assert not verdict(f"In Opinion: {FERRY}").is_news
     assert live_report()["cleaning"]["experts_not_news"] == 20
 
 

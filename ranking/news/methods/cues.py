@@ -51,7 +51,7 @@ _ENGLISH_WORDS = {
     ),
     "pointer": _any_of("this these here heres"),
     "explainer": _any_of("how why what"),
-    "comment": _any_of("opinion editorial column blog analysis review writes should"),
+    "comment": _any_of("opinion editorial column columnist essay blog analysis review writes should"),
 }
 _ENGLISH_PATTERNS = {
     "question": re.compile(r"\w\?(?!\w)").search,
@@ -62,6 +62,7 @@ _ENGLISH_PATTERNS = {
 }
 _ENGLISH_OPENINGS = {
     "flash": re.compile(r"breaking|just in|update|developing|more:|news flash|exclusive|alert").match,
+    "opinion": re.compile(r"(?:in |from )?@?\w*opinion\b(?! poll)|op-ed\b|editorial\b|column\b|comment:").match,
     "teaser": re.compile(
         r"(?:how|why|what|watch|see|meet|here|this|these|photos?|look|read|the (?:best|top|\d+)|\d\d? \w+s)\b"
     ).match,
@@ -96,13 +97,14 @@ _LONGEST_TEXT = 1000
 _SHORT = {"en": 35, "zh": 45}
 
 # Log odds of news: logistic regression on about 640 English and 620 Chinese model-labelled posts, rounded.
+# "opinion" is set, not fitted: a post that is headed so is no news, whatever its subject.
 _WEIGHTS = {
     "en": {
         "attribution": 1.6, "authority": 1.4, "event": 2.1, "number": 0.3, "flash": 0.4,
         "actor": 0.3, "venue": 1.4, "behavior": 1.4,
         "writer": -1.6, "reader": -1.0, "invitation": -0.9, "feeling": -1.3, "pointer": -1.1, "explainer": -0.9,
         "comment": -1.2, "question": -1.5, "exclamation": -1.6, "reply": -1.3, "emoji": -0.6, "teaser": -1.5,
-        "short": -0.9,
+        "short": -0.9, "opinion": -6.0,
     },
     "zh": {
         "headline": 1.1, "attribution": 2.0, "statement": 1.6, "date": 2.2, "authority": 1.0, "event": 0.8,

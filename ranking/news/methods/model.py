@@ -43,11 +43,16 @@ class Corpus:
     rated: Posts
     use_ratings: bool
 
+    @property
+    def outlets(self) -> Posts:
+        """The default cleans its labels, so it can also learn from candidates who post more than news."""
+        return Posts.join([self.news, self.below_the_cut])
+
     def valued(self, *, published: bool) -> Posts:
-        """The posts that importance is learned from. The default takes every outlet's, as their news is sorted too."""
+        """The posts that importance is learned from."""
         if self.use_ratings:
             return self.rated
-        return (self.news if published else Posts.join([self.news, self.below_the_cut])).with_values()
+        return (self.news if published else self.outlets).with_values()
 
     def fit_sorter(self, valued: Posts, *, published: bool) -> PublishedSorter | Sorter:
         if published:
@@ -69,7 +74,7 @@ class LanguageModel:
         panel, detector = Panel.fit(corpus.news, corpus.pa_scores, corpus.ordinary), None
         if not published:
             announce("cleaning labels and training the detector")
-            detector = Detector.fit(corpus.news, corpus.ordinary, corpus.parodies, corpus.headlines)
+            detector = Detector.fit(corpus.outlets, corpus.ordinary, corpus.parodies, corpus.headlines)
             detector = detector.corrected_by(corpus.marked, corpus.marks, panel.vote(corpus.marked))
         announce("learning importance")
         valued = corpus.valued(published=published)

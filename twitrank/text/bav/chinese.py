@@ -49,6 +49,7 @@ _CONTINENTS = frozenset(["亚洲", "欧洲", "非洲", "美洲", "中东"])
 _COMPANIES = frozenset(
     "华为 腾讯 百度 阿里 阿里巴巴 京东 三星 微软 谷歌 特斯拉 比亚迪 新浪 网易 波音 白宫 欧盟 北约".split()  # noqa: SIM905
 )
+_LONGEST_TEXT = 300
 _COMMON = 1500  # occurrences in jieba's corpus: a two-character "name" that is as frequent as this is a word
 
 
@@ -131,21 +132,23 @@ def _joined(name: str, role: Role | None, following: str) -> Role | None:
     return None
 
 
-def find_terms(text: str) -> list[Term]:
-    """Several times as fast as jieba's tagger, whose HMM weighs every tag at every character."""
+@lru_cache(maxsize=20_000)  # topics and stock phrases recur
+def _terms_in(run: str) -> tuple[Term, ...]:
+    if run[0] == "@":
+        return (Term(Role.ACTOR, run, run[1:]),)
     terms = []
-    for run in _RUN_OR_HANDLE.findall(_NOT_PROSE.sub(" ", text)):
-        if run[0] == "@":
-            terms.append(Term(Role.ACTOR, run, run[1:]))
+    name, role = "", None
+    for word in segment(run):
+        if (role or name in _SURNAMES) and role is not Role.BEHAVIOR and (joint := _joined(name, role, word)):
+            name, role = name + word, joint
             continue
-        name, role = "", None
-        for word in segment(run):
-            if (role or name in _SURNAMES) and role is not Role.BEHAVIOR and (joint := _joined(name, role, word)):
-                name, role = name + word, joint
-                continue
-            if role:
-                terms.append(Term(role, name, name))
-            name, role = word, _role(word)
         if role:
             terms.append(Term(role, name, name))
-    return terms
+        name, role = word, _role(word)
+    return (*terms, Term(role, name, name)) if role else tuple(terms)
+
+
+def find_terms(text: str) -> list[Term]:
+    """Several times as fast as jieba's tagger, whose HMM weighs every tag at every character."""
+    runs = _RUN_OR_HANDLE.findall(_NOT_PROSE.sub(" ", text[:_LONGEST_TEXT]))
+    return [term for run in runs for term in _terms_in(run)]
