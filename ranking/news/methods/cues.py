@@ -104,7 +104,7 @@ _WEIGHTS = {
         "actor": 0.3, "venue": 1.4, "behavior": 1.4,
         "writer": -1.6, "reader": -1.0, "invitation": -0.9, "feeling": -1.3, "pointer": -1.1, "explainer": -0.9,
         "comment": -1.2, "question": -1.5, "exclamation": -1.6, "reply": -1.3, "emoji": -0.6, "teaser": -1.5,
-        "short": -0.9, "opinion": -6.0,
+        "short": -0.9, "opinion": -10.0,
     },
     "zh": {
         "headline": 1.1, "attribution": 2.0, "statement": 1.6, "date": 2.2, "authority": 1.0, "event": 0.8,

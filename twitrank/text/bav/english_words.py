@@ -10,7 +10,7 @@ _NEVER_NAMES = (
     "september october november december jan feb aug sept oct nov dec i rt mt via amp breaking video watch live "
     "update photo photos exclusive ceo tv ok lol omg icymi am pm et gmt mr mrs ms dr sen rep gov gen sir "
     "president president-elect prime minister senator governor mayor judge mp mps premier deputy chief chair chairman "
-    "secretary leader christmas internet web covid covid-19 ebola coronavirus"
+    "secretary leader opinion christmas internet web covid covid-19 ebola coronavirus"
 )
 _PEOPLES = (
     "american british english french german russian chinese japanese korean indian israeli palestinian iranian iraqi "
