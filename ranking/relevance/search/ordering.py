@@ -1,7 +1,7 @@
 """The live ranker's order, with a floor under how much the search words count.
 
-A ranker that has only seen lists that were mostly on topic, or that has no signal for the words, would put any
-informative post with one of the words first. One that has learned to weigh them enough is left as it is.
+A ranker that gives them little weight, as the published one does, would put any informative post with just one of
+the words first. One that has learned to weigh them enough is left as it is.
 """
 
 from collections.abc import Sequence
