@@ -102,3 +102,54 @@ def test_guessing_at_one_name_locks_nobody_else_out(editor, reader):
     for _ in range(6):
         sign_in("editor", "a wrong guess")
     assert sign_in("reader", PASSWORD).status_code == 302
+
+
+def test_the_first_admins_link_dies_once_an_admin_is_added_another_way(client):
+    link = first_admin_link()
+    make_user("chief", Role.ADMIN)
+    assert client.get(link).status_code == 410 and User.objects.count() == 1
+
+
+def while_hashing(monkeypatch, happen):
+    set_password = User.set_password
+
+    def slowly(user, password):
+        monkeypatch.undo()
+        happen()
+        set_password(user, password)
+
+    monkeypatch.setattr(User, "set_password", slowly)
+
+
+@pytest.mark.parametrize("by_link", [False, True])
+def test_setting_a_password_does_not_undo_a_demotion_made_meanwhile(admin, as_admin, monkeypatch, by_link):
+    address = password_link(admin) if by_link else "/account/"
+    while_hashing(monkeypatch, lambda: User.objects.update(role=Role.READER))
+    as_admin.post(address, {"old_password": PASSWORD, "new_password1": NEW, "new_password2": NEW})
+    admin.refresh_from_db()
+    assert admin.check_password(NEW) and admin.role == Role.READER
+
+
+def test_a_name_taken_at_the_same_moment_leaves_the_invitation_open(as_admin, monkeypatch):
+    link = invite(as_admin)
+    while_hashing(monkeypatch, lambda: User.objects.create(username="newcomer"))
+    assert "has this name already" in join(link).text
+    assert join(link, "latecomer").status_code == 302
+
+
+def test_names_that_differ_in_the_case_of_an_accented_letter_clash(as_admin):
+    make_user("rédaction", Role.EDITOR)
+    assert "has this name already" in join(invite(as_admin), "RÉDACTION").text
+
+
+def test_an_invitation_works_only_while_its_maker_is_an_admin(as_admin):
+    link = invite(as_admin, Role.ADMIN)
+    User.objects.update(role=Role.EDITOR)
+    assert join(link).status_code == 410
+
+
+def test_a_password_link_does_not_come_back_with_a_removed_person(as_admin, editor):
+    link = password_link(editor)
+    as_admin.post(f"/people/{editor.pk}/", {"remove": ""})
+    as_admin.post(f"/people/{editor.pk}/", {"role": Role.EDITOR})
+    assert Client().get(link).status_code == 410

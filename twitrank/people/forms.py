@@ -1,7 +1,7 @@
 from django import forms
 from django.contrib.auth.forms import AuthenticationForm, BaseUserCreationForm
 
-from twitrank.people.models import AccessToken, Invitation, Role, User
+from twitrank.people.models import NAME_TAKEN, AccessToken, Invitation, Role, User
 
 
 class SignInForm(AuthenticationForm):
@@ -13,6 +13,13 @@ class JoinForm(BaseUserCreationForm):
         model = User
         fields = ["username"]
         help_texts = {"username": "Letters, digits and . _ - + @, with no spaces. Your grades will carry it."}
+
+    def clean_username(self) -> str:
+        # SQLite folds only ASCII letters. Two names that PostgreSQL holds equal would keep a site from moving there.
+        name = self.cleaned_data["username"]
+        if name.casefold() in map(str.casefold, User.objects.values_list("username", flat=True)):
+            raise forms.ValidationError(NAME_TAKEN)
+        return name
 
 
 class InvitationForm(forms.ModelForm):

@@ -14,9 +14,11 @@ from twitrank.people.models import Invitation, Role, User
 def first_admin_link() -> str | None:
     """A new one-time link for the first admin, for as long as no admin can sign in with a password."""
     Invitation.objects.filter(signs_in=True).delete()
-    if _admins().exclude(password__startswith=UNUSABLE_PASSWORD_PREFIX).exists():
-        return None
-    return Invitation(role=Role.ADMIN, signs_in=True).issue_link()
+    return Invitation(role=Role.ADMIN, signs_in=True).issue_link() if needs_first_admin() else None
+
+
+def needs_first_admin() -> bool:
+    return not _admins().exclude(password__startswith=UNUSABLE_PASSWORD_PREFIX).exists()
 
 
 def first_admin() -> User:
@@ -42,6 +44,13 @@ def password_link(user: User, by: User | None = None) -> str:
 
 
 @transaction.atomic
+def save_password(user: User) -> None:
+    """Only the password: hashing is slow, and a whole row would undo a demotion or removal made meanwhile."""
+    user.save(update_fields=["password"])
+    Invitation.objects.filter(user=user).delete()
+
+
+@transaction.atomic
 def change_membership(user: User, *, role: int, is_active: bool) -> None:
     admins = list(_admins().select_for_update())
     if not (role == Role.ADMIN and is_active):
@@ -51,5 +60,6 @@ def change_membership(user: User, *, role: int, is_active: bool) -> None:
         Invitation.objects.filter(invited_by=user).delete()
     if not is_active:
         user.tokens.all().delete()
+        Invitation.objects.filter(user=user).delete()
     user.role, user.is_active = role, is_active
     user.save(update_fields=["role", "is_active"])

@@ -10,7 +10,7 @@ from django.db.models.functions import Lower
 from django.urls import reverse
 from django.utils import timezone
 
-_NAME_TAKEN = "Somebody has this name already."
+NAME_TAKEN = "Somebody has this name already."
 
 
 class Role(models.IntegerChoices):
@@ -34,7 +34,7 @@ class User(AbstractBaseUser):
         max_length=150,
         unique=True,
         validators=[UnicodeUsernameValidator()],
-        error_messages={"unique": _NAME_TAKEN},
+        error_messages={"unique": NAME_TAKEN},
     )
     role = models.PositiveSmallIntegerField(choices=Role, default=Role.READER)
     is_active = models.BooleanField(default=True)
@@ -45,7 +45,7 @@ class User(AbstractBaseUser):
 
     class Meta:
         constraints = [
-            models.UniqueConstraint(Lower("username"), name="one_user_a_name", violation_error_message=_NAME_TAKEN)
+            models.UniqueConstraint(Lower("username"), name="one_user_a_name", violation_error_message=NAME_TAKEN)
         ]
 
     @property
@@ -80,7 +80,10 @@ class Secret(models.Model):
 
 class InvitationQuerySet(models.QuerySet["Invitation"]):
     def open(self) -> "InvitationQuerySet":
-        return self.filter(created_at__gt=timezone.now() - Invitation.LIFETIME).exclude(user__is_active=False)
+        by_an_admin = models.Q(invited_by=None) | models.Q(invited_by__role=Role.ADMIN, invited_by__is_active=True)
+        return self.filter(by_an_admin, created_at__gt=timezone.now() - Invitation.LIFETIME).exclude(
+            user__is_active=False
+        )
 
 
 class Invitation(Secret):

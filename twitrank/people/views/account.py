@@ -4,14 +4,14 @@ from django.conf import settings
 from django.contrib import messages
 from django.contrib.auth import update_session_auth_hash
 from django.contrib.auth.forms import PasswordChangeForm, SetPasswordForm
-from django.db.models import Q
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
 from django.views.decorators.http import require_POST
 
 from twitrank.people.access import Role, current_user, requires
 from twitrank.people.forms import TokenForm
-from twitrank.people.models import AccessToken, Invitation
+from twitrank.people.membership import save_password
+from twitrank.people.models import AccessToken
 
 
 @requires(Role.READER)
@@ -22,8 +22,8 @@ def account(request: HttpRequest) -> HttpResponse:
     password_form_class = PasswordChangeForm if user.has_usable_password() else SetPasswordForm
     password_form = password_form_class(user, None if wants_token else request.POST or None)
     if password_form.is_valid():
-        update_session_auth_hash(request, password_form.save())
-        Invitation.objects.filter(Q(user=user) | Q(signs_in=True) if user.is_admin else Q(user=user)).delete()
+        save_password(password_form.save(commit=False))
+        update_session_auth_hash(request, user)
         messages.success(request, f"Your password is set. Sign in with it and the name {user}.")
         return redirect("people:account")
 

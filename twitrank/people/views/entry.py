@@ -3,7 +3,7 @@
 from django.contrib import auth, messages
 from django.contrib.auth.forms import SetPasswordForm
 from django.contrib.auth.views import LoginView, LogoutView
-from django.db import transaction
+from django.db import IntegrityError, transaction
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
 from django.views.decorators.http import require_GET
@@ -11,8 +11,8 @@ from django.views.decorators.http import require_GET
 from twitrank.error_pages import problem
 from twitrank.people.access import anyone
 from twitrank.people.forms import JoinForm, SignInForm
-from twitrank.people.membership import first_admin
-from twitrank.people.models import Invitation, Role, User
+from twitrank.people.membership import first_admin, needs_first_admin, save_password
+from twitrank.people.models import NAME_TAKEN, Invitation, Role, User
 
 sign_in = anyone(LoginView.as_view(template_name="people/sign_in.html", authentication_form=SignInForm))
 sign_out = anyone(LogoutView.as_view())
@@ -22,7 +22,7 @@ sign_out = anyone(LogoutView.as_view())
 @require_GET
 def welcome(request: HttpRequest, token: str) -> HttpResponse:
     invitation = _open_invitation(token, signs_in=True)
-    if not (invitation and invitation.use_up()):
+    if not (invitation and invitation.use_up() and needs_first_admin()):
         return _spent(request, "`twitrank serve` prints a new one each time, until an admin has chosen a password.")
     return _admit(request, first_admin())
 
@@ -38,15 +38,29 @@ def join(request: HttpRequest, token: str) -> HttpResponse:
         if invitation.user
         else JoinForm(data, instance=User(role=invitation.role))
     )
-    if not form.is_valid():
-        return render(request, "people/join.html", {"form": form, "invitation": invitation})
-    user = form.save(commit=False)  # hashing is slow, so it is done before the write lock is taken
-    with transaction.atomic():
-        if not invitation.use_up():
-            return _spent(request, "Ask an admin for a new one.")
+    if form.is_valid():
+        user = form.save(commit=False)  # hashing is slow, so it is done before the write lock is taken
+        try:
+            saved = _redeem(invitation, user)
+        except IntegrityError:
+            form.add_error("username", NAME_TAKEN)
+        else:
+            if not saved:
+                return _spent(request, "Ask an admin for a new one.")
+            messages.success(request, f"You are signed in as {user}.")
+            return _admit(request, user)
+    return render(request, "people/join.html", {"form": form, "invitation": invitation})
+
+
+@transaction.atomic
+def _redeem(invitation: Invitation, user: User) -> bool:
+    if not invitation.use_up():
+        return False
+    if invitation.user:
+        save_password(user)
+    else:
         user.save()
-    messages.success(request, f"You are signed in as {user}.")
-    return _admit(request, user)
+    return True
 
 
 def _open_invitation(token: str, *, signs_in: bool) -> Invitation | None:
