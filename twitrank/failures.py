@@ -2,7 +2,7 @@
 
 import errno
 
-from django.db import InterfaceError, OperationalError
+from django.db import DataError, InterfaceError, OperationalError
 
 from twitrank.errors import UserError
 from twitrank.logs import without_secrets
@@ -18,7 +18,15 @@ def is_disk_full(error: BaseException) -> bool:
 
 def is_outage(error: BaseException) -> bool:
     """The database was out of reach or busy, so the same work may succeed in a moment."""
+    if getattr(error.__cause__, "sqlite_errorname", "") == "SQLITE_ERROR":  # a wrong statement, in the same class
+        return False
     return isinstance(error, OperationalError | InterfaceError) and not is_disk_full(error)
+
+
+def is_unstorable(error: BaseException) -> bool:
+    """A NUL character or a number past 64 bits has reached the database."""
+    signs = ("NUL (0x00)", "out of range", "too large to convert to SQLite")
+    return isinstance(error, DataError | OverflowError) and any(sign in str(error) for sign in signs)
 
 
 def plain_cause(error: BaseException) -> str | None:

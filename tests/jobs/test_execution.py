@@ -1,8 +1,10 @@
+import signal
 from datetime import timedelta
 
 import pytest
 from django.utils import timezone
 
+from twitrank.jobs.delivery import receive
 from twitrank.jobs.execution import MAX_INTERRUPTIONS, execute
 from twitrank.jobs.models import Job, State
 from twitrank.jobs.queue import enqueue
@@ -112,3 +114,42 @@ def test_the_list_costs_the_same_for_any_number_of_jobs(as_admin, admin, count_q
     for _ in range(5):
         ask("greet", user=admin)
     assert count_queries(as_admin, "/jobs/") == few
+
+
+@pytest.mark.parametrize("how", ["bug", "full"])
+def test_routine_work_shows_a_fault_and_tries_again_ever_more_slowly(as_admin, how):
+    job, minutes = ask("fail", key="poll", how=how), []
+    for _ in range(3):
+        Job.objects.update(next_run_at=timezone.now())
+        minutes.append(round((run(job).next_run_at - timezone.now()) / timedelta(minutes=1)))
+    assert (job.state, minutes) == (State.FAILED, [1, 2, 4])
+    page = as_admin.get(job.get_absolute_url()).text
+    assert "Failed" in page and "next run" in page and "Run now" in page
+    assert ask("fail", key="poll", how=how) == Job.objects.due().get()
+
+
+def test_routine_work_outlives_its_workers():
+    job = ask("greet", key="poll")
+    Job.objects.update(state=State.RUNNING, interruptions=MAX_INTERRUPTIONS - 1)
+    assert run(job).state == State.FAILED
+    Job.objects.active().update(next_run_at=timezone.now())
+    assert (run(job).state, job.failures) == (State.DONE, 0)
+
+
+def test_a_refusal_ends_routine_work_and_any_fault_ends_a_persons_job(admin):
+    assert not run(ask("fail", key="poll", how="user")).is_active
+    assert not run(ask("fail", key="train", user=admin, how="bug")).is_active
+
+
+def test_a_wrong_statement_is_a_fault_and_no_outage(transactional_db):
+    assert "A fault in TwitRank" in run(ask("misspell_a_table")).message
+
+
+def test_an_rq_worker_that_is_told_to_stop_hands_its_job_back_first():
+    job, states_when_rq_heard = ask("be_terminated"), []
+    before = signal.signal(signal.SIGTERM, lambda *_: states_when_rq_heard.append(Job.objects.get().state))
+    try:
+        receive(job.pk)
+    finally:
+        signal.signal(signal.SIGTERM, before)
+    assert states_when_rq_heard == [State.WAITING]

@@ -1,5 +1,6 @@
 """Job functions for the tests."""
 
+import signal
 from datetime import timedelta
 
 from django.db import OperationalError
@@ -8,6 +9,7 @@ from django.utils import timezone
 from twitrank.errors import UserError
 from twitrank.jobs import queue
 from twitrank.jobs.models import Job
+from twitrank.sql import select
 
 FAILURES = {
     "user": UserError("There are no grades yet."),
@@ -45,3 +47,11 @@ def be_cancelled(progress):
     queue.cancel(Job.objects.get())
     progress.report(1)
     return "went on"
+
+
+def misspell_a_table(progress):
+    select("SELECT * FROM no_such_table")
+
+
+def be_terminated(progress):
+    signal.raise_signal(signal.SIGTERM)

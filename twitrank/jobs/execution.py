@@ -20,6 +20,7 @@ from django.db import Error, connection, transaction
 from django.utils import timezone
 from django.utils.module_loading import import_string
 
+from twitrank.errors import UserError
 from twitrank.failures import is_outage, plain_cause
 from twitrank.jobs.models import Job, State
 from twitrank.jobs.queue import RunAgain
@@ -33,6 +34,9 @@ MAX_INTERRUPTIONS = 3
 _MAX_LOG_CHARACTERS = 100_000
 _SECONDS_BETWEEN_REPORTS = 0.5
 _OUTAGE_PAUSE = timedelta(seconds=3)
+_FIRST_PAUSE = timedelta(minutes=1)  # after recurring work has failed
+_MAX_DOUBLINGS = 8
+_CLEAN_RECORD: dict[str, Any] = {"interruptions": 0, "failures": 0}
 
 
 class ClaimLost(BaseException):
@@ -121,11 +125,11 @@ def _claim(job_id: int) -> Job | None:
 def _run(job: Job, progress: JobProgress) -> None:
     if job.interruptions >= MAX_INTERRUPTIONS:
         cause = f"Its worker died {MAX_INTERRUPTIONS} times while running it. The machine may be short of memory."
-        return _end(progress, State.FAILED, cause)
+        return _fail(progress, cause)
     try:
         result = import_string(job.function)(progress, **job.arguments)
     except RunAgain as wish:
-        _end(progress, State.WAITING, wish.reason, again_at=wish.at, interruptions=0, checkpoint=progress.checkpoint)
+        _end(progress, State.WAITING, wish.reason, again_at=wish.at, checkpoint=progress.checkpoint, **_CLEAN_RECORD)
     except Exception as error:
         drop_broken_connection()
         cause = plain_cause(error)
@@ -136,9 +140,16 @@ def _run(job: Job, progress: JobProgress) -> None:
             again_at = timezone.now() + _OUTAGE_PAUSE
             _end(progress, State.WAITING, cause, again_at=again_at, interruptions=job.interruptions + 1)
         else:
-            _end(progress, State.FAILED, cause)
+            _fail(progress, cause, for_good=isinstance(error, UserError))
     else:
-        _end(progress, State.DONE, str(result or ""), interruptions=0, checkpoint={})
+        _end(progress, State.DONE, str(result or ""), checkpoint={}, **_CLEAN_RECORD)
+
+
+def _fail(progress: JobProgress, cause: str, *, for_good: bool = False) -> None:
+    job, again_at = progress.job, None
+    if job.recurring and not for_good:
+        again_at = timezone.now() + _FIRST_PAUSE * 2**job.failures
+    _end(progress, State.FAILED, cause, again_at, interruptions=0, failures=min(job.failures + 1, _MAX_DOUBLINGS))
 
 
 @transaction.atomic
@@ -146,7 +157,7 @@ def _end(progress: JobProgress, state: State, message: str, again_at: datetime |
     rerun_at = progress.claimed.select_for_update().values_list("rerun_at", flat=True).first()
     next_run_at = min(filter(None, (again_at, rerun_at)), default=None)
     progress.write(
-        state=State.WAITING if next_run_at else state,
+        state=State.WAITING if next_run_at and state == State.DONE else state,
         next_run_at=next_run_at,
         rerun_at=None,
         finished_at=None if next_run_at else timezone.now(),

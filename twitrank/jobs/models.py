@@ -44,6 +44,8 @@ class Job(models.Model):
     rerun_at = models.DateTimeField(null=True)  # set where the same work was asked for during a run
     worker = models.CharField(max_length=200, blank=True)
     interruptions = models.PositiveSmallIntegerField(default=0)
+    recurring = models.BooleanField(default=False)  # if so, a fault only delays it: see `enqueue`
+    failures = models.PositiveSmallIntegerField(default=0)  # in a row
     started_at = models.DateTimeField(null=True)
     finished_at = models.DateTimeField(null=True)
 
@@ -74,7 +76,7 @@ class Job(models.Model):
 
     @property
     def is_scheduled(self) -> bool:
-        return self.state == State.WAITING and self.next_run_at is not None and self.next_run_at > timezone.now()
+        return self.state != State.RUNNING and self.next_run_at is not None and self.next_run_at > timezone.now()
 
 
 class Upload(models.Model):

@@ -30,11 +30,15 @@ def enqueue(
     at: datetime | None = None,
     user: User | None = None,
     arguments: dict[str, Any] | None = None,
+    recurring: bool = False,
 ) -> Job:
     """Have `function(progress, **arguments)` run by a worker, at `at` or as soon as may be.
 
     Jobs with the same `key` never run side by side or pile up. One that is waiting is brought forward. One that is
     running will run once more, as it may have missed what prompted this call; a person's second click adds nothing.
+
+    Nobody watches `recurring` work, or any that has a key and no user, so it is tried again after a failure, ever more
+    slowly. Only a UserError ends it.
     """
     at, arguments = at or timezone.now(), arguments or {}
     while True:
@@ -55,6 +59,7 @@ def enqueue(
                     next_run_at=at,
                     created_by=user,
                     arguments=arguments,
+                    recurring=recurring or bool(key and user is None),
                 )
         except IntegrityError:
             if not (key and Job.objects.active().filter(key=key).exists()):
@@ -62,11 +67,11 @@ def enqueue(
 
 
 def _wake(job: Job, at: datetime, arguments: dict[str, Any], *, rerun: bool) -> bool:
-    column = "next_run_at" if job.state == State.WAITING else "rerun_at"
+    column = "rerun_at" if job.state == State.RUNNING else "next_run_at"
     planned = getattr(job, column)
     if (planned and planned <= at and job.arguments == arguments) or (job.state == State.RUNNING and not rerun):
         return True
-    unchanged = Job.objects.filter(pk=job.pk, state=job.state)
+    unchanged = Job.objects.active().filter(pk=job.pk, state=job.state)
     return unchanged.update(arguments=arguments, **{column: min(at, planned or at)}) == 1
 
 

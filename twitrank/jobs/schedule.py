@@ -15,6 +15,7 @@ from django.utils.module_loading import import_string
 
 from twitrank.failures import plain_cause
 from twitrank.jobs.execution import worker_name
+from twitrank.jobs.housekeeping import keep_tidy
 from twitrank.jobs.models import QUEUES, Job, State
 from twitrank.serving.children import Child, start_child, stop_children
 
@@ -43,7 +44,7 @@ class Schedule:
 
     def tick(self) -> None:
         self.bury_workers()
-        due = list(Job.objects.due().values_list("pk", "queue", "next_run_at")[:500])
+        due = list(Job.objects.due().values_list("pk", "queue", "next_run_at"))
         if self._courier:
             self._courier.deliver(due)
         if self.start_workers:
@@ -70,7 +71,7 @@ class Schedule:
 @contextmanager
 def running_schedule(*, start_workers: bool) -> Iterator[None]:
     schedule, stop = Schedule(start_workers=start_workers), threading.Event()
-    loops = [schedule.run, *(partial(_run_stream, name) for name in settings.STREAMS)]
+    loops = [schedule.run, keep_tidy, *(partial(_run_stream, name) for name in settings.STREAMS)]
     threads = [threading.Thread(target=_keep_running, args=(loop, stop), daemon=True) for loop in loops]
     for thread in threads:
         thread.start()

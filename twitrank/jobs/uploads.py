@@ -29,8 +29,6 @@ def save_upload(files: Iterable[tuple[str, File]]) -> Upload:
     size = sum(file.size for _, file in named)
     if size > MAX_UPLOAD_BYTES:
         raise UserError(f"An upload may hold {MAX_UPLOAD_BYTES // 1024**3} GB. Use `twitrank import` for more.")
-    for stale in Upload.objects.filter(created_at__lt=timezone.now() - KEPT_FOR):
-        discard_upload(stale.pk)
 
     tops = sorted({path.partition("/")[0] for path, _ in named})
     upload = Upload.objects.create(name=tops[0] + (f" and {len(tops) - 1} more" if tops[1:] else ""), size=size)
@@ -62,6 +60,11 @@ def discard_upload(upload_id: int) -> None:
     for pk in list(UploadChunk.objects.filter(upload=upload_id).values_list("pk", flat=True)):
         UploadChunk.objects.filter(pk=pk).delete()
     Upload.objects.filter(pk=upload_id).delete()
+
+
+def discard_stale_uploads() -> None:
+    for stale in Upload.objects.filter(created_at__lt=timezone.now() - KEPT_FOR):
+        discard_upload(stale.pk)
 
 
 def _safe_path(path: str) -> str:
