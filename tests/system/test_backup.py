@@ -3,10 +3,38 @@ import zipfile
 
 import pytest
 
-from tests.site import ON_POSTGRESQL, Site
+from tests.site import Site
 from twitrank.backup.archive import read_manifest, read_table
 
 PLANT_KEY = "from judging.sources.models import Secret; Secret.objects.create(platform='x', keys={'k': 's3cr3t'})"
+_BACKING_UP = """
+from django.conf import settings
+from twitrank.backup.restoring import restore_backup
+from twitrank.backup.saving import save_backup
+from twitrank.progress import Progress
+file = settings.HOME / "site.zip"
+"""
+FAIL_LATE_THEN_ADD = f"""{_BACKING_UP}
+from unittest.mock import patch
+from twitrank.people.models import User
+save_backup(file, Progress())
+User.objects.create(username="first")
+User.objects.create(username="second")
+with patch("twitrank.posts.index.backend", side_effect=KeyboardInterrupt):
+    try:
+        restore_backup(file, Progress())
+    except KeyboardInterrupt:
+        User.objects.create(username="third")
+print(sorted(User.objects.values_list("username", flat=True)))
+"""
+RESTORE_A_RUNNING_JOB = f"""{_BACKING_UP}
+from django.utils import timezone
+from twitrank.jobs.models import Job
+Job.objects.create(state="running", worker="still alive", next_run_at=timezone.now())
+save_backup(file, Progress())
+restore_backup(file, Progress())
+print(list(Job.objects.due().values_list("state", "worker")))
+"""
 
 
 def rows_of(path):
@@ -44,11 +72,13 @@ def with_migration(name):
     return change
 
 
+def emptied(table):
+    return lambda member, content: b"" if member == f"{table}.msgpack" else content
+
+
 @pytest.fixture
-def site(trained_backup):
-    with Site(postgresql=ON_POSTGRESQL) as restored:
-        restored.run("restore", trained_backup)
-        yield restored
+def site(open_site):
+    return open_site()
 
 
 def test_a_site_moves_to_postgresql_and_back_with_every_row_equal(needs_postgresql, trained_backup):
@@ -69,7 +99,8 @@ def test_a_running_site_is_restored_and_keeps_what_it_held_in_a_file(site, train
     assert site.sign_in().get(f"{site.url}/api/search?q=zeppelin").json()["results"]
 
     site.run("restore", trained_backup)
-    assert not site.sign_in("reader", "reader").get(f"{site.url}/api/search?q=zeppelin").json()["results"]
+    assert not any(log.stat().st_size for log in (site.folder / "home").glob("*-wal"))
+    assert not site.sign_in().get(f"{site.url}/api/search?q=zeppelin").json()["results"]
 
     site.run("restore", *(site.folder / "home").glob("before-restore-*.zip"))
     assert site.sign_in().get(f"{site.url}/api/search?q=zeppelin").json()["results"]
@@ -96,9 +127,20 @@ def test_a_file_that_cannot_be_restored_changes_nothing(site, trained_backup):
     causes = {
         site.folder / "notes.txt": "not a TwitRank backup",
         rewritten(trained_backup, site.folder / "cut.zip", cut_short): "damaged",
+        rewritten(trained_backup, site.folder / "short.zip", emptied("desk_answer")): "desk_answer lacks",
         rewritten(trained_backup, site.folder / "new.zip", with_migration("0099_future")): "newer TwitRank",
     }
     for path, cause in causes.items():
         result = site.attempt("restore", path)
         assert result.returncode == 1 and cause in result.stderr
     assert rows_in(site) == rows_of(trained_backup)
+
+
+def test_a_restore_that_fails_at_its_last_step_leaves_new_keys_free(needs_postgresql):
+    with Site(postgresql=True) as site:
+        assert site.python(FAIL_LATE_THEN_ADD) == "['first', 'second', 'third']\n"
+
+
+def test_a_job_that_ran_during_the_backup_is_taken_from_its_worker():
+    with Site() as site:
+        assert site.python(RESTORE_A_RUNNING_JOB) == "[('waiting', '')]\n"

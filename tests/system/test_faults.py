@@ -10,7 +10,7 @@ import psutil
 import pytest
 import requests
 
-from tests.site import ON_POSTGRESQL, Site, free_port, wait_for
+from tests.site import free_port, wait_for
 from tests.system.newsroom import Newsroom
 
 NEW_POSTS = 20_000
@@ -22,20 +22,6 @@ def big_file(tmp_path_factory):
     rows = (f"n{n},x,2020-01-01T00:00:00Z,de,Meldung {n} vom Kai {n % 97},quay_{n % 50}\n" for n in range(NEW_POSTS))
     path.write_text("id,platform,created_at,language,text,author\n" + "".join(rows))
     return path
-
-
-@pytest.fixture
-def open_site(trained_backup):
-    sites = []
-
-    def restored(postgresql=ON_POSTGRESQL, **environment):
-        sites.append(site := Site(postgresql, TWITRANK_JOB_LEASE_SECONDS="6", **environment))
-        site.run("restore", trained_backup)
-        return site
-
-    yield restored
-    for site in sites:
-        site.__exit__()
 
 
 def is_gone(process):
@@ -116,6 +102,10 @@ def test_redis_goes_down_and_comes_back_empty(open_site, big_file):
         site.environment["TWITRANK_HOME"] = (
             str(site.folder / "another machine") if site.database else site.environment["TWITRANK_HOME"]
         )
+        worker = site.start("rqworker", "slow")
+        wait_until_partly_imported(room)
+        worker.terminate()  # as an upgrade does
+        assert worker.wait(60) == 0 and room.has_job("Import", "waiting")
         site.start("rqworker", "slow")
         assert room.finish("Import")["posts"] == room.at_start["posts"] + NEW_POSTS
 

@@ -2,6 +2,7 @@ import zipfile
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
+from typing import Any
 
 from django.apps import apps
 from django.db import connection, transaction
@@ -17,7 +18,7 @@ from twitrank.sql import chunks
 
 def save_backup(path: Path, progress: Progress) -> int:
     """Write the site as it is at one instant, holding up nobody. Returns the number of rows."""
-    tables = {}
+    tables: dict[str, dict[str, Any]] = {}
     with replacing(path) as draft, _snapshot():
         draft.touch(mode=0o600)  # it holds password hashes
         with zipfile.ZipFile(draft, "w", zipfile.ZIP_DEFLATED, compresslevel=1) as archive:
@@ -29,7 +30,7 @@ def save_backup(path: Path, progress: Progress) -> int:
                 tables[model._meta.db_table] = {"fields": fields, "rows": count}
             migrations = {app: name for app, name in MigrationLoader(None).graph.leaf_nodes() if app in OWN_APPS}
             write_manifest(archive, made_at=timezone.now().isoformat(), migrations=migrations, tables=tables)
-    return sum(table["rows"] for table in tables.values())  # type: ignore[misc]
+    return sum(table["rows"] for table in tables.values())
 
 
 def _batches(model: type[Model], fields: list[str]) -> Iterator[Rows]:
