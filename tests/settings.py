@@ -13,12 +13,12 @@ for _name in [name for name in os.environ if name.startswith("TWITRANK_")]:
 os.environ["TWITRANK_HOME"] = _home
 
 from twitrank.settings import *  # noqa: E402, F403
-from twitrank.settings import DATABASES, env  # noqa: E402
+from twitrank.settings import DATABASES  # noqa: E402
 
 # On disk, so that threads and live servers meet the same locking as in production.
 _name = f"twitrank_test_{os.getpid()}"
 DATABASES["default"]["TEST"] = {
-    "NAME": _name if env.str("DATABASE_URL", "").startswith("postg") else str(Path(_home) / _name)
+    "NAME": _name if os.environ.get("DATABASE_URL", "").startswith("postg") else str(Path(_home) / _name)
 }
 DATABASES["default"]["CONN_MAX_AGE"] = 0
 PASSWORD_HASHERS = ["django.contrib.auth.hashers.MD5PasswordHasher"]

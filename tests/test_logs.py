@@ -1,6 +1,8 @@
+import logging
+
 import pytest
 
-from twitrank.logs import without_secrets
+from twitrank.logs import SecretlessFormatter, without_secrets
 
 
 @pytest.mark.parametrize(
@@ -17,3 +19,9 @@ from twitrank.logs import without_secrets
 )
 def test_secrets_are_blanked(line):
     assert without_secrets(line) == line.replace("s3cr3t", "[hidden]")
+
+
+@pytest.mark.parametrize(("status", "traced"), [(403, False), (500, True)])
+def test_only_a_fault_is_logged_with_its_traceback(status, traced):
+    record = logging.makeLogRecord({"status_code": status, "exc_info": (KeyError, KeyError("why"), None)})
+    assert ("KeyError" in SecretlessFormatter().format(record)) == traced

@@ -8,6 +8,7 @@ from pathlib import Path
 from typing import Any, TextIO, cast
 
 from django.core.management.base import BaseCommand, CommandParser, OutputWrapper
+from django.db import connection
 from rich import progress as bars
 from rich.console import Console
 
@@ -88,9 +89,14 @@ def replacing(path: Path) -> Iterator[Path]:
         return
     if not path.parent.is_dir():
         raise UserError(f"There is no folder {path.parent}.")
+    path = path.resolve()  # a link stays a link
+    if path == Path(connection.settings_dict["NAME"]).resolve() and connection.vendor == "sqlite":
+        raise UserError(f"{path} is the site's database. Name another file.")
     draft = path.with_name(f".{path.name}.{os.getpid()}.part")
     try:
         yield draft
+        with draft.open("rb+") as written:
+            os.fsync(written.fileno())  # or a power cut could leave neither the old file nor the new
         draft.replace(path)
     finally:
         draft.unlink(missing_ok=True)

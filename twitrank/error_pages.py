@@ -1,4 +1,5 @@
 import logging
+import sys
 from collections.abc import Callable
 
 from django.core.exceptions import DisallowedHost
@@ -6,7 +7,7 @@ from django.http import HttpRequest, HttpResponse, JsonResponse
 from django.template.loader import render_to_string
 
 from twitrank.errors import UserError
-from twitrank.failures import is_disk_full, is_outage, plain_cause
+from twitrank.failures import is_disk_full, is_outage, is_unstorable, plain_cause
 
 logger = logging.getLogger(__name__)
 
@@ -42,6 +43,9 @@ def not_found(request: HttpRequest, exception: Exception) -> HttpResponse:
 
 
 def server_error(request: HttpRequest) -> HttpResponse:
+    # What fails outside a view, such as an upload that fills the disk, passes by the middleware below.
+    if (error := sys.exception()) and (explained := _explain(request, error)):
+        return explained
     return problem(request, 500, "Something broke", "This is a fault in TwitRank. The server's log has the details.")
 
 
@@ -59,11 +63,17 @@ class PlainCauseMiddleware:
         return self.get_response(request)
 
     def process_exception(self, request: HttpRequest, error: Exception) -> HttpResponse | None:
-        if isinstance(error, UserError):
-            return problem(request, 400, "That did not work", str(error))
-        if is_disk_full(error):
-            return problem(request, 507, "Nothing was saved", plain_cause(error) or "")
-        if is_outage(error):
-            logger.error("%s", plain_cause(error))  # it names the database's host, so only the log gets it
-            return problem(request, 503, "Back in a moment", "The database did not answer. Try again shortly.")
-        return None
+        return _explain(request, error)
+
+
+def _explain(request: HttpRequest, error: BaseException) -> HttpResponse | None:
+    if isinstance(error, UserError):
+        return problem(request, 400, "That did not work", str(error))
+    if is_unstorable(error):
+        return problem(request, 400, "That did not work", "It holds a NUL character, or a number that is too large.")
+    if is_disk_full(error):
+        return problem(request, 507, "Nothing was saved", plain_cause(error) or "")
+    if is_outage(error):
+        logger.error("%s", plain_cause(error))  # it names the database's host, so only the log gets it
+        return problem(request, 503, "Back in a moment", "The database did not answer. Try again shortly.")
+    return None

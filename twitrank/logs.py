@@ -14,4 +14,6 @@ def without_secrets(text: str) -> str:
 
 class SecretlessFormatter(logging.Formatter):
     def format(self, record: logging.LogRecord) -> str:
+        if getattr(record, "status_code", 500) < 500:
+            record.exc_info = None  # a refused request is no fault, and needs no traceback
         return without_secrets(super().format(record))

@@ -52,9 +52,19 @@ def exit_on_termination() -> None:
     signal.signal(signal.SIGTERM, lambda *_: sys.exit(0))
 
 
-def _stop_with_parent() -> None:
-    os.read(sys.stdin.fileno(), 1)
-    os.kill(os.getpid(), signal.SIGTERM)
+def _take_pipe() -> int:
+    """Off standard input: on Windows, loading a compiled library can hang while a thread reads from there."""
+    pipe = os.dup(sys.stdin.fileno())
+    os.dup2(os.open(os.devnull, os.O_RDONLY), sys.stdin.fileno())
+    return pipe
+
+
+def _stop_with_parent(pipe: int) -> None:
+    os.read(pipe, 1)
+    if sys.platform == "win32":
+        signal.raise_signal(signal.SIGTERM)  # there, os.kill would run no handler
+    else:
+        os.kill(os.getpid(), signal.SIGTERM)  # this also ends a wait in the main thread
     time.sleep(_GRACE_SECONDS)
     os._exit(1)
 
@@ -62,7 +72,7 @@ def _stop_with_parent() -> None:
 if __name__ == "__main__":
     signal.signal(signal.SIGINT, signal.SIG_IGN)  # Ctrl-C reaches the parent too, which stops each child once
     exit_on_termination()
-    threading.Thread(target=_stop_with_parent, daemon=True).start()
+    threading.Thread(target=_stop_with_parent, args=[_take_pipe()], daemon=True).start()
     django.setup()
     try:
         import_string(sys.argv[1])(**json.loads(sys.argv[2]))

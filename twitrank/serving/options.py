@@ -1,9 +1,9 @@
 """Options of `twitrank serve`. Some decide the settings, so they are read once before Django is set up."""
 
 import os
+import re
 import socket
 from argparse import ArgumentError, ArgumentParser
-from urllib.parse import urlsplit
 
 from twitrank.errors import UserError
 from twitrank.home import data_folder
@@ -18,6 +18,15 @@ def add_serve_arguments(parser: ArgumentParser) -> None:
     parser.add_argument("--web-only", action="store_true", help="Leave jobs to `schedule` and `rqworker`.")
 
 
+def checked_base_url(given: str) -> str:
+    """As a browser spells it in the Origin header, which the check on forms compares letter by letter."""
+    found = re.fullmatch(r"(https?)://([\w.-]+|\[[\da-f:.]+\])(:\d{1,5})?/*", given.strip().lower(), re.ASCII)
+    if not found:
+        raise UserError(f"The base URL must look like https://news.example.org, with no path: {given}")
+    scheme, host, port = found.groups("")
+    return f"{scheme}://{host}{'' if (scheme, port) in (('http', ':80'), ('https', ':443')) else port}"
+
+
 def serve_environment(parser: ArgumentParser, arguments: list[str]) -> dict[str, str]:
     try:
         options, _ = parser.parse_known_args(arguments)
@@ -29,9 +38,6 @@ def serve_environment(parser: ArgumentParser, arguments: list[str]) -> dict[str,
     host = socket.gethostname().lower() if options.host in ("0.0.0.0", "::") else options.host
     own_address = f"http://[{host}]:{options.port}" if ":" in host else f"http://{host}:{options.port}"
     base_url = options.base_url or os.environ.get("TWITRANK_BASE_URL") or own_address
-    parts = urlsplit(base_url)
-    if parts.scheme not in ("http", "https") or not parts.hostname or parts.path.strip("/"):
-        raise UserError(f"The base URL must look like https://news.example.org, with no path: {base_url}")
 
     environment = {"TWITRANK_BASE_URL": base_url}
     if options.demo:

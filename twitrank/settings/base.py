@@ -1,21 +1,19 @@
-import environ
+from zoneinfo import ZoneInfo
 
-from twitrank.home import data_folder, stored_secret_key
+from twitrank.home import prepared_data_folder, stored_secret_key
+from twitrank.settings import environment as env
 
-env = environ.Env()
+HOME = prepared_data_folder()
 
-HOME = data_folder()
-HOME.mkdir(parents=True, exist_ok=True, mode=0o700)
-
-SECRET_KEY = env.str("TWITRANK_SECRET_KEY", "") or stored_secret_key(HOME)
-DEBUG = env.bool("TWITRANK_DEBUG", False)
-DEMO = env.bool("TWITRANK_DEMO", False)
-PUBLIC = env.bool("TWITRANK_PUBLIC", False)
-ALLOW_PRIVATE_ADDRESSES = env.bool("TWITRANK_ALLOW_PRIVATE_ADDRESSES", False)
+SECRET_KEY = env.text("TWITRANK_SECRET_KEY") or stored_secret_key(HOME)
+DEBUG = env.switch("TWITRANK_DEBUG")
+DEMO = env.switch("TWITRANK_DEMO")
+PUBLIC = env.switch("TWITRANK_PUBLIC")
+ALLOW_PRIVATE_ADDRESSES = env.switch("TWITRANK_ALLOW_PRIVATE_ADDRESSES")
 
 # Starter coefficients for the ranker: empty for those that ship, "none", or a file.
-STARTER = env.str("TWITRANK_STARTER", "")
-ENCODER = env.str("TWITRANK_ENCODER", "Xenova/all-MiniLM-L6-v2")
+STARTER = env.text("TWITRANK_STARTER")
+ENCODER = env.text("TWITRANK_ENCODER", "Xenova/all-MiniLM-L6-v2")
 
 INSTALLED_APPS = [
     "ranking.front",
@@ -44,8 +42,9 @@ STREAMS = ["judging.sources.stream.run"]
 DEFAULT_AUTO_FIELD = "django.db.models.BigAutoField"
 USE_I18N = False
 USE_TZ = True
-TIME_ZONE = env.str("TWITRANK_TIME_ZONE", "UTC")
+TIME_ZONE = env.parsed("TWITRANK_TIME_ZONE", "UTC", ZoneInfo, "the name of a time zone, such as Asia/Shanghai").key
 
+_LOG_LEVEL = env.one_of("TWITRANK_LOG_LEVEL", "WARNING", ("DEBUG", "INFO", "WARNING", "ERROR", "CRITICAL"))
 LOGGING = {
     "version": 1,
     "disable_existing_loggers": False,
@@ -53,7 +52,7 @@ LOGGING = {
         "plain": {"()": "twitrank.logs.SecretlessFormatter", "format": "%(asctime)s %(levelname)s %(message)s"}
     },
     "handlers": {"console": {"class": "logging.StreamHandler", "formatter": "plain"}},
-    "root": {"handlers": ["console"], "level": env.str("TWITRANK_LOG_LEVEL", "WARNING").upper()},
+    "root": {"handlers": ["console"], "level": _LOG_LEVEL},
     "loggers": {
         "django": {"handlers": [], "level": "WARNING"},
         # At DEBUG these print tokens and whole requests.

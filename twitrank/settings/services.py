@@ -1,10 +1,12 @@
 """The database and the job queues."""
 
 from typing import Any
+from urllib.parse import urlsplit
 
-from django.core.exceptions import ImproperlyConfigured
+import environ
 
-from twitrank.settings.base import HOME, INSTALLED_APPS, env
+from twitrank.settings import environment as env
+from twitrank.settings.base import HOME, INSTALLED_APPS
 
 _SQLITE = {
     # A deferred transaction that later wants to write fails at once if another got there first.
@@ -15,21 +17,31 @@ _SQLITE = {
 }
 _POSTGRESQL = {"connect_timeout": 5}
 
-_database: dict[str, Any] = {"ENGINE": "twitrank.sqlite", "NAME": str(HOME / "twitrank.sqlite3")}
-if env.str("DATABASE_URL", ""):
-    _database = env.db_url("DATABASE_URL")
-if "sqlite" in _database.get("ENGINE", ""):
-    _database |= {"ENGINE": "twitrank.sqlite", "OPTIONS": _SQLITE | _database.get("OPTIONS", {})}
-elif "postgresql" in _database.get("ENGINE", ""):
-    _database["OPTIONS"] = _POSTGRESQL | _database.get("OPTIONS", {})
-else:
-    raise ImproperlyConfigured("DATABASE_URL must start with postgres:// or sqlite://.")
+
+def _database_at(url: str) -> dict[str, Any]:
+    if url and not url.startswith(("postgres://", "postgresql://", "sqlite:///")):
+        raise ValueError
+    database = environ.Env.db_url_config(url) if url else {"NAME": str(HOME / "twitrank.sqlite3")}
+    if url.startswith("postgres"):
+        return database | {"OPTIONS": _POSTGRESQL | database.get("OPTIONS", {})}
+    if database["NAME"] == ":memory:":  # each process would have its own
+        raise ValueError
+    return database | {"ENGINE": "twitrank.sqlite", "OPTIONS": _SQLITE | database.get("OPTIONS", {})}
+
+
+def _redis_at(url: str) -> str:
+    if url and (not url.startswith(("redis://", "rediss://", "unix://")) or urlsplit(url).port == 0):
+        raise ValueError
+    return url
+
+
+_database = env.parsed("DATABASE_URL", "", _database_at, "like postgres://user:password@host/name or sqlite:///file")
 DATABASES = {"default": _database | {"CONN_MAX_AGE": None, "CONN_HEALTH_CHECKS": True}}
 
 # How long a worker may be silent before its job is given to another.
-JOB_LEASE_SECONDS = env.int("TWITRANK_JOB_LEASE_SECONDS", 60)
+JOB_LEASE_SECONDS = float(env.number("TWITRANK_JOB_LEASE_SECONDS", "60", 1, 86_400))
 
-REDIS_URL = env.str("REDIS_URL", "")
+REDIS_URL = env.parsed("REDIS_URL", "", _redis_at, "like redis://host:6379/0")
 RQ_QUEUES = {name: {"URL": REDIS_URL} for name in ("quick", "slow")}
 # A worker that forks for each job would load the models again every time.
 RQ = {"WORKER_CLASS": "rq.worker.SimpleWorker"}

@@ -6,17 +6,20 @@ from urllib.parse import urlsplit
 
 from csp.constants import NONE, SELF
 
-from twitrank.settings.base import DEBUG, env
+from twitrank.home import last_base_url
+from twitrank.serving.options import checked_base_url
+from twitrank.settings import environment as env
+from twitrank.settings.base import DEBUG, HOME
 
 # The wheel carries templates/ and static/ inside the package; a checkout has them beside it.
 _package = Path(__file__).resolve().parent.parent
 _assets = _package if (_package / "templates").is_dir() else _package.parent
 
-BASE_URL = env.str("TWITRANK_BASE_URL", "").rstrip("/") or "http://127.0.0.1:8000"
+BASE_URL = checked_base_url(env.text("TWITRANK_BASE_URL") or last_base_url(HOME) or "http://127.0.0.1:8000")
 _base = urlsplit(BASE_URL)
 _host = _base.hostname or ""
 HTTPS = _base.scheme == "https"
-TRUSTED_PROXY = env.str("TWITRANK_TRUSTED_PROXY", "")
+TRUSTED_PROXY = env.text("TWITRANK_TRUSTED_PROXY")
 
 ALLOWED_HOSTS = ["localhost", "127.0.0.1", "[::1]", f"[{_host}]" if ":" in _host else _host]
 CSRF_TRUSTED_ORIGINS = [f"{_base.scheme}://{_base.netloc}"]

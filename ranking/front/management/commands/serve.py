@@ -6,6 +6,7 @@ from django.core.management.base import CommandParser
 
 from twitrank import commands
 from twitrank.errors import UserError
+from twitrank.home import remember_base_url
 from twitrank.jobs.schedule import running_schedule
 from twitrank.people.membership import first_admin_link
 from twitrank.serving import web
@@ -23,6 +24,7 @@ class Command(commands.Command):
         exit_on_termination()
         with ExitStack() as running, suppress(KeyboardInterrupt):
             listener = running.enter_context(web.listen(host, port))
+            remember_base_url(settings.HOME, settings.BASE_URL)
             if options["demo"]:
                 self._build_demo(running)
             running.callback(stop_children, web.start_more_servers(listener, processes - 1))
@@ -49,7 +51,6 @@ class Command(commands.Command):
 
 def build_demo() -> None:
     from ranking.front.demo import build
-
     from twitrank.progress import Progress
 
     build(Progress())
