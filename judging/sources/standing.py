@@ -30,7 +30,8 @@ def standings(fetches: Iterable[Fetch]) -> list[Standing]:
 
 def _standing(fetch: Fetch, connection: Connection | None, stream: StreamState, has_job: bool) -> Standing:
     if fetch.failed:
-        return Standing(fetch, "Refused", "bad", fetch.note)
+        again = " It will be tried again." if fetch.is_active else ""
+        return Standing(fetch, "Failed", "bad", fetch.note + again)
     if fetch.due_at is None:
         unasked = fetch.for_expert and not (connection and connection.follow_experts)
         note = "Following experts is off for this platform." if unasked else fetch.note
@@ -54,11 +55,11 @@ def _stream_standing(fetch: Fetch, stream: StreamState) -> Standing:
         if fetch.due_at and fetch.due_at > silent_since:
             return Standing(fetch, "Connecting", "busy", "")
         return Standing(fetch, "Held up", "warn", "Nothing is reading the stream. Is “twitrank schedule” running?")
-    nothing = f"No new post has had all of these words yet: {', '.join(Keywords(fetch.words).words)}."
+    nothing = f"No new post has had {Keywords(fetch.words).demand()}."
     return Standing(fetch, "Following", "good", _limit_note(fetch) if fetch.brought else nothing)
 
 
 def _limit_note(fetch: Fetch) -> str:
     if fetch.query and fetch.candidates >= fetch.query.candidate_limit:
-        return "It has added as many candidates as the query allows. Later posts go to search and news only."
+        return "It has added as many candidates as the query allows. Later posts are still stored."
     return ""

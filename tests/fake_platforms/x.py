@@ -53,7 +53,7 @@ class FakeX(Service):
     def search(self, request, reach):
         self._authorise(request)
         asked = request.query
-        words, language = self._parse(asked["query"], 512 if reach == "recent" else 1024)
+        words, without, language = self._parse(asked["query"], 512 if reach == "recent" else 1024)
         if "since_id" in asked and ("start_time" in asked or "end_time" in asked):
             raise bad("Invalid use of 'since_id' in conjunction with 'start_time' or 'end_time'")
         start = self._time(asked, "start_time") or ago(days=7 if reach == "recent" else 30)
@@ -68,6 +68,7 @@ class FakeX(Service):
             lambda message: (
                 start <= message.at < end
                 and has_words(message.text, words)
+                and not (without and has_words(message.text, [without]))
                 and language in ("", message.language)
                 and not message.author.hidden
             )
@@ -120,13 +121,13 @@ class FakeX(Service):
             raise Answer(401, {"title": "Unauthorized", "type": "about:blank", "detail": "Unauthorized"})
 
     def _parse(self, query, longest):
-        """Stricter than X: anything outside quotation marks but two known operators is refused."""
+        """Stricter than X: anything outside quotation marks but three known operators is refused."""
         if len(query) > longest:
             raise bad("Rule length exceeds the maximum allowable")
-        found = re.fullmatch(r'((?:"[^"\\]+" )+)(?:lang:(?!zh)([a-z]{2}) )?-is:retweet', query)
+        found = re.fullmatch(r'((?:"[^"\\]+" )+)(?:-"([^"\\]+)" )?(?:lang:(?!zh)([a-z]{2}) )?-is:retweet', query)
         if not found:
             raise bad("no viable alternative at input")
-        return re.findall('"([^"]+)"', found[1]), found[2] or ""
+        return re.findall('"([^"]+)"', found[1]), found[2], found[3] or ""
 
     def _time(self, asked, name):
         if name in asked and not re.fullmatch(r"\d{4}-\d\d-\d\dT\d\d:\d\d:\d\dZ", asked[name]):

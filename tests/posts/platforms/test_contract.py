@@ -53,6 +53,19 @@ def test_a_found_post_has_its_text_time_counts_and_author(name, service, platfor
     assert post.counts_at > message.at
 
 
+def test_a_post_may_lack_one_word_of_a_long_query_and_still_comes_once(service, platform, desk, no_search_lag):
+    topic, cursor = Topic("Merrow harbour fire crews"), {}
+    for _ in range(2):
+        time.sleep(0.002)
+        texts = ["#Merrow harbour fire crews"] * 25 + ["#Merrow harbour fire", "#Merrow fire crews"]
+        wanted = [service.publish(desk, text) for text in texts]
+        service.publish(desk, "#harbour fire crews elsewhere")
+        service.publish(desk, "#Merrow harbour dues")
+        time.sleep(0.002)
+        ids, cursor = read_all(platform, topic, cursor)
+        assert sorted(ids) == ids_of(wanted)
+
+
 def test_paging_gives_every_post_once(service, platform, desk, subject):
     messages = service.publish_many(desk, FIRE, 95)
     service.publish(desk, FIRE, ago(days=2))
@@ -186,7 +199,7 @@ def test_no_key_reaches_a_log_or_a_message(name, service, platform, caplog):
 )
 def test_operators_in_a_query_are_only_words(service, platform, desk, words):
     message = service.publish(desk, "Live 3 1 #harbour fire now", ago(minutes=5))
-    service.publish(desk, "#harbour live 3 1 now", ago(minutes=5))
+    service.publish(desk, "#harbour dues", ago(minutes=5))
     assert read_all(platform, Topic(words))[0] == [message.id]
 
 

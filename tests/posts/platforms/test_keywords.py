@@ -27,7 +27,17 @@ def test_key_words_are_the_first_five_that_tell(text, words):
         ("武汉 火", "武汉市发生火灾", True),
         ("武汉", "汉武帝", False),
         ("!!", "anything", False),
+        ("Tarnwick river flood", "Floods in Tarnwick", True),
+        ("Tarnwick river flood", "A river floods", False),
+        ("Los Angeles wildfire", "Sunny in Los Angeles", False),
+        ("nurses pay strike vote", "Nurses vote on pay", True),
+        ("nurses pay strike vote", "Vote for nurses", False),
     ],
 )
-def test_a_post_matches_when_it_has_every_word(words, text, matches):
+def test_a_post_matches_when_it_has_every_word_but_a_spare_one(words, text, matches):
     assert Keywords(words).match(Searchable(text)) is matches
+
+
+def test_the_demand_names_what_cannot_be_spared():
+    assert Keywords("harbour fire").demand() == "all of these words: harbour, fire"
+    assert Keywords("Tarnwick river flood").demand() == "Tarnwick, and all but one of these words: river, flood"

@@ -3,7 +3,7 @@
 from abc import ABC, abstractmethod
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from datetime import UTC, datetime
 from typing import Any, ClassVar
 
@@ -24,6 +24,7 @@ class Topic:
     since: datetime | None = None
     until: datetime | None = None
     language: str = ""
+    without: str = ""  # one of the key words, to find the posts that have all the others but not this one
 
 
 @dataclass(frozen=True)
@@ -54,6 +55,7 @@ class Platform(ABC):
     name: ClassVar[str]
     refresh_size: ClassVar[int]  # how many references `refresh` takes at once
     smallest_page: ClassVar[int] = 1
+    matches_here: ClassVar[bool] = False  # `search` picks the posts itself, with those that lack a spare word
 
     def __init__(self, session: requests.Session, keys: Mapping[str, str]) -> None:
         self._session, self._keys = session, dict(keys)
@@ -88,16 +90,27 @@ class Platform(ABC):
         """These posts as they are now, and a Deletion for each one that is known to be gone."""
 
     def follow(self, subject: Topic | Timeline, cursor: Cursor, limit: int = 100) -> Page:
-        """Called again and again with the last page's cursor, this gives every post once, also across restarts."""
-        if isinstance(subject, Topic):
+        """Called again and again with the last page's cursor, this gives every post once, also across restarts.
+
+        A round of a topic has the posts with all its words first, and then those without each spare word in turn.
+        """
+        if isinstance(subject, Timeline):
+            return self.timeline(subject, cursor, limit)
+        spare = Keywords(subject.words).spare
+        if self.matches_here or not spare:
             return self.search(subject, cursor, limit)
-        return self.timeline(subject, cursor, limit)
+        turns, turn, places = ["", *spare], cursor.get("turn", 0), cursor.get("places", {})
+        page = self.search(replace(subject, without=turns[turn]), places.get(turns[turn], {}), limit)
+        next_turn = turn if page.more else (turn + 1) % len(turns)
+        page.cursor = {"turn": next_turn, "places": places | {turns[turn]: page.cursor}}
+        page.more = page.more or next_turn > 0
+        return page
 
     def why_nothing(self, subject: Topic | Timeline) -> str:
         """What to tell an admin whose fetch ran to its end and found no post."""
         if isinstance(subject, Timeline):
             return "The account has no new posts of its own."
-        return f"No post in this span of time has all of these words: {', '.join(Keywords(subject.words).words)}."
+        return f"No post in this span of time has {Keywords(subject.words).demand()}."
 
     @contextmanager
     def _talking(self) -> Iterator[None]:

@@ -47,7 +47,7 @@ class Bluesky(Platform):
 
     def search(self, topic: Topic, cursor: Cursor, limit: int = 100) -> Page:
         """The server's cursor may give out before the last hit. The walk then goes on with an earlier `until`."""
-        query = Keywords(topic.words).quoted()
+        query = Keywords(topic.words).quoted(topic.without)
         if not self._keys.get("app_password"):
             raise Rejected(NEEDS_LOGIN)
         latest = datetime.now(UTC) - SEARCH_LAG
@@ -65,7 +65,8 @@ class Bluesky(Platform):
             for view in views:
                 made = _stamp(_made(view))
                 edge, seen = made, [*(seen if made == edge else ()), view["uri"]]
-            records = self._records(views)
+            # No operator is documented for leaving a word out.
+            records = self._records(view for view in views if not _has_word(view, topic.without))
         walked = cursor | {"end": end, "edge": edge, "seen": seen}
         if reply.get("cursor") and reply["posts"]:
             return Page(records, walked | {"token": reply["cursor"]}, more=True)
@@ -177,6 +178,11 @@ def _read(view: Json) -> Record:
     if bluesky.wants_sign_in(view["author"]):
         return Deletion("bluesky", view["uri"])
     return bluesky.post(view, datetime.now(UTC))
+
+
+def _has_word(view: Json, word: str) -> bool:
+    pattern = rf"(?<![a-z0-9]){re.escape(word)}(?![a-z0-9])"
+    return bool(word and re.search(pattern, bluesky.post(view).text, re.IGNORECASE))
 
 
 def _made(view: Json) -> datetime:

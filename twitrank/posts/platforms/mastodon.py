@@ -25,6 +25,7 @@ class NotFound(Rejected):
 class Mastodon(Platform):
     name = "mastodon"
     refresh_size = 10  # one request each
+    matches_here = True
 
     def __init__(self, session: requests.Session, keys: Mapping[str, str], *, url: str) -> None:
         super().__init__(session, keys)

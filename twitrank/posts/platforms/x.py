@@ -63,7 +63,8 @@ class X(Platform):
     def search(self, topic: Topic, cursor: Cursor, limit: int = 100) -> Page:
         # It is not known which code X takes for Chinese, and Chinese words need none.
         language = f" lang:{topic.language}" if re.fullmatch("(?!zh)[a-z]{2}", topic.language) else ""
-        query = f"{Keywords(topic.words).quoted()}{language} -is:retweet"
+        without = f' -"{topic.without}"' if topic.without else ""
+        query = f"{Keywords(topic.words).quoted(topic.without)}{without}{language} -is:retweet"
         now = datetime.now(UTC)
         since = max(iso_time(cursor.get("since")) or topic.since or now - RECENT + timedelta(hours=1), FIRST_POST)
         if since >= min(topic.until or now, now - SEARCH_LAG):
