@@ -37,3 +37,9 @@ def test_the_script_leaves_no_placeholder_and_links_to_no_real_site(language):
     assert not [text for text in texts if any(mark in text for mark in ("{", "}", "LINK"))]
     assert all(post.link.split("/")[2].endswith(".example") for post in script.posts if post.link)
     assert script.posts == Script(language, NOON).posts
+
+
+@pytest.mark.parametrize("language", LANGUAGES)
+def test_the_earlier_posts_do_not_repeat_each_other(language):
+    earlier = [post.text for post in Script(language, NOON).posts if NOON - post.created_at > timedelta(days=2)]
+    assert len(set(earlier)) > 0.98 * len(earlier)

@@ -5,7 +5,7 @@ import re
 from collections.abc import Iterator
 from dataclasses import dataclass, field
 from datetime import datetime, timedelta
-from itertools import cycle
+from itertools import cycle, islice
 from pathlib import Path
 from typing import NamedTuple
 
@@ -19,8 +19,8 @@ _FICTION_MARK = {"en": "(Fictional account)", "zh": "（虚构账号）"}
 _SLOT = re.compile(r"\{(?:(\d+)-(\d+)|([^{}]+))\}")
 _ARCHIVE_DAYS = (3, 24)  # old enough for its counts to have settled
 _ARCHIVE_POSTS_AN_OUTLET = 56  # an expert needs 50
-_CHATTER_ROUNDS = 6
-_HEADLINE_ROUNDS = 6
+_CHATTER_ROUNDS = 3
+_HEADLINE_ROUNDS = 2
 
 
 class Author(NamedTuple):
@@ -67,6 +67,7 @@ class Script:
             handle: Author(kind, handle, name, location, int(followers), description)
             for kind, handle, name, location, followers, description in self._lines("accounts")
         }
+        self._towns: dict[str, Iterator[str]] = {}  # a pattern that comes again gets another town
         self.posts: list[PostRecord] = []
         self.events: list[Event] = []
         self.outside_headlines: list[str] = []
@@ -83,7 +84,8 @@ class Script:
         return [[cell.strip() for cell in line.split("|")] for line in lines if line and not line.startswith("//")]
 
     def _fill(self, pattern: str, towns: str) -> str:
-        town = self._random.choice(towns.split("/"))
+        names = towns.split("/")
+        town = next(self._towns.setdefault(pattern, cycle(self._random.sample(names, len(names)))))
 
         def choose(slot: re.Match[str]) -> str:
             if slot[1]:
@@ -101,8 +103,9 @@ class Script:
 
     def _write_archive(self) -> None:
         (_, towns), *patterns = self._lines("archive")
+        deck = cycle(self._random.sample(patterns, len(patterns)))  # none comes again until all have been used
         for outlet in self._of_kind("outlet"):
-            for weight, pattern in self._random.sample(patterns, _ARCHIVE_POSTS_AN_OUTLET):
+            for weight, pattern in islice(deck, _ARCHIVE_POSTS_AN_OUTLET):
                 reposts = outlet.followers**0.5 / 30 * 2.3 ** int(weight) * self._random.lognormvariate(0, 0.3)
                 self._post(outlet, f"{self._fill(pattern, towns)} LINK", self._in_the_archive(), round(reposts))
         for _, pattern in patterns * _HEADLINE_ROUNDS:
@@ -110,9 +113,10 @@ class Script:
 
     def _write_chatter(self) -> None:
         (_, towns), *patterns = self._lines("chatter")
-        for kind, pattern in patterns * _CHATTER_ROUNDS:
+        kinds = {self._fill(pattern, towns): kind for kind, pattern in patterns * _CHATTER_ROUNDS}
+        for text, kind in kinds.items():
             author = self._random.choice(self._of_kind(kind))
-            self._post(author, self._fill(pattern, towns), self._in_the_archive(), self._random.choice((0, 0, 0, 1, 3)))
+            self._post(author, text, self._in_the_archive(), self._random.choice((0, 0, 0, 1, 3)))
 
     def _write_today(self) -> None:
         event = None
