@@ -131,8 +131,9 @@ def connected(platform: str) -> Iterator[Platform]:
     except OverBudget as error:
         raise _pause(platform, error, next_month(), works=False) from None
     except Outage as error:
-        wait = min(timedelta(seconds=30) * 2 ** min(connection.outages, 10), _LONGEST_BACKOFF)
-        raise _pause(platform, error, timezone.now() + wait, works=False, outages=connection.outages + 1) from None
+        outages = Connection.of(platform).outages
+        wait = min(timedelta(seconds=30) * 2 ** min(outages, 10), _LONGEST_BACKOFF)
+        raise _pause(platform, error, timezone.now() + wait, works=False, outages=outages + 1) from None
     if client.has_answered and (not connection.works or connection.paused_until):
         Connection.change(platform, works=True, status="", status_at=now, **_CLEAR)
 

@@ -2,12 +2,15 @@
 
 from collections.abc import Mapping, Sequence
 from datetime import timedelta
+from typing import Any
 
 from django.conf import settings
 from django.db.models import F
 from django.utils import timezone
 
 from judging.queries.candidates import add_candidates
+from judging.queries.models import Candidate
+from judging.sources.connections import wake
 from judging.sources.models import Fetch, Recheck
 from twitrank.posts.record import PostRecord, Record
 from twitrank.posts.store import store
@@ -30,14 +33,21 @@ def keep(records: Sequence[Record], references: Mapping[str, str] | None = None)
     return keys
 
 
+def watch_candidates(query_id: int, **signal: Any) -> None:
+    """Plan checks for a query's fetched posts, however they came to it: some are drawn long after they were stored."""
+    unplanned = Recheck.objects.filter(post__in=Candidate.objects.filter(query=query_id).values("post"), due_at=None)
+    if platforms := set(unplanned.values_list("platform", flat=True)):
+        unplanned.update(due_at=timezone.now() + CANDIDATE_CHECK_INTERVAL)
+        for platform in platforms:
+            wake(platform)
+
+
 def credit(fetch: Fetch, keys: Sequence[int], **fields: object) -> None:
     """Give the posts to the fetch's query, and count them. Following adds candidates only up to the query's limit."""
     added = 0
     if fetch.query and keys:
         room = len(keys) if fetch.kind == Fetch.Kind.ONCE else max(fetch.query.candidate_limit - fetch.candidates, 0)
         added = add_candidates(fetch.query, keys[:room], str(fetch))
-        unplanned = Recheck.objects.filter(post__in=keys[:room], due_at=None)
-        unplanned.update(due_at=timezone.now() + CANDIDATE_CHECK_INTERVAL)
     fetch.brought, fetch.candidates = fetch.brought + len(keys), fetch.candidates + added
     same_subject = Fetch.objects.filter(pk=fetch.pk, words=fetch.words, language=fetch.language, since=fetch.since)
     same_subject.update(

@@ -7,16 +7,18 @@ import time
 from datetime import datetime, timedelta
 
 from django.conf import settings
+from django.db.models import F
 from django.utils import timezone
 
 from judging.sources.connections import connected, next_work
 from judging.sources.following import keep_up_with_query
 from judging.sources.keeping import credit, keep
-from judging.sources.models import Fetch
+from judging.sources.models import Connection, Fetch
 from judging.sources.rechecking import recheck_due_posts
 from twitrank.jobs.queue import RunAgain
+from twitrank.jobs.recurring import AFTER_A_FAULT, noted_cause, outliving_faults
 from twitrank.posts.platforms.base import Page, Platform, Timeline, Topic
-from twitrank.posts.platforms.errors import Rejected
+from twitrank.posts.platforms.errors import PlatformError, Rejected
 from twitrank.progress import Progress
 
 TURN_SECONDS = 1.0  # then other quick jobs, such as scoring, get the worker
@@ -25,15 +27,17 @@ RETRY_REFUSED_AFTER = timedelta(hours=6)
 INDEXING_TIME = timedelta(minutes=2)  # a window's last posts need this long to become searchable
 
 
+@outliving_faults()
 def work(progress: Progress, platform: str) -> str:
     pause, deadline = 0.0, time.monotonic() + TURN_SECONDS
     if (first := next_work(platform)) and first <= timezone.now():
         with connected(platform) as client:
             while not pause and time.monotonic() < deadline:
+                rechecked = recheck_due_posts(client)
                 if fetch := _next_fetch(platform):
                     progress.report(0, message=f"Reading {fetch.query or fetch.account}")
-                    pause = _read_page(client, fetch)
-                elif not recheck_due_posts(client):
+                    pause = _take_turn(client, fetch)
+                elif not rechecked:
                     break
     if at := next_work(platform):
         raise RunAgain(max(at, timezone.now() + timedelta(seconds=pause)), "Waiting for the next round.")
@@ -42,7 +46,22 @@ def work(progress: Progress, platform: str) -> str:
 
 def _next_fetch(platform: str) -> Fetch | None:
     due = Fetch.objects.filter(platform=platform, due_at__lte=timezone.now()).exclude(kind=Fetch.Kind.STREAM)
-    return due.select_related("query", "account").order_by("due_at").first()
+    return due.select_related("query", "account").order_by(F("ran_at").asc(nulls_first=True), "pk").first()
+
+
+def _take_turn(client: Platform, fetch: Fetch) -> float:
+    """A fetch that fails goes to the back of the line, since the trouble may be its own, and last."""
+    untouched = Fetch.objects.filter(pk=fetch.pk, due_at=fetch.due_at)
+    try:
+        pause = _read_page(client, fetch)
+    except PlatformError:
+        untouched.update(ran_at=timezone.now())
+        raise
+    except Exception as error:
+        untouched.update(due_at=timezone.now() + AFTER_A_FAULT, note=noted_cause(error), failed=True)
+        return 0
+    Connection.objects.filter(pk=client.name, outages__gt=0).update(outages=0)
+    return pause
 
 
 def _read_page(client: Platform, fetch: Fetch) -> float:

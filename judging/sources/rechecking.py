@@ -12,13 +12,14 @@ from judging.sources.fetching import require_usable
 from judging.sources.keeping import CANDIDATE_CHECK_INTERVAL, keep
 from judging.sources.models import Recheck
 from twitrank.posts.platforms.base import Platform
-from twitrank.posts.platforms.errors import Rejected
+from twitrank.posts.platforms.errors import Outage, Rejected
 from twitrank.posts.record import Deletion
 from twitrank.progress import Progress
 
 # Erasing cannot be undone, so a post that is merely absent from a reply must be absent again this much later.
 CONFIRM_ABSENCE_AFTER = timedelta(hours=1)
 RETRY_REFUSED_AFTER = timedelta(days=1)
+RETRY_FAILED_AFTER = timedelta(hours=1)
 
 
 def fetched_posts(platform: str) -> QuerySet[Recheck]:
@@ -51,6 +52,9 @@ def recheck_due_posts(client: Platform) -> int:
             page = client.refresh([recheck.reference for recheck in alive])
         except Rejected:
             return rows.update(due_at=now + RETRY_REFUSED_AFTER)
+        except Outage:
+            rows.update(due_at=now + RETRY_FAILED_AFTER)  # one of these posts may be the cause
+            raise
         confirmed = [each for each in alive if each.missed and each.reference in page.missing]
         keep([*page.records, *(Deletion(client.name, each.post.source_id) for each in confirmed)], page.references)
         graded = set(Candidate.objects.filter(post__in=[each.pk for each in alive]).values_list("post", flat=True))

@@ -38,6 +38,7 @@ class FakeBluesky(Service):
         self.access = self.refresh = None  # the tokens that are valid now
         self.search_depth = 10_000  # how far a search's cursor reaches
         self.reposts = []  # who, which post, when
+        self.failing_timelines = []  # members whose feed meets a server error
         self.stream = FakeJetstream()
 
     @contextmanager
@@ -98,6 +99,8 @@ class FakeBluesky(Service):
         member = self._member(request.query["actor"])
         if not member:
             raise invalid("Profile not found")
+        if member in self.failing_timelines:
+            raise Answer(500, {"error": "InternalServerError"})
         entries = [(message.at, message, False) for message in self.messages if message.author is member]
         entries += [(at, message, True) for who, message, at in self.reposts if who is member]
         keyed = sorted(

@@ -1,4 +1,6 @@
+import errno
 from datetime import timedelta
+from unittest.mock import Mock
 
 import pytest
 from django.utils import timezone
@@ -129,3 +131,11 @@ def test_the_page_s_queries_do_not_grow_with_its_feeds(as_admin, count_queries):
     for number in range(4):
         subscriptions.add_feed(f"https://more.example/{number}")
     assert count_queries(as_admin, "/feeds/") == few
+
+
+def test_a_feed_outlives_a_full_disk(server, poll, monkeypatch):
+    full = Mock(side_effect=OSError(errno.ENOSPC, "No space left on device"))
+    monkeypatch.setattr("judging.queries.feeds.polling.store_news", full)
+    feed = poll(server.serve("/rss", rss(item("Dam holds"))))
+    assert "disk is full" in feed.error
+    assert wait_of(feed) <= INTERVAL

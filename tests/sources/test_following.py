@@ -1,9 +1,12 @@
+import errno
 import time
+from unittest.mock import Mock
 
 import pytest
 from django.utils import timezone
 
 from judging.queries.models import Query
+from judging.sources import polling
 from judging.sources.connections import save_keys
 from judging.sources.following import allow_following_experts, follow_accounts, follow_query
 from judging.sources.models import Connection, Fetch, Recheck, StreamState
@@ -187,3 +190,30 @@ def test_the_stream_asks_only_for_experts_until_an_event_is_followed_and_erases_
         follow_query(query, "bluesky")
         eventually(lambda: len(bluesky.stream.subscriptions) == 2)
     assert [asked.get("dids") for asked in bluesky.stream.subscriptions] == [[did(desk)], None]
+
+
+def test_a_timeline_that_always_meets_a_server_error_does_not_hold_up_the_others(bluesky, later):
+    broken, desk = bluesky.join("broken"), bluesky.join("wire_desk")
+    bluesky.failing_timelines.append(broken)
+    allow_following_experts("bluesky", True)
+    follow_accounts([expert("bluesky", broken), expert("bluesky", desk)])
+    for number in range(3):
+        bluesky.publish(desk, f"Bulletin {number}")
+        for _ in range(10):
+            later(minutes=1)
+        assert Post.objects.filter(text__startswith="Bulletin").count() == number + 1
+
+
+@pytest.mark.parametrize("step", ["keep", "recheck_due_posts"])
+def test_following_goes_on_after_a_full_disk(query, mastodon, later, monkeypatch, step):
+    mastodon.publish(mastodon.join("witness"), "#harbour fire")
+    follow_query(query, "mastodon")
+    with monkeypatch.context() as patch:
+        patch.setattr(polling, step, Mock(side_effect=OSError(errno.ENOSPC, "No space left on device")))
+        (job,) = (job for job in later(minutes=1) if job.key == "sources:mastodon")
+    assert "disk is full" in job.message + Fetch.objects.get().note
+    time.sleep(0.002)
+    mastodon.publish(mastodon.members[0], "#harbour fire spreads")
+    later(minutes=5)
+    assert query.candidates.count() == 2
+    assert standings(Fetch.objects.all())[0].label == "Following"

@@ -124,3 +124,13 @@ def test_a_stream_that_stays_down_ends_the_job_with_its_cause(as_admin, bluesky,
 def test_with_bluesky_switched_off_nothing_starts(as_admin):
     assert "switched off" in as_admin.post("/golive/", follow=True).content.decode()
     assert not Job.objects.exists()
+
+
+def test_one_timeline_that_keeps_failing_does_not_keep_the_site_from_going_live(as_admin, bluesky, outlets, later):
+    bluesky.failing_timelines.append(outlets[0])
+    as_admin.post("/golive/")
+    for _ in range(10):
+        later(minutes=5)
+    job = Job.objects.get(key=steps.JOB_KEY)
+    assert job.state == "done", job.message
+    assert "Timelines that keep failing: 1" in job.log

@@ -6,8 +6,9 @@ from judging.desk.answering import Given, save_answer
 from judging.desk.grades import final_grades
 from judging.desk.models import Editor
 from judging.queries.models import Query
+from judging.queries.saving import create_query
 from judging.sources.connections import save_keys
-from judging.sources.fetching import fetch_query
+from judging.sources.fetching import fetch_query, fetch_timelines
 from judging.sources.models import Connection
 from tests.factories import make_post
 from tests.fake_platforms.bluesky import HANDLE, PASSWORD
@@ -92,3 +93,28 @@ def test_an_admin_can_check_all_fetched_posts_now_and_imported_ones_are_left_alo
     run_jobs()
     later(hours=1)
     assert list(Post.objects.filter(deleted=False)) == [imported]
+
+
+def test_an_old_post_that_a_query_draws_later_is_checked_for_deletion_too(platform, service, run_jobs, later):
+    message = service.publish(service.join("witness"), "#harbour fire at the docks", ago(days=4))
+    first = Query.objects.create(words="harbour fire")
+    fetch_query(first, platform, 10)
+    run_jobs()
+    first.candidates.all().delete()
+    later(days=30)
+    assert create_query("docks").candidates.exists()
+    run_jobs()
+    service.delete(message)
+    later(days=30)
+    later(hours=1)
+    assert Post.objects.get().text == ""
+
+
+@pytest.mark.parametrize("platform", ["bluesky"])
+def test_deletions_are_followed_while_a_timeline_keeps_failing(service, message, candidate, later):
+    service.failing_timelines.append(message.author)
+    fetch_timelines([candidate.post.account], 10)
+    service.delete(message)
+    later(days=2)
+    later(hours=1)
+    assert Post.objects.get().text == ""

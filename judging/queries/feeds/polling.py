@@ -14,6 +14,7 @@ from judging.queries.models import Feed
 from twitrank.errors import UserError
 from twitrank.http import guarded_session, retry_after
 from twitrank.jobs.queue import RunAgain
+from twitrank.jobs.recurring import noted_cause, outliving_faults
 from twitrank.posts.record import clean_text
 from twitrank.progress import Progress
 
@@ -37,6 +38,7 @@ class _ErrorStatus(UserError):
         self.retry_at = retry_after(response.headers)
 
 
+@outliving_faults()
 def poll(progress: Progress, feed_id: int) -> str:
     feed = Feed.objects.filter(pk=feed_id, paused=False).first()
     if feed is None:
@@ -53,9 +55,12 @@ def check(feed: Feed) -> int:
     row = Feed.objects.filter(pk=feed.pk)
     try:
         added = _read(feed)
-    except UserError as error:
-        row.update(checked_at=timezone.now(), error=str(error), failures=feed.failures + 1)
-        raise
+    except Exception as error:
+        cause = noted_cause(error)
+        row.update(checked_at=timezone.now(), error=cause, failures=feed.failures + 1)
+        if isinstance(error, UserError):
+            raise
+        raise UserError(cause) from error
     row.update(checked_at=timezone.now(), error="", failures=0)
     return added
 

@@ -30,6 +30,7 @@ ORDINARY_POSTS = 3000
 LISTEN_SECONDS = 20.0  # at a time
 MOST_LISTENS = 30
 MOST_STREAM_FAILURES = 5
+MOST_OUTAGES = 3  # in a row, before training goes on without the last few timelines
 FEWEST_HEADLINES = 20
 WAIT = timedelta(seconds=2)
 
@@ -107,6 +108,8 @@ def _await_timelines(progress: Progress) -> str:
         connection = Connection.of("bluesky")
         if connection.needs_admin:
             raise UserError(connection.status)
+        if connection.outages >= MOST_OUTAGES and 3 * left <= fetches.count():
+            return f"Fetched {posts:,} posts from the news accounts. Timelines that keep failing: {left}."
         connections.wake("bluesky")
         held_up = f" {connection.status}" if connection.is_held_up else ""
         raise RunAgain(timezone.now() + WAIT, f"{posts:,} posts so far, and {left} timelines to go.{held_up}")
