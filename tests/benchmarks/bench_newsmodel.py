@@ -2,9 +2,10 @@
 
 import csv
 import gzip
+import os
 
 from tests.benchmarks import entities
-from tests.benchmarks.harness import DATA, measure, score
+from tests.benchmarks.harness import DATA, score
 from tests.benchmarks.newsroom import import_newsroom, time_the_experts
 from tests.site import Site
 from twitrank.text.language import LANGUAGES
@@ -50,7 +51,7 @@ def quality(report, site, language, method):
 
 
 def speed(report, site, language):
-    """The hardest case, in which nearly every post is long and is news. Start-up is timed apart and taken off."""
+    """By CPU time, less start-up, in the hardest case: nearly every post is long and is news."""
     with gzip.open(DATA / "news" / language / "history.csv.gz", "rt", encoding="utf-8", newline="") as file:
         texts = [
             [row["created_at"], row["text"]] for row in csv.DictReader(file) if int(row["followers"] or 0) >= 10**7
@@ -59,7 +60,9 @@ def speed(report, site, language):
     for part in (texts[:100], texts):
         with (path := site.folder / "outlets.csv").open("w", encoding="utf-8", newline="") as file:
             csv.writer(file).writerows([["created_at", "text"], *part])
-        seconds.append(measure(site, "score", path).seconds)
+        before = sum(os.times()[2:4])
+        site.run("score", path)
+        seconds.append(sum(os.times()[2:4]) - before)
     rate, target = (len(texts) - 100) / (seconds[1] - seconds[0]), TARGETS[language, "default"]["speed"]
     report.add(f"Detect, sort and group {LANGUAGES[language]}: outlets' posts alone", rate, "posts/s", at_least=target)
 
