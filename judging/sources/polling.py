@@ -16,9 +16,8 @@ from judging.sources.keeping import credit, keep
 from judging.sources.models import Connection, Fetch
 from judging.sources.rechecking import recheck_due_posts
 from twitrank.jobs.queue import RunAgain
-from twitrank.jobs.recurring import AFTER_A_FAULT, noted_cause, outliving_faults
 from twitrank.posts.platforms.base import Page, Platform, Timeline, Topic
-from twitrank.posts.platforms.errors import PlatformError, Rejected
+from twitrank.posts.platforms.errors import Rejected
 from twitrank.progress import Progress
 
 TURN_SECONDS = 1.0  # then other quick jobs, such as scoring, get the worker
@@ -27,7 +26,6 @@ RETRY_REFUSED_AFTER = timedelta(hours=6)
 INDEXING_TIME = timedelta(minutes=2)  # a window's last posts need this long to become searchable
 
 
-@outliving_faults()
 def work(progress: Progress, platform: str) -> str:
     pause, deadline = 0.0, time.monotonic() + TURN_SECONDS
     if (first := next_work(platform)) and first <= timezone.now():
@@ -50,16 +48,12 @@ def _next_fetch(platform: str) -> Fetch | None:
 
 
 def _take_turn(client: Platform, fetch: Fetch) -> float:
-    """A fetch that fails goes to the back of the line, since the trouble may be its own, and last."""
-    untouched = Fetch.objects.filter(pk=fetch.pk, due_at=fetch.due_at)
+    """A fetch that fails goes to the back of the line, since the trouble may be its own, and may last."""
     try:
         pause = _read_page(client, fetch)
-    except PlatformError:
-        untouched.update(ran_at=timezone.now())
+    except Exception:
+        Fetch.objects.filter(pk=fetch.pk).update(ran_at=timezone.now())
         raise
-    except Exception as error:
-        untouched.update(due_at=timezone.now() + AFTER_A_FAULT, note=noted_cause(error), failed=True)
-        return 0
     Connection.objects.filter(pk=client.name, outages__gt=0).update(outages=0)
     return pause
 

@@ -8,7 +8,7 @@ from django.utils import timezone
 
 from judging.sources.connections import job_key
 from judging.sources.models import CONNECTABLE, Connection, Fetch, StreamState
-from twitrank.jobs.models import Job
+from twitrank.jobs.models import Job, State
 from twitrank.posts.platforms.keywords import Keywords
 
 _SILENT_AFTER = timedelta(minutes=1)
@@ -24,14 +24,15 @@ class Standing:
 
 def standings(fetches: Iterable[Fetch]) -> list[Standing]:
     connections, stream = Connection.objects.in_bulk(), StreamState.current()
-    jobs = set(Job.objects.active().filter(key__in=map(job_key, CONNECTABLE)).values_list("key", flat=True))
-    return [_standing(each, connections.get(each.platform), stream, job_key(each.platform) in jobs) for each in fetches]
+    jobs = {job.key: job for job in Job.objects.active().filter(key__in=map(job_key, CONNECTABLE)).defer("log")}
+    return [
+        _standing(each, connections.get(each.platform), stream, jobs.get(job_key(each.platform))) for each in fetches
+    ]
 
 
-def _standing(fetch: Fetch, connection: Connection | None, stream: StreamState, has_job: bool) -> Standing:
+def _standing(fetch: Fetch, connection: Connection | None, stream: StreamState, job: Job | None) -> Standing:
     if fetch.failed:
-        again = " It will be tried again." if fetch.is_active else ""
-        return Standing(fetch, "Failed", "bad", fetch.note + again)
+        return Standing(fetch, "Refused", "bad", fetch.note)
     if fetch.due_at is None:
         unasked = fetch.for_expert and not (connection and connection.follow_experts)
         note = "Following experts is off for this platform." if unasked else fetch.note
@@ -40,8 +41,10 @@ def _standing(fetch: Fetch, connection: Connection | None, stream: StreamState, 
         return _stream_standing(fetch, stream)
     if connection and connection.is_held_up:
         return Standing(fetch, "Held up", "bad" if connection.needs_admin else "warn", connection.status)
-    if not has_job:
+    if job is None:
         return Standing(fetch, "Held up", "bad", "This platform's job failed or was cancelled. Retry it under Jobs.")
+    if job.state == State.FAILED:
+        return Standing(fetch, "Held up", "bad", job.message)
     if fetch.kind == Fetch.Kind.ONCE:
         return Standing(fetch, "Fetching", "busy", "")
     return Standing(fetch, "Following", "good", fetch.note or _limit_note(fetch))

@@ -17,7 +17,7 @@ from judging.sources.connections import bluesky_stream, has_stream, public_blues
 from judging.sources.following import keep_up_with_query
 from judging.sources.keeping import credit, keep
 from judging.sources.models import Fetch, StreamState
-from twitrank.jobs.recurring import noted_cause
+from twitrank.failures import plain_cause
 from twitrank.posts.models import Post
 from twitrank.posts.platforms.bluesky import Bluesky
 from twitrank.posts.platforms.errors import CursorTooOld, RateLimited
@@ -140,11 +140,13 @@ def take(records: Sequence[Record], watch: Watch, client: Bluesky) -> bool:
 
 
 def _note_problem(error: Exception) -> None:
-    cause = noted_cause(error)
+    cause = plain_cause(error)
+    if cause is None:
+        logger.error("Bluesky's stream failed", exc_info=error)
     connection.close()
     try:
         if isinstance(error, CursorTooOld):
             StreamState.change(cursor=None)
-        StreamState.change(problem=cause)
+        StreamState.change(problem=cause or "A fault in TwitRank; the server's log has more.")
     except Error:
         logger.warning("Bluesky's stream is waiting for the database")

@@ -133,9 +133,10 @@ def test_the_page_s_queries_do_not_grow_with_its_feeds(as_admin, count_queries):
     assert count_queries(as_admin, "/feeds/") == few
 
 
-def test_a_feed_outlives_a_full_disk(server, poll, monkeypatch):
+def test_a_feed_outlives_a_full_disk(as_admin, server, run_jobs, monkeypatch):
     full = Mock(side_effect=OSError(errno.ENOSPC, "No space left on device"))
     monkeypatch.setattr("judging.queries.feeds.polling.store_news", full)
-    feed = poll(server.serve("/rss", rss(item("Dam holds"))))
-    assert "disk is full" in feed.error
+    feed = subscriptions.add_feed(server.serve("/rss", rss(item("Dam holds"))))
+    run_jobs(may_fail=True)
+    assert "disk is full" in as_admin.get("/feeds/").text
     assert wait_of(feed) <= INTERVAL

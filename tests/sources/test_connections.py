@@ -1,4 +1,5 @@
 import logging
+import runpy
 from decimal import Decimal
 
 import pytest
@@ -11,7 +12,9 @@ from tests.fake_platforms.bluesky import HANDLE, PASSWORD
 from tests.fake_platforms.mastodon import TOKEN as MASTODON_TOKEN
 from tests.fake_platforms.mastodon import FakeMastodon
 from tests.fake_platforms.x import TOKEN
+from twitrank.errors import UserError
 from twitrank.jobs.models import Job
+from twitrank.settings import platforms as platform_settings
 
 
 def post(client, path, **fields):
@@ -127,3 +130,10 @@ def test_the_budget_on_the_page_replaces_that_of_the_environment(as_admin, setti
     settings.X_MONTHLY_BUDGET = Decimal(3)
     post(as_admin, "x/budget", monthly_budget=typed)
     assert MonthlyBudget().limit() == Decimal(limit)
+
+
+@pytest.mark.parametrize("value", ["$20", "-5", "Infinity"])
+def test_a_budget_in_the_environment_that_is_no_amount_is_refused_by_name(monkeypatch, value):
+    monkeypatch.setenv("TWITRANK_X_MONTHLY_BUDGET", value)
+    with pytest.raises(UserError, match="TWITRANK_X_MONTHLY_BUDGET must be a number"):
+        runpy.run_path(platform_settings.__file__)

@@ -204,14 +204,13 @@ def test_a_timeline_that_always_meets_a_server_error_does_not_hold_up_the_others
         assert Post.objects.filter(text__startswith="Bulletin").count() == number + 1
 
 
-@pytest.mark.parametrize("step", ["keep", "recheck_due_posts"])
-def test_following_goes_on_after_a_full_disk(query, mastodon, later, monkeypatch, step):
+def test_following_goes_on_after_a_full_disk(query, mastodon, run_jobs, later, monkeypatch):
     mastodon.publish(mastodon.join("witness"), "#harbour fire")
     follow_query(query, "mastodon")
     with monkeypatch.context() as patch:
-        patch.setattr(polling, step, Mock(side_effect=OSError(errno.ENOSPC, "No space left on device")))
-        (job,) = (job for job in later(minutes=1) if job.key == "sources:mastodon")
-    assert "disk is full" in job.message + Fetch.objects.get().note
+        patch.setattr(polling, "keep", Mock(side_effect=OSError(errno.ENOSPC, "No space left on device")))
+        run_jobs(may_fail=True)
+    assert "disk is full" in standings(Fetch.objects.all())[0].note
     time.sleep(0.002)
     mastodon.publish(mastodon.members[0], "#harbour fire spreads")
     later(minutes=5)

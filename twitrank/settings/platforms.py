@@ -1,20 +1,17 @@
 """Where the platforms are, what X charges, and keys given by environment. An empty address switches a part off."""
 
+import os
 from datetime import timedelta
-from decimal import Decimal
 
-import environ
-
-_env = environ.Env()
-_env.prefix = "TWITRANK_"
+from twitrank.settings.environment import number, text
 
 
 def _address(name: str, default: str) -> str:
-    return _env.str(name, default).strip().rstrip("/")
+    return os.environ.get(f"TWITRANK_{name}", default).strip().rstrip("/")
 
 
 def _given(platform: str, *names: str) -> dict[str, str]:
-    return {name: value for name in names if (value := _env.str(f"{platform}_{name}".upper(), "").strip())}
+    return {name: value for name in names if (value := text(f"TWITRANK_{platform}_{name}".upper()))}
 
 
 X_API_URL = _address("X_API_URL", "https://api.x.com")
@@ -33,9 +30,9 @@ PLATFORM_KEYS = {
 }
 
 # In US dollars. The budget holds until an admin sets one on the Sources page.
-X_MONTHLY_BUDGET = Decimal(_env.str("X_MONTHLY_BUDGET", "0"))
-X_POST_PRICE = Decimal(_env.str("X_POST_PRICE", "0.005"))
-X_USER_PRICE = Decimal(_env.str("X_USER_PRICE", "0.010"))
+X_MONTHLY_BUDGET = number("TWITRANK_X_MONTHLY_BUDGET", "0", 0, 1_000_000)
+X_POST_PRICE = number("TWITRANK_X_POST_PRICE", "0.005", 0, 10)
+X_USER_PRICE = number("TWITRANK_X_USER_PRICE", "0.010", 0, 10)
 
-COUNTS_SETTLE_AFTER = timedelta(days=_env.float("SETTLE_DAYS", 2))
-POLL_INTERVAL = timedelta(minutes=max(_env.float("POLL_MINUTES", 5), 1))
+COUNTS_SETTLE_AFTER = timedelta(days=float(number("TWITRANK_SETTLE_DAYS", "2", 0, 365)))
+POLL_INTERVAL = timedelta(minutes=float(number("TWITRANK_POLL_MINUTES", "5", 1, 1440)))

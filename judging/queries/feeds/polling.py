@@ -12,9 +12,9 @@ from judging.queries.feeds.parsing import Document, parse_feed, site_of
 from judging.queries.headlines import store_news
 from judging.queries.models import Feed
 from twitrank.errors import UserError
+from twitrank.failures import plain_cause
 from twitrank.http import guarded_session, retry_after
 from twitrank.jobs.queue import RunAgain
-from twitrank.jobs.recurring import noted_cause, outliving_faults
 from twitrank.posts.record import clean_text
 from twitrank.progress import Progress
 
@@ -38,7 +38,6 @@ class _ErrorStatus(UserError):
         self.retry_at = retry_after(response.headers)
 
 
-@outliving_faults()
 def poll(progress: Progress, feed_id: int) -> str:
     feed = Feed.objects.filter(pk=feed_id, paused=False).first()
     if feed is None:
@@ -56,11 +55,9 @@ def check(feed: Feed) -> int:
     try:
         added = _read(feed)
     except Exception as error:
-        cause = noted_cause(error)
+        cause = plain_cause(error) or "It could not be read. Its job has the cause."
         row.update(checked_at=timezone.now(), error=cause, failures=feed.failures + 1)
-        if isinstance(error, UserError):
-            raise
-        raise UserError(cause) from error
+        raise
     row.update(checked_at=timezone.now(), error="", failures=0)
     return added
 
