@@ -40,4 +40,5 @@ def test_a_post_matches_when_it_has_every_word_but_a_spare_one(words, text, matc
 
 def test_the_demand_names_what_cannot_be_spared():
     assert Keywords("harbour fire").demand() == "all of these words: harbour, fire"
-    assert Keywords("Tarnwick river flood").demand() == "Tarnwick, and all but one of these words: river, flood"
+    assert Keywords("Tarnwick river flood").demand() == "Tarnwick, and river or flood"
+    assert Keywords("pay strike vote").demand() == "at least 2 of these words: pay, strike, vote"

@@ -188,3 +188,13 @@ def test_a_proven_link_is_mastodons_verification():
     fields = [{"value": '<a href="https://a.example"><span>https://</span>a.example</a>', "verified_at": "2026-01-01"}]
     account = mastodon.account(toot("")["account"] | {"fields": [*fields, {"value": "b", "verified_at": None}]})
     assert (account.verified, account.verification) == (True, "https://a.example")
+
+
+@pytest.mark.parametrize(("written", "read"), [(12, 12), (12.0, 12), ("12", 12), (-1, None), (None, None)])
+def test_a_count_is_read_however_another_program_rewrote_it(written, read):
+    accounts = [
+        x_v2.account({"id": "1", "name": None, "public_metrics": {"followers_count": written}}),
+        bluesky.account({"did": "did:plc:1", "followersCount": written}),
+        mastodon.account({"acct": "wire_desk", "followers_count": written}),
+    ]
+    assert [(repr(account.followers), account.name) for account in accounts] == [(repr(read), "")] * 3

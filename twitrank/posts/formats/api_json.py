@@ -3,6 +3,7 @@
 from datetime import UTC, datetime
 from typing import Any
 
+from twitrank.posts.formats.values import parse_count
 from twitrank.posts.record import AccountRecord, PostRecord
 
 Json = dict[str, Any]
@@ -13,6 +14,13 @@ def iso_time(text: str | None) -> datetime | None:
         return None
     time = datetime.fromisoformat(text)
     return time if time.tzinfo else time.replace(tzinfo=UTC)
+
+
+def count(value: Any) -> int | None:
+    """Some servers write -1 for a count that is hidden, and a file that went through a data frame has 12.0."""
+    if isinstance(value, int | float) and value < 0:
+        return None
+    return value if value is None or isinstance(value, int) else parse_count(str(value))
 
 
 def with_author(post: PostRecord, author: AccountRecord) -> PostRecord:

@@ -7,7 +7,7 @@ from collections.abc import Iterator
 from datetime import UTC, datetime
 from typing import Any
 
-from twitrank.posts.formats.api_json import Json, iso_time, with_author
+from twitrank.posts.formats.api_json import Json, count, iso_time, with_author
 from twitrank.posts.record import AccountRecord, Deletion, PostRecord, Record
 
 POSTS = "app.bsky.feed.post"
@@ -54,9 +54,9 @@ def account(profile: Json) -> AccountRecord:
         name=profile.get("displayName") or "",
         description=profile.get("description") or "",
         verified=status == "valid" if known else None,
-        followers=profile.get("followersCount"),
-        following=profile.get("followsCount"),
-        statuses=profile.get("postsCount"),
+        followers=count(profile.get("followersCount")),
+        following=count(profile.get("followsCount")),
+        statuses=count(profile.get("postsCount")),
     )
 
 
@@ -83,7 +83,7 @@ def _event(event: Json) -> Iterator[Record]:
 
 def post(view: Json, counts_at: datetime | None = None) -> PostRecord:
     read = _post(view["uri"], view.get("record") or view["value"], _time(_string(view, "indexedAt")))
-    read.reposts, read.replies, read.likes = view.get("repostCount"), view.get("replyCount"), view.get("likeCount")
+    read.reposts, read.replies, read.likes = (count(view.get(f"{kind}Count")) for kind in ("repost", "reply", "like"))
     read.counts_at = counts_at
     return with_author(read, account(view["author"])) if "author" in view else read
 

@@ -5,7 +5,7 @@ from datetime import datetime
 from html.parser import HTMLParser
 from urllib.parse import urlsplit
 
-from twitrank.posts.formats.api_json import Json, iso_time, with_author
+from twitrank.posts.formats.api_json import Json, count, iso_time, with_author
 from twitrank.posts.record import AccountRecord, Deletion, PostRecord, Record
 
 _LISTS = ("statuses", "accounts", "ancestors", "descendants")
@@ -45,9 +45,9 @@ def status(item: Json, counts_at: datetime | None = None) -> PostRecord | Deleti
         created_at=iso_time(item.get("created_at")),
         text=text if body is item else f"RT @{_handle(body['account'])}: {text}",
         link=card.get("url") or next(iter(content.links), ""),
-        reposts=body.get("reblogs_count"),
-        replies=body.get("replies_count"),
-        likes=body.get("favourites_count"),
+        reposts=count(body.get("reblogs_count")),
+        replies=count(body.get("replies_count")),
+        likes=count(body.get("favourites_count")),
         language=body.get("language") or "",
         repost_of="" if body is item else body["uri"],
         reply_to=str(item.get("in_reply_to_id") or ""),  # the server's own id: a status lacks its parent's uri
@@ -67,15 +67,10 @@ def account(item: Json) -> AccountRecord:
         description=_Html(item.get("note") or "").text,
         verified=bool(proven),
         verification=" ".join(proven),
-        followers=_count(item.get("followers_count")),
-        following=_count(item.get("following_count")),
-        statuses=item.get("statuses_count"),
+        followers=count(item.get("followers_count")),
+        following=count(item.get("following_count")),
+        statuses=count(item.get("statuses_count")),
     )
-
-
-def _count(number: int | None) -> int | None:
-    """Some servers write -1 for a count that the account hides."""
-    return None if number is None or number < 0 else number
 
 
 def _handle(item: Json) -> str:

@@ -7,7 +7,7 @@ import re
 from collections.abc import Iterator
 from datetime import UTC, datetime, timedelta
 
-from twitrank.posts.formats.api_json import Json, iso_time, with_author
+from twitrank.posts.formats.api_json import Json, count, iso_time, with_author
 from twitrank.posts.record import AccountRecord, Deletion, PostRecord, Record
 
 _EPOCH = datetime(2010, 11, 4, 1, 42, 54, 657000, tzinfo=UTC)
@@ -88,15 +88,15 @@ def account(user: Json) -> AccountRecord:
         platform="x",
         id=str(user.get("id", "")),
         handle=user.get("username", ""),
-        name=user.get("name", ""),
+        name=user.get("name") or "",
         description=unescape(user.get("description") or ""),
         verified=is_notable(user.get("verified"), kind),
         verification=kind if kind in ("business", "government") else "",
         location=user.get("location") or "",
-        followers=metrics.get("followers_count"),
-        following=metrics.get("following_count"),
-        statuses=metrics.get("tweet_count", metrics.get("post_count")),
-        favourites=metrics.get("like_count"),
+        followers=count(metrics.get("followers_count")),
+        following=count(metrics.get("following_count")),
+        statuses=count(metrics.get("tweet_count", metrics.get("post_count"))),
+        favourites=count(metrics.get("like_count")),
     )
 
 
@@ -121,9 +121,9 @@ def _post(entry: Json, users: Json, others: Json, counts_at: datetime | None) ->
         created_at=iso_time(entry.get("created_at")) or time_of_id(post_id),
         text=text,
         link=link,
-        reposts=reposts,
-        replies=metrics.get("reply_count"),
-        likes=metrics.get("like_count"),
+        reposts=count(reposts),
+        replies=count(metrics.get("reply_count")),
+        likes=count(metrics.get("like_count")),
         language=entry.get("lang") or "",
         repost_of=str(reposted["id"]) if reposted else "",
         reply_to=str(referenced.get("replied_to", {}).get("id", "")),

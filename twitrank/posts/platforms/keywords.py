@@ -38,7 +38,10 @@ class Keywords:
         if not self.spare:
             return f"all of these words: {', '.join(self.words)}"
         needed = "".join(f"{word}, and " for word in self.words if word not in self.spare)
-        return f"{needed}all but one of these words: {', '.join(word for word in self.words if word in self.spare)}"
+        others = [word for word in self.words if word in self.spare]
+        if len(others) == 2:
+            return f"{needed}{' or '.join(others)}"
+        return f"{needed}at least {len(others) - 1} of these words: {', '.join(others)}"
 
     def quoted(self, without: str = "") -> str:
         """All three platforms read a quoted word as itself, and a space as "and"."""
