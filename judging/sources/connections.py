@@ -76,6 +76,7 @@ def check_connection(platform: str) -> Connection:
         Connection.change(platform, works=False, status=str(error), status_at=timezone.now())
     else:
         Connection.change(platform, works=True, status=status, status_at=timezone.now(), **_CLEAR)
+        Fetch.objects.filter(platform=platform, failed=True).exclude(due_at=None).update(due_at=timezone.now())
         wake(platform)
     return Connection.of(platform)
 

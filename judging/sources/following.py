@@ -1,7 +1,7 @@
 """Following events and accounts. Nothing is followed, and no platform contacted, until an admin says so."""
 
 from collections.abc import Iterable
-from datetime import timedelta
+from datetime import datetime, timedelta
 
 from django.utils import timezone
 
@@ -22,13 +22,18 @@ def follow_query(query: Query, platform: str, most_posts: int | None = None) -> 
     until = query.ends_at or now + timedelta(days=query.window_days)
     if until <= now or query.closed_at:
         raise UserError("This query is closed, or its window has ended. Reopen or lengthen it to follow the event.")
-    since = max(query.event_time or now - LOOK_BACK, now - LOOK_BACK)
+    since = _followed_from(query)
     if platform == "bluesky" and has_stream():
         start(platform, Fetch.Kind.STREAM, query=query, since=since, until=until)
         if not has_keys(platform):
             return
     start(platform, Fetch.Kind.POLL, query=query, since=since, until=until, posts=most_posts)
     wake(platform)
+
+
+def _followed_from(query: Query) -> datetime:
+    earliest = timezone.now() - LOOK_BACK
+    return max(query.event_time or earliest, earliest)
 
 
 def keep_up_with_query(fetch: Fetch) -> bool:
@@ -43,7 +48,9 @@ def keep_up_with_query(fetch: Fetch) -> bool:
     if (fetch.words, fetch.language) != (query.words, query.language):
         changes = {"words": query.words, "language": query.language, "cursor": {}}
         if fetch.kind != Fetch.Kind.ONCE:
-            changes["since"] = timezone.now() - LOOK_BACK
+            changes["since"] = _followed_from(query)
+    if fetch.kind != Fetch.Kind.ONCE and fetch.since and fetch.since > max(timezone.now(), _followed_from(query)):
+        changes |= {"since": _followed_from(query), "cursor": {}}  # a start in the future was put right
     if fetch.kind != Fetch.Kind.ONCE and query.ends_at not in (None, fetch.until):
         changes["until"] = query.ends_at
     if changes:

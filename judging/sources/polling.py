@@ -90,7 +90,10 @@ def _next_step(client: Platform, fetch: Fetch, page: Page, began: datetime) -> t
     if fetch.wanted is not None and fetch.wanted - fetch.brought < client.smallest_page and (page.more or not once):
         return None, "Stopped at the number of posts asked for."
     if page.more and once and fetch.empty_pages >= MAX_EMPTY_PAGES:
-        return None, f"Stopped after {MAX_EMPTY_PAGES} pages in a row with no matching post."
+        return (
+            None,
+            f"Stopped after {MAX_EMPTY_PAGES} pages in a row with no matching post. Fetch again to go further back.",
+        )
     if page.more:
         return timezone.now(), ""
     note = "" if fetch.brought else client.why_nothing(_subject(fetch))

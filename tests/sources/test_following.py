@@ -216,3 +216,29 @@ def test_following_goes_on_after_a_full_disk(query, mastodon, run_jobs, later, m
     later(minutes=5)
     assert query.candidates.count() == 2
     assert standings(Fetch.objects.all())[0].label == "Following"
+
+
+def test_a_wrong_bluesky_password_holds_up_only_searches_and_only_until_it_is_mended(as_admin, query, bluesky, later):
+    desk = bluesky.join("wire_desk")
+    bluesky.publish(desk, "Bulletin")
+    bluesky.publish(bluesky.join("witness"), "harbour fire", ago(minutes=5))
+    save_keys("bluesky", {"handle": HANDLE, "app_password": "wrong"})
+    follow_query(query, "bluesky")
+    allow_following_experts("bluesky", True)
+    follow_accounts([expert("bluesky", desk)])
+    later(minutes=1)
+    assert Post.objects.filter(text="Bulletin").exists()
+    assert "did not accept the handle" in query.fetches.get(kind="poll").note
+    as_admin.post("/sources/bluesky/connect/", {"bluesky-handle": HANDLE, "bluesky-app_password": PASSWORD})
+    later(minutes=1)
+    assert texts(query) == ["harbour fire"]
+
+
+def test_following_takes_up_a_start_that_was_in_the_future_and_is_put_right(mastodon, later):
+    query = Query.objects.create(words="harbour fire", event_time=ago(days=-1))
+    mastodon.publish(mastodon.join("witness"), "#harbour fire")
+    follow_query(query, "mastodon")
+    later(minutes=5)
+    Query.objects.update(event_time=ago(hours=2))
+    later(minutes=5)
+    assert texts(query) == ["#harbour fire"]

@@ -9,7 +9,7 @@ import requests
 from twitrank.posts.formats import bluesky
 from twitrank.posts.formats.api_json import Json, iso_time, with_author
 from twitrank.posts.platforms.base import Cursor, Page, Platform, Timeline, Topic, epoch_time, error_body, with_text
-from twitrank.posts.platforms.errors import BadKey, Rejected
+from twitrank.posts.platforms.errors import BadLogin, Rejected
 from twitrank.posts.platforms.keywords import Keywords
 from twitrank.posts.record import AccountRecord, Deletion, PostRecord, Record
 
@@ -158,7 +158,7 @@ class Bluesky(Platform):
             login = {"identifier": self._keys.get("handle", ""), "password": self._keys["app_password"]}
             response = self._session.post(f"{url}.createSession", json=login, allow_redirects=False)
             if response.status_code in (400, 401):
-                raise BadKey("Bluesky did not accept the handle and app password. Make a new app password there.")
+                raise BadLogin("Bluesky did not accept the handle and app password. Make a new app password there.")
         body = self._body(response)
         tokens = {name: body[name] for name in ("accessJwt", "refreshJwt")}
         self._keys |= tokens

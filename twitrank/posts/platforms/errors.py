@@ -37,6 +37,10 @@ class BadKey(NeedsAdmin):
     pass
 
 
+class BadLogin(BadKey, Rejected):
+    """A key that only some requests need, so the others go on."""
+
+
 class NoCredit(NeedsAdmin):
     pass
 
