@@ -1,10 +1,8 @@
-import signal
 from datetime import timedelta
 
 import pytest
 from django.utils import timezone
 
-from twitrank.jobs.delivery import receive
 from twitrank.jobs.execution import MAX_INTERRUPTIONS, execute
 from twitrank.jobs.models import Job, State
 from twitrank.jobs.queue import enqueue
@@ -143,13 +141,3 @@ def test_a_refusal_ends_routine_work_and_any_fault_ends_a_persons_job(admin):
 
 def test_a_wrong_statement_is_a_fault_and_no_outage(transactional_db):
     assert "A fault in TwitRank" in run(ask("misspell_a_table")).message
-
-
-def test_an_rq_worker_that_is_told_to_stop_hands_its_job_back_first():
-    job, states_when_rq_heard = ask("be_terminated"), []
-    before = signal.signal(signal.SIGTERM, lambda *_: states_when_rq_heard.append(Job.objects.get().state))
-    try:
-        receive(job.pk)
-    finally:
-        signal.signal(signal.SIGTERM, before)
-    assert states_when_rq_heard == [State.WAITING]

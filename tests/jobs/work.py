@@ -1,7 +1,8 @@
 """Job functions for the tests."""
 
-import signal
+import time
 from datetime import timedelta
+from pathlib import Path
 
 from django.db import OperationalError
 from django.utils import timezone
@@ -53,5 +54,8 @@ def misspell_a_table(progress):
     select("SELECT * FROM no_such_table")
 
 
-def be_terminated(progress):
-    signal.raise_signal(signal.SIGTERM)
+def wait_for_file(progress, path):
+    """Says that it runs by making `path`.started."""
+    Path(f"{path}.started").touch()
+    while not Path(path).exists():
+        time.sleep(0.05)

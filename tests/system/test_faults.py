@@ -10,10 +10,19 @@ import psutil
 import pytest
 import requests
 
-from tests.site import free_port, wait_for
+from tests.site import Site, free_port, wait_for
 from tests.system.newsroom import Newsroom
 
 NEW_POSTS = 20_000
+TWO_JOBS = """
+from twitrank.jobs.queue import enqueue
+for path in {paths!r}:
+    enqueue("tests.jobs.work.wait_for_file", title="Wait", arguments=dict(path=path))
+"""
+JOB_STATES = """
+from twitrank.jobs.models import Job
+print(list(Job.objects.order_by("pk").values_list("state", "interruptions")))
+"""
 
 
 @pytest.fixture(scope="module")
@@ -35,9 +44,19 @@ def wait_until_partly_imported(room):
     wait_for(lambda: room.get("/api/search?q=Meldung").json()["results"], "the first posts")
 
 
+def start_redis(site):
+    """On the same port each time."""
+    if not shutil.which("redis-server"):
+        pytest.skip("needs Redis: redis-server is not on PATH")
+    url = site.environment["REDIS_URL"] = site.environment["REDIS_URL"] or f"redis://127.0.0.1:{free_port()}"
+    line = ["redis-server", "--bind", "127.0.0.1", "--port", url.rpartition(":")[2], "--save", ""]
+    site.processes.append(redis := psutil.Popen(line, cwd=site.folder, stdout=subprocess.DEVNULL))
+    return redis
+
+
 def test_the_web_server_is_killed(open_site, big_file):
     site = open_site()
-    server = site.serve()
+    server = site.serve("--processes", 2)
     with Newsroom(site) as room:
         room.start_import(big_file)
         wait_until_partly_imported(room)
@@ -76,17 +95,8 @@ def test_a_worker_is_killed_in_training(open_site, kind, method):
 
 
 def test_redis_goes_down_and_comes_back_empty(open_site, big_file):
-    if not shutil.which("redis-server"):
-        pytest.skip("needs Redis: redis-server is not on PATH")
-    port = free_port()
-    site = open_site(REDIS_URL=f"redis://127.0.0.1:{port}/0")
-
-    def start_redis():
-        line = ["redis-server", "--bind", "127.0.0.1", "--port", str(port), "--save", ""]
-        site.processes.append(redis := psutil.Popen(line, cwd=site.folder, stdout=subprocess.DEVNULL))
-        return redis
-
-    redis = start_redis()
+    site = open_site()
+    redis = start_redis(site)
     site.serve("--web-only")
     site.start("schedule")
     with Newsroom(site) as room:
@@ -97,17 +107,31 @@ def test_redis_goes_down_and_comes_back_empty(open_site, big_file):
         room.sees_grading_go_on()
         room.sees_pages_served()
         assert room.get("/health/").json()["redis"] == "down"
-        start_redis()
+        start_redis(site)
         wait_for(lambda: room.get("/health/").json()["redis"] == "ok", "Redis")
         site.environment["TWITRANK_HOME"] = (
             str(site.folder / "another machine") if site.database else site.environment["TWITRANK_HOME"]
         )
-        worker = site.start("rqworker", "slow")
-        wait_until_partly_imported(room)
-        worker.terminate()  # as an upgrade does
-        assert worker.wait(60) == 0 and room.has_job("Import", "waiting")
         site.start("rqworker", "slow")
         assert room.finish("Import")["posts"] == room.at_start["posts"] + NEW_POSTS
+
+
+def test_an_rq_worker_outlives_losing_redis_in_a_job_and_hands_its_job_back_when_stopped():
+    with Site() as site:
+        redis = start_redis(site)
+        first, second = (site.folder / name for name in ("first", "second"))
+        site.python(TWO_JOBS.format(paths=[str(first), str(second)]))
+        site.start("schedule")
+        worker = site.start("rqworker")
+        wait_for(first.with_suffix(".started").exists, "the first job")
+        redis.kill()
+        first.touch()
+        wait_for(lambda: "quitting" in site.log, "RQ to give up")
+        start_redis(site)
+        wait_for(second.with_suffix(".started").exists, "the second job")
+        worker.terminate()
+        assert worker.wait(60) == 0
+        assert site.python(JOB_STATES) == "[('done', 0), ('waiting', 0)]\n"
 
 
 def test_the_database_connection_is_cut(needs_postgresql, open_site, big_file):
@@ -129,7 +153,9 @@ def test_the_database_connection_is_cut(needs_postgresql, open_site, big_file):
 
 def test_ctrl_c_leaves_no_process_behind_and_the_job_goes_on_later(open_site, big_file):
     site = open_site()
-    server = site.serve(start_new_session=True, preexec_fn=lambda: signal.signal(signal.SIGINT, signal.SIG_DFL))
+    server = site.serve(
+        "--processes", 2, start_new_session=True, preexec_fn=lambda: signal.signal(signal.SIGINT, signal.SIG_DFL)
+    )
     with Newsroom(site) as room:
         room.start_import(big_file)
         wait_until_partly_imported(room)

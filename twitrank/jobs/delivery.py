@@ -1,7 +1,6 @@
 """Hands due jobs to RQ. Redis holds nothing but these notes, so it can be emptied or lost at any time."""
 
 import secrets
-import signal
 import time
 from collections.abc import Sequence
 
@@ -9,30 +8,12 @@ from django.conf import settings
 from redis import Redis
 from rq import Queue
 
-from twitrank.jobs.execution import execute
-from twitrank.serving.children import exit_on_termination
-
 # A note that has left the queue is claimed within moments. After this long, its worker must have died.
 _REDELIVERY_SECONDS = 5
 
 
 def connect() -> Redis:
     return Redis.from_url(settings.REDIS_URL, socket_connect_timeout=2, socket_timeout=2)
-
-
-def receive(job_id: int) -> None:
-    """Runs in an RQ worker. Told to stop, RQ would wait for the job's end and be killed; this hands the job back."""
-    rq_handler = signal.getsignal(signal.SIGTERM)
-    exit_on_termination()
-    stopped = False
-    try:
-        execute(job_id)
-    except SystemExit:
-        stopped = True
-    finally:
-        signal.signal(signal.SIGTERM, rq_handler)
-    if stopped:
-        signal.raise_signal(signal.SIGTERM)
 
 
 class Courier:
@@ -51,7 +32,7 @@ class Courier:
                 if its_queue == name and f"job-{pk}" not in queued and (pk, due_at) not in self._sent_at:
                     note = f"job-{pk}-{secrets.token_hex(4)}"
                     queue.enqueue(
-                        f"{__name__}.receive",
+                        "twitrank.jobs.rq_worker.receive",
                         pk,
                         job_id=note,
                         job_timeout=-1,

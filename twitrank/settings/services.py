@@ -43,7 +43,6 @@ JOB_LEASE_SECONDS = float(env.number("TWITRANK_JOB_LEASE_SECONDS", "60", 1, 86_4
 
 REDIS_URL = env.parsed("REDIS_URL", "", _redis_at, "like redis://host:6379/0")
 RQ_QUEUES = {name: {"URL": REDIS_URL} for name in ("quick", "slow")}
-# A worker that forks for each job would load the models again every time.
-RQ = {"WORKER_CLASS": "rq.worker.SimpleWorker"}
+RQ = {"WORKER_CLASS": "twitrank.jobs.rq_worker.Worker"}
 if REDIS_URL:
     INSTALLED_APPS.append("django_rq")

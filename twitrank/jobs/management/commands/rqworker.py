@@ -1,10 +1,16 @@
+import time
+from contextlib import suppress
 from typing import Any
 
 from django.conf import settings
 from django_rq.management.commands import rqworker
+from redis import RedisError
 
 from twitrank.errors import UserError
 from twitrank.jobs.models import QUEUES
+from twitrank.jobs.rq_worker import Worker
+
+_PAUSE_SECONDS = 3
 
 
 class Command(rqworker.Command):
@@ -16,4 +22,12 @@ class Command(rqworker.Command):
             raise UserError("REDIS_URL is not set. Without Redis, `twitrank serve` runs the jobs itself.")
         if unknown := set(queues) - set(QUEUES):
             raise UserError(f"There is no queue {unknown.pop()!r}. The queues are {' and '.join(QUEUES)}.")
-        super().handle(*queues or QUEUES, **options)
+        if options["burst"] or options["max_jobs"] or options["max_idle_time"]:
+            return super().handle(*queues or QUEUES, **options)
+        # RQ's worker outlasts a loss of Redis only while it is idle. At any other moment it quits.
+        while True:
+            with suppress(RedisError, SystemExit):
+                super().handle(*queues or QUEUES, **options)
+            if Worker.told_to_stop:
+                return
+            time.sleep(_PAUSE_SECONDS)
