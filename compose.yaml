@@ -27,7 +27,7 @@ services:
 
   web:
     <<: *twitrank
-    command: serve --web-only --host 0.0.0.0
+    command: serve --web-only --host 0.0.0.0 --processes 2
     volumes: ["home:/data"]
     healthcheck:
       test: ["CMD", "python", "-c", "import urllib.request as u; u.urlopen('http://127.0.0.1:8000/health/')"]

@@ -40,6 +40,7 @@ def test_any_command_makes_the_data_folder_with_a_private_key(site):
         (["export", "everything"], "invalid choice"),
         (["train", "ranker", "--method", "magic"], "invalid choice"),
         (["serve", "--port", "eighty"], "invalid int"),
+        (["serve", "--processes", "0"], "from 1 to"),
         (["serve", "--base-url", "news.example.org"], "must look like"),
         (["import", "missing.csv"], "missing.csv"),
         (["restore", "missing.zip"], "missing.zip"),
@@ -59,7 +60,7 @@ def test_serve_prints_a_link_that_opens_the_set_up_and_a_second_serve_names_the_
 
 def test_a_site_answers_to_its_base_url_and_explains_any_other():
     with Site() as site:
-        site.serve("--base-url", "http://Newsroom.test:80/", "--web-only", "--processes", 1)
+        site.serve("--base-url", "http://Newsroom.test:80/", "--web-only")
         assert site.first_admin_link.startswith("http://newsroom.test/")
         site.sign_in()
         assert site.run("user", "link", "admin").startswith("http://newsroom.test/join/")

@@ -8,13 +8,15 @@ from argparse import ArgumentError, ArgumentParser
 from twitrank.errors import UserError
 from twitrank.home import data_folder
 
+_MAX_PROCESSES = 64
+
 
 def add_serve_arguments(parser: ArgumentParser) -> None:
     parser.add_argument("--demo", action="store_true", help="Serve a fictional news day, from a folder of its own.")
     parser.add_argument("--host", default="127.0.0.1", help="The address to listen on; 0.0.0.0 shares the site.")
     parser.add_argument("--port", type=int, default=8000)
     parser.add_argument("--base-url", help="The address that people type, such as https://news.example.org.")
-    parser.add_argument("--processes", type=int, default=min(2, os.cpu_count() or 1), help="Web processes.")
+    parser.add_argument("--processes", type=int, default=1, help="Web processes. Each can use one core.")
     parser.add_argument("--web-only", action="store_true", help="Leave jobs to `schedule` and `rqworker`.")
 
 
@@ -34,6 +36,8 @@ def serve_environment(parser: ArgumentParser, arguments: list[str]) -> dict[str,
         raise UserError(str(error)) from error
     if not 0 < options.port < 65536:
         raise UserError(f"--port must be from 1 to 65535, not {options.port}.")
+    if not 0 < options.processes <= _MAX_PROCESSES:
+        raise UserError(f"--processes must be from 1 to {_MAX_PROCESSES}, not {options.processes}.")
 
     host = socket.gethostname().lower() if options.host in ("0.0.0.0", "::") else options.host
     own_address = f"http://[{host}]:{options.port}" if ":" in host else f"http://{host}:{options.port}"
