@@ -28,7 +28,7 @@ def seconds(action):
     action()
     return time.perf_counter() - started
 
-texts = list(Post.objects.order_by("-pk").values_list("text", flat=True)[:500])
+texts = list(Post.objects.filter(language="en").order_by("-pk").values_list("text", flat=True)[:500])
 panel = live_scorer().models["en"].panel
 vote = lambda text: panel.vote(Posts.newborn("en", [PostRecord(text=text)]))
 vote(texts[0])
