@@ -124,8 +124,8 @@ def _claim(job_id: int) -> Job | None:
 
 def _run(job: Job, progress: JobProgress) -> None:
     if job.interruptions >= MAX_INTERRUPTIONS:
-        cause = f"Its worker died {MAX_INTERRUPTIONS} times while running it. The machine may be short of memory."
-        return _fail(progress, cause)
+        deaths = f"Its worker died {MAX_INTERRUPTIONS} times while running it."
+        return _fail(progress, f"{deaths} The machine may be short of memory.")
     try:
         result = import_string(job.function)(progress, **job.arguments)
     except RunAgain as wish:

@@ -17,7 +17,8 @@ def work(queue: str) -> None:
     if hasattr(os, "nice"):
         os.nice(10 if queue == SLOW else 5)  # people waiting for a page come first
     if settings.REDIS_URL:
-        return call_command("rqworker", queue, max_idle_time=_IDLE_SECONDS, verbosity=0)
+        call_command("rqworker", queue, max_idle_time=_IDLE_SECONDS, verbosity=0)
+        return
     busy_at = time.monotonic()
     while time.monotonic() - busy_at < _IDLE_SECONDS:
         job_id = Job.objects.due().filter(queue=queue).values_list("pk", flat=True).first()

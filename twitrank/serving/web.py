@@ -19,9 +19,8 @@ def listen(host: str, port: int) -> socket.socket:
     try:
         return socket.create_server((host, port), family=socket.AF_INET6 if ":" in host else socket.AF_INET)
     except OSError as error:
-        raise UserError(
-            f"Cannot listen on {host}, port {port}: {error.strerror.split(' (')[0]}. Try --port."
-        ) from error
+        cause = str(error.strerror).partition(" (")[0]
+        raise UserError(f"Cannot listen on {host}, port {port}: {cause}. Try another --port or --host.") from error
 
 
 def serve_pages(listener: socket.socket) -> None:

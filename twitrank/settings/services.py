@@ -21,7 +21,7 @@ _POSTGRESQL = {"connect_timeout": 5}
 def _database_at(url: str) -> dict[str, Any]:
     if url and not url.startswith(("postgres://", "postgresql://", "sqlite:///")):
         raise ValueError
-    database = environ.Env.db_url_config(url) if url else {"NAME": str(HOME / "twitrank.sqlite3")}
+    database: dict[str, Any] = environ.Env.db_url_config(url) if url else {"NAME": str(HOME / "twitrank.sqlite3")}
     if url.startswith("postgres"):
         return database | {"OPTIONS": _POSTGRESQL | database.get("OPTIONS", {})}
     if database["NAME"] == ":memory:":  # each process would have its own
