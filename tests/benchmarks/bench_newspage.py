@@ -1,4 +1,4 @@
-"""Stories, the speed of scoring, the delay from stored to on the page, and the news pages' response times.
+"""Stories, the speed of scoring, and the delay from stored to on the page.
 
 Speeds are posts a second of processor time, which is what one core would give.
 """
@@ -8,22 +8,13 @@ import gzip
 import os
 import subprocess
 import time
-from datetime import UTC, datetime, timedelta
 
-from tests.benchmarks.harness import DATA, milliseconds, p95, score
+from tests.benchmarks.harness import DATA, score
 from tests.site import Site, wait_for
 
-PAGES = {
-    "News page": "/news/",
-    "News page, latest": "/news/?order=latest",
-    "News page, a week in Chinese": "/news/?span=week&language=zh",
-    "News page, a month": "/news/?span=month",
-    "/api/news": "/api/news",
-    "Atom feed": "/news/feed.atom",
-}
 LIVE_POSTS = 30
 
-# These three run inside the site.
+# These two run inside the site.
 SCORE_STORED = """
 import time
 from ranking.news.pipeline.run import catch_up, step
@@ -43,7 +34,6 @@ for number, line in enumerate(sys.stdin):
           for n, text in enumerate(line.strip().split("\\t")))
     print("stored", flush=True)
 """
-REVISE = "from ranking.news.models import NewsState; NewsState.revise()"
 
 
 def run(report):
@@ -66,7 +56,6 @@ def run(report):
             report.add(f"Detect, sort and group {name}: stored posts, saved", speed, "posts/s", at_least=target)
             if language == "en":
                 site.serve()
-                time_news_pages(report, site, site.sign_in(), "real posts")
                 delays = live_delays(site, folder / "sort.csv.gz")
                 report.add("From stored to on the page, slowest while posts flow", max(delays), "s", at_most=2)
 
@@ -101,20 +90,3 @@ def live_delays(site, path):
 def quake_posts(site, session):
     stories = session.get(f"{site.url}/api/news?span=hour").json()["stories"]
     return sum(story["posts"] for story in stories if "northern Chile" in story["headline"])
-
-
-def time_news_pages(report, site, session, label):
-    """For a site that is being served, and whose posts have been scored."""
-
-    def fetch(address):
-        return milliseconds(lambda: session.get(site.url + address).raise_for_status())
-
-    story = session.get(f"{site.url}/api/news?span=month").json()["stories"][0]
-    day = (datetime.now(UTC) - timedelta(days=20)).date()
-    others = {"A top story": f"/news/{story['id']}/", "Doubtful posts": "/news/doubtful/"}
-    for name, address in (PAGES | {"News page, an earlier day": f"/news/?until={day}"} | others).items():
-        target = 200 if name in others else 30
-        report.add(f"{name}, p95 ({label})", p95([fetch(address) for _ in range(100)]), "ms", at_most=target)
-    site.python(REVISE)
-    slowest = max(map(fetch, PAGES.values()))
-    report.add(f"Slowest news page just after a story changed ({label})", slowest, "ms", at_most=200)

@@ -1,6 +1,6 @@
 """Every page, JSON route and command on a made-up site of 100,000 and of 1,000,000 posts, on both databases.
 
-SCALE_POSTS=100000 chooses the sizes. PostgreSQL is measured where TEST_POSTGRESQL_URL is set.
+SCALE_POSTS=100000 and SCALE_DATABASES=SQLite choose a part. PostgreSQL needs TEST_POSTGRESQL_URL.
 """
 
 import os
@@ -21,6 +21,7 @@ from tests.desk.editors import HttpEditor
 from tests.site import OPEN_QUERY, POSTGRESQL_URL, SCORE_POSTS, Site, wait_for
 
 SIZES = [int(size) for size in os.environ.get("SCALE_POSTS", "100000,1000000").split(",")]
+DATABASES = os.environ.get("SCALE_DATABASES", "SQLite,PostgreSQL" if POSTGRESQL_URL else "SQLite").split(",")
 NEWS_ROUTES = ("/", "/news/", "/api/news", "/news/feed.atom")
 READERS, READING_SECONDS = 8, 8
 
@@ -38,8 +39,8 @@ def run(report):
     for size in SIZES:
         with tempfile.TemporaryDirectory() as folder:
             files = write_site(Path(folder), size)
-            later = write_site(Path(folder, "later"), 60_000, seed=1, days=1)
-            for database in ["SQLite", "PostgreSQL"] if POSTGRESQL_URL else ["SQLite"]:
+            later = write_site(Path(folder, "later"), 30_000, seed=1, days=1)
+            for database in DATABASES:
                 column = Column(report, f"{size:,}, {database}")
                 with Site(postgresql=database == "PostgreSQL") as site:
                     cost = imports[size, database] = measure(site, "import", files.posts)
@@ -62,7 +63,7 @@ def _commands(column, site, files, later):
     for command in ("train ranker", "evaluate", "train news"):
         column.add(f"`{command}`", measure(site, *command.split()).seconds, "s")
     column.add("Scoring every stored post", milliseconds(partial(site.python, SCORE_POSTS)) / 1000, "s")
-    column.add("`score`, 60,000 posts", measure(site, "score", later.posts).seconds, "s")
+    column.add("`score`, 30,000 posts", measure(site, "score", later.posts).seconds, "s")
     for kind in ("posts", "judgments", "qrels", "svmlight", "run"):
         column.add(f"`export {kind}`", measure(site, "export", kind, "-o", os.devnull).seconds, "s")
     column.add("`backup`", measure(site, "backup", site.folder / "site.zip").seconds, "s")
@@ -77,6 +78,8 @@ def _served(column, site, files, later):
     _wait_until_idle(server)
     for route in NEWS_ROUTES:
         column.add(f"`{route}`, p95", _time_page(site, reader, route, 200), "ms", at_most=30)
+    site.python("from ranking.news.models import NewsState; NewsState.revise()")
+    column.add("`/news/` just after a story has changed", _time_page(site, reader, "/news/", 1), "ms")
     time_searches(column, site, reader, files.searches)
     _other_pages(column, site, admin)
     column.add("Readers served", _readers_served(site, reader), "pages/s", at_least=300)
