@@ -46,7 +46,8 @@ class Frequencies:
         return self._keys[place] if place > 0 else 0
 
     def is_stale(self, tally: Tally) -> bool:
-        return max(abs(tally.serial - self.serial), abs(tally.posts - self.total)) * 10 > tally.posts
+        restored = tally.serial < self.serial
+        return restored or max(tally.serial - self.serial, abs(tally.posts - self.total)) * 10 > tally.posts
 
 
 _cached: list[Frequencies] = []
