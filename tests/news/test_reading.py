@@ -10,13 +10,15 @@ from django.utils import timezone
 
 from ranking.news import editing
 from ranking.news.models import NewsState
-from ranking.news.reading.choosing import PAGE_SIZE
+from ranking.news.reading.choosing import PAGE_SIZE, choose
+from ranking.news.reading.selection import Selection
 from tests.factories import NOON, make_posts
 from tests.news.newsroom import CHATTER, FERRY, FERRY_AGAIN, RATES, unrelated
 from tests.news.newsroom import newsroom_fixture as newsroom_fixture
 from twitrank.people.models import AccessToken
 from twitrank.posts.record import Deletion
 from twitrank.posts.store import store
+from twitrank.sql import select
 
 
 def listed(client, **parameters):
@@ -184,3 +186,13 @@ def test_more_rows_cost_no_more_queries(newsroom, as_editor, address):
             assert as_editor.get(address.format(story=story.pk)).status_code == 200
         counts.append(len(queries))
     assert counts[0] == counts[1]
+
+
+@pytest.mark.parametrize(("span", "index"), [("hour", "story_by_span"), ("month", "story_by_weight")])
+def test_a_span_is_read_from_the_index_that_suits_its_length(newsroom, span, index):
+    newsroom.story(FERRY)
+    with CaptureQueriesContext(connection) as queries:
+        assert len(choose(Selection(span=span)).story_ids) == 1
+    if connection.vendor == "sqlite":  # PostgreSQL goes by its statistics, and reads so small a table whole
+        (sql,) = (query["sql"] for query in queries if '"weight"' in query["sql"])
+        assert index in str(select(f"EXPLAIN QUERY PLAN {sql}"))

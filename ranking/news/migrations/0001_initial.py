@@ -177,6 +177,10 @@ class Migration(migrations.Migration):
         ),
         migrations.AddIndex(
             model_name='story',
+            index=models.Index(fields=['weight', 'last_at', 'hidden', 'language', 'platforms', 'account_key'], name='story_by_weight'),
+        ),
+        migrations.AddIndex(
+            model_name='story',
             index=models.Index(condition=models.Q(('settled', True)), fields=['id'], name='settled_stories'),
         ),
         migrations.AddIndex(

@@ -46,6 +46,10 @@ class Story(models.Model):
             models.Index(
                 fields=["last_at", "weight", "hidden", "language", "platforms", "account_key"], name="story_by_span"
             ),
+            # The same for long spans, whose heaviest stories are found sooner from the top than by sorting them all.
+            models.Index(
+                fields=["weight", "last_at", "hidden", "language", "platforms", "account_key"], name="story_by_weight"
+            ),
             models.Index(fields=["id"], condition=Q(settled=True), name="settled_stories"),
             models.Index(fields=["pinned_at"], condition=Q(pinned_at__isnull=False), name="pinned_stories"),
         ]

@@ -5,7 +5,7 @@ from datetime import datetime, time, timedelta
 from itertools import islice
 from typing import NamedTuple
 
-from django.db.models import Q, QuerySet
+from django.db.models import F, Q, QuerySet
 from django.utils import timezone
 
 from ranking.news.methods.prominence import deal_pages, time_points
@@ -18,6 +18,7 @@ _MOST_PINNED = 50
 _SEARCHES_PAST_A_FLOOD = 2
 _FLOOD_DEPTH = timedelta(days=3)
 _SPAN_POINTS = 1.5  # what a story loses from one end of a span to the other
+_SHORT_SPAN = timedelta(days=1)
 _MOST_WEIGHT = 20
 
 
@@ -86,7 +87,11 @@ def _ranked(selection: Selection, stories: QuerySet[Story], newest: datetime) ->
     if span is None:
         stories = stories.filter(heat__lte=time_points(newest.timestamp()) + _MOST_WEIGHT)
         return _best(stories, "heat", Q(heat__gte=time_points((newest - _FLOOD_DEPTH).timestamp())))
-    candidates = _best(stories.filter(last_at__gte=end - span), "weight", Q())
+    # "+ 0" keeps SQLite from walking the whole index of weights in search of a short span's few stories.
+    stories = stories.filter(last_at__gte=end - span).alias(
+        rank=F("weight") + 0 if span <= _SHORT_SPAN else F("weight")
+    )
+    candidates = _best(stories, "rank", Q())
     return sorted(candidates, key=lambda c: c.weight - _SPAN_POINTS * ((end - c.last_at) / span), reverse=True)
 
 
