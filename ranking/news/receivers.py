@@ -1,10 +1,11 @@
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 from typing import Any
 
 from django.dispatch import receiver
 
+from ranking.marks import Mark, marks_wanted
 from ranking.news import stories
-from ranking.news.models import ImportanceRating, NewsMark, Report
+from ranking.news.models import ImportanceRating, NewsMark, Report, Story
 from ranking.news.pipeline import backlog
 from ranking.registry.models import ModelVersion
 from ranking.registry.signals import model_went_live
@@ -21,6 +22,16 @@ def wake_the_pipeline(**kwargs: Any) -> None:
 def forget_erased_posts(keys: Sequence[int], **kwargs: Any) -> None:
     stories.withdraw(keys)
     backlog.clear(keys, unscored={})
+
+
+@receiver(marks_wanted)
+def tell_marks(keys: Collection[int], **kwargs: Any) -> dict[int, Mark]:
+    """Hiding a story leaves its posts in search, so they keep its mark: a false claim must not lose its warning."""
+    marked = Report.objects.filter(pk__in=keys).exclude(story__standing="")
+    return {
+        key: Mark(standing, "" if hidden else Story(pk=story).get_absolute_url())
+        for key, story, standing, hidden in marked.values_list("pk", "story", "story__standing", "story__hidden")
+    }
 
 
 @receiver(posts_in_use)

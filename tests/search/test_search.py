@@ -164,3 +164,27 @@ def test_the_panel_falls_back_on_given_words(db, rf):
     panel = Template('{% load search %}{% search_panel fallback="fire" %}')
     assert "<mark>fire</mark>" in panel.render(Context({"request": rf.get("/")}))
     assert "<mark>flood</mark>" in panel.render(Context({"request": rf.get("/?q=flood")}))
+
+
+@pytest.mark.parametrize("order", ["ranked", "newest"])
+@pytest.mark.parametrize("typed", ["U.S. troops", "US troops", "u.s troops"])
+def test_a_name_is_found_with_or_without_its_dots(ask, typed, order):
+    both = ["US troops leave the base", "U.S. troops arrive at the port"]
+    make_posts(*both, "French troops on parade", *(f"sunny day {n}" for n in range(20)))
+    results = ask(typed, order=order)["results"]
+    assert {result["text"] for result in results[:2]} == set(both)
+    assert [result["missing_words"] for result in results[:2]] == [[], []]
+    assert len(results) == (3 if order == "ranked" else 2)
+
+
+def test_dots_rule_out_the_pronoun_and_quotation_marks_the_other_spelling(found):
+    make_posts("US votes", "U.S. decides", "come with us")
+    assert set(found("U.S.")) == {"US votes", "U.S. decides"}
+    assert found('"U.S."') == ["U.S. decides"]
+
+
+def test_a_capped_set_of_nothing_but_pronouns_is_an_empty_page(as_reader, monkeypatch):
+    monkeypatch.setattr(matches, "MAX_POSTS", 2)
+    monkeypatch.setattr(matches, "_MAX_CROWDED_POSTS", 2)
+    make_posts("come with us", "tell us more", "join us")
+    assert "No post matches" in as_reader.get("/search/", {"q": "U.S.", "order": "newest"}).text

@@ -2,14 +2,17 @@
 
 from dataclasses import dataclass
 from datetime import UTC, date, datetime, time, timedelta
+from functools import cached_property
 from typing import Any
 
 from django import forms
 from django.utils import timezone
 
+from ranking.relevance.search.spellings import Spelling, other_spelling
 from twitrank.posts.record import PLATFORMS
 from twitrank.text.language import LANGUAGES
 from twitrank.text.syntax import SearchText, parse
+from twitrank.text.tokens import query_terms
 
 RANKED, NEWEST, BOTH = "ranked", "newest", "both"
 SPANS = {
@@ -29,6 +32,14 @@ class Search:
     until: datetime | None = None
     platform: str = ""
     language: str = ""
+
+    @cached_property
+    def spelling(self) -> Spelling | None:
+        return other_spelling(self.text)
+
+    @property
+    def marked_terms(self) -> list[str]:
+        return self.text.marked_terms + (query_terms(self.spelling.other) if self.spelling else [])
 
 
 class _TypedText(forms.Field):

@@ -51,20 +51,43 @@ def _read(keys: list[int], capped: bool) -> Matches:
     return Matches(posts, copy_keys_among(compared), capped)
 
 
+def _retrieve(search: Search, terms: list[str], also: list[str], limit: int, closest_only: bool) -> list[int]:
+    return retrieve(
+        terms,
+        phrases=[*(phrase.tokens for phrase in search.text.phrases), *filter(None, [also])],
+        excluded=[phrase.tokens for phrase in search.text.excluded],
+        since=search.since,
+        until=search.until,
+        platform=search.platform,
+        language=search.language,
+        limit=limit,
+        closest_only=closest_only,
+    )
+
+
+def _draw(search: Search, limit: int, closest_only: bool) -> Matches:
+    terms = search.text.terms
+    keys = _retrieve(search, terms, [], limit, closest_only)
+    if not (spelling := search.spelling):
+        return _read(keys, capped=len(keys) == limit)
+
+    rest = [term for term in terms if term not in spelling.typed.split()]
+    others = _retrieve(search, rest, spelling.other.split(), limit if closest_only else limit // 3, closest_only=True)
+    both = sorted({*keys, *others}, reverse=True) if closest_only else list(dict.fromkeys(others + keys))
+    matches = _read(both[:limit], capped=len(both) >= limit)
+    as_typed, posts = set(keys), {}
+    for key, post in matches.posts.items():
+        tokens = spelling.as_typed(post.text, post.tokens)
+        if key in as_typed or tokens != post.tokens:
+            posts[key] = post._replace(tokens=tokens)
+    complete = {key: post for key, post in posts.items() if closest_only and set(terms) <= set(post.tokens.split())}
+    matches.posts = complete or posts
+    return matches
+
+
 def find_matches(search: Search, *, closest_only: bool = False) -> Matches:
     for limit in (MAX_POSTS, _MAX_CROWDED_POSTS):
-        keys = retrieve(
-            search.text.terms,
-            phrases=[phrase.tokens for phrase in search.text.phrases],
-            excluded=[phrase.tokens for phrase in search.text.excluded],
-            since=search.since,
-            until=search.until,
-            platform=search.platform,
-            language=search.language,
-            limit=limit,
-            closest_only=closest_only,
-        )
-        matches = _read(keys, capped=len(keys) == limit)
+        matches = _draw(search, limit, closest_only)
         if not matches.capped or len(set(matches.copy_keys.values())) >= _CROWDED_BELOW:
             break
     return matches

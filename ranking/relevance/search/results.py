@@ -5,6 +5,7 @@ from dataclasses import dataclass, field
 
 from django.utils import timezone
 
+from ranking.marks import Mark, marks_of
 from ranking.relevance.live import QueryContext, Reason
 from ranking.relevance.search.asking import Search
 from ranking.relevance.search.matches import find_matches
@@ -19,6 +20,7 @@ class Hit:
     copy_count: int
     copies: list[Post]  # the first few
     missing: list[str]  # typed words of which the post has nothing
+    mark: Mark | None  # of its story, or of the story of one of those copies
     score: float | None = None
     reasons: list[Reason] = field(default_factory=list)
 
@@ -34,13 +36,17 @@ class Results:
     def hits(self, groups: Sequence[list[int]], copies_each: int) -> list[Hit]:
         wanted = [key for group in groups for key in group[: 1 + copies_each]]
         posts = Post.objects.filter(deleted=False).select_related("account").in_bulk(wanted)
+        marks, spelling = marks_of(wanted), self.search.spelling
         searched = set(self.search.text.terms)
         words = {word: searched.intersection(query_terms(word)) for word in self.search.text.words.split()}
         hits = []
         for first, *copies in groups:
             if post := posts.get(first):  # or else it was removed a moment ago
-                missing = [word for word, terms in words.items() if terms and not _has_any(post, terms)]
-                hit = Hit(post, len(copies), [posts[key] for key in copies[:copies_each] if key in posts], missing)
+                tokens = spelling.as_typed(post.text, post.tokens) if spelling else post.tokens
+                missing = [word for word, terms in words.items() if terms and not _has_any(tokens, terms)]
+                listed = [posts[key] for key in copies[:copies_each] if key in posts]
+                mark = next((marks[each.pk] for each in (post, *listed) if each.pk in marks), None)
+                hit = Hit(post, len(copies), listed, missing, mark)
                 if self.ranking:
                     place = self.places[first]
                     hit.score, hit.reasons = float(self.ranking.scores[place]), self.ranking.reasons(place)
@@ -48,8 +54,8 @@ class Results:
         return hits
 
 
-def _has_any(post: Post, terms: set[str]) -> bool:
-    return any(term in (post.tokens if is_prefix_term(term) else post.tokens.split()) for term in terms)
+def _has_any(tokens: str, terms: set[str]) -> bool:
+    return any(term in (tokens if is_prefix_term(term) else tokens.split()) for term in terms)
 
 
 def newest(search: Search) -> Results:

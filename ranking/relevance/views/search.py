@@ -11,20 +11,20 @@ from twitrank.posts.keys import time_of
 from twitrank.posts.models import Tally
 
 _RESULTS_A_PAGE = 20
-_COPIES_SHOWN = 5
+COPIES_SHOWN = 5
 
 
 def listing(results: Results, size: int, number: str | None = None) -> dict[str, Any]:
     """What relevance/_hits.html shows."""
     page = Paginator(results.groups, size).get_page(number)
-    hits = results.hits(list(page), _COPIES_SHOWN)
+    hits = results.hits(list(page), COPIES_SHOWN)
     best = hits if page.number == 1 else []
     return {
         "results": results,
         "page": page,
         "hits": hits,
         "unfound": [word for hit in best[:1] for word in hit.missing if all(word in other.missing for other in best)],
-        "terms": results.search.text.marked_terms,
+        "terms": results.search.marked_terms,
     }
 
 
@@ -34,7 +34,7 @@ def _answer(search: Search, order: str, number: str | None) -> dict[str, Any]:
         return {"main": listing(ranked(search), half), "beside": listing(newest(search), half)}
     results = newest(search) if order == NEWEST else ranked(search)
     main = listing(results, _RESULTS_A_PAGE, number)
-    if order == NEWEST and results.capped and not main["page"].has_next():
+    if order == NEWEST and results.capped and results.groups and not main["page"].has_next():
         return {"main": main, "older": time_of(min(map(min, results.groups))).strftime("%Y-%m-%dT%H:%M:%SZ")}
     return {"main": main}
 
