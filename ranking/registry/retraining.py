@@ -29,7 +29,7 @@ def new_grades(last_answer: int, most: int = 2**31) -> int:
     return select(f"SELECT count(*) FROM ({later}) AS later", [last_answer, Answer.Kind.GRADE.value, most])[0][0]
 
 
-def _is_due() -> bool:
+def is_due() -> bool:
     """Plain SQL, since an editor waits for this after every grade."""
     policy = Retraining()
     for row in select("SELECT enabled, after_grades, last_answer FROM registry_retraining"):
@@ -47,7 +47,7 @@ def _count_from(answer: int) -> None:
 
 @receiver(grade_saved)
 def schedule_if_due(**_: Any) -> None:
-    if _is_due() and not Job.objects.active().filter(key=JOB_KEY).exists():
+    if is_due() and not Job.objects.active().filter(key=JOB_KEY).exists():
         when = timezone.now() + _PAUSE
         enqueue(f"{__name__}.retrain_if_due", title="Retrain the ranker", queue=SLOW, key=JOB_KEY, at=when)
 
@@ -59,7 +59,7 @@ def _count_afresh(instance: ModelVersion, created: bool, raw: bool, **_: Any) ->
 
 
 def retrain_if_due(progress: Progress) -> str:
-    if not _is_due():
+    if not is_due():
         return "Skipped: the ranker was trained in the meantime, or the settings changed."
     last = _last_answer()
     try:

@@ -50,11 +50,14 @@ def models_page(request: HttpRequest) -> HttpResponse:
         retraining.schedule_if_due()
         messages.success(request, "Saved.")
         return redirect("registry:models")
+    job = Job.objects.filter(key=retraining.JOB_KEY).defer("log", "checkpoint").order_by("pk").last()
+    if job and job.is_scheduled and not retraining.is_due():
+        job = None  # it will find nothing to do
     context = {
         "sections": [_section(request, kind) for kind in KINDS.values()],
         "form": form,
         "new_grades": retraining.new_grades(policy.last_answer),
-        "retraining_job": Job.objects.filter(key=retraining.JOB_KEY).defer("log", "checkpoint").order_by("pk").last(),
+        "retraining_job": job,
     }
     return render(request, "registry/models.html", context)
 

@@ -63,3 +63,12 @@ def test_an_admin_can_switch_it_off_and_on(retrain_after, as_admin):
     assert "errorlist" in as_admin.post("/models/", {"enabled": "on", "after_grades": 0}).text
     as_admin.post("/models/", {"enabled": "on", "after_grades": 10})
     assert len(retrain_after([])) == 1
+
+
+def test_the_page_announces_a_run_only_while_it_would_train(retrain_after, as_admin):
+    Retraining.objects.update_or_create(pk=1, defaults={"after_grades": 10})
+    grade_queries(SUBJECTS[:6])
+    retraining.schedule_if_due()
+    assert "Next run" in as_admin.get("/models/").text
+    train(Progress())
+    assert "Next run" not in as_admin.get("/models/").text
