@@ -152,7 +152,7 @@ def line_chart(
         at = x(marker[0])
         side, shift = ("chart-end", -5) if at > _WIDTH / 2 else ("chart-start", 5)
         shapes.append(_shape("line", "chart-guide", x1=at, x2=at, y1=_TOP, y2=_BOTTOM))
-        shapes.append(_shape("text", side, marker[1], x=at + shift, y=_TOP + 14))
+        shapes.append(_shape("text", side, marker[1], x=at + shift, y=_BOTTOM - 6))
     columns = [{a: _number(b) for a, b, _ in one.points()} for one in series]
     rows = [[_number(a), *(column.get(a, "–") for column in columns)] for a in sorted(set().union(*columns))]
     return _figure(title, shapes, [[x_label, *(one.name for one in series)], *rows], _legend(series))
