@@ -196,3 +196,21 @@ def test_a_span_is_read_from_the_index_that_suits_its_length(newsroom, span, ind
     if connection.vendor == "sqlite":  # PostgreSQL goes by its statistics, and reads so small a table whole
         (sql,) = (query["sql"] for query in queries if '"weight"' in query["sql"])
         assert index in str(select(f"EXPLAIN QUERY PLAN {sql}"))
+
+
+def test_a_post_without_a_date_is_not_shown_as_just_posted(newsroom, as_reader):
+    story = newsroom.story(FERRY, created_at=None)
+    for address in ("/", "/news/", story.get_absolute_url()):
+        page = as_reader.get(address).text
+        assert "Karsholm" in page and "<time" not in page
+    assert as_reader.get("/api/news").json()["stories"][0]["post"]["created_at"] is None
+
+
+def test_the_search_link_of_a_merged_story_opens_beside_the_story_that_took_it_in(newsroom, rf, reader):
+    kept, gone = newsroom.story(FERRY), newsroom.story(RATES)
+    editing.merge(kept.pk, gone.pk)
+    assert 'class="chosen"' in column(rf, reader, f"/?q=bank&story={gone.pk}")
+
+
+def test_the_news_page_tells_a_reader_where_feed_tokens_are(as_reader):
+    assert '<a href="/account/">Get a token' in as_reader.get("/news/").text

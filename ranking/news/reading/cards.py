@@ -81,7 +81,7 @@ class Card:
             "post": {
                 "id": lead.public_id,
                 "platform": lead.platform,
-                "created_at": lead.created_at,
+                "created_at": lead.created_at if lead.dated else None,
                 "text": lead.text,
                 "author": _account_json(lead.account),
                 "url": lead.url or None,

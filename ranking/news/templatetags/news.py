@@ -7,6 +7,7 @@ from ranking.news.reading.cards import load_cards
 from ranking.news.reading.editions import current_edition
 from ranking.news.reading.notices import notices_for
 from ranking.news.reading.selection import Selection
+from ranking.news.stories import current_ids
 
 register = Library()
 
@@ -17,7 +18,7 @@ def top_stories(context: Context) -> dict[str, Any]:
     request, state = context["request"], NewsState.current()
     edition = current_edition(Selection(), state)
     wanted = request.GET.get("story", "")
-    chosen = load_cards([int(wanted)]) if wanted.isdecimal() and len(wanted) < 19 else []
+    chosen = load_cards(current_ids([int(wanted)]).values()) if wanted.isdecimal() and len(wanted) < 19 else []
     return {
         "chosen": chosen[0] if chosen else None,
         "stories": edition.html("news/_column.html", without=chosen[0].story.pk if chosen else None),
