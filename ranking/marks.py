@@ -1,7 +1,7 @@
 """How search learns what editors said of a post's story, although neither search nor news imports the other."""
 
 from collections.abc import Collection
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from django.dispatch import Signal
 
@@ -16,4 +16,5 @@ marks_wanted = Signal()
 
 
 def marks_of(keys: Collection[int]) -> dict[int, Mark]:
-    return {key: mark for _, marks in marks_wanted.send(None, keys=keys) for key, mark in marks.items()}
+    answers: list[tuple[Any, Any]] = marks_wanted.send(None, keys=keys)
+    return {key: mark for _, marks in answers for key, mark in marks.items()}
