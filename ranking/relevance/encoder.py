@@ -43,7 +43,7 @@ class Encoder:
 
 def require_full_extra() -> None:
     if not all(method.available for method in RANKER.methods):
-        raise UserError("The boosted ranker needs the full extra: pip install 'twitrank[full]'.")
+        raise UserError("The boosted ranker needs the full extra: pip install '.[full]' in TwitRank's clone.")
 
 
 @cache

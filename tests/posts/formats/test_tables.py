@@ -78,9 +78,22 @@ def test_quotes_in_a_tab_separated_file_that_does_not_quote_are_text(tmp_path):
     assert table(save(tmp_path, 'post_id\tnote\n1\t"Run," she said\n')) == [["1", '"Run," she said']]
 
 
+@pytest.mark.parametrize(
+    ("note", "encoding"), [("“Café” in Zürich", "cp1252"), ("颱風登陸後，政府宣布學校停課", "big5")]
+)
+def test_a_file_in_the_encoding_that_excel_saves_is_read(tmp_path, note, encoding):
+    assert table(save(tmp_path, f"post_id,note\n1,{note}\n".encode(encoding))) == [["1", note]]
+
+
+def test_utf8_that_begins_with_a_long_stretch_of_ascii_is_utf8(tmp_path):
+    content = "post_id,note\n" + "1,a plain row of text\n" * 20_000 + "2,“naïve”\n"
+    assert table(save(tmp_path, content))[-1] == ["2", "“naïve”"]
+
+
 def test_a_row_in_another_encoding_is_reported_and_never_garbled(tmp_path):
-    bad, good = table(save(tmp_path, "post_id,note\n1,café in Zürich\n2,plain\n".encode("cp1252")))
-    assert (bad.line, good) == (2, ["2", "plain"])
+    mixed = "post_id,note\n1,café in Zürich\n".encode("cp1252") + "2,“naïve” 🔥\n".encode()
+    bad, good = table(save(tmp_path, mixed))
+    assert (bad.line, good) == (2, ["2", "“naïve” 🔥"])
     assert "save the file as UTF-8" in bad.cause
 
 

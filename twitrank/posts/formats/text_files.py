@@ -1,4 +1,4 @@
-"""Opens a file as text: plain or compressed, in UTF-8, UTF-16 or GB18030."""
+"""Opens a file as text: plain or compressed, in UTF-8, UTF-16, GB18030, Big5 or Windows-1252."""
 
 import codecs
 import io
@@ -15,10 +15,10 @@ from twitrank.posts.formats.problems import OtherContent, UnreadableFile
 HEAD_SIZE = 1 << 18
 # Stands where bytes were not text, so that a reader can report that one row. No decoded text holds it.
 UNDECODABLE = "\udcff"
-UNDECODABLE_CAUSE = "it has bytes that are not UTF-8, UTF-16 or GB18030 text; save the file as UTF-8"
+UNDECODABLE_CAUSE = "it has bytes that do not fit the rest of the file's encoding; save the file as UTF-8"
 
-# No more: a damaged UTF-8 file passes for Windows-1252, and short Western files pass for Big5 or Shift JIS.
-_ENCODINGS = ["utf-8", "utf-8-sig", "utf-16", "gb18030"]
+# Those that English and Chinese are saved in. Each further one is another that a short file could pass for.
+_ENCODINGS = ["utf-8", "utf-8-sig", "utf-16", "gb18030", "big5"]
 # A stray NUL or half an emoji is a fault of one row, and must not count against the file's encoding.
 _WITHOUT_FAULTS = bytes.maketrans(bytes([*range(32), *range(0xD8, 0xE0)]), b" " * 32 + b"\xd0" * 8)
 
@@ -75,7 +75,10 @@ def open_text(path: Path | str, on_read: OnRead | None = None) -> Iterator[TextI
     path = Path(path)
     with _open_bytes(path) as stream:
         sample = stream.read(HEAD_SIZE).translate(_WITHOUT_FAULTS)
-    encoding = chardet.detect(sample, include_encodings=_ENCODINGS, no_match_encoding="utf-8")["encoding"]
+    # Any bytes are valid Windows-1252, so it is offered only for a file with accents, none of which are UTF-8.
+    western = not sample.isascii() and sample.decode(errors="ignore").isascii()
+    offered = [*_ENCODINGS, "cp1252"] if western else _ENCODINGS
+    encoding = chardet.detect(sample, include_encodings=offered, no_match_encoding="utf-8")["encoding"]
     if encoding is None:
         raise OtherContent(path.name, "it is not a text file")
     with _open_bytes(path, on_read) as stream:
