@@ -130,27 +130,21 @@ def _readers_served(site, reader):
 
 
 def _wait_until_idle(server):
-    def working():
-        return any("worker" in " ".join(child.cmdline()) for child in server.children())
-
     time.sleep(2)
-    wait_for(lambda: not working(), "the workers to leave", seconds=900)
+    wait_for(lambda: not server.children(), "the workers to leave", seconds=900)
 
 
 def _idle(column, server, seconds=10):
     """After every page has been served, so all that is loaded on demand is counted."""
     _wait_until_idle(server)
-    processes = [server, *server.children(recursive=True)]
 
     def used():
-        return sum(sum(process.cpu_times()[:2]) for process in processes)
+        return sum(server.cpu_times()[:4])  # with any child that came and went
 
     before = used()
     time.sleep(seconds)
     column.add("Idle `serve`, processor", 100 * (used() - before) / seconds, "%", at_most=1)
-    column.add(
-        "Idle `serve`, memory (PSS)", sum(p.memory_full_info().pss for p in processes) / 2**20, "MB", at_most=200
-    )
+    column.add("Idle `serve`, resident memory", server.memory_info().rss / 2**20, "MB", at_most=200)
 
 
 def _grade_during(site, editor, command):
