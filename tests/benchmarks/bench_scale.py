@@ -103,10 +103,12 @@ def _other_pages(column, site, admin):
 
     timed = {}
     for address, response in crawl(get, starts=("/", "/account/")):
-        if "text/html" in response.headers["Content-Type"] and not address.startswith("/search/"):
+        if "text/html" not in response.headers["Content-Type"]:
+            response.close()
+        elif not address.startswith("/search/"):
             path = kind_of(address)[0]
             timed[path] = max(timed.get(path, 0), _time_page(site, admin, address, 20))
-        response.close()
+    assert len(timed) > 25, "the crawl lost its way"
     slowest = sorted(timed, key=timed.get, reverse=True)
     print("Slowest pages:", *(f"{path} {timed[path]:.0f} ms;" for path in slowest[:8]), file=sys.stderr)
     column.add("The slowest of all other pages, p95", timed[slowest[0]], "ms", at_most=200)
