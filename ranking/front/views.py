@@ -4,6 +4,7 @@ from django.shortcuts import redirect, render
 
 from judging.queries.models import Query
 from ranking.front.setup import setup_steps
+from ranking.news.models import NewsState
 from twitrank.people.access import Role, current_user, reader_page, requires
 from twitrank.posts.expiry import MAX_DAYS, expiry_job, start_expiry
 from twitrank.posts.models import Tally
@@ -18,8 +19,12 @@ class ExpiryForm(forms.Form):
 def front_page(request: HttpRequest) -> HttpResponse:
     if getattr(request.user, "is_admin", False) and not Tally.current().posts:
         return setup(request)  # type: ignore[return-value]
-    latest_query = Query.objects.order_by("-pk").values_list("words", flat=True).first  # called only if it is shown
-    return render(request, "front/front.html", {"latest_query": latest_query})
+    return render(request, "front/front.html", {"news_state": NewsState.current(), "latest_query": _latest_query})
+
+
+def _latest_query() -> str:
+    """The template calls it only while there is no lead story to search for."""
+    return Query.objects.order_by("-pk").values_list("words", flat=True).first() or ""
 
 
 @requires(Role.ADMIN)

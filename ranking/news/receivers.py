@@ -9,6 +9,7 @@ from ranking.news.models import ImportanceRating, NewsMark, Report, Story
 from ranking.news.pipeline import backlog
 from ranking.registry.models import ModelVersion
 from ranking.registry.signals import model_went_live
+from twitrank import sql
 from twitrank.posts.signals import posts_erased, posts_in_use, posts_stored
 
 
@@ -27,10 +28,16 @@ def forget_erased_posts(keys: Sequence[int], **kwargs: Any) -> None:
 @receiver(marks_wanted)
 def tell_marks(keys: Collection[int], **kwargs: Any) -> dict[int, Mark]:
     """Hiding a story leaves its posts in search, so they keep its mark: a false claim must not lose its warning."""
-    marked = Report.objects.filter(pk__in=keys).exclude(story__standing="")
+    if not keys:
+        return {}
+    marked = sql.select(  # plain SQL, since every view of the front page asks
+        "SELECT post_id, story_id, standing, hidden FROM news_report JOIN news_story ON news_story.id = story_id "
+        f"WHERE standing <> '' AND post_id IN ({sql.marks(keys)})",
+        list(keys),
+    )
     return {
         key: Mark(standing, "" if hidden else Story(pk=story).get_absolute_url())
-        for key, story, standing, hidden in marked.values_list("pk", "story", "story__standing", "story__hidden")
+        for key, story, standing, hidden in marked
     }
 
 

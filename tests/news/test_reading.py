@@ -28,7 +28,9 @@ def listed(client, **parameters):
 def column(rf, user, address="/"):
     request = rf.get(address)
     request.user = user
-    return Template("{% load news %}{% top_stories %}").render(Context({"request": request}))
+    return Template("{% load news %}{% top_stories state %}").render(
+        Context({"request": request, "state": NewsState.current()})
+    )
 
 
 def test_a_story_says_who_did_what_where_and_who_had_it_first(newsroom, as_reader):

@@ -13,9 +13,9 @@ register = Library()
 
 
 @register.inclusion_tag("news/_top_stories.html", takes_context=True)
-def top_stories(context: Context) -> dict[str, Any]:
+def top_stories(context: Context, state: NewsState) -> dict[str, Any]:
     """The front page's news column. With ?story= it opens with that story, to stand beside its search."""
-    request, state = context["request"], NewsState.current()
+    request = context["request"]
     edition = current_edition(Selection(), state)
     wanted = request.GET.get("story", "")
     chosen = load_cards(current_ids([int(wanted)]).values()) if wanted.isdecimal() and len(wanted) < 19 else []
@@ -27,9 +27,9 @@ def top_stories(context: Context) -> dict[str, Any]:
 
 
 @register.simple_tag
-def top_story_words() -> str:
+def top_story_words(state: NewsState) -> str:
     """The search for the lead story, or nothing while there is none."""
-    return next((card.search_words for card in current_edition(Selection()).cards), "")
+    return next((card.search_words for card in current_edition(Selection(), state).cards), "")
 
 
 @register.simple_tag

@@ -10,7 +10,7 @@ from ranking.marks import marks_of
 from ranking.relevance.search.asking import Search
 from ranking.relevance.search.results import ranked
 from ranking.relevance.views.search import COPIES_SHOWN, listing
-from twitrank.posts.models import Post
+from twitrank import sql
 from twitrank.text.syntax import parse
 
 register = Library()
@@ -47,4 +47,7 @@ def _panel(path: str, typed: str, words: str) -> tuple[SafeString, list[int], An
 
 
 def _state(keys: list[int]) -> Any:
-    return dict(Post.objects.filter(pk__in=keys, deleted=False).values_list("pk", "text")), marks_of(keys)
+    if not keys:
+        return None
+    texts = sql.select(f"SELECT id, text FROM posts_post WHERE NOT deleted AND id IN ({sql.marks(keys)})", keys)
+    return dict(texts), marks_of(keys)
