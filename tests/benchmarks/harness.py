@@ -1,7 +1,6 @@
 """What the benchmarks share: timing, the independent scorer, and the table of results."""
 
 import json
-import os
 import subprocess
 import sys
 import time
@@ -13,6 +12,15 @@ from tests.site import ROOT
 
 SHARED = ROOT.parent / "shared"
 DATA = SHARED / "data"
+
+# A child's peak memory starts from its parent's, so commands are started by this small process.
+_METER = """
+import resource, subprocess, sys, time
+started = time.perf_counter()
+status = subprocess.call(sys.argv[1:])
+print(time.perf_counter() - started, resource.getrusage(resource.RUSAGE_CHILDREN).ru_maxrss, file=sys.stderr)
+sys.exit(status)
+"""
 
 
 class Report:
@@ -50,15 +58,11 @@ class Cost(NamedTuple):
 
 def measure(site, *arguments):
     """Wall time and peak memory of a `twitrank` command, start-up included."""
-    output, errors = site.folder / "measured.out", site.folder / "measured.err"
-    with output.open("w") as out, errors.open("w") as err:
-        started = time.perf_counter()
-        process = subprocess.Popen(site.command_line(*arguments), env=site.environment, stdout=out, stderr=err)
-        _, status, usage = os.wait4(process.pid, 0)
-        seconds = time.perf_counter() - started
-    process.returncode = os.waitstatus_to_exitcode(status)
-    assert process.returncode == 0, errors.read_text()
-    return Cost(seconds, usage.ru_maxrss / 1024, output.read_text(encoding="utf-8"))
+    line = [sys.executable, "-c", _METER, *site.command_line(*arguments)]
+    result = subprocess.run(line, env=site.environment, capture_output=True, encoding="utf-8")
+    assert result.returncode == 0, result.stderr
+    seconds, kilobytes = map(float, result.stderr.split()[-2:])
+    return Cost(seconds, kilobytes / 1024, result.stdout)
 
 
 def milliseconds(action):
