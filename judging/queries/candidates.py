@@ -4,7 +4,7 @@ from collections import Counter
 from collections.abc import Collection, Iterable, Mapping, Sequence
 from typing import Any
 
-from django.db import transaction
+from django.db import connection, transaction
 from django.db.models import F
 from django.dispatch import Signal
 from django.utils import timezone
@@ -12,13 +12,14 @@ from django.utils import timezone
 from judging.queries.models.candidate import COUNTS, Candidate
 from judging.queries.models.query import Query
 from twitrank.posts.models import Post
-from twitrank.sql import chunks, insert_rows, marks, select, stamp
+from twitrank.sql import chunks, execute, insert_rows, marks, select, stamp
 from twitrank.text.copies import fingerprint, is_whole_repost, repeats
 
 # Sent with `query_id` after a query has gained candidates.
 candidates_added = Signal()
 
 _POSTS_A_TRANSACTION = 400
+_A_LONG_LIST = 1500
 _FIELDS = (
     "query",
     "source",
@@ -52,6 +53,9 @@ def add_candidates(
         details = {post[0]: (post[5], *((counts or {}).get(post[0]) or post[6:])) for post in posts}
         with transaction.atomic():
             added += _insert(query, copy_keys, details, source) if posts else 0
+    if added >= _A_LONG_LIST and connection.vendor == "postgresql":
+        # Until its planner learns how long this list is, it sorts all of it for every post that it deals.
+        execute("ANALYZE queries_candidate")
     if added:
         transaction.on_commit(lambda: candidates_added.send_robust(Candidate, query_id=query.pk))
     return added
