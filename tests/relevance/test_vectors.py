@@ -130,6 +130,6 @@ def test_without_the_extra_boosted_says_how_to_get_it_and_logistic_works(monkeyp
     monkeypatch.setattr("ranking.registry.kinds.find_spec", lambda name: None)
     settings.ENCODER = str(tmp_path)
     stored_event(0)
-    with pytest.raises(UserError, match=r"twitrank\[full\]"):
+    with pytest.raises(UserError, match="needs the full extra"):
         train(Progress(), "boosted")
     assert "is live" in train(Progress())
