@@ -40,18 +40,18 @@ def execute(sql: str, parameters: Sequence[Any] = ()) -> None:
 
 def insert_rows(model: type[models.Model], fields: tuple[str, ...], rows: Sequence[Sequence[Any]]) -> None:
     """Defaults are not filled in, so `fields` names every field that may not be null."""
-    columns = ", ".join(_columns(model, fields))
+    columns = ", ".join(quoted_columns(model, fields))
     _for_each(f"INSERT INTO {model._meta.db_table} ({columns}) VALUES ({marks(fields)})", rows)
 
 
 def update_rows(model: type[models.Model], fields: tuple[str, ...], rows: Sequence[Sequence[Any]]) -> None:
     """Each row has the new values, and then the primary key."""
-    changes = ", ".join(f"{column} = %s" for column in _columns(model, fields))
+    changes = ", ".join(f"{column} = %s" for column in quoted_columns(model, fields))
     _for_each(f"UPDATE {model._meta.db_table} SET {changes} WHERE id = %s", rows)
 
 
 @cache
-def _columns(model: type[models.Model], fields: tuple[str, ...]) -> list[str]:
+def quoted_columns(model: type[models.Model], fields: tuple[str, ...]) -> list[str]:
     columns = {field.name: field.column for field in model._meta.fields}
     return [f'"{columns[name]}"' for name in fields]
 

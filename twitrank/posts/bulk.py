@@ -64,5 +64,4 @@ def references_to(model: type[Model]) -> Iterator[tuple[QuerySet[Any], str]]:
 
 
 def _columns(model: type[Model], fields: Sequence[str]) -> str:
-    columns = {field.name: field.column for field in model._meta.fields}
-    return ", ".join(str(columns[name]) for name in fields)
+    return ", ".join(sql.quoted_columns(model, tuple(fields)))

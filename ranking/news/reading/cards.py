@@ -26,10 +26,6 @@ class Card:
     first: Account | None
 
     @property
-    def more_sources(self) -> int:
-        return self.story.accounts - len(self.sources)
-
-    @property
     def is_wordy(self) -> bool:
         """Too long for display type. A Chinese character is two letters wide."""
         title = self.headline.title
