@@ -49,6 +49,7 @@ class Answer(models.Model):
     seconds = models.FloatField(null=True, blank=True)
     # Chosen by the page, so that an answer sent twice is saved once. Only imported answers have none.
     token = models.CharField(max_length=64, null=True, blank=True)
+    source = models.ForeignKey("posts.Import", models.PROTECT, null=True, blank=True, related_name="answers")
 
     class Meta:
         constraints = [
