@@ -11,7 +11,7 @@ from judging.queries.feeds.item import LONGEST_TITLE
 from judging.queries.models import Query, Suggestion
 from judging.queries.saving import same_query, tidy_words
 from twitrank.errors import UserError
-from twitrank.posts.formats.values import parse_time
+from twitrank.files.dates import parse_time
 from twitrank.text.language import LANGUAGES
 from twitrank.text.places import find_places
 

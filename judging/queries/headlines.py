@@ -13,12 +13,12 @@ from django.utils import timezone
 from judging.queries.feeds.item import LONGEST_TITLE, Item
 from judging.queries.models import Feed, Headline
 from twitrank.errors import UserError
+from twitrank.files.problems import BadRow
+from twitrank.files.tables import read_table
+from twitrank.files.text_files import UNDECODABLE, UNDECODABLE_CAUSE, lines_of, open_text
 from twitrank.http import SIZE_LIMIT
 from twitrank.jobs.models import Job
 from twitrank.jobs.queue import enqueue
-from twitrank.posts.formats.problems import BadRow
-from twitrank.posts.formats.tables import read_table
-from twitrank.posts.formats.text_files import UNDECODABLE, UNDECODABLE_CAUSE, lines_of, open_text
 from twitrank.posts.record import clean_text
 from twitrank.progress import Progress
 from twitrank.text.language import guess_language

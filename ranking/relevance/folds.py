@@ -8,7 +8,7 @@ from judging.queries.models import Query
 from ranking.relevance.methods.examples import Example
 from ranking.relevance.methods.validation import Split
 from twitrank.errors import UserError
-from twitrank.posts.formats.tables import Row, read_table
+from twitrank.files.tables import Row, read_table
 
 Folds = dict[str, dict[str, str]]  # split -> query code -> fold
 

@@ -5,8 +5,8 @@ from typing import Any, TextIO
 
 from django.db.models import QuerySet
 
+from twitrank.files.spreadsheet import write_csv
 from twitrank.posts.formats.layouts import OWN_COLUMNS
-from twitrank.posts.formats.spreadsheet import write_csv
 from twitrank.posts.models import Post, Tally
 from twitrank.progress import Progress
 

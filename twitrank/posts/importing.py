@@ -8,7 +8,8 @@ from django.db.models.functions import Length
 from django.utils import timezone
 
 from twitrank.errors import UserError
-from twitrank.posts.formats import BadRow, ReadOptions, read_posts
+from twitrank.files.problems import BadRow
+from twitrank.posts.formats import ReadOptions, read_posts
 from twitrank.posts.models import Import, LeftOut
 from twitrank.posts.pace import bulk_pace
 from twitrank.posts.record import Record, clean_text

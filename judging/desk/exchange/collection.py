@@ -9,8 +9,8 @@ from typing import Any, TextIO
 from judging.desk.exchange.exporting import write_earlier_judgments, write_judgments, write_queries
 from judging.desk.grades import candidates_of
 from twitrank.errors import UserError
+from twitrank.files.spreadsheet import write_csv
 from twitrank.posts.exporting import HEADER, post_rows
-from twitrank.posts.formats.spreadsheet import write_csv
 from twitrank.posts.models import Post
 from twitrank.progress import Progress
 from twitrank.sql import chunks

@@ -11,7 +11,7 @@ from judging.desk.grades import final_grades, has_model_labels, open_disagreemen
 from judging.desk.models import Editor
 from judging.queries.models import Query
 from judging.queries.models.candidate import COUNTS
-from twitrank.posts.formats.spreadsheet import write_csv
+from twitrank.files.spreadsheet import write_csv
 from twitrank.progress import Progress
 from twitrank.sql import select
 

@@ -15,11 +15,11 @@ from judging.desk.settling import announce_grades
 from judging.queries.candidates import add_candidates
 from judging.queries.models import Query
 from twitrank.errors import UserError
+from twitrank.files.grids import is_workbook
+from twitrank.files.problems import quoted
+from twitrank.files.tables import RawRow, column_key, find_columns, raw_rows
+from twitrank.files.text_files import read_head
 from twitrank.jobs.uploads import discard_upload, unpacked_upload
-from twitrank.posts.formats.grids import is_workbook
-from twitrank.posts.formats.problems import quoted
-from twitrank.posts.formats.tables import RawRow, column_key, find_columns, raw_rows
-from twitrank.posts.formats.text_files import read_head
 from twitrank.posts.store import store
 from twitrank.progress import Progress
 

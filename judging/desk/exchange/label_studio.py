@@ -8,12 +8,13 @@ from msgspec import Struct, ValidationError, convert, field, structs
 
 from judging.desk.exchange.records import Judgment, Problems, Scale, query_code
 from judging.desk.exchange.tables import GRADE_NAMES, POST_ID_NAMES, QUERY_NAMES, parse_seconds
-from twitrank.posts.formats.json_values import json_objects
-from twitrank.posts.formats.problems import BadRow
-from twitrank.posts.formats.spreadsheet import plain_cell
-from twitrank.posts.formats.tables import column_key, describe_header, find_columns
-from twitrank.posts.formats.text_files import open_text
-from twitrank.posts.formats.values import parse_id, parse_time
+from twitrank.files.dates import parse_time
+from twitrank.files.json_values import json_objects
+from twitrank.files.problems import BadRow
+from twitrank.files.spreadsheet import plain_cell
+from twitrank.files.tables import column_key, describe_header, find_columns
+from twitrank.files.text_files import open_text
+from twitrank.files.values import parse_id
 from twitrank.posts.record import PostRecord, clean_text, content_id
 
 _DATA = {

@@ -9,9 +9,9 @@ from django.db import transaction
 from judging.desk.exchange.records import Judgment, Problems, Topic
 from judging.desk.exchange.trec import qrels_code
 from judging.queries.models import Query
+from twitrank.files.problems import quoted
+from twitrank.files.values import ids_were_rounded, may_be_rounded, rounded_id_error
 from twitrank.people.models import User
-from twitrank.posts.formats.problems import quoted
-from twitrank.posts.formats.values import ids_were_rounded, may_be_rounded, rounded_id_error
 from twitrank.posts.models import Post
 from twitrank.posts.store import find_keys
 from twitrank.sql import chunks

@@ -9,8 +9,8 @@ from msgspec import Struct, field
 
 from judging.desk.scale import GRADES
 from twitrank.errors import UserError
-from twitrank.posts.formats.problems import BadRow, quoted
-from twitrank.posts.formats.values import is_unknown, parse_id
+from twitrank.files.problems import BadRow, quoted
+from twitrank.files.values import is_unknown, parse_id
 from twitrank.posts.record import PostRecord
 
 _PROBLEMS_SHOWN = 3

@@ -9,9 +9,10 @@ from typing import Any
 from judging.desk.exchange.records import Judgment, Problems, Scale, Topic, query_code
 from judging.desk.models import Answer
 from judging.queries.models.candidate import COUNTS
-from twitrank.posts.formats.problems import BadRow, quoted
-from twitrank.posts.formats.tables import Row, read_table
-from twitrank.posts.formats.values import day_comes_first, is_unknown, parse_count, parse_flag, parse_id, parse_time
+from twitrank.files.dates import day_comes_first, parse_time
+from twitrank.files.problems import BadRow, quoted
+from twitrank.files.tables import Row, read_table
+from twitrank.files.values import is_unknown, parse_count, parse_flag, parse_id
 from twitrank.posts.record import PostRecord
 
 QUERY_NAMES = {"query_id": ["qid", "topic_id", "topic"], "query": ["query_text", "words"]}

@@ -13,9 +13,10 @@ from typing import Any
 from judging.desk.exchange.records import Judgment, Problems, Scale, Topic, query_code
 from judging.queries.models import Query
 from twitrank.errors import UserError
-from twitrank.posts.formats.problems import quoted
-from twitrank.posts.formats.text_files import UNDECODABLE, UNDECODABLE_CAUSE, lines_of, open_text
-from twitrank.posts.formats.values import parse_id, parse_time
+from twitrank.files.dates import parse_time
+from twitrank.files.problems import quoted
+from twitrank.files.text_files import UNDECODABLE, UNDECODABLE_CAUSE, lines_of, open_text
+from twitrank.files.values import parse_id
 from twitrank.posts.formats.x_v2 import time_of_id
 
 _LONGEST_TOPIC = 100_000

@@ -14,7 +14,7 @@ from ranking.front.demo.script import Script
 from ranking.news.pipeline.run import catch_up
 from ranking.news.training import train as train_news
 from ranking.relevance.training import train as train_ranker
-from twitrank.posts.formats.spreadsheet import write_csv
+from twitrank.files.spreadsheet import write_csv
 from twitrank.posts.importing import import_posts
 from twitrank.posts.record import PostRecord
 from twitrank.progress import Progress

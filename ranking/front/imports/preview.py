@@ -8,13 +8,14 @@ from pathlib import Path
 from judging.desk.exchange.importing import kind_of
 from ranking.front.imports.routing import contents_of
 from twitrank.errors import UserError
+from twitrank.files.archives import is_archive
+from twitrank.files.problems import BadRow
+from twitrank.files.tables import RawRow
 from twitrank.jobs.models import Upload
 from twitrank.jobs.uploads import unpacked_upload
 from twitrank.posts.drafts import storable
-from twitrank.posts.formats import BadRow, ReadOptions
-from twitrank.posts.formats.archives import is_archive
+from twitrank.posts.formats import ReadOptions
 from twitrank.posts.formats.posts_file import Item, PostsFile
-from twitrank.posts.formats.tables import RawRow
 from twitrank.posts.record import AccountRecord, PostRecord, clean_text
 
 _CHUNKS_READ = 40  # of a megabyte each

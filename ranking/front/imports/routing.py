@@ -13,9 +13,10 @@ from judging.desk.exchange.importing import collection_file, kind_of
 from judging.desk.managing import withdraw_queries
 from judging.queries.headlines import import_headlines
 from twitrank.errors import UserError
+from twitrank.files.archives import is_archive
 from twitrank.jobs.uploads import discard_upload, unpacked_upload
 from twitrank.posts.formats import ReadOptions
-from twitrank.posts.formats.archives import data_files, is_archive, unpacked
+from twitrank.posts.formats.folders import data_files, unpacked
 from twitrank.posts.importing import read_into
 from twitrank.posts.models import Import
 from twitrank.posts.record import clean_text

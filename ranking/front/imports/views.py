@@ -16,12 +16,12 @@ from ranking.front.imports.preview import preview_upload
 from ranking.front.imports.routing import Choices
 from twitrank import sql
 from twitrank.errors import UserError
+from twitrank.files.spreadsheet import csv_pieces
 from twitrank.jobs.models import Job, Upload
 from twitrank.jobs.queue import SLOW, enqueue
 from twitrank.jobs.uploads import MAX_UPLOAD_BYTES, discard_upload, save_upload
 from twitrank.people.access import Role, current_user, requires
 from twitrank.posts import exporting
-from twitrank.posts.formats.spreadsheet import csv_pieces
 from twitrank.posts.models import Import, Tally
 from twitrank.progress import Progress
 

@@ -12,7 +12,8 @@ from ranking.news.methods.stories import BATCH, NEIGHBOURS, Item, describe, grou
 from ranking.news.reading.languages import describe_unscored
 from ranking.news.scoring import Scorer, live_scorer
 from twitrank.errors import UserError
-from twitrank.posts.formats import BadRow, read_posts
+from twitrank.files.problems import BadRow
+from twitrank.posts.formats import read_posts
 from twitrank.posts.record import PostRecord, clean_text, content_id
 from twitrank.progress import Progress
 from twitrank.text.language import guess_language

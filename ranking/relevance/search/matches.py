@@ -6,7 +6,7 @@ from typing import Any
 
 from judging.queries.candidates import copy_keys_among
 from ranking.relevance.methods.records import PostRow
-from ranking.relevance.search.asking import Search
+from ranking.relevance.search.forms import Search
 from twitrank.posts.keys import time_of
 from twitrank.posts.retrieval import retrieve
 from twitrank.sql import marks, select

@@ -7,7 +7,7 @@ from django.utils import timezone
 
 from ranking.marks import Mark, marks_of
 from ranking.relevance.live import QueryContext, Reason
-from ranking.relevance.search.asking import Search
+from ranking.relevance.search.forms import Search
 from ranking.relevance.search.matches import find_matches
 from ranking.relevance.search.ordering import SearchRanking
 from twitrank.posts.models import Post

@@ -7,7 +7,7 @@ from django.template.loader import render_to_string
 from django.utils.safestring import SafeString
 
 from ranking.marks import marks_of
-from ranking.relevance.search.asking import Search
+from ranking.relevance.search.forms import Search
 from ranking.relevance.search.results import ranked
 from ranking.relevance.views.search import COPIES_SHOWN, listing
 from twitrank import sql

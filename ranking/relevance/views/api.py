@@ -2,7 +2,7 @@ from typing import Any
 
 from django.http import HttpRequest, HttpResponse, JsonResponse
 
-from ranking.relevance.search.asking import NEWEST, RANKED, ApiSearchForm
+from ranking.relevance.search.forms import NEWEST, RANKED, ApiSearchForm
 from ranking.relevance.search.results import Hit, newest, ranked
 from twitrank.errors import UserError
 from twitrank.people.access import reader_data

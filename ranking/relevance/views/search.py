@@ -4,7 +4,7 @@ from django.core.paginator import Paginator
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import render
 
-from ranking.relevance.search.asking import BOTH, NEWEST, RANKED, Search, SearchForm
+from ranking.relevance.search.forms import BOTH, NEWEST, RANKED, Search, SearchForm
 from ranking.relevance.search.results import Results, newest, ranked
 from twitrank.people.access import reader_page
 from twitrank.posts.keys import time_of

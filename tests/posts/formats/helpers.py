@@ -2,7 +2,8 @@ import csv
 import io
 import json
 
-from twitrank.posts.formats import BadRow, ReadOptions, read_posts
+from twitrank.files.problems import BadRow
+from twitrank.posts.formats import ReadOptions, read_posts
 from twitrank.posts.record import PostRecord
 
 # A post id of X, and the second at which it was made.

@@ -7,7 +7,8 @@ import pytest
 
 from tests.posts.formats.helpers import X_ID, X_TIME, posts_in, read, save, save_dicts, save_lines, texts_in
 from twitrank.errors import UserError
-from twitrank.posts.formats import limits, read_posts
+from twitrank.files import limits
+from twitrank.posts.formats import read_posts
 from twitrank.posts.record import PostRecord
 
 

@@ -10,10 +10,12 @@ from hypothesis import strategies as st
 from tests.posts.formats.helpers import csv_text, save
 from tests.posts.formats.test_x_files import status, web_post, zeeschuimer
 from twitrank.errors import UserError
-from twitrank.posts.formats import BadRow, read_posts, values
+from twitrank.files import dates, values
+from twitrank.files.problems import BadRow
+from twitrank.files.spreadsheet import write_csv
+from twitrank.files.tables import read_table
+from twitrank.posts.formats import read_posts
 from twitrank.posts.formats.layouts import ANY_TABLE, LAYOUTS
-from twitrank.posts.formats.spreadsheet import write_csv
-from twitrank.posts.formats.tables import read_table
 from twitrank.posts.record import PostRecord
 
 bounded = settings(
@@ -103,7 +105,7 @@ def test_any_bytes_give_records_or_a_plain_refusal(tmp_path, start, pieces):
 @bounded
 @given(cell=cells)
 def test_a_value_is_read_or_refused_with_its_cause(cell):
-    for parse in (values.parse_count, values.parse_id, values.parse_flag, values.parse_time):
+    for parse in (values.parse_count, values.parse_id, values.parse_flag, dates.parse_time):
         try:
             parse(cell)
         except ValueError as error:

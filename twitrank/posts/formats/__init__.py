@@ -1,7 +1,6 @@
 """Reads posts files of every known format into records. `read_posts` is the way in; nothing here knows Django."""
 
 from twitrank.posts.formats.options import ReadOptions
-from twitrank.posts.formats.problems import BadRow
 from twitrank.posts.formats.reading import read_posts
 
-__all__ = ["BadRow", "ReadOptions", "read_posts"]
+__all__ = ["ReadOptions", "read_posts"]

@@ -3,7 +3,7 @@
 from datetime import UTC, datetime
 from typing import Any
 
-from twitrank.posts.formats.values import parse_count
+from twitrank.files.values import parse_count
 from twitrank.posts.record import AccountRecord, PostRecord
 
 Json = dict[str, Any]

@@ -15,8 +15,8 @@ from collections.abc import Callable, Mapping
 from dataclasses import dataclass
 from functools import lru_cache
 
+from twitrank.files.tables import Header, column_key
 from twitrank.posts.formats import repairs
-from twitrank.posts.formats.tables import Header, column_key
 from twitrank.posts.record import PostRecord
 
 OWN_COLUMNS: tuple[str, ...] = PostRecord.__struct_fields__

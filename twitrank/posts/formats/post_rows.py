@@ -7,12 +7,13 @@ from datetime import UTC, datetime, timedelta
 from functools import lru_cache
 from typing import Any
 
-from twitrank.posts.formats import repairs, values
+from twitrank.files import dates, values
+from twitrank.files.problems import BadRow, quoted
+from twitrank.files.spreadsheet import unguard
+from twitrank.files.tables import Header, RawRow, column_key, describe_header, find_columns
+from twitrank.posts.formats import repairs
 from twitrank.posts.formats.layouts import ANY_TABLE, OWN_COLUMNS, Layout, hinted_platform, layout_of
 from twitrank.posts.formats.options import ReadOptions
-from twitrank.posts.formats.problems import BadRow, quoted
-from twitrank.posts.formats.spreadsheet import unguard
-from twitrank.posts.formats.tables import Header, RawRow, column_key, describe_header, find_columns
 from twitrank.posts.formats.x_v2 import is_notable, time_of_id
 from twitrank.posts.record import AccountRecord, PostRecord
 
@@ -156,7 +157,7 @@ class RowReader:
             found[field] = self._created_at(found, extras)
             if "counts_at" in found:
                 field = "counts_at"
-                found[field] = values.parse_time(found[field], self.zone or UTC, self.day_first)
+                found[field] = dates.parse_time(found[field], self.zone or UTC, self.day_first)
         except ValueError as error:
             return BadRow(row.line, f"{self.header[self.places[field]] if field in self.places else field}: {error}")
         post = PostRecord(**found)
@@ -208,7 +209,7 @@ class RowReader:
             offset = extras.get("zone", "")
             cell = f"{cell.removesuffix('T00:00:00')} {extras['clock']}{offset if _OFFSET.fullmatch(offset) else ''}"
         try:
-            stated = values.parse_stated_time(cell, self.day_first) if cell else None
+            stated = dates.parse_stated_time(cell, self.day_first) if cell else None
         except ValueError:
             if made := self._time_of_id(found):
                 return made
@@ -219,7 +220,7 @@ class RowReader:
         if stated is None or (made and self.layout.local_times):
             return made
         if not stated.tzinfo:
-            stated = stated.replace(tzinfo=self.zone or (values.CHINA if found["platform"] == "weibo" else UTC))
+            stated = stated.replace(tzinfo=self.zone or (dates.CHINA if found["platform"] == "weibo" else UTC))
         # A time without a zone is often the collector's own, and then the id tells.
         return made if made and timedelta(minutes=1) < abs(made - stated) < _WIDEST_ZONE_GAP else stated
 

@@ -8,16 +8,17 @@ from pathlib import Path
 
 import msgspec
 
-from twitrank.posts.formats import bluesky, limits, mastodon, values, weibo, x_archive, x_v1, x_v2, x_web
+from twitrank.files import dates, limits, values
+from twitrank.files.grids import is_workbook
+from twitrank.files.json_values import json_objects, looks_like_json
+from twitrank.files.problems import BadRow, OtherContent, UnreadableFile
+from twitrank.files.tables import Header, RawRow, column_key, describe_header, object_row, raw_rows
+from twitrank.files.text_files import OnRead, open_text, read_head
+from twitrank.posts.formats import bluesky, mastodon, weibo, x_archive, x_v1, x_v2, x_web
 from twitrank.posts.formats.api_json import Json, with_author
-from twitrank.posts.formats.grids import is_workbook
-from twitrank.posts.formats.json_values import json_objects, looks_like_json
 from twitrank.posts.formats.layouts import KNOWN_NAMES
 from twitrank.posts.formats.options import ReadOptions
 from twitrank.posts.formats.post_rows import RowReader
-from twitrank.posts.formats.problems import BadRow, OtherContent, UnreadableFile
-from twitrank.posts.formats.tables import Header, RawRow, column_key, describe_header, object_row, raw_rows
-from twitrank.posts.formats.text_files import OnRead, open_text, read_head
 from twitrank.posts.record import AccountRecord, Deletion, PostRecord, Record
 
 Item = Record | BadRow
@@ -160,7 +161,7 @@ class PostsFile:
             self._check_chosen_columns(rows)
         rounded = values.ids_were_rounded(self._cells(rows, "id"))
         numeric_dates = any(
-            values.is_numeric_date(cell) for field in _TIMES for cell in islice(self._cells(rows, field), 5)
+            dates.is_numeric_date(cell) for field in _TIMES for cell in islice(self._cells(rows, field), 5)
         )
         header = None
         for row in chunk:
@@ -210,7 +211,7 @@ class PostsFile:
     def _day_comes_first(self) -> bool | None:
         """The first date past the 12th of a month may be anywhere, so this reads the file once more."""
         rows = (row for row in PostsFile(self.path, self.options).rows_and_records() if isinstance(row, RawRow))
-        return values.day_comes_first(cell for row in rows for field in _TIMES for cell in self._cells([row], field))
+        return dates.day_comes_first(cell for row in rows for field in _TIMES for cell in self._cells([row], field))
 
 
 def _too_long(line: int) -> BadRow:

@@ -4,10 +4,11 @@ from collections.abc import Callable, Iterator, Sequence
 from pathlib import Path
 
 from twitrank.errors import UserError
-from twitrank.posts.formats.archives import data_files, is_archive, unpacked
+from twitrank.files.archives import is_archive
+from twitrank.files.problems import BadRow, OtherContent, UnreadableFile
+from twitrank.posts.formats.folders import data_files, unpacked
 from twitrank.posts.formats.options import ReadOptions
 from twitrank.posts.formats.posts_file import Item, PostsFile
-from twitrank.posts.formats.problems import BadRow, OtherContent, UnreadableFile
 
 OnProgress = Callable[[int, int], None]  # is told the bytes read, and the bytes in all
 

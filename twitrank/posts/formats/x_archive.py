@@ -4,11 +4,12 @@ import re
 from collections.abc import Iterator
 from pathlib import Path
 
-from twitrank.posts.formats import values, x_v1
+from twitrank.files import dates
+from twitrank.files.json_values import json_objects
+from twitrank.files.problems import BadRow, OtherContent
+from twitrank.files.text_files import open_text
+from twitrank.posts.formats import x_v1
 from twitrank.posts.formats.api_json import Json, with_author
-from twitrank.posts.formats.json_values import json_objects
-from twitrank.posts.formats.problems import BadRow, OtherContent
-from twitrank.posts.formats.text_files import open_text
 from twitrank.posts.record import AccountRecord, PostRecord
 
 POSTS_FILE = re.compile(r"tweets?(?:-part\d+)?\.js", re.IGNORECASE)
@@ -42,7 +43,7 @@ class Archive:
         )
         self.notes: dict[int, list[str]] = {}
         for note in self._companion("note-tweet.js", "noteTweet"):
-            if made := values.parse_time(note.get("createdAt", "")):
+            if made := dates.parse_time(note.get("createdAt", "")):
                 self.notes.setdefault(int(made.timestamp()), []).append(note["core"]["text"])
 
     def _companion(self, name: str, key: str) -> Iterator[Json]:

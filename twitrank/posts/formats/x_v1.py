@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from typing import Any
 
-from twitrank.posts.formats import values
+from twitrank.files import dates, values
 from twitrank.posts.formats.api_json import Json, with_author
 from twitrank.posts.formats.repairs import repost_text
 from twitrank.posts.formats.x_v2 import is_notable, is_own_link, time_of_id, unescape
@@ -64,7 +64,7 @@ def post(status: Json) -> PostRecord:
     return PostRecord(
         id=status["id_str"],
         platform="x",
-        created_at=values.parse_time(status.get("created_at") or "") or time_of_id(status["id_str"]),
+        created_at=dates.parse_time(status.get("created_at") or "") or time_of_id(status["id_str"]),
         text=text,
         link=link,
         reposts=count(counted.get("retweet_count")),

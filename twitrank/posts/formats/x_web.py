@@ -2,7 +2,8 @@
 
 from collections.abc import Iterator
 
-from twitrank.posts.formats import values, x_v1
+from twitrank.files import dates
+from twitrank.posts.formats import x_v1
 from twitrank.posts.formats.api_json import Json, with_author
 from twitrank.posts.record import Record
 
@@ -24,7 +25,7 @@ def records(item: Json) -> Iterator[Record]:
         raise ValueError("the post was not available when it was collected")
     post = with_author(x_v1.post(status), x_v1.account(status["user"]))
     collected = item.get("__import_meta", item).get("timestamp_collected")
-    post.counts_at = values.parse_time(str(collected or ""))
+    post.counts_at = dates.parse_time(str(collected or ""))
     yield post
 
 

@@ -5,7 +5,7 @@ from django.core.management.base import CommandParser
 
 from ranking.news.pipeline.files import Scored, score_file
 from twitrank import commands
-from twitrank.posts.formats.spreadsheet import safe_cell, write_csv
+from twitrank.files.spreadsheet import safe_cell, write_csv
 
 
 class Command(commands.Command):

@@ -11,10 +11,10 @@ from itertools import islice
 from pathlib import Path
 from typing import Any
 
-from twitrank.posts.formats import limits
-from twitrank.posts.formats.problems import BadRow, UnreadableFile
-from twitrank.posts.formats.spreadsheet import plain_cell
-from twitrank.posts.formats.text_files import UNDECODABLE, UNDECODABLE_CAUSE
+from twitrank.files import limits
+from twitrank.files.problems import BadRow, UnreadableFile
+from twitrank.files.spreadsheet import plain_cell
+from twitrank.files.text_files import UNDECODABLE, UNDECODABLE_CAUSE
 
 Grid = Iterator[tuple[int, list[str]] | BadRow]
 

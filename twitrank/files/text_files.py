@@ -9,8 +9,8 @@ from typing import Any, BinaryIO, TextIO
 
 from xopen import xopen
 
-from twitrank.posts.formats import limits
-from twitrank.posts.formats.problems import OtherContent, UnreadableFile
+from twitrank.files import limits
+from twitrank.files.problems import OtherContent, UnreadableFile
 
 HEAD_SIZE = 1 << 18
 # Stands where bytes were not text, so that a reader can report that one row. No decoded text holds it.

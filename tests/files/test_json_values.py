@@ -4,7 +4,8 @@ import json
 import pytest
 
 from twitrank.errors import UserError
-from twitrank.posts.formats import BadRow, json_values, limits
+from twitrank.files import json_values, limits
+from twitrank.files.problems import BadRow
 
 OBJECTS = [{"n": number, "inner": {"list": [{"text": "a } in text"}]}} for number in range(3)]
 

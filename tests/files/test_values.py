@@ -2,7 +2,7 @@ from datetime import UTC, datetime
 
 import pytest
 
-from twitrank.posts.formats import values
+from twitrank.files import dates, values
 
 
 @pytest.mark.parametrize(
@@ -58,7 +58,7 @@ def test_what_is_not_surely_a_count_is_refused(cell):
     ],
 )
 def test_one_instant_in_many_spellings(cell):
-    assert values.parse_time(cell) == datetime(2024, 3, 25, 14, 30, tzinfo=UTC)
+    assert dates.parse_time(cell) == datetime(2024, 3, 25, 14, 30, tzinfo=UTC)
 
 
 @pytest.mark.parametrize(
@@ -75,7 +75,7 @@ def test_one_instant_in_many_spellings(cell):
 )
 def test_a_time_is_never_guessed(cell, cause):
     with pytest.raises(ValueError, match=cause):
-        values.parse_time(cell)
+        dates.parse_time(cell)
 
 
 @pytest.mark.parametrize(

@@ -9,9 +9,10 @@ import pytest
 
 from tests.posts.formats.helpers import csv_text, save
 from twitrank.errors import UserError
-from twitrank.posts.formats import BadRow, limits
-from twitrank.posts.formats.spreadsheet import write_csv
-from twitrank.posts.formats.tables import read_table
+from twitrank.files import limits
+from twitrank.files.problems import BadRow
+from twitrank.files.spreadsheet import write_csv
+from twitrank.files.tables import read_table
 
 ROWS = [["post_id", "note"], ["1", '武汉发生地震，"震感"明显; 居民已经撤离'], ["2", "two\nlines, one cell"]]
 CLEAN = csv_text(*ROWS)

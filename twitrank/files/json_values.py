@@ -8,9 +8,9 @@ import re
 from collections.abc import Generator, Iterator
 from typing import Any, TextIO
 
-from twitrank.posts.formats import limits
-from twitrank.posts.formats.problems import BadRow, UnreadableFile, quoted
-from twitrank.posts.formats.text_files import UNDECODABLE, UNDECODABLE_CAUSE
+from twitrank.files import limits
+from twitrank.files.problems import BadRow, UnreadableFile, quoted
+from twitrank.files.text_files import UNDECODABLE, UNDECODABLE_CAUSE
 
 Json = dict[str, Any]
 Item = tuple[int, Json] | BadRow

@@ -5,7 +5,6 @@ It finds the separator and the header, whatever stands above it, by looking for 
 
 import json
 import re
-import unicodedata
 from collections import Counter
 from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
 from functools import lru_cache
@@ -14,13 +13,13 @@ from pathlib import Path
 
 from msgspec import Struct
 
-from twitrank.posts.formats import limits
-from twitrank.posts.formats.grids import DELIMITERS, Grid, delimited_grid, is_workbook, sample_rows, workbook_grids
-from twitrank.posts.formats.json_values import Json, flatten, json_objects, looks_like_json
-from twitrank.posts.formats.problems import BadRow, OtherContent, UnreadableFile, quoted
-from twitrank.posts.formats.spreadsheet import may_be_guarded, plain_cell, unguard
-from twitrank.posts.formats.text_files import OnRead, lines_of, open_text, read_head
-from twitrank.posts.record import clean_text
+from twitrank.files import limits
+from twitrank.files.grids import DELIMITERS, Grid, delimited_grid, is_workbook, sample_rows, workbook_grids
+from twitrank.files.json_values import Json, flatten, json_objects, looks_like_json
+from twitrank.files.problems import BadRow, OtherContent, UnreadableFile, quoted
+from twitrank.files.spreadsheet import may_be_guarded, plain_cell, unguard
+from twitrank.files.text_files import OnRead, lines_of, open_text, read_head
+from twitrank.text.unicode import clean_text, normalize
 
 Header = tuple[str, ...]
 Sample = list[tuple[int, list[str]]]
@@ -55,7 +54,7 @@ class RawRow(Struct, gc=False):
 @lru_cache(maxsize=4096)
 def column_key(name: str) -> str:
     """What "Created At", "created_at" and "createdAt" have in common."""
-    return _NOT_IN_NAMES.sub("", unicodedata.normalize("NFKC", name).casefold())
+    return _NOT_IN_NAMES.sub("", normalize("NFKC", name).casefold())
 
 
 def find_columns(header: Header, columns: Mapping[str, Sequence[str]]) -> dict[str, int]:

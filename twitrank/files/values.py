@@ -1,0 +1,104 @@
+"""Counts, ids and flags, from the text of a cell.
+
+Each parser returns None (an id: "") for an empty cell, and raises ValueError with a plain cause rather than guess.
+"""
+
+import math
+import re
+from collections.abc import Iterable
+from decimal import Decimal
+from functools import lru_cache
+
+from twitrank.files import limits
+from twitrank.files.problems import quoted
+from twitrank.text.unicode import normalize
+
+MAX_COUNT = 2**31 - 1
+
+_UNKNOWN = {"", "na", "n/a", "#n/a", "<na>", "nan", "nat", "null", "none", "-", "–", "—", "\\n", "无"}
+_FLAGS = dict.fromkeys(["true", "t", "yes", "y", "1", "1.0", "是", "wahr", "vrai", "verdadero"], True) | dict.fromkeys(
+    ["false", "f", "no", "n", "0", "0.0", "否", "falsch", "faux", "falso"], False
+)
+_MULTIPLES = {"": 1, "k": 10**3, "m": 10**6, "b": 10**9, "千": 10**3, "万": 10**4, "w": 10**4, "亿": 10**8}
+_GROUPED = re.compile(r"[1-9]\d{0,2}([,. '’])\d{3}(?:\1\d{3})*(?:(?!\1)[.,]0+)?|\d{1,2}(?:,\d\d)+,\d{3}")
+_SCALED = re.compile(r"(\d{1,15}(?:[.,]\d{1,20})?(?:e[+-]?\d{1,2})?) ?([kmb千万w亿]?)\+?")
+_FLOAT_ID = re.compile(r"\d+[.,]0+|\d(?:[.,]\d+)?[eE]\+\d\d?|\d[.,]\d+[eE]\d\d?")
+
+
+def is_unknown(cell: str) -> bool:
+    """Whether a cell is one of the ways in which R, pandas, SQL and spreadsheets write "no value"."""
+    return len(cell) < 5 and cell.lower() in _UNKNOWN
+
+
+def _normal(cell: str) -> str:
+    return normalize("NFKC", cell).strip()
+
+
+@lru_cache(maxsize=1 << 14)  # most counts are small, and a look-up is faster still than the call
+def parse_count(cell: str) -> int | None:
+    """A whole number from 0 up, also as 1,200, 1 200, 12.0, 1.2K or 3万."""
+    if len(cell) < 10 and cell.isdecimal():
+        return int(cell)
+    text = _normal(cell).lower()
+    if text in _UNKNOWN:
+        return None
+    if re.fullmatch(r"[1-9]\d{0,2}\.000", text):
+        raise ValueError(f"{quoted(cell)} could be {text[:-4]} or {text[:-4]}000; write it without the point")
+    if len(text) < 30 and _GROUPED.fullmatch(text):
+        number = Decimal(re.sub(r"\D", "", re.sub(r"[.,]0{1,2}$", "", text)))
+    elif scaled := _SCALED.fullmatch(text):
+        number = Decimal(scaled[1].replace(",", ".")) * _MULTIPLES[scaled[2]]
+    else:
+        raise ValueError(f"{quoted(cell)} is not a count")
+    if number != int(number):
+        raise ValueError(f"{quoted(cell)} is not a whole number")
+    if number > MAX_COUNT:
+        raise ValueError(f"{quoted(cell)} is too large for a count")
+    return int(number)
+
+
+def parse_flag(cell: str) -> bool | None:
+    text = cell.strip().lower()
+    if text in _FLAGS or text in _UNKNOWN:
+        return _FLAGS.get(text)
+    raise ValueError(f"{quoted(cell)} is neither true nor false")
+
+
+def rounded_id_error(cell: str) -> ValueError:
+    return ValueError(f"{quoted(cell)} was rounded by a spreadsheet; use the original file, or keep the column as text")
+
+
+def parse_id(cell: str) -> str:
+    """An id as text. One that has been through a floating-point number is taken only if no digit can have changed."""
+    if not (cell.isascii() and cell.isdigit()):
+        cell = cell.strip()
+        if is_unknown(cell):
+            return ""
+        if cell.startswith('="') and cell.endswith('"'):  # two ways in which people keep Excel from rounding
+            cell = cell[2:-1]
+        if cell.removeprefix("'").isdecimal():
+            cell = _normal(cell.removeprefix("'"))
+        elif _FLOAT_ID.fullmatch(cell) and len(cell) < 40:
+            number = Decimal(cell.replace(",", "."))
+            if number >= 2**53 or int(number.as_tuple().exponent) > 0 or number != int(number):
+                raise rounded_id_error(cell)
+            cell = str(int(number))
+        elif cell.startswith("#") and cell.endswith(("!", "?")):
+            raise ValueError(f"{quoted(cell)} is a spreadsheet's error, not an id")
+    if len(cell) > limits.MAX_ID:
+        raise ValueError(f"{quoted(cell)} is longer than {limits.MAX_ID} characters")
+    return cell
+
+
+def may_be_rounded(post_id: str) -> bool:
+    """Excel keeps 15 digits and zeroes the rest. An id that is nearly all zeros was made up that way."""
+    return 15 < len(post_id) < 21 and post_id.isdecimal() and 11 < len(post_id.rstrip("0")) <= 15
+
+
+def ids_were_rounded(ids: Iterable[str]) -> bool:
+    """Whether more of these ids end in zeros than chance explains. One Weibo id in ten does so anyway."""
+    long_ids = {post_id for post_id in ids if 15 < len(post_id) < 21 and post_id.isdecimal()}
+    zeros = [len(post_id) - 15 for post_id in long_ids if may_be_rounded(post_id)]
+    if not zeros or len(zeros) * 5 < len(long_ids):
+        return False
+    return math.log10(math.comb(len(long_ids), len(zeros))) - sum(zeros) < -3.3

@@ -1,0 +1,34 @@
+"""Which files of a folder or an archive may hold posts."""
+
+import os
+from contextlib import AbstractContextManager
+from pathlib import Path
+
+from twitrank.files import limits
+from twitrank.files.archives import is_data_name, is_hidden, unpack
+from twitrank.files.problems import UnreadableFile
+from twitrank.posts.formats import x_archive
+
+
+def data_files(folder: Path) -> list[Path]:
+    """The files that may hold posts, in a fixed order."""
+    found: list[Path] = []
+    for parent, folders, names in os.walk(folder):
+        if Path(parent, "data", "account.js").is_file():  # the rest of an X archive is its viewer
+            folders[:], names = ["data"], []
+        folders[:] = sorted(name for name in folders if not is_hidden(name))
+        wanted = (name for name in names if _may_hold_posts(name) or name.lower().endswith((".zip", ".tar", ".tgz")))
+        paths = (Path(parent, name) for name in sorted(wanted) if not is_hidden(name))
+        found += filter(Path.is_file, paths)
+        if len(found) > limits.MAX_FILES:
+            raise UnreadableFile(folder.name, f"it holds more than {limits.MAX_FILES:,} files")
+    return found
+
+
+def unpacked(path: Path) -> AbstractContextManager[Path]:
+    """A temporary folder with an archive's data files. Media, and archives inside it, are left out."""
+    return unpack(path, lambda name: _may_hold_posts(name) or name in x_archive.COMPANIONS)
+
+
+def _may_hold_posts(name: str) -> bool:
+    return is_data_name(name) or x_archive.POSTS_FILE.fullmatch(name) is not None
