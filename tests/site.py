@@ -59,7 +59,7 @@ class Site:
         self.folder = Path(tempfile.mkdtemp(prefix="twitrank-site-"))
         self.port = free_port()
         self.url = f"http://127.0.0.1:{self.port}"
-        self.processes, self._users = [], set()
+        self.processes, self.people = [], set()
         self.database = f"twitrank_site_{secrets.token_hex(6)}" if postgresql else ""
         inherited = {k: v for k, v in os.environ.items() if not k.startswith(("TWITRANK_", "DJANGO_"))}
         self.environment = inherited | {f"TWITRANK_{name}": "" for name in _PLATFORM_ADDRESSES}
@@ -142,9 +142,9 @@ class Site:
 
     def sign_in(self, name="admin", role="admin"):
         """A requests session of this person, who is added if new. It sends the CSRF header by itself."""
-        if name not in self._users:
+        if name not in self.people:
             self.run("user", "add", name, "--role", role, input=PASSWORD)
-            self._users.add(name)
+            self.people.add(name)
         session = requests.Session()
         session.trust_env = False
         session.get(f"{self.url}/login/")

@@ -50,7 +50,7 @@ def open_site(trained_backup):
                 site.run("restore", trained_backup)
             else:
                 shutil.copytree(trained_backup.with_name("home"), site.folder / "home")
-            site._users.update(PEOPLE)
+            site.people.update(PEOPLE)
             return site
 
         yield copy
