@@ -26,6 +26,7 @@ INSTALLED_APPS = [
     "twitrank.posts",
     "twitrank.jobs",
     "twitrank.people",
+    "twitrank.backup",
     "axes",
     "django_htmx",
     "django.contrib.auth",
