@@ -16,3 +16,9 @@ class Progress:
 
     def save_checkpoint(self) -> None:
         """Make `checkpoint` outlive this process."""
+
+    def forbid_cancel(self) -> None:
+        """Call before a step that cannot be taken back, in its transaction if it has one.
+
+        In a job that was cancelled, it raises. Otherwise the job cannot be cancelled for the rest of this run.
+        """

@@ -59,3 +59,10 @@ def wait_for_file(progress, path):
     Path(f"{path}.started").touch()
     while not Path(path).exists():
         time.sleep(0.05)
+
+
+stand_in = None  # a test puts its own function here
+
+
+def improvise(progress, **arguments):
+    return stand_in(progress, **arguments)

@@ -1,7 +1,7 @@
 """Running one job. RQ workers and the built-in ones both call `execute`.
 
-A claim is one conditional update that starts a lease. A thread renews the lease while the job runs, so the job of a
-worker that was killed falls due again by itself, and every later write is conditional on still holding the claim.
+A claim is one short transaction that starts a lease. A thread renews the lease while the job runs, so the job of a
+worker that was killed falls due again by itself, and the fence refuses whatever its old worker may still write.
 """
 
 import logging
@@ -9,7 +9,6 @@ import os
 import secrets
 import socket
 import threading
-import time
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from datetime import datetime, timedelta
@@ -22,59 +21,24 @@ from django.utils.module_loading import import_string
 
 from twitrank.errors import UserError
 from twitrank.failures import is_outage, plain_cause
+from twitrank.jobs.fence import ClaimLost, Fence
+from twitrank.jobs.job_progress import Cancelled, JobProgress
 from twitrank.jobs.models import Job, State
 from twitrank.jobs.queue import RunAgain
 from twitrank.logs import without_secrets
 from twitrank.posts.record import clean_text
-from twitrank.progress import Progress
 
 logger = logging.getLogger(__name__)
 
 MAX_INTERRUPTIONS = 3
-_MAX_LOG_CHARACTERS = 100_000
-_SECONDS_BETWEEN_REPORTS = 0.5
 _OUTAGE_PAUSE = timedelta(seconds=3)
 _FIRST_PAUSE = timedelta(minutes=1)  # after recurring work has failed
 _MAX_DOUBLINGS = 8
 _CLEAN_RECORD: dict[str, Any] = {"interruptions": 0, "failures": 0}
 
 
-class ClaimLost(BaseException):
-    """The job was cancelled or given to another worker. Not an Exception, so that no job swallows it."""
-
-
 def worker_name(pid: int) -> str:
     return f"{socket.gethostname()[:150]}:{pid}:"
-
-
-class JobProgress(Progress):
-    def __init__(self, job: Job) -> None:
-        self.job = job
-        self.checkpoint = job.checkpoint
-        self.claimed = Job.objects.filter(pk=job.pk, worker=job.worker)
-        self._written_at = 0.0
-
-    def report(self, done: int, total: int | None = None, message: str = "") -> None:
-        self.job.done, self.job.total = int(done), total and int(total)
-        self.job.message = clean_text(message) or self.job.message
-        self._write_if_due()
-
-    def log(self, line: str) -> None:
-        self.job.log = f"{self.job.log}{clean_text(line)}\n"[-_MAX_LOG_CHARACTERS:]
-        self._write_if_due()
-
-    def save_checkpoint(self) -> None:
-        self.write(checkpoint=self.checkpoint)
-
-    def write(self, **fields: Any) -> None:
-        shown = {name: getattr(self.job, name) for name in ("done", "total", "message", "log")}
-        if not self.claimed.update(**shown | fields):
-            raise ClaimLost
-        self._written_at = time.monotonic()
-
-    def _write_if_due(self) -> None:
-        if time.monotonic() - self._written_at >= _SECONDS_BETWEEN_REPORTS:
-            self.write()
 
 
 def execute(job_id: int) -> bool:
@@ -84,7 +48,7 @@ def execute(job_id: int) -> bool:
     if job is None:
         return False
     progress = JobProgress(job)
-    with suppress(ClaimLost), _renewing_lease(progress):
+    with suppress(ClaimLost), _renewing_lease(progress), connection.execute_wrapper(Fence(job)):
         try:
             _run(job, progress)
         except (KeyboardInterrupt, SystemExit):
@@ -103,31 +67,30 @@ def _lease_end() -> datetime:
     return timezone.now() + timedelta(seconds=settings.JOB_LEASE_SECONDS)
 
 
+@transaction.atomic
 def _claim(job_id: int) -> Job | None:
-    job = Job.objects.due().filter(pk=job_id).first()
+    # A locked row is another worker's: it is claiming the job, or is in the middle of one of the job's transactions.
+    job = Job.objects.due().filter(pk=job_id).select_for_update(skip_locked=True).first()
     if job is None:
         return None
-    claim = {
-        "state": State.RUNNING,
-        "worker": worker_name(os.getpid()) + secrets.token_hex(4),
-        "next_run_at": _lease_end(),
-        "rerun_at": None,
-        "started_at": timezone.now(),
-        "interruptions": job.interruptions + (job.state == State.RUNNING),
-        "message": "",
-    }
-    if not Job.objects.filter(pk=job_id, next_run_at=job.next_run_at, worker=job.worker).update(**claim):
-        return None
-    job.refresh_from_db()
-    return job if job.worker == claim["worker"] else None
+    job.worker, job.next_run_at = worker_name(os.getpid()) + secrets.token_hex(4), _lease_end()
+    if job.state != State.STOPPING:
+        job.interruptions += job.state == State.RUNNING
+        job.state, job.started_at, job.rerun_at, job.message = State.RUNNING, timezone.now(), None, ""
+    job.save(update_fields=["worker", "next_run_at", "interruptions", "state", "started_at", "rerun_at", "message"])
+    return job
 
 
 def _run(job: Job, progress: JobProgress) -> None:
+    if job.state == State.STOPPING:  # its worker died before it could stop
+        return _end(progress, State.CANCELLED, "")
     if job.interruptions >= MAX_INTERRUPTIONS:
         deaths = f"Its worker died {MAX_INTERRUPTIONS} times while running it."
         return _fail(progress, f"{deaths} The machine may be short of memory.")
     try:
         result = import_string(job.function)(progress, **job.arguments)
+    except Cancelled:
+        _end(progress, State.CANCELLED, "")
     except RunAgain as wish:
         _end(progress, State.WAITING, wish.reason, again_at=wish.at, checkpoint=progress.checkpoint, **_CLEAN_RECORD)
     except Exception as error:
@@ -154,14 +117,25 @@ def _fail(progress: JobProgress, cause: str, *, for_good: bool = False) -> None:
 
 @transaction.atomic
 def _end(progress: JobProgress, state: State, message: str, again_at: datetime | None = None, **fields: Any) -> None:
-    rerun_at = progress.claimed.select_for_update().values_list("rerun_at", flat=True).first()
-    next_run_at = min(filter(None, (again_at, rerun_at)), default=None)
+    row = progress.claimed.select_for_update(no_key=True).only("state", "rerun_at").first()
+    if row is None:
+        raise ClaimLost
+    if row.state == State.STOPPING:
+        again_at = None
+        if row.rerun_at:  # it was asked for afresh while it stopped
+            state, message, fields = State.WAITING, "", {"checkpoint": {}, **_CLEAN_RECORD}
+        elif state == State.WAITING:
+            state = State.CANCELLED
+        elif state == State.DONE:
+            progress.log("It finished before it could be cancelled.")
+    next_run_at = min(filter(None, (again_at, row.rerun_at)), default=None)
     progress.write(
         state=State.WAITING if next_run_at and state == State.DONE else state,
         next_run_at=next_run_at,
         rerun_at=None,
         finished_at=None if next_run_at else timezone.now(),
         worker="",
+        cancellable=True,
         message=clean_text(message),
         **fields,
     )

@@ -11,9 +11,13 @@ QUEUES = (QUICK, SLOW)
 class State(models.TextChoices):
     WAITING = "waiting"
     RUNNING = "running"
+    STOPPING = "stopping"  # cancelled, but its worker has yet to notice
     DONE = "done"
     FAILED = "failed"
     CANCELLED = "cancelled"
+
+
+CLAIMED = (State.RUNNING, State.STOPPING)
 
 
 class JobQuerySet(models.QuerySet["Job"]):
@@ -43,6 +47,7 @@ class Job(models.Model):
     next_run_at = models.DateTimeField(null=True, db_index=True)
     rerun_at = models.DateTimeField(null=True)  # set where the same work was asked for during a run
     worker = models.CharField(max_length=200, blank=True)
+    cancellable = models.BooleanField(default=True)  # see `Progress.forbid_cancel`
     interruptions = models.PositiveSmallIntegerField(default=0)
     recurring = models.BooleanField(default=False)  # if so, a fault only delays it: see `enqueue`
     failures = models.PositiveSmallIntegerField(default=0)  # in a row
@@ -75,8 +80,12 @@ class Job(models.Model):
         return self.next_run_at is not None
 
     @property
+    def can_be_cancelled(self) -> bool:
+        return self.is_active and self.cancellable and (self.state != State.STOPPING or self.rerun_at is not None)
+
+    @property
     def is_scheduled(self) -> bool:
-        return self.state != State.RUNNING and self.next_run_at is not None and self.next_run_at > timezone.now()
+        return self.state not in CLAIMED and self.next_run_at is not None and self.next_run_at > timezone.now()
 
 
 class Upload(models.Model):

@@ -7,10 +7,10 @@ from django.db import IntegrityError, transaction
 from django.utils import timezone
 
 from twitrank.errors import UserError
-from twitrank.jobs.models import QUICK, SLOW, Job, State
+from twitrank.jobs.models import CLAIMED, QUICK, SLOW, Job, State
 from twitrank.people.models import User
 
-__all__ = ["QUICK", "SLOW", "RunAgain", "cancel", "enqueue", "retry"]
+__all__ = ["QUICK", "SLOW", "RunAgain", "cancel", "enqueue", "retry", "revoke_claims"]
 
 
 class RunAgain(Exception):
@@ -41,9 +41,14 @@ def enqueue(
     slowly. Only a UserError ends it.
     """
     at, arguments = at or timezone.now(), arguments or {}
+    recurring = recurring or bool(key and user is None)
     while True:
         job = Job.objects.active().filter(key=key).defer("log", "checkpoint").first() if key else None
-        if job and _wake(job, at, arguments, rerun=user is None):
+        if job and job.state == State.STOPPING:
+            afresh = {"title": title, "created_by": user, "recurring": recurring, "arguments": arguments}
+            if Job.objects.filter(pk=job.pk, state=State.STOPPING).update(rerun_at=at, **afresh):
+                return job
+        elif job and _wake(job, at, arguments, rerun=user is None):
             return job
         if job:
             continue  # it changed state under us
@@ -59,7 +64,7 @@ def enqueue(
                     next_run_at=at,
                     created_by=user,
                     arguments=arguments,
-                    recurring=recurring or bool(key and user is None),
+                    recurring=recurring,
                 )
         except IntegrityError:
             if not (key and Job.objects.active().filter(key=key).exists()):
@@ -75,11 +80,29 @@ def _wake(job: Job, at: datetime, arguments: dict[str, Any], *, rerun: bool) -> 
     return unchanged.update(arguments=arguments, **{column: min(at, planned or at)}) == 1
 
 
-def cancel(job: Job) -> None:
-    """A running job stops at its next report of progress. What it has stored by then stays."""
-    Job.objects.active().filter(pk=job.pk).update(
-        state=State.CANCELLED, next_run_at=None, rerun_at=None, worker="", finished_at=timezone.now(), message=""
-    )
+@transaction.atomic
+def cancel(job: Job) -> bool:
+    """Returns False if it is too late.
+
+    A running job is only Stopping until its next report of progress, and its worker records how it really ended.
+    What it has stored by then stays.
+    """
+    row = Job.objects.active().filter(pk=job.pk, cancellable=True)
+    state = row.select_for_update(no_key=True).values_list("state", flat=True).first()
+    if state in CLAIMED:
+        row.update(state=State.STOPPING, rerun_at=None)
+    elif state:
+        row.update(state=State.CANCELLED, next_run_at=None, finished_at=timezone.now(), message="")
+    return state is not None
+
+
+@transaction.atomic
+def revoke_claims() -> None:
+    """Take every running job from its worker, which can commit nothing afterwards. The jobs fall due again."""
+    keys = list(Job.objects.filter(state__in=CLAIMED).select_for_update().values_list("pk", flat=True))
+    revoked = Job.objects.filter(pk__in=keys)
+    revoked.update(worker="", next_run_at=timezone.now())
+    revoked.filter(state=State.RUNNING).update(state=State.WAITING, rerun_at=None)
 
 
 def retry(job: Job) -> None:

@@ -16,7 +16,7 @@ from django.utils.module_loading import import_string
 from twitrank.failures import plain_cause
 from twitrank.jobs.execution import worker_name
 from twitrank.jobs.housekeeping import keep_tidy
-from twitrank.jobs.models import QUEUES, Job, State
+from twitrank.jobs.models import CLAIMED, QUEUES, Job
 from twitrank.serving.children import Child, start_child, stop_children
 
 logger = logging.getLogger(__name__)
@@ -54,7 +54,7 @@ class Schedule:
     def bury_workers(self) -> None:
         """The job of a worker that is known to be dead need not wait for its lease to end."""
         for worker in [worker for worker in self.workers if worker.poll() is not None]:
-            orphans = Job.objects.active().filter(state=State.RUNNING, worker__startswith=worker_name(worker.pid))
+            orphans = Job.objects.active().filter(state__in=CLAIMED, worker__startswith=worker_name(worker.pid))
             if orphans.exists():
                 orphans.update(next_run_at=timezone.now())
             stop_children([worker])

@@ -29,7 +29,8 @@ def job_page(request: HttpRequest, pk: int) -> HttpResponse:
 @require_POST
 def cancel(request: HttpRequest, pk: int) -> HttpResponse:
     job = get_object_or_404(Job, pk=pk)
-    queue.cancel(job)
+    if not queue.cancel(job) and job.state != State.CANCELLED:
+        messages.error(request, "It is too late to cancel this job.")
     return redirect(job)
 
 

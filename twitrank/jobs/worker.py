@@ -21,8 +21,8 @@ def work(queue: str) -> None:
         return
     busy_at = time.monotonic()
     while time.monotonic() - busy_at < _IDLE_SECONDS:
-        job_id = Job.objects.due().filter(queue=queue).values_list("pk", flat=True).first()
-        if job_id and execute(job_id):
+        due = Job.objects.due().filter(queue=queue).values_list("pk", flat=True)
+        if any(map(execute, due)):  # the first that no other worker has
             busy_at = time.monotonic()
         else:
             time.sleep(_POLL_SECONDS)
