@@ -5,20 +5,26 @@ from collections.abc import Sequence
 from typing import Any
 
 from django.db import transaction
-from django.db.models import Q
 from django.dispatch import receiver
 
+from judging.desk.models import Answer
 from judging.desk.settling import settle_in_steps
 from judging.queries.candidates import copy_keys_of
 from judging.queries.models import Candidate, Query
 from twitrank.posts.models import Batch
-from twitrank.posts.signals import posts_erased, posts_in_use, posts_stored
+from twitrank.posts.protection import protect_posts
+from twitrank.posts.signals import posts_changing, posts_erased, posts_stored
+
+protect_posts(Candidate.objects.filter(grade__isnull=False))
+protect_posts(Answer.objects.all(), "candidate__post")
 
 
-@receiver(posts_in_use)
-def keep_graded_posts(keys: Sequence[int], **_: Any) -> list[int]:
-    answered = Candidate.objects.filter(Q(grade__isnull=False) | Q(answers__isnull=False), post__in=keys)
-    return list(answered.values_list("post", flat=True))
+@receiver(posts_changing)
+def hold_editors_back(keys: Sequence[int], **_: Any) -> None:
+    """An answer is then either committed, and protects its post, or waits and finds the candidate gone."""
+    queries = Query.everything.filter(pk__in=Candidate.objects.filter(post__in=keys).values("query"))
+    for query in queries.order_by("pk"):
+        query.lock()
 
 
 @receiver(posts_erased)

@@ -11,7 +11,7 @@ from django.utils import timezone
 
 from judging.queries.models.candidate import COUNTS, Candidate
 from judging.queries.models.query import Query
-from twitrank.posts.models import Post
+from twitrank.posts.models import Post, Tally
 from twitrank.sql import chunks, execute, insert_rows, marks, select, stamp
 from twitrank.text.copies import fingerprint, is_whole_repost, repeats
 
@@ -44,14 +44,16 @@ def add_candidates(
     """Add the posts that the query does not have yet, and say how many that was.
 
     Each keeps its counts as they are now, or as `counts` gives them by post key, in the order of `COUNTS`.
+    A caller that holds a query's lock must have taken `Tally.lock()` first.
     """
     added = 0
     # Oldest first, so that an original leads its reposts.
     for keys in chunks(sorted(set(post_keys)), _POSTS_A_TRANSACTION):
-        posts = _read_posts(keys)
-        copy_keys = copy_keys_among(posts)
-        details = {post[0]: (post[5], *((counts or {}).get(post[0]) or post[6:])) for post in posts}
         with transaction.atomic():
+            Tally.lock()  # so that no post is removed, erased or moved between reading it and the commit
+            posts = _read_posts(keys)
+            copy_keys = copy_keys_among(posts)
+            details = {post[0]: (post[5], *((counts or {}).get(post[0]) or post[6:])) for post in posts}
             added += _insert(query, copy_keys, details, source) if posts else 0
     if added >= _A_LONG_LIST and connection.vendor == "postgresql":
         # Until its planner learns how long this list is, it sorts all of it for every post that it deals.

@@ -6,7 +6,8 @@ from django.db import transaction
 
 from twitrank.posts import index
 from twitrank.posts.models import Post, Tally
-from twitrank.posts.signals import posts_erased, posts_in_use
+from twitrank.posts.protection import protected_keys
+from twitrank.posts.signals import posts_changing, posts_erased, posts_in_use
 
 
 def _unindex(keys: Sequence[int]) -> None:
@@ -27,7 +28,8 @@ def erase_posts(keys: Sequence[int]) -> None:
 def remove_posts(keys: Sequence[int]) -> int:
     """Remove, for good, those of a few hundred posts that no other part needs. Returns how many went."""
     tally = Tally.lock()
-    needed = {key for _, kept in posts_in_use.send(Post, keys=keys) for key in kept or ()}
+    posts_changing.send(Post, keys=keys)
+    needed = protected_keys(keys) | {key for _, kept in posts_in_use.send(Post, keys=keys) for key in kept or ()}
     unneeded = [key for key in keys if key not in needed]
     _unindex(unneeded)
     removed = Post.objects.filter(pk__in=unneeded).only("pk").delete()[1].get(Post._meta.label, 0)

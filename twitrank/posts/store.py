@@ -24,7 +24,7 @@ from twitrank.posts.models import Batch, Import, Post, Tally
 from twitrank.posts.pace import Pace
 from twitrank.posts.record import AccountRecord, Deletion, PostRecord, Record, canonical_id
 from twitrank.posts.removal import erase_posts
-from twitrank.posts.signals import posts_stored
+from twitrank.posts.signals import posts_changing, posts_stored
 
 BATCH_SIZE = 500
 _BATCH_BYTES = 60_000  # of text: a Chinese post has five times the tokens of an English one
@@ -249,6 +249,7 @@ def _how_to_undo(post: Draft, changes: dict[str, Any]) -> dict[str, tuple[Any, A
 
 def _move(key: int, new_key: int) -> None:
     """A key holds its post's time, so a post that learns its time moves, with all that points to it."""
+    posts_changing.send(Post, keys=[key])
     for rows, name in references_to(Post):
         rows.filter(**{name: key}).update(**{name: new_key})
     Post.objects.filter(pk=key).update(id=new_key)
