@@ -8,6 +8,7 @@ from django.test.utils import CaptureQueriesContext
 from hypothesis import settings as hypothesis_settings
 
 from tests.factories import make_user, signed_in
+from twitrank.core.caching import clear_caches
 from twitrank.jobs.execution import execute
 from twitrank.jobs.models import Job
 from twitrank.people.models import Role
@@ -30,6 +31,7 @@ def pytest_sessionfinish(session):
 def _start_clean(request):
     forget_frequencies()
     cache.clear()
+    clear_caches()
     marker = request.node.get_closest_marker("django_db")
     commits = {"transactional_db", "live_server"} & set(request.fixturenames) or (
         marker and marker.kwargs.get("transaction")
