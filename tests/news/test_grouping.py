@@ -36,10 +36,10 @@ def test_the_same_words_a_month_later_are_a_new_story():
     assert stories(FERRY, (FERRY, 30 * 24)) == [1, 2]
 
 
-def test_an_older_post_joins_a_story_that_is_already_placed():
-    placed, late = describe(2, 5, FERRY), describe(1, 4, FERRY_AGAIN)
-    placed.story = 77
-    group([placed], [late])
+def test_an_older_post_joins_a_story_that_is_already_stored():
+    earlier, late = describe(2, 5, FERRY), describe(1, 4, FERRY_AGAIN)
+    earlier.story = 77
+    group([earlier], [late])
     assert late.story == 77
 
 
@@ -85,10 +85,10 @@ def test_new_figures_update_a_story_within_hours_and_start_one_the_next_day():
     assert stories(bulletin.format(14), (bulletin.format(19), 2), (bulletin.format(31), 26)) == [1, 1, 3]
 
 
-@pytest.mark.parametrize(("settled", "merged"), [((), 1), ({7}, 0)])
-def test_a_post_that_fits_two_alike_stories_merges_them_unless_an_editor_settled_one(settled, merged):
-    placed = [describe(1, 0, FERRY), describe(2, 0, FERRY_AGAIN)]
-    placed[0].story, placed[1].story = 7, 8
+@pytest.mark.parametrize(("locked", "merged"), [((), 1), ({7}, 0)])
+def test_a_post_that_fits_two_alike_stories_merges_them_unless_an_editor_locked_one(locked, merged):
+    earlier = [describe(1, 0, FERRY), describe(2, 0, FERRY_AGAIN)]
+    earlier[0].story, earlier[1].story = 7, 8
     arriving = describe(3, 0, "Karsholm ferry sinks: rescue of 40 passengers on board")
-    assert len(group(placed, [arriving], settled)) == merged
-    assert len({item.story for item in [*placed, arriving]}) == 2 - merged
+    assert len(group(earlier, [arriving], locked)) == merged
+    assert len({item.story for item in [*earlier, arriving]}) == 2 - merged

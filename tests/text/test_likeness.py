@@ -2,8 +2,29 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from twitrank.text.likeness import Likeness, group_texts, terms_of
+from twitrank.text.clustering import SinglePassClustering
+from twitrank.text.likeness import Likeness, terms_of
 from twitrank.text.plain import own_words, plain_text, reposted_handle
+
+
+class JoinTheNearest(SinglePassClustering):
+    def fitting(self, row, neighbours):
+        return [self.labels[other] for other, cosine in neighbours if cosine >= 0.35]
+
+
+def group_texts(texts):
+    clustering = JoinTheNearest([])
+    clustering.extend(Likeness([terms_of(own_words(text)) for text in texts]).nearest_earlier())
+    return clustering.labels
+
+
+def test_a_cluster_that_was_merged_twice_leads_to_the_one_that_has_its_members():
+    clustering = JoinTheNearest([7, 8, 9])
+    clustering.merge(7, 8)
+    clustering.merge(8, 9)
+    clustering.extend([[(0, 0.9)], [(0, 0.1)]])
+    assert clustering.labels == [9, 9, 9, 9, 4]
+    assert clustering.merged == {7: 9, 8: 9}
 
 
 def test_rewordings_share_a_group_and_other_events_do_not():

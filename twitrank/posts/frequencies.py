@@ -1,6 +1,5 @@
 """How many posts have each token, and how posts spread over time: estimated from a sample, so storing costs nothing."""
 
-import math
 import re
 import threading
 from bisect import bisect_left, bisect_right
@@ -33,17 +32,14 @@ class Frequencies:
     def estimate(self, token: str) -> int:
         return self.sample.get(token, 0) * self.stride
 
-    def idf(self, token: str) -> float:
-        return math.log((self.total + 1) / (self.estimate(token) + 0.5 * self.stride))
-
     def between(self, low: int, high: int) -> int:
         """About how many posts have keys in this range."""
         return max(bisect_right(self._keys, high) - bisect_left(self._keys, low), 0) * self.stride
 
     def key_before(self, key: int, posts: int) -> int:
         """The key about that many posts earlier, or 0 if there are not so many."""
-        place = bisect_right(self._keys, key) - posts // self.stride - 1
-        return self._keys[place] if place > 0 else 0
+        index = bisect_right(self._keys, key) - posts // self.stride - 1
+        return self._keys[index] if index > 0 else 0
 
     def is_stale(self, tally: Tally) -> bool:
         restored = tally.serial < self.serial

@@ -8,12 +8,14 @@ import zlib
 from array import array
 from collections.abc import Iterator, Sequence
 from functools import lru_cache
+from itertools import pairwise
 
 import numpy as np
 from scipy.sparse import csr_array
 
-from twitrank.text.plain import own_words
+from twitrank.text.idf import idf
 from twitrank.text.tokens import STOP_WORDS, tokenize
+from twitrank.text.vectors import tf_idf
 
 _DIMENSIONS = 1 << 20
 _MOST_TOKENS = 100
@@ -23,6 +25,9 @@ _IMAGINED_TEXTS = 200
 _IMAGINED_STOP_WORD_COUNT = 20
 _POSTINGS_SEARCHED = 400
 _BLOCK = 200
+_SMALLEST_OVERLAP = 0.08  # the share of a text's rarest terms, by weight, that a neighbour must have
+
+Neighbour = tuple[int, float]  # a row, and its cosine
 
 
 @lru_cache(maxsize=1 << 17)
@@ -34,6 +39,7 @@ def terms_of(words: str) -> bytes:
     """The distinct tokens in the opening of a text's `own_words`, where news posts say what happened.
 
     They are packed as hashed numbers: small to store, and thousands become one matrix without a loop.
+    Stories store them, so the hash must never change.
     """
     return array("i", sorted(set(map(_term_number, tokenize(words)[:_MOST_TOKENS])))).tobytes()
 
@@ -43,16 +49,17 @@ class Likeness:
 
     def __init__(self, texts: Sequence[bytes]) -> None:
         numbers = np.frombuffer(b"".join(texts), np.intc)
-        counts = np.bincount(numbers)
-        terms = np.flatnonzero(counts)
-        columns, counts = (np.cumsum(counts > 0, dtype=np.intc) - 1)[numbers], counts[terms]
-        lengths = np.fromiter(map(len, texts), np.intp, len(texts)) // np.dtype(np.intc).itemsize
-        imagined = _IMAGINED_STOP_WORD_COUNT * np.isin(terms, list(map(_term_number, STOP_WORDS)))
-        weights = (np.log((len(texts) + _IMAGINED_TEXTS) / (counts + imagined)) ** _RARITY_POWER)[columns]
-        rows = np.repeat(np.arange(len(texts)), lengths)
-        weights /= np.sqrt(np.bincount(rows, weights**2))[rows]
-        self.vectors = csr_array((weights, columns, np.r_[0, lengths.cumsum()]), shape=(len(texts), len(terms)))
-        self._counts = counts
+        holding = np.bincount(numbers)
+        terms = np.flatnonzero(holding)
+        column_of_number = np.cumsum(holding > 0, dtype=np.intc) - 1
+        lengths = np.fromiter(map(len, texts), np.intp, len(texts)) // numbers.itemsize
+        presence = csr_array(
+            (np.ones(len(numbers)), column_of_number[numbers], np.r_[0, lengths.cumsum()]), (len(texts), len(terms))
+        )
+        self._holding = holding[terms]
+        is_stop_word = np.isin(terms, list(map(_term_number, STOP_WORDS)))
+        rarity = idf(self._holding, len(texts), (_IMAGINED_TEXTS, _IMAGINED_STOP_WORD_COUNT * is_stop_word))
+        self.vectors = tf_idf(presence, rarity**_RARITY_POWER)
 
     def vector(self, row: int) -> dict[int, float]:
         span = slice(*self.vectors.indptr[row : row + 2].tolist())
@@ -60,8 +67,8 @@ class Likeness:
 
     def nearest_earlier(
         self, first: int = 0, most: int = 12, hours: np.ndarray | None = None, gap_cost: float = 0.0
-    ) -> Iterator[list[tuple[int, float]]]:
-        """For each row from `first` on, its best earlier rows as (row, cosine), best first.
+    ) -> Iterator[list[Neighbour]]:
+        """For each row from `first` on, its best earlier rows, best first.
 
         Given the rows' times, best means the cosine less gap_cost * ln(1 + hours apart).
         """
@@ -72,7 +79,8 @@ class Likeness:
             block = self.vectors[start : start + _BLOCK]
             probe = self._rarest_terms(block)
             rough = (probe @ by_term).tocoo()
-            keep = (rough.data > 0.08 * probe.power(2).sum(axis=1)[rough.row]) & (rough.col < rough.row + start)
+            overlaps = rough.data > _SMALLEST_OVERLAP * probe.power(2).sum(axis=1)[rough.row]
+            keep = overlaps & (rough.col < rough.row + start)
             rows, others = rough.row[keep], rough.col[keep]
             costs = gap_cost * np.log1p(np.abs(times[rows + start] - times[others]))
             chosen = _best_of_each(rows, rough.data[keep] - costs, 2 * most)
@@ -81,27 +89,21 @@ class Likeness:
             chosen = _best_of_each(rows, cosines - costs, most)
             pairs = list(zip(others[chosen].tolist(), cosines[chosen].tolist(), strict=True))
             bounds = np.searchsorted(rows[chosen], np.arange(block.shape[0] + 1)).tolist()
-            yield from map(pairs.__getitem__, map(slice, bounds, bounds[1:]))
+            yield from (pairs[low:high] for low, high in pairwise(bounds))
 
     def _rarest_terms(self, block: csr_array) -> csr_array:
         """The rows without their commonest terms, which would pair every text with every other."""
         rows = np.repeat(np.arange(block.shape[0]), np.diff(block.indptr))
-        order = np.lexsort((self._counts[block.indices], rows))
-        spent = np.r_[0, self._counts[block.indices[order]].cumsum()]
+        order = np.lexsort((self._holding[block.indices], rows))
+        spent = np.r_[0, self._holding[block.indices[order]].cumsum()]
         kept = order[spent[:-1] - spent[block.indptr[rows]] <= _POSTINGS_SEARCHED]
         return csr_array((block.data[kept], (rows[kept], block.indices[kept])), shape=block.shape)
 
 
 def _best_of_each(rows: np.ndarray, scores: np.ndarray, most: int) -> np.ndarray:
     """The positions of each row's highest scores, by row and then best first. `rows` is ascending."""
-    order = np.argsort(rows * (np.ptp(scores) + 1 if len(scores) else 1) - scores)
-    return order[np.arange(len(rows)) - np.searchsorted(rows, rows) < most]
-
-
-def group_texts(texts: Sequence[str], threshold: float = 0.35) -> list[int]:
-    """For each text, the position of its group's first text. A text joins the earlier one that it is most like."""
-    groups: list[int] = []
-    likeness = Likeness([terms_of(own_words(text)) for text in texts])
-    for position, nearest in enumerate(likeness.nearest_earlier(most=4)):
-        groups.append(groups[nearest[0][0]] if nearest and nearest[0][1] >= threshold else position)
-    return groups
+    # One sort does for two, since the rows are set further apart than any two scores.
+    row_spacing = np.ptp(scores) + 1 if len(scores) else 1
+    order = np.argsort(rows * row_spacing - scores)
+    rank_in_row = np.arange(len(rows)) - np.searchsorted(rows, rows)
+    return order[rank_in_row < most]

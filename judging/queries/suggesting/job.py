@@ -8,7 +8,7 @@ from django.db import transaction
 from django.utils import timezone
 
 from judging.queries.models import Headline, Suggestion
-from judging.queries.suggesting.grouping import EVENT_SPAN, Report, assign_groups
+from judging.queries.suggesting.clusters import EVENT_SPAN, FeedReport, assign_groups
 from judging.queries.suggesting.wording import FEWEST_WORDS, Story, bare_title, describe
 from twitrank.jobs.queue import RunAgain
 from twitrank.progress import Progress
@@ -29,9 +29,9 @@ def suggest(progress: Progress) -> str:
     grouped = Headline.objects.filter(published_at__range=span, suggestion__isnull=False)
     earlier = list(grouped.order_by("-published_at")[:_EARLIER_COMPARED])
     firsts: dict[int | None, int] = {}
-    settled = [firsts.setdefault(headline.suggestion_id, position) for position, headline in enumerate(earlier)]
+    known_groups = [firsts.setdefault(headline.suggestion_id, position) for position, headline in enumerate(earlier)]
     headlines = earlier + new
-    groups = assign_groups([Report(bare_title(h.text), h.summary, h.published_at) for h in headlines], settled)
+    groups = assign_groups([FeedReport(bare_title(h.text), h.summary, h.published_at) for h in headlines], known_groups)
 
     joining = defaultdict(list)
     for headline, group in zip(new, groups[len(earlier) :], strict=True):

@@ -6,15 +6,17 @@ that also fit each other, they become one.
 """
 
 import math
-from collections import Counter, defaultdict
-from collections.abc import Collection, Iterable, Sequence
+from collections import Counter
+from collections.abc import Collection, Sequence
 from dataclasses import dataclass, field
+from typing import NamedTuple
 
 import numpy as np
 from msgspec import Struct
 
 from ranking.news.methods.claims import OPENING, are_other_events, disagree
-from twitrank.text.likeness import Likeness, terms_of
+from twitrank.text.clustering import SinglePassClustering
+from twitrank.text.likeness import Likeness, Neighbour, terms_of
 from twitrank.text.plain import own_words
 
 BATCH = 2000  # posts grouped in one call
@@ -26,7 +28,9 @@ _NEAREST_SHARE = 0.4
 _JOIN = 0.23
 _MERGE = 0.32
 _COPY = 0.85
+_WORTH_TRYING = 0.7 * _JOIN  # a story whose nearest member is less close than this is passed over
 _STORIES_TRIED = 3
+_MEMBERS_IN_CENTRE = 50  # the latest: enough to find the centre of the largest story
 _COPIES_COMPARED = 30  # more of one wording would only slow the search, and make its words look common
 
 
@@ -47,23 +51,26 @@ def describe(key: int, hours: float, text: str) -> Item:
     return Item(key, hours, terms_of(words), words[:OPENING])
 
 
-def group(placed: Sequence[Item], arriving: Sequence[Item], settled: Collection[int] = ()) -> dict[int, int]:
+def group(grouped: Sequence[Item], arriving: Sequence[Item], locked: Collection[int] = ()) -> dict[int, int]:
     """Give each arriving item its story, in the order given. Keys are positive and distinct.
 
     Returns the stories that were merged, each with the story that took it in; the items already reflect that.
-    Stories in `settled` gain posts but are never merged.
+    Stories in `locked` gain posts but are never merged.
     """
     copies: Counter[tuple[int, int]] = Counter()
     few_copies = []
-    for item in reversed(placed):
+    for item in reversed(grouped):
         copies[item.story, item.wording] += 1
         if copies[item.story, item.wording] <= _COPIES_COMPARED:
             few_copies.append(item)
-    merged = _Grouping(few_copies[::-1], arriving, settled).run()
-    if merged:
-        for item in placed:
-            item.story = merged.get(item.story, item.story)
-    return merged
+    clustering = _StoryClustering(few_copies[::-1], arriving, locked)
+    clustering.run()
+    for item, story in zip(arriving, clustering.labels[len(few_copies) :], strict=True):
+        item.story = story
+    if clustering.merged:
+        for item in grouped:
+            item.story = clustering.merged.get(item.story, item.story)
+    return clustering.merged
 
 
 @dataclass(slots=True)
@@ -96,62 +103,37 @@ def _gap_cost(hours: float) -> float:
     return _GAP_COST * math.log1p(abs(hours))
 
 
-class _Grouping:
-    def __init__(self, placed: Sequence[Item], arriving: Sequence[Item], settled: Collection[int]) -> None:
-        self.items = [*placed, *arriving]
-        self.first = len(placed)
-        self.settled = settled
+class _NearestMember(NamedTuple):
+    item: Item
+    cosine: float
+    closeness: float  # the cosine less the cost of the time between
+
+
+class _StoryClustering(SinglePassClustering):
+    def __init__(self, grouped: Sequence[Item], arriving: Sequence[Item], locked: Collection[int]) -> None:
+        super().__init__(item.story for item in grouped)
+        self.items = [*grouped, *arriving]
+        self.locked = locked
         self.likeness = Likeness([item.terms for item in self.items])
-        self.rows: defaultdict[int, list[int]] = defaultdict(list)
-        for row, item in enumerate(placed):
-            self.rows[item.story].append(row)
         self.centres: dict[int, _Centre] = {}
-        self.merged: dict[int, int] = {}
 
-    def run(self) -> dict[int, int]:
+    def run(self) -> None:
         hours = np.array([item.hours for item in self.items])
-        neighbours = self.likeness.nearest_earlier(self.first, hours=hours, gap_cost=_GAP_COST)
-        for row, nearest in enumerate(neighbours, self.first):
-            self._place(row, nearest)
-        for gone, kept in self.merged.items():
-            while kept in self.merged:
-                kept = self.merged[kept]
-            self.merged[gone] = kept
-        return self.merged
+        self.extend(self.likeness.nearest_earlier(len(self.labels), hours=hours, gap_cost=_GAP_COST))
 
-    def _place(self, row: int, nearest: Iterable[tuple[int, float]]) -> None:
+    def new_label(self, row: int) -> int:
+        return -self.items[row].key
+
+    def fitting(self, row: int, neighbours: list[Neighbour]) -> list[int]:
+        """Notes on the way what the post copies or contradicts."""
         item = self.items[row]
-        item.story, item.wording = -item.key, item.key
-        options = self._options(item, nearest)
-        if options:
-            alone = self._alone(row)
-            fitting = self._fitting(item, alone, options)
-            if fitting:
-                item.story = fitting[0]
-                self._centre(item.story).add(alone)
-                self.rows[item.story].append(row)
-                for story in fitting[1:]:
-                    self._merge_if_alike(item.story, story)
-                return
-        self.rows[item.story].append(row)
-
-    def _options(self, item: Item, nearest: Iterable[tuple[int, float]]) -> list[tuple[Item, float, float]]:
-        """The nearest member of each story worth trying, with its cosine, and that less the cost of the gap."""
-        options: dict[int, tuple[Item, float, float]] = {}
-        for row, cosine in nearest:
-            other = self.items[row]
-            closeness = cosine - _gap_cost(item.hours - other.hours)
-            if closeness < _JOIN * 0.7 or len(options) == _STORIES_TRIED:
-                break
-            if other.story not in options and abs(item.hours - other.hours) <= _HORIZON_HOURS:
-                options[other.story] = other, cosine, closeness
-        return list(options.values())
-
-    def _fitting(self, item: Item, alone: _Centre, options: list[tuple[Item, float, float]]) -> list[int]:
-        """The stories that the item could join, best first. Notes on the way what it copies or contradicts."""
-        fits = []
-        for other, cosine, closeness in options:
-            fit = _NEAREST_SHARE * closeness + (1 - _NEAREST_SHARE) * self._centre(other.story).fit(alone)
+        item.wording = item.key
+        nearest_members = self._nearest_members(item, neighbours)
+        if not nearest_members:
+            return []
+        alone, fits = self._alone(row), []
+        for story, (other, cosine, closeness) in nearest_members.items():
+            fit = _NEAREST_SHARE * closeness + (1 - _NEAREST_SHARE) * self._centre(story).fit(alone)
             if fit < _JOIN and cosine < _COPY:
                 continue
             if are_other_events(item.opening, other.opening, item.hours - other.hours):
@@ -161,28 +143,45 @@ class _Grouping:
                 continue
             if cosine >= _COPY and item.wording == item.key:
                 item.wording, fit = other.wording, math.inf
-            fits.append((fit, other.story))
+            fits.append((fit, story))
         return [story for _, story in sorted(fits, reverse=True)]
 
+    def joined(self, row: int, runners_up: list[int]) -> None:
+        self.centres[self.labels[row]].add(self._alone(row))
+        for story in runners_up:
+            self._merge_if_alike(self.labels[row], story)
+
+    def _nearest_members(self, item: Item, neighbours: list[Neighbour]) -> dict[int, _NearestMember]:
+        """By story, for the stories worth trying."""
+        nearest: dict[int, _NearestMember] = {}
+        for row, cosine in neighbours:
+            other, story = self.items[row], self.labels[row]
+            closeness = cosine - _gap_cost(item.hours - other.hours)
+            if closeness < _WORTH_TRYING or len(nearest) == _STORIES_TRIED:
+                break
+            if story not in nearest and abs(item.hours - other.hours) <= _HORIZON_HOURS:
+                nearest[story] = _NearestMember(other, cosine, closeness)
+        return nearest
+
     def _merge_if_alike(self, one: int, other: int) -> None:
-        if one in self.settled or other in self.settled or self._centre(one).fit(self._centre(other)) < _MERGE:
+        if one in self.locked or other in self.locked or self._centre(one).fit(self._centre(other)) < _MERGE:
             return
-        if disagree(*(self.items[self.rows[story][0]].opening for story in (one, other))):
+        if disagree(self._first(one).opening, self._first(other).opening):
             return
         # A stored story outlives a new one, and then the larger the smaller.
-        gone, kept = sorted((one, other), key=lambda story: (story > 0, len(self.rows[story])))
+        gone, kept = sorted((one, other), key=lambda story: (story > 0, len(self.members[story])))
         self.centres[kept].add(self.centres.pop(gone))
-        for row in self.rows[gone]:
-            self.items[row].story = kept
-        self.rows[kept] += self.rows.pop(gone)
-        self.merged[gone] = kept
+        self.merge(gone, kept)
+
+    def _first(self, story: int) -> Item:
+        return self.items[self.members[story][0]]
 
     def _alone(self, row: int) -> _Centre:
         return _Centre(self.likeness.vector(row), 1.0, 1, self.items[row].hours)
 
     def _centre(self, story: int) -> _Centre:
         if story not in self.centres:
-            first, *rest = self.rows[story][-50:]  # enough to place the centre of the largest story
+            first, *rest = self.members[story][-_MEMBERS_IN_CENTRE:]
             centre = self.centres[story] = self._alone(first)
             for row in rest:
                 centre.add(self._alone(row))
