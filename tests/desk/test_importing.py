@@ -4,7 +4,7 @@ from datetime import UTC, datetime
 import pytest
 from django.core.files.uploadedfile import SimpleUploadedFile
 
-from judging.desk.exchange import check_collection, import_collection, import_judgments, recognise
+from judging.desk.exchange.importing import check_collection, import_collection, import_judgments, recognise
 from judging.desk.grades import final_grades, open_disagreements
 from judging.desk.models import Answer
 from judging.queries.models import Candidate, Query

@@ -7,8 +7,9 @@ from typing import IO
 from django.http import FileResponse, Http404, HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
 
-from judging.desk import exchange
-from judging.desk.forms import ImportForm
+from judging.desk.exchange import exporting
+from judging.desk.exchange.collection import write_collection
+from judging.desk.exchange.forms import ImportForm
 from judging.desk.grades import has_model_labels, open_disagreements
 from twitrank.jobs.queue import SLOW, enqueue
 from twitrank.jobs.uploads import save_upload
@@ -16,11 +17,11 @@ from twitrank.people.access import Role, current_user, requires
 from twitrank.progress import Progress
 
 _WRITERS = {
-    "judgments.csv": exchange.write_judgments,
-    "queries.csv": exchange.write_queries,
-    "qrels.txt": exchange.write_qrels,
-    "topics.txt": exchange.write_topics,
-    "quepid.csv": exchange.write_quepid,
+    "judgments.csv": exporting.write_judgments,
+    "queries.csv": exporting.write_queries,
+    "qrels.txt": exporting.write_qrels,
+    "topics.txt": exporting.write_topics,
+    "quepid.csv": exporting.write_quepid,
 }
 
 
@@ -65,6 +66,6 @@ def download(request: HttpRequest, name: str) -> FileResponse:
 def _zip_collection(file: IO[bytes], publish: bool) -> None:
     with tempfile.TemporaryDirectory() as scratch:
         folder = Path(scratch) / "collection"
-        exchange.write_collection(folder, Progress(), publish=publish)
+        write_collection(folder, Progress(), publish=publish)
         with Path(shutil.make_archive(str(folder), "zip", folder)).open("rb") as packed:
             shutil.copyfileobj(packed, file)

@@ -6,7 +6,7 @@ from typing import Any
 from django.utils import timezone
 from msgspec import structs
 
-from judging.desk.exchange import import_judgments
+from judging.desk.exchange.importing import import_judgments
 from judging.queries.headlines import import_headlines, store_news
 from judging.queries.saving import create_query
 from judging.queries.suggesting.job import suggest

@@ -3,8 +3,8 @@ from typing import Any
 
 from django import forms
 
-from judging.desk.exchange import DEFAULT_DEPTH
-from judging.desk.forms import ImportForm
+from judging.desk.exchange.forms import ImportForm
+from judging.desk.exchange.importing import DEFAULT_DEPTH
 from ranking.front.imports.routing import Choices
 from twitrank.errors import UserError
 from twitrank.posts.formats import ReadOptions

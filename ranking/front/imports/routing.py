@@ -8,7 +8,7 @@ from typing import Any
 import msgspec
 from django.utils import timezone
 
-from judging.desk import exchange
+from judging.desk.exchange import importing as exchange
 from judging.desk.exchange.importing import collection_file, kind_of
 from judging.desk.managing import withdraw_queries
 from judging.queries.headlines import import_headlines

@@ -8,11 +8,11 @@ from twitrank import commands
 
 EXPORTS = {
     "posts": ("twitrank.posts.exporting.write_posts", "Every post, as CSV in the product's own columns."),
-    "judgments": ("judging.desk.exchange.write_judgments", "Every grade and ungraded candidate, as CSV."),
-    "qrels": ("judging.desk.exchange.write_qrels", "The final grades, for trec_eval."),
-    "queries": ("judging.desk.exchange.write_queries", "The queries, as CSV."),
-    "topics": ("judging.desk.exchange.write_topics", "The queries, as TREC topics."),
-    "quepid": ("judging.desk.exchange.write_quepid", "The final grades, as Quepid's query,docid,rating."),
+    "judgments": ("judging.desk.exchange.exporting.write_judgments", "Every grade and ungraded candidate, as CSV."),
+    "qrels": ("judging.desk.exchange.exporting.write_qrels", "The final grades, for trec_eval."),
+    "queries": ("judging.desk.exchange.exporting.write_queries", "The queries, as CSV."),
+    "topics": ("judging.desk.exchange.exporting.write_topics", "The queries, as TREC topics."),
+    "quepid": ("judging.desk.exchange.exporting.write_quepid", "The final grades, as Quepid's query,docid,rating."),
     "svmlight": ("ranking.relevance.exports.write_svmlight", "Grades and signals, for sofia-ml and RankLib."),
     "run": ("ranking.relevance.exports.write_run", "Every query's candidates by the live ranker, as a TREC run."),
 }
@@ -37,7 +37,9 @@ class Command(commands.Command):
     def handle(self, *args: Any, kind: str, output: str | None, **options: Any) -> None:
         choices = {name: options[name] for name in _OPTIONS if name in options}
         if kind == "collection":
-            import_string("judging.desk.exchange.write_collection")(Path(str(output)), self.progress, **choices)
+            import_string("judging.desk.exchange.collection.write_collection")(
+                Path(str(output)), self.progress, **choices
+            )
             return
         with self.output(output) as out:
             import_string(EXPORTS[kind][0])(out, self.progress, **choices)

@@ -4,7 +4,7 @@ from typing import Any
 
 from django.core.management.base import CommandParser
 
-from judging.desk.exchange import DEFAULT_DEPTH
+from judging.desk.exchange.importing import DEFAULT_DEPTH
 from ranking.front.imports.routing import Choices, run_import, undo
 from twitrank import commands
 from twitrank.errors import UserError
