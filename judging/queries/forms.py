@@ -12,7 +12,7 @@ from judging.queries.models import Query, Suggestion
 from judging.queries.saving import same_query, tidy_words
 from twitrank.errors import UserError
 from twitrank.files.dates import parse_time
-from twitrank.text.language import LANGUAGES
+from twitrank.text.languages import LANGUAGES
 from twitrank.text.places import find_places
 
 MOST_PASTED = 500

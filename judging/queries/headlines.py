@@ -21,7 +21,7 @@ from twitrank.jobs.models import Job
 from twitrank.jobs.queue import enqueue
 from twitrank.posts.record import clean_text
 from twitrank.progress import Progress
-from twitrank.text.language import guess_language
+from twitrank.text.languages import guess_language
 
 CORPUS_SIZE = 50_000  # the newest of each language: more would slow training and teach it little
 

@@ -6,7 +6,7 @@ from collections.abc import Collection
 from judging.sources.connections import bluesky_stream, public_bluesky, wake
 from judging.sources.keeping import keep
 from twitrank.posts.record import PostRecord
-from twitrank.text.language import guess_language
+from twitrank.text.languages import guess_language
 
 
 def sample_posts(languages: Collection[str], most: int, seconds: float) -> int:

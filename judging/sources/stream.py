@@ -23,7 +23,7 @@ from twitrank.posts.platforms.bluesky import Bluesky
 from twitrank.posts.platforms.errors import CursorTooOld, RateLimited
 from twitrank.posts.platforms.keywords import Keywords, Searchable
 from twitrank.posts.record import Deletion, PostRecord, Record
-from twitrank.text.language import guess_language
+from twitrank.text.languages import guess_language
 
 logger = logging.getLogger(__name__)
 

@@ -9,7 +9,7 @@ from ranking.news.models import Expert
 from ranking.registry.models import ModelVersion
 from ranking.registry.versions import arrays_of, load_live
 from twitrank.posts.record import PostRecord
-from twitrank.text.language import guess_language
+from twitrank.text.languages import guess_language
 
 __all__ = ["Scorer", "Verdict", "live_scorer"]
 

@@ -15,8 +15,8 @@ from ranking.relevance.models import PostVector
 from twitrank.posts.models import Post
 from twitrank.progress import Progress
 from twitrank.sql import chunks, marks, select
-from twitrank.text.language import guess_language
-from twitrank.text.plain import plain_text
+from twitrank.text.languages import guess_language
+from twitrank.text.markup import plain_text
 
 _LANGUAGE = "en"
 _POSTS_A_STEP = 2000

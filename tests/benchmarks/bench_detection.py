@@ -8,7 +8,7 @@ from tests.benchmarks import entities
 from tests.benchmarks.harness import DATA, score
 from tests.benchmarks.newsroom import import_newsroom, time_the_experts
 from tests.site import Site
-from twitrank.text.language import LANGUAGES
+from twitrank.text.languages import LANGUAGES
 
 PINNED = {"en": ["--expert", "nytimes.com"], "zh": []}
 TARGETS = {

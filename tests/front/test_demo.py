@@ -10,7 +10,7 @@ from ranking.front.demo.script import Script
 from tests.factories import NOON
 from twitrank.posts.models import Account, Post
 from twitrank.progress import Progress
-from twitrank.text.language import LANGUAGES
+from twitrank.text.languages import LANGUAGES
 
 
 def test_the_demo_is_a_trained_site_with_work_left_to_do(as_admin, run_jobs):

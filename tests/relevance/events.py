@@ -16,7 +16,7 @@ from ranking.relevance.methods.signals import compute_signals
 from ranking.relevance.methods.signals.pool import Pool
 from tests.factories import NOON, make_record
 from twitrank.posts.store import store
-from twitrank.text.language import guess_language
+from twitrank.text.languages import guess_language
 from twitrank.text.tokens import token_string
 
 KINDS = ("flood", "fire", "storm", "quake")

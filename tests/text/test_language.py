@@ -1,6 +1,6 @@
 import pytest
 
-from twitrank.text.language import guess_language
+from twitrank.text.languages import guess_language
 
 
 @pytest.mark.parametrize(

@@ -4,7 +4,7 @@ from hypothesis import strategies as st
 
 from twitrank.text.clustering import SinglePassClustering
 from twitrank.text.likeness import Likeness, terms_of
-from twitrank.text.plain import own_words, plain_text, reposted_handle
+from twitrank.text.markup import own_words, plain_text, reposted_handle
 
 
 class JoinTheNearest(SinglePassClustering):

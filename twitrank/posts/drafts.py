@@ -10,7 +10,7 @@ from msgspec import Struct, structs
 from twitrank.posts import index
 from twitrank.posts.bulk import aware
 from twitrank.posts.record import PostRecord, Record, canonical_id, clean_text, content_id
-from twitrank.text.language import guess_language
+from twitrank.text.languages import guess_language
 from twitrank.text.tokens import token_string
 
 R = TypeVar("R", bound=Record)

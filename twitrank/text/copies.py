@@ -5,25 +5,24 @@ A wrong match gives a post a grade that nobody meant, so nothing is set aside th
 
 import hashlib
 import re
-import unicodedata
 
+from twitrank.text.markup import reposted_handle, without_repost_prefix
 from twitrank.text.tokens import URL
+from twitrank.text.unicode import normalize
 
-_REPOST_PREFIX = re.compile(r"(?:rt @[\w.@-]+:? )+", re.IGNORECASE)
 _WRAPPED_LINK = re.compile(r"https?://t\.(?:co|cn)/\w+\Z", re.ASCII)
 _FULL_WIDTH = re.compile("[\uff01-\uff5e]")
+_FULL_WIDTH_OFFSET = ord("Ａ") - ord("A")
 
 
 def _narrow(match: re.Match[str]) -> str:
-    return chr(ord(match[0]) - 0xFEE0)
+    return chr(ord(match[0]) - _FULL_WIDTH_OFFSET)
 
 
 def _plain_words(text: str) -> str:
     if not text.isascii():
-        text = _FULL_WIDTH.sub(_narrow, unicodedata.normalize("NFC", text))
-    words = " ".join(text.split())
-    prefix = _REPOST_PREFIX.match(words)
-    return words[prefix.end() :] if prefix else words
+        text = _FULL_WIDTH.sub(_narrow, normalize("NFC", text))
+    return without_repost_prefix(" ".join(text.split()))
 
 
 def repeats(repost: str, original: str) -> bool:
@@ -35,7 +34,7 @@ def repeats(repost: str, original: str) -> bool:
 
 def is_whole_repost(text: str) -> bool:
     """Whether the text by itself shows what was reposted: "RT @name:", and then words that were not cut."""
-    return _REPOST_PREFIX.match(text) is not None and not text.endswith(("…", "..."))
+    return bool(reposted_handle(text)) and not text.endswith(("…", "..."))
 
 
 def fingerprint(text: str, link: str = "") -> int:

@@ -22,7 +22,7 @@ class Html(str):
 def _matches(text: str, terms: frozenset[str]) -> Iterator[Span]:
     for piece in _PIECE.finditer(text):
         if piece["word"] and not terms.isdisjoint(token_string(piece["word"]).split()):
-            yield piece.start() + piece[0].startswith("#"), piece.end()
+            yield piece.end() - len(piece["word"].removeprefix("#")), piece.end()
         elif piece["run"]:
             for start in range(*piece.span()):
                 end = min(start + 2, piece.end())
@@ -45,8 +45,8 @@ def match_spans(text: str, terms: Iterable[str]) -> list[Span]:
 
 def highlight(text: str, terms: Iterable[str]) -> Html:
     """The text, escaped, with <mark> around each match of `terms` (tokens, as `query_terms` gives them)."""
-    parts, place = [], 0
+    parts, done = [], 0
     for start, end in match_spans(text, terms):
-        parts.append(f"{escape(text[place:start])}<mark>{escape(text[start:end])}</mark>")
-        place = end
-    return Html("".join(parts) + escape(text[place:]))
+        parts.append(f"{escape(text[done:start])}<mark>{escape(text[start:end])}</mark>")
+        done = end
+    return Html("".join(parts) + escape(text[done:]))

@@ -5,10 +5,12 @@ Bigrams need no dictionary, and let 武汉 match 武汉市, which a word segment
 
 import re
 import threading
-import unicodedata
 from operator import add
+from pathlib import Path
 
 import Stemmer
+
+from twitrank.text.unicode import normalize, without_accents
 
 HAN = "\u3400-\u9fff\uf900-\ufaff"
 URL = re.compile(r"https?://[!-~]+|\bpic\.twitter\.com/\w+")
@@ -18,9 +20,9 @@ _UNSPACED_RUN = re.compile(f"([{UNSPACED}]+)")
 _WORD = re.compile(r"[^\W_]+(?:'[^\W_]+)*")
 _HASHTAG = re.compile(r"#[A-Za-z0-9]+\b")
 _HASHTAG_WORD = re.compile("[A-Z]?[a-z]+|[A-Z]+(?![a-z])|[0-9]+")
-_ACCENT = re.compile("[\u0300-\u036f]")
 _MAX_TOKEN_LENGTH = 60
 _MAX_CACHED_CHUNKS = 100_000
+_LONGEST_CACHED_CHUNK = 200
 
 _stemmer = Stemmer.Stemmer("english", 0)
 _stemmer_lock = threading.Lock()  # a Snowball stemmer keeps state while it works
@@ -36,7 +38,7 @@ def _stems(text: str) -> list[str]:
     if "#" in text:
         text = _HASHTAG.sub(_with_its_words, text)
     if not text.isascii():
-        text = unicodedata.normalize("NFC", _ACCENT.sub("", unicodedata.normalize("NFKD", text))).replace("’", "'")
+        text = normalize("NFC", without_accents(text)).replace("’", "'")
     with _stemmer_lock:
         stems = _stemmer.stemWords(_WORD.findall(text.casefold()))
     return [stem.replace("'", "")[:_MAX_TOKEN_LENGTH] for stem in stems]
@@ -50,7 +52,9 @@ class _StemsByChunk(dict[str, str]):
             return ""
         if len(self) >= _MAX_CACHED_CHUNKS:
             self.clear()
-        stems = self[chunk] = " ".join(_stems(URL.sub(" ", chunk) if "/" in chunk else chunk))
+        stems = " ".join(_stems(URL.sub(" ", chunk) if "/" in chunk else chunk))
+        if len(chunk) <= _LONGEST_CACHED_CHUNK:
+            self[chunk] = stems
         return stems
 
 
@@ -59,6 +63,13 @@ _stems_of_chunk = _StemsByChunk().__getitem__
 
 def _spaced_tokens(text: str) -> str:
     return " ".join(filter(None, map(_stems_of_chunk, text.split())))
+
+
+def _bigrams(run: str, for_query: bool) -> str:
+    if len(run) == 1:
+        return run
+    bigrams = " ".join(map(add, run, run[1:]))
+    return bigrams if for_query else f"{bigrams} {run[-1]}"
 
 
 def token_string(text: str, *, for_query: bool = False) -> str:
@@ -71,9 +82,7 @@ def token_string(text: str, *, for_query: bool = False) -> str:
         return _spaced_tokens(text)
     parts = _UNSPACED_RUN.split(text)
     parts[::2] = map(_spaced_tokens, parts[::2])
-    for place in range(1, len(parts), 2):
-        run = parts[place]
-        parts[place] = " ".join(map(add, run, run[1:] or " " if for_query else run[1:] + " ")).rstrip()
+    parts[1::2] = [_bigrams(run, for_query) for run in parts[1::2]]
     return " ".join(filter(None, parts))
 
 
@@ -86,14 +95,8 @@ def is_prefix_term(term: str) -> bool:
     return len(term) == 1 and _UNSPACED_RUN.match(term) is not None
 
 
-STOP_WORDS = frozenset(
-    tokenize(
-        "a about after all also am an and any are as at be been being but by can could did do does for from had has "
-        "have he her here him his how i if in into is it its just me more my no not of on or our out over rt she so "
-        "some than that the their them then there these they this those to too up very via was we were what when "
-        "where which while why will with would you your"
-    )
-)
+_STOP_WORD_FILES = Path(__file__).with_name("languages").glob("*/stop_words.txt")
+STOP_WORDS = frozenset(token for file in _STOP_WORD_FILES for token in tokenize(file.read_text("utf-8")))
 
 
 def query_terms(text: str) -> list[str]:

@@ -18,7 +18,7 @@ from judging.queries.feeds.dates import read_date
 from judging.queries.feeds.item import LONGEST_TITLE, Item
 from twitrank.errors import UserError
 from twitrank.posts.record import clean_text
-from twitrank.text.language import guess_language
+from twitrank.text.languages import guess_language
 
 MAX_ITEMS = 2000  # a news sitemap may hold 1,000
 MAX_TAGS = 150_000  # parsing time follows the number of tags, and a full sitemap has about 30,000

@@ -8,7 +8,7 @@ from judging.queries.feeds.presets import PRESETS
 from judging.queries.models import Feed
 from twitrank.jobs.models import Job
 from twitrank.jobs.queue import cancel, enqueue
-from twitrank.text.language import guess_language
+from twitrank.text.languages import guess_language
 
 
 def add_presets(languages: Collection[str]) -> list[Feed]:

@@ -3,25 +3,25 @@
 import re
 from collections import Counter, defaultdict
 from collections.abc import Iterator, Sequence
+from itertools import cycle
 from typing import NamedTuple
 
-from judging.queries.suggesting.vocabulary import CHINESE_FILLER, FILLER, HAPPENINGS
-from twitrank.text.bav import Role, find_terms
-from twitrank.text.bav.chinese import segment
-from twitrank.text.bav.english_words import NOT_NAMES, look_up
-from twitrank.text.language import guess_language
+from twitrank.text.bav import find_terms
+from twitrank.text.languages import all_languages, guess_language, language_by_script
+from twitrank.text.languages.rules import KeywordWeight, Role
 from twitrank.text.places import Place, find_places, locate
-from twitrank.text.tokens import HAN, token_string, tokenize
+from twitrank.text.tokens import token_string, tokenize
 
 FEWEST_WORDS, USUAL_WORDS, MOST_WORDS = 2, 3, 5
 
 _MOST_NAMES = 2  # which leaves room for what happened
-_NAME, _HAPPENING, _NOUN, _VERB, _OTHER = 1.5, 1.35, 1.0, 0.8, 0.4
-_WORD = re.compile(r"(?:[A-Z]\.){2,}|[^\W_]+(?:['’&-][^\W_]+)*")
-_CONTRACTION = re.compile(r"\w+n['’]t\b|['’](?:s|ll|re|ve|d|m)\b")
-_HAS_HAN = re.compile(f"[{HAN}]")
-_LABEL = re.compile(r"^((?:[A-Z]\w+ ?){1,3}|In \w+): ")
-_TRAILER = re.compile(r" \| .*| [-–—] (?:video|live|in pictures|podcast|as it happened)\W*$|[(（](?:组?图|视频)[)）]")
+_IN_SUMMARY_TOO = 1.3  # multiplies a word's weight
+_COST_OF_POSITION, _LAST_POSITION = 0.015, 20  # headlines put first what matters
+_SHARED_BY = 0.6  # of the headlines, for the outlets to agree on a word
+_TITLE_VOTE, _SUMMARY_VOTE, _TAG_VOTE = 1.0, 0.4, 0.8  # for a place
+_AFTER_PREPOSITION = 1.5  # multiplies a vote: "in Dublin" says where, while "Dublin says" may not
+_PREPOSITIONS = tuple(word for language in all_languages() for word in language.keywords.place_prepositions)
+_LOWER_CASE_WORD = re.compile(r"\b[a-z]{5}")  # Title Case has none so long
 
 
 class Story(NamedTuple):
@@ -41,10 +41,9 @@ class Wording(NamedTuple):
 
 def bare_title(title: str) -> str:
     """Without the name of a column or its writer, which would tie unrelated headlines together."""
-    label = _LABEL.match(title)
-    if label and not find_places(label[1]) and all(look_up(word).tag for word in label[1].split()):
-        title = title[label.end() :]
-    return _TRAILER.sub("", title) or title
+    for language in all_languages():
+        title = language.keywords.bare_title(title) or title
+    return title
 
 
 def describe(stories: Sequence[Story]) -> Wording:
@@ -56,30 +55,33 @@ def describe(stories: Sequence[Story]) -> Wording:
         summary = f" {token_string(story.summary)} "
         weighted = {token_string(word, for_query=True): (word, weight) for word, weight in _weighted_words(story)}
         for position, (key, (word, weight)) in enumerate(weighted.items()):
-            scores[key] += weight * (1.3 if f" {key} " in summary else 1) * (1 - 0.015 * min(position, 20))
+            emphasis = _IN_SUMMARY_TOO if f" {key} " in summary else 1
+            scores[key] += weight * emphasis * (1 - _COST_OF_POSITION * min(position, _LAST_POSITION))
             spellings[key][word] += 1
-            if weight == _NAME:
+            if weight == KeywordWeight.NAME:
                 names.add(key)
         orders.append(list(weighted))
     for key in scores:
         scores[key] *= spellings[key].total() ** 0.5
-    shared = {key for key in scores if len(stories) > 1 and spellings[key].total() > 0.6 * len(stories)}
+    shared = {key for key in scores if len(stories) > 1 and spellings[key].total() > _SHARED_BY * len(stories)}
     spelled = {key: spellings[key].most_common(1)[0][0] for key in sorted(scores, key=lambda key: -scores[key])}
     chosen = _choose(spelled, shared, names)
-    typical = max(range(len(stories)), key=lambda at: (len({*chosen} & {*orders[at]}), -len(orders[at])))
-    order = orders[typical]
+    # The typical headline has most of the chosen words, and fewest others.
+    order = max(orders, key=lambda keys: (len(set(chosen).intersection(keys)), -len(keys)))
+    typical = stories[orders.index(order)]
     chosen.sort(key=lambda key: order.index(key) if key in order else len(order))
     words = [spelled[key] for key in chosen]
     if len(" ".join(words).split()) < FEWEST_WORDS:
-        words = _words_of(bare_title(stories[typical].title))[:MOST_WORDS]
-    return Wording(" ".join(words), _place(stories), stories[typical].title)
+        words = _words_of(bare_title(typical.title))[:MOST_WORDS]
+    return Wording(" ".join(words), _place(stories), typical.title)
 
 
 def _choose(ranked: dict[str, str], shared: set[str], names: set[str]) -> list[str]:
     """Platforms want every word in a post, so a fourth is taken only if the outlets agree on it."""
     chosen: list[str] = []
     for key, word in ranked.items():
-        if len(chosen) >= USUAL_WORDS + (key in shared):
+        wanted = USUAL_WORDS + 1 if key in shared else USUAL_WORDS
+        if len(chosen) >= wanted:
             break
         too_long = len(" ".join([word, *map(ranked.__getitem__, chosen)]).split()) > MOST_WORDS
         enough_names = key in names and len(names.intersection(chosen)) >= _MOST_NAMES
@@ -98,66 +100,50 @@ def _repeats(word: str, other: str) -> bool:
 def _weighted_words(story: Story) -> Iterator[tuple[str, float]]:
     title = bare_title(story.title)
     roles = {term.written: term.role for term in find_terms(title, guess_language(title))}
-    tagged = [name for name in story.names if name in title]
-    names = [text for text, role in roles.items() if role is not Role.BEHAVIOR]
-    # A name of several words stays whole, and reads better so.
-    units = sorted({*tagged, *names, *(mention.name for mention in find_places(title))}, key=len, reverse=True)
-    units = [re.escape(unit) for unit in units if len(unit.split()) <= 2 or find_places(unit)]
-    title_case = not re.search(r"\b[a-z]{5}", title)
-    edge = "" if _HAS_HAN.search(title) else r"\b"
-    parts = re.split(f"{edge}({'|'.join(units)})(?![a-z])", title) if units else [title]
-    for position, part in enumerate(parts):
-        if position % 2:
-            # "US" is lost among the stop words, and so finds nothing.
-            yield part, _NAME if len(token_string(part)) > 2 or _HAS_HAN.search(part) else _OTHER
+    names = [name for name in story.names if name in title]
+    names += [written for written, role in roles.items() if role is not Role.BEHAVIOR]
+    names += [mention.name for mention in find_places(title)]
+    tagged_words = {word for name in story.names for word in name.split()}
+    is_title_case = not _LOWER_CASE_WORD.search(title)
+    for part, is_name in _split_at_names(title, names):
+        if is_name:
+            is_searchable = len(token_string(part)) >= language_by_script(part).keywords.shortest_name
+            yield part, KeywordWeight.NAME if is_searchable else KeywordWeight.OTHER
             continue
         for word in _words_of(part):
-            if weight := _weight(word, roles.get(word.lower()), story):
-                ordinary = word.istitle() and weight < _NAME and (title_case or title.startswith(word))
-                yield word.lower() if ordinary and word.lower() not in NOT_NAMES else word, weight
+            if len(word) < 2 or not word[0].isalpha():
+                continue
+            rules = language_by_script(word).keywords
+            if weight := rules.weigh(word, roles.get(word.lower()), word in tagged_words):
+                has_idle_capital = word.istitle() and (is_title_case or title.startswith(word))
+                is_ordinary = weight < KeywordWeight.NAME and word.lower() not in rules.always_capitalised
+                yield word.lower() if has_idle_capital and is_ordinary else word, weight
+
+
+def _split_at_names(title: str, names: list[str]) -> Iterator[tuple[str, bool]]:
+    """The title's parts, each with whether it is a name. A place or a name of two words stays whole."""
+    whole = [name for name in sorted(set(names), key=len, reverse=True) if len(name.split()) <= 2 or find_places(name)]
+    pattern = f"{language_by_script(title).keywords.word_start}({'|'.join(map(re.escape, whole))})(?![a-z])"
+    parts = re.split(pattern, title) if whole else [title]
+    return zip(parts, cycle([False, True]))
 
 
 def _words_of(text: str) -> list[str]:
-    if _HAS_HAN.search(text):
-        # One outlet's 特大暴雨 is another's 暴雨.
-        return [
-            min(HAPPENINGS.intersection(tokenize(word)), default=word) if _HAS_HAN.match(word) else word
-            for word in segment(text)
-            if _WORD.match(word)
-        ]
-    return _WORD.findall(_CONTRACTION.sub("", text))
-
-
-def _weight(word: str, role: Role | None, story: Story) -> float:
-    tokens = tokenize(word)
-    if len(word) < 2 or not word[0].isalpha() or FILLER.issuperset(tokens) or CHINESE_FILLER.fullmatch(word):
-        return 0
-    if HAPPENINGS.intersection(tokens):
-        return _HAPPENING
-    if _HAS_HAN.search(word):
-        return _VERB if role is Role.BEHAVIOR else _NOUN + 0.1 * min(len(word) - 2, 2)
-    if any(word in name.split() for name in story.names):
-        return _NAME
-    tag = look_up(word).tag
-    if not tag and word[0].isupper():
-        return _NOUN if word.lower() in NOT_NAMES else _NAME
-    kind = _VERB if role is Role.BEHAVIOR or tag.startswith("VB") else _NOUN if tag[:2] in ("NN", "") else _OTHER
-    return kind * (0.85 + 0.025 * min(len(word), 10))  # longer words are rarer
+    return language_by_script(text).keywords.words(text)
 
 
 def _place(stories: Sequence[Story]) -> str:
     """The place with most support, narrowed to a city or region in it that is named nearly as often."""
     votes: dict[Place, float] = defaultdict(float)
     for story in stories:
-        for text, weight in ((story.title, 1.0), (story.summary, 0.4)):
+        for text, weight in ((story.title, _TITLE_VOTE), (story.summary, _SUMMARY_VOTE)):
             mentions = find_places(text)
-            # "in Dublin" says where, while "Dublin says" may not.
-            where = {each.place for each in mentions if text[: each.start].endswith((" in ", " near ", " off ", "在"))}
+            where = {each.place for each in mentions if text.endswith(_PREPOSITIONS, 0, each.start)}
             for place in dict.fromkeys(mention.place for mention in mentions):
                 if place in where or text is story.title or not place.depth:  # in a summary, it may be a firm's name
-                    votes[place] += weight * (1.5 if place in where else 1)
+                    votes[place] += weight * (_AFTER_PREPOSITION if place in where else 1)
         for place in dict.fromkeys(place for tag in story.places for place in locate(tag)):
-            votes[place] += 0.8
+            votes[place] += _TAG_VOTE
     if not votes:
         return _unlisted_place(stories)
     best = max(votes, key=lambda place: sum(votes[other] for other in votes if place.contains(other)))

@@ -14,7 +14,7 @@ from judging.queries.suggesting.review import recent_suggestions
 from twitrank.jobs.models import Job
 from twitrank.people.access import Role, requires
 from twitrank.posts.record import clean_text
-from twitrank.text.language import LANGUAGES
+from twitrank.text.languages import LANGUAGES
 
 _ACTIONS = {"check": subscriptions.check_now, "pause": subscriptions.pause, "remove": subscriptions.remove}
 

@@ -18,7 +18,7 @@ from twitrank.files.spreadsheet import write_csv
 from twitrank.posts.importing import import_posts
 from twitrank.posts.record import PostRecord
 from twitrank.progress import Progress
-from twitrank.text.language import LANGUAGES
+from twitrank.text.languages import LANGUAGES
 
 
 def build(progress: Progress) -> None:

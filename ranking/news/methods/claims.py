@@ -4,31 +4,23 @@ import re
 from functools import lru_cache
 from typing import NamedTuple
 
+from twitrank.text.languages import all_languages, language_by_script
 from twitrank.text.places import Place, find_places
-from twitrank.text.tokens import HAN, STOP_WORDS, tokenize
+from twitrank.text.tokens import tokenize
 
 OPENING = 200  # characters; a "not" deep in a long post is a detail, not its point
 
 _BULLETIN_HOURS = 12
-_CHINESE_TITLE = re.compile("【[^】]+】")
-_HAS_HAN = re.compile(f"[{HAN}]")
 _FIGURE = re.compile(r"\d+(?:\.\d+)?")
-_CLAIM = r"(?:alarm|reports?|rumou?rs?|claims?|story|stories)"
-_DENIAL = re.compile(
-    r"\b(?:den(?:y|ies|ying|ial)|denied(?! (?:bail|entry|parole|access|asylum|a |an |by ))|debunk\w*|hoax|refute[sd]?"
-    r"|retract\w*|untrue|unfounded|baseless|no truth|(?:is|are|was|were) (?:false|fake)"
-    rf"|(?:false|fake) {_CLAIM}|(?:dismiss|reject)\w* {_CLAIM})\b|(?:not|n't) true\b"
-    r"|^\W*(?:false|fake|correction):"
-    "|辟谣|谣言|谣传|造谣|不实|不属实|否认|假的|假消息|假新闻|误传|误报|系伪造|子虚乌有"
-)
-_NEGATION = re.compile(r"(?:\b(?:not|no|never|cannot|nobody)|n't) (?!only\b|just\b)(?=((?:[\w'-]+ ?){1,4}))")
-_CHINESE_NEGATION = re.compile(f"(?:没有|并非|不会|不是|[不未没无])([{HAN}]{{2}})")
-_FILLERS = STOP_WORDS | set(tokenize("one yet longer ever actually currently going"))
 
 
 class _Stance(NamedTuple):
     denies: bool  # it calls some report false
     negated: frozenset[str]  # "dead" in "he is not dead"
+
+    @property
+    def is_negative(self) -> bool:
+        return self.denies or bool(self.negated)
 
 
 def denies(words: str) -> bool:
@@ -39,10 +31,12 @@ def disagree(one: str, other: str) -> bool:
     """Whether one calls the matter false and the other does not, or one negates a word that the other asserts."""
     first, second = _stance(one), _stance(other)
     if first.denies or second.denies:
-        return not (any(first) and any(second))  # "Police deny that he is dead" and "he is not dead" agree
+        # "Police deny that he is dead" and "he is not dead" agree.
+        return not (first.is_negative and second.is_negative)
     if bool(first.negated) == bool(second.negated):
         return False
-    return not (first.negated | second.negated).isdisjoint(tokenize(_point(other if first.negated else one)))
+    negated, assertion = (first.negated, other) if first.negated else (second.negated, one)
+    return not negated.isdisjoint(tokenize(_main_point(assertion)))
 
 
 def are_other_events(one: str, other: str, hours_apart: float) -> bool:
@@ -56,23 +50,20 @@ def are_other_events(one: str, other: str, hours_apart: float) -> bool:
     return bool(there) and not any(a.contains(b) or b.contains(a) for a in here for b in there)
 
 
-def _point(words: str) -> str:
-    """A Chinese post makes its point in its title or first sentence."""
-    if words.isascii() or not _HAS_HAN.search(words):
-        return words
-    title = _CHINESE_TITLE.search(words)
-    return title[0] if title else words.partition("。")[0]
+def _main_point(words: str) -> str:
+    return language_by_script(words).claims.main_point(words)
 
 
 @lru_cache(maxsize=8192)
 def _stance(words: str) -> _Stance:
-    point = _point(words).lower().replace("’", "'")
-    negated = _CHINESE_NEGATION.findall(point)
-    for phrase in _NEGATION.findall(point):
-        negated += [token for token in tokenize(phrase) if token not in _FILLERS][:1]
-    return _Stance(bool(_DENIAL.search(point)), frozenset(negated))
+    point = _main_point(words).lower().replace("’", "'")
+    rules = [language.claims for language in all_languages()]  # a post may mix them
+    return _Stance(
+        denies=any(each.denial.search(point) for each in rules),
+        negated=frozenset(token for each in rules for token in each.negated(point)),
+    )
 
 
 @lru_cache(maxsize=8192)
 def _places(words: str) -> tuple[Place, ...]:
-    return tuple(mention.place for mention in find_places(_point(words)))
+    return tuple(mention.place for mention in find_places(_main_point(words)))

@@ -17,7 +17,7 @@ from msgspec import Struct
 from ranking.news.methods.claims import OPENING, are_other_events, disagree
 from twitrank.text.clustering import SinglePassClustering
 from twitrank.text.likeness import Likeness, Neighbour, terms_of
-from twitrank.text.plain import own_words
+from twitrank.text.markup import own_words
 
 BATCH = 2000  # posts grouped in one call
 NEIGHBOURS = 15_000  # grouped posts, on either side in time, that a batch is compared with

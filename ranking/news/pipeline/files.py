@@ -16,7 +16,7 @@ from twitrank.files.problems import BadRow
 from twitrank.posts.formats import read_posts
 from twitrank.posts.record import PostRecord, clean_text, content_id
 from twitrank.progress import Progress
-from twitrank.text.language import guess_language
+from twitrank.text.languages import guess_language
 
 _BAD_ROWS_NAMED = 10
 

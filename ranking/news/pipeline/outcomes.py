@@ -11,7 +11,7 @@ from ranking.news.methods.stories import Item, describe
 from ranking.news.models import NewsMark, Report
 from ranking.news.scoring import Scorer, Verdict
 from twitrank.posts.models import Post
-from twitrank.text.plain import reposted_handle
+from twitrank.text.markup import reposted_handle
 
 _DOUBT = 0.25  # how far from even odds a post is still worth an editor's look
 _TYPICAL_IMPORTANCE = 0.5

@@ -3,7 +3,7 @@ from collections.abc import Mapping
 
 from django.conf.locale import LANG_INFO
 
-from twitrank.text.language import LANGUAGES, UNKNOWN
+from twitrank.text.languages import LANGUAGES, UNKNOWN
 
 _LANGUAGES_NAMED = 5
 

@@ -21,7 +21,7 @@ from ranking.registry.models import ModelVersion
 from ranking.registry.versions import arrays_of, make_live, save_version
 from twitrank.errors import UserError
 from twitrank.progress import Progress
-from twitrank.text.language import LANGUAGES
+from twitrank.text.languages import LANGUAGES
 
 METHODS = ("default", "published")
 _STEPS = 5

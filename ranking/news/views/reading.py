@@ -14,7 +14,7 @@ from ranking.news.reading.selection import ORDERS, SPANS, Selection, whole_numbe
 from ranking.news.reading.timeline import Timeline
 from twitrank.people.access import current_user, reader_page
 from twitrank.posts.record import PLATFORMS
-from twitrank.text.language import LANGUAGES
+from twitrank.text.languages import LANGUAGES
 
 _TIMELINE_PAGE = 40
 _MOST_SHOWN = 200

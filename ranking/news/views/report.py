@@ -10,7 +10,7 @@ from django.shortcuts import get_object_or_404, render
 from ranking.registry.models import ModelVersion
 from twitrank.charts import Series, line_chart
 from twitrank.people.access import Role, requires
-from twitrank.text.language import LANGUAGES
+from twitrank.text.languages import LANGUAGES
 
 _DETECTORS = {"single": "Single classifier", "majority": "Majority vote", "pa": "PA vote", "default": "Default"}
 _SORTERS = {"default": "Default", "bav": "BAV + VTC", "words": "All words + VTC", "random": "Random"}

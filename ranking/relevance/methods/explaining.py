@@ -12,7 +12,7 @@ from ranking.relevance.methods.rankers.base import Explanation, Ranker
 from ranking.relevance.methods.signals.phrasing import word_keys
 from ranking.relevance.methods.signals.reasons import GROUP_OF, GROUPS
 from ranking.relevance.methods.terms import Lookup, term_keys
-from twitrank.text.plain import own_words
+from twitrank.text.markup import own_words
 from twitrank.text.tokens import STOP_WORDS, tokenize
 
 _NEGLIGIBLE = 1e-4

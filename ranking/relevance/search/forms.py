@@ -10,7 +10,7 @@ from django.utils import timezone
 
 from ranking.relevance.search.spellings import Spelling, other_spelling
 from twitrank.posts.record import PLATFORMS
-from twitrank.text.language import LANGUAGES
+from twitrank.text.languages import LANGUAGES
 from twitrank.text.syntax import SearchText, parse
 from twitrank.text.tokens import query_terms
 

@@ -18,6 +18,7 @@ from functools import lru_cache
 from twitrank.files.tables import Header, column_key
 from twitrank.posts.formats import repairs
 from twitrank.posts.record import PostRecord
+from twitrank.text.markup import without_closing_buttons
 
 OWN_COLUMNS: tuple[str, ...] = PostRecord.__struct_fields__
 
@@ -212,7 +213,7 @@ LAYOUTS = (
             "author_verified": "user_authentication",
             **_WEIBO_COUNTS,
         },
-        repair=repairs.weibo,
+        repair=without_closing_buttons,
     ),
     Layout(
         "weibo-crawler",
@@ -232,7 +233,7 @@ LAYOUTS = (
             "author_name": "screen_name",
             **_WEIBO_COUNTS,
         },
-        repair=repairs.weibo,
+        repair=without_closing_buttons,
         short_rows=True,
         author_in_path=True,
     ),
@@ -248,7 +249,7 @@ LAYOUTS = (
             "author_id": "user_id",
             **_WEIBO_COUNTS,
         },
-        repair=repairs.weibo,
+        repair=without_closing_buttons,
         author_in_path=True,
     ),
     Layout(
@@ -275,7 +276,7 @@ LAYOUTS = (
             "favourites": "user.favourites_count",
             **_WEIBO_COUNTS,
         },
-        repair=repairs.weibo,
+        repair=without_closing_buttons,
     ),
     Layout(
         "Weibo accounts",

@@ -5,14 +5,13 @@ from typing import NamedTuple
 
 from twitrank.posts.formats.x_v2 import is_own_link
 from twitrank.posts.formats.x_v2 import unescape as x_text
+from twitrank.text.markup import WEIBO_REPOST_TEXTS, reposted_handle
 
 _R_ESCAPE = re.compile(r"<U\+(000[0-9A-F]{5}|[0-9A-F]{4})>")
-_WEIBO_BUTTONS = re.compile(r"(?:\xa0(?:原图|显示地图|\[组图共\d+张\]))+$")
 _URL_UNDER_KEY = re.compile(r"""(?:"(?:expanded_)?url": ?"|\burl=')(https?://[^"']+)""")
 _URL_IN_LIST = re.compile(r"""https?://(?:(?!, ?https?://|'[,\]])[^\s"])+""")
 _X_ADDRESS = re.compile(r"https?://(?:\w+\.)?(?:twitter|x)\.com/(?:i/web|i|(\w+))/status(?:es)?/(\d+)")
 _WEIBO_ADDRESS = re.compile(r"https?://(?:\w+\.)?weibo\.(?:com|cn)/(?:\d+|detail|status|comment)/([0-9A-Za-z]+)")
-_BARE_WEIBO_REPOSTS = {"", "转发微博", "轉發微博", "Repost"}
 
 
 class Address(NamedTuple):
@@ -28,12 +27,6 @@ def twarc_csv(text: str) -> str:
 def rtweet(text: str) -> str:
     """R on Windows writes what its code page lacks as <U+0001F600>."""
     return x_text(_R_ESCAPE.sub(lambda found: chr(int(found[1], 16)), text))
-
-
-def weibo(text: str) -> str:
-    """The mobile site's buttons are scraped along with the text."""
-    text = text.strip().rstrip("\u200b ")
-    return (text[:-60] + _WEIBO_BUTTONS.sub("", text[-60:])).rstrip()
 
 
 def first_link(cell: str) -> str:
@@ -55,7 +48,7 @@ def post_address(url: str) -> Address | None:
 def repost_text(platform: str, text: str, author: str, original: str) -> str:
     """The same text whichever tool saved the repost: some cut the original, and some leave out whose it is."""
     if platform == "weibo":
-        return f"{text}//@{author}:{original}" if original and text in _BARE_WEIBO_REPOSTS else text
-    if text.startswith("RT @") and not original.startswith("RT @"):
+        return f"{text}//@{author}:{original}" if original and text in ("", *WEIBO_REPOST_TEXTS) else text
+    if reposted_handle(text) and not reposted_handle(original):
         return f"{text.partition(': ')[0]}: {original}" if original else text
     return f"RT @{author}: {original or text}" if author else text

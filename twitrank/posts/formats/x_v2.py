@@ -9,6 +9,7 @@ from datetime import UTC, datetime, timedelta
 
 from twitrank.posts.formats.api_json import Json, count, iso_time, with_author
 from twitrank.posts.record import AccountRecord, Deletion, PostRecord, Record
+from twitrank.text.markup import reposted_handle
 
 _EPOCH = datetime(2010, 11, 4, 1, 42, 54, 657000, tzinfo=UTC)
 _LAST_SEQUENTIAL_ID = 29_700_859_247
@@ -113,7 +114,7 @@ def _post(entry: Json, users: Json, others: Json, counts_at: datetime | None) ->
         metrics = original.get("public_metrics", {})
         if "text" in original:
             whole, link = _text_and_link(original)
-            text = f"{text.partition(': ')[0]}: {whole}" if text.startswith("RT @") else whole
+            text = f"{text.partition(': ')[0]}: {whole}" if reposted_handle(text) else whole
     author = entry.get("author") or users.get(entry.get("author_id", "")) or {"id": entry.get("author_id", "")}
     post = PostRecord(
         id=post_id,

@@ -2,17 +2,16 @@
 
 import gettext
 import re
-import unicodedata
 from collections.abc import Iterator
 from functools import cache
 from pathlib import Path
 from typing import NamedTuple
 
 from twitrank.text.tokens import HAN
+from twitrank.text.unicode import without_accents
 
 WORD = re.compile(rf"[^\W_{HAN}]+")
 
-_ACCENT = re.compile("[\u0300-\u036f]")
 _ISO_REMARK = re.compile(r"\s*[\[(,].*| (Sheng|Shi|\w+zu Zizhiqu|Uygur Zizhiqu|Zizhiqu|SAR)$")
 # Countries whose regions are named in news without the country, and whose region codes people write: "Dallas, TX".
 _FEDERATIONS = ("US", "CA", "AU")
@@ -40,7 +39,7 @@ class Place(NamedTuple):
 def name_key(name: str) -> str:
     """Lower case, without accents or punctuation."""
     if not name.isascii():
-        name = _ACCENT.sub("", unicodedata.normalize("NFKD", name))
+        name = without_accents(name)
     return " ".join(WORD.findall(name.lower())) or name
 
 

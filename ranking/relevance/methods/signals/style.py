@@ -1,27 +1,26 @@
 """What kind of post it is, whatever the query: its link, its manner of writing, and signs of spam."""
 
-import re
 from collections import Counter
 
 import numpy as np
 
 from ranking.relevance.methods.signals.pool import Columns, Pool, group_sizes
 from ranking.relevance.methods.terms import term_keys
-from twitrank.text.language import guess_language
-from twitrank.text.tokens import tokenize
+from twitrank.text.languages import all_languages, guess_language
+from twitrank.text.markup import opens_as_reply, opens_as_repost
+from twitrank.text.tokens import is_prefix_term, tokenize
 
-# English words, and the Chinese characters that do the same work.
-_WORD_LISTS = {
-    name: (term_keys(tokenize(english)), chinese)
-    for name, (english, chinese) in {
-        "first_person": ("i me my im i'm mine myself we our us", "我"),
-        "second_person": ("you your u ur", "你"),
-        "slang": ("lol lmao haha hahaha omg wtf smh fuck shit damn ass gonna wanna love hate", "哈"),
-    }.items()
-}
 _MARKS = {"mentions": "@", "hashtags": "#", "questions": "?？", "exclamations": "!！", "colons": ":："}
 _CAPITALS = bytes(range(ord("A"), ord("Z") + 1))
-_REPOST = re.compile(r"rt\b|转发微博", re.IGNORECASE)
+
+
+def _style_words(kind: str) -> tuple[np.ndarray, str]:
+    """Every language's words of one kind: the keys of those that are tokens, and those that are single characters."""
+    words = [word for language in all_languages() for word in tokenize(language.style_words[kind])]
+    return term_keys([word for word in words if not is_prefix_term(word)]), "".join(filter(is_prefix_term, words))
+
+
+_WORD_LISTS = {kind: _style_words(kind) for kind in ("first_person", "second_person", "slang")}
 
 
 def style_signals(pool: Pool) -> Columns:
@@ -34,9 +33,9 @@ def _kind(pool: Pool) -> Columns:
     flags = {
         "link": [bool(post.link) or "://" in post.text for post in posts],
         "link_headline": [len(tokens) > 2 for tokens in pool.link_strings],
-        "repost": [bool(post.repost_of or _REPOST.match(post.text)) for post in posts],
+        "repost": [bool(post.repost_of) or opens_as_repost(post.text) for post in posts],
         "quotes_post": [" rt " in post.tokens or "//@" in post.text for post in posts],
-        "reply": [bool(post.reply_to) or post.text.startswith(("@", "回复@")) for post in posts],
+        "reply": [bool(post.reply_to) or opens_as_reply(post.text) for post in posts],
         "foreign": [post.language not in expected for post in posts],
     }
     return {name: np.array(values, float) for name, values in flags.items()}
@@ -58,8 +57,8 @@ def _writing(pool: Pool) -> Columns:
     return {
         **{name: np.log1p(count(marks)) for name, marks in _MARKS.items()},
         **{
-            name: np.log1p(matrix.per_post(np.isin(matrix.keys, keys)[matrix.columns]) + count(chinese))
-            for name, (keys, chinese) in _WORD_LISTS.items()
+            name: np.log1p(matrix.per_post(np.isin(matrix.keys, keys)[matrix.columns]) + count(characters))
+            for name, (keys, characters) in _WORD_LISTS.items()
         },
         "capitals": np.array(
             [(len(text) - len(text.translate(None, _CAPITALS))) / (len(text) + 1) for text in encoded]

@@ -4,15 +4,15 @@ import re
 from collections.abc import Iterator
 from functools import lru_cache
 
-from twitrank.text.bav.english_words import NOT_NAMES, Word, look_up
-from twitrank.text.bav.terms import Role, Term
+from twitrank.text.languages.en.lexicon import NOT_NAMES, Word, look_up
+from twitrank.text.languages.rules import Role, Term
 from twitrank.text.places import find_places, locate
 from twitrank.text.tokens import URL
 
 _TOKEN = re.compile(r"(?:[A-Z]\.){2,}|@\w+|n't\b|'[a-z]{1,2}\b|\w+?(?=n't\b)|\w+(?:(?:[-&]|'(?=[A-Z]\w))\w+)*|[^\s#]")
 _BARE_LINK = re.compile(r"\b[\w.-]{1,60}\.[a-z]{2,12}/\S*")
 _CAMEL_CASE_TAG = re.compile(r"#((?:[A-Z][a-z]+){2,})\b")
-_HUMP = re.compile(r"(?<=[a-z])(?=[A-Z])")
+_WORD_BREAK_IN_TAG = re.compile(r"(?<=[a-z])(?=[A-Z])")
 _SENTENCE_BREAKS = frozenset(".:!?|\"'“‘-–—[(*")
 _CLOSED_CLASSES = frozenset(["DT", "IN", "CC", "TO", "PRP", "PRP$", "MD", "WP", "WRB", "WDT", "EX", "UH", "CD", "RB"])
 _BEFORE_A_NOUN = frozenset(["DT", "PRP$", "JJ", "JJS", "POS"])
@@ -59,39 +59,39 @@ def _capitals_tell(words: list[Word]) -> bool:
 def _mark_names(tokens: list[str], words: list[Word]) -> list[bool]:
     capitals_tell, no_capitals = _capitals_tell(words), not any(word.capitalised for word in words)
     names = [False] * len(tokens)
-    for place, word in enumerate(words):
+    for index, word in enumerate(words):
         if not word.capitalised:
-            names[place] = word.known_name and not word.tag and no_capitals and word.lower not in NOT_NAMES
+            names[index] = word.known_name and not word.tag and no_capitals and word.lower not in NOT_NAMES
         elif word.lower in NOT_NAMES or not word.lower[0].isalpha() or word.lower[-1].isdigit() or len(word.lower) < 2:
             continue
         elif not word.tag:
-            names[place] = True
-        elif tokens[place].isupper():
-            names[place] = capitals_tell and len(word.lower) <= 3 and word.lower in ("us", "un", "who", "la", "eu")
+            names[index] = True
+        elif tokens[index].isupper():
+            names[index] = capitals_tell and len(word.lower) <= 3 and word.lower in ("us", "un", "who", "la", "eu")
         elif word.tag in _CLOSED_CLASSES:  # "South" is listed as an adverb
-            names[place] = word.tag == "RB" and _is_place(" ".join(tokens[place : place + 2]))
-        elif capitals_tell and place and tokens[place - 1] not in _SENTENCE_BREAKS:
-            names[place] = True
+            names[index] = word.tag == "RB" and _is_place(" ".join(tokens[index : index + 2]))
+        elif capitals_tell and index and tokens[index - 1] not in _SENTENCE_BREAKS:
+            names[index] = True
         else:
-            names[place] = _opens_a_name(tokens, words, place, capitals_tell) or (
-                place > 0 and names[place - 1] and word.lower in _NAME_HEADS
+            names[index] = _opens_a_name(tokens, words, index, capitals_tell) or (
+                index > 0 and names[index - 1] and word.lower in _NAME_HEADS
             )
-    for place in range(1, len(words) - 1):  # "Bank of England"
-        if words[place].lower == "of" and names[place - 1] and words[place - 1].lower in _NAME_HEADS:
-            names[place] = names[place + 1]
+    for index in range(1, len(words) - 1):  # "Bank of England"
+        if words[index].lower == "of" and names[index - 1] and words[index - 1].lower in _NAME_HEADS:
+            names[index] = names[index + 1]
     return names
 
 
-def _opens_a_name(tokens: list[str], words: list[Word], place: int, capitals_tell: bool) -> bool:
+def _opens_a_name(tokens: list[str], words: list[Word], index: int, capitals_tell: bool) -> bool:
     """Whether an ordinary word, capitalised where any word would be, is a name all the same."""
-    word = words[place]
-    if _is_place(tokens[place].partition("-")[0]) or _is_place(" ".join(tokens[place : place + 2])):
+    word = words[index]
+    if _is_place(tokens[index].partition("-")[0]) or _is_place(" ".join(tokens[index : index + 2])):
         return True
-    if place and _is_place(" ".join(tokens[place - 1 : place + 1])):
+    if index and _is_place(" ".join(tokens[index - 1 : index + 1])):
         return True
-    if not word.known_name or place + 1 == len(words):
+    if not word.known_name or index + 1 == len(words):
         return False
-    following = words[place + 1]
+    following = words[index + 1]
     if following.capitalised:
         return word.tag in ("NN", "JJ") and following.lower not in NOT_NAMES and (capitals_tell or not following.tag)
     # A singular common noun would need an article before it could be a subject: "Trump says", "Apple buys".
@@ -121,23 +121,23 @@ def _named(tokens: list[str], before: str) -> Iterator[Term]:
         yield Term(Role.VENUE if is_venue else Role.ACTOR, name, key.replace(".", ""))
 
 
-def _is_verb(words: list[Word], names: list[bool], place: int, clause_has_verb: bool) -> bool:
-    word = words[place]
-    previous = words[place - 1].tag if place else ""
+def _is_verb(words: list[Word], names: list[bool], index: int, clause_has_verb: bool) -> bool:
+    word = words[index]
+    previous = words[index - 1].tag if index else ""
     if word.verb == "be" or word.tag == "MD":
         return False
     if word.verb in _AUXILIARIES:
-        return not any(later.tag.startswith("VB") or later.lower == "n't" for later in words[place + 1 : place + 3])
+        return not any(later.tag.startswith("VB") or later.lower == "n't" for later in words[index + 1 : index + 3])
     if word.tag.startswith("VB"):
         return previous not in _BEFORE_A_NOUN and word.lower != "breaking"
     if previous in ("TO", "MD"):
         return word.lower == word.verb
     # Headlines are full of words that are more often nouns: "Senate votes", "police charge man".
-    if clause_has_verb or not place or place + 1 == len(words) or words[place + 1].tag.startswith(("VB", "MD")):
+    if clause_has_verb or not index or index + 1 == len(words) or words[index + 1].tag.startswith(("VB", "MD")):
         return False
     if word.tag == "NNS":
-        return (names[place - 1] or previous == "NN") and words[place + 1].lower != "of"
-    return word.tag == "NN" and (previous == "NNS" or words[place - 1].lower == "police")
+        return (names[index - 1] or previous == "NN") and words[index + 1].lower != "of"
+    return word.tag == "NN" and (previous == "NNS" or words[index - 1].lower == "police")
 
 
 def find_terms(text: str) -> list[Term]:
@@ -145,29 +145,29 @@ def find_terms(text: str) -> list[Term]:
     if "/" in text:
         text = _BARE_LINK.sub(" | ", text)
     if "#" in text:
-        text = _CAMEL_CASE_TAG.sub(lambda tag: f"# {_HUMP.sub(' ', tag[1])} ", text)
+        text = _CAMEL_CASE_TAG.sub(lambda tag: f"# {_WORD_BREAK_IN_TAG.sub(' ', tag[1])} ", text)
     tokens = _TOKEN.findall(text)
     words = list(map(look_up, tokens))
     names = _mark_names(tokens, words)
     terms: list[Term] = []
     clause_has_verb, run_start = False, 0
-    for place, word in enumerate(words):
-        if names[place]:
-            if place + 1 == len(words) or not names[place + 1]:
-                terms += _named(tokens[run_start : place + 1], words[run_start - 1].lower if run_start else "")
+    for index, word in enumerate(words):
+        if names[index]:
+            if index + 1 == len(words) or not names[index + 1]:
+                terms += _named(tokens[run_start : index + 1], words[run_start - 1].lower if run_start else "")
             continue
-        run_start = place + 1
+        run_start = index + 1
         if word.verb:
-            if _is_verb(words, names, place, clause_has_verb):
+            if _is_verb(words, names, index, clause_has_verb):
                 terms.append(Term(Role.BEHAVIOR, word.lower, word.verb))
                 clause_has_verb = True
         elif word.lower in ":;.|":
             clause_has_verb = False
-        elif word.lower[0] == "@" and len(word.lower) > 1 and not _is_credit(words, place):
-            terms.append(Term(Role.ACTOR, tokens[place], word.lower[1:]))
+        elif word.lower[0] == "@" and len(word.lower) > 1 and not _is_credit(words, index):
+            terms.append(Term(Role.ACTOR, tokens[index], word.lower[1:]))
     return terms
 
 
-def _is_credit(words: list[Word], place: int) -> bool:
+def _is_credit(words: list[Word], index: int) -> bool:
     """A handle that names the source of the post, or whom it answers, and nobody in it."""
-    return place == 0 or words[place - 1].lower in ("rt", "via", "mt", "|")
+    return index == 0 or words[index - 1].lower in ("rt", "via", "mt", "|")

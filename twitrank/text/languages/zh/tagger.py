@@ -4,12 +4,13 @@ import re
 from functools import cache, lru_cache
 from typing import Any
 
-from twitrank.text.bav.terms import Role, Term
+from twitrank.text.languages.rules import Role, Term
+from twitrank.text.markup import without_weibo_labels
 from twitrank.text.places import find_places
 from twitrank.text.tokens import HAN, URL
 
 _RUN_OR_HANDLE = re.compile(rf"[{HAN}]+|@[\w-]+")
-_NOT_PROSE = re.compile(rf"{URL.pattern}|//@[\w-]+|\[\w{{1,5}}\]|网页链接|展开全文|\w+的(?:微博|秒拍)(?:视频|直播)")
+_NOT_PROSE = re.compile(rf"{URL.pattern}|//@[\w-]+|\[\w{{1,5}}\]")  # links, quoted authors and emoticons
 _ROLE_OF_TAG = {
     **dict.fromkeys(["v", "vd", "vn", "vi", "vg", "vq"], Role.BEHAVIOR),
     **dict.fromkeys(["nr", "nrt", "nrfg", "nt"], Role.ACTOR),
@@ -150,5 +151,6 @@ def _terms_in(run: str) -> tuple[Term, ...]:
 
 def find_terms(text: str) -> list[Term]:
     """Several times as fast as jieba's tagger, whose HMM weighs every tag at every character."""
-    runs = _RUN_OR_HANDLE.findall(_NOT_PROSE.sub(" ", text[:_LONGEST_TEXT]))
+    prose = without_weibo_labels(_NOT_PROSE.sub(" ", text[:_LONGEST_TEXT]), " ")
+    runs = _RUN_OR_HANDLE.findall(prose)
     return [term for run in runs for term in _terms_in(run)]

@@ -1,0 +1,19 @@
+from twitrank.text.languages.en import claims, cues, detection, function_words, headlines, keywords, tagger
+from twitrank.text.languages.rules import Language
+
+LANGUAGE = Language(
+    code="en",
+    name="English",
+    is_ruled_out=function_words.are_foreign,
+    tagger=tagger.find_terms,
+    style_words={
+        "first_person": "i me my im i'm mine myself we our us",
+        "second_person": "you your u ur",
+        "slang": "lol lmao haha hahaha omg wtf smh fuck shit damn ass gonna wanna love hate",
+    },
+    cues=cues.RULES,
+    detection=detection.RULES,
+    headlines=headlines.RULES,
+    claims=claims.RULES,
+    keywords=keywords.RULES,
+)

@@ -1,0 +1,114 @@
+"""What a language's folder supplies. It also holds `stop_words.txt`, if search is to pass over any words."""
+
+import re
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import dataclass, field
+from datetime import UTC, tzinfo
+from enum import Enum
+from typing import NamedTuple
+
+
+class Role(Enum):
+    BEHAVIOR = "behavior"
+    ACTOR = "actor"
+    VENUE = "venue"
+
+
+class Term(NamedTuple):
+    role: Role
+    written: str  # as the text spells it
+    key: str  # the same for every spelling and inflection
+
+
+class Headline(NamedTuple):
+    title: str
+    rest: str
+
+
+class KeywordWeight:
+    """How well each kind of word tells one event from another."""
+
+    NAME = 1.5
+    EVENT = 1.35
+    NOUN = 1.0
+    VERB = 0.8
+    OTHER = 0.4
+
+
+Tagger = Callable[[str], list[Term]]
+
+
+@dataclass(frozen=True, kw_only=True)
+class CueRules:
+    """Signs of a report, or of talk, teasers and adverts."""
+
+    names: Sequence[str]
+    find: Callable[[str], Sequence[object]]  # for each of `names`, something true if the text has that cue
+    short: int  # characters; a post with fewer has the cue "short"
+    weights: Mapping[str, float]  # log odds of news, also for "short", "actor", "venue" and "behavior"
+    intercept: float
+
+
+@dataclass(frozen=True, kw_only=True)
+class DetectionRules:
+    """How the news detector reads posts. Saved models depend on the first four."""
+
+    ngram_text: Callable[[str], str]  # a lower-case text, as it is cut into n-grams
+    character_ngrams: tuple[int, ...]
+    word_ngrams: tuple[int, ...]
+    lead: Callable[[str], str]  # what a reader sees first, at about the length of a headline
+    short_post: int  # characters; an ordinary post with fewer is unlikely to be news
+    short_negatives_only: bool  # whether experts learn against those posts alone
+    blend: tuple[float, float, float, float, float]  # the weights of cues, wording, lead and vote, and a constant
+    parody: re.Pattern[str]  # in the name or description of an account
+
+
+@dataclass(frozen=True, kw_only=True)
+class HeadlineRules:
+    split: Callable[[str], Headline]  # from a post's plain text
+    personal: re.Pattern[str]  # words that make a poor headline
+    reporting_verbs: frozenset[str]  # they say nothing of what happened
+
+
+@dataclass(frozen=True, kw_only=True)
+class ClaimRules:
+    """How a lower-case text takes a side."""
+
+    main_point: Callable[[str], str]
+    denial: re.Pattern[str]
+    negated: Callable[[str], list[str]]  # the tokens that it negates: "dead" in "he is not dead"
+
+
+@dataclass(frozen=True, kw_only=True)
+class KeywordRules:
+    """How a query's words are picked from headlines."""
+
+    bare_title: Callable[[str], str]  # without labels, such as the name of a column
+    words: Callable[[str], list[str]]
+    word_start: str  # a pattern for where a word may begin
+    weigh: Callable[[str, Role | None, bool], float]  # a word, its role, and whether a feed tagged it as a name
+    shortest_name: int  # characters in its tokens; a shorter name finds too much, or nothing
+    place_prepositions: tuple[str, ...]
+    always_capitalised: frozenset[str] = frozenset()
+
+
+@dataclass(frozen=True, kw_only=True)
+class Language:
+    code: str  # ISO 639-1, and the name of its folder
+    name: str
+    script: re.Pattern[str] | None = None  # a run of letters, unless it is written in Latin ones
+    is_ruled_out: Callable[[str], bool] = lambda text: False  # for a text in Latin letters that passes for it
+    time_zone: tzinfo = UTC  # of feeds that state none
+    zone_hours: Mapping[str, float] = field(default_factory=dict)  # abbreviations to which it gives its own meaning
+    tagger: Tagger  # of Behavior, Actor and Venue
+    published_tagger: Tagger | None = None  # the paper's, where that is another
+    style_words: Mapping[str, str]  # "first_person", "second_person" and "slang", each separated by spaces
+    cues: CueRules
+    detection: DetectionRules
+    headlines: HeadlineRules
+    claims: ClaimRules
+    keywords: KeywordRules
+
+    def count_letters(self, text: str) -> int:
+        """Those of its own script."""
+        return sum(map(len, self.script.findall(text))) if self.script else 0
