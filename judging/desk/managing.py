@@ -6,13 +6,14 @@ from typing import Any
 from django.db import transaction
 from django.utils import timezone
 
+from judging.desk import tasks
 from judging.desk.models import Answer
 from judging.desk.priorities import reset_priorities
 from judging.desk.settling import announce_grades, settle_in_steps
 from judging.queries.models import Candidate, Query
 from twitrank.errors import UserError
 from twitrank.jobs.models import Job
-from twitrank.jobs.queue import SLOW, enqueue
+from twitrank.jobs.queue import enqueue
 from twitrank.people.models import User
 from twitrank.progress import Progress
 from twitrank.sql import chunks
@@ -35,9 +36,7 @@ def change_rules(queries: Sequence[Query], assigned: Iterable[User] | None = Non
                 query.assigned.set(assigned)
     arguments = {"query_ids": [query.pk for query in queries], "reordered": reordered}
     if Candidate.objects.filter(query__in=queries).count() > _APPLIED_AT_ONCE:
-        return enqueue(
-            "judging.desk.managing.apply_rules", title="Apply grading rules", queue=SLOW, arguments=arguments
-        )
+        return enqueue(tasks.apply_rules, title="Apply grading rules", arguments=arguments)
     apply_rules(Progress(), **arguments)
     return None
 
@@ -72,9 +71,7 @@ def restore_query(query: Query) -> None:
 
 def start_purge(query: Query, user: User) -> Job:
     title, arguments = f"Purge “{query.words[:80]}”", {"query_id": query.pk}
-    return enqueue(
-        "judging.desk.managing.purge", title=title, queue=SLOW, key=_purge_key(query), user=user, arguments=arguments
-    )
+    return enqueue(tasks.purge_query, title=title, key=_purge_key(query), user=user, arguments=arguments)
 
 
 def purge(progress: Progress, query_id: int) -> str:

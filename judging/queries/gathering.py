@@ -12,6 +12,7 @@ from django.db import transaction
 from django.db.models import Count, Max, Q, QuerySet
 from django.utils import timezone
 
+from judging.queries import tasks
 from judging.queries.candidates import add_candidates, copy_keys_of
 from judging.queries.models import Candidate, Query
 from twitrank.jobs.queue import RunAgain, enqueue
@@ -109,7 +110,7 @@ def matches_at_other_times(query: Query) -> list[int]:
 def wake_top_up(**signal: Any) -> None:
     if _growing().exists():
         at = timezone.now() + TOP_UP_DELAY
-        enqueue("judging.queries.gathering.top_up", title="Add new posts to their queries", key="top-up", at=at)
+        enqueue(tasks.top_up, title="Add new posts to their queries", key="top-up", at=at)
 
 
 def top_up(progress: Progress) -> str:

@@ -10,6 +10,7 @@ from typing import Any
 from django.db.models import Count
 from django.utils import timezone
 
+from judging.queries import tasks
 from judging.queries.feeds.item import LONGEST_TITLE, Item
 from judging.queries.models import Feed, Headline
 from twitrank.errors import UserError
@@ -51,7 +52,7 @@ def store_news(items: Iterable[Item], *, undated_at: datetime | None = None, **o
 
 
 def wake_suggesting() -> Job:
-    return enqueue("judging.queries.suggesting.job.suggest", title="Suggest queries from headlines", key="suggest")
+    return enqueue(tasks.suggest, title="Suggest queries from headlines", key="suggest")
 
 
 def import_headlines(path: Path | str, progress: Progress) -> str:

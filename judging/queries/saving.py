@@ -6,6 +6,7 @@ from typing import Any
 
 from django.db import transaction
 
+from judging.queries import tasks
 from judging.queries.gathering import drop_mismatches, gather, newest_batch
 from judging.queries.models import Query
 from twitrank.errors import UserError
@@ -51,7 +52,7 @@ def create_queries(drafts: Iterable[Query], user: User | None) -> list[Query]:
         queries.append(query or draft)
     if queries:
         enqueue(
-            "judging.queries.gathering.gather_each",
+            tasks.gather,
             title="Draw posts for new queries",
             user=user,
             arguments={"query_ids": [query.pk for query in queries]},

@@ -13,6 +13,7 @@ from django.db.models import Min
 from django.utils import timezone
 from django.views.decorators.debug import sensitive_variables
 
+from judging.sources import tasks
 from judging.sources.budget import MonthlyBudget, next_month, prices
 from judging.sources.models import Connection, Fetch, Recheck, Secret
 from twitrank.http import guarded_session
@@ -104,7 +105,7 @@ def wake(platform: str) -> None:
     if at is None or connection.needs_admin:
         return
     enqueue(
-        "judging.sources.polling.work",
+        tasks.fetch,
         title=f"Fetch from {PLATFORMS[platform]}",
         key=job_key(platform),
         at=max(at, connection.paused_until or at, timezone.now()),

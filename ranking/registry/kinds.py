@@ -1,4 +1,4 @@
-"""The kinds of model. The apps that train them lie above this one, so their functions and pages are named by string."""
+"""The kinds of model. The apps that train them lie above this one, so their pages go by URL name."""
 
 from importlib.util import find_spec
 from typing import NamedTuple
@@ -18,7 +18,6 @@ class Kind(NamedTuple):
     key: str
     name: str
     purpose: str
-    trainer: str
     report_page: str
     methods: tuple[Method, ...]
     fallback: str = ""  # what serves while no version is live, if anything can
@@ -28,7 +27,6 @@ RANKER = Kind(
     "ranker",
     "Ranker",
     "Orders search results and the editors' desk. It learns from grades.",
-    "ranking.relevance.training.train",
     "relevance:report",
     (
         Method("logistic", "Logistic (default)"),
@@ -41,7 +39,6 @@ NEWS = Kind(
     "news",
     "News model",
     "Tells news from chatter, and how important it is. It learns from news outlets' posts.",
-    "ranking.news.training.train",
     "news:report",
     (Method("default", "Default"), Method("published", "Published (expert vote)")),
 )

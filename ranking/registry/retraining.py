@@ -1,5 +1,6 @@
 """When the ranker trains again by itself. Whether the result goes live is decided by its training."""
 
+from collections.abc import Callable
 from datetime import timedelta
 from typing import Any
 
@@ -7,20 +8,19 @@ from django.db.models import Max
 from django.db.models.signals import post_save
 from django.dispatch import receiver
 from django.utils import timezone
-from django.utils.module_loading import import_string
 
 from judging.desk.models import Answer
 from judging.desk.signals import grade_saved
 from ranking.registry.kinds import RANKER
 from ranking.registry.models import ModelVersion, Retraining
+from ranking.registry.trainers import RETRAINERS
 from twitrank.errors import UserError
 from twitrank.jobs.models import Job
-from twitrank.jobs.queue import SLOW, enqueue
+from twitrank.jobs.queue import enqueue
 from twitrank.progress import Progress
 from twitrank.sql import select
 
 JOB_KEY = "retrain-ranker"
-_RETRAIN = "ranking.relevance.training.retrain"
 _PAUSE = timedelta(minutes=2)  # lets an import of grades end, or be followed by a training of its own
 
 
@@ -49,7 +49,7 @@ def _count_from(answer: int) -> None:
 def schedule_if_due(**_: Any) -> None:
     if is_due() and not Job.objects.active().filter(key=JOB_KEY).exists():
         when = timezone.now() + _PAUSE
-        enqueue(f"{__name__}.retrain_if_due", title="Retrain the ranker", queue=SLOW, key=JOB_KEY, at=when)
+        enqueue(RETRAINERS[RANKER], title="Retrain the ranker", key=JOB_KEY, at=when)
 
 
 @receiver(post_save, sender=ModelVersion)
@@ -58,12 +58,12 @@ def _count_afresh(instance: ModelVersion, created: bool, raw: bool, **_: Any) ->
         _count_from(_last_answer())
 
 
-def retrain_if_due(progress: Progress) -> str:
+def retrain_if_due(progress: Progress, retrain: Callable[[Progress], str]) -> str:
     if not is_due():
         return "Skipped: the ranker was trained in the meantime, or the settings changed."
     last = _last_answer()
     try:
-        outcome = import_string(_RETRAIN)(progress)
+        outcome = retrain(progress)
     except UserError as error:  # such as grades that are all alike: more of them will mend it
         outcome = f"Not retrained. {error}"
     _count_from(last)

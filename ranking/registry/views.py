@@ -11,10 +11,11 @@ from django.views.decorators.http import require_POST
 from ranking.registry import retraining
 from ranking.registry.kinds import KINDS, RANKER, Kind
 from ranking.registry.models import ModelVersion, Retraining
+from ranking.registry.trainers import TRAINERS
 from ranking.registry.versions import make_live, previous_live, versions_of, withdraw_live
 from twitrank.errors import UserError
 from twitrank.jobs.models import Job
-from twitrank.jobs.queue import SLOW, enqueue
+from twitrank.jobs.queue import enqueue
 from twitrank.people.access import Role, current_user, requires
 
 _VERSIONS_A_PAGE = 12
@@ -37,7 +38,7 @@ def _section(request: HttpRequest, kind: Kind) -> dict[str, Any]:
         "live": versions.filter(live=True).first(),
         "previous": previous_live(kind.key),
         "page": Paginator(listed, _VERSIONS_A_PAGE).get_page(request.GET.get(kind.key)),
-        "job": Job.objects.active().filter(function=kind.trainer).defer("log", "checkpoint").first(),
+        "job": Job.objects.active().filter(task=TRAINERS[kind].name).defer("log", "checkpoint").first(),
     }
 
 
@@ -69,9 +70,8 @@ def train(request: HttpRequest) -> HttpResponse:
     if kind is None or method not in [known.name for known in kind.methods]:
         raise UserError("There is no such kind of model, or no such method for it.")
     job = enqueue(
-        kind.trainer,
+        TRAINERS[kind],
         title=f"Train the {kind.name.lower()} ({method})",
-        queue=SLOW,
         key=f"train-{kind.key}-{method}",
         user=current_user(request),
         arguments={"method": method},

@@ -15,8 +15,9 @@ from judging.queries.models import Candidate, Query
 from ranking.registry.kinds import RANKER
 from ranking.registry.models import ModelVersion
 from ranking.registry.signals import model_went_live
+from ranking.relevance import tasks
 from ranking.relevance.models import PostVector
-from twitrank.jobs.queue import QUICK, SLOW, enqueue
+from twitrank.jobs.queue import enqueue
 from twitrank.posts.models import Batch
 from twitrank.posts.signals import posts_erased, posts_stored
 from twitrank.sql import chunks, select
@@ -31,7 +32,7 @@ def reorder_query(query_id: int, **_: Any) -> None:
     waiting = f"SELECT 1 FROM {Candidate._meta.db_table} WHERE query_id = %s AND needed > 0 LIMIT {_LONG_LIST}"
     if count := select(f"SELECT COUNT(*) FROM ({waiting}) AS waiting", [query_id])[0][0]:
         enqueue(
-            "ranking.relevance.ordering.reorder",
+            tasks.reorder_query,
             title=f"Order the posts to grade for query {query_id}",
             key=f"order {query_id}",
             at=timezone.now() + _LONG_LIST_DELAY * (count == _LONG_LIST),
@@ -48,9 +49,7 @@ def reorder_edited_query(instance: Query, created: bool, raw: bool, **_: Any) ->
 @receiver(model_went_live)
 def follow_new_ranker(version: ModelVersion, **_: Any) -> None:
     if version.kind == RANKER.key:
-        enqueue(
-            "ranking.relevance.ordering.reorder_all", title="Order the posts to grade", queue=QUICK, key="order all"
-        )
+        enqueue(tasks.reorder_all, title="Order the posts to grade", key="order all")
         if version.method == "boosted":
             _wake_vectors(timedelta())
 
@@ -69,5 +68,4 @@ def forget_vectors(keys: Sequence[int], **_: Any) -> None:
 
 
 def _wake_vectors(delay: timedelta) -> None:
-    function = "ranking.relevance.vector_job.compute_missing"
-    enqueue(function, title="Compute sentence vectors", queue=SLOW, key="vectors", at=timezone.now() + delay)
+    enqueue(tasks.compute_vectors, title="Compute sentence vectors", key="vectors", at=timezone.now() + delay)

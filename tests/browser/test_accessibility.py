@@ -6,6 +6,7 @@ from axe_playwright_python.sync_playwright import Axe
 from ranking.front.demo import build
 from tests.crawl import crawl, kind_of
 from tests.factories import signed_in
+from tests.jobs.tasks import greet
 from twitrank.jobs.queue import enqueue
 from twitrank.people.models import Invitation
 from twitrank.progress import Progress
@@ -28,7 +29,7 @@ def faults_of(page, address):
 @pytest.mark.parametrize("look", LOOKS, ids=["light desktop", "dark phone"])
 def test_every_page_passes(page_for, admin, look):
     build(Progress())
-    enqueue("tests.jobs.work.greet", title="Greet")
+    enqueue(greet, title="Greet")
     client = signed_in(admin)
     pages = {}
     for address, response in crawl(lambda address: client.get(address, follow=True)):

@@ -18,7 +18,7 @@ from twitrank.posts.models import Post
 from twitrank.progress import Progress
 
 HOSTILE = "=1+1\"'></title><img src=x onerror=alert(1)>{{7*7}}]]>\x0b "
-NOT_FROM_USERS = {"password", "function", "key", "tokens", "code"}
+NOT_FROM_USERS = {"password", "task", "key", "tokens", "code"}
 
 
 @pytest.fixture

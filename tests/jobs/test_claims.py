@@ -9,7 +9,7 @@ import pytest
 from django.db import OperationalError, connection, transaction
 from django.utils import timezone
 
-from tests.jobs import work
+from tests.jobs import tasks
 from twitrank import sql
 from twitrank.jobs.execution import execute
 from twitrank.jobs.models import Job, State, Upload
@@ -21,8 +21,8 @@ pytestmark = pytest.mark.django_db(transaction=True)
 @pytest.fixture
 def run(monkeypatch):
     def run(function, **options):
-        monkeypatch.setattr(work, "stand_in", function)
-        job = enqueue("tests.jobs.work.improvise", title="Work", **options)
+        monkeypatch.setattr(tasks, "stand_in", function)
+        job = enqueue(tasks.improvise, title="Work", **options)
         assert execute(job.pk)
         return Job.objects.get(pk=job.pk)
 
@@ -154,7 +154,7 @@ def test_work_that_is_asked_for_while_it_stops_starts_afresh_afterwards(run, adm
         progress.checkpoint["page"] = 7
         progress.save_checkpoint()
         cancel(progress.job)
-        enqueue("tests.jobs.work.improvise", title="Anew", key="work", user=admin, arguments={"days": 2})
+        enqueue(tasks.improvise, title="Anew", key="work", user=admin, arguments={"days": 2})
         progress.report(1)
 
     again = run(job, key="work")
@@ -163,7 +163,7 @@ def test_work_that_is_asked_for_while_it_stops_starts_afresh_afterwards(run, adm
 
 
 def test_a_stopping_job_is_not_retried_beside_itself_and_ends_if_its_worker_dies():
-    job = enqueue("tests.jobs.work.greet", title="Greet")
+    job = enqueue(tasks.greet, title="Greet")
     Job.objects.update(state=State.RUNNING, worker="dead", next_run_at=timezone.now() + timedelta(seconds=30))
     cancel(job)
     retry(job)

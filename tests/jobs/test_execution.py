@@ -3,6 +3,7 @@ from datetime import timedelta
 import pytest
 from django.utils import timezone
 
+from tests.jobs import tasks
 from twitrank.jobs.execution import MAX_INTERRUPTIONS, execute
 from twitrank.jobs.models import Job, State
 from twitrank.jobs.queue import enqueue
@@ -11,7 +12,7 @@ pytestmark = pytest.mark.django_db
 
 
 def ask(name, /, key="", at=None, user=None, **arguments):
-    return enqueue(f"tests.jobs.work.{name}", title=name, key=key, at=at, user=user, arguments=arguments)
+    return enqueue(getattr(tasks, name), title=name, key=key, at=at, user=user, arguments=arguments)
 
 
 def run(job):

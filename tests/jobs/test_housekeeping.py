@@ -5,6 +5,7 @@ from django.contrib.sessions.models import Session
 from django.core.files.base import ContentFile
 from django.utils import timezone
 
+from tests.jobs.tasks import greet
 from twitrank.jobs import housekeeping
 from twitrank.jobs.models import Job, Upload, UploadChunk
 from twitrank.jobs.queue import cancel, enqueue
@@ -25,7 +26,7 @@ def days_ago(days):
 
 def test_only_the_latest_finished_jobs_are_kept_and_all_that_are_active(monkeypatch):
     monkeypatch.setattr(housekeeping, "KEPT_JOBS", 1)
-    waiting, older, newer = (enqueue("tests.jobs.work.greet", title="Greet") for _ in range(3))
+    waiting, older, newer = (enqueue(greet, title="Greet") for _ in range(3))
     cancel(older)
     cancel(newer)
     housekeeping.tidy()

@@ -77,7 +77,7 @@ def test_grades_reorder_the_desk_in_one_job(run_jobs):
     query = stored_event(0, 80, graded=False, regrade=lambda grade: 3 * (grade == 1))
     run_jobs()
     give_grades(query, dict(list(query.truth.items())[:21]))
-    assert [job.function for job in run_jobs()] == ["ranking.relevance.ordering.reorder"]
+    assert [job.task for job in run_jobs()] == ["relevance.reorder_query"]
     assert [query.truth[candidate] for candidate in dealt(query, 3)] == [3, 3, 3]
 
 

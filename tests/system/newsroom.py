@@ -21,7 +21,7 @@ print(json.dumps({
     "tokens": list(Answer.objects.exclude(token=None).values_list("token", flat=True)),
     "open_query": Query.objects.latest("pk").pk,
     "live": dict(ModelVersion.objects.filter(live=True).values_list("kind", "pk")),
-    "jobs": list(Job.objects.values("function", "state", "message")),
+    "jobs": list(Job.objects.values("task", "state", "message")),
     "posts": Post.objects.count(),
     "tally": Tally.current().posts,
 }))

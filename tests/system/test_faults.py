@@ -15,9 +15,10 @@ from tests.system.newsroom import Newsroom
 
 NEW_POSTS = 20_000
 TWO_JOBS = """
+from tests.jobs.tasks import wait_for_file
 from twitrank.jobs.queue import enqueue
 for path in {paths!r}:
-    enqueue("tests.jobs.work.wait_for_file", title="Wait", arguments=dict(path=path))
+    enqueue(wait_for_file, title="Wait", arguments=dict(path=path))
 """
 JOB_STATES = """
 from twitrank.jobs.models import Job
@@ -117,7 +118,7 @@ def test_redis_goes_down_and_comes_back_empty(open_site, big_file):
 
 
 def test_an_rq_worker_outlives_losing_redis_in_a_job_and_hands_its_job_back_when_stopped():
-    with Site() as site:
+    with Site(DJANGO_SETTINGS_MODULE="tests.jobs.settings") as site:
         redis = start_redis(site)
         first, second = (site.folder / name for name in ("first", "second"))
         site.python(TWO_JOBS.format(paths=[str(first), str(second)]))

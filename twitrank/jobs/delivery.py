@@ -8,6 +8,8 @@ from django.conf import settings
 from redis import Redis
 from rq import Queue
 
+from twitrank.jobs.rq_worker import receive
+
 # A note that has left the queue is claimed within moments. After this long, its worker must have died.
 _REDELIVERY_SECONDS = 5
 
@@ -32,7 +34,7 @@ class Courier:
                 if its_queue == name and f"job-{pk}" not in queued and (pk, due_at) not in self._sent_at:
                     note = f"job-{pk}-{secrets.token_hex(4)}"
                     queue.enqueue(
-                        "twitrank.jobs.rq_worker.receive",
+                        receive,
                         pk,
                         job_id=note,
                         job_timeout=-1,

@@ -17,7 +17,6 @@ from typing import Any
 from django.conf import settings
 from django.db import Error, connection, transaction
 from django.utils import timezone
-from django.utils.module_loading import import_string
 
 from twitrank.errors import UserError
 from twitrank.failures import is_outage, plain_cause
@@ -25,6 +24,7 @@ from twitrank.jobs.fence import ClaimLost, Fence
 from twitrank.jobs.job_progress import Cancelled, JobProgress
 from twitrank.jobs.models import Job, State
 from twitrank.jobs.queue import RunAgain
+from twitrank.jobs.registry import find_task
 from twitrank.logs import without_secrets
 from twitrank.posts.record import clean_text
 
@@ -88,7 +88,7 @@ def _run(job: Job, progress: JobProgress) -> None:
         deaths = f"Its worker died {MAX_INTERRUPTIONS} times while running it."
         return _fail(progress, f"{deaths} The machine may be short of memory.")
     try:
-        result = import_string(job.function)(progress, **job.arguments)
+        result = find_task(job.task).function(progress, **job.arguments)
     except Cancelled:
         _end(progress, State.CANCELLED, "")
     except RunAgain as wish:
@@ -97,7 +97,7 @@ def _run(job: Job, progress: JobProgress) -> None:
         drop_broken_connection()
         cause = plain_cause(error)
         if cause is None:
-            logger.exception("Job %s (%s) failed", job.pk, job.function)
+            logger.exception("Job %s (%s) failed", job.pk, job.task)
             cause = without_secrets(f"A fault in TwitRank; the worker's log has more. {type(error).__name__}: {error}")
         if is_outage(error) and job.interruptions + 1 < MAX_INTERRUPTIONS:
             again_at = timezone.now() + _OUTAGE_PAUSE
@@ -117,14 +117,14 @@ def _fail(progress: JobProgress, cause: str, *, for_good: bool = False) -> None:
 
 @transaction.atomic
 def _end(progress: JobProgress, state: State, message: str, again_at: datetime | None = None, **fields: Any) -> None:
-    row = progress.claimed.select_for_update(no_key=True).only("state", "rerun_at").first()
+    row = progress.claimed.select_for_update(no_key=True).only("task", "state", "rerun_at").first()
     if row is None:
         raise ClaimLost
-    if row.state == State.STOPPING:
+    if row.rerun_at and (row.state == State.STOPPING or row.task != progress.job.task):  # it is to start afresh
+        state, message, again_at, fields = State.WAITING, "", None, {"checkpoint": {}, **_CLEAN_RECORD}
+    elif row.state == State.STOPPING:
         again_at = None
-        if row.rerun_at:  # it was asked for afresh while it stopped
-            state, message, fields = State.WAITING, "", {"checkpoint": {}, **_CLEAN_RECORD}
-        elif state == State.WAITING:
+        if state == State.WAITING:
             state = State.CANCELLED
         elif state == State.DONE:
             progress.log("It finished before it could be cancelled.")

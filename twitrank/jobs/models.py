@@ -30,12 +30,12 @@ class JobQuerySet(models.QuerySet["Job"]):
 
 
 class Job(models.Model):
-    """The record of background work. A job runs at least once, so its function must be safe to run twice."""
+    """The record of background work. A job runs at least once, so its task must be safe to run twice."""
 
     State = State
 
     title = models.TextField()
-    function = models.CharField(max_length=200)
+    task = models.CharField(max_length=200)  # its name in `registry`
     arguments = models.JSONField(default=dict)
     queue = models.CharField(max_length=10, default=QUICK)
     key = models.CharField(max_length=200, blank=True, db_index=True)

@@ -7,10 +7,12 @@ from django.db import IntegrityError, transaction
 from django.utils import timezone
 
 from twitrank.errors import UserError
-from twitrank.jobs.models import CLAIMED, QUICK, SLOW, Job, State
+from twitrank.jobs.models import CLAIMED, Job, State
+from twitrank.jobs.registry import Task
 from twitrank.people.models import User
 
-__all__ = ["QUICK", "SLOW", "RunAgain", "cancel", "enqueue", "retry", "revoke_claims"]
+_WORK = ("task", "queue", "arguments")
+_ORIGIN = ("title", "created_by_id", "recurring")
 
 
 class RunAgain(Exception):
@@ -22,17 +24,16 @@ class RunAgain(Exception):
 
 
 def enqueue(
-    function: str,
+    task: Task,
     *,
     title: str,
-    queue: str = QUICK,
     key: str = "",
     at: datetime | None = None,
     user: User | None = None,
     arguments: dict[str, Any] | None = None,
     recurring: bool = False,
 ) -> Job:
-    """Have `function(progress, **arguments)` run by a worker, at `at` or as soon as may be.
+    """Have a worker run `task` with `arguments`, at `at` or as soon as may be.
 
     Jobs with the same `key` never run side by side or pile up. One that is waiting is brought forward. One that is
     running will run once more, as it may have missed what prompted this call; a person's second click adds nothing.
@@ -40,15 +41,19 @@ def enqueue(
     Nobody watches `recurring` work, or any that has a key and no user, so it is tried again after a failure, ever more
     slowly. Only a UserError ends it.
     """
-    at, arguments = at or timezone.now(), arguments or {}
-    recurring = recurring or bool(key and user is None)
+    asked = Job(
+        task=task.name,
+        queue=task.queue,
+        title=title,
+        key=key,
+        next_run_at=at or timezone.now(),
+        created_by=user,
+        arguments=arguments or {},
+        recurring=recurring or bool(key and user is None),
+    )
     while True:
         job = Job.objects.active().filter(key=key).defer("log", "checkpoint").first() if key else None
-        if job and job.state == State.STOPPING:
-            afresh = {"title": title, "created_by": user, "recurring": recurring, "arguments": arguments}
-            if Job.objects.filter(pk=job.pk, state=State.STOPPING).update(rerun_at=at, **afresh):
-                return job
-        elif job and _wake(job, at, arguments, rerun=user is None):
+        if job and _wake(job, asked):
             return job
         if job:
             continue  # it changed state under us
@@ -56,28 +61,26 @@ def enqueue(
             with transaction.atomic():
                 if key and user is None:
                     Job.objects.filter(key=key, created_by=None, next_run_at=None).delete()  # keep the latest run only
-                return Job.objects.create(
-                    function=function,
-                    title=title,
-                    queue=queue,
-                    key=key,
-                    next_run_at=at,
-                    created_by=user,
-                    arguments=arguments,
-                    recurring=recurring,
-                )
+                asked.save()
+                return asked
         except IntegrityError:
             if not (key and Job.objects.active().filter(key=key).exists()):
                 raise
 
 
-def _wake(job: Job, at: datetime, arguments: dict[str, Any], *, rerun: bool) -> bool:
-    column = "rerun_at" if job.state == State.RUNNING else "next_run_at"
-    planned = getattr(job, column)
-    if (planned and planned <= at and job.arguments == arguments) or (job.state == State.RUNNING and not rerun):
+def _wake(job: Job, asked: Job) -> bool:
+    """Have `job` do what is asked. Returns False if it is no longer as it was read."""
+    afresh = job.task != asked.task or job.state == State.STOPPING
+    if job.state == State.RUNNING and asked.created_by and not afresh:
         return True
-    unchanged = Job.objects.active().filter(pk=job.pk, state=job.state)
-    return unchanged.update(arguments=arguments, **{column: min(at, planned or at)}) == 1
+    column = "rerun_at" if job.state in CLAIMED else "next_run_at"
+    wanted = {name: getattr(asked, name) for name in _WORK + (_ORIGIN if afresh else ())}
+    wanted[column] = min(filter(None, (asked.next_run_at, getattr(job, column))))
+    if all(getattr(job, name) == value for name, value in wanted.items()):
+        return True
+    if afresh and job.state not in CLAIMED:
+        wanted["checkpoint"] = {}
+    return Job.objects.active().filter(pk=job.pk, state=job.state).update(**wanted) == 1
 
 
 @transaction.atomic

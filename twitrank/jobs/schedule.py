@@ -11,12 +11,13 @@ from functools import partial
 from django.conf import settings
 from django.db import connection
 from django.utils import timezone
-from django.utils.module_loading import import_string
 
 from twitrank.failures import plain_cause
 from twitrank.jobs.execution import worker_name
 from twitrank.jobs.housekeeping import keep_tidy
 from twitrank.jobs.models import CLAIMED, QUEUES, Job
+from twitrank.jobs.registry import STREAMS, Stream
+from twitrank.jobs.worker import work
 from twitrank.serving.children import Child, start_child, stop_children
 
 logger = logging.getLogger(__name__)
@@ -64,14 +65,14 @@ class Schedule:
         present = list(self.workers.values()).count(queue)
         settled = time.monotonic() - self._started_at[queue] > _PATIENCE.seconds
         if settled and present < (_MAX_WORKERS_A_QUEUE if overdue else 1):
-            self.workers[start_child("twitrank.jobs.worker.work", queue=queue)] = queue
+            self.workers[start_child(work, queue=queue)] = queue
             self._started_at[queue] = time.monotonic()
 
 
 @contextmanager
 def running_schedule(*, start_workers: bool) -> Iterator[None]:
     schedule, stop = Schedule(start_workers=start_workers), threading.Event()
-    loops = [schedule.run, keep_tidy, *(partial(_run_stream, name) for name in settings.STREAMS)]
+    loops = [schedule.run, keep_tidy, *(partial(_run_stream, stream) for stream in STREAMS)]
     threads = [threading.Thread(target=_keep_running, args=(loop, stop), daemon=True) for loop in loops]
     for thread in threads:
         thread.start()
@@ -85,8 +86,8 @@ def running_schedule(*, start_workers: bool) -> Iterator[None]:
         schedule.bury_workers()
 
 
-def _run_stream(name: str, stop: threading.Event) -> None:
-    import_string(name)(stop)
+def _run_stream(stream: Stream, stop: threading.Event) -> None:
+    stream(stop)
     stop.wait()
 
 

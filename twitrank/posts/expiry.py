@@ -6,8 +6,9 @@ from django.utils import timezone
 
 from twitrank.errors import UserError
 from twitrank.jobs.models import Job
-from twitrank.jobs.queue import SLOW, RunAgain, cancel, enqueue
+from twitrank.jobs.queue import RunAgain, cancel, enqueue
 from twitrank.people.models import User
+from twitrank.posts import tasks
 from twitrank.posts.keys import key_at
 from twitrank.posts.models import Batch, Post
 from twitrank.posts.removal import remove_posts
@@ -57,9 +58,8 @@ def start_expiry(days: int, *, daily: bool, user: User) -> Job:
     title = f"Expire ungraded posts older than {days:,} days" + (", every day" if daily else "")
     arguments = {"days": days, "daily": daily}
     return enqueue(
-        "twitrank.posts.expiry.expire",
+        tasks.expire,
         title=title,
-        queue=SLOW,
         key=_KEY,
         user=user,
         arguments=arguments,

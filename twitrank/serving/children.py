@@ -10,7 +10,7 @@ import subprocess
 import sys
 import threading
 import time
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from pathlib import Path
 from typing import Any
 
@@ -24,10 +24,11 @@ _GRACE_SECONDS = 3
 Child = subprocess.Popen[bytes]
 
 
-def start_child(function: str, *, pass_fds: Sequence[int] = (), **arguments: Any) -> Child:
+def start_child(function: Callable[..., object], *, pass_fds: Sequence[int] = (), **arguments: Any) -> Child:
+    name = f"{function.__module__}.{function.__name__}"
     search_path = [str(Path(__file__).parents[2]), os.environ.get("PYTHONPATH", "")]  # a checkout is not installed
     return subprocess.Popen(
-        [sys.executable, "-P", "-m", "twitrank.serving.children", function, json.dumps(arguments)],
+        [sys.executable, "-P", "-m", __name__, name, json.dumps(arguments)],
         stdin=subprocess.PIPE,
         env=os.environ | {"PYTHONPATH": os.pathsep.join(filter(None, search_path))},
         pass_fds=pass_fds,

@@ -47,6 +47,6 @@ def start_more_servers(listener: socket.socket, count: int) -> list[Child]:
     """One Python process uses one core. Windows cannot hand a socket down this way, so it keeps to one."""
     descriptor = listener.fileno()
     return [
-        start_child("twitrank.serving.web.serve_inherited", descriptor=descriptor, pass_fds=[descriptor])
+        start_child(serve_inherited, descriptor=descriptor, pass_fds=[descriptor])
         for _ in range(count if os.name == "posix" else 0)
     ]

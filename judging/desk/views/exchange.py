@@ -7,11 +7,12 @@ from typing import IO
 from django.http import FileResponse, Http404, HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
 
+from judging.desk import tasks
 from judging.desk.exchange import exporting
 from judging.desk.exchange.collection import write_collection
 from judging.desk.exchange.forms import ImportForm
 from judging.desk.grades import has_model_labels, open_disagreements
-from twitrank.jobs.queue import SLOW, enqueue
+from twitrank.jobs.queue import enqueue
 from twitrank.jobs.uploads import save_upload
 from twitrank.people.access import Role, current_user, requires
 from twitrank.progress import Progress
@@ -33,9 +34,8 @@ def page(request: HttpRequest) -> HttpResponse:
         file = options.pop("file")
         upload = save_upload([(file.name, file)])
         job = enqueue(
-            "judging.desk.exchange.importing.import_upload",
+            tasks.import_judgments,
             title=f"Import judgments from {upload.name}",
-            queue=SLOW,
             user=current_user(request),
             arguments={"upload_id": upload.pk, **options},
         )

@@ -4,6 +4,7 @@ from collections.abc import Collection
 
 from django.db import transaction
 
+from judging.queries import tasks
 from judging.queries.feeds.presets import PRESETS
 from judging.queries.models import Feed
 from twitrank.jobs.models import Job
@@ -28,7 +29,7 @@ def check_now(feed: Feed) -> None:
     """Also resumes a paused feed."""
     Feed.objects.filter(pk=feed.pk).update(paused=False, checked_at=None)
     enqueue(
-        "judging.queries.feeds.polling.poll",
+        tasks.poll_feed,
         title=f"Check the feed {feed}"[:150],
         key=feed.job_key,
         arguments={"feed_id": feed.pk},

@@ -5,7 +5,7 @@ from django.shortcuts import get_object_or_404, redirect, render
 from django.urls import reverse
 from django.views.decorators.http import require_POST
 
-from judging.sources import fetching, following
+from judging.sources import fetching, following, tasks
 from judging.sources.accounts import handles_in
 from judging.sources.budget import MonthlyBudget, timelines_estimate
 from judging.sources.connections import wake
@@ -14,7 +14,7 @@ from judging.sources.models import CONNECTABLE, Fetch
 from judging.sources.standing import Standing, standings
 from judging.sources.views.spending import ask_before_spending
 from twitrank.errors import UserError
-from twitrank.jobs.queue import SLOW, enqueue
+from twitrank.jobs.queue import enqueue
 from twitrank.people.access import Role, current_user, requires
 from twitrank.posts.models import Account
 from twitrank.posts.record import PLATFORMS
@@ -69,5 +69,4 @@ def _collect(request: HttpRequest, form: AccountsForm) -> HttpResponse:
         if page := ask_before_spending(request, what, timelines_estimate(accounts, asked["posts_each"]), request.path):
             return page
     title = f"Find accounts on {PLATFORMS[asked['platform']]}"
-    function = "judging.sources.accounts.collect_accounts"
-    return redirect(enqueue(function, title=title, queue=SLOW, user=current_user(request), arguments=asked))
+    return redirect(enqueue(tasks.collect_accounts, title=title, user=current_user(request), arguments=asked))

@@ -8,14 +8,14 @@ from django.urls import reverse
 from django.views.decorators.debug import sensitive_post_parameters
 from django.views.decorators.http import require_POST
 
-from judging.sources import connections
+from judging.sources import connections, tasks
 from judging.sources.budget import MonthlyBudget, dollars, prices, search_estimate
 from judging.sources.following import allow_following_experts
 from judging.sources.forms import KEY_FORMS, BudgetForm
 from judging.sources.models import CONNECTABLE, Connection, Fetch, StreamState
 from judging.sources.rechecking import fetched_posts
 from judging.sources.views.spending import ask_before_spending
-from twitrank.jobs.queue import SLOW, enqueue
+from twitrank.jobs.queue import enqueue
 from twitrank.people.access import Role, current_user, requires
 from twitrank.posts.record import PLATFORMS
 
@@ -75,11 +75,8 @@ def recheck(request: HttpRequest, platform: str) -> HttpResponse:
         what = f"Read {count:,} fetched posts again, to follow deletions and edits."
         if page := ask_before_spending(request, what, prices().of(count), reverse("sources:overview")):
             return page
-    function, arguments = "judging.sources.rechecking.recheck_everything", {"platform": platform}
-    user = current_user(request)
-    return redirect(
-        enqueue(function, title=title, queue=SLOW, key=f"recheck:{platform}", user=user, arguments=arguments)
-    )
+    user, arguments = current_user(request), {"platform": platform}
+    return redirect(enqueue(tasks.recheck, title=title, key=f"recheck:{platform}", user=user, arguments=arguments))
 
 
 @requires(Role.ADMIN)

@@ -6,7 +6,6 @@ from typing import NamedTuple
 
 from django.db.models import Sum
 from django.utils import timezone
-from django.utils.module_loading import import_string
 
 from judging.queries.feeds.subscriptions import add_presets
 from judging.queries.models import Headline
@@ -16,9 +15,11 @@ from judging.sources.fetching import fetch_timelines, require_usable
 from judging.sources.following import allow_following_experts
 from judging.sources.models import Connection, Fetch
 from judging.sources.sampling import sample_posts
+from ranking.front import tasks
+from ranking.news import training
 from twitrank.errors import UserError
 from twitrank.jobs.models import Job
-from twitrank.jobs.queue import SLOW, RunAgain, enqueue
+from twitrank.jobs.queue import RunAgain, enqueue
 from twitrank.people.models import User
 from twitrank.posts.platforms.errors import Outage, RateLimited
 from twitrank.progress import Progress
@@ -44,7 +45,7 @@ def start(user: User) -> Job:
     require_usable("bluesky")
     if not connections.has_stream():
         raise UserError("Bluesky's stream is switched off: TWITRANK_BLUESKY_STREAM_URL is empty.")
-    return enqueue(f"{__name__}.go_live", title="Go live", queue=SLOW, key=JOB_KEY, user=user)
+    return enqueue(tasks.go_live, title="Go live", key=JOB_KEY, user=user)
 
 
 def go_live(progress: Progress) -> str:
@@ -116,10 +117,6 @@ def _await_timelines(progress: Progress) -> str:
     return f"Fetched {posts:,} posts from the news accounts."
 
 
-def _train(progress: Progress) -> str:
-    return import_string("ranking.news.training.train")(progress)
-
-
 def _follow(progress: Progress) -> str:
     allow_following_experts("bluesky", True)
     count = (
@@ -135,6 +132,6 @@ STEPS = (
     Step("Collect headlines from news feeds", _collect_headlines),
     Step("Sample ordinary posts from Bluesky's stream", _sample_ordinary_posts),
     Step("Fetch the accounts' timelines", _await_timelines),
-    Step("Choose the experts and train", _train),
+    Step("Choose the experts and train", training.train),
     Step("Follow the experts", _follow),
 )

@@ -11,6 +11,7 @@ from django.http import HttpRequest, HttpResponse, StreamingHttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
 from django.views.decorators.http import require_POST
 
+from ranking.front import tasks
 from ranking.front.imports.forms import ChoicesForm
 from ranking.front.imports.preview import preview_upload
 from ranking.front.imports.routing import Choices
@@ -18,7 +19,7 @@ from twitrank import sql
 from twitrank.errors import UserError
 from twitrank.files.spreadsheet import csv_pieces
 from twitrank.jobs.models import Job, Upload
-from twitrank.jobs.queue import SLOW, enqueue
+from twitrank.jobs.queue import enqueue
 from twitrank.jobs.uploads import MAX_UPLOAD_BYTES, discard_upload, save_upload
 from twitrank.people.access import Role, current_user, requires
 from twitrank.posts import exporting
@@ -88,9 +89,8 @@ def _start(request: HttpRequest, upload: Upload, choices: Choices) -> Import:
     user = current_user(request)
     source = Import.objects.create(name=upload.name, created_by=user)
     source.job = enqueue(
-        "ranking.front.imports.routing.import_upload",
+        tasks.import_upload,
         title=f"Import {upload.name}",
-        queue=SLOW,
         key=_job_key(upload.pk),
         user=user,
         arguments={"source": source.pk, "upload": upload.pk, "choices": msgspec.to_builtins(choices)},
@@ -137,9 +137,8 @@ def undo(request: HttpRequest, pk: int) -> HttpResponse:
         messages.error(request, "This import is still at work. Cancel it, or wait for it to end.")
     elif source.can_be_undone:
         source.job = enqueue(
-            "ranking.front.imports.routing.undo",
+            tasks.undo_import,
             title=f"Undo the import of {source.name}",
-            queue=SLOW,
             key=f"undo-import-{pk}",
             user=current_user(request),
             arguments={"source": pk},

@@ -6,6 +6,7 @@ from collections.abc import Mapping, Sequence
 
 from django.db.models import Max, Model, QuerySet, Value
 
+from ranking.news import tasks
 from ranking.news.models import DoubtfulPost, NewsState, PendingPost, UnscoredPost
 from ranking.news.stories import writing
 from twitrank import sql
@@ -16,7 +17,7 @@ _LAST_KEY = 2**63 - 1
 
 
 def wake() -> None:
-    enqueue("ranking.news.pipeline.run.score_new_posts", title="Find the news in new posts", key="news-pipeline")
+    enqueue(tasks.score_posts, title="Find the news in new posts", key="news-pipeline")
 
 
 def add(posts: QuerySet[Post]) -> None:

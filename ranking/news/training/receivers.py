@@ -5,6 +5,7 @@ from django.dispatch import receiver
 from django.utils import timezone
 
 from judging.sources.following import follow_accounts
+from ranking.news import tasks
 from ranking.news.models import Expert
 from ranking.registry.models import ModelVersion
 from ranking.registry.signals import model_went_live
@@ -23,8 +24,8 @@ def wake_experts_who_posted(batch: Batch, **kwargs: Any) -> None:
     if accounts and not accounts.isdisjoint(
         Post.objects.filter(pk__in=batch.fresh_keys).values_list("account", flat=True)
     ):
-        function = "ranking.news.training.updates.update_experts"
-        enqueue(function, title="Update the experts", key="update experts", at=timezone.now() + UPDATE_DELAY)
+        at = timezone.now() + UPDATE_DELAY
+        enqueue(tasks.update_experts, title="Update the experts", key="update experts", at=at)
 
 
 @receiver(model_went_live)

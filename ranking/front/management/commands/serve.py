@@ -42,7 +42,7 @@ class Command(commands.Command):
             return
         self.progress.log("Importing the demo's news day and training on it…")
         # In a child, so that the web server never loads the libraries that training needs.
-        builder = start_child("ranking.front.management.commands.serve.build_demo")
+        builder = start_child(build_demo)
         running.callback(stop_children, [builder])
         if builder.wait():
             raise UserError("The demo could not be built; the cause is above.")

@@ -1,11 +1,10 @@
 from typing import Any
 
 from django.core.management.base import CommandParser
-from django.utils.module_loading import import_string
 
+from ranking.registry.kinds import KINDS
+from ranking.registry.trainers import TRAINERS
 from twitrank import commands
-
-TRAINERS = {"ranker": "ranking.relevance.training.train", "news": "ranking.news.training.train"}
 
 
 class Command(commands.Command):
@@ -23,4 +22,4 @@ class Command(commands.Command):
 
     def handle(self, *args: Any, model: str, **options: Any) -> None:
         choices = {name: options[name] for name in ("method", "experts") if name in options}
-        self.stdout.write(import_string(TRAINERS[model])(self.progress, **choices))
+        self.stdout.write(TRAINERS[KINDS[model]].function(self.progress, **choices))

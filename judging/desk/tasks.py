@@ -1,0 +1,25 @@
+from typing import Any
+
+from twitrank.jobs.registry import SLOW, task
+from twitrank.progress import Progress
+
+
+@task("desk.apply_rules", queue=SLOW)
+def apply_rules(progress: Progress, query_ids: list[int], reordered: list[int]) -> None:
+    from judging.desk import managing
+
+    managing.apply_rules(progress, query_ids, reordered)
+
+
+@task("desk.purge_query", queue=SLOW)
+def purge_query(progress: Progress, query_id: int) -> str:
+    from judging.desk.managing import purge
+
+    return purge(progress, query_id)
+
+
+@task("desk.import_judgments", queue=SLOW)
+def import_judgments(progress: Progress, upload_id: int, **options: Any) -> str:
+    from judging.desk.exchange.importing import import_upload
+
+    return import_upload(progress, upload_id, **options)

@@ -1,0 +1,32 @@
+import threading
+
+from twitrank.jobs.registry import QUICK, SLOW, stream, task
+from twitrank.progress import Progress
+
+
+@task("sources.fetch", queue=QUICK)
+def fetch(progress: Progress, platform: str) -> str:
+    from judging.sources.polling import work
+
+    return work(progress, platform)
+
+
+@task("sources.collect_accounts", queue=SLOW)
+def collect_accounts(progress: Progress, platform: str, text: str, most: int, posts_each: int, follow: bool) -> str:
+    from judging.sources import accounts
+
+    return accounts.collect_accounts(progress, platform, text, most, posts_each, follow)
+
+
+@task("sources.recheck", queue=SLOW)
+def recheck(progress: Progress, platform: str) -> str:
+    from judging.sources.rechecking import recheck_everything
+
+    return recheck_everything(progress, platform)
+
+
+@stream
+def follow_bluesky(stop: threading.Event) -> None:
+    from judging.sources.stream import run
+
+    run(stop)
