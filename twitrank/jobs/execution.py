@@ -18,6 +18,7 @@ from django.conf import settings
 from django.db import Error, connection, transaction
 from django.utils import timezone
 
+from twitrank.core.backoff import Backoff
 from twitrank.errors import UserError
 from twitrank.failures import is_outage, plain_cause
 from twitrank.jobs.fence import ClaimLost, Fence
@@ -32,8 +33,8 @@ logger = logging.getLogger(__name__)
 
 MAX_INTERRUPTIONS = 3
 _OUTAGE_PAUSE = timedelta(seconds=3)
-_FIRST_PAUSE = timedelta(minutes=1)  # after recurring work has failed
-_MAX_DOUBLINGS = 8
+_BACKOFF = Backoff(first=timedelta(minutes=1), longest=timedelta(minutes=256))  # after recurring work has failed
+_MOST_FAILURES_COUNTED = 1000
 _CLEAN_RECORD: dict[str, Any] = {"interruptions": 0, "failures": 0}
 
 
@@ -111,8 +112,10 @@ def _run(job: Job, progress: JobProgress) -> None:
 def _fail(progress: JobProgress, cause: str, *, for_good: bool = False) -> None:
     job, again_at = progress.job, None
     if job.recurring and not for_good:
-        again_at = timezone.now() + _FIRST_PAUSE * 2**job.failures
-    _end(progress, State.FAILED, cause, again_at, interruptions=0, failures=min(job.failures + 1, _MAX_DOUBLINGS))
+        again_at = timezone.now() + _BACKOFF.pause(job.failures)
+    _end(
+        progress, State.FAILED, cause, again_at, interruptions=0, failures=min(job.failures + 1, _MOST_FAILURES_COUNTED)
+    )
 
 
 @transaction.atomic

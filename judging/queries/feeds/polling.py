@@ -11,6 +11,7 @@ from django.utils import timezone
 from judging.queries.feeds.parsing import Document, parse_feed, site_of
 from judging.queries.headlines import store_news
 from judging.queries.models import Feed
+from twitrank.core.backoff import Backoff
 from twitrank.errors import UserError
 from twitrank.failures import plain_cause
 from twitrank.http import guarded_session, retry_after
@@ -19,7 +20,7 @@ from twitrank.posts.record import clean_text
 from twitrank.progress import Progress
 
 INTERVAL = timedelta(minutes=15)
-LONGEST_WAIT = timedelta(hours=8)
+BACKOFF = Backoff(first=INTERVAL, longest=timedelta(hours=8))
 SITEMAPS_READ = 3  # of those that an index lists
 
 _HINTS = {
@@ -65,7 +66,7 @@ def check(feed: Feed) -> int:
 def _next_try(feed: Feed, error: UserError) -> datetime:
     now = timezone.now()
     asked = error.retry_at if isinstance(error, _ErrorStatus) else None
-    return min(max(now + INTERVAL * 2 ** min(feed.failures, 5), asked or now), now + LONGEST_WAIT)
+    return min(max(now + BACKOFF.pause(feed.failures), asked or now), now + BACKOFF.longest)
 
 
 def _read(feed: Feed) -> int:

@@ -17,6 +17,7 @@ from judging.sources.models import Connection, Fetch
 from judging.sources.sampling import sample_posts
 from ranking.front import tasks
 from ranking.news import training
+from twitrank.core.backoff import Backoff
 from twitrank.errors import UserError
 from twitrank.jobs.models import Job
 from twitrank.jobs.queue import RunAgain, enqueue
@@ -34,6 +35,7 @@ MOST_STREAM_FAILURES = 5
 MOST_OUTAGES = 3  # in a row, before training goes on without the last few timelines
 FEWEST_HEADLINES = 20
 WAIT = timedelta(seconds=2)
+STREAM_BACKOFF = Backoff(first=timedelta(seconds=4), longest=timedelta(seconds=32))
 
 
 class Step(NamedTuple):
@@ -96,7 +98,8 @@ def _sample_ordinary_posts(progress: Progress) -> str:
             state["failures"] = state.get("failures", 0) + 1
             if state["failures"] >= MOST_STREAM_FAILURES:
                 raise
-            raise RunAgain(timezone.now() + WAIT * 2 ** state["failures"], f"{error} Trying again.") from None
+            pause = STREAM_BACKOFF.pause(state["failures"] - 1)
+            raise RunAgain(timezone.now() + pause, f"{error} Trying again.") from None
         state["listens"], state["failures"] = state.get("listens", 0) + 1, 0
         progress.save_checkpoint()
     return f"Sampled {count:,} ordinary posts."
