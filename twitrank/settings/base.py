@@ -21,6 +21,7 @@ INSTALLED_APPS = [
     "ranking.relevance",
     "ranking.registry",
     "judging.sources",
+    "judging.desk.exchange",
     "judging.desk",
     "judging.queries",
     "twitrank.posts",
