@@ -13,7 +13,6 @@ from twitrank.jobs.execution import execute
 from twitrank.jobs.models import Job
 from twitrank.people.models import Role
 from twitrank.posts import index
-from twitrank.posts.frequencies import forget_frequencies
 
 hypothesis_settings.register_profile("seeded", derandomize=True, deadline=None, database=None, max_examples=60)
 hypothesis_settings.load_profile("seeded")
@@ -29,7 +28,6 @@ def pytest_sessionfinish(session):
 
 @pytest.fixture(autouse=True)
 def _start_clean(request):
-    forget_frequencies()
     cache.clear()
     clear_caches()
     marker = request.node.get_closest_marker("django_db")

@@ -1,12 +1,12 @@
 """How many posts have each token, and how posts spread over time: estimated from a sample, so storing costs nothing."""
 
 import re
-import threading
 from bisect import bisect_left, bisect_right
 from collections import Counter
 
 from django.db.models import F
 
+from twitrank.core.caching import Cache
 from twitrank.posts.keys import SERIAL_MASK
 from twitrank.posts.models import Post, Tally
 from twitrank.text.tokens import UNSPACED
@@ -46,21 +46,10 @@ class Frequencies:
         return restored or max(tally.serial - self.serial, abs(tally.posts - self.total)) * 10 > tally.posts
 
 
-_cached: list[Frequencies] = []
-_sampling = threading.Lock()
+_frequencies: Cache[Frequencies] = Cache(serve_stale=True)
 
 
 def corpus_frequencies() -> Frequencies:
     """Sampled again once the store has changed by a tenth. Other threads use the old sample meanwhile."""
     tally = Tally.current()
-    if (not _cached or _cached[0].is_stale(tally)) and _sampling.acquire(blocking=not _cached):
-        try:
-            if not _cached or _cached[0].is_stale(tally):
-                _cached[:] = [Frequencies(tally)]
-        finally:
-            _sampling.release()
-    return _cached[0]
-
-
-def forget_frequencies() -> None:
-    _cached.clear()
+    return _frequencies.get(None, lambda: Frequencies(tally), lambda kept: not kept.is_stale(tally))
