@@ -97,7 +97,7 @@ class Language:
     code: str  # ISO 639-1, and the name of its folder
     name: str
     script: re.Pattern[str] | None = None  # a run of letters, unless it is written in Latin ones
-    is_ruled_out: Callable[[str], bool] = lambda text: False  # for a text in Latin letters that passes for it
+    recognises: Callable[[str], bool | None] = lambda text: None  # a quick yes or no for a text in Latin letters
     time_zone: tzinfo = UTC  # of feeds that state none
     zone_hours: Mapping[str, float] = field(default_factory=dict)  # abbreviations to which it gives its own meaning
     tagger: Tagger  # of Behavior, Actor and Venue

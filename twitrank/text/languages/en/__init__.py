@@ -4,7 +4,7 @@ from twitrank.text.languages.rules import Language
 LANGUAGE = Language(
     code="en",
     name="English",
-    is_ruled_out=function_words.are_foreign,
+    recognises=function_words.is_english,
     tagger=tagger.find_terms,
     style_words={
         "first_person": "i me my im i'm mine myself we our us",
