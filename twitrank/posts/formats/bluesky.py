@@ -124,8 +124,11 @@ def _with_whole_links(text: str, facets: Any) -> tuple[str, list[str]]:
     spans.sort()
     source, pieces, done = text.encode(errors="ignore"), [], 0
     for start, end, uri in spans:
-        shown, whole = source[start:end].removesuffix("…".encode()).rstrip(b"."), uri.encode(errors="ignore")
-        if start >= done and b"." in shown and shown in whole:  # linked words stay as they are
+        whole = uri.encode(errors="ignore")
+        if start < done or end - start > len(whole) + len("..."):
+            continue
+        shown = source[start:end].removesuffix("…".encode()).rstrip(b".")
+        if b"." in shown and shown in whole:  # linked words stay as they are
             pieces += [source[done:start], whole]
             done = end
     return b"".join([*pieces, source[done:]]).decode(errors="ignore"), [uri for _, _, uri in spans]

@@ -1,5 +1,6 @@
 """Mastodon JSON: statuses, accounts and search replies. Ids are local to one server, so a post's id is its `uri`."""
 
+import re
 from collections.abc import Iterator
 from datetime import datetime
 from html.parser import HTMLParser
@@ -9,6 +10,7 @@ from twitrank.posts.formats.api_json import Json, count, iso_time, with_author
 from twitrank.posts.record import AccountRecord, Deletion, PostRecord, Record
 
 _LISTS = ("statuses", "accounts", "ancestors", "descendants")
+_COMMENT_OR_STRAY_BRACKET = re.compile(r"""<!--[^<>]*-->|(<)(?!/?[A-Za-z](?:[^<>"']|"[^<"]*"|'[^<']*')*+>)""")
 
 
 def recognises(item: Json) -> bool:
@@ -86,7 +88,8 @@ class _Html(HTMLParser):
         super().__init__()
         self.links: list[str] = []
         self._pieces: list[str] = []
-        self.feed(html)
+        # HTMLParser reads to the end of the text for each tag that is never closed, so those are made text first.
+        self.feed(_COMMENT_OR_STRAY_BRACKET.sub(lambda found: "&lt;" if found[1] else "", html))
         self.close()
         self.text = "".join(self._pieces).strip()
 

@@ -6,6 +6,7 @@ from functools import cached_property
 
 from twitrank.posts.platforms.errors import Rejected
 from twitrank.text.tokens import STOP_WORDS, URL, is_prefix_term, query_terms, token_string, tokenize
+from twitrank.text.unicode import normalize
 
 MAX_WORDS = 5  # nearly all must match, and a whole headline would match nothing
 MAX_WORD_LENGTH = 60  # five of them fit X's 512 characters
@@ -16,7 +17,7 @@ _HASHTAG = re.compile(r"#(\w+)")
 
 class Keywords:
     def __init__(self, text: str) -> None:
-        text = URL.sub(" ", unicodedata.normalize("NFKC", text)).replace("’", "'")
+        text = URL.sub(" ", normalize("NFKC", text)).replace("’", "'")
         # Marks are kept with letters and digits, since Hindi and Thai spell their vowels with them.
         plain = "".join(each if each in "'.-" or unicodedata.category(each)[0] in "LMN" else " " for each in text)
         found = [word.removesuffix("'s")[:MAX_WORD_LENGTH] for word in _JOINED.findall(plain)]
