@@ -16,6 +16,8 @@ from django.views.decorators.debug import sensitive_variables
 from judging.sources import tasks
 from judging.sources.budget import MonthlyBudget, next_month, prices
 from judging.sources.models import Connection, Fetch, Recheck, Secret
+from twitrank.core.backoff import Backoff
+from twitrank.core.encryption import Undecryptable, decrypt, encrypt
 from twitrank.http import guarded_session
 from twitrank.jobs.queue import RunAgain, enqueue
 from twitrank.posts.platforms.base import Platform
@@ -28,7 +30,7 @@ if TYPE_CHECKING:
     from twitrank.posts.platforms.jetstream import Jetstream
 
 _ADDRESS_SETTINGS = {"x": "X_API_URL", "bluesky": "BLUESKY_API_URL", "mastodon": "MASTODON_URL"}
-_LONGEST_BACKOFF = timedelta(minutes=30)
+_BACKOFF = Backoff(first=timedelta(seconds=30), longest=timedelta(minutes=30))
 _CLEAR = {"needs_admin": False, "paused_until": None, "outages": 0}
 
 
@@ -37,18 +39,22 @@ def is_set_by_environment(platform: str) -> bool:
 
 
 def has_keys(platform: str) -> bool:
-    return bool(_login(platform)[0])
+    return is_set_by_environment(platform) or _saved(platform) is not None
 
 
 def server_of(platform: str) -> str:
-    return _login(platform)[1]
+    return _server_for(platform, _saved(platform))
 
 
 def why_unusable(platform: str, *, spending: bool = True) -> str:
     """What an admin must do before this platform can be asked for anything; empty if nothing."""
     if not getattr(settings, _ADDRESS_SETTINGS[platform]):
         return f"{PLATFORMS[platform]} is switched off: TWITRANK_{_ADDRESS_SETTINGS[platform]} is empty."
-    if platform == "x" and not _login("x")[0].get("bearer_token"):
+    try:
+        keys, _ = _login(platform)
+    except Undecryptable as error:
+        return f"The key for {PLATFORMS[platform]} cannot be read. {error}"
+    if platform == "x" and not keys.get("bearer_token"):
         return "X needs a key."
     if platform == "x" and spending and not MonthlyBudget().left():
         return MonthlyBudget().shortfall()
@@ -61,7 +67,7 @@ def save_keys(platform: str, keys: dict[str, str], server: str = "") -> None:
     """Server and keys are replaced together, so that an old key is never sent to a new server."""
     Secret.objects.filter(pk=platform).delete()
     if given := {name: value for name, value in keys.items() if value}:
-        Secret.objects.create(platform=platform, keys=given, server=server)
+        Secret.objects.create(platform=platform, keys=encrypt(given), server=server)
     Connection.change(platform, server=server, works=None, status="", status_at=None, **_CLEAR)
 
 
@@ -134,7 +140,7 @@ def connected(platform: str) -> Iterator[Platform]:
         raise _pause(platform, error, next_month(), works=False) from None
     except Outage as error:
         outages = Connection.of(platform).outages
-        wait = min(timedelta(seconds=30) * 2 ** min(outages, 10), _LONGEST_BACKOFF)
+        wait = _BACKOFF.pause(outages)
         raise _pause(platform, error, timezone.now() + wait, works=False, outages=outages + 1) from None
     if client.has_answered and (not connection.works or connection.paused_until):
         Connection.change(platform, works=True, status="", status_at=now, **_CLEAR)
@@ -163,13 +169,24 @@ def _pause(platform: str, cause: PlatformError, until: datetime, **fields: objec
     return RunAgain(until, str(cause))
 
 
+def _saved(platform: str) -> Secret | None:
+    return Secret.objects.filter(pk=platform).exclude(keys="").first()
+
+
 def _login(platform: str) -> tuple[dict[str, str], str]:
-    """The keys, and the server that they go to. Keys from the environment never go to one typed into a page."""
+    """The keys and their server, read together."""
+    if is_set_by_environment(platform):
+        return settings.PLATFORM_KEYS[platform], _server_for(platform, None)
+    secret = _saved(platform)
+    return decrypt(secret.keys) if secret else {}, _server_for(platform, secret)
+
+
+def _server_for(platform: str, secret: Secret | None) -> str:
+    """Keys from the environment never go to a server typed into a page."""
     default = {"x": settings.X_API_URL, "bluesky": settings.BLUESKY_LOGIN_URL, "mastodon": settings.MASTODON_URL}
     if is_set_by_environment(platform):
-        return settings.PLATFORM_KEYS[platform], default[platform]
-    keys, server = Secret.objects.filter(pk=platform).values_list("keys", "server").first() or ({}, "")
-    return keys, (server if keys else Connection.of(platform).server) or default[platform]
+        return default[platform]
+    return (secret or Connection.of(platform)).server or default[platform]
 
 
 @contextmanager
@@ -189,8 +206,9 @@ def _client(platform: str) -> Iterator[Platform]:
             tokens = Secret.objects.filter(pk=platform, tokens_for=owner).values_list("tokens", flat=True).first()
 
             def keep(new: dict[str, str]) -> None:
-                Secret.objects.update_or_create(platform=platform, defaults={"tokens": new, "tokens_for": owner})
+                Secret.objects.update_or_create(
+                    platform=platform, defaults={"tokens": encrypt(new), "tokens_for": owner}
+                )
 
-            yield Bluesky(
-                session, keys | (tokens or {}), url=settings.BLUESKY_API_URL, login_url=server, keep_tokens=keep
-            )
+            login = keys | (decrypt(tokens) if tokens else {})
+            yield Bluesky(session, login, url=settings.BLUESKY_API_URL, login_url=server, keep_tokens=keep)

@@ -40,13 +40,19 @@ class Connection(models.Model):
 
 
 class Secret(models.Model):
-    """Keys have a table of their own, which backups leave out and no page shows."""
+    """Keys have a table of their own, which no page shows. `keys` and `tokens` are encrypted, or empty."""
+
+    in_backups = False
+    outlives_restore = True
 
     platform = models.CharField(max_length=30, primary_key=True)
-    keys = models.JSONField(default=dict)
+    keys = models.TextField(blank=True)
     server = models.URLField(blank=True)  # the one that they were given for, whatever a restore does to Connection
-    tokens = models.JSONField(default=dict)  # Bluesky's session
+    tokens = models.TextField(blank=True)  # Bluesky's session
     tokens_for = models.CharField(max_length=64, blank=True)  # a digest of the server and keys that earned them
+
+    class Meta:
+        verbose_name = "platform key"
 
     def __str__(self) -> str:
         return f"Keys for {self.platform}"

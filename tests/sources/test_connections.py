@@ -8,12 +8,14 @@ from django.core import serializers
 from judging.sources import connections
 from judging.sources.budget import MonthlyBudget
 from judging.sources.models import Connection, Secret
+from tests.factories import signed_in
 from tests.fake_platforms.bluesky import HANDLE, PASSWORD
 from tests.fake_platforms.mastodon import TOKEN as MASTODON_TOKEN
 from tests.fake_platforms.mastodon import FakeMastodon
 from tests.fake_platforms.x import TOKEN
 from twitrank.errors import UserError
 from twitrank.jobs.models import Job
+from twitrank.posts.platforms.errors import NeedsAdmin
 from twitrank.settings import platforms as platform_settings
 
 
@@ -43,7 +45,7 @@ def test_the_page_states_the_terms_and_prices_of_x(as_admin):
     assert all(fact in page for fact in ("prohibit training", "post ids only", "$0.005 a post"))
 
 
-def test_keys_are_tested_on_saving_and_kept_only_in_their_own_table(as_admin, x, bluesky, mastodon, caplog):
+def test_keys_are_tested_on_saving_and_stored_nowhere_in_the_clear(as_admin, x, bluesky, mastodon, caplog):
     with caplog.at_level(logging.DEBUG):
         pages = [
             connect(as_admin, "x", bearer_token=f" {TOKEN}\n"),
@@ -51,12 +53,30 @@ def test_keys_are_tested_on_saving_and_kept_only_in_their_own_table(as_admin, x,
             connect(as_admin, "mastodon", access_token=MASTODON_TOKEN),
         ]
     assert all("accepted the" in page for page in pages)
-    elsewhere = (
-        "".join(pages) + caplog.text + serializers.serialize("json", [*Connection.objects.all(), *Job.objects.all()])
-    )
+    rows = serializers.serialize("json", [*Secret.objects.all(), *Connection.objects.all(), *Job.objects.all()])
     for secret in (TOKEN, PASSWORD, MASTODON_TOKEN, bluesky.access, bluesky.refresh):
-        assert secret not in elsewhere
-        assert secret in serializers.serialize("json", Secret.objects.all())
+        assert secret not in "".join(pages) + caplog.text + rows
+
+
+def test_keys_under_another_secret_key_are_named_and_can_be_entered_again(admin, settings, x, bluesky, mastodon):
+    keys = {
+        "x": {"bearer_token": TOKEN},
+        "bluesky": {"handle": HANDLE, "app_password": PASSWORD},
+        "mastodon": {"access_token": MASTODON_TOKEN},
+    }
+    for platform, fields in keys.items():
+        connect(signed_in(admin), platform, **fields)
+    settings.SECRET_KEY = "another secret key"
+    as_admin = signed_in(admin)
+
+    page = as_admin.get("/sources/").text
+    assert page.count("saved under another secret key") == 3 and "Working" not in page
+    for platform, fields in keys.items():
+        with pytest.raises(NeedsAdmin, match="another secret key"), connections.connected(platform):
+            pass
+        assert "cannot be read" in post(as_admin, f"{platform}/test")
+        assert "accepted the" in connect(as_admin, platform, **fields)
+    assert "another secret key" not in as_admin.get("/sources/").text
 
 
 def test_a_refused_form_names_the_cause_keeps_the_old_key_and_does_not_echo_the_new(as_admin, x):
