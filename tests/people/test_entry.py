@@ -14,7 +14,7 @@ NEW = "quite another password"
 
 
 def invite(as_admin, role=Role.EDITOR):
-    page = as_admin.post("/people/", {"role": role, "note": "night desk"})
+    page = as_admin.post("/people/", {"role": role, "note": "night desk"}, follow=True)
     return re.search(r"/join/[\w-]+/", page.text)[0]
 
 
@@ -151,5 +151,5 @@ def test_an_invitation_works_only_while_its_maker_is_an_admin(as_admin):
 def test_a_password_link_does_not_come_back_with_a_removed_person(as_admin, editor):
     link = password_link(editor)
     as_admin.post(f"/people/{editor.pk}/", {"remove": ""})
-    as_admin.post(f"/people/{editor.pk}/", {"role": Role.EDITOR})
+    as_admin.post(f"/people/{editor.pk}/", {"role": Role.EDITOR, "bring_back": ""})
     assert Client().get(link).status_code == 410

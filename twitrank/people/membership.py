@@ -8,7 +8,8 @@ from django.db import transaction
 from django.db.models import QuerySet
 
 from twitrank.errors import UserError
-from twitrank.people.models import Invitation, Role, User
+from twitrank.people.models import AccessToken, Invitation, Role, User
+from twitrank.people.sessions import end_stale_sessions
 
 
 def first_admin_link() -> str | None:
@@ -43,23 +44,37 @@ def password_link(user: User, by: User | None = None) -> str:
     return Invitation(user=user, invited_by=by).issue_link()
 
 
-@transaction.atomic
 def save_password(user: User) -> None:
     """Only the password: hashing is slow, and a whole row would undo a demotion or removal made meanwhile."""
     user.save(update_fields=["password"])
-    Invitation.objects.filter(user=user).delete()
+
+
+@transaction.atomic
+def issue_token(token: AccessToken) -> str:
+    """The lock makes this come before a removal or a new password, which then revokes it, or fail."""
+    owner = User.objects.filter(pk=token.user_id, password=token.user.password, is_active=True)
+    if not owner.select_for_update().exists():
+        raise UserError("You have been signed out. Sign in again.")
+    return token.issue()
+
+
+def lock_admins() -> list[User]:
+    """Changes of membership take turns by this, or two admins could remove each other."""
+    return list(_admins().order_by("pk").select_for_update())
 
 
 @transaction.atomic
 def change_membership(user: User, *, role: int, is_active: bool) -> None:
-    admins = list(_admins().select_for_update())
+    admins = lock_admins()
     if not (role == Role.ADMIN and is_active):
         if admins == [user]:
             raise UserError(f"{user} is the only admin. Make somebody else an admin first.")
         # Links that an admin made must not let them back in.
         Invitation.objects.filter(invited_by=user).delete()
-    if not is_active:
-        user.tokens.all().delete()
-        Invitation.objects.filter(user=user).delete()
+    if not user.is_active:
+        end_stale_sessions()  # a sign-in may have been under way as they were removed
     user.role, user.is_active = role, is_active
     user.save(update_fields=["role", "is_active"])
+    if not is_active:
+        user.revoke_tokens_and_links()
+        end_stale_sessions()

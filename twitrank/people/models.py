@@ -1,11 +1,12 @@
 import hashlib
 import secrets
 from datetime import datetime, timedelta
+from typing import Any
 
 from django.conf import settings
 from django.contrib.auth.base_user import AbstractBaseUser, BaseUserManager
 from django.contrib.auth.validators import UnicodeUsernameValidator
-from django.db import models
+from django.db import models, transaction
 from django.db.models.functions import Lower
 from django.urls import reverse
 from django.utils import timezone
@@ -47,6 +48,23 @@ class User(AbstractBaseUser):
         constraints = [
             models.UniqueConstraint(Lower("username"), name="one_user_a_name", violation_error_message=NAME_TAKEN)
         ]
+
+    @transaction.atomic
+    def save(self, *args: Any, **kwargs: Any) -> None:
+        """A new password, however it is set, ends the tokens and password links from before it."""
+        replaces_password = self.pk is not None and self._password is not None  # not so for an upgraded hash
+        super().save(*args, **kwargs)
+        if replaces_password:
+            self.revoke_tokens_and_links()
+
+    def revoke_tokens_and_links(self) -> None:
+        AccessToken.objects.filter(user=self).revoke()
+        Invitation.objects.filter(user=self).delete()
+
+    @property
+    def membership(self) -> str:
+        """A page sends this back with a change, which is refused if it no longer holds."""
+        return f"{self.username} {self.role} {'active' if self.is_active else 'removed'}"
 
     @property
     def is_editor(self) -> bool:
@@ -90,6 +108,7 @@ class Invitation(Secret):
     """A one-time link. It admits a new person in `role`, or lets `user` choose a new password."""
 
     LIFETIME = timedelta(days=7)
+    in_backups = False
 
     role = models.PositiveSmallIntegerField(choices=Role, default=Role.READER)
     note = models.CharField("for whom", max_length=100, blank=True)
@@ -112,8 +131,27 @@ class Invitation(Secret):
         return self.created_at + self.LIFETIME
 
 
+class AccessTokenQuerySet(models.QuerySet["AccessToken"]):
+    @transaction.atomic
+    def revoke(self) -> int:
+        """Returns how many there were."""
+        digests = list(self.values_list("digest", flat=True))
+        RevokedToken.objects.bulk_create([RevokedToken(digest=digest) for digest in digests], ignore_conflicts=True)
+        return AccessToken.objects.filter(digest__in=digests).delete()[0]
+
+
 class AccessToken(Secret):
     """Lets a feed reader or a script read what its owner may read, and nothing else."""
 
     user = models.ForeignKey(User, models.CASCADE, related_name="tokens")
     label = models.CharField("used by", max_length=100)
+
+    objects = AccessTokenQuerySet.as_manager()
+
+
+class RevokedToken(models.Model):
+    """Keeps a restore from bringing a token back."""
+
+    outlives_restore = True
+
+    digest = models.CharField(max_length=64, primary_key=True)

@@ -1,10 +1,11 @@
-import unicodedata
 from typing import Any
 
 from django.http import HttpRequest
+
+from twitrank.text.unicode import normalize
 
 
 def attempted_name(request: HttpRequest, credentials: dict[str, Any] | None) -> str:
     """Names ignore letter case, so the count of failed sign-ins must too."""
     name = (credentials or {}).get("username") or request.POST.get("username", "")
-    return unicodedata.normalize("NFKC", str(name)).replace("\x00", "").strip().casefold()[:150]
+    return normalize("NFKC", str(name)).replace("\x00", "").strip().casefold()[:150]

@@ -14,4 +14,5 @@ urlpatterns = [
     path("people/<int:pk>/", roster.change, name="change"),
     path("people/<int:pk>/password/", roster.reset_password, name="reset_password"),
     path("people/invitations/<int:pk>/withdraw/", roster.withdraw, name="withdraw"),
+    path("people/tokens/<int:pk>/revoke/", roster.revoke_token, name="revoke_any_token"),
 ]

@@ -1,29 +1,35 @@
-"""The admin's list of people and invitations."""
+"""The admin's list of people, invitations and tokens."""
 
 from django.contrib import messages
+from django.db import transaction
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
+from django.views.decorators.cache import never_cache
 from django.views.decorators.http import require_POST
 
 from twitrank.errors import UserError
 from twitrank.people.access import Role, current_user, requires
 from twitrank.people.forms import InvitationForm, RoleForm
-from twitrank.people.membership import change_membership, password_link
-from twitrank.people.models import Invitation, User
+from twitrank.people.membership import change_membership, lock_admins, password_link
+from twitrank.people.models import AccessToken, Invitation, User
+from twitrank.people.views import shown_once
 
 
 @requires(Role.ADMIN)
+@never_cache
 def roster(request: HttpRequest) -> HttpResponse:
     invitation = Invitation(invited_by=current_user(request), role=Role.EDITOR)
     form = InvitationForm(request.POST or None, instance=invitation)
     if form.is_valid():
-        return _show_link(
-            request, invitation.issue_link(), f"Invitation for a new {Role(invitation.role).label.lower()}"
-        )
+        title = f"Invitation for a new {Role(invitation.role).label.lower()}"
+        return _show_link(request, invitation.issue_link(), title)
     context = {
         "form": form,
+        "new_link": shown_once.take(request, "new_link"),
+        "link_days": Invitation.LIFETIME.days,
         "people": User.objects.order_by("-is_active", "-role", "username"),
         "invitations": Invitation.objects.open().filter(signs_in=False).select_related("user").order_by("pk"),
+        "tokens": AccessToken.objects.select_related("user").order_by("user__username", "pk"),
         "roles": Role.choices,
     }
     return render(request, "people/roster.html", context)
@@ -32,33 +38,68 @@ def roster(request: HttpRequest) -> HttpResponse:
 @requires(Role.ADMIN)
 @require_POST
 def change(request: HttpRequest, pk: int) -> HttpResponse:
-    person = get_object_or_404(User, pk=pk)
-    form = RoleForm(request.POST)
-    stays = "remove" not in request.POST
     try:
-        change_membership(person, role=form.cleaned_data["role"] if form.is_valid() else person.role, is_active=stays)
+        person = _change(request, pk)
     except UserError as error:
         messages.error(request, str(error))
-    else:
-        now = f"now has the role {person.get_role_display().lower()}" if stays else "was removed; their grades stay"
-        messages.success(request, f"{person} {now}.")
-    return redirect("people:roster" if person != request.user or person.is_admin else "/")
+        return redirect("people:roster")
+    role = person.get_role_display().lower()
+    outcome = f"now has the role {role}" if person.is_active else "was removed; their grades stay"
+    messages.success(request, f"{person} {outcome}.")
+    return redirect("people:roster" if person != request.user or (person.is_admin and person.is_active) else "/")
+
+
+@transaction.atomic
+def _change(request: HttpRequest, pk: int) -> User:
+    lock_admins()
+    person = _as_shown(request, pk)
+    if not person.is_active and "bring_back" not in request.POST:
+        raise UserError(f"{person} has been removed. Nothing was changed.")
+    form = RoleForm(request.POST)
+    role = form.cleaned_data["role"] if form.is_valid() else person.role
+    change_membership(person, role=role, is_active="remove" not in request.POST)
+    return person
 
 
 @requires(Role.ADMIN)
 @require_POST
 def reset_password(request: HttpRequest, pk: int) -> HttpResponse:
-    person = get_object_or_404(User, pk=pk)
-    return _show_link(request, password_link(person, by=current_user(request)), f"New password for {person}")
+    try:
+        person = _as_shown(request, pk)
+        return _show_link(request, password_link(person, by=current_user(request)), f"New password for {person}")
+    except UserError as error:
+        messages.error(request, str(error))
+        return redirect("people:roster")
 
 
 @requires(Role.ADMIN)
 @require_POST
 def withdraw(request: HttpRequest, pk: int) -> HttpResponse:
-    get_object_or_404(Invitation, pk=pk).delete()
-    messages.success(request, "The link no longer works.")
+    if Invitation(pk=pk).use_up():
+        messages.success(request, "The link no longer works.")
+    else:
+        messages.warning(request, "That link was gone already. It may have been used: check the list of people.")
     return redirect("people:roster")
 
 
+@requires(Role.ADMIN)
+@require_POST
+def revoke_token(request: HttpRequest, pk: int) -> HttpResponse:
+    if AccessToken.objects.filter(pk=pk).revoke():
+        messages.success(request, "The token no longer works.")
+    else:
+        messages.warning(request, "That token was gone already.")
+    return redirect("people:roster")
+
+
+def _as_shown(request: HttpRequest, pk: int) -> User:
+    """The person, unless the page that the admin acted on shows somebody else, or shows them as they no longer are."""
+    person = get_object_or_404(User, pk=pk)
+    if request.POST.get("shown", person.membership) != person.membership:
+        raise UserError(f"That page was out of date, so nothing was changed. See {person} below.")
+    return person
+
+
 def _show_link(request: HttpRequest, link: str, title: str) -> HttpResponse:
-    return render(request, "people/link.html", {"link": link, "title": title, "days": Invitation.LIFETIME.days})
+    shown_once.put(request, "new_link", {"address": link, "title": title})
+    return redirect("people:roster")
