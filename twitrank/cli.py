@@ -4,18 +4,22 @@ import io
 import os
 import sys
 from argparse import ArgumentParser
+from collections.abc import Iterator
+from contextlib import contextmanager, nullcontext
 
 import django
 from django.core.exceptions import ImproperlyConfigured
 from django.core.management import CommandError, execute_from_command_line, get_commands, load_command_class
 
 from twitrank.errors import UserError
-from twitrank.failures import plain_cause
+from twitrank.failures import DamagedDatabase, plain_cause
 from twitrank.serving.options import add_serve_arguments, serve_environment
 
 COMMANDS = ("serve", "import", "train", "evaluate", "score", "export", "user", "backup", "restore", "expire")
 LARGER_SET_UP = ("schedule", "rqworker")
-_NEED_NO_SCHEMA = ("help", "check", "migrate", "makemigrations", "showmigrations", "dbshell")
+# `restore` migrates by itself, once it knows that the database is sound.
+_NEED_NO_SCHEMA = ("help", "check", "migrate", "makemigrations", "showmigrations", "dbshell", "restore")
+_OUTLAST_A_RESTORE = ("serve", "schedule", "rqworker", "shell")
 
 
 def main() -> None:
@@ -56,11 +60,31 @@ def _run(arguments: list[str]) -> None:
         return print(version("twitrank"))
     if name != "help" and name not in get_commands():
         raise UserError(f"There is no command {name!r}. `twitrank help` lists them.")
-    if name not in _NEED_NO_SCHEMA and not {"-h", "--help"} & set(arguments):
-        from twitrank.schema import bring_up_to_date
+    if name in _NEED_NO_SCHEMA or {"-h", "--help"} & set(arguments):
+        return execute_from_command_line(["twitrank", *arguments])
 
+    from twitrank.backup.fence import fenced
+    from twitrank.schema import bring_up_to_date
+
+    with _blaming_damage():
         bring_up_to_date()
-    execute_from_command_line(["twitrank", *arguments])
+        with nullcontext() if name in _OUTLAST_A_RESTORE else fenced():
+            execute_from_command_line(["twitrank", *arguments])
+
+
+@contextmanager
+def _blaming_damage() -> Iterator[None]:
+    """A blanked value in the database fails in our code, and would pass for a fault in it."""
+    from twitrank.integrity import find_damage
+
+    try:
+        yield
+    except CommandError:
+        raise
+    except Exception as error:
+        if not plain_cause(error) and (damage := find_damage()):
+            raise DamagedDatabase(damage) from error
+        raise
 
 
 def _print_help() -> None:

@@ -6,8 +6,10 @@ from django.core.exceptions import DisallowedHost
 from django.http import HttpRequest, HttpResponse, JsonResponse
 from django.template.loader import render_to_string
 
+from twitrank.backup.fence import SiteRestored
 from twitrank.errors import UserError
-from twitrank.failures import is_disk_full, is_outage, is_unstorable, plain_cause
+from twitrank.failures import DamagedDatabase, is_damage, is_disk_full, is_outage, is_unstorable, plain_cause
+from twitrank.integrity import monitor
 
 logger = logging.getLogger(__name__)
 
@@ -46,6 +48,8 @@ def server_error(request: HttpRequest) -> HttpResponse:
     # What fails outside a view, such as an upload that fills the disk, passes by the middleware below.
     if (error := sys.exception()) and (explained := _explain(request, error)):
         return explained
+    if damage := monitor.damage():  # a blanked value fails in our code, not in SQLite
+        return _damaged(request, damage)
     return problem(request, 500, "Something broke", "This is a fault in TwitRank. The server's log has the details.")
 
 
@@ -54,7 +58,7 @@ def stale_form(request: HttpRequest, reason: str = "") -> HttpResponse:
 
 
 class PlainCauseMiddleware:
-    """Answers bad input, a full disk and a lost database with their cause."""
+    """Answers bad input, a full disk and a lost or damaged database with their cause."""
 
     def __init__(self, get_response: Callable[[HttpRequest], HttpResponse]) -> None:
         self.get_response = get_response
@@ -67,6 +71,11 @@ class PlainCauseMiddleware:
 
 
 def _explain(request: HttpRequest, error: BaseException) -> HttpResponse | None:
+    if isinstance(error, SiteRestored):
+        return problem(request, 503, "Nothing was saved", str(error))
+    if is_damage(error):
+        monitor.note(str(error))
+        return _damaged(request, str(error))
     if isinstance(error, UserError):
         return problem(request, 400, "That did not work", str(error))
     if is_unstorable(error):
@@ -77,3 +86,7 @@ def _explain(request: HttpRequest, error: BaseException) -> HttpResponse | None:
         logger.error("%s", plain_cause(error))  # it names the database's host, so only the log gets it
         return problem(request, 503, "Back in a moment", "The database did not answer. Try again shortly.")
     return None
+
+
+def _damaged(request: HttpRequest, sign: str) -> HttpResponse:
+    return problem(request, 503, "This site needs its admin", str(DamagedDatabase(sign)))

@@ -8,6 +8,21 @@ from twitrank.errors import UserError
 from twitrank.logs import without_secrets
 
 
+class DamagedDatabase(UserError):
+    def __init__(self, sign: str) -> None:
+        remedy = "Run `twitrank restore` with the latest backup: it keeps the damaged file aside."
+        super().__init__(f"The database file is damaged ({sign}). {remedy}")
+
+
+def is_damage(error: BaseException) -> bool:
+    """SQLite has met a page that is not as it wrote it."""
+    return _sqlite_error_name(error).startswith(("SQLITE_CORRUPT", "SQLITE_NOTADB"))
+
+
+def _sqlite_error_name(error: BaseException) -> str:
+    return getattr(error, "sqlite_errorname", None) or getattr(error.__cause__, "sqlite_errorname", "")
+
+
 def is_disk_full(error: BaseException) -> bool:
     if isinstance(error, OSError):
         return error.errno in (errno.ENOSPC, errno.EDQUOT, errno.EFBIG)
@@ -18,7 +33,7 @@ def is_disk_full(error: BaseException) -> bool:
 
 def is_outage(error: BaseException) -> bool:
     """The database was out of reach or busy, so the same work may succeed in a moment."""
-    if getattr(error.__cause__, "sqlite_errorname", "") == "SQLITE_ERROR":  # a wrong statement, in the same class
+    if _sqlite_error_name(error) == "SQLITE_ERROR":  # a wrong statement, in the same class
         return False
     return isinstance(error, OperationalError | InterfaceError) and not is_disk_full(error)
 
@@ -33,6 +48,8 @@ def plain_cause(error: BaseException) -> str | None:
     """None where the error is a fault in TwitRank, which needs its traceback."""
     if isinstance(error, UserError):
         return str(error)
+    if is_damage(error):
+        return str(DamagedDatabase(str(error)))
     if is_disk_full(error):
         return "The disk is full or cannot be written. What was saved before is intact: free some space and try again."
     if is_outage(error):

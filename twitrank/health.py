@@ -5,6 +5,8 @@ from django.db import Error
 from django.http import HttpRequest, HttpResponse, JsonResponse
 from django.utils import timezone
 
+from twitrank.failures import DamagedDatabase, is_damage
+from twitrank.integrity import monitor
 from twitrank.jobs.models import QUICK, Job
 from twitrank.people.access import anyone
 
@@ -13,15 +15,23 @@ _LATE = timedelta(minutes=5)
 
 @anyone
 def health(request: HttpRequest) -> HttpResponse:
-    """503 only without the database: grading and reading need neither Redis nor workers."""
+    """503 only without a sound database: grading and reading need neither Redis nor workers."""
+    if damage := monitor.damage():
+        return _damaged(damage)
     try:
         late = Job.objects.filter(queue=QUICK, next_run_at__lt=timezone.now() - _LATE).exists()
-    except Error:
+    except Error as error:
+        if is_damage(error):
+            return _damaged(str(error))
         return JsonResponse({"status": "down", "database": "down"}, status=503)
     parts = {"database": "ok", "jobs": "late" if late else "ok"}
     if settings.REDIS_URL:
         parts["redis"] = _redis_state()
     return JsonResponse({"status": "ok" if set(parts.values()) == {"ok"} else "degraded"} | parts)
+
+
+def _damaged(sign: str) -> HttpResponse:
+    return JsonResponse({"status": "down", "database": "damaged", "cause": str(DamagedDatabase(sign))}, status=503)
 
 
 def _redis_state() -> str:

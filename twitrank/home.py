@@ -2,16 +2,12 @@
 
 import os
 import secrets
-import sqlite3
-from collections.abc import Iterator
-from contextlib import ExitStack, closing, contextmanager
 from pathlib import Path
 
+from filelock import FileLock
 from platformdirs import user_data_path
 
 from twitrank.errors import UserError
-
-_LONGEST_TURN_SECONDS = 3600  # a migration of a large site
 
 
 def data_folder() -> Path:
@@ -27,30 +23,33 @@ def prepared_data_folder() -> Path:
     return folder
 
 
-@contextmanager
-def taking_turns(folder: Path) -> Iterator[None]:
-    """One process at a time. SQLite's file lock works on every system, and ends with its holder."""
-    with ExitStack() as held:
-        try:
-            lock = held.enter_context(closing(sqlite3.connect(folder / "lock", timeout=_LONGEST_TURN_SECONDS)))
-            lock.execute("PRAGMA journal_mode=OFF")  # so that it needs no disk space
-            lock.execute("BEGIN EXCLUSIVE")
-        except sqlite3.Error as error:
-            raise UserError(f"Cannot write to the data folder {folder}: {error}. Set TWITRANK_HOME.") from error
-        yield
+def folder_lock(folder: Path) -> FileLock:
+    return FileLock(folder / "lock")
 
 
 def stored_secret_key(folder: Path) -> str:
     """The folder's own key, generated on first use and readable by its owner alone."""
     path = folder / "secret-key"
     if not path.exists():
-        with taking_turns(folder):
-            if not path.exists():
-                draft = folder / "secret-key.part"
-                draft.touch(mode=0o600)
-                draft.write_text(secrets.token_urlsafe(50))
-                draft.replace(path)
+        try:
+            _generate_key(path)
+        except OSError as error:
+            raise UserError(
+                f"Cannot write to the data folder {folder}: {error.strerror}. Set TWITRANK_HOME."
+            ) from error
     return path.read_text().strip()
+
+
+def _generate_key(path: Path) -> None:
+    with folder_lock(path.parent):
+        if not path.exists():
+            draft = path.with_suffix(".part")
+            draft.touch(mode=0o600)
+            with draft.open("w") as out:
+                out.write(secrets.token_urlsafe(50))
+                out.flush()
+                os.fsync(out.fileno())  # saved secrets cannot be read without it
+            draft.replace(path)
 
 
 def last_base_url(folder: Path) -> str:

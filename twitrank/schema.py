@@ -8,7 +8,7 @@ from django.db.migrations.executor import MigrationExecutor
 
 from twitrank.errors import UserError
 from twitrank.failures import plain_cause
-from twitrank.home import taking_turns
+from twitrank.home import folder_lock
 
 _MIGRATION_LOCK = 0x7477_6974  # any number that all of TwitRank's processes agree on
 
@@ -18,7 +18,7 @@ def bring_up_to_date() -> None:
     try:
         if connection.vendor == "sqlite":
             _prepare_sqlite()
-        elif _is_behind():
+        elif is_behind():
             connection.cursor().execute("SELECT pg_advisory_lock(%s)", [_MIGRATION_LOCK])
             with closing(connection):  # which lets the next one in
                 _migrate()
@@ -28,14 +28,14 @@ def bring_up_to_date() -> None:
 
 
 def _prepare_sqlite() -> None:
-    with taking_turns(settings.HOME):  # even the first connection writes, and does not wait for another
+    with folder_lock(settings.HOME):  # even the first connection writes, and does not wait for another
         if not (file := Path(connection.settings_dict["NAME"])).exists():
-            file.touch(mode=0o600)  # it will hold password hashes and platform keys, and the folder may be shared
-        if _is_behind():
+            file.touch(mode=0o600)  # it will hold password hashes, and the folder may be shared
+        if is_behind():
             _migrate()
 
 
-def _is_behind() -> bool:
+def is_behind() -> bool:
     executor = MigrationExecutor(connection)
     loader = executor.loader
     if any(app in loader.migrated_apps for app, _ in loader.applied_migrations.keys() - loader.graph.nodes):

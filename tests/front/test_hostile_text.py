@@ -7,13 +7,12 @@ from urllib.parse import urlencode
 
 import pytest
 from defusedxml import ElementTree
-from django.apps import apps
 from django.db.models import CharField, F, TextField, Value
 from django.db.models.functions import Concat, Left
 
 from ranking.front.demo import build
 from tests.crawl import crawl
-from twitrank.backup.archive import saved_models
+from twitrank.backup.contents import saved_models
 from twitrank.posts.models import Post
 from twitrank.progress import Progress
 
@@ -24,7 +23,7 @@ NOT_FROM_USERS = {"password", "task", "key", "tokens", "code"}
 @pytest.fixture
 def hostile_site(db, admin):
     build(Progress())
-    for model in saved_models(apps):
+    for model in saved_models():
         for field in model._meta.concrete_fields:
             free_text = isinstance(field, CharField | TextField) and (field.max_length or 100) >= 100
             if free_text and field.name not in NOT_FROM_USERS:

@@ -6,7 +6,12 @@ import pytest
 from tests.site import Site
 from twitrank.backup.archive import read_manifest, read_table
 
-PLANT_KEY = "from judging.sources.models import Secret; Secret.objects.create(platform='x', keys={'k': 's3cr3t'})"
+PLANT_KEY = "from judging.sources.connections import save_keys; save_keys('x', {'bearer_token': 's3cr3t'})"
+READ_KEY = """
+from judging.sources.models import Secret
+from twitrank.core.encryption import decrypt
+print(decrypt(Secret.objects.get().keys)["bearer_token"])
+"""
 _BACKING_UP = """
 from django.conf import settings
 from twitrank.backup.restoring import restore_backup
@@ -108,9 +113,9 @@ def test_a_running_site_is_restored_and_keeps_what_it_held_in_a_file(site, train
 
 def test_keys_are_neither_saved_nor_lost(site):
     site.python(PLANT_KEY)
-    assert "s3cr3t" not in str(rows_in(site))
+    assert "sources_secret" not in rows_in(site)
     site.run("restore", site.folder / "now.zip")
-    assert site.python("from judging.sources.models import Secret; print(Secret.objects.count())") == "1\n"
+    assert site.python(READ_KEY) == "s3cr3t\n"
 
 
 def test_a_backup_from_before_a_migration_is_brought_forward(site, trained_backup):

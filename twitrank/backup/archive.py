@@ -9,25 +9,12 @@ from collections.abc import Iterable, Iterator, Sequence
 from typing import Any
 
 import msgspec
-from django.apps.registry import Apps
-from django.db.models import Model
 
 from twitrank.errors import UserError
 
 FORMAT = 1
-OWN_APPS = ("people", "jobs", "posts", "queries", "desk", "sources", "registry", "relevance", "news", "front")
-# Platform keys and one-time links stay behind, as do sessions and the secret key, which are not in these apps.
-SECRET_MODELS = ("sources.Secret", "people.Invitation")
 
 Rows = Sequence[Sequence[Any]]
-
-
-def own_models(apps: Apps) -> list[type[Model]]:
-    return [model for model in apps.get_models(include_auto_created=True) if model._meta.app_label in OWN_APPS]
-
-
-def saved_models(apps: Apps) -> list[type[Model]]:
-    return [model for model in own_models(apps) if model._meta.label not in SECRET_MODELS]
 
 
 def write_table(archive: zipfile.ZipFile, table: str, batches: Iterable[Rows]) -> int:

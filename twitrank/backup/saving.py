@@ -4,13 +4,13 @@ from contextlib import contextmanager
 from pathlib import Path
 from typing import Any
 
-from django.apps import apps
 from django.db import connection, transaction
 from django.db.migrations.loader import MigrationLoader
 from django.db.models import BinaryField, Model
 from django.utils import timezone
 
-from twitrank.backup.archive import OWN_APPS, Rows, saved_models, write_manifest, write_table
+from twitrank.backup.archive import Rows, write_manifest, write_table
+from twitrank.backup.contents import own_apps, saved_models
 from twitrank.commands import replacing
 from twitrank.progress import Progress
 from twitrank.sql import chunks
@@ -22,15 +22,19 @@ def save_backup(path: Path, progress: Progress) -> int:
     with replacing(path) as draft, _snapshot():
         draft.touch(mode=0o600)  # it holds password hashes
         with zipfile.ZipFile(draft, "w", zipfile.ZIP_DEFLATED, compresslevel=1) as archive:
-            models = saved_models(apps)
+            models = saved_models()
             for done, model in enumerate(models):
                 progress.report(done, len(models), f"Saving {model._meta.verbose_name_plural}")
                 fields = [field.attname for field in model._meta.concrete_fields]
                 count = write_table(archive, model._meta.db_table, _batches(model, fields))
                 tables[model._meta.db_table] = {"fields": fields, "rows": count}
-            migrations = {app: name for app, name in MigrationLoader(None).graph.leaf_nodes() if app in OWN_APPS}
-            write_manifest(archive, made_at=timezone.now().isoformat(), migrations=migrations, tables=tables)
+            write_manifest(archive, made_at=timezone.now().isoformat(), migrations=current_migrations(), tables=tables)
     return sum(table["rows"] for table in tables.values())
+
+
+def current_migrations() -> dict[str, str]:
+    """Each app's latest."""
+    return {app: name for app, name in MigrationLoader(None).graph.leaf_nodes() if app in own_apps()}
 
 
 def _batches(model: type[Model], fields: list[str]) -> Iterator[Rows]:

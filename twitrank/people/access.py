@@ -11,6 +11,7 @@ from django.http import HttpRequest, HttpResponseBase
 from django.utils.cache import patch_cache_control
 from django_htmx.http import HttpResponseClientRefresh
 
+from twitrank.backup.fence import fenced
 from twitrank.error_pages import problem, wants_json
 from twitrank.people.models import AccessToken, Role, User
 
@@ -41,7 +42,8 @@ def _guard(
             return response
 
         guarded.access_rule = rule  # type: ignore[attr-defined]
-        return guarded
+        # A restore may change who the caller is. What anyone may call must answer without a database too.
+        return guarded if rule == "anyone" else fenced()(guarded)
 
     return decorate
 

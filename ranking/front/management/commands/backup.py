@@ -6,6 +6,8 @@ from django.core.management.base import CommandParser
 from twitrank import commands
 from twitrank.backup.saving import save_backup
 from twitrank.errors import UserError
+from twitrank.failures import DamagedDatabase
+from twitrank.integrity import find_blanked_text
 
 
 class Command(commands.Command):
@@ -17,4 +19,7 @@ class Command(commands.Command):
     def handle(self, *args: Any, file: Path, **options: Any) -> None:
         if file.is_dir():
             raise UserError(f"{file} is a folder. Name a file, such as {file / 'site.zip'}.")
+        # Other damage either fails the backup or, in an index, does it no harm.
+        if damage := find_blanked_text():
+            raise DamagedDatabase(damage)
         self.progress.log(f"Saved {save_backup(file, self.progress):,} rows to {file}.")
