@@ -1,14 +1,13 @@
-"""What the dictionaries know about one English word, out of context."""
+"""What is known about one English word, out of context."""
 
 from functools import cache, lru_cache
-from importlib.util import find_spec
 from pathlib import Path
 from typing import NamedTuple
 
 _NEVER_NAMES = (
     "monday tuesday wednesday thursday friday saturday sunday january february march april may june july august "
     "september october november december jan feb aug sept oct nov dec i rt mt via amp breaking video watch live "
-    "update photo photos exclusive ceo tv ok lol omg icymi am pm et gmt mr mrs ms dr sen rep gov gen sir "
+    "update photo photos exclusive ceo tv ok lol omg icymi am pm et est gmt mr mrs ms dr sen rep gov gen sir "
     "president president-elect prime minister senator governor mayor judge mp mps premier deputy chief chair chairman "
     "secretary leader opinion christmas internet web covid covid-19 ebola coronavirus"
 )
@@ -30,26 +29,41 @@ class Word(NamedTuple):
 
 
 @cache
-def _tags() -> dict[str, str]:
-    """Brill's lexicon, read from TextBlob's folder, since importing TextBlob would load all of NLTK."""
-    package = find_spec("textblob")
-    assert package and package.origin
-    lines = (Path(package.origin).parent / "en" / "en-lexicon.txt").read_text("utf-8").splitlines()
-    return {fields[0]: fields[1] for fields in map(str.split, lines) if len(fields) > 1}
+def _listed_tags() -> dict[str, str]:
+    tags: dict[str, str] = {}
+    tag = ""
+    for line in Path(__file__).with_name("word_classes.txt").read_text("utf-8").splitlines():
+        if line.startswith(" "):
+            tags |= dict.fromkeys(line.split(), tag)
+        else:
+            tag = line
+    return tags
 
 
 @lru_cache(maxsize=200_000)
 def look_up(written: str) -> Word:
-    from lemminflect import getAllLemmas
+    from lemminflect import getAllLemmas  # slow to load, and web processes seldom need it
 
-    tags, lower = _tags(), written.lower()
+    lower = written.lower()
     lemmas = getAllLemmas(lower)
-    tag = tags.get(lower, "")
-    if tag.startswith("NNP"):
-        tag = ""
-    elif not tag and lemmas:
-        tag = "NN" if "NOUN" in lemmas else "VB" if "VERB" in lemmas else "JJ"
-    elif not tag and "-" in lower.strip("-") and all(part in tags for part in lower.split("-")):
+    verb = lemmas.get("VERB", ("",))[0]
+    listed = _listed_tags().get(lower, "")
+    tag = listed if listed not in ("", "NNP") else _likeliest_tag(lower, verb, lemmas)
+    if not tag and "-" in lower and all(part and look_up(part).tag for part in lower.split("-")):
         tag = "JJ"
-    known_name = tags.get(lower.capitalize(), "").startswith("NNP")
-    return Word(lower, written != lower, tag, lemmas.get("VERB", ("",))[0], known_name)
+    known_name = listed == "NNP" or bool(getAllLemmas(lower.capitalize(), "PROPN"))
+    return Word(lower, written != lower, tag, verb, known_name)
+
+
+def _likeliest_tag(word: str, verb: str, lemmas: dict[str, tuple[str, ...]]) -> str:
+    """Of a word's readings, a verb's participle or past comes first, then the noun, the adjective and the verb."""
+    if verb and word != verb and not word.endswith("s"):
+        return "VBG" if word.endswith("ing") else "VBD"
+    is_mostly_verb = _listed_tags().get(verb) == "VB"
+    if "NOUN" in lemmas and not is_mostly_verb:
+        return "NN" if word in lemmas["NOUN"][:1] else "NNS"
+    if "ADJ" in lemmas and not is_mostly_verb:
+        return "JJ"
+    if verb:
+        return "VB" if word == verb else "VBZ"
+    return "RB" if "ADV" in lemmas else ""

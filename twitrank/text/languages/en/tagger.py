@@ -14,8 +14,8 @@ _BARE_LINK = re.compile(r"\b[\w.-]{1,60}\.[a-z]{2,12}/\S*")
 _CAMEL_CASE_TAG = re.compile(r"#((?:[A-Z][a-z]+){2,})\b")
 _WORD_BREAK_IN_TAG = re.compile(r"(?<=[a-z])(?=[A-Z])")
 _SENTENCE_BREAKS = frozenset(".:!?|\"'“‘-–—[(*")
-_CLOSED_CLASSES = frozenset(["DT", "IN", "CC", "TO", "PRP", "PRP$", "MD", "WP", "WRB", "WDT", "EX", "UH", "CD", "RB"])
-_BEFORE_A_NOUN = frozenset(["DT", "PRP$", "JJ", "JJS", "POS"])
+_CLOSED_CLASSES = frozenset(["DT", "IN", "CC", "TO", "PRP", "PRP$", "MD", "WP", "UH", "CD", "RB"])
+_BEFORE_A_NOUN = frozenset(["DT", "PRP$", "JJ", "POS"])
 _AUXILIARIES = frozenset(["have", "do"])
 _LOCATIVES = frozenset(["in", "near", "across", "outside", "off"])
 _VENUE_WORDS = frozenset(
@@ -37,11 +37,14 @@ _GENERIC = frozenset(
     "government official student driver doctor teacher oil gold today news day health state bank press job more "
     "business city north south east west national new big good happy".split()
 )
-_LONGEST_NAME = 5
+_LONGEST_NAME = 5  # words
+_LONGEST_PLACE = 60  # characters
 
 
 @lru_cache(maxsize=100_000)
 def _is_place(name: str) -> bool:
+    if len(name) > _LONGEST_PLACE:
+        return False
     if name.lower() in _CONTINENTS:
         return True
     word = look_up(name)
@@ -89,13 +92,18 @@ def _opens_a_name(tokens: list[str], words: list[Word], index: int, capitals_tel
         return True
     if index and _is_place(" ".join(tokens[index - 1 : index + 1])):
         return True
-    if not word.known_name or index + 1 == len(words):
+    if index + 1 == len(words):
         return False
     following = words[index + 1]
     if following.capitalised:
-        return word.tag in ("NN", "JJ") and following.lower not in NOT_NAMES and (capitals_tell or not following.tag)
+        if word.known_name:
+            is_plausible = capitals_tell or not following.tag
+        else:  # "Red Cross", but not "Downtown Dallas"
+            is_plausible = capitals_tell and not _is_place(tokens[index + 1])
+        return is_plausible and word.tag in ("NN", "JJ") and following.lower not in NOT_NAMES
     # A singular common noun would need an article before it could be a subject: "Trump says", "Apple buys".
-    return word.tag == "NN" and word.lower not in _GENERIC and following.tag in ("VBZ", "VBD", "POS")
+    is_subject = word.tag == "NN" and following.tag in ("VBZ", "VBD", "POS")
+    return is_subject and word.known_name and word.lower not in _GENERIC
 
 
 def _named(tokens: list[str], before: str) -> Iterator[Term]:
