@@ -8,7 +8,10 @@ from twitrank.text.tokens import URL
 LONGEST = 1000  # characters; what follows is of no use to a headline or to grouping
 
 # A handle is @name on X, @name.bsky.social on Bluesky, and @name@server.social on Mastodon.
-REPOST_PREFIX = re.compile(r"(?:rt @([\w.@-]+):? )+", re.IGNORECASE)
+_HANDLE = r"@([\w.@-]{1,300})"
+REPOST_PREFIX = re.compile(rf"(?:rt {_HANDLE}:? )+", re.IGNORECASE)
+# Before another post's words, anywhere in a text. Weibo writes "//@name:".
+QUOTE_MARKER = re.compile(rf"(?:\b(?:rt|qt) |//){_HANDLE}[:：]?\s?", re.IGNORECASE)
 _BARE_RT = re.compile(r"^rt\b", re.IGNORECASE)  # as people type it, with or without a handle
 # What Weibo's apps write for a repost that adds no words.
 WEIBO_REPOST_TEXTS = ("转发微博", "轉發微博", "Repost")
