@@ -38,9 +38,6 @@ INSTALLED_APPS = [
     "django.contrib.staticfiles",
 ]
 
-# Functions that the schedule runs in a thread each, until the event that they are given is set.
-STREAMS = ["judging.sources.stream.run"]
-
 DEFAULT_AUTO_FIELD = "django.db.models.BigAutoField"
 USE_I18N = False
 USE_TZ = True
