@@ -214,3 +214,17 @@ def test_a_write_that_waited_for_a_revocation_is_refused(run):
     run(job)
     revoker.join()
     assert names() == []
+
+
+def test_a_job_that_is_woken_in_a_transaction_does_not_run_before_the_commit(monkeypatch):
+    monkeypatch.setattr(tasks, "stand_in", lambda progress: names())
+    job = enqueue(tasks.improvise, title="Work", key="work")
+    worker = threading.Thread(target=elsewhere, args=[execute, job.pk])
+    with transaction.atomic():
+        Upload.objects.create(name="new")
+        enqueue(tasks.improvise, title="Work", key="work")
+        worker.start()
+        worker.join(0.3)
+    worker.join()
+    execute(job.pk)
+    assert Job.objects.get().message == "['new']"

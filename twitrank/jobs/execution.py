@@ -18,10 +18,12 @@ from django.conf import settings
 from django.db import Error, connection, transaction
 from django.utils import timezone
 
+from twitrank.backup.fence import SiteRestored, fenced
 from twitrank.core.backoff import Backoff
+from twitrank.core.fence import fence
 from twitrank.errors import UserError
 from twitrank.failures import is_outage, plain_cause
-from twitrank.jobs.fence import ClaimLost, Fence
+from twitrank.jobs.fence import ClaimCheck, ClaimLost
 from twitrank.jobs.job_progress import Cancelled, JobProgress
 from twitrank.jobs.models import Job, State
 from twitrank.jobs.queue import RunAgain
@@ -45,18 +47,22 @@ def worker_name(pid: int) -> str:
 def execute(job_id: int) -> bool:
     """Run the job if it is due and nobody else has it. Returns whether this call did."""
     drop_broken_connection()
-    job = _claim(job_id)
-    if job is None:
-        return False
+    with suppress(SiteRestored), fenced():
+        if job := _claim(job_id):
+            _run_while_claimed(job)
+            return True
+    return False
+
+
+def _run_while_claimed(job: Job) -> None:
     progress = JobProgress(job)
-    with suppress(ClaimLost), _renewing_lease(progress), connection.execute_wrapper(Fence(job)):
+    with suppress(ClaimLost), _renewing_lease(progress), fence(ClaimCheck(job)):
         try:
             _run(job, progress)
         except (KeyboardInterrupt, SystemExit):
             drop_broken_connection()
             _end(progress, State.WAITING, "Stopped with its worker; it will go on.", again_at=timezone.now())
             raise
-    return True
 
 
 def drop_broken_connection() -> None:
@@ -128,7 +134,7 @@ def _end(progress: JobProgress, state: State, message: str, again_at: datetime |
     elif row.state == State.STOPPING:
         again_at = None
         if state == State.WAITING:
-            state = State.CANCELLED
+            state, message = State.CANCELLED, ""
         elif state == State.DONE:
             progress.log("It finished before it could be cancelled.")
     next_run_at = min(filter(None, (again_at, row.rerun_at)), default=None)

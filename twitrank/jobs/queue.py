@@ -3,7 +3,7 @@
 from datetime import datetime
 from typing import Any
 
-from django.db import IntegrityError, transaction
+from django.db import IntegrityError, connection, transaction
 from django.utils import timezone
 
 from twitrank.errors import UserError
@@ -52,7 +52,7 @@ def enqueue(
         recurring=recurring or bool(key and user is None),
     )
     while True:
-        job = Job.objects.active().filter(key=key).defer("log", "checkpoint").first() if key else None
+        job = _active_job(key) if key else None
         if job and _wake(job, asked):
             return job
         if job:
@@ -66,6 +66,13 @@ def enqueue(
         except IntegrityError:
             if not (key and Job.objects.active().filter(key=key).exists()):
                 raise
+
+
+def _active_job(key: str) -> Job | None:
+    jobs = Job.objects.active().filter(key=key).defer("log", "checkpoint")
+    if connection.in_atomic_block:  # the job must neither start nor end before it can see what the caller is writing
+        jobs = jobs.select_for_update(no_key=True)
+    return jobs.first()
 
 
 def _wake(job: Job, asked: Job) -> bool:
