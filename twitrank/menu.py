@@ -3,6 +3,7 @@ from typing import Any
 from django.conf import settings
 from django.http import HttpRequest
 
+from twitrank.jobs import status
 from twitrank.people.models import Role
 
 MAIN = [
@@ -39,4 +40,18 @@ def site(request: HttpRequest) -> dict[str, Any]:
         default="",
     )
     main, admin = ([(path, label) for needed, path, label in links if role >= needed] for links in (MAIN, ADMIN))
-    return {"menu": {"main": main, "admin": admin, "current": current}, "demo": settings.DEMO}
+    return {
+        "menu": {"main": main, "admin": admin, "current": current},
+        "demo": settings.DEMO,
+        "workers": _workers(current) if role >= Role.ADMIN else None,
+    }
+
+
+def _workers(current: str) -> dict[str, Any]:
+    """The context of jobs/_notice.html. The pages for reading and grading are spared its query."""
+    is_main_page = any(path == current for _, path, _ in MAIN)
+    return {
+        "use_redis": bool(settings.REDIS_URL),
+        "redis_down": status.redis_down.is_set(),
+        "unattended": [] if is_main_page else status.unattended_queues(),
+    }

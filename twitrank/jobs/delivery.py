@@ -5,7 +5,7 @@ import time
 from collections.abc import Sequence
 
 from django.conf import settings
-from redis import Redis
+from redis import Redis, RedisError
 from rq import Queue
 
 from twitrank.jobs.rq_worker import receive
@@ -18,7 +18,15 @@ def connect() -> Redis:
     return Redis.from_url(settings.REDIS_URL, socket_connect_timeout=2, socket_timeout=2)
 
 
-class Courier:
+def redis_answers() -> bool:
+    try:
+        with connect() as redis:
+            return bool(redis.ping())
+    except RedisError:
+        return False
+
+
+class Dispatcher:
     def __init__(self) -> None:
         self._redis = connect()
         self._sent_at: dict[tuple[int, object], float] = {}

@@ -33,11 +33,11 @@ class Schedule:
         self.start_workers = start_workers
         self.workers: dict[Child, str] = {}
         self._started_at = dict.fromkeys(QUEUES, float("-inf"))
-        self._courier = None
+        self._dispatcher = None
         if settings.REDIS_URL:
-            from twitrank.jobs.delivery import Courier  # RQ is loaded only where it is used
+            from twitrank.jobs.delivery import Dispatcher  # RQ is loaded only where it is used
 
-            self._courier = Courier()
+            self._dispatcher = Dispatcher()
 
     def run(self, stop: threading.Event) -> None:
         while not stop.wait(_TICK_SECONDS):
@@ -46,8 +46,8 @@ class Schedule:
     def tick(self) -> None:
         self.bury_workers()
         due = list(Job.objects.due().values_list("pk", "queue", "next_run_at"))
-        if self._courier:
-            self._courier.deliver(due)
+        if self._dispatcher:
+            self._dispatcher.deliver(due)
         if self.start_workers:
             for _, queue, due_at in due:
                 self._staff(queue, overdue=due_at is not None and timezone.now() - due_at > _PATIENCE)

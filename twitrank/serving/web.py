@@ -9,6 +9,7 @@ from django.conf import settings
 from django.core.wsgi import get_wsgi_application
 
 from twitrank.errors import UserError
+from twitrank.jobs.status import watch_redis
 from twitrank.jobs.uploads import MAX_UPLOAD_BYTES
 from twitrank.serving.children import Child, start_child
 
@@ -25,6 +26,7 @@ def listen(host: str, port: int) -> socket.socket:
 
 def serve_pages(listener: socket.socket) -> None:
     """Returns on Ctrl-C or SIGTERM."""
+    watch_redis()
     proxy: dict[str, Any] = {}
     if settings.TRUSTED_PROXY:
         proxy = {"trusted_proxy": settings.TRUSTED_PROXY, "trusted_proxy_headers": "x-forwarded-for"}
