@@ -1,13 +1,13 @@
-"""The live news model, applied to newborn posts."""
+"""The live news model, applied to posts as they were when written."""
 
 from collections import defaultdict
 from collections.abc import Sequence
 
-from ranking.news.methods.ensemble import NaiveBayes
+from ranking.learning.learners.naive_bayes import NaiveBayes
 from ranking.news.methods.model import LanguageModel, Verdict
 from ranking.news.models import Expert
 from ranking.registry.models import ModelVersion
-from ranking.registry.versions import arrays_of, load_live
+from ranking.registry.versions import load_live
 from twitrank.posts.record import PostRecord
 from twitrank.text.languages import guess_language
 
@@ -16,10 +16,10 @@ __all__ = ["Scorer", "Verdict", "live_scorer"]
 
 class Scorer:
     def __init__(self, version: ModelVersion) -> None:
-        arrays = arrays_of(version)
+        saved = version.read_model()["languages"]
         self.version: int = version.pk
         self.languages: list[str] = version.parameters["languages"]
-        self.trained = {language: LanguageModel.from_arrays(arrays, language) for language in self.languages}
+        self.trained = {language: LanguageModel.load(language, saved[language]) for language in self.languages}
         self.models = dict(self.trained)
         self._later_posts: dict[int, int] = {}
 
@@ -31,7 +31,7 @@ class Scorer:
         ]
         members: dict[str, dict[int, NaiveBayes]] = defaultdict(dict)
         for expert in experts.filter(pk__in=changed):
-            as_trained = self.trained[expert.language].panel.ensemble.members[expert.place]
+            as_trained = self.trained[expert.language].experts.ensemble.members[expert.place]
             members[expert.language][expert.place] = as_trained + NaiveBayes.from_bytes(expert.lesson)
             self._later_posts[expert.pk] = expert.later_posts
         for language, replacements in members.items():
@@ -39,14 +39,14 @@ class Scorer:
 
     def score(self, records: Sequence[PostRecord]) -> list[Verdict | None]:
         """None for a post in a language that has no model. A post's own counts are never read."""
-        places = defaultdict(list)
-        for place, record in enumerate(records):
-            places[guess_language(record.text, record.language)].append(place)
+        indices = defaultdict(list)
+        for index, record in enumerate(records):
+            indices[guess_language(record.text, record.language)].append(index)
         verdicts: dict[int, Verdict] = {}
-        for language in places.keys() & self.models.keys():
-            found = self.models[language].verdicts([records[place] for place in places[language]])
-            verdicts.update(zip(places[language], found, strict=True))
-        return [verdicts.get(place) for place in range(len(records))]
+        for language in indices.keys() & self.models.keys():
+            found = self.models[language].predict([records[index] for index in indices[language]])
+            verdicts.update(zip(indices[language], found, strict=True))
+        return [verdicts.get(index) for index in range(len(records))]
 
 
 def live_scorer() -> Scorer | None:

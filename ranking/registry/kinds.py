@@ -3,6 +3,8 @@
 from importlib.util import find_spec
 from typing import NamedTuple
 
+from ranking.learning.encoder import FULL_EXTRA
+
 
 class Method(NamedTuple):
     name: str
@@ -30,7 +32,7 @@ RANKER = Kind(
     "relevance:report",
     (
         Method("logistic", "Logistic (default)"),
-        Method("boosted", "Boosted", needs=("lightgbm", "onnxruntime")),
+        Method("boosted", "Boosted", needs=FULL_EXTRA),
         Method("published", "Published (nine signals)"),
     ),
     fallback="the starter coefficients",

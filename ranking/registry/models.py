@@ -2,6 +2,7 @@ from django.db import models
 from django.urls import reverse
 from django.utils import timezone
 
+from ranking.learning.model_format import Saved, from_bytes
 from ranking.registry.kinds import KINDS
 
 
@@ -16,8 +17,8 @@ class ModelVersion(models.Model):
     went_live_at = models.DateTimeField(null=True)  # the last time, if ever
     trained_on = models.JSONField(default=dict)
     report = models.JSONField(default=dict)
-    parameters = models.JSONField(default=dict)
-    arrays = models.BinaryField(default=bytes)
+    parameters = models.JSONField(default=dict)  # what is asked of it without loading it
+    arrays = models.BinaryField(default=bytes)  # the model, in the format of `ranking.learning.model_format`
 
     class Meta:
         constraints = [models.UniqueConstraint(fields=["kind"], condition=models.Q(live=True), name="one_live_a_kind")]
@@ -27,6 +28,9 @@ class ModelVersion(models.Model):
 
     def get_absolute_url(self) -> str:
         return reverse(KINDS[self.kind].report_page, args=[self.pk])
+
+    def read_model(self) -> Saved:
+        return from_bytes(self.arrays)
 
     @property
     def data_summary(self) -> str:

@@ -1,14 +1,13 @@
 """Saving trained models, choosing the live one, and loading it."""
 
-import io
-from collections.abc import Callable, Mapping
+from collections.abc import Callable
 from typing import Any, TypeVar
 
-import numpy as np
 from django.db import transaction
 from django.db.models import QuerySet
 from django.utils import timezone
 
+from ranking.learning.model_format import Saved, to_bytes
 from ranking.registry.models import ModelVersion
 from ranking.registry.signals import model_went_live
 from twitrank.errors import UserError
@@ -24,11 +23,9 @@ def versions_of(kind: str) -> QuerySet[ModelVersion]:
     return ModelVersion.objects.filter(kind=kind).defer("arrays", "parameters", "report").order_by("-pk")
 
 
-def save_version(kind: str, method: str, *, arrays: Mapping[str, Any], **fields: Any) -> ModelVersion:
+def save_version(kind: str, method: str, *, model: Saved, **fields: Any) -> ModelVersion:
     """`fields` are `parameters`, `trained_on`, `report` and `automatic`."""
-    packed = io.BytesIO()
-    np.savez_compressed(packed, allow_pickle=False, **arrays)
-    version = ModelVersion.objects.create(kind=kind, method=method, arrays=packed.getvalue(), **fields)
+    version = ModelVersion.objects.create(kind=kind, method=method, arrays=to_bytes(model), **fields)
     if version.automatic:
         _drop_old_automatic(kind)
     return version
@@ -38,10 +35,6 @@ def _drop_old_automatic(kind: str) -> None:
     old = list(versions_of(kind).filter(automatic=True).values_list("pk", flat=True)[KEPT_AUTOMATIC:])
     way_back = previous_live(kind)
     versions_of(kind).filter(pk__in=old, live=False).exclude(pk=way_back.pk if way_back else 0).delete()
-
-
-def arrays_of(version: ModelVersion) -> dict[str, np.ndarray]:
-    return dict(np.load(io.BytesIO(version.arrays), allow_pickle=False))
 
 
 @transaction.atomic

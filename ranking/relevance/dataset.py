@@ -9,12 +9,12 @@ from django.db.models import Exists, OuterRef, QuerySet
 from judging.desk.grades import candidates_of
 from judging.queries.models import Candidate, Query
 from judging.queries.models.candidate import COUNTS
-from ranking.relevance.encoder import load_encoder
-from ranking.relevance.live import POST_FIELDS, pool_of
+from ranking.learning.encoder import load_encoder
+from ranking.relevance.live import POST_FIELDS, candidate_set
 from ranking.relevance.methods.examples import UNGRADED, Example
 from ranking.relevance.methods.records import PostRow, QueryContext
 from ranking.relevance.methods.signals import compute_signals
-from ranking.relevance.methods.signals.pool import Pool
+from ranking.relevance.methods.signals.candidates import CandidateSet
 from ranking.relevance.vectors import compute_vectors, meaning_of
 from twitrank.posts.models import Post
 from twitrank.progress import Progress
@@ -24,10 +24,10 @@ _POST_COLUMNS = ["post" if name == "pk" else name if name in COUNTS else f"post_
 _TEXTS_FOR_SPELLINGS = 20_000
 
 
-class CandidateList(NamedTuple):
+class StoredCandidates(NamedTuple):
     """A query's candidates, newest first, without those that their authors deleted."""
 
-    pool: Pool
+    candidates: CandidateSet
     ids: np.ndarray
     grades: np.ndarray
     copy_keys: np.ndarray
@@ -37,13 +37,15 @@ def context_of(query: Query) -> QueryContext:
     return QueryContext(query.words, place=query.place, event_time=query.event_time, query_time=query.query_time)
 
 
-def candidate_list(query: Query) -> CandidateList:
-    candidates = Candidate.objects.filter(query=query, erased=False).order_by("-post")
-    rows = list(candidates.values_list("pk", "grade", "copy_key", *_POST_COLUMNS))
-    numbers = np.array([(row[0], UNGRADED if row[1] is None else row[1], row[2]) for row in rows], np.int64)
-    return CandidateList(
-        pool_of(context_of(query), [PostRow._make(row[3:]) for row in rows]), *numbers.reshape(-1, 3).T
-    )
+def candidate_list(query: Query) -> StoredCandidates:
+    rows = Candidate.objects.filter(query=query, erased=False).order_by("-post")
+    ids, grades, copy_keys, posts = [], [], [], []
+    for key, grade, copy_key, *post in rows.values_list("pk", "grade", "copy_key", *_POST_COLUMNS):
+        ids.append(key)
+        grades.append(UNGRADED if grade is None else grade)
+        copy_keys.append(copy_key)
+        posts.append(PostRow._make(post))
+    return StoredCandidates(candidate_set(context_of(query), posts), *np.array([ids, grades, copy_keys], np.int64))
 
 
 def graded_queries() -> QuerySet[Query]:
@@ -60,11 +62,13 @@ def each_example(queries: QuerySet[Query], progress: Progress, encoder: str = ""
     listed = list(queries.order_by("pk"))
     for done, query in enumerate(listed):
         progress.report(done, len(listed), "Computing signals")
-        pool, ids, grades, copy_keys = candidate_list(query)
-        if pool.size:
-            keys = [post.pk for post in pool.posts]
-            signals = compute_signals(pool).with_meaning(meaning_of(query.words, keys, encoder) if encoder else None)
-            yield Example(query.pk, query.code, pool.query, signals, grades, ids, copy_keys)
+        candidates, ids, grades, copy_keys = candidate_list(query)
+        if candidates.size:
+            keys = [post.pk for post in candidates.posts]
+            signals = compute_signals(candidates).with_meaning(
+                meaning_of(query.words, keys, encoder) if encoder else None
+            )
+            yield Example(query.pk, query.code, candidates.query, signals, grades, ids, copy_keys)
 
 
 def graded_texts(examples: Sequence[Example]) -> list[str]:

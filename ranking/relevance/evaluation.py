@@ -10,7 +10,7 @@ from django.conf import settings
 from judging.desk.grades import has_model_labels
 from ranking.relevance.dataset import each_example, graded_queries, graded_texts
 from ranking.relevance.methods.comparison import Comparison
-from ranking.relevance.methods.explaining import group_weights, telling_words
+from ranking.relevance.methods.explanations import group_weights, telling_words
 from ranking.relevance.methods.metrics import MEASURES
 from ranking.relevance.methods.rankers import METHODS, BoostedRanker, LogisticRanker, fit_ranker
 from ranking.relevance.methods.rankers.base import Ranker
@@ -31,7 +31,7 @@ class Experiment:
         self.encoder = settings.ENCODER if method == "boosted" else ""
         self.graded = list(each_example(graded_queries(), progress, self.encoder))
         # Only these can tell a good order from a bad one, so only these are measured.
-        self.examples = [example for example in self.graded if example.teaches]
+        self.examples = [example for example in self.graded if example.has_varied_grades]
         self.starter = starter_for(example.query for example in self.graded)
         self.too_few = why_too_few(self.examples)
         self.splits: Sequence[Split] = [split_by_query(self.examples)]

@@ -35,10 +35,10 @@ def splits_of(folds: Folds, examples: Sequence[Example]) -> list[Split]:
     for name, fold_of in folds.items():
         which = f"Split {name}" if name else "The folds file"
         rounds = defaultdict(list)
-        for place, example in enumerate(examples):
+        for index, example in enumerate(examples):
             if example.code not in fold_of:
                 raise UserError(f"{which} has no fold for the graded query {example.code}.")
-            rounds[fold_of[example.code]].append(place)
+            rounds[fold_of[example.code]].append(index)
         if len(rounds) < 2:
             raise UserError(f"{which} has all the graded queries in one fold, which leaves nothing to train on.")
         splits.append(list(rounds.values()))

@@ -6,8 +6,8 @@ from typing import Any
 
 import numpy as np
 
+from ranking.learning.model_format import Saved
 from ranking.registry.models import ModelVersion
-from ranking.registry.versions import arrays_of
 from ranking.relevance.evaluation import Experiment
 from ranking.relevance.live import LiveModel
 from ranking.relevance.methods.examples import UNGRADED, Example
@@ -16,22 +16,27 @@ from ranking.relevance.methods.rankers.base import Ranker
 from ranking.relevance.methods.validation import ndcg_by_query, out_of_fold, why_too_few
 
 
-def grades_as_arrays(examples: Sequence[Example]) -> dict[str, np.ndarray]:
+def save_grades(examples: Sequence[Example]) -> Saved:
     """What a version keeps of its grades, so that it can later be trained again without any one query."""
     ids = np.concatenate([example.candidate_ids[example.graded] for example in examples])
     grades = np.concatenate([example.grades[example.graded] for example in examples])
-    return {"graded_id_steps": np.diff(np.sort(ids), prepend=0), "grades": grades[np.argsort(ids)].astype(np.int8)}
+    return {"id_steps": np.diff(np.sort(ids), prepend=0), "grades": grades[np.argsort(ids)].astype(np.int8)}
+
+
+def _load_grades(saved: Saved) -> dict[int, int]:
+    """By candidate."""
+    return dict(zip(np.cumsum(saved["id_steps"]).tolist(), saved["grades"].tolist(), strict=True))
 
 
 def compare_with_live(experiment: Experiment, live: LiveModel) -> dict[str, Any]:
     """Mean nDCG@10 by today's grades. The challenger's scores are those of its cross-validation."""
     rival = "the live model" if live.version else "the starter coefficients"
     incumbent = {} if experiment.too_few else _incumbent_scores(experiment, live)
-    examples = [experiment.examples[place] for place in incumbent]
+    examples = [experiment.examples[index] for index in incumbent]
     if why_too_few(examples):
         reason = f"Too few graded queries could be held out to compare it with {rival}."
         return {"queries": len(examples), "challenger": None, "live": None, "passed": False, "reason": reason}
-    challenger = [experiment.comparison.scores["model"][0][place] for place in incumbent]
+    challenger = [experiment.comparison.scores["model"][0][index] for index in incumbent]
     new, old = (float(ndcg_by_query(examples, scores).mean()) for scores in (challenger, list(incumbent.values())))
     passed = new >= old - 1e-9
     reason = (
@@ -42,15 +47,14 @@ def compare_with_live(experiment: Experiment, live: LiveModel) -> dict[str, Any]
 
 
 def _incumbent_scores(experiment: Experiment, live: LiveModel) -> dict[int, np.ndarray]:
-    """By the example's place. Queries new to the live model are scored by it.
+    """By the example's index. Queries new to the live model are scored by it.
 
     Its own queries would flatter it, so they are scored by the same method, trained on the grades that it had then,
     in the challenger's folds. Queries that only a starter saw cannot be held out at all.
     """
     examples, scores = experiment.examples, {}
     if live.version and any(example.query_id in live.query_ids for example in examples):
-        arrays = arrays_of(ModelVersion.objects.get(pk=live.version))
-        then = dict(zip(np.cumsum(arrays["graded_id_steps"]).tolist(), arrays["grades"].tolist(), strict=True))
+        then = _load_grades(ModelVersion.objects.get(pk=live.version).read_model()["trained_on"])
         earlier = [
             replace(example, grades=np.array([then.get(key, UNGRADED) for key in example.candidate_ids.tolist()]))
             for example in examples
@@ -61,8 +65,8 @@ def _incumbent_scores(experiment: Experiment, live: LiveModel) -> dict[int, np.n
             return fit_ranker(live.ranker.method, training, experiment.starter.ranker)
 
         refitted = out_of_fold(earlier, experiment.splits[0], refit)
-        scores = {place: refitted[place] for place, each in enumerate(examples) if each.query_id in live.query_ids}
-    for place, example in enumerate(examples):
+        scores = {index: refitted[index] for index, each in enumerate(examples) if each.query_id in live.query_ids}
+    for index, example in enumerate(examples):
         if not live.has_seen(example.query_id, example.query):
-            scores[place] = live.ranker.scores(example.signals)
+            scores[index] = live.ranker.scores(example.signals)
     return scores

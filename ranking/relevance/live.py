@@ -10,19 +10,19 @@ import numpy as np
 
 from ranking.registry.kinds import RANKER
 from ranking.registry.models import ModelVersion
-from ranking.registry.versions import arrays_of, load_live
-from ranking.relevance.methods.explaining import Reason, Reasons
+from ranking.registry.versions import load_live
+from ranking.relevance.methods.explanations import Reason, Reasons
 from ranking.relevance.methods.rankers import load_ranker
-from ranking.relevance.methods.rankers.base import Ranker, Saved
-from ranking.relevance.methods.records import Corpus, PostRow, QueryContext
+from ranking.relevance.methods.rankers.base import Ranker
+from ranking.relevance.methods.records import PostRow, QueryContext, TermCounts
 from ranking.relevance.methods.signals import Signals, compute_signals
-from ranking.relevance.methods.signals.pool import Pool
+from ranking.relevance.methods.signals.candidates import CandidateSet
 from ranking.relevance.starters import current_starter
 from ranking.relevance.vectors import meaning_of
 from twitrank.errors import UserError
 from twitrank.posts.frequencies import Frequencies, corpus_frequencies
 
-__all__ = ["POST_FIELDS", "LiveModel", "QueryContext", "Ranking", "Reason", "live_model", "pool_of", "rank"]
+__all__ = ["POST_FIELDS", "LiveModel", "QueryContext", "Ranking", "Reason", "candidate_set", "live_model", "rank"]
 
 POST_FIELDS = PostRow._fields
 
@@ -38,20 +38,20 @@ class LiveModel:
     @classmethod
     def of(cls, version: ModelVersion) -> "LiveModel":
         parameters = version.parameters
-        ranker = load_ranker(version.method, Saved(parameters, arrays_of(version)))
+        ranker = load_ranker(version.method, version.read_model()["ranker"])
         seen, query_ids = frozenset(parameters["seen"]), frozenset(parameters["query_ids"])
         return cls(ranker, seen, version.pk, query_ids, parameters["encoder"])
 
     def has_seen(self, query_id: int, query: QueryContext) -> bool:
         return query_id in self.query_ids or query.fingerprint in self.seen
 
-    def signals(self, pool: Pool) -> Signals:
-        signals = compute_signals(pool)
+    def signals(self, candidates: CandidateSet) -> Signals:
+        signals = compute_signals(candidates)
         if self.encoder:
             # On a machine without the encoder, a boosted model ranks by its logistic part.
             with suppress(UserError):
-                keys = [post.pk for post in pool.posts]
-                return signals.with_meaning(meaning_of(pool.query.words, keys, self.encoder))
+                keys = [post.pk for post in candidates.posts]
+                return signals.with_meaning(meaning_of(candidates.query.words, keys, self.encoder))
         return signals
 
 
@@ -59,29 +59,29 @@ def live_model() -> LiveModel:
     return load_live(RANKER.key, LiveModel.of) or LiveModel(*current_starter())
 
 
-def pool_of(query: QueryContext, posts: Sequence[Any]) -> Pool:
-    return Pool(query, posts, _corpus(corpus_frequencies()))
+def candidate_set(query: QueryContext, posts: Sequence[Any]) -> CandidateSet:
+    return CandidateSet(query, posts, _term_counts(corpus_frequencies()))
 
 
 @lru_cache(maxsize=1)
-def _corpus(frequencies: Frequencies) -> Corpus:
-    return Corpus.of(frequencies.total // frequencies.stride, frequencies.sample)
+def _term_counts(frequencies: Frequencies) -> TermCounts:
+    return TermCounts.of(frequencies.total // frequencies.stride, frequencies.sample)
 
 
 class Ranking:
-    """`scores` are in the order of the posts. `order` has their places, best first and newest first among equals."""
+    """`scores` are in the order of the posts. `order` has their indices, best first and newest first among equals."""
 
-    def __init__(self, model: LiveModel, pool: Pool) -> None:
+    def __init__(self, model: LiveModel, candidates: CandidateSet) -> None:
         self.version, self.method, self._ranker = model.version, model.ranker.method, model.ranker
         self.scores = np.zeros(0)
-        if pool.size:
-            self.signals = model.signals(pool)
+        if candidates.size:
+            self.signals = model.signals(candidates)
             self.scores = model.ranker.scores(self.signals)
-        self.order = np.lexsort((-np.array([post.pk for post in pool.posts], np.int64), -self.scores))
+        self.order = np.lexsort((-np.array([post.pk for post in candidates.posts], np.int64), -self.scores))
 
-    def reasons(self, place: int, most: int = 4) -> list[Reason]:
+    def reasons(self, index: int, most: int = 4) -> list[Reason]:
         """What most lifts or lowers a post against the average of the others, largest first."""
-        return self._reasons.of(place, most)
+        return self._reasons.of(index, most)
 
     @cached_property
     def _reasons(self) -> Reasons:
@@ -90,4 +90,4 @@ class Ranking:
 
 def rank(query: QueryContext, posts: Sequence[Any]) -> Ranking:
     """`posts` are any objects with the attributes in POST_FIELDS. They are judged against each other, so pass all."""
-    return Ranking(live_model(), pool_of(query, posts))
+    return Ranking(live_model(), candidate_set(query, posts))

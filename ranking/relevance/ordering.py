@@ -47,11 +47,11 @@ def reorder_all(progress: Progress) -> None:
 @lru_cache(maxsize=8)
 def _prepare(query: Query, _inputs: Hashable) -> tuple[np.ndarray, SmartOrder | None]:
     """The part that no grade changes, kept for as long as `_inputs` stay the same."""
-    pool, ids, _, copy_keys = candidate_list(query)
-    if not pool.size:
+    candidate_set, ids, _, copy_keys = candidate_list(query)
+    if not candidate_set.size:
         return ids, None
     model = live_model()
     if model.ranker.method == "published":  # its expected grades are no log-odds, and it hardly reads the text
         model = LiveModel(*current_starter())
-    signals = model.signals(pool)
-    return ids, SmartOrder(pool, signals, model.ranker.scores(signals), copy_keys, query.seed)
+    signals = model.signals(candidate_set)
+    return ids, SmartOrder(candidate_set, signals, model.ranker.scores(signals), copy_keys, query.seed)

@@ -1,22 +1,19 @@
 """The coefficients that rank before the first grade, and that training starts from.
 
-A starter is a folder: `parameters.json` has the signal weights and a fingerprint of each query that it learned from,
-and `words.npz` has the word weights, by hash.
+A starter is a saved model in a folder: `parameters.json` has the signal weights and a fingerprint of each query that
+it learned from, and `words.npz` has the word weights, by hash.
 """
 
-import json
 from collections.abc import Iterable
 from functools import cache
 from pathlib import Path
 from typing import NamedTuple
-from zipfile import BadZipFile
 
-import numpy as np
 from django.conf import settings
 
+from ranking.learning.model_format import UnreadableModel, from_files, reading, to_files
 from ranking.relevance.methods.rankers import LogisticRanker
-from ranking.relevance.methods.rankers.base import Saved
-from ranking.relevance.methods.rankers.wording import strongest
+from ranking.relevance.methods.rankers.word_weights import strongest
 from ranking.relevance.methods.records import QueryContext
 from twitrank.errors import UserError
 
@@ -49,21 +46,23 @@ def starter_for(queries: Iterable[QueryContext]) -> Starter:
 @cache
 def _read(folder: Path) -> Starter:
     try:
-        parameters = json.loads((folder / _PARAMETERS).read_bytes())
-        ranker = LogisticRanker.load(Saved(parameters, dict(np.load(folder / _WORDS, allow_pickle=False))))
-        return Starter(ranker, frozenset(parameters["seen"].split()))
-    except (OSError, ValueError, KeyError, TypeError, BadZipFile) as error:
+        saved = from_files((folder / _PARAMETERS).read_bytes(), (folder / _WORDS).read_bytes())
+        with reading():
+            return Starter(LogisticRanker.load(saved), frozenset(saved["seen"].split()))
+    except OSError as error:
         raise UserError(f"{folder} is not a folder that `twitrank starter` wrote: {error}") from error
+    except UnreadableModel as error:
+        raise UserError(f"The starter in {folder} cannot be read: {error.cause}.") from error
 
 
 def write_starter(folder: Path, ranker: LogisticRanker, queries: Iterable[QueryContext]) -> None:
     from twitrank.commands import replacing  # which web processes need not load
 
-    parameters, arrays = LogisticRanker(ranker.weights.round(4), strongest(ranker.words, _MOST_WORDS)).save()
+    compact = LogisticRanker(ranker.weights.round(4), strongest(ranker.words, _MOST_WORDS))
     seen = " ".join(sorted(query.fingerprint for query in queries))
-    weights = ",\n".join(f"    {json.dumps(name)}: {json.dumps(pair)}" for name, pair in parameters["weights"].items())
+    document, arrays = to_files(compact.save() | {"seen": seen})
     folder.mkdir(parents=True, exist_ok=True)
-    with replacing(folder / _PARAMETERS) as text, replacing(folder / _WORDS) as binary, binary.open("wb") as out:
-        text.write_text(f'{{\n  "weights": {{\n{weights}\n  }},\n  "seen": "{seen}"\n}}\n', encoding="utf-8")
-        np.savez_compressed(out, allow_pickle=False, **arrays)
+    with replacing(folder / _PARAMETERS) as parameters, replacing(folder / _WORDS) as words:
+        parameters.write_bytes(document)
+        words.write_bytes(arrays)
     _read.cache_clear()

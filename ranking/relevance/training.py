@@ -6,7 +6,7 @@ from ranking.registry.kinds import RANKER
 from ranking.registry.models import ModelVersion
 from ranking.registry.versions import make_live, save_version
 from ranking.relevance.evaluation import Experiment
-from ranking.relevance.held_out import compare_with_live, grades_as_arrays
+from ranking.relevance.held_out import compare_with_live, save_grades
 from ranking.relevance.live import live_model
 from ranking.relevance.summary import summary_lines
 from twitrank.progress import Progress
@@ -42,8 +42,7 @@ def _save(experiment: Experiment, report: dict[str, Any], *, automatic: bool = F
     experiment.progress.report(1, 1, "Saving the model")  # a cancelled job stops here at the latest
     examples = experiment.examples
     inherited = frozenset() if experiment.method == "published" else experiment.starter.seen
-    parameters, arrays = experiment.ranker.save()
-    parameters |= {
+    parameters = {
         "encoder": experiment.encoder,
         "query_ids": [example.query_id for example in examples],
         "seen": sorted(inherited | {example.query.fingerprint for example in examples}),
@@ -51,7 +50,7 @@ def _save(experiment: Experiment, report: dict[str, Any], *, automatic: bool = F
     return save_version(
         RANKER.key,
         experiment.method,
-        arrays=arrays | grades_as_arrays(examples),
+        model={"ranker": experiment.ranker.save(), "trained_on": save_grades(examples)},
         parameters=parameters,
         trained_on={name: report["data"][name] for name in ("grades", "queries")},
         report=report,

@@ -1,6 +1,5 @@
 """Sentence vectors of English posts: computed once, in a job, and stored."""
 
-import re
 import zlib
 from collections.abc import Sequence
 
@@ -8,21 +7,20 @@ import numpy as np
 from django.db import transaction
 from django.db.models import QuerySet
 
-from ranking.relevance.encoder import load_encoder
-from ranking.relevance.methods.signals.pool import link_words
+from ranking.learning.encoder import load_encoder
+from ranking.relevance.methods.signals.candidates import link_words
 from ranking.relevance.methods.signals.semantic import Meaning
 from ranking.relevance.models import PostVector
 from twitrank.posts.models import Post
 from twitrank.progress import Progress
-from twitrank.sql import chunks, marks, select
+from twitrank.sql import chunks
 from twitrank.text.languages import guess_language
-from twitrank.text.markup import plain_text
+from twitrank.text.markup import as_sentence
 
 _LANGUAGE = "en"
 _POSTS_A_STEP = 2000
 _ROWS_A_TRANSACTION = 250
 _KEYS_A_QUERY = 5000
-_MARKUP = re.compile(r"^rt\b|@\w+:?|#", re.IGNORECASE)
 
 
 def compute_vectors(posts: QuerySet[Post], encoder: str, progress: Progress, most: int | None = None) -> int:
@@ -34,7 +32,7 @@ def compute_vectors(posts: QuerySet[Post], encoder: str, progress: Progress, mos
         progress.report(step * _POSTS_A_STEP, len(keys), "Computing sentence vectors")
         rows = list(Post.objects.filter(pk__in=some).values_list("pk", "text", "link"))
         if rows:
-            texts = [f"{_MARKUP.sub(' ', plain_text(text))} {link_words(link)}" for _, text, link in rows]
+            texts = [f"{as_sentence(text)} {link_words(link)}" for _, text, link in rows]
             vectors = load_encoder(encoder, download=True).encode(texts)
             packed = (vectors * 127 / abs(vectors).max(axis=1, keepdims=True)).round().astype(np.int8)
             for batch in chunks(zip(rows, packed, strict=True), _ROWS_A_TRANSACTION):
@@ -65,8 +63,9 @@ def meaning_of(words: str, keys: Sequence[int], encoder: str) -> Meaning | None:
         return None
     stored: dict[int, bytes] = {}
     for some in chunks(keys, _KEYS_A_QUERY):
-        sql = f'SELECT post_id, "values" FROM relevance_postvector WHERE encoder = %s AND post_id IN ({marks(some)})'
-        stored.update(select(sql, [_checksum(encoder), *some]))
+        stored.update(
+            PostVector.objects.filter(encoder=_checksum(encoder), post__in=some).values_list("post", "values")
+        )
     if not stored:
         return None
     query = load_encoder(encoder, download=False).encode([words])[0]

@@ -29,16 +29,17 @@ def seconds(action):
     return time.perf_counter() - started
 
 texts = list(Post.objects.filter(language="en").order_by("-pk").values_list("text", flat=True)[:500])
-panel = live_scorer().models["en"].panel
-vote = lambda text: panel.vote(Posts.newborn("en", [PostRecord(text=text)]))
+experts = live_scorer().models["en"].experts
+vote = lambda text: experts.vote(Posts.from_records("en", [PostRecord(text=text)]))
 vote(texts[0])
 one_post = statistics.median(seconds(lambda: vote(text)) for text in texts)
 
 account = Expert.objects.filter(version__live=True).first().account
 store(PostRecord(text=text, platform="x", author=account.handle, created_at=timezone.now()) for text in texts[:100])
-update = seconds(lambda: (update_experts(Progress()), live_scorer().models["en"].panel.vote(Posts.newborn("en", []))))
+no_posts = Posts.from_records("en", [])
+update = seconds(lambda: (update_experts(Progress()), live_scorer().models["en"].experts.vote(no_posts)))
 assert Expert.objects.get(version__live=True, account=account).later_posts == 100
-print(json.dumps({"experts": len(panel.ensemble.members), "one_post": one_post, "update": update}))
+print(json.dumps({"experts": len(experts.ensemble.members), "one_post": one_post, "update": update}))
 """
 
 

@@ -28,7 +28,7 @@ class Newsroom:
     languages = ("en", "zh")
 
     def go_live(self):
-        version = save_version("news", "default", arrays={})
+        version = save_version("news", "default", model={})
         self.version = version.pk
         make_live(version)
 

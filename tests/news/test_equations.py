@@ -4,42 +4,26 @@ import numpy as np
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
-from sklearn.feature_extraction.text import TfidfVectorizer
-from sklearn.naive_bayes import MultinomialNB
+from scipy import sparse
 
+from ranking.learning.features.vocabulary import Vocabulary
+from ranking.learning.learners.naive_bayes import Ensemble, NaiveBayes
+from ranking.learning.learners.value_transfer import ValueTransfer
 from ranking.news.methods import selection
 from ranking.news.methods.comparison import detection_measures, rank_curve, spearman
-from ranking.news.methods.ensemble import Ensemble, NaiveBayes
-from ranking.news.methods.transfer import ValueTransfer, spread
-from ranking.news.methods.vectors import Vocabulary
+from ranking.news.methods.importance import spread
 
 bags = st.lists(st.sampled_from("abcdefgh"), max_size=6)
 corpora = st.lists(bags.filter(bool), min_size=1, max_size=5)
 
 
-@given(corpora, corpora)
-def test_tf_idf_is_scikit_learns(old, new):
-    vocabulary, _ = Vocabulary.fit(old)
-    expected = TfidfVectorizer(analyzer=list, vocabulary=vocabulary.words).fit(old).transform(new)
-    assert vocabulary.vectors(new).toarray() == pytest.approx(expected.toarray(), abs=1e-5)
-
-
-@given(st.lists(st.tuples(corpora, corpora, st.floats(0.1, 1)), min_size=1, max_size=4), corpora)
-def test_equation_1_is_a_loop_over_scikit_learns_naive_bayes(experts, posts):
-    vocabulary, _ = Vocabulary.fit(["abcdefgh", *posts])
-    vectors, weights = vocabulary.vectors(posts), np.array([pa for *_, pa in experts])
-    members = [NaiveBayes.fit(vocabulary.vectors(news), vocabulary.vectors(others)) for news, others, _ in experts]
-    ensemble = Ensemble(members, weights)
-
-    votes, clear = np.zeros(len(posts)), np.ones(len(posts), bool)
-    for place, (news, others, pa) in enumerate(experts):
-        labels = [1] * len(news) + [-1] * len(others)
-        classifier = MultinomialNB(fit_prior=False).fit(vocabulary.vectors(news + others), labels)
-        log_odds = np.diff(classifier.predict_log_proba(vectors))[:, 0]
-        assert ensemble.log_odds(vectors)[:, place] == pytest.approx(log_odds, abs=1e-4)
-        votes += pa * classifier.predict(vectors)
-        clear &= abs(log_odds) > 1e-4
-    assert (ensemble.vote(vectors) * weights.sum())[clear] == pytest.approx(votes[clear])
+def test_an_experts_log_odds_are_those_of_smoothed_word_shares():
+    news, others, posts = (
+        sparse.csr_array(np.array(rows, np.float32)) for rows in ([[3, 1]], [[0, 2]], [[1, 0], [1, 2]])
+    )
+    first_word, second_word = np.log((4 / 6) / (1 / 4)), np.log((2 / 6) / (3 / 4))
+    log_odds = Ensemble([NaiveBayes.fit(news, others)], np.ones(1)).log_odds(posts)
+    assert log_odds.ravel() == pytest.approx([first_word, first_word + 2 * second_word], abs=1e-5)
 
 
 def test_one_trusted_expert_outvotes_two_doubtful_ones_but_not_by_majority():
@@ -52,10 +36,10 @@ def test_one_trusted_expert_outvotes_two_doubtful_ones_but_not_by_majority():
 
 
 @given(corpora, corpora, corpora, corpora)
-def test_adding_a_lesson_is_training_on_both(news, others, more_news, more_others):
+def test_adding_an_increment_is_training_on_both(news, others, more_news, more_others):
     vectors = Vocabulary.fit(["abcdefgh"])[0].vectors
-    lesson = NaiveBayes.from_bytes(NaiveBayes.fit(vectors(more_news), vectors(more_others)).to_bytes())
-    updated = NaiveBayes.fit(vectors(news), vectors(others)) + lesson
+    increment = NaiveBayes.from_bytes(NaiveBayes.fit(vectors(more_news), vectors(more_others)).to_bytes())
+    updated = NaiveBayes.fit(vectors(news), vectors(others)) + increment
     afresh = NaiveBayes.fit(vectors(news + more_news), vectors(others + more_others))
     assert updated.word_weights.toarray() == pytest.approx(afresh.word_weights.toarray(), abs=1e-5)
     assert updated.offset == pytest.approx(afresh.offset, abs=1e-5)

@@ -26,7 +26,7 @@ def harbour():
 
 
 def news_seen():
-    return [member.sums[[0]].sum() for member in live_scorer().models["en"].panel.ensemble.members]
+    return [member.sums[[0]].sum() for member in live_scorer().models["en"].experts.ensemble.members]
 
 
 def test_an_expert_who_posts_is_updated_by_a_job_and_the_rest_are_not(run_jobs):
@@ -52,14 +52,14 @@ def test_updates_add_up_and_each_post_counts_once():
     stale = harbour()
     update_experts(Log())
     once = news_seen()
-    assert update_expert(stale, live_scorer().trained["en"].panel) == 0
+    assert update_expert(stale, live_scorer().trained["en"].experts) == 0
     assert update_experts(Log()).startswith("0 of 2")
     assert news_seen() == once
 
     make_posts(*reports(3), author="harbour_news")
     update_experts(Log())
     place = harbour().place
-    as_trained = live_scorer().trained["en"].panel.ensemble.members[place].sums[[0]].sum()
+    as_trained = live_scorer().trained["en"].experts.ensemble.members[place].sums[[0]].sum()
     assert news_seen()[place] - as_trained == pytest.approx(2 * (once[place] - as_trained), rel=1e-3)
     assert harbour().later_posts == 6
 

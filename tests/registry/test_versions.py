@@ -3,7 +3,7 @@ import pytest
 
 from ranking.registry import versions
 from ranking.registry.models import ModelVersion
-from ranking.registry.versions import arrays_of, load_live, make_live, previous_live, save_version
+from ranking.registry.versions import load_live, make_live, previous_live, save_version
 from twitrank.errors import UserError
 from twitrank.jobs.models import Job
 
@@ -11,7 +11,7 @@ pytestmark = pytest.mark.django_db
 
 
 def saved(kind="ranker", live=False, **fields):
-    version = save_version(kind, "logistic", arrays={"weights": np.arange(3)}, **fields)
+    version = save_version(kind, "logistic", model={"weights": np.arange(3)}, **fields)
     if live:
         make_live(version)
     return version
@@ -26,7 +26,7 @@ def test_one_version_of_each_kind_is_live_and_is_built_once():
 
     def build(version):
         built.append(version.pk)
-        return arrays_of(version)["weights"].tolist()
+        return version.read_model()["weights"].tolist()
 
     assert load_live("ranker", build) is None
     first, news = saved(live=True), saved("news", live=True)

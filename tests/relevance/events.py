@@ -2,6 +2,7 @@
 
 import random
 from collections import Counter
+from dataclasses import replace
 from datetime import timedelta
 
 import numpy as np
@@ -11,9 +12,10 @@ from judging.desk.models import Editor
 from judging.queries.candidates import add_candidates
 from judging.queries.models import Query
 from ranking.relevance.methods.examples import Example
-from ranking.relevance.methods.records import Corpus, PostRow, QueryContext
+from ranking.relevance.methods.records import PostRow, QueryContext, TermCounts
 from ranking.relevance.methods.signals import compute_signals
-from ranking.relevance.methods.signals.pool import Pool
+from ranking.relevance.methods.signals.candidates import CandidateSet
+from ranking.relevance.methods.signals.semantic import Meaning
 from tests.factories import NOON, make_record
 from twitrank.posts.store import store
 from twitrank.text.languages import guess_language
@@ -57,22 +59,36 @@ def row(text, key=1, **fields):
     return PostRow(key, text, token_string(text), **fields)
 
 
-def pool_of(query, posts):
+def candidate_set(query, posts):
     """`query` may be words, and each post a text."""
     rows = [row(post, len(posts) - place) if isinstance(post, str) else post for place, post in enumerate(posts)]
     counts = Counter(token for post in rows for token in set(post.tokens.split()))
-    return Pool(QueryContext(query) if isinstance(query, str) else query, rows, Corpus.of(len(rows) + 1000, counts))
+    return CandidateSet(
+        QueryContext(query) if isinstance(query, str) else query, rows, TermCounts.of(len(rows) + 1000, counts)
+    )
 
 
 def signals_of(query, posts):
-    return compute_signals(pool_of(query, posts))
+    return compute_signals(candidate_set(query, posts))
 
 
 def example(number, posts=None, grades=None):
     if posts is None:
         posts, grades = zip(*event_posts(number), strict=True)
-    pool, places = pool_of(event_words(number), posts), np.arange(len(posts))
-    return Example(number, f"event-{number}", pool.query, compute_signals(pool), np.array(grades), places, places)
+    candidates, places = candidate_set(event_words(number), posts), np.arange(len(posts))
+    return Example(
+        number, f"event-{number}", candidates.query, compute_signals(candidates), np.array(grades), places, places
+    )
+
+
+def with_vectors(example, known=slice(None), focus=0.3):
+    """Vectors in which the grade shows, through noise."""
+    noise = np.random.default_rng(example.query_id).normal(size=(len(example.grades), 8))
+    noise[:, 0] += 3 * (example.grades - 1)
+    vectors = np.zeros_like(noise, np.float32)
+    vectors[known] = (noise / np.linalg.norm(noise, axis=1, keepdims=True))[known]
+    signals = replace(example.signals, focus=focus).with_meaning(Meaning(np.eye(8, dtype=np.float32)[0], vectors))
+    return replace(example, signals=signals)
 
 
 def stored_event(number, size=32, *, graded=True, regrade=lambda grade: grade, **fields):

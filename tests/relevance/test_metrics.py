@@ -4,7 +4,6 @@ import numpy as np
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
-from scipy import stats
 
 from ranking.relevance.methods.metrics import MEASURES, dcg_by_rank
 from ranking.relevance.methods.significance import confidence_interval, paired_p_value
@@ -47,10 +46,12 @@ def test_no_order_beats_the_ideal(grades):
     assert all(measure.of(np.array(grades)) <= measure.of(ideal) + 1e-9 for measure in MEASURES.values())
 
 
-def test_p_values_and_intervals_agree_with_scipy():
-    first, second = np.random.default_rng(1).random((2, 15))
-    assert paired_p_value(first, second) == pytest.approx(stats.ttest_rel(first, second).pvalue)
-    assert confidence_interval(first) == pytest.approx(tuple(stats.ttest_1samp(first, 0).confidence_interval()))
+def test_p_values_and_intervals_on_a_worked_example():
+    """With two degrees of freedom, p is 1 - t / sqrt(2 + t²), and 95% lies within 4.303 standard errors."""
+    first, second = np.array([0.2, 0.5, 0.8]), np.array([0.1, 0.3, 0.5])
+    assert paired_p_value(first, second) == pytest.approx(1 - (12 / 14) ** 0.5)
+    margin = 4.303 * 0.3 / 3**0.5
+    assert confidence_interval(first) == pytest.approx((0.5 - margin, 0.5 + margin), abs=1e-3)
 
 
 def test_differences_without_any_spread_never_give_nan():

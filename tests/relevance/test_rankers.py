@@ -1,31 +1,19 @@
-import json
 from dataclasses import replace
 
 import numpy as np
 import pytest
 from sklearn.linear_model import LogisticRegression
 
-from ranking.relevance.methods.explaining import Reasons, group_weights
+from ranking.learning.learners.trees import Forest
+from ranking.learning.model_format import from_bytes, to_bytes
+from ranking.relevance.methods.explanations import Reasons, group_weights
 from ranking.relevance.methods.rankers import METHODS, fit_ranker, load_ranker
-from ranking.relevance.methods.rankers.base import Saved
 from ranking.relevance.methods.rankers.logistic import COLUMNS
-from ranking.relevance.methods.rankers.trees import Forest
-from ranking.relevance.methods.signals.semantic import Meaning
 from ranking.relevance.methods.validation import ndcg_by_query, out_of_fold, split_by_query, thinned
 from ranking.relevance.starters import NO_STARTER, current_starter
-from tests.relevance.events import FILLER, event_posts, event_words, example, row
+from tests.relevance.events import FILLER, event_posts, event_words, example, row, with_vectors
 
 UNTRAINED = NO_STARTER.ranker
-
-
-def with_vectors(example, known=slice(None), focus=0.3):
-    """Vectors in which the grade shows, through noise."""
-    noise = np.random.default_rng(example.query_id).normal(size=(len(example.grades), 8))
-    noise[:, 0] += 3 * (example.grades - 1)
-    vectors = np.zeros_like(noise, np.float32)
-    vectors[known] = (noise / np.linalg.norm(noise, axis=1, keepdims=True))[known]
-    signals = replace(example.signals, focus=focus).with_meaning(Meaning(np.eye(8, dtype=np.float32)[0], vectors))
-    return replace(example, signals=signals)
 
 
 def look_alikes(number, text=lambda grade: "", fields=lambda grade: {}):
@@ -55,12 +43,10 @@ def test_every_method_learns_to_rank_new_events(method):
     assert ndcg(fit_ranker(method, examples[:7], UNTRAINED), examples[7:]) > 0.9
 
 
-def test_every_method_scores_the_same_after_a_trip_through_json_and_arrays(method):
+def test_every_method_scores_the_same_once_saved_and_loaded(method):
     examples = [with_vectors(example(number), focus=0.3 + number % 2 / 2) for number in range(8)]
     ranker = fit_ranker(method, examples, UNTRAINED)
-    parameters, arrays = ranker.save()
-    loaded = load_ranker(method, Saved(json.loads(json.dumps(parameters, allow_nan=False)), arrays))
-    assert all(array.dtype != object for array in arrays.values())
+    loaded = load_ranker(method, from_bytes(to_bytes(ranker.save())))
     for each in examples[:2]:
         np.testing.assert_array_equal(loaded.scores(each.signals), ranker.scores(each.signals))
 

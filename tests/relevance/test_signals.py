@@ -5,12 +5,12 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from ranking.relevance.methods.explaining import Reasons
+from ranking.learning.features.terms import Tokens, term_keys
+from ranking.learning.numeric import centre
+from ranking.relevance.methods.explanations import Reasons
 from ranking.relevance.methods.records import QueryContext
-from ranking.relevance.methods.signals import centre
-from ranking.relevance.methods.signals.pool import link_words
+from ranking.relevance.methods.signals.candidates import link_words
 from ranking.relevance.methods.signals.published import NINE
-from ranking.relevance.methods.terms import Tokens, term_keys
 from ranking.relevance.starters import current_starter
 from tests.factories import NOON
 from tests.relevance.events import event_posts, event_words, row, signals_of

@@ -11,14 +11,16 @@ from ranking.relevance.methods.signals import compute_signals
 from ranking.relevance.methods.smart_order import SmartOrder
 from ranking.relevance.training import train
 from tests.factories import make_post
-from tests.relevance.events import give_grades, pool_of, stored_event
+from tests.relevance.events import candidate_set, give_grades, stored_event
 from twitrank.progress import Progress
 
 
 def smart_order(texts, scores=None, copy_keys=None):
-    pool = pool_of("jaguar", texts)
-    scores = np.zeros(pool.size) if scores is None else np.array(scores, float)
-    return SmartOrder(pool, compute_signals(pool), scores, np.array(copy_keys or range(pool.size)), seed=1)
+    candidates = candidate_set("jaguar", texts)
+    scores = np.zeros(candidates.size) if scores is None else np.array(scores, float)
+    return SmartOrder(
+        candidates, compute_signals(candidates), scores, np.array(copy_keys or range(candidates.size)), seed=1
+    )
 
 
 def work_through(order, truth, turns):
@@ -44,7 +46,7 @@ def test_the_newest_ten_and_a_random_share_are_graded_however_poor_they_look():
     order = smart_order([f"jaguar item{place}" for place in range(400)], scores=[-9] * 300 + [0] * 100)
     dealt, _ = work_through(order, [0] * 300 + [3] * 100, 80)
     assert set(range(10)) <= set(dealt[:55])
-    assert set(order.lottery[:3]) <= set(dealt)
+    assert set(order.random_order[:3]) <= set(dealt)
     assert sum(place >= 300 for place in dealt) >= 66
 
 

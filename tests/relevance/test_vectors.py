@@ -6,8 +6,8 @@ import numpy as np
 import pytest
 from django.utils import timezone
 
+from ranking.learning.encoder import load_encoder
 from ranking.registry.models import ModelVersion
-from ranking.relevance.encoder import load_encoder
 from ranking.relevance.live import QueryContext, rank
 from ranking.relevance.models import PostVector
 from ranking.relevance.training import retrain, train
@@ -127,7 +127,7 @@ def test_a_missing_model_is_named_and_nothing_goes_live(network, settings, tmp_p
 
 
 def test_without_the_extra_boosted_says_how_to_get_it_and_logistic_works(monkeypatch, settings, tmp_path):
-    monkeypatch.setattr("ranking.registry.kinds.find_spec", lambda name: None)
+    monkeypatch.setattr("ranking.learning.encoder.find_spec", lambda name: None)
     settings.ENCODER = str(tmp_path)
     stored_event(0)
     with pytest.raises(UserError, match="needs the full extra"):

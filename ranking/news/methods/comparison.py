@@ -4,20 +4,22 @@ from dataclasses import replace
 from typing import Any
 
 import numpy as np
-from scipy.stats import rankdata
+from scipy.stats import rankdata, spearmanr
 
-from ranking.news.methods.detection import Detector, Panel
+from ranking.learning.learners.value_transfer import ValueTransfer
+from ranking.news.methods.detection import Detector
+from ranking.news.methods.experts import ExpertClassifier
 from ranking.news.methods.importance import FEWEST_VALUES
 from ranking.news.methods.model import Corpus
 from ranking.news.methods.posts import Posts
 from ranking.news.methods.selection import FEWEST_ORDINARY
-from ranking.news.methods.transfer import ValueTransfer
 
 _MOST_POSTS = 15_000
 _LATER = 0.8
 _FOLDS = 5
-_RANKS, _POINTS = 100, 20
+_RANKS, _POINTS, _FEWEST_RANKS_A_POINT = 100, 20, 3
 _FEWEST_TO_TEST = 10
+_FEWEST_BY_AN_ACCOUNT = 5
 
 
 def compare(corpus: Corpus) -> dict[str, Any]:
@@ -26,7 +28,7 @@ def compare(corpus: Corpus) -> dict[str, Any]:
 
 
 def _split(posts: Posts) -> tuple[Posts, Posts]:
-    return posts[posts.lateness < _LATER], posts[posts.lateness >= _LATER]
+    return posts[posts.timeline_positions < _LATER], posts[posts.timeline_positions >= _LATER]
 
 
 def detection_measures(is_news: np.ndarray, found: np.ndarray) -> dict[str, float | None]:
@@ -51,16 +53,16 @@ def _compare_detection(corpus: Corpus) -> dict[str, Any]:
     ordinary, later_ordinary = _split(corpus.ordinary.sample(_MOST_POSTS))
     if len(ordinary) < FEWEST_ORDINARY / 2:
         return {}
-    panel = Panel.fit(news, {account: corpus.pa_scores[account] for account in news.timelines}, ordinary)
-    single = panel.pooled()
+    experts = ExpertClassifier.fit(news, {account: corpus.pa_scores[account] for account in news.timelines}, ordinary)
+    single = experts.pooled()
     detector = Detector.fit(news, ordinary, corpus.parodies, corpus.headlines[-_MOST_POSTS:])
 
     def table(posts: Posts, is_news: np.ndarray, default: np.ndarray) -> dict[str, Any]:
-        vectors = panel.vectors(posts)
+        vectors = experts.vectors(posts)
         votes = {
             "single": single.vote(vectors),
-            "majority": panel.ensemble.majority_vote(vectors),
-            "pa": panel.ensemble.vote(vectors),
+            "majority": experts.ensemble.majority_vote(vectors),
+            "pa": experts.ensemble.vote(vectors),
             "default": default,
         }
         systems = {name: detection_measures(is_news, vote > 0) for name, vote in votes.items()}
@@ -70,15 +72,15 @@ def _compare_detection(corpus: Corpus) -> dict[str, Any]:
     later = Posts.join([later_news, later_ordinary])
     if len(later) >= _FEWEST_TO_TEST:
         from_expert = np.arange(len(later)) < len(later_news)
-        tables["detection_later"] = table(later, from_expert, detector.log_odds(later, panel.vote(later)))
+        tables["detection_later"] = table(later, from_expert, detector.log_odds(later, experts.vote(later)))
     if len(corpus.marked) >= _FEWEST_TO_TEST:
-        tables["detection_marked"] = table(corpus.marked, corpus.marks, _out_of_fold(corpus, panel, detector))
+        tables["detection_marked"] = table(corpus.marked, corpus.marks, _out_of_fold(corpus, experts, detector))
     return tables
 
 
-def _out_of_fold(corpus: Corpus, panel: Panel, detector: Detector) -> np.ndarray:
+def _out_of_fold(corpus: Corpus, experts: ExpertClassifier, detector: Detector) -> np.ndarray:
     """The default learns from marks, so each marked post is judged by a detector that had only the other folds."""
-    marked, vote = corpus.marked, panel.vote(corpus.marked)
+    marked, vote = corpus.marked, experts.vote(corpus.marked)
     log_odds, folds = np.zeros(len(marked)), np.arange(len(marked)) * _FOLDS // len(marked)
     for fold in range(_FOLDS):
         held = folds == fold
@@ -91,7 +93,7 @@ def spearman(real: np.ndarray, predicted: np.ndarray) -> float:
     """0 where either is constant, since that orders nothing."""
     if np.ptp(real) == 0 or np.ptp(predicted) == 0:
         return 0.0
-    return float(np.corrcoef(rankdata(real), rankdata(predicted))[0, 1])
+    return float(spearmanr(real, predicted).statistic)
 
 
 def rank_curve(real: np.ndarray, predicted: np.ndarray) -> list[float]:
@@ -103,7 +105,7 @@ def rank_curve(real: np.ndarray, predicted: np.ndarray) -> list[float]:
     folds = np.random.default_rng(0).permutation(len(real))[: len(real) // size * size].reshape(-1, size)
     in_real_order = np.take_along_axis(folds, np.argsort(-real[folds], axis=1, kind="stable"), axis=1)
     ranks = rankdata(-predicted[in_real_order], axis=1).mean(axis=0)
-    return [round(float(part.mean()), 2) for part in np.array_split(ranks, min(_POINTS, size // 3))]
+    return [round(float(part.mean()), 2) for part in np.array_split(ranks, min(_POINTS, size // _FEWEST_RANKS_A_POINT))]
 
 
 def _compare_sorting(corpus: Corpus) -> dict[str, Any]:
@@ -125,7 +127,7 @@ def _compare_sorting(corpus: Corpus) -> dict[str, Any]:
             "bav": published.predict(posts).values,
             "default": default.predict(posts).values,
         }
-        accounts = [rows for rows in posts.timelines.values() if len(rows) >= 5]
+        accounts = [rows for rows in posts.timelines.values() if len(rows) >= _FEWEST_BY_AN_ACCOUNT]
         systems = {}
         for name, predicted in predictions.items():
             within = [spearman(posts.values[rows], predicted[rows]) for rows in accounts]

@@ -2,67 +2,27 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
-from functools import reduce
-from itertools import chain
-from operator import add
 from typing import Self
 
 import numpy as np
 from scipy import sparse
 from scipy.special import expit
 
+from ranking.learning.features.matrices import side_by_side
+from ranking.learning.features.ngrams import NgramSpace
+from ranking.learning.learners.linear import fit_logistic, fit_logistic_correction
+from ranking.learning.model_format import Saved
 from ranking.news.methods.cues import cue_log_odds
-from ranking.news.methods.ensemble import Ensemble, NaiveBayes, draw
-from ranking.news.methods.linear import fit_logistic, side_by_side
-from ranking.news.methods.ngrams import NgramSpace, hash_ngrams
-from ranking.news.methods.posts import Posts, lead_of
-from ranking.news.methods.selection import unlikely_news
-from ranking.news.methods.vectors import Vocabulary
+from ranking.news.methods.ngrams import lead_ngrams_of
+from ranking.news.methods.posts import Posts
+from twitrank.text.languages import language_for
 
-_KEPT_NEGATIVES = 20_000
 _MOST_POSTS = 60_000
 _POST_WEIGHT, _MARK_WEIGHT = 3.0, 8.0
+_CUE_SCALE = 0.1  # marks move the weights of cues, which many posts share, less freely than those of n-grams
 _HEADLINE_WORTH = 0.3  # in posts
 # Bounds on the cues' log odds. Posts between them teach nothing, as their source and their wording disagree.
 _SURELY_NOT_NEWS, _PLAUSIBLY_NEWS, _LOOKS_LIKE_NEWS = -2.0, -0.5, 0.0
-# Cues, wording, lead, vote and constant: fitted on model-labelled posts by held-out accounts.
-_BLEND = {"en": (0.7, 0.25, 0.35, 0.6, 0.0), "zh": (0.75, 0.4, 0.4, 0.2, 0.7)}
-
-
-@dataclass
-class Panel:
-    """The expert ensemble, with all that it needs to read posts and to go on learning."""
-
-    vocabulary: Vocabulary
-    ensemble: Ensemble
-    negatives: sparse.csr_array
-
-    @classmethod
-    def fit(cls, news: Posts, pa_scores: dict[str, float], ordinary: Posts) -> Self:
-        """The members are in the order of `pa_scores`."""
-        # Against short posts alone, Chinese experts learn that any long post is news.
-        negatives = ordinary if ordinary.language == "zh" else unlikely_news(ordinary)
-        vocabulary, counts = Vocabulary.fit(chain(news.words(), negatives.words()), least=2)
-        vectors, random = vocabulary.weigh(counts), np.random.default_rng(0)
-        pool = vectors[len(news) :]
-        timelines = [news.timelines[account] for account in pa_scores]
-        members = [NaiveBayes.fit(vectors[rows], draw(pool, len(rows), random)) for rows in timelines]
-        weights = np.maximum(list(pa_scores.values()), 1e-6)
-        return cls(vocabulary, Ensemble(members, weights), draw(pool, min(len(negatives), _KEPT_NEGATIVES), random))
-
-    def vectors(self, posts: Posts) -> sparse.csr_array:
-        return self.vocabulary.vectors(posts.words())
-
-    def vote(self, posts: Posts) -> np.ndarray:
-        return self.ensemble.vote(self.vectors(posts))
-
-    def pooled(self) -> Ensemble:
-        """The paper's baseline: a single classifier that has seen all that the experts have."""
-        return Ensemble([reduce(add, self.ensemble.members)], np.ones(1))
-
-    def lesson(self, news: Posts, seed: int) -> NaiveBayes:
-        """What an expert learns from new posts: add it to that member, and no other changes."""
-        return NaiveBayes.fit(self.vectors(news), draw(self.negatives, len(news), np.random.default_rng(seed)))
 
 
 def clean_labels(from_expert: np.ndarray, by_parody: np.ndarray, cues: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
@@ -91,9 +51,16 @@ class NgramClassifier:
     def log_odds(self, ngrams: sparse.csr_array) -> np.ndarray:
         return self.space.vectors(ngrams) @ self.coefficients[:-1] + self.coefficients[-1]
 
+    def save(self) -> Saved:
+        return {"ngrams": self.space.save(), "coefficients": self.coefficients}
+
+    @classmethod
+    def load(cls, saved: Saved) -> Self:
+        return cls(NgramSpace.load(saved["ngrams"]), saved["coefficients"])
+
 
 @dataclass
-class Lessons:
+class MarkCorrection:
     """What the editors' marks add to the log odds of the detector that they corrected."""
 
     space: NgramSpace
@@ -101,20 +68,25 @@ class Lessons:
 
     @classmethod
     def fit(cls, marked: Posts, is_news: np.ndarray, log_odds: np.ndarray) -> Self:
-        lessons = cls(NgramSpace.fit(marked.ngrams, least=1), np.zeros(0))
-        lessons.coefficients = fit_logistic(
-            lessons._features(marked), is_news, np.full(len(marked), _MARK_WEIGHT), log_odds
-        )
-        return lessons
+        space, weights = NgramSpace.fit(marked.ngrams, least=1), np.full(len(marked), _MARK_WEIGHT)
+        return cls(space, fit_logistic_correction(_mark_features(marked, space), is_news, weights, log_odds))
 
-    def _features(self, posts: Posts) -> sparse.csr_array:
-        # Rows are scaled by all their n-grams, known or not, so one shared word does not make two posts alike.
-        lengths = np.sqrt(np.maximum(np.diff(posts.ngrams.indptr), 1))
-        general = np.column_stack([posts.cues, np.ones(len(posts))]) * 0.1
-        return side_by_side(self.space.presence(posts.ngrams) / lengths[:, None], general)
+    def log_odds(self, posts: Posts) -> np.ndarray:
+        return _mark_features(posts, self.space) @ self.coefficients
 
-    def correction(self, posts: Posts) -> np.ndarray:
-        return self._features(posts) @ self.coefficients
+    def save(self) -> Saved:
+        return {"ngrams": self.space.save(), "coefficients": self.coefficients}
+
+    @classmethod
+    def load(cls, saved: Saved) -> Self:
+        return cls(NgramSpace.load(saved["ngrams"]), saved["coefficients"])
+
+
+def _mark_features(posts: Posts, space: NgramSpace) -> sparse.csr_array:
+    # Rows are scaled by all their n-grams, known or not, so one shared word does not make two posts alike.
+    lengths = np.sqrt(np.maximum(np.diff(posts.ngrams.indptr), 1))
+    general = np.column_stack([posts.cues, np.ones(len(posts))]) * _CUE_SCALE
+    return side_by_side(space.presence(posts.ngrams) / lengths[:, None], general)
 
 
 @dataclass
@@ -122,7 +94,7 @@ class Detector:
     wording: NgramClassifier
     leads: NgramClassifier  # it also learns from the outside headlines, which cover more subjects than a few outlets
     cleaning: dict[str, int]
-    lessons: Lessons | None = None
+    correction: MarkCorrection | None = None
 
     @classmethod
     def fit(cls, news: Posts, ordinary: Posts, parodies: set[str], headlines: Sequence[str]) -> Self:
@@ -139,7 +111,7 @@ class Detector:
             "others_set_aside": int((~from_expert & ~not_news).sum()),
         }
         posts, is_news = posts[is_news | not_news], is_news[is_news | not_news]
-        outside = hash_ngrams([lead_of(headline, posts.language) for headline in headlines], posts.language)
+        outside = lead_ngrams_of(headlines, posts.language)
         leads = NgramClassifier.fit(
             sparse.vstack([posts.lead_ngrams, outside], format="csr"),
             np.append(is_news, np.ones(len(headlines), bool)),
@@ -152,11 +124,27 @@ class Detector:
         return np.column_stack([cue_log_odds(posts.cues, posts.language), *read, vote, np.ones(len(posts))])
 
     def log_odds(self, posts: Posts, vote: np.ndarray) -> np.ndarray:
-        log_odds = self.signals(posts, vote) @ _BLEND[posts.language]
-        return log_odds + self.lessons.correction(posts) if self.lessons else log_odds
+        log_odds = self.signals(posts, vote) @ language_for(posts.language).detection.blend
+        return log_odds + self.correction.log_odds(posts) if self.correction else log_odds
 
     def probabilities(self, posts: Posts, vote: np.ndarray) -> np.ndarray:
         return expit(self.log_odds(posts, vote))
 
     def corrected_by(self, marked: Posts, is_news: np.ndarray, vote: np.ndarray) -> Self:
-        return replace(self, lessons=Lessons.fit(marked, is_news, self.log_odds(marked, vote))) if len(marked) else self
+        if not len(marked):
+            return self
+        return replace(self, correction=MarkCorrection.fit(marked, is_news, self.log_odds(marked, vote)))
+
+    def save(self) -> Saved:
+        return {
+            "wording": self.wording.save(),
+            "leads": self.leads.save(),
+            "cleaning": self.cleaning,
+            "correction": self.correction.save() if self.correction else None,
+        }
+
+    @classmethod
+    def load(cls, saved: Saved) -> Self:
+        wording, leads = NgramClassifier.load(saved["wording"]), NgramClassifier.load(saved["leads"])
+        correction = MarkCorrection.load(saved["correction"]) if saved["correction"] else None
+        return cls(wording, leads, saved["cleaning"], correction)

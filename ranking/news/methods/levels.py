@@ -5,11 +5,14 @@ from typing import Self
 
 import numpy as np
 
+from ranking.learning.model_format import Saved
 from ranking.news.methods.posts import Posts
 
+LEAST_WIDTH = 0.1
 _RECENT = 500
 _PRIOR_POSTS = 2  # an account's own level outweighs what its followers suggest after this many posts
 _FEWEST_TO_REMEMBER = 3
+_OUTLET_QUANTILE = 0.9  # stands for the outlets on a platform that has none
 _ANY_PLATFORM = "*"
 
 
@@ -34,15 +37,12 @@ class Levels:
         groups = {_ANY_PLATFORM: np.ones(len(last), bool)}
         if by_platform:
             groups |= {platform: last.platforms == platform for platform in set(last.platforms)}
-        typical = {
-            platform: float(np.median(means[on & is_outlet]) if is_outlet[on].any() else np.quantile(means[on], 0.9))
-            for platform, on in groups.items()
-        }
+        typical = {platform: _typical(means[on], is_outlet[on]) for platform, on in groups.items()}
         # Accounts seen once or twice mostly come from streams, whose counts of 0 say nothing of their reach.
         slope, intercepts = _fit_audience(groups, np.where(counts >= _FEWEST_TO_REMEMBER, audiences, np.nan), means)
         levels = cls({}, typical, intercepts, slope, 1.0)
         around_typical = np.log1p(news.values) - levels.of_platforms(news)
-        levels.width = max(float(around_typical.std()), 0.1)
+        levels.width = max(float(around_typical.std()), LEAST_WIDTH)
         shrunk = (counts * means + _PRIOR_POSTS * levels.of_authors(last)) / (counts + _PRIOR_POSTS)
         levels.accounts = {
             account: round(level, 3)
@@ -60,6 +60,23 @@ class Levels:
         guessed = np.where(np.isnan(guessed), self.of_platforms(posts) - self.width, guessed)
         known = np.array([self.accounts.get(account) for account in posts.accounts], float)
         return np.where(np.isnan(known), guessed, known)
+
+    def save(self) -> Saved:
+        return {
+            "accounts": self.accounts,
+            "typical": self.typical,
+            "intercepts": self.intercepts,
+            "slope": self.slope,
+            "width": self.width,
+        }
+
+    @classmethod
+    def load(cls, saved: Saved) -> Self:
+        return cls(saved["accounts"], saved["typical"], saved["intercepts"], saved["slope"], saved["width"])
+
+
+def _typical(means: np.ndarray, is_outlet: np.ndarray) -> float:
+    return float(np.median(means[is_outlet]) if is_outlet.any() else np.quantile(means, _OUTLET_QUANTILE))
 
 
 def _audiences(posts: Posts) -> np.ndarray:

@@ -6,15 +6,12 @@ from typing import NamedTuple, Self
 
 import numpy as np
 
-from ranking.news.methods.detection import Detector, Lessons, NgramClassifier, Panel
-from ranking.news.methods.ensemble import Ensemble, NaiveBayes
-from ranking.news.methods.importance import FEWEST_VALUES, AccountWording, Importance, PublishedSorter, Sorter
-from ranking.news.methods.levels import Levels
-from ranking.news.methods.ngrams import NgramSpace
-from ranking.news.methods.packing import pack, unpack
+from ranking.learning.learners.naive_bayes import NaiveBayes
+from ranking.learning.model_format import Saved
+from ranking.news.methods.detection import Detector
+from ranking.news.methods.experts import ExpertClassifier
+from ranking.news.methods.importance import FEWEST_VALUES, Importance, PublishedSorter, Sorter, load_sorter
 from ranking.news.methods.posts import Posts
-from ranking.news.methods.transfer import ValueTransfer
-from ranking.news.methods.vectors import Vocabulary
 from twitrank.posts.record import PostRecord
 
 
@@ -64,32 +61,32 @@ class Corpus:
 @dataclass
 class LanguageModel:
     language: str
-    panel: Panel
-    detector: Detector | None  # the published method has the panel's vote alone
+    experts: ExpertClassifier
+    detector: Detector | None  # the published method has the experts' vote alone
     sorter: PublishedSorter | Sorter | None  # None while there are no importance values to learn from
 
     @classmethod
     def fit(cls, corpus: Corpus, *, published: bool, announce: Callable[[str], None] = lambda step: None) -> Self:
         announce("training the experts")
-        panel, detector = Panel.fit(corpus.news, corpus.pa_scores, corpus.ordinary), None
+        experts, detector = ExpertClassifier.fit(corpus.news, corpus.pa_scores, corpus.ordinary), None
         if not published:
             announce("cleaning labels and training the detector")
             detector = Detector.fit(corpus.outlets, corpus.ordinary, corpus.parodies, corpus.headlines)
-            detector = detector.corrected_by(corpus.marked, corpus.marks, panel.vote(corpus.marked))
+            detector = detector.corrected_by(corpus.marked, corpus.marks, experts.vote(corpus.marked))
         announce("learning importance")
         valued = corpus.valued(published=published)
         sorter = corpus.fit_sorter(valued, published=published) if len(valued) >= FEWEST_VALUES else None
-        return cls(corpus.news.language, panel, detector, sorter)
+        return cls(corpus.news.language, experts, detector, sorter)
 
-    def verdicts(self, records: Sequence[PostRecord]) -> list[Verdict]:
-        posts = Posts.newborn(self.language, records)
-        vote = self.panel.vote(posts)
+    def predict(self, records: Sequence[PostRecord]) -> list[Verdict]:
+        posts = Posts.from_records(self.language, records)
+        vote = self.experts.vote(posts)
         probabilities = self.detector.probabilities(posts, vote) if self.detector else (vote + 1) / 2
         unknown = Importance(np.zeros(len(posts)), np.full(len(posts), 0.5))
-        values, standing = self.sorter.predict(posts) if self.sorter else unknown
+        values, normalised = self.sorter.predict(posts) if self.sorter else unknown
         rows = zip(
             probabilities.tolist(),
-            standing.tolist(),
+            normalised.tolist(),
             posts.bavs(published=not self.detector),
             values.tolist(),
             strict=True,
@@ -100,14 +97,21 @@ class LanguageModel:
         ]
 
     def with_members(self, replacements: Mapping[int, NaiveBayes]) -> Self:
-        """The model with other classifiers for the experts at these places."""
-        return replace(self, panel=replace(self.panel, ensemble=self.panel.ensemble.with_members(replacements)))
+        """The model with other classifiers for the experts at these indices."""
+        return replace(self, experts=self.experts.with_members(replacements))
 
-    def to_arrays(self) -> dict[str, np.ndarray]:
-        return pack(self, self.language)
+    def save(self) -> Saved:
+        return {
+            "experts": self.experts.save(),
+            "detector": self.detector.save() if self.detector else None,
+            "sorter": self.sorter.save() if self.sorter else None,
+        }
 
     @classmethod
-    def from_arrays(cls, arrays: Mapping[str, np.ndarray], language: str) -> Self:
-        detection = Panel, Ensemble, NaiveBayes, Detector, NgramClassifier, Lessons
-        sorting = PublishedSorter, Sorter, AccountWording, Levels, ValueTransfer
-        return unpack(arrays, language, [cls, Vocabulary, NgramSpace, *detection, *sorting])
+    def load(cls, language: str, saved: Saved) -> Self:
+        return cls(
+            language,
+            ExpertClassifier.load(saved["experts"]),
+            Detector.load(saved["detector"]) if saved["detector"] else None,
+            load_sorter(saved["sorter"]) if saved["sorter"] else None,
+        )

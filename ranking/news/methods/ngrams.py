@@ -1,96 +1,23 @@
-"""Texts as tf-idf vectors of hashed character and word n-grams, computed for a whole batch at once."""
+"""The n-grams by which the news model reads a language. Saved models hold their hashes, so they must never change."""
 
-import re
 from collections.abc import Sequence
-from dataclasses import dataclass
-from functools import cached_property
-from typing import Self
 
-import numpy as np
 from scipy import sparse
 
-from ranking.news.methods.vectors import inverse_frequencies, renumbered, weigh
+from ranking.learning.features.ngrams import hash_ngrams
+from twitrank.text.languages import language_for
 from twitrank.text.tokens import URL
 
-_BITS = 21
-_BATCH = 2000
 _LONGEST_TEXT = 600
-_MULTIPLIER = 0x9E3779B97F4A7C15  # odd, so it has an inverse modulo 2 ** 64
-_SIZES = {"en": (4,), "zh": (1, 2, 3)}
-_WORD_SPANS = {"en": (1, 2), "zh": ()}
-
-_PUNCTUATION = re.compile(r"""([!?:;,()"|]|\.(?!\w))""")
-_PLAIN_QUOTES = str.maketrans("’‘“”\0", "''\"\" ")
-# Weibo's outlets put their headlines in 【】 and ##. A model that sees these learns the house style and little else.
-_HOUSE_STYLE = re.compile("[【】#\u200b\0\\s]+|\\.*展开全文c?")
+_ANY_LINK = " ☍ "
 
 
-def _normalise(text: str, language: str) -> str:
-    text = URL.sub(" ☍ ", text[:_LONGEST_TEXT]).lower()
-    if language == "zh":
-        return _HOUSE_STYLE.sub("", text)
-    if not text.isascii() or "\0" in text:
-        text = text.translate(_PLAIN_QUOTES)
-    return " ".join(["", "^", *" ".join(_PUNCTUATION.split(text)).split(), ""])
+def ngrams_of(texts: Sequence[str], language: str) -> sparse.csr_array:
+    rules = language_for(language).detection
+    normalised = [rules.ngram_text(URL.sub(_ANY_LINK, text[:_LONGEST_TEXT]).lower()) for text in texts]
+    return hash_ngrams(normalised, rules.character_ngrams, rules.word_ngrams)
 
 
-def _powers(base: int, count: int) -> np.ndarray:
-    return np.cumprod(np.full(count, base, np.uint64))
-
-
-def _hash_batch(texts: Sequence[str], language: str) -> sparse.csr_array:
-    joined = "\0".join([_normalise(text, language) for text in texts]) + "\0"
-    codes = np.frombuffer(joined.encode("utf-32-le", "replace"), np.uint32).astype(np.uint64)
-    codes[(codes >= ord("0")) & (codes <= ord("9"))] = ord("0")
-    rows = np.concatenate([[0], np.cumsum(codes == 0)])
-
-    # With prefix sums of a polynomial, the hash of any span is a subtraction and a multiplication.
-    prefix = np.concatenate([np.zeros(1, np.uint64), np.cumsum(codes * _powers(_MULTIPLIER, len(codes)))])
-    unshift = _powers(pow(_MULTIPLIER, -1, 2**64), len(codes))
-    places, spaces = np.arange(len(codes)), np.flatnonzero(codes == ord(" "))
-    spans = [(places[:-size], places[size:]) for size in _SIZES[language]]
-    spans += [(spaces[:-size], spaces[size:] + 1) for size in _WORD_SPANS[language]]
-    keys = []
-    for starts, ends in spans:
-        inside = rows[starts] == rows[ends]
-        starts, ends = starts[inside], ends[inside]
-        hashes = (prefix[ends] - prefix[starts]) * unshift[starts]
-        buckets = ((hashes ^ (hashes >> 29)) * _MULTIPLIER) >> (64 - _BITS)
-        keys.append((rows[starts] << _BITS | buckets.astype(np.int64)).astype(np.uint32))
-    found = np.sort(np.concatenate(keys))
-    found = found[np.diff(found, prepend=-1) != 0]
-    row_starts = np.searchsorted(found, np.arange(len(texts) + 1) << _BITS).astype(np.int32)
-    columns = (found & (2**_BITS - 1)).astype(np.int32)
-    return sparse.csr_array((np.ones(len(found), bool), columns, row_starts), shape=(len(texts), 2**_BITS))
-
-
-def hash_ngrams(texts: Sequence[str], language: str) -> sparse.csr_array:
-    """Which n-grams each text has. A batch is small enough for its row and bucket to share 32 bits."""
-    batches = [_hash_batch(texts[start : start + _BATCH], language) for start in range(0, len(texts), _BATCH)]
-    return sparse.vstack(batches, format="csr") if batches else sparse.csr_array((0, 2**_BITS), dtype=bool)
-
-
-@dataclass
-class NgramSpace:
-    """The n-grams that the training texts had more than once."""
-
-    buckets: np.ndarray
-    idf: np.ndarray
-
-    @classmethod
-    def fit(cls, hashed: sparse.csr_array, least: int = 2) -> Self:
-        frequencies = np.bincount(hashed.indices, minlength=2**_BITS)
-        buckets = np.flatnonzero(frequencies >= least).astype(np.int32)
-        return cls(buckets, inverse_frequencies(frequencies[buckets], hashed.shape[0]))
-
-    @cached_property
-    def _column_of_bucket(self) -> np.ndarray:
-        columns = np.full(2**_BITS, -1, np.int32)
-        columns[self.buckets] = np.arange(len(self.buckets))
-        return columns
-
-    def presence(self, hashed: sparse.csr_array) -> sparse.csr_array:
-        return renumbered(hashed, self._column_of_bucket[hashed.indices], len(self.idf))
-
-    def vectors(self, hashed: sparse.csr_array) -> sparse.csr_array:
-        return weigh(self.presence(hashed), self.idf)
+def lead_ngrams_of(texts: Sequence[str], language: str) -> sparse.csr_array:
+    """Of what a reader sees first, at about the length of a headline."""
+    return ngrams_of(list(map(language_for(language).detection.lead, texts)), language)

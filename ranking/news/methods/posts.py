@@ -1,24 +1,23 @@
 """Posts of one language as columns, and what the methods read from their text."""
 
-import re
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
-from typing import Self
+from operator import attrgetter
+from typing import NamedTuple, Self
 
 import numpy as np
 from scipy import sparse
 
 from ranking.news.methods.cues import find_cues
-from ranking.news.methods.ngrams import hash_ngrams
+from ranking.news.methods.ngrams import lead_ngrams_of, ngrams_of
 from twitrank.posts.record import PostRecord
 from twitrank.text.bav import Bav, extract
+from twitrank.text.languages import language_for
 from twitrank.text.tokens import tokenize
 
 _COLUMNS = ("texts", "accounts", "platforms", "times", "followers", "reposts", "values")
 _MOST_REMEMBERED = 200_000
-_CHINESE_HEADLINE = re.compile("【([^】]{6,})】")
-_MARKUP = re.compile(r"[#【】\s]")
 
 
 def account_key(platform: str, handle: str, account_id: str = "") -> str:
@@ -26,12 +25,16 @@ def account_key(platform: str, handle: str, account_id: str = "") -> str:
     return f"{platform}/{handle.lower() or account_id}" if handle or account_id else ""
 
 
-def lead_of(text: str, language: str) -> str:
-    """What a reader sees first, at about the length of a headline."""
-    if language != "zh":
-        return " ".join(text.split(maxsplit=10)[:10])
-    headline = _CHINESE_HEADLINE.search(text, 0, 80)
-    return _MARKUP.sub("", headline[1] if headline else text[:80])[:24]
+class PostFacts(NamedTuple):
+    """One row of `Posts`."""
+
+    text: str
+    account: str
+    platform: str
+    time: float | None
+    followers: int | None
+    reposts: int | None = None
+    value: float | None = None
 
 
 @dataclass
@@ -50,25 +53,31 @@ class Posts:
     tagged: dict[tuple[str, bool], Bav] = field(default_factory=dict, repr=False)
 
     @classmethod
-    def from_rows(cls, language: str, rows: Sequence[tuple]) -> Self:
-        """Each row has the columns in order, with None for an unknown number."""
-        columns = list(zip(*rows, strict=True)) or [()] * len(_COLUMNS)
-        texts, accounts, platforms = (np.array(column, object) for column in columns[:3])
-        times, followers, reposts, values = (np.array(column, float) for column in columns[3:])
-        return cls(language, texts, accounts, platforms, times, followers, reposts, values)
+    def from_rows(cls, language: str, rows: Sequence[PostFacts]) -> Self:
+        def column(name: str, kind: type) -> np.ndarray:
+            return np.array(list(map(attrgetter(name), rows)), kind)
+
+        return cls(
+            language,
+            texts=column("text", object),
+            accounts=column("account", object),
+            platforms=column("platform", object),
+            times=column("time", float),
+            followers=column("followers", float),
+            reposts=column("reposts", float),
+            values=column("value", float),
+        )
 
     @classmethod
-    def newborn(cls, language: str, records: Sequence[PostRecord]) -> Self:
+    def from_records(cls, language: str, records: Sequence[PostRecord]) -> Self:
         """The posts as they were when written: their reposts and replies are left behind."""
         rows = [
-            (
+            PostFacts(
                 record.text,
                 account_key(record.platform, record.author, record.author_id),
                 record.platform,
-                record.created_at and record.created_at.timestamp(),
+                record.created_at.timestamp() if record.created_at else None,
                 record.followers,
-                None,
-                None,
             )
             for record in records
         ]
@@ -94,7 +103,7 @@ class Posts:
         return {account: np.array(timeline) for account, timeline in rows.items()}
 
     @cached_property
-    def lateness(self) -> np.ndarray:
+    def timeline_positions(self) -> np.ndarray:
         """The share of its account's posts that came before each post."""
         shares = np.zeros(len(self))
         for rows in self.timelines.values():
@@ -120,7 +129,7 @@ class Posts:
         return map(tokenize, self.texts)
 
     def bavs(self, *, published: bool = False) -> Iterator[Bav]:
-        published = published and self.language == "zh"  # English has one tagger
+        published = published and language_for(self.language).published_tagger is not None
         for text in self.texts:
             bav = self.tagged.get((text, published)) or extract(text, self.language, published=published)
             if len(self.tagged) < _MOST_REMEMBERED:
@@ -129,11 +138,11 @@ class Posts:
 
     @cached_property
     def ngrams(self) -> sparse.csr_array:
-        return hash_ngrams(self.texts.tolist(), self.language)
+        return ngrams_of(self.texts.tolist(), self.language)
 
     @cached_property
     def lead_ngrams(self) -> sparse.csr_array:
-        return hash_ngrams([lead_of(text, self.language) for text in self.texts], self.language)
+        return lead_ngrams_of(self.texts.tolist(), self.language)
 
     @cached_property
     def cues(self) -> np.ndarray:

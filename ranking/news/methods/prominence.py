@@ -16,6 +16,9 @@ _FAIR_SHARE = 3  # stories a page for one account
 _CONTENDERS = 8
 _MUCH_CLEARER = 0.5
 _LATEST_BONUS = 0.5
+_MOST_VAGUENESS = 2
+_RECENT_REPORTS = 30
+_TYPICAL_BONUS = 2  # for a post whose every term is in every recent report
 
 
 class Member(NamedTuple):
@@ -56,7 +59,7 @@ def summarise(members: Sequence[Member]) -> Summary:
     originals = [member for member in members if not member.is_repost] or members
     importance = max(member.importance for member in originals)
     lead = _clearest(originals, reports)
-    vagueness = min(1 - lead.clarity, 2)
+    vagueness = min(1 - lead.clarity, _MOST_VAGUENESS)
     weight = _IMPORTANCE_POINTS * importance + math.log2(len(reports)) - _VAGUENESS_POINTS * vagueness
     # Age runs from the middle report, so neither repeats nor one straggler can lift an old story.
     middle = statistics.median(report.posted_at.timestamp() for report in reports)
@@ -104,14 +107,14 @@ def _clearest(originals: Sequence[Member], reports: Sequence[Member]) -> Member:
         if member.clarity > sources.setdefault(member.wording, member).clarity + _MUCH_CLEARER:
             sources[member.wording] = member
     # The latest word on a developing story has the right figures.
-    appeal = {m.post_id: m.clarity + _LATEST_BONUS * place / len(sources) for place, m in enumerate(sources.values())}
+    appeal = {m.post_id: m.clarity + _LATEST_BONUS * order / len(sources) for order, m in enumerate(sources.values())}
     contenders = sorted(sources.values(), key=lambda member: -appeal[member.post_id])[:_CONTENDERS]
-    recent = reports[-30:]
+    recent = reports[-_RECENT_REPORTS:]
     said = Counter(term for report in recent for term in memoryview(report.terms).cast("i"))
 
     def merit(member: Member) -> float:
         terms = memoryview(member.terms).cast("i")
         typical = sum(said[term] for term in terms) / len(recent) / max(len(terms), 1)
-        return appeal[member.post_id] + 2 * typical
+        return appeal[member.post_id] + _TYPICAL_BONUS * typical
 
     return max(contenders, key=merit)

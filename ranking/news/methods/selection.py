@@ -8,20 +8,21 @@ from typing import Self
 
 import numpy as np
 
-from ranking.news.methods.ensemble import Ensemble, NaiveBayes, draw
+from ranking.learning.features.vocabulary import Vocabulary
+from ranking.learning.learners.naive_bayes import Ensemble, NaiveBayes, draw
+from ranking.learning.numeric import moving_average
 from ranking.news.methods.posts import Posts
-from ranking.news.methods.vectors import Vocabulary
+from twitrank.text.languages import all_languages, language_for
 from twitrank.text.tokens import URL, tokenize
 
 FEW_CANDIDATES = 40  # below this there is no curve in which to look for a drop
 FEWEST_ORDINARY = 20
-_SHORT = {"en": 80, "zh": 30}
 _FEW_REPOSTS = 50
-_PARODY = re.compile(r"\b(?:parody|satire|satirical|spoof)\b|恶搞", re.IGNORECASE)
+_MOSTLY = 0.5
 
 
 def is_parody(name: str, description: str) -> bool:
-    return _PARODY.search(f"{name} {description}") is not None
+    return any(language.detection.parody.search(f"{name} {description}") for language in all_languages())
 
 
 def mentions_news(names: str, description: str, keywords: Sequence[str]) -> bool:
@@ -35,7 +36,8 @@ def mentions_news(names: str, description: str, keywords: Sequence[str]) -> bool
 
 def unlikely_news(ordinary: Posts) -> Posts:
     """The paper's negatives: short posts that few passed on. Where there are hardly any, every post serves."""
-    short = np.array([len(URL.sub("", text).strip()) < _SHORT[ordinary.language] for text in ordinary.texts], bool)
+    short_post = language_for(ordinary.language).detection.short_post
+    short = np.array([len(URL.sub("", text).strip()) < short_post for text in ordinary.texts], bool)
     unlikely = ordinary[short & ~(ordinary.reposts >= _FEW_REPOSTS)]
     return unlikely if len(unlikely) >= FEWEST_ORDINARY else ordinary
 
@@ -69,13 +71,6 @@ def pa_scores(professionalism: np.ndarray, activity: np.ndarray, alpha: float) -
     return alpha * professionalism / (professionalism.max() or 1) + (1 - alpha) * activity / (activity.max() or 1)
 
 
-def moving_average(scores: np.ndarray, window: int) -> np.ndarray:
-    """The mean of the `window` values around each one, and of fewer near the ends."""
-    places, sums = np.arange(len(scores)), np.concatenate([[0], np.cumsum(scores)])
-    starts, ends = np.maximum(places - window // 2, 0), np.minimum(places + (window + 1) // 2, len(scores))
-    return (sums[ends] - sums[starts]) / (ends - starts)
-
-
 def choose_k(descending: np.ndarray, window: int) -> int:
     """How many scores come before the one that falls furthest below its moving average."""
     shortfall = moving_average(descending, window) - descending
@@ -88,5 +83,5 @@ def choose_k(descending: np.ndarray, window: int) -> int:
 def above_the_cut(descending: np.ndarray, professionalism: np.ndarray, window: int, k: int | None) -> np.ndarray:
     """Which candidates, in falling order of PA, are experts."""
     if k is None and len(descending) < FEW_CANDIDATES:
-        return professionalism >= 0.5
+        return professionalism >= _MOSTLY
     return np.arange(len(descending)) < (k or choose_k(descending, window))

@@ -8,10 +8,11 @@ from django.conf import settings
 from django.db.models import QuerySet
 from django.utils import timezone
 
-from ranking.news.methods.posts import Posts, account_key
-from ranking.news.methods.transfer import spread
+from ranking.news.methods.importance import spread
+from ranking.news.methods.posts import PostFacts, Posts, account_key
 from twitrank.posts.keys import SERIAL_BITS, key_range
 from twitrank.posts.models import Post
+from twitrank.text.markup import reposted_handle
 
 _FIELDS = (
     *("pk", "text", "platform", "account__handle", "account__source_id", "followers"),
@@ -34,20 +35,20 @@ def _has_settled(written: int, counts_at: datetime | None, dated: bool) -> bool:
     return not (counts_at and dated) or counts_at.timestamp() - written >= settings.COUNTS_SETTLE_AFTER.total_seconds()
 
 
-def _rows(posts: QuerySet[Post], beta: float, extra: tuple[str, ...]) -> Iterator[tuple]:
-    for row in posts.values_list(*_FIELDS, *extra).iterator(chunk_size=5000):
-        key, text, platform, handle, account_id, followers, reposts, replies, counts_at, dated, repost_of, *given = row
-        written = key >> SERIAL_BITS
-        if given:
-            value = given[0]
-        elif repost_of or text.startswith("RT @") or not _has_settled(written, counts_at, dated):
+def _rows(posts: QuerySet[Post], beta: float, value_field: str) -> Iterator[PostFacts]:
+    fields = (*_FIELDS, value_field) if value_field else _FIELDS
+    for post in posts.values_list(*fields, named=True).iterator(chunk_size=5000):
+        written = post.pk >> SERIAL_BITS
+        if value_field:
+            value = getattr(post, value_field)
+        elif post.repost_of or reposted_handle(post.text) or not _has_settled(written, post.counts_at, post.dated):
             value = None  # a repost carries the counts of the original
         else:
-            value = spread(replies, reposts, beta)
-        account = sys.intern(account_key(platform, handle or "", account_id or ""))
-        yield text, account, sys.intern(platform), written, followers, reposts, value
+            value = spread(post.replies, post.reposts, beta)
+        account = sys.intern(account_key(post.platform, post.account__handle or "", post.account__source_id or ""))
+        yield PostFacts(post.text, account, sys.intern(post.platform), written, post.followers, post.reposts, value)
 
 
 def read(posts: QuerySet[Post], language: str, *, beta: float = 0, value: str = "") -> Posts:
     """A post's value is its settled spread, or else the field that `value` names."""
-    return Posts.from_rows(language, list(_rows(posts, beta, (value,) if value else ())))
+    return Posts.from_rows(language, list(_rows(posts, beta, value)))

@@ -9,16 +9,18 @@ import numpy as np
 from django.db import transaction
 from django.utils import timezone
 
+from ranking.learning.model_format import Saved
+from ranking.learning.numeric import moving_average
 from ranking.news.methods.comparison import compare
 from ranking.news.methods.model import LanguageModel
-from ranking.news.methods.selection import FEW_CANDIDATES, moving_average
+from ranking.news.methods.selection import FEW_CANDIDATES
 from ranking.news.models import Expert, ExpertSettings
 from ranking.news.training.candidates import FEWEST_POSTS_IF_PINNED, Candidate, Profiles, read_profiles
 from ranking.news.training.choices import choose, find_account
 from ranking.news.training.gathering import Gathered, Lacking, gather
 from ranking.news.training.reading import written_in
 from ranking.registry.models import ModelVersion
-from ranking.registry.versions import arrays_of, make_live, save_version
+from ranking.registry.versions import make_live, save_version
 from twitrank.errors import UserError
 from twitrank.progress import Progress
 from twitrank.text.languages import LANGUAGES
@@ -31,7 +33,7 @@ _STEPS = 5
 class _Part:
     """One language's share of a version."""
 
-    arrays: dict[str, np.ndarray]
+    model: Saved
     report: dict[str, Any]
     experts: list[Expert]
 
@@ -83,7 +85,7 @@ def _train_language(
         Expert(account=candidate.account, language=language, place=place, newest_key=newest)
         for place, (candidate, newest) in enumerate(gathered.experts)
     ]
-    return _Part(model.to_arrays(), _describe(gathered, model, settings) | compare(gathered.corpus), experts)
+    return _Part(model.save(), _describe(gathered, model, settings) | compare(gathered.corpus), experts)
 
 
 def _describe_cut(candidates: list[Candidate], settings: ExpertSettings) -> str:
@@ -151,10 +153,10 @@ def _parts_of_live_version(languages: set[str]) -> dict[str, _Part]:
     live = ModelVersion.objects.filter(kind="news", live=True).defer("arrays").first()
     if live is None or languages.isdisjoint(live.parameters["languages"]):
         return {}
-    arrays = arrays_of(live)
+    models = live.read_model()["languages"]
     return {
         language: _Part(
-            {name: array for name, array in arrays.items() if name.partition(".")[0] == language},
+            models[language],
             live.report["languages"][language],
             list(live.experts.filter(language=language)),
         )
@@ -168,7 +170,7 @@ def _save(method: str, parts: dict[str, _Part], lacking: dict[str, str], started
     version = save_version(
         "news",
         method,
-        arrays={name: array for part in parts.values() for name, array in part.arrays.items()},
+        model={"languages": {language: part.model for language, part in parts.items()}},
         parameters={"languages": list(parts)},
         trained_on={
             "languages": ", ".join(LANGUAGES[language] for language in parts),

@@ -3,8 +3,8 @@
 from django.db.models import F
 from django.utils import timezone
 
-from ranking.news.methods.detection import Panel
-from ranking.news.methods.ensemble import NaiveBayes
+from ranking.learning.learners.naive_bayes import NaiveBayes
+from ranking.news.methods.experts import ExpertClassifier
 from ranking.news.models import Expert
 from ranking.news.scoring import live_scorer
 from ranking.news.training.gathering import MOST_BY_AN_EXPERT
@@ -18,18 +18,18 @@ def update_experts(progress: Progress) -> str:
     if scorer is None:
         return "There is no news model."
     experts = Expert.objects.filter(version=scorer.version).exclude(account__expert_choice__pinned=False)
-    learned = [update_expert(expert, scorer.trained[expert.language].panel) for expert in experts.defer("lesson")]
+    learned = [update_expert(expert, scorer.trained[expert.language].experts) for expert in experts.defer("lesson")]
     return f"{sum(map(bool, learned)):,} of {len(learned):,} experts learned from {sum(learned):,} new posts."
 
 
-def update_expert(expert: Expert, panel: Panel) -> int:
+def update_expert(expert: Expert, classifier: ExpertClassifier) -> int:
     """Returns the number of posts learned from. If two workers read the same ones, only the first saves them."""
     unread = written_in(expert.language).filter(account=expert.account_id, pk__gt=expert.newest_key)
     unread = unread.exclude(news_mark__is_news=False)
     if not (newest := newest_key(unread)):
         return 0
     posts = read(unread.filter(pk__lte=newest)[:MOST_BY_AN_EXPERT], expert.language)
-    lesson = panel.lesson(posts, seed=newest)
+    lesson = classifier.increment(posts, seed=newest)
     if expert.later_posts:
         lesson += NaiveBayes.from_bytes(expert.lesson)
     saved = Expert.objects.filter(pk=expert.pk, newest_key=expert.newest_key).update(

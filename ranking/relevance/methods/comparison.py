@@ -6,10 +6,11 @@ from typing import Any
 
 import numpy as np
 
+from ranking.learning.numeric import best_first
 from ranking.relevance.methods.examples import UNGRADED, Example
 from ranking.relevance.methods.metrics import CURVES, MEASURES
 from ranking.relevance.methods.rankers import LogisticRanker, fit_ranker
-from ranking.relevance.methods.rankers.base import Ranker, best_first
+from ranking.relevance.methods.rankers.base import Ranker
 from ranking.relevance.methods.records import RELEVANT
 from ranking.relevance.methods.significance import confidence_interval, paired_p_value
 from ranking.relevance.methods.validation import Split, count_grades, graded_order, ndcg_by_query, out_of_fold, thinned
@@ -72,11 +73,11 @@ class Comparison:
                 "grades": len(example.graded),
                 "relevant": int((example.grades >= RELEVANT).sum()),
                 **{
-                    key: {system: round(float(values[key][place]), 4) for system, values in self._measured.items()}
+                    key: {system: round(float(values[key][index]), 4) for system, values in self._measured.items()}
                     for key in _BY_QUERY
                 },
             }
-            for place, example in enumerate(self.examples)
+            for index, example in enumerate(self.examples)
         ]
 
     def learning_curve(self) -> list[dict[str, Any]]:

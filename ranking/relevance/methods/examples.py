@@ -27,7 +27,7 @@ class Example:
         return np.flatnonzero(self.grades != UNGRADED)
 
     @property
-    def teaches(self) -> bool:
+    def has_varied_grades(self) -> bool:
         """Only grades that differ say which post should come first."""
         return len(np.unique(self.grades[self.graded])) > 1
 
@@ -37,6 +37,6 @@ class Example:
         _, group, sizes = np.unique(self.copy_keys[self.graded], return_inverse=True, return_counts=True)
         return 1 / sizes[group]
 
-    def keeping(self, kept: np.ndarray) -> "Example":
+    def with_grades_of(self, kept: np.ndarray) -> "Example":
         """With only the grades that a mask keeps."""
         return replace(self, grades=np.where(kept, self.grades, UNGRADED))

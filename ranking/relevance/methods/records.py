@@ -6,7 +6,7 @@ from dataclasses import KW_ONLY, dataclass
 from datetime import datetime
 from typing import NamedTuple
 
-from ranking.relevance.methods.terms import Lookup
+from ranking.learning.features.terms import TermTable
 
 TOP_GRADE = 3
 RELEVANT = 2  # the lowest grade that counts as relevant
@@ -51,13 +51,13 @@ class PostRow(NamedTuple):
 
 
 @dataclass(frozen=True)
-class Corpus:
+class TermCounts:
     """How many of a sample of `size` stored posts hold each term: by the term, and by its key."""
 
     size: int
     counts: Counter[str]
-    by_key: Lookup
+    by_key: TermTable
 
     @classmethod
-    def of(cls, size: int, counts: Counter[str]) -> "Corpus":
-        return cls(size, counts, Lookup.of(counts))
+    def of(cls, size: int, counts: Counter[str]) -> "TermCounts":
+        return cls(size, counts, TermTable.of(counts))

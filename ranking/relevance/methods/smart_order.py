@@ -9,13 +9,13 @@ from collections.abc import Iterator
 from typing import NamedTuple
 
 import numpy as np
-from scipy import sparse
 
+from ranking.learning.learners.gaussian_process import posterior_chances
+from ranking.learning.numeric import best_first, centre
 from ranking.relevance.methods.examples import UNGRADED
-from ranking.relevance.methods.rankers.base import best_first, sigmoid
 from ranking.relevance.methods.records import RELEVANT
-from ranking.relevance.methods.signals import Signals, centre
-from ranking.relevance.methods.signals.pool import Pool
+from ranking.relevance.methods.signals import Signals
+from ranking.relevance.methods.signals.candidates import CandidateSet
 
 # One post in five is from the top of newest first until those are graded, and one in twenty is drawn at random.
 NEWEST_DEPTH, NEWEST_EVERY, RANDOM_EVERY = 10, 5, 20
@@ -30,32 +30,33 @@ _ADJUSTED = (
 # The prior variance of each way in which a query may differ from what the ranker expects.
 _WORDS, _SIGNAL, _SCORE, _LEVEL, _TIME = 7, 0.1, 0.1, 2, 0.5
 _TIME_HOURS = 12
+_SMALLEST_SPREAD = 0.02
 _FEWEST_TO_STOP, _MOST_SHARE_LEFT = 30, 0.25
 
 
 class Plan(NamedTuple):
-    order: list[int]  # the places of the posts that are waiting
+    order: list[int]  # the indices of the posts that are waiting
     probably_exhausted: bool
 
 
 class SmartOrder:
-    """For a pool that is newest first. What depends on no grade is computed once, here."""
+    """For candidates that are newest first. What depends on no grade is computed once, here."""
 
-    def __init__(self, pool: Pool, signals: Signals, scores: np.ndarray, copy_keys: np.ndarray, seed: int) -> None:
+    def __init__(
+        self, candidates: CandidateSet, signals: Signals, scores: np.ndarray, copy_keys: np.ndarray, seed: int
+    ) -> None:
         self.prior = scores - np.sort(scores)[-min(_EVEN_ODDS_RANK, 1 + len(scores) // 3)]
-        vectors = pool.whole
-        shape = (pool.size, vectors.columns.max(initial=0) + 1)
-        self.words = sparse.csr_array((vectors.values, (vectors.rows, vectors.columns)), shape)
-        self.own_words = 1 - vectors.shared
+        self.words = candidates.whole.shared.to_scipy()
+        self.own_words = 1 - candidates.whole.shared_squares
         values = centre(np.column_stack([signals.column(name) for name in _ADJUSTED.split()]))
-        scaled = values / (values.std(axis=0) + 0.02)
+        scaled = values / (values.std(axis=0) + _SMALLEST_SPREAD)
         self.traits = np.column_stack(
-            [scaled * _SIGNAL**0.5, self.prior * _SCORE**0.5, np.full(pool.size, _LEVEL**0.5)]
+            [scaled * _SIGNAL**0.5, self.prior * _SCORE**0.5, np.full(candidates.size, _LEVEL**0.5)]
         )
-        self.hours = np.nan_to_num(pool.hours)
+        self.hours = np.nan_to_num(candidates.hours)
         _, self.firsts, self.groups = np.unique(copy_keys, return_index=True, return_inverse=True)
         self.newest = np.argsort(self.firsts)[:NEWEST_DEPTH]
-        self.lottery = np.random.default_rng(seed).permutation(len(self.firsts))
+        self.random_order = np.random.default_rng(seed).permutation(len(self.firsts))
 
     def plan(self, grades: np.ndarray, waiting: np.ndarray) -> Plan:
         """`waiting` marks the posts that still want a grade: at most one of each group of copies."""
@@ -82,21 +83,11 @@ class SmartOrder:
             + _TIME * np.exp(-abs(self.hours[:, None] - self.hours[graded]) / _TIME_HOURS)
         )
         covariance[graded, np.arange(len(graded))] += _WORDS * self.own_words[graded]
-        among, shift = covariance[graded], np.zeros(len(graded))
-        for _ in range(12):  # Newton's method; the floor under the curvature keeps it from overshooting
-            fitted = sigmoid(self.prior[graded] + shift)
-            curvature = (fitted * (1 - fitted)).clip(0.03)
-            pulls = np.linalg.solve(
-                np.eye(len(graded)) + curvature[:, None] * among, curvature * shift + worth - fitted
-            )
-            shift, before = among @ pulls, shift
-            if abs(shift - before).max(initial=0) < 0.05:
-                break
-        return sigmoid(self.prior + covariance @ pulls)
+        return posterior_chances(self.prior, covariance, graded, worth)
 
     def _mix(self, promising: np.ndarray, waiting: set[int], graded: int) -> Iterator[int]:
         """The nth post of a side list is owed by a fixed turn, so reordering can delay it and never starve it."""
-        sides = ((self.newest, NEWEST_EVERY), (self.lottery, RANDOM_EVERY))
+        sides = ((self.newest, NEWEST_EVERY), (self.random_order, RANDOM_EVERY))
         owed = deque(sorted((n * every, group) for side, every in sides for n, group in enumerate(side.tolist(), 1)))
         rest = iter(promising.tolist())
         for turn in range(graded + 1, graded + 1 + len(waiting)):

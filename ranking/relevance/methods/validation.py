@@ -5,15 +5,16 @@ from collections.abc import Callable, Sequence
 
 import numpy as np
 
+from ranking.learning.numeric import best_first
 from ranking.relevance.methods.examples import UNGRADED, Example
 from ranking.relevance.methods.metrics import MEASURES
-from ranking.relevance.methods.rankers.base import Ranker, best_first
+from ranking.relevance.methods.rankers.base import Ranker
 
 BUCKETS, ROUNDS = 12, 6
 FEWEST_QUERIES, FEWEST_GRADES = 3, 30
 
 Fit = Callable[[Sequence[Example]], Ranker]
-Split = list[list[int]]  # for each round, the places of the examples that it tests
+Split = list[list[int]]  # for each round, the indices of the examples that it tests
 
 
 def split_by_query(examples: Sequence[Example]) -> Split:
@@ -21,9 +22,9 @@ def split_by_query(examples: Sequence[Example]) -> Split:
 
     Queries are dealt by a hash of their codes, so any site with the same queries makes the same split.
     """
-    dealt = sorted(range(len(examples)), key=lambda place: hashlib.sha256(examples[place].code.encode()).digest())
+    dealt = sorted(range(len(examples)), key=lambda index: hashlib.sha256(examples[index].code.encode()).digest())
     if len(dealt) < BUCKETS:
-        return [[place] for place in dealt]
+        return [[index] for index in dealt]
     buckets = [dealt[bucket::BUCKETS] for bucket in range(BUCKETS)]
     return [buckets[2 * turn] + buckets[2 * turn + 1] for turn in range(ROUNDS)]
 
@@ -41,9 +42,9 @@ def out_of_fold(examples: Sequence[Example], split: Split, fit: Fit) -> list[np.
     """Each example's scores."""
     scores: dict[int, np.ndarray] = {}
     for tested in split:
-        ranker = fit([example for place, example in enumerate(examples) if place not in tested])
-        scores |= {place: ranker.scores(examples[place].signals) for place in tested}
-    return [scores[place] for place in range(len(examples))]
+        ranker = fit([example for index, example in enumerate(examples) if index not in tested])
+        scores |= {index: ranker.scores(examples[index].signals) for index in tested}
+    return [scores[index] for index in range(len(examples))]
 
 
 def graded_order(example: Example, scores: np.ndarray) -> np.ndarray:
@@ -59,7 +60,7 @@ def ndcg_by_query(examples: Sequence[Example], scores: Sequence[np.ndarray]) -> 
 def thinned(examples: Sequence[Example], share: float) -> list[Example]:
     """With a random share of each query's grades. A smaller share is part of every larger one."""
     return [
-        example.keeping(np.random.default_rng(list(example.code.encode())).random(len(example.grades)) < share)
+        example.with_grades_of(np.random.default_rng(list(example.code.encode())).random(len(example.grades)) < share)
         for example in examples
     ]
 
@@ -69,7 +70,7 @@ def count_grades(examples: Sequence[Example]) -> int:
 
 
 def why_too_few(examples: Sequence[Example]) -> str | None:
-    """Why these examples, all of which teach, cannot be measured; None if they can."""
+    """Why these examples, all with varied grades, cannot be measured; None if they can."""
     grades = count_grades(examples)
     if len(examples) >= FEWEST_QUERIES and grades >= FEWEST_GRADES:
         return None

@@ -34,9 +34,9 @@ class SearchRanking:
         self.scores = ranking.scores + self._bonus
         self.order = ranking.order[np.argsort(-self.scores[ranking.order], kind="stable")]
 
-    def reasons(self, place: int, most: int = 4) -> list[Reason]:
-        reasons = {reason.signal: reason for reason in self._ranking.reasons(place, len(GROUPS))}
-        if match := float(self._bonus[place]):
+    def reasons(self, index: int, most: int = 4) -> list[Reason]:
+        reasons = {reason.signal: reason for reason in self._ranking.reasons(index, len(GROUPS))}
+        if match := float(self._bonus[index]):
             match += reasons[_MATCH.name].contribution if _MATCH.name in reasons else 0
             reasons[_MATCH.name] = Reason(_MATCH.name, _MATCH.high if match > 0 else _MATCH.low, match)
         return sorted(reasons.values(), key=lambda reason: -abs(reason.contribution))[:most]

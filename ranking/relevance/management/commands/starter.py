@@ -18,7 +18,7 @@ class Command(commands.Command):
         parser.add_argument("folder", type=Path, help="Another site uses it by setting TWITRANK_STARTER to it.")
 
     def handle(self, *args: Any, folder: Path, **options: Any) -> None:
-        examples = [example for example in each_example(graded_queries(), self.progress) if example.teaches]
+        examples = [example for example in each_example(graded_queries(), self.progress) if example.has_varied_grades]
         if cause := why_too_few(examples):
             raise UserError(cause)
         ranker = LogisticRanker.fit(examples, LogisticRanker.untrained())

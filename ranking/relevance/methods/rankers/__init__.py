@@ -2,8 +2,9 @@
 
 from collections.abc import Sequence
 
+from ranking.learning.model_format import Saved
 from ranking.relevance.methods.examples import Example
-from ranking.relevance.methods.rankers.base import Ranker, Saved
+from ranking.relevance.methods.rankers.base import Ranker
 from ranking.relevance.methods.rankers.boosted import BoostedRanker
 from ranking.relevance.methods.rankers.logistic import LogisticRanker
 from ranking.relevance.methods.rankers.published import PublishedRanker

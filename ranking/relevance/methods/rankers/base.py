@@ -1,15 +1,11 @@
 """What every ranker offers."""
 
-from typing import Any, NamedTuple, Protocol
+from typing import NamedTuple, Protocol
 
 import numpy as np
 
+from ranking.learning.model_format import Saved
 from ranking.relevance.methods.signals import Signals
-
-
-class Saved(NamedTuple):
-    parameters: dict[str, Any]
-    arrays: dict[str, np.ndarray]
 
 
 class Explanation(NamedTuple):
@@ -29,12 +25,3 @@ class Ranker(Protocol):
     def explain(self, signals: Signals) -> Explanation: ...
 
     def save(self) -> Saved: ...
-
-
-def best_first(scores: np.ndarray) -> np.ndarray:
-    """Ties keep their order, which for a query's candidates is newest first."""
-    return np.argsort(-scores, kind="stable")
-
-
-def sigmoid(values: np.ndarray) -> np.ndarray:
-    return 0.5 + 0.5 * np.tanh(values / 2)

@@ -9,14 +9,18 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from ranking.learning.learners.kernel_ridge import KernelRidge
+from ranking.learning.learners.ordinal import blended
+from ranking.learning.learners.trees import Forest
+from ranking.learning.model_format import Saved
+from ranking.learning.numeric import centre
 from ranking.relevance.methods.examples import Example
 from ranking.relevance.methods.rankers import logistic
-from ranking.relevance.methods.rankers.base import Explanation, Saved
+from ranking.relevance.methods.rankers.base import Explanation
 from ranking.relevance.methods.rankers.logistic import LogisticRanker
-from ranking.relevance.methods.rankers.ordinal import at_focus, fit_ordinal
-from ranking.relevance.methods.rankers.senses import Senses, fit_senses
-from ranking.relevance.methods.rankers.trees import Forest
-from ranking.relevance.methods.signals import Signals, centre
+from ranking.relevance.methods.rankers.meaning import fit_meaning, meaning_scores
+from ranking.relevance.methods.rankers.signal_weights import fit_weights, load_weights, save_weights
+from ranking.relevance.methods.signals import Signals
 from ranking.relevance.methods.signals.reasons import SEMANTIC
 
 COLUMNS = (*logistic.COLUMNS, *SEMANTIC, "sense")
@@ -44,7 +48,7 @@ _OPTIONS = {
 @dataclass(frozen=True)
 class BoostedRanker:
     plain: LogisticRanker
-    senses: Senses
+    meaning: KernelRidge
     weights: np.ndarray  # 2 × COLUMNS
     forest: Forest
 
@@ -53,48 +57,54 @@ class BoostedRanker:
     @classmethod
     def fit(cls, examples: Sequence[Example], starter: LogisticRanker) -> "BoostedRanker":
         plain, plain_values = LogisticRanker.fit_with_values(examples, starter)
-        senses, sense_scores = fit_senses(examples)
+        meaning, held_out_scores = fit_meaning(examples)
         usable, values = [], []
-        for example, rows, sense in zip(examples, plain_values, sense_scores, strict=True):
-            if example.signals.semantic is not None and example.teaches:
+        for example, rows, scores in zip(examples, plain_values, held_out_scores, strict=True):
+            if example.signals.semantic is not None and example.has_varied_grades:
                 usable.append(example)
-                values.append(_joined(rows, example.signals.semantic, sense))
+                values.append(_joined(rows, example.signals.semantic, scores))
         # Where most queries have no vectors, what they taught arrives through the prior.
         prior = (starter if len(usable) > len(examples) / 2 else plain).weights
-        weights = fit_ordinal(
+        weights = fit_weights(
             usable, values, COLUMNS, np.pad(prior, ((0, 0), (0, len(COLUMNS) - len(logistic.COLUMNS))))
         )
-        return cls(plain, senses, weights, _grow(usable, values, weights))
+        return cls(plain, meaning, weights, _grow(usable, values, weights))
 
     def scores(self, signals: Signals) -> np.ndarray:
         if (values := self._values(signals)) is None:
             return self.plain.scores(signals)
-        return values @ at_focus(self.weights, signals.focus) + self.forest.predict(values)
+        return values @ blended(self.weights, signals.focus) + self.forest.predict(values)
 
     def explain(self, signals: Signals) -> Explanation:
         if (values := self._values(signals)) is None:
             return self.plain.explain(signals)
         from_trees = centre(self.forest.contributions(values))
-        return Explanation(COLUMNS, values, values * at_focus(self.weights, signals.focus) + from_trees)
+        return Explanation(COLUMNS, values, values * blended(self.weights, signals.focus) + from_trees)
 
     def save(self) -> Saved:
-        parameters, arrays = self.plain.save()
-        return Saved(parameters, arrays | self.senses._asdict() | self.forest._asdict() | {"linear": self.weights})
+        return {
+            "logistic": self.plain.save(),
+            "kernel_ridge": self.meaning.save(),
+            "weights": save_weights(self.weights, COLUMNS),
+            "forest": self.forest.save(),
+            "forest_signals": COLUMNS,
+        }
 
     @classmethod
     def load(cls, saved: Saved) -> "BoostedRanker":
-        senses = Senses(*(saved.arrays[name] for name in Senses._fields))
-        forest = Forest(*(saved.arrays[name] for name in Forest._fields))
-        return cls(LogisticRanker.load(saved), senses, saved.arrays["linear"], forest)
+        weights, forest = load_weights(saved["weights"], COLUMNS), Forest.load(saved["forest"])
+        columns = np.array([COLUMNS.index(name) for name in saved["forest_signals"]])
+        forest = forest._replace(features=columns[forest.features])
+        return cls(LogisticRanker.load(saved["logistic"]), KernelRidge.load(saved["kernel_ridge"]), weights, forest)
 
     def _values(self, signals: Signals) -> np.ndarray | None:
         if signals.semantic is None:
             return None
-        return _joined(self.plain.values(signals), signals.semantic, self.senses.scores(signals))
+        return _joined(self.plain.values(signals), signals.semantic, meaning_scores(self.meaning, signals))
 
 
-def _joined(plain: np.ndarray, semantic: np.ndarray, sense: np.ndarray) -> np.ndarray:
-    return np.hstack([plain, centre(semantic), centre(sense[:, None])], dtype=np.float32)
+def _joined(plain: np.ndarray, semantic: np.ndarray, meaning: np.ndarray) -> np.ndarray:
+    return np.hstack([plain, centre(semantic), centre(meaning[:, None])], dtype=np.float32)
 
 
 def _grow(examples: Sequence[Example], values: Sequence[np.ndarray], weights: np.ndarray) -> Forest:
@@ -105,7 +115,7 @@ def _grow(examples: Sequence[Example], values: Sequence[np.ndarray], weights: np
     lists = []
     for example, rows in zip(examples, values, strict=True):
         graded = example.graded[:_LONGEST_LIST]
-        lists.append((rows[graded], example.grades[graded], rows[graded] @ at_focus(weights, example.signals.focus)))
+        lists.append((rows[graded], example.grades[graded], rows[graded] @ blended(weights, example.signals.focus)))
     table, grades, linear = map(np.concatenate, zip(*lists, strict=True))
     data = lightgbm.Dataset(table, grades, group=[len(rows) for rows, _, _ in lists], init_score=linear)
     # A tree for each query: a handful of queries can support no more than small corrections.

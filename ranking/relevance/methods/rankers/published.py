@@ -1,13 +1,15 @@
 """The paper's ranker: multinomial logistic regression on nine signals, ranking by the expected grade."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass, fields
+from dataclasses import dataclass
 
 import numpy as np
 
+from ranking.learning.model_format import Saved
+from ranking.learning.numeric import known_mean
 from ranking.relevance.methods.examples import Example
-from ranking.relevance.methods.rankers.base import Explanation, Saved
-from ranking.relevance.methods.signals import Signals, known_mean
+from ranking.relevance.methods.rankers.base import Explanation
+from ranking.relevance.methods.signals import Signals
 from ranking.relevance.methods.signals.published import NINE
 
 
@@ -48,11 +50,11 @@ class PublishedRanker:
         return Explanation(NINE, values - average, (self._expected_grade(values) - np.array(without)).T)
 
     def save(self) -> Saved:
-        return Saved({field.name: getattr(self, field.name).tolist() for field in fields(self)}, {})
+        return {"means": self.means, "grades": self.grades, "weights": self.weights, "intercepts": self.intercepts}
 
     @classmethod
     def load(cls, saved: Saved) -> "PublishedRanker":
-        return cls(*(np.array(saved.parameters[field.name]) for field in fields(cls)))
+        return cls(saved["means"], saved["grades"], saved["weights"], saved["intercepts"])
 
     def _values(self, signals: Signals) -> np.ndarray:
         """What is unknown is taken to be the training data's mean."""

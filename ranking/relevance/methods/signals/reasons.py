@@ -5,7 +5,7 @@ from typing import NamedTuple
 from ranking.relevance.methods.signals.published import NINE
 
 
-class Group(NamedTuple):
+class SignalGroup(NamedTuple):
     """Signals that are explained together.
 
     For a `merit`, more is better by its nature, and the phrase follows the sign of the group's contribution. For the
@@ -23,8 +23,8 @@ class Group(NamedTuple):
         return self.high if is_high else self.low
 
 
-def _group(name: str, title: str, high: str, low: str, signals: str = "", *, merit: bool = False) -> Group:
-    return Group(name, title, high, low, tuple((signals or name).split()), merit)
+def _group(name: str, title: str, high: str, low: str, signals: str = "", *, merit: bool = False) -> SignalGroup:
+    return SignalGroup(name, title, high, low, tuple((signals or name).split()), merit)
 
 
 _WORDING = (

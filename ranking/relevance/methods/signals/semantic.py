@@ -4,11 +4,13 @@ from typing import NamedTuple
 
 import numpy as np
 
-from ranking.relevance.methods.signals.feedback import places
-from ranking.relevance.methods.signals.pool import Columns, standardise
+from ranking.learning.numeric import standardise
+from ranking.relevance.methods.signals.candidates import Columns
+from ranking.relevance.methods.signals.feedback import log_rank
 
 _DEPTHS = (5, 20, 60)
 _NEIGHBOURS = 300
+_FEW_BEST, _MANY_BEST = 20, 100
 _CLOSE = 0.6
 _SHARPNESS = 12
 
@@ -52,11 +54,11 @@ def _similarities(query: np.ndarray, posts: np.ndarray, first_pass: np.ndarray) 
     closeness = np.exp(_SHARPNESS * to_best)
     return found | {
         "means_best_standardised": standardise(found["means_best_20"]),
-        "means_one_of_best": to_best[:, :20].max(axis=1),
-        "means_many_of_best": np.log1p((to_best[:, :100] > _CLOSE).sum(axis=1)),
+        "means_one_of_best": to_best[:, :_FEW_BEST].max(axis=1),
+        "means_many_of_best": np.log1p((to_best[:, :_MANY_BEST] > _CLOSE).sum(axis=1)),
         "neighbours_match": closeness @ blend[best] / closeness.sum(axis=1),
         "match_and_meaning": blend,
-        "match_and_meaning_rank": -np.log(3 + places(blend)),
+        "match_and_meaning_rank": log_rank(blend),
     }
 
 

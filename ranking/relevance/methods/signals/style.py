@@ -4,8 +4,8 @@ from collections import Counter
 
 import numpy as np
 
-from ranking.relevance.methods.signals.pool import Columns, Pool, group_sizes
-from ranking.relevance.methods.terms import term_keys
+from ranking.learning.features.terms import term_keys
+from ranking.relevance.methods.signals.candidates import CandidateSet, Columns, group_sizes
 from twitrank.text.languages import all_languages, guess_language
 from twitrank.text.markup import opens_as_reply, opens_as_repost
 from twitrank.text.tokens import is_prefix_term, tokenize
@@ -23,16 +23,16 @@ def _style_words(kind: str) -> tuple[np.ndarray, str]:
 _WORD_LISTS = {kind: _style_words(kind) for kind in ("first_person", "second_person", "slang")}
 
 
-def style_signals(pool: Pool) -> Columns:
-    return _kind(pool) | _writing(pool) | _repetition(pool)
+def style_signals(candidates: CandidateSet) -> Columns:
+    return _kind(candidates) | _writing(candidates) | _repetition(candidates)
 
 
-def _kind(pool: Pool) -> Columns:
-    posts = pool.posts
-    expected = {guess_language(pool.query.words), Counter(post.language for post in posts).most_common(1)[0][0]}
+def _kind(candidates: CandidateSet) -> Columns:
+    posts = candidates.posts
+    expected = {guess_language(candidates.query.words), Counter(post.language for post in posts).most_common(1)[0][0]}
     flags = {
         "link": [bool(post.link) or "://" in post.text for post in posts],
-        "link_headline": [len(tokens) > 2 for tokens in pool.link_strings],
+        "link_headline": [len(tokens) > 2 for tokens in candidates.link_strings],
         "repost": [bool(post.repost_of) or opens_as_repost(post.text) for post in posts],
         "quotes_post": [" rt " in post.tokens or "//@" in post.text for post in posts],
         "reply": [bool(post.reply_to) or opens_as_reply(post.text) for post in posts],
@@ -41,19 +41,19 @@ def _kind(pool: Pool) -> Columns:
     return {name: np.array(values, float) for name, values in flags.items()}
 
 
-def _writing(pool: Pool) -> Columns:
-    matrix = pool.matrix
+def _writing(candidates: CandidateSet) -> Columns:
+    matrix = candidates.matrix
     terms = matrix.per_post() + 1
-    wide = [row for row, text in enumerate(pool.texts) if not text.isascii()]
+    wide = [row for row, text in enumerate(candidates.texts) if not text.isascii()]
 
     def count(characters: str) -> np.ndarray:
-        found = np.zeros(pool.size)
+        found = np.zeros(candidates.size)
         for character in characters:
-            rows = range(pool.size) if character.isascii() else wide
-            found[rows] += [pool.texts[row].count(character) for row in rows]
+            rows = range(candidates.size) if character.isascii() else wide
+            found[rows] += [candidates.texts[row].count(character) for row in rows]
         return found
 
-    encoded = [text.encode() for text in pool.texts]
+    encoded = [text.encode() for text in candidates.texts]
     return {
         **{name: np.log1p(count(marks)) for name, marks in _MARKS.items()},
         **{
@@ -63,17 +63,17 @@ def _writing(pool: Pool) -> Columns:
         "capitals": np.array(
             [(len(text) - len(text.translate(None, _CAPITALS))) / (len(text) + 1) for text in encoded]
         ),
-        "figures": np.log1p(np.bincount(pool.tokens.rows, pool.tokens.numeric, pool.size)),
-        "words": np.log1p(pool.lengths),
-        "very_short": (1 - pool.lengths / 8).clip(0),
-        "stop_words": matrix.per_post(pool.is_stop_word[matrix.columns]) / terms,
-        "unknown_words": matrix.per_post((pool.sample_counts <= 1)[matrix.columns]) / terms,
-        "word_rarity": matrix.per_post(pool.idf[matrix.columns]) / terms,
+        "figures": np.log1p(np.bincount(candidates.tokens.rows, candidates.tokens.numeric, candidates.size)),
+        "words": np.log1p(candidates.lengths),
+        "very_short": (1 - candidates.lengths / 8).clip(0),
+        "stop_words": matrix.per_post(candidates.is_stop_word[matrix.columns]) / terms,
+        "unknown_words": matrix.per_post((candidates.sample_counts <= 1)[matrix.columns]) / terms,
+        "word_rarity": matrix.per_post(candidates.idf[matrix.columns]) / terms,
     }
 
 
-def _repetition(pool: Pool) -> Columns:
-    posts = pool.posts
+def _repetition(candidates: CandidateSet) -> Columns:
+    posts = candidates.posts
     pages = [post.link.partition("?utm_")[0] or None for post in posts]
     # Where the link is only in the text, a shortener gives it a new address each time, so the words stand for it.
     repeated = (
@@ -82,8 +82,8 @@ def _repetition(pool: Pool) -> Columns:
     )
     by_account = group_sizes(post.account_id for post in posts)
     return {
-        "copies": np.log(pool.copies),
+        "copies": np.log(candidates.copies),
         "shared_link": np.log(group_sizes(pages)),
-        "posts_by_account": np.where(np.isnan(pool.numbers("account_id")), np.nan, np.log(by_account)),
+        "posts_by_account": np.where(np.isnan(candidates.numbers("account_id")), np.nan, np.log(by_account)),
         "spam": np.log(group_sizes(repeated)),
     }

@@ -1,4 +1,4 @@
-"""Importance values (equation 2), and their transfer with confidence to new posts (equations 3 and 4)."""
+"""Value transfer with confidence: the news paper's equations 3 and 4, which no library has."""
 
 from collections.abc import Iterable
 from dataclasses import dataclass, field
@@ -9,12 +9,8 @@ import numpy as np
 from pyroaring import BitMap
 from scipy import sparse
 
-from ranking.news.methods.vectors import Vocabulary
-
-
-def spread(replies: int | None, reposts: int | None, beta: float) -> float | None:
-    """Equation 2. Many sources give no count of replies; without the reposts, though, the spread is unknown."""
-    return None if reposts is None else max(replies or 0, 0) + beta * max(reposts, 0)
+from ranking.learning.features.vocabulary import Vocabulary
+from ranking.learning.model_format import Saved
 
 
 @dataclass
@@ -61,3 +57,16 @@ class ValueTransfer:
         """For the old posts themselves: what each would get from all the others."""
         totals, donors = self._sums(bags)
         return np.where(donors > 1, (totals - values) / np.maximum(donors - 1, 1), 0)
+
+    def save(self) -> Saved:
+        return {
+            "vocabulary": self.vocabulary.save(),
+            "term_values": self.term_values,
+            "postings": self.postings,
+            "posting_starts": self.posting_starts,
+        }
+
+    @classmethod
+    def load(cls, saved: Saved) -> Self:
+        vocabulary = Vocabulary.load(saved["vocabulary"])
+        return cls(vocabulary, saved["term_values"], saved["postings"], saved["posting_starts"])

@@ -7,11 +7,11 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
+from ranking.learning.features.terms import TermTable, term_keys
 from ranking.relevance.methods.examples import Example
 from ranking.relevance.methods.rankers.base import Explanation, Ranker
-from ranking.relevance.methods.signals.phrasing import word_keys
 from ranking.relevance.methods.signals.reasons import GROUP_OF, GROUPS
-from ranking.relevance.methods.terms import Lookup, term_keys
+from ranking.relevance.methods.signals.word_features import word_keys
 from twitrank.text.markup import own_words
 from twitrank.text.tokens import STOP_WORDS, tokenize
 
@@ -40,10 +40,10 @@ class Reasons:
         leading = explanation.values[:, [names.index(group.signals[0]) for group in self.groups]]
         # Positive where a group's "high" phrase is the one that fits the post.
         self.sides = np.where([group.merit for group in self.groups], self.contributions, leading)
-        for place, group in enumerate(self.groups):
+        for index, group in enumerate(self.groups):
             if group.name in _WITNESSES:
                 witness = explanation.values[:, names.index(_WITNESSES[group.name])]
-                self.sides[witness * self.sides[:, place] < 0, place] = 0
+                self.sides[witness * self.sides[:, index] < 0, index] = 0
 
     def of(self, post: int, most: int) -> list[Reason]:
         contributions, sides = self.contributions[post], self.sides[post]
@@ -74,7 +74,7 @@ def group_weights(ranker: Ranker, examples: Sequence[Example]) -> list[dict[str,
     ]
 
 
-def telling_words(words: Lookup, texts: Iterable[str]) -> dict[str, list[tuple[str, float]]]:
+def telling_words(words: TermTable, texts: Iterable[str]) -> dict[str, list[tuple[str, float]]]:
     """The words that count most for and against these texts, by weight and frequency, in their commonest spelling."""
     spellings: dict[str, str] = {}
     uses: Counter[str] = Counter()

@@ -9,8 +9,9 @@ from urllib.parse import unquote
 
 import numpy as np
 
-from ranking.relevance.methods.records import Corpus, PostRow, QueryContext
-from ranking.relevance.methods.terms import TermMatrix, Tokens, term_keys
+from ranking.learning.features.terms import TermMatrix, Tokens, UnitVectors, term_keys
+from ranking.relevance.methods.records import PostRow, QueryContext, TermCounts
+from twitrank.text.idf import idf
 from twitrank.text.tokens import STOP_WORDS, URL, is_prefix_term, query_terms, token_string
 
 Columns = dict[str, np.ndarray]
@@ -22,22 +23,19 @@ _STOP_KEYS = term_keys(STOP_WORDS)
 _LINK_WORD = re.compile(r"[^\W\d_]{2,}")
 _PAGE_ENDING = re.compile(r"\.(?:s?html?|php|aspx?)$")
 _LONGEST_LINK = 400
+_FEWEST_LINK_WORDS = 3
 
 
 def link_words(link: str) -> str:
     """The headline that news sites spell out in a link's path, or "" for a link without one."""
     path = unquote(link[:_LONGEST_LINK].partition("?")[0].partition("://")[2].partition("/")[2])
     words = max(map(_LINK_WORD.findall, _PAGE_ENDING.sub("", path).split("/")), key=len)
-    return " ".join(words) if len(words) >= 3 else ""
+    return " ".join(words) if len(words) >= _FEWEST_LINK_WORDS else ""
 
 
 @lru_cache(maxsize=5_000)
 def _link_tokens(link: str) -> str:
     return token_string(link_words(link))
-
-
-def standardise(values: np.ndarray) -> np.ndarray:
-    return (values - values.mean()) / (values.std() + 1e-6)
 
 
 def group_sizes(labels: Iterable[Hashable]) -> np.ndarray:
@@ -48,8 +46,8 @@ def group_sizes(labels: Iterable[Hashable]) -> np.ndarray:
     return np.array([counts[label] for label in labels], float)
 
 
-class Pool:
-    def __init__(self, query: QueryContext, posts: Sequence[PostRow], corpus: Corpus) -> None:
+class CandidateSet:
+    def __init__(self, query: QueryContext, posts: Sequence[PostRow], corpus: TermCounts) -> None:
         self.query, self.posts, self.corpus, self.size = query, posts, corpus, len(posts)
         self.terms = query_terms(query.words)[:_MOST_TERMS]
         # What to look for in a token string that has a space at each end.
@@ -72,7 +70,7 @@ class Pool:
     @cached_property
     def term_idf(self) -> np.ndarray:
         holding = np.array([self.corpus.counts[term] for term in self.terms], float)
-        return np.log1p((np.maximum(self.corpus.size - holding, 0) + 0.5) / (holding + 0.5))
+        return idf(holding, np.maximum(self.corpus.size, holding))  # the size is an estimate, and may be the smaller
 
     @cached_property
     def lengths(self) -> np.ndarray:
@@ -103,7 +101,8 @@ class Pool:
     def matrix(self) -> TermMatrix:
         """The terms of each post and of its link."""
         links = Tokens(self.link_strings)
-        return TermMatrix(self.size, np.r_[self.tokens.rows, links.rows], np.r_[self.tokens.keys, links.keys])
+        rows, keys = np.r_[self.tokens.rows, links.rows], np.r_[self.tokens.keys, links.keys]
+        return TermMatrix.of_tokens(self.size, rows, keys)
 
     @cached_property
     def sample_counts(self) -> np.ndarray:
@@ -111,47 +110,18 @@ class Pool:
 
     @cached_property
     def idf(self) -> np.ndarray:
-        return np.log((self.corpus.size + 1) / (self.sample_counts + 0.5))
+        return idf(self.sample_counts, self.corpus.size)
 
     @cached_property
     def is_stop_word(self) -> np.ndarray:
         return np.isin(self.matrix.keys, _STOP_KEYS)
 
     @cached_property
-    def whole(self) -> "Vectors":
-        return Vectors(self.matrix, self.idf * ~self.is_stop_word)
+    def whole(self) -> UnitVectors:
+        return UnitVectors(self.matrix, self.idf * ~self.is_stop_word)
 
     @cached_property
-    def context(self) -> "Vectors":
+    def context(self) -> UnitVectors:
         """What posts say besides the search words."""
         searched = np.isin(self.matrix.keys, term_keys(self.terms))
-        return Vectors(self.matrix, self.idf * ~self.is_stop_word * ~searched)
-
-
-class Vectors:
-    """Posts as vectors of unit length, over the terms that have a weight."""
-
-    def __init__(self, matrix: TermMatrix, term_weights: np.ndarray) -> None:
-        values = term_weights[matrix.columns]
-        squares = matrix.per_post(values**2)
-        self.own_likeness = (squares > 0).astype(float)
-        # A term that only one post holds adds to that post's length, and to no likeness.
-        kept = (values > 0) & (matrix.per_term()[matrix.columns] > 1)
-        self.size, self.rows = matrix.size, matrix.rows[kept]
-        self.columns = np.cumsum(np.diff(matrix.columns[kept], prepend=-1) > 0) - 1
-        self.values = values[kept] / np.sqrt(squares[self.rows])
-        self.shared = np.bincount(self.rows, self.values**2, self.size)
-
-    def total(self, weights: np.ndarray) -> np.ndarray:
-        return np.bincount(self.columns, self.values * weights[self.rows])
-
-    def length(self, total: np.ndarray, weights: np.ndarray) -> float:
-        return float(np.sqrt(total @ total + weights**2 @ (self.own_likeness - self.shared).clip(0)))
-
-    def dot(self, total: np.ndarray) -> np.ndarray:
-        return np.bincount(self.rows, self.values * total[self.columns], self.size)
-
-    def likeness(self, weights: np.ndarray) -> np.ndarray:
-        """Each post's cosine with the weighted sum of the others."""
-        total = self.total(weights)
-        return (self.dot(total) - weights * self.shared).clip(0) / (self.length(total, weights) + 1e-9)
+        return UnitVectors(self.matrix, self.idf * ~self.is_stop_word * ~searched)

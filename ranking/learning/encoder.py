@@ -3,14 +3,14 @@
 from collections import defaultdict
 from collections.abc import Sequence
 from functools import cache
+from importlib.util import find_spec
 from pathlib import Path
 
 import numpy as np
 
-from ranking.registry.kinds import RANKER
 from twitrank.errors import UserError
-from twitrank.sql import chunks
 
+FULL_EXTRA = ("lightgbm", "onnxruntime")  # if these are installed, so is the rest of it
 _FILES = ("tokenizer.json", "onnx/model_quantized.onnx")
 _TEXTS_A_RUN = 32
 
@@ -27,29 +27,29 @@ class Encoder:
 
     def encode(self, texts: Sequence[str]) -> np.ndarray:
         """Unit vectors: the mean over each text's tokens. Texts of equal length run together, so none is padded."""
+        token_ids = [self._tokenizer.encode(text, padding=None).ids for text in texts]
         by_length = defaultdict(list)
-        for place, text in enumerate(texts):
-            ids = self._tokenizer.encode(text, padding=None).ids
-            by_length[len(ids)].append((place, ids))
+        for index, ids in enumerate(token_ids):
+            by_length[len(ids)].append(index)
         vectors: dict[int, np.ndarray] = {}
-        for batch in (batch for equal in by_length.values() for batch in chunks(equal, _TEXTS_A_RUN)):
-            places, rows = zip(*batch, strict=True)
-            tokens = np.array(rows, np.int64)
-            inputs = {"input_ids": tokens, "attention_mask": np.ones_like(tokens), "token_type_ids": tokens * 0}
-            vectors.update(zip(places, self._session.run(None, inputs)[0].mean(axis=1), strict=True))
-        stacked = np.array([vectors[place] for place in range(len(texts))])
+        for indices in by_length.values():
+            for start in range(0, len(indices), _TEXTS_A_RUN):
+                batch = indices[start : start + _TEXTS_A_RUN]
+                vectors.update(zip(batch, self._run([token_ids[index] for index in batch]), strict=True))
+        stacked = np.array([vectors[index] for index in range(len(texts))])
         return stacked / np.linalg.norm(stacked, axis=1, keepdims=True)
 
-
-def require_full_extra() -> None:
-    if not all(method.available for method in RANKER.methods):
-        raise UserError("The boosted ranker needs the full extra: pip install '.[full]' in TwitRank's clone.")
+    def _run(self, token_ids: list[list[int]]) -> np.ndarray:
+        tokens = np.array(token_ids, np.int64)
+        inputs = {"input_ids": tokens, "attention_mask": np.ones_like(tokens), "token_type_ids": np.zeros_like(tokens)}
+        return self._session.run(None, inputs)[0].mean(axis=1)
 
 
 @cache
 def load_encoder(name: str, *, download: bool) -> Encoder:
     """`name` is a folder or a model on the Hugging Face hub."""
-    require_full_extra()
+    if not all(map(find_spec, FULL_EXTRA)):
+        raise UserError("The boosted ranker needs the full extra: pip install '.[full]' in TwitRank's clone.")
     from huggingface_hub import hf_hub_download
 
     try:

@@ -1,18 +1,19 @@
 """Word weights, learned across queries by ridge regression.
 
-There are three sets: for being on topic in a pool that mostly is not, for being on topic in a focused pool, and for
-being informative once on topic.
+There are three sets: for being on topic among candidates that mostly are not, for being on topic among focused ones,
+and for being informative once on topic.
 """
 
 from collections.abc import Sequence
 
 import numpy as np
 
+from ranking.learning.features.terms import TermTable
 from ranking.relevance.methods.examples import Example
 from ranking.relevance.methods.signals.reasons import WORDING
-from ranking.relevance.methods.terms import Lookup
+from ranking.relevance.methods.signals.word_features import word_scores
 
-NO_WORDS = Lookup(np.zeros(0, np.uint64), np.zeros((0, len(WORDING)), np.float32))
+NO_WORDS = TermTable(np.zeros(0, np.uint64), np.zeros((0, len(WORDING)), np.float32))
 
 _PENALTY = 1.5
 _PENALTY_FROM_PRIOR = 4  # learned weights deserve more trust than zeros
@@ -20,48 +21,49 @@ _SMALLEST_SHARE = 0.1
 _FEWEST_QUERIES = 2  # a word that only one query has says something about that event, and nothing about the next
 INNER_FOLDS = 3
 _MOST_WORDS = 100_000
+_USUAL_GRADES, _FEWEST_GRADES = 500, 100  # of a query; one with fewer is weighed as if it had these
+_LEAST_FOCUS = 0.2  # every query says something of what is informative
 
 
-def fit_wording(examples: Sequence[Example], prior: Lookup) -> tuple[Lookup, list[np.ndarray]]:
+def fit_word_weights(examples: Sequence[Example], prior: TermTable) -> tuple[TermTable, list[np.ndarray]]:
     """The weights, and each example's scores by weights that were learned without it.
 
     Scores on its own training data would flatter the wording, and the ranker would trust it too much.
     """
-    table = _Table(examples, prior)
+    table = _GradedWords(examples, prior)
     folds = np.arange(len(examples)) % INNER_FOLDS
     without = [table.solve(folds != fold) for fold in range(min(INNER_FOLDS, len(examples)))]
-    held_out = [example.signals.phrasing.scores(without[fold]) for example, fold in zip(examples, folds, strict=True)]
+    held_out = [word_scores(each.signals.words, without[fold]) for each, fold in zip(examples, folds, strict=True)]
     return table.solve(np.ones(len(examples), bool)), held_out
 
 
-def evening_weight(grades: np.ndarray | int) -> np.ndarray:
+def balancing_weight(grades: np.ndarray | int) -> np.ndarray:
     """For each grade of a query that has this many, so that a query four times the size counts only double."""
-    return np.sqrt(500 / np.maximum(grades, 100))
+    return np.sqrt(_USUAL_GRADES / np.maximum(grades, _FEWEST_GRADES))
 
 
-def strongest(words: Lookup, most: int) -> Lookup:
+def strongest(words: TermTable, most: int) -> TermTable:
     kept = np.sort(np.argsort(-abs(words.values).max(axis=1), kind="stable")[:most])
-    return Lookup(words.keys[kept], words.values[kept])
+    return TermTable(words.keys[kept], words.values[kept])
 
 
-class _Table:
+class _GradedWords:
     """The graded posts × the features that several queries share."""
 
-    def __init__(self, examples: Sequence[Example], prior: Lookup) -> None:
+    def __init__(self, examples: Sequence[Example], prior: TermTable) -> None:
         from scipy import sparse
 
         blocks = []
         for example in examples:
-            phrasing = example.signals.phrasing
-            shape = (phrasing.size, len(phrasing.keys))
-            block = sparse.csr_array((phrasing.values, (phrasing.rows, phrasing.columns)), shape)[example.graded]
-            blocks.append((block, phrasing.keys, np.bincount(block.indices, minlength=shape[1]) > 0))
+            words = example.signals.words
+            block = words.to_scipy()[example.graded]
+            blocks.append((block, words.keys, np.bincount(block.indices, minlength=len(words.keys)) > 0))
         keys, counts = np.unique(np.concatenate([keys[used] for _, keys, used in blocks]), return_counts=True)
         self.keys = np.union1d(keys[counts >= _FEWEST_QUERIES], prior.keys)
         self.prior = prior.get(self.keys)
 
         # Column 0 gathers the features that are left out.
-        numbering = Lookup(self.keys, np.arange(1, len(self.keys) + 1))
+        numbering = TermTable(self.keys, np.arange(1, len(self.keys) + 1))
         renumbered, self.used = [], []
         for block, keys, used in blocks:
             columns = numbering.get(keys).astype(np.int32)
@@ -74,7 +76,7 @@ class _Table:
         self.grades = np.concatenate([example.grades[example.graded] for example in examples])
         self.weights = np.concatenate([example.weights for example in examples])
 
-    def solve(self, chosen: np.ndarray) -> Lookup:
+    def solve(self, chosen: np.ndarray) -> TermTable:
         """From the queries that a mask chooses."""
         holders = np.zeros(len(self.keys) + 1, int)
         for query in np.flatnonzero(chosen):
@@ -83,26 +85,26 @@ class _Table:
         problems = (
             (rows * (1 - self.focus), on_topic),
             (rows * self.focus, on_topic),
-            (rows * on_topic * self.focus.clip(0.2), self.grades),
+            (rows * on_topic * self.focus.clip(_LEAST_FOCUS), self.grades),
         )
         weights = [self._ridge(*problem, free, prior) for problem, prior in zip(problems, self.prior.T, strict=True)]
-        return strongest(Lookup(self.keys, np.column_stack(weights)), _MOST_WORDS)
+        return strongest(TermTable(self.keys, np.column_stack(weights)), _MOST_WORDS)
 
     def _ridge(self, shares: np.ndarray, targets: np.ndarray, free: np.ndarray, prior: np.ndarray) -> np.ndarray:
         """Least squares on differences within each query, drawn towards the prior. `shares` weigh the posts."""
-        from scipy.sparse.linalg import LinearOperator, cg
+        from ranking.learning.learners.linear import fit_ridge_within_groups  # which loads SciPy
 
         rows = shares > _SMALLEST_SHARE
         if not rows.any() or not free.any():
             return prior
         matrix, queries, posts = self.matrix[rows], self.queries[rows], self.weights[rows]
         sizes = np.bincount(queries, posts)[queries]
-        weights = posts * shares[rows] * evening_weight(sizes)
-
-        def pull(values: np.ndarray) -> np.ndarray:
-            within = values - np.bincount(queries, posts * values)[queries] / sizes
-            return free * (matrix.T @ (weights * within).astype(np.float32))
-
-        penalty = _PENALTY_FROM_PRIOR if prior.any() else _PENALTY
-        normal = LinearOperator((len(free),) * 2, lambda x: pull(matrix @ x) + penalty * x, dtype=np.float32)
-        return prior + cg(normal, pull(targets[rows] - matrix @ prior), rtol=0.02, maxiter=25)[0]
+        return prior + fit_ridge_within_groups(
+            matrix,
+            targets[rows] - matrix @ prior,
+            queries,
+            weights=posts * shares[rows] * balancing_weight(sizes),
+            weights_in_means=posts,
+            penalty=_PENALTY_FROM_PRIOR if prior.any() else _PENALTY,
+            free=free,
+        )

@@ -1,4 +1,7 @@
-"""Bags of words as sparse rows."""
+"""Bags of words as tf-idf vectors.
+
+Scoring has to count and weigh words without scikit-learn, so training uses the same code and not `TfidfVectorizer`.
+"""
 
 from array import array
 from collections import defaultdict
@@ -11,24 +14,14 @@ from typing import Self
 import numpy as np
 from scipy import sparse
 
-
-def inverse_frequencies(frequencies: np.ndarray, texts: int) -> np.ndarray:
-    return (np.log((1 + texts) / (1 + frequencies)) + 1).astype(np.float32)
-
-
-def weigh(matrix: sparse.csr_array, idf: np.ndarray) -> sparse.csr_array:
-    """Turn counts into tf-idf rows of length 1, in place."""
-    matrix.data *= idf[matrix.indices]
-    squares = sparse.csr_array((matrix.data**2, matrix.indices, matrix.indptr), matrix.shape)
-    matrix.data /= np.repeat(np.sqrt(squares @ np.ones(matrix.shape[1], np.float32)), np.diff(matrix.indptr))
-    return matrix
+from ranking.learning.model_format import Saved
+from twitrank.text.idf import idf
+from twitrank.text.vectors import tf_idf
 
 
-def renumbered(matrix: sparse.csr_array, columns: np.ndarray, width: int) -> sparse.csr_array:
-    """The matrix with each stored value moved to a new column, or dropped where that is -1."""
-    kept = columns >= 0
-    row_starts = np.concatenate([np.zeros(1, np.int32), np.cumsum(kept, dtype=np.int32)])[matrix.indptr]
-    return sparse.csr_array((matrix.data[kept].astype(np.float32), columns[kept], row_starts), (matrix.shape[0], width))
+def term_weights(holding: np.ndarray, texts: int) -> np.ndarray:
+    """One more than the IDF, so that a term that every text has still counts."""
+    return (1 + idf(holding, texts, smoothing=(1, 1))).astype(np.float32)
 
 
 def _count_columns(rows: Iterable[Iterable[int]]) -> sparse.csr_array:
@@ -54,7 +47,7 @@ class Vocabulary:
         counts = _count_columns(map(column_of.__getitem__, bag) for bag in bags)
         frequencies = np.bincount(counts.indices)
         kept, words = np.flatnonzero(frequencies >= least), list(column_of)
-        vocabulary = cls([words[column] for column in kept], inverse_frequencies(frequencies[kept], counts.shape[0]))
+        vocabulary = cls([words[column] for column in kept], term_weights(frequencies[kept], counts.shape[0]))
         return vocabulary, counts[:, kept]
 
     @cached_property
@@ -68,7 +61,14 @@ class Vocabulary:
         return counts
 
     def weigh(self, counts: sparse.csr_array) -> sparse.csr_array:
-        return weigh(counts, self.idf)
+        return tf_idf(counts, self.idf)
 
     def vectors(self, bags: Iterable[Iterable[str]]) -> sparse.csr_array:
         return self.weigh(self.counts(bags))
+
+    def save(self) -> Saved:
+        return {"words": self.words, "idf": self.idf}
+
+    @classmethod
+    def load(cls, saved: Saved) -> Self:
+        return cls(saved["words"], saved["idf"])

@@ -5,6 +5,8 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
+from ranking.learning.model_format import Saved
+
 
 class Forest(NamedTuple):
     """All trees' nodes in one numbering. A split's children are side by side, and a leaf is its own left child."""
@@ -29,6 +31,19 @@ class Forest(NamedTuple):
             np.array(lefts, int),
             np.array([node.get("leaf_value", node.get("internal_value")) for node in nodes], float),
         )
+
+    def save(self) -> Saved:
+        return {
+            "roots": self.roots,
+            "features": self.features,
+            "thresholds": self.thresholds,
+            "lefts": self.lefts,
+            "outputs": self.outputs,
+        }
+
+    @classmethod
+    def load(cls, saved: Saved) -> "Forest":
+        return cls(saved["roots"], saved["features"], saved["thresholds"], saved["lefts"], saved["outputs"])
 
     def predict(self, values: np.ndarray) -> np.ndarray:
         return self.outputs[self._paths(values)[-1]].sum(axis=1)

@@ -1,4 +1,7 @@
-"""The expert ensemble: one Multinomial Naive Bayes an expert, and their weighted vote (equation 1)."""
+"""Multinomial Naive Bayes that goes on learning, and the weighted vote of many (the news paper's equation 1).
+
+Our own, since training is two sums, and loading scikit-learn would use up the second that an expert's update may take.
+"""
 
 import io
 from collections.abc import Mapping
@@ -8,6 +11,9 @@ from typing import Self
 
 import numpy as np
 from scipy import sparse
+
+from ranking.learning.features.matrices import load_matrix, save_matrix
+from ranking.learning.model_format import Saved
 
 
 @dataclass
@@ -42,15 +48,15 @@ class NaiveBayes:
         return float(np.log(others / news))
 
 
-def draw(pool: sparse.csr_array, count: int, random: np.random.Generator) -> sparse.csr_array:
+def draw(negatives: sparse.csr_array, count: int, random: np.random.Generator) -> sparse.csr_array:
     """As many negatives as an expert has posts: against all of them, it would find almost no news."""
-    return pool[random.choice(pool.shape[0], count, replace=count > pool.shape[0])]
+    return negatives[random.choice(negatives.shape[0], count, replace=count > negatives.shape[0])]
 
 
 @dataclass
 class Ensemble:
     members: list[NaiveBayes]
-    weights: np.ndarray  # the experts' PA scores
+    weights: np.ndarray  # of the members' votes
 
     @cached_property
     def _stacked(self) -> tuple[sparse.csr_array, np.ndarray]:
@@ -58,7 +64,7 @@ class Ensemble:
         return by_word, np.array([member.offset for member in self.members])
 
     def log_odds(self, vectors: sparse.csr_array) -> np.ndarray:
-        """Every expert's log odds for every post, by one sparse product."""
+        """Every member's log odds for every post, by one sparse product."""
         by_word, offsets = self._stacked
         return (vectors @ by_word).toarray() + np.outer(vectors.sum(axis=1), offsets)
 
@@ -71,4 +77,15 @@ class Ensemble:
         return self.vote(vectors, np.ones(len(self.members)))
 
     def with_members(self, replacements: Mapping[int, NaiveBayes]) -> Self:
-        return type(self)([replacements.get(place, member) for place, member in enumerate(self.members)], self.weights)
+        members = [replacements.get(index, member) for index, member in enumerate(self.members)]
+        return type(self)(members, self.weights)
+
+    def save(self) -> Saved:
+        """The sums have two rows for each member."""
+        sums = sparse.vstack([member.sums for member in self.members], format="csr")
+        return {"sums": save_matrix(sums), "weights": self.weights}
+
+    @classmethod
+    def load(cls, saved: Saved) -> Self:
+        sums = load_matrix(saved["sums"])
+        return cls([NaiveBayes(sums[row : row + 2]) for row in range(0, sums.shape[0], 2)], saved["weights"])
