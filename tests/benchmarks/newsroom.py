@@ -16,7 +16,7 @@ import json, statistics, time
 from django.utils import timezone
 from ranking.news.methods.posts import Posts
 from ranking.news.models import Expert
-from ranking.news.scoring import live_scorer
+from ranking.news.scorer import live_scorer
 from ranking.news.training.updates import update_experts
 from twitrank.posts.models import Post
 from twitrank.posts.record import PostRecord

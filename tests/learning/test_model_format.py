@@ -11,7 +11,7 @@ from django.apps import apps
 
 from ranking.learning import model_format
 from ranking.learning.model_format import from_bytes, to_bytes
-from ranking.news.scoring import Scorer
+from ranking.news.scorer import Scorer
 from ranking.registry.models import ModelVersion
 from ranking.relevance.live import LiveModel
 from ranking.relevance.methods.rankers import METHODS, load_ranker

@@ -4,7 +4,7 @@ import pytest
 from django.utils import timezone
 
 from ranking.news.models import Expert, NewsMark
-from ranking.news.scoring import live_scorer
+from ranking.news.scorer import live_scorer
 from ranking.news.training import train
 from ranking.news.training.choices import choose, find_account
 from ranking.news.training.updates import update_expert, update_experts

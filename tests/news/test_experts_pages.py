@@ -1,7 +1,7 @@
 import pytest
 
 from ranking.news.models import ExpertChoice, ExpertSettings
-from ranking.news.scoring import live_scorer
+from ranking.news.scorer import live_scorer
 from ranking.news.training import train
 from ranking.news.training.choices import find_account
 from tests.news.town import Log, add_outlet, add_town, chatter, reports

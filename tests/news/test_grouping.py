@@ -8,7 +8,7 @@ RATES = "Central bank raises interest rates by half a point"
 
 
 def grouped(*posts):
-    """Items for texts, or (text, hour) pairs, grouped in the order given."""
+    """Story posts for texts, or (text, hour) pairs, grouped in the order given."""
     pairs = [post if isinstance(post, tuple) else (post, 0) for post in posts]
     items = [describe(key, hour, text) for key, (text, hour) in enumerate(pairs, 1)]
     group([], items)

@@ -7,7 +7,7 @@ from hypothesis import strategies as st
 from judging.queries.models import Headline
 from judging.sources.models import Fetch
 from ranking.news.models import Expert, ExpertChoice, ExpertSettings, ImportanceRating, NewsMark
-from ranking.news.scoring import live_scorer
+from ranking.news.scorer import live_scorer
 from ranking.news.training import train
 from ranking.news.training.choices import choose, find_account
 from ranking.registry.models import ModelVersion

@@ -15,7 +15,7 @@ from ranking.news.methods.posts import Posts
 from twitrank.posts.record import PostRecord
 
 
-class Verdict(NamedTuple):
+class Prediction(NamedTuple):
     is_news: bool
     probability: float
     importance: float  # 0 to 1, against the post's own platform: 0.5 is a typical post by an outlet there
@@ -78,7 +78,7 @@ class LanguageModel:
         sorter = corpus.fit_sorter(valued, published=published) if len(valued) >= FEWEST_VALUES else None
         return cls(corpus.news.language, experts, detector, sorter)
 
-    def predict(self, records: Sequence[PostRecord]) -> list[Verdict]:
+    def predict(self, records: Sequence[PostRecord]) -> list[Prediction]:
         posts = Posts.from_records(self.language, records)
         vote = self.experts.vote(posts)
         probabilities = self.detector.probabilities(posts, vote) if self.detector else (vote + 1) / 2
@@ -92,7 +92,7 @@ class LanguageModel:
             strict=True,
         )
         return [
-            Verdict(probability > 0.5, probability, importance, bav.behavior, bav.actors, bav.venues, value)
+            Prediction(probability > 0.5, probability, importance, bav.behavior, bav.actors, bav.venues, value)
             for probability, importance, bav, value in rows
         ]
 

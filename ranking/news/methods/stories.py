@@ -34,7 +34,7 @@ _MEMBERS_IN_CENTRE = 50  # the latest: enough to find the centre of the largest 
 _COPIES_COMPARED = 30  # more of one wording would only slow the search, and make its words look common
 
 
-class Item(Struct, gc=False):
+class StoryPost(Struct, gc=False):
     """What grouping knows of a post. `group` fills in the last three fields."""
 
     key: int
@@ -46,30 +46,30 @@ class Item(Struct, gc=False):
     contradicts: int | None = None  # the key of a post that this one would have joined, had they agreed
 
 
-def describe(key: int, hours: float, text: str) -> Item:
+def describe(key: int, hours: float, text: str) -> StoryPost:
     words = own_words(text)
-    return Item(key, hours, terms_of(words), words[:OPENING])
+    return StoryPost(key, hours, terms_of(words), words[:OPENING])
 
 
-def group(grouped: Sequence[Item], arriving: Sequence[Item], locked: Collection[int] = ()) -> dict[int, int]:
-    """Give each arriving item its story, in the order given. Keys are positive and distinct.
+def group(grouped: Sequence[StoryPost], arriving: Sequence[StoryPost], locked: Collection[int] = ()) -> dict[int, int]:
+    """Give each arriving post its story, in the order given. Keys are positive and distinct.
 
-    Returns the stories that were merged, each with the story that took it in; the items already reflect that.
+    Returns the stories that were merged, each with the story that took it in; the posts already reflect that.
     Stories in `locked` gain posts but are never merged.
     """
     copies: Counter[tuple[int, int]] = Counter()
     few_copies = []
-    for item in reversed(grouped):
-        copies[item.story, item.wording] += 1
-        if copies[item.story, item.wording] <= _COPIES_COMPARED:
-            few_copies.append(item)
+    for post in reversed(grouped):
+        copies[post.story, post.wording] += 1
+        if copies[post.story, post.wording] <= _COPIES_COMPARED:
+            few_copies.append(post)
     clustering = _StoryClustering(few_copies[::-1], arriving, locked)
     clustering.run()
-    for item, story in zip(arriving, clustering.labels[len(few_copies) :], strict=True):
-        item.story = story
+    for post, story in zip(arriving, clustering.labels[len(few_copies) :], strict=True):
+        post.story = story
     if clustering.merged:
-        for item in grouped:
-            item.story = clustering.merged.get(item.story, item.story)
+        for post in grouped:
+            post.story = clustering.merged.get(post.story, post.story)
     return clustering.merged
 
 
@@ -104,31 +104,31 @@ def _gap_cost(hours: float) -> float:
 
 
 class _NearestMember(NamedTuple):
-    item: Item
+    post: StoryPost
     cosine: float
     closeness: float  # the cosine less the cost of the time between
 
 
 class _StoryClustering(SinglePassClustering):
-    def __init__(self, grouped: Sequence[Item], arriving: Sequence[Item], locked: Collection[int]) -> None:
-        super().__init__(item.story for item in grouped)
-        self.items = [*grouped, *arriving]
+    def __init__(self, grouped: Sequence[StoryPost], arriving: Sequence[StoryPost], locked: Collection[int]) -> None:
+        super().__init__(post.story for post in grouped)
+        self.posts = [*grouped, *arriving]
         self.locked = locked
-        self.likeness = Likeness([item.terms for item in self.items])
+        self.likeness = Likeness([post.terms for post in self.posts])
         self.centres: dict[int, _Centre] = {}
 
     def run(self) -> None:
-        hours = np.array([item.hours for item in self.items])
+        hours = np.array([post.hours for post in self.posts])
         self.extend(self.likeness.nearest_earlier(len(self.labels), hours=hours, gap_cost=_GAP_COST))
 
     def new_label(self, row: int) -> int:
-        return -self.items[row].key
+        return -self.posts[row].key
 
     def fitting(self, row: int, neighbours: list[Neighbour]) -> list[int]:
         """Notes on the way what the post copies or contradicts."""
-        item = self.items[row]
-        item.wording = item.key
-        nearest_members = self._nearest_members(item, neighbours)
+        post = self.posts[row]
+        post.wording = post.key
+        nearest_members = self._nearest_members(post, neighbours)
         if not nearest_members:
             return []
         alone, fits = self._alone(row), []
@@ -136,13 +136,13 @@ class _StoryClustering(SinglePassClustering):
             fit = _NEAREST_SHARE * closeness + (1 - _NEAREST_SHARE) * self._centre(story).fit(alone)
             if fit < _JOIN and cosine < _COPY:
                 continue
-            if are_other_events(item.opening, other.opening, item.hours - other.hours):
+            if are_other_events(post.opening, other.opening, post.hours - other.hours):
                 continue
-            if disagree(item.opening, other.opening):
-                item.contradicts = item.contradicts or other.key
+            if disagree(post.opening, other.opening):
+                post.contradicts = post.contradicts or other.key
                 continue
-            if cosine >= _COPY and item.wording == item.key:
-                item.wording, fit = other.wording, math.inf
+            if cosine >= _COPY and post.wording == post.key:
+                post.wording, fit = other.wording, math.inf
             fits.append((fit, story))
         return [story for _, story in sorted(fits, reverse=True)]
 
@@ -151,15 +151,15 @@ class _StoryClustering(SinglePassClustering):
         for story in runners_up:
             self._merge_if_alike(self.labels[row], story)
 
-    def _nearest_members(self, item: Item, neighbours: list[Neighbour]) -> dict[int, _NearestMember]:
+    def _nearest_members(self, post: StoryPost, neighbours: list[Neighbour]) -> dict[int, _NearestMember]:
         """By story, for the stories worth trying."""
         nearest: dict[int, _NearestMember] = {}
         for row, cosine in neighbours:
-            other, story = self.items[row], self.labels[row]
-            closeness = cosine - _gap_cost(item.hours - other.hours)
+            other, story = self.posts[row], self.labels[row]
+            closeness = cosine - _gap_cost(post.hours - other.hours)
             if closeness < _WORTH_TRYING or len(nearest) == _STORIES_TRIED:
                 break
-            if story not in nearest and abs(item.hours - other.hours) <= _HORIZON_HOURS:
+            if story not in nearest and abs(post.hours - other.hours) <= _HORIZON_HOURS:
                 nearest[story] = _NearestMember(other, cosine, closeness)
         return nearest
 
@@ -173,11 +173,11 @@ class _StoryClustering(SinglePassClustering):
         self.centres[kept].add(self.centres.pop(gone))
         self.merge(gone, kept)
 
-    def _first(self, story: int) -> Item:
-        return self.items[self.members[story][0]]
+    def _first(self, story: int) -> StoryPost:
+        return self.posts[self.members[story][0]]
 
     def _alone(self, row: int) -> _Centre:
-        return _Centre(self.likeness.vector(row), 1.0, 1, self.items[row].hours)
+        return _Centre(self.likeness.vector(row), 1.0, 1, self.posts[row].hours)
 
     def _centre(self, story: int) -> _Centre:
         if story not in self.centres:

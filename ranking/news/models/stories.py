@@ -82,7 +82,7 @@ class Report(models.Model):
     importance = models.FloatField()
     clarity = models.FloatField()
 
-    # For grouping; see methods.stories.Item.
+    # For grouping; see methods.stories.StoryPost.
     terms = models.BinaryField()
     opening = models.TextField(blank=True)
     wording = models.BigIntegerField()

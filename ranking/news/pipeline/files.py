@@ -8,9 +8,9 @@ from typing import NamedTuple
 
 from django.utils import timezone
 
-from ranking.news.methods.stories import BATCH, NEIGHBOURS, Item, describe, group
+from ranking.news.methods.stories import BATCH, NEIGHBOURS, StoryPost, describe, group
 from ranking.news.reading.languages import describe_unscored
-from ranking.news.scoring import Scorer, live_scorer
+from ranking.news.scorer import Scorer, live_scorer
 from twitrank.errors import UserError
 from twitrank.files.problems import BadRow
 from twitrank.posts.formats import read_posts
@@ -41,7 +41,7 @@ def score_records(records: list[PostRecord], scorer: Scorer, progress: Progress)
     records = sorted(records, key=lambda record: record.created_at or now)
     scores: list[tuple[int, float]] = []
     story_ids: list[int] = []
-    recent: list[Item] = []
+    recent: list[StoryPost] = []
     merged: dict[int, int] = {}
     unscored: Counter[str] = Counter()
     for start in range(0, len(records), BATCH):

@@ -7,9 +7,9 @@ from msgspec import Struct
 
 from ranking.news.methods.headline import Headline, Parts, clarity, name_parts, split_headline
 from ranking.news.methods.prominence import Member
-from ranking.news.methods.stories import Item, describe
+from ranking.news.methods.stories import StoryPost, describe
 from ranking.news.models import NewsMark, Report
-from ranking.news.scoring import Scorer, Verdict
+from ranking.news.scorer import Prediction, Scorer
 from twitrank.posts.models import Post
 from twitrank.text.markup import reposted_handle
 
@@ -24,7 +24,7 @@ class Outcome(Struct):
     unscored_language: str = ""
     doubt: float | None = None  # the probability, if it is doubtful
     # The rest is for a post that belongs on the page.
-    item: Item | None = None
+    item: StoryPost | None = None
     member: Member | None = None
     parts: Parts = Parts([], [], [])
 
@@ -59,7 +59,7 @@ def judge(stamps: dict[int, int], scorer: Scorer | None) -> list[Outcome]:
 
 
 def _member(
-    post: Post, headline: Headline, verdict: Verdict | None, item: Item, now: datetime, is_marked: bool
+    post: Post, headline: Headline, verdict: Prediction | None, item: StoryPost, now: datetime, is_marked: bool
 ) -> Member:
     reposted = reposted_handle(post.text)
     author = (post.account.handle_key or post.account.source_id) if post.account else ""

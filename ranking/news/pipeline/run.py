@@ -11,12 +11,12 @@ from functools import lru_cache
 
 from django.utils import timezone
 
-from ranking.news.methods.stories import BATCH, NEIGHBOURS, Item, group
+from ranking.news.methods.stories import BATCH, NEIGHBOURS, StoryPost, group
 from ranking.news.models import NewsState, PendingPost, Report, Story
 from ranking.news.pipeline import backlog
 from ranking.news.pipeline.outcomes import Outcome, judge
 from ranking.news.pipeline.saving import save
-from ranking.news.scoring import live_scorer
+from ranking.news.scorer import live_scorer
 from twitrank.jobs.queue import RunAgain
 from twitrank.posts.keys import SERIAL_BITS
 from twitrank.progress import Progress
@@ -91,7 +91,7 @@ def _group(outcomes: Sequence[Outcome]) -> dict[int, int]:
     earlier = reports.filter(pk__lte=newest, pk__gte=oldest - _REACH).order_by("-pk")[:NEIGHBOURS]
     later = reports.filter(pk__gt=newest, pk__lte=min(newest + _REACH, 2**63 - 1)).order_by("pk")[: NEIGHBOURS // 3]
     placed = [
-        Item(key, key / _KEYS_AN_HOUR, bytes(terms), opening, story, wording)
+        StoryPost(key, key / _KEYS_AN_HOUR, bytes(terms), opening, story, wording)
         for key, terms, opening, story, wording in [*reversed(list(earlier)), *later]
     ]
     return group(placed, arriving, set(Story.objects.filter(settled=True).values_list("pk", flat=True)))

@@ -10,7 +10,7 @@ from ranking.news.methods import selection
 from ranking.news.methods.posts import account_key
 from ranking.news.models import ExpertChoice, ExpertSettings
 from ranking.news.models.experts import RECENT_POSTS
-from ranking.news.training.reading import read, written_in
+from ranking.news.training.stored_posts import read, written_in
 from twitrank.posts.models import Account
 
 FEWEST_POSTS_IF_PINNED = 5

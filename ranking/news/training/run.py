@@ -17,8 +17,8 @@ from ranking.news.methods.selection import FEW_CANDIDATES
 from ranking.news.models import Expert, ExpertSettings
 from ranking.news.training.candidates import FEWEST_POSTS_IF_PINNED, Candidate, Profiles, read_profiles
 from ranking.news.training.choices import choose, find_account
-from ranking.news.training.gathering import Gathered, Lacking, gather
-from ranking.news.training.reading import written_in
+from ranking.news.training.corpus import NotEnoughData, TrainingData, gather
+from ranking.news.training.stored_posts import written_in
 from ranking.registry.models import ModelVersion
 from ranking.registry.versions import make_live, save_version
 from twitrank.errors import UserError
@@ -53,7 +53,7 @@ def train_and_go_live(progress: Progress, method: str, handles: Sequence[str]) -
         announce = _announcer(progress, language, place * _STEPS, len(languages) * _STEPS)
         try:
             parts[language] = _train_language(language, method, profiles, settings, announce)
-        except Lacking as lack:
+        except NotEnoughData as lack:
             lacking[language] = str(lack)
     if not parts:
         raise UserError(" ".join(f"{LANGUAGES[language]}: {lack}" for language, lack in lacking.items()))
@@ -104,7 +104,7 @@ def _describe_candidate(candidate: Candidate, average: float) -> dict[str, Any]:
     return names | scores | standing
 
 
-def _describe(gathered: Gathered, model: LanguageModel, settings: ExpertSettings) -> dict[str, Any]:
+def _describe(gathered: TrainingData, model: LanguageModel, settings: ExpertSettings) -> dict[str, Any]:
     corpus, candidates = gathered.corpus, gathered.candidates
     averages = moving_average(np.array([candidate.pa for candidate in candidates]), settings.window).round(4).tolist()
     return {

@@ -6,9 +6,9 @@ from django.utils import timezone
 from ranking.learning.learners.naive_bayes import NaiveBayes
 from ranking.news.methods.experts import ExpertClassifier
 from ranking.news.models import Expert
-from ranking.news.scoring import live_scorer
-from ranking.news.training.gathering import MOST_BY_AN_EXPERT
-from ranking.news.training.reading import newest_key, read, written_in
+from ranking.news.scorer import live_scorer
+from ranking.news.training.corpus import MOST_BY_AN_EXPERT
+from ranking.news.training.stored_posts import newest_key, read, written_in
 from twitrank.progress import Progress
 
 

@@ -19,7 +19,7 @@ from ranking.news.training.candidates import (
     key_of,
     rank_candidates,
 )
-from ranking.news.training.reading import newest_key, read, written_in
+from ranking.news.training.stored_posts import newest_key, read, written_in
 from twitrank.errors import UserError
 
 FEWEST_HEADLINES = 20
@@ -30,25 +30,25 @@ _MOST_BY_EDITORS = 50_000
 _PIN = "pin one on the Experts page or with --expert HANDLE"
 
 
-class Lacking(UserError):
+class NotEnoughData(UserError):
     """A language cannot be trained from what is stored."""
 
 
 @dataclass
-class Gathered:
+class TrainingData:
     corpus: Corpus
     candidates: list[Candidate]
     experts: list[tuple[Candidate, int]]  # in the ensemble's order, each with the key of the newest post read
     notes: list[str]
 
 
-def gather(language: str, profiles: Profiles, settings: ExpertSettings, *, published: bool) -> Gathered:
+def gather(language: str, profiles: Profiles, settings: ExpertSettings, *, published: bool) -> TrainingData:
     posts = written_in(language)
     unmarked = posts.filter(news_mark=None)
     ordinary = read(unmarked.exclude(account__in=profiles.not_ordinary)[:_MOST_ORDINARY], language, beta=settings.beta)
     headlines, candidates = headline_texts(language), find_candidates(profiles, language, settings)
     if lacks := _lacks(profiles, candidates, len(headlines), len(ordinary), settings):
-        raise Lacking(" ".join(lacks))
+        raise NotEnoughData(" ".join(lacks))
 
     candidates = rank_candidates(candidates, HeadlineClassifier.fit(headlines, ordinary), language, settings)
     experts, timelines = [], []
@@ -60,7 +60,7 @@ def gather(language: str, profiles: Profiles, settings: ExpertSettings, *, publi
             timelines.append(timeline)
     if not experts:
         best = max(candidates, key=lambda candidate: candidate.professionalism)
-        raise Lacking(
+        raise NotEnoughData(
             f"No candidate posts mostly news (the best is {best.account}, at {best.professionalism:.0%}): "
             f"import more headlines or the posts of more outlets, or {_PIN}."
         )
@@ -84,7 +84,7 @@ def gather(language: str, profiles: Profiles, settings: ExpertSettings, *, publi
         rated=rated,
         use_ratings=wants_ratings and len(rated) >= FEWEST_VALUES,
     )
-    return Gathered(corpus, candidates, experts, _notes(corpus, wants_ratings, published))
+    return TrainingData(corpus, candidates, experts, _notes(corpus, wants_ratings, published))
 
 
 def _lacks(

@@ -4,14 +4,14 @@ from collections import defaultdict
 from collections.abc import Sequence
 
 from ranking.learning.learners.naive_bayes import NaiveBayes
-from ranking.news.methods.model import LanguageModel, Verdict
+from ranking.news.methods.model import LanguageModel, Prediction
 from ranking.news.models import Expert
 from ranking.registry.models import ModelVersion
 from ranking.registry.versions import load_live
 from twitrank.posts.record import PostRecord
 from twitrank.text.languages import guess_language
 
-__all__ = ["Scorer", "Verdict", "live_scorer"]
+__all__ = ["Prediction", "Scorer", "live_scorer"]
 
 
 class Scorer:
@@ -37,16 +37,16 @@ class Scorer:
         for language, replacements in members.items():
             self.models[language] = self.models[language].with_members(replacements)
 
-    def score(self, records: Sequence[PostRecord]) -> list[Verdict | None]:
+    def score(self, records: Sequence[PostRecord]) -> list[Prediction | None]:
         """None for a post in a language that has no model. A post's own counts are never read."""
         indices = defaultdict(list)
         for index, record in enumerate(records):
             indices[guess_language(record.text, record.language)].append(index)
-        verdicts: dict[int, Verdict] = {}
+        predictions: dict[int, Prediction] = {}
         for language in indices.keys() & self.models.keys():
             found = self.models[language].predict([records[index] for index in indices[language]])
-            verdicts.update(zip(indices[language], found, strict=True))
-        return [verdicts.get(index) for index in range(len(records))]
+            predictions.update(zip(indices[language], found, strict=True))
+        return [predictions.get(index) for index in range(len(records))]
 
 
 def live_scorer() -> Scorer | None:
