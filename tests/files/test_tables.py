@@ -98,7 +98,7 @@ def test_a_row_in_another_encoding_is_reported_and_never_garbled(tmp_path):
     assert "save the file as UTF-8" in bad.cause
 
 
-@pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16"])
+@pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig"])
 def test_half_an_emoji_in_the_bytes_costs_only_its_row(tmp_path, encoding):
     bad, good = table(save(tmp_path, "post_id,note\n1,cut \ud83d\n2,地震 🔥\n".encode(encoding, "surrogatepass")))
     assert (bad.line, good) == (2, ["2", "地震 🔥"])
@@ -115,6 +115,7 @@ def test_utf8_that_starts_late_in_a_file_is_still_utf8(tmp_path):
         ("id,note\n1,a\n", "no column 'post_id'; its columns are 'id', 'note'"),
         ("Just one line", "no table"),
         (CLEAN.encode("utf-16-le"), "without a byte-order mark"),
+        (f"{CLEAN}3,\ud83d\n".encode("utf-16", "surrogatepass"), "UTF-16 that is damaged"),
         (b"%PDF-1.7\n" + bytes(range(256)), "not a text file"),
         (gzip.compress(CLEAN.encode())[:-12], "damaged or cut off"),
     ],

@@ -19,8 +19,6 @@ UNDECODABLE_CAUSE = "it has bytes that do not fit the rest of the file's encodin
 
 # Those that English and Chinese are saved in. Each further one is another that a short file could pass for.
 _ENCODINGS = ["utf-8", "utf-8-sig", "utf-16", "gb18030", "big5"]
-# A stray NUL or half an emoji is a fault of one row, and must not count against the file's encoding.
-_WITHOUT_FAULTS = bytes.maketrans(bytes([*range(32), *range(0xD8, 0xE0)]), b" " * 32 + b"\xd0" * 8)
 
 codecs.register_error("twitrank.mark", lambda error: (UNDECODABLE, error.end))
 
@@ -74,13 +72,16 @@ def open_text(path: Path | str, on_read: OnRead | None = None) -> Iterator[TextI
 
     path = Path(path)
     with _open_bytes(path) as stream:
-        sample = stream.read(HEAD_SIZE).translate(_WITHOUT_FAULTS)
-    # Any bytes are valid Windows-1252, so it is offered only for a file with accents, none of which are UTF-8.
-    western = not sample.isascii() and sample.decode(errors="ignore").isascii()
-    offered = [*_ENCODINGS, "cp1252"] if western else _ENCODINGS
+        sample = stream.read(HEAD_SIZE)
+    # Offered Windows-1252, chardet takes it for UTF-8 that has one damaged byte, or that starts as plain ASCII.
+    has_only_legacy_accents = not sample.isascii() and sample.decode(errors="ignore").isascii()
+    offered = [*_ENCODINGS, "cp1252"] if has_only_legacy_accents else _ENCODINGS
     encoding = chardet.detect(sample, include_encodings=offered, no_match_encoding="utf-8")["encoding"]
     if encoding is None:
-        raise OtherContent(path.name, "it is not a text file")
+        raise OtherContent(
+            path.name,
+            "it is not a text file, or is UTF-16 that is damaged or without a byte-order mark; save it as UTF-8",
+        )
     with _open_bytes(path, on_read) as stream:
         yield io.TextIOWrapper(stream, encoding, errors="twitrank.mark", newline="")
 
@@ -88,10 +89,7 @@ def open_text(path: Path | str, on_read: OnRead | None = None) -> Iterator[TextI
 def read_head(path: Path) -> str:
     """Enough of the start of a file to tell what it holds."""
     with open_text(path) as text:
-        head = text.read(HEAD_SIZE // 4)
-    if head.count("\0", 0, 30) > 3:
-        raise OtherContent(path.name, "it is binary, or UTF-16 without a byte-order mark; save it as UTF-8 CSV or xlsx")
-    return head.replace("\0", "")
+        return text.read(HEAD_SIZE // 4).replace("\0", "")
 
 
 def lines_of(text: TextIO, name: str) -> Iterator[str]:
