@@ -5,8 +5,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from judging.queries.feeds.dates import read_date
-from judging.queries.feeds.parsing import MAX_TAGS, parse_feed, site_of
+from judging.queries.feeds.parsing import MAX_TAGS, parse_feed, read_date, site_of
 from tests.queries.documents import item, rss, sitemap, sitemap_index
 from twitrank.errors import UserError
 
@@ -162,6 +161,11 @@ def test_a_reply_that_spells_a_path_does_not_open_that_file(tmp_path):
 
 def test_the_hosts_of_an_outlet_are_one_site():
     assert site_of("https://feeds.wire.co.uk/a") == site_of("http://www.wire.co.uk/") == "wire.co.uk"
+
+
+@pytest.mark.parametrize("site", ["wire.or.jp", "wire.ac.uk", "wire.com.br", "192.0.2.7", "localhost"])
+def test_a_site_is_more_than_a_public_suffix(site):
+    assert site_of(f"https://{site}:8443/news") == site
 
 
 @given(

@@ -1,7 +1,7 @@
 """Dates and times, as tables, feeds and people write them. What is unclear raises ValueError with a plain cause."""
 
 import re
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 from datetime import UTC, datetime, timedelta, timezone, tzinfo
 from decimal import Decimal
 
@@ -12,14 +12,40 @@ from twitrank.files.values import is_unknown
 from twitrank.text.unicode import normalize
 
 CHINA = timezone(timedelta(hours=8))
+# Hours ahead of UTC. Only abbreviations with one meaning: CST and IST have three each.
+CLEAR_ZONES: Mapping[str, float] = {
+    "UTC": 0, "UT": 0, "GMT": 0, "Z": 0, "CET": 1, "CEST": 2, "EET": 2, "EEST": 3, "MSK": 3,
+    "HKT": 8, "SGT": 8, "JST": 9, "KST": 9, "AEST": 10, "AEDT": 11, "NZST": 12, "NZDT": 13,
+    "BRT": -3, "EDT": -4, "EST": -5, "MDT": -6, "MST": -7, "PDT": -7, "PST": -8,
+}  # fmt: skip
 
 _NUMERIC_DATE = re.compile(r"(\d{1,2})([/.-])(\d{1,2})\2(?:\d{4}|\d\d)(?!\d)")
 _TWITTER_TIME = re.compile(r"\w{3} (\w{3}) (\d\d) (\d\d:\d\d:\d\d) ([+-]\d{4}) (\d{4})")
-_MONTHS = {name: number for number, name in enumerate("Jan Feb Mar Apr May Jun Jul Aug Sep Oct Nov Dec".split(), 1)}  # noqa: SIM905
-_CHINESE_DATE = str.maketrans({"年": "-", "月": "-", "日": " ", "时": ":", "分": ":", "秒": ""})
-# Only abbreviations with one meaning: CST and IST have three each.
-_ZONES = {"UTC": 0, "GMT": 0, "Z": 0, "EST": -5, "EDT": -4, "MST": -7, "MDT": -6, "PST": -8, "PDT": -7}
-_ZONES |= {"CET": 1, "CEST": 2, "JST": 9, "KST": 9, "HKT": 8}
+_MONTH_NAMES = (
+    "jan janeiro ene enero janv janvier januar gen gennaio 一月",
+    "feb fev fevereiro febrero fév févr février februar febbraio 二月",
+    "mar março marzo mars mär mrz märz mrt 三月",
+    "apr abr abril avr avril aprile 四月",
+    "may mai maio mayo mag maggio mei 五月",
+    "jun junho junio juin juni giu giugno 六月",
+    "jul julho julio juil juillet juli lug luglio 七月",
+    "aug ago agosto aoû août 八月",
+    "sep set setembro septiembre sept septembre settembre 九月",
+    "oct out outubro octubre octobre okt oktober ott ottobre 十月",
+    "nov novembro noviembre novembre 十一月",
+    "dec dez dezembro dic diciembre dicembre déc décembre dezember 十二月",
+)
+_IN_ENGLISH = {name: names[:3] for names in _MONTH_NAMES for name in names.split()}
+_MONTH_NUMBERS = {names[:3].title(): number for number, names in enumerate(_MONTH_NAMES, 1)}
+_WORD = re.compile(r"[^\W\d]+\.?")
+# A word and a comma before a date that has its own month, which "March, 25 2024" does not.
+_WEEKDAY = re.compile(rf"^[^\W\d]+\.?,\s*(?=.*(?:{'|'.join(_MONTH_NUMBERS)}|\d[-/.年]\d))", re.IGNORECASE)
+_CHINESE_WEEKDAY = re.compile("(?:星期|周)[一二三四五六日天],?")
+_CHINESE_DAY = re.compile(r"\s*[年月]\s*")
+_CHINESE_CLOCK = str.maketrans({"日": " ", "时": ":", "分": ":", "秒": ""})
+# dateutil reads GMT+8 as POSIX does, eight hours behind; people mean ahead.
+_IGNORED = re.compile(r"(?:GMT|UTC) ?(?=[+-])| \(.*\)$| ·| de ")
+_LONGEST = 100
 _EXCEL_EPOCH = datetime(1899, 12, 30)  # noqa: DTZ001
 _UNIX_EPOCH = datetime(1970, 1, 1, tzinfo=UTC)
 _DEFAULT_DAYS = datetime(2000, 1, 1), datetime(2004, 3, 3)  # noqa: DTZ001
@@ -35,18 +61,26 @@ def is_numeric_date(cell: str) -> bool:
 
 def day_comes_first(cells: Iterable[str]) -> bool | None:
     """What dates such as 25/12/2024 show about the others in their column, if they agree."""
-    dates = (found for cell in cells if (found := _NUMERIC_DATE.match(cell.strip())))
-    orders = {int(date[1]) > 12 for date in dates if (int(date[1]) > 12) != (int(date[3]) > 12)}
+    orders = set()
+    for cell in cells:
+        if date := _NUMERIC_DATE.match(cell.strip()):
+            first_is_day, second_is_day = int(date[1]) > 12, int(date[3]) > 12
+            if first_is_day != second_is_day:
+                orders.add(first_is_day)
     return orders.pop() if len(orders) == 1 else None
 
 
-def parse_time(cell: str, zone: tzinfo = UTC, day_first: bool | None = None) -> datetime | None:
+def parse_time(
+    cell: str, zone: tzinfo = UTC, day_first: bool | None = None, zone_hours: Mapping[str, float] = CLEAR_ZONES
+) -> datetime | None:
     """An aware time. `zone` is for times that state none, and `day_first` for dates such as 01/02/2024."""
-    time = parse_stated_time(cell, day_first)
+    time = parse_stated_time(cell, day_first, zone_hours)
     return time.replace(tzinfo=zone) if time and not time.tzinfo else time
 
 
-def parse_stated_time(cell: str, day_first: bool | None = None) -> datetime | None:
+def parse_stated_time(
+    cell: str, day_first: bool | None = None, zone_hours: Mapping[str, float] = CLEAR_ZONES
+) -> datetime | None:
     """The time as it is written, which is naive if it states no zone."""
     try:
         # Digits alone are a Unix time or a serial number more often than ISO 8601's basic form.
@@ -57,31 +91,35 @@ def parse_stated_time(cell: str, day_first: bool | None = None) -> datetime | No
         text = normalize("NFKC", cell).strip()
         if is_unknown(text):
             return None
-        time = _other_time(text, day_first)
+        time = _other_time(text, day_first, zone_hours)
     if not 1970 <= time.year < 2200:
         raise ValueError(f"{quoted(cell)} is not between 1970 and 2199")
     return time
 
 
-def _other_time(text: str, day_first: bool | None) -> datetime:
+def _other_time(text: str, day_first: bool | None, zone_hours: Mapping[str, float]) -> datetime:
     date = _NUMERIC_DATE.match(text)
     if date and date[2] == "." and day_first is None:
         day_first = True  # nobody writes the month first with points
-    if date and day_first is None and int(date[1]) != int(date[3]) and max(int(date[1]), int(date[3])) <= 12:
+    if date and day_first is None and _reads_both_ways(int(date[1]), int(date[3])):
         raise ValueError(f"{quoted(text)} could have the day or the month first; write it as year-month-day")
     try:
-        if len(text) > 80:
+        if len(text) > _LONGEST:
             raise ValueError
         if found := _TWITTER_TIME.fullmatch(text):
             month, day, clock, offset, year = found.groups()
-            return datetime.fromisoformat(f"{year}-{_MONTHS[month]:02}-{day}T{clock}{offset}")
+            return datetime.fromisoformat(f"{year}-{_MONTH_NUMBERS[month]:02}-{day}T{clock}{offset}")
         if re.fullmatch(r"\d+(?:[.,]\d+)?", text):
             return _numeric_time(text)
-        return _written_time(text, bool(date and day_first))
+        return _written_time(text, bool(date and day_first), zone_hours)
     except UnknownZone:
         raise
     except (ValueError, ArithmeticError, KeyError):
         raise ValueError(f"{quoted(text)} is not a date with a year, a month and a day") from None
+
+
+def _reads_both_ways(first: int, second: int) -> bool:
+    return first != second and max(first, second) <= 12
 
 
 def _numeric_time(text: str) -> datetime:
@@ -96,17 +134,26 @@ def _numeric_time(text: str) -> datetime:
     raise ValueError
 
 
-def _written_time(text: str, day_first: bool) -> datetime:
+def _written_time(text: str, day_first: bool, zone_hours: Mapping[str, float]) -> datetime:
     def zone_of(name: str | None, offset: int | None) -> tzinfo | None:
-        if offset is None and name and name not in _ZONES:
-            raise UnknownZone(f"{quoted(text)} is in an unclear time zone; write its offset, such as +08:00")
-        seconds = _ZONES[name] * 3600 if offset is None and name else offset
-        return None if seconds is None else timezone(timedelta(seconds=seconds))
+        if offset is not None:
+            return timezone(timedelta(seconds=offset))
+        try:
+            return timezone(timedelta(hours=zone_hours[name])) if name else None
+        except KeyError:
+            raise UnknownZone(f"{quoted(text)} is in an unclear time zone; write its offset, such as +08:00") from None
 
-    # dateutil reads GMT+8 as POSIX does, eight hours behind; people mean ahead.
-    plain = re.sub(r"(?:GMT|UTC) ?(?=[+-])| \(.*\)$| ·", " ", text.translate(_CHINESE_DATE).rstrip(": "))
+    plain = _in_english(text)
     # dateutil fills what is missing from a default, so two defaults disagree unless the whole date is given.
     first, second = (parser.parse(plain, default=day, dayfirst=day_first, tzinfos=zone_of) for day in _DEFAULT_DAYS)
     if first != second:
         raise ValueError
     return first
+
+
+def _in_english(text: str) -> str:
+    """As dateutil can read it: with the month's English name, and without the weekday."""
+    text = _CHINESE_WEEKDAY.sub("", text).strip()
+    text = _WORD.sub(lambda word: _IN_ENGLISH.get(word[0].lower().rstrip("."), word[0]), text)
+    text = _CHINESE_DAY.sub("-", _WEEKDAY.sub("", text)).translate(_CHINESE_CLOCK)
+    return _IGNORED.sub(" ", text.rstrip(": "))

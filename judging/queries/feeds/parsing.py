@@ -3,6 +3,7 @@
 import html
 import io
 import re
+from collections import defaultdict
 from collections.abc import Iterator
 from dataclasses import dataclass, field
 from datetime import UTC, datetime, timedelta
@@ -13,12 +14,13 @@ from xml.etree.ElementTree import Element, ParseError
 import feedparser
 from defusedxml import ElementTree
 from feedparser.encodings import convert_to_utf8
+from tldextract import TLDExtract
 
-from judging.queries.feeds.dates import read_date
 from judging.queries.feeds.item import LONGEST_TITLE, Item
 from twitrank.errors import UserError
-from twitrank.posts.record import clean_text
-from twitrank.text.languages import guess_language
+from twitrank.files.dates import CLEAR_ZONES, parse_time
+from twitrank.text.languages import guess_language, language_for
+from twitrank.text.unicode import clean_text
 
 MAX_ITEMS = 2000  # a news sitemap may hold 1,000
 MAX_TAGS = 150_000  # parsing time follows the number of tags, and a full sitemap has about 30,000
@@ -36,6 +38,10 @@ _HALF_AN_EMOJI = re.compile(
 _TAG = re.compile(r"</?[A-Za-z][^<>]*>")
 _TRACKING = re.compile(r"(utm_|at_)\w+=|(wt_mc|ocid|cmp|smid|mod)=", re.IGNORECASE)
 _REMARK = re.compile(r" \([^()]*\)")
+# Nobody can be asked what a feed meant, so an unclear zone gets its likeliest meaning, and an unknown one is UTC.
+_ZONE_HOURS = {**CLEAR_ZONES, "BST": 1, "IST": 5.5, "CDT": -5, "CST": -6}
+# With the list of public suffixes that the package brings, and the endings that are reserved for private use.
+_split_host = TLDExtract(suffix_list_urls=(), cache_dir=None, extra_suffixes=("example", "internal", "local", "test"))
 
 
 @dataclass
@@ -90,11 +96,19 @@ def _no_feed(kind: bytes) -> UserError:
 
 def site_of(link: str) -> str:
     """An outlet's own domain: rss.nytimes.com and www.nytimes.com are one, and so are the hosts of bbc.co.uk."""
-    labels = (urlsplit(link).hostname or "").split(".")
-    if labels[-1].isdigit():
-        return ".".join(labels)
-    under_a_country = len(labels) > 2 and len(labels[-1]) == 2 and labels[-2] in ("co", "com", "net", "org", "gov")
-    return ".".join(labels[-3 if under_a_country else -2 :])[:200]
+    host = urlsplit(link).hostname or ""
+    return (_split_host(host).top_domain_under_public_suffix or host)[:200]
+
+
+def read_date(text: str, language: str = "") -> datetime | None:
+    """In UTC, or None. feedparser's own reading drops local month names, and takes China's CST for Chicago's."""
+    rules = language_for(language)
+    zone_hours = defaultdict(float, {**_ZONE_HOURS, **rules.zone_hours})
+    try:
+        time = parse_time(text.strip(), rules.time_zone, zone_hours=zone_hours)
+    except ValueError:
+        return None
+    return time.astimezone(UTC) if time and time.year > 1970 else None  # software writes 1970 for "never"
 
 
 def _entry(entry: Any, declared_language: str, url: str) -> Item:
@@ -111,7 +125,7 @@ def _entry(entry: Any, declared_language: str, url: str) -> Item:
         title=title,
         link=link,
         summary="" if summary.startswith(title) else summary,  # Google News has only the title again, as a link
-        published_at=read_date(entry.get("published") or dict(entry).get("updated") or "", chinese=language == "zh"),
+        published_at=read_date(entry.get("published") or dict(entry).get("updated") or "", language),
         outlet=outlet,
         site=site_of(_link(source.get("href", ""), url) or link or url),
         language=language,
@@ -155,7 +169,7 @@ def _page(page: Element, url: str) -> Item:
     return Item(
         title=title,
         link=link,
-        published_at=read_date(news("publication_date"), chinese=language == "zh"),
+        published_at=read_date(news("publication_date"), language),
         outlet=_plain(news("name"), 100),
         site=site_of(link or url),
         language=language,
@@ -163,8 +177,9 @@ def _page(page: Element, url: str) -> Item:
 
 
 def _language(title: str, declared: str) -> str:
-    # Publishing software often leaves "en" on a Chinese feed.
-    return "zh" if guess_language(title) == "zh" else guess_language(title, clean_text(declared))
+    """Publishing software often leaves "en" on any feed, so a language's own script counts for more."""
+    guessed = guess_language(title)
+    return guessed if language_for(guessed).script else guess_language(title, clean_text(declared))
 
 
 def _plain(markup: str, longest: int) -> str:
@@ -181,4 +196,5 @@ def _link(link: str, base: str) -> str:
         return ""
     if not link or len(link) > LONGEST_LINK or parts.scheme not in ("http", "https"):
         return ""
-    return urlunsplit(parts._replace(query="&".join(p for p in parts.query.split("&") if not _TRACKING.match(p))))
+    query = "&".join(pair for pair in parts.query.split("&") if not _TRACKING.match(pair))
+    return urlunsplit((parts.scheme, parts.netloc, parts.path, query, parts.fragment))
