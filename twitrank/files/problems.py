@@ -13,8 +13,8 @@ class BadRow(Struct):
     file: str = ""
 
     def __str__(self) -> str:
-        place = ", ".join(filter(None, [self.file, f"line {self.line}" if self.line else ""]))
-        return f"{place}: {self.cause}"
+        where = ", ".join(filter(None, [self.file, f"line {self.line}" if self.line else ""]))
+        return f"{where}: {self.cause}"
 
 
 class UnreadableFile(UserError):

@@ -59,12 +59,12 @@ def column_key(name: str) -> str:
 
 def find_columns(header: Header, columns: Mapping[str, Sequence[str]]) -> dict[str, int]:
     """Where each column stands. Of its spellings, the first that the header has wins."""
-    places = {column_key(name): place for place, name in reversed(list(enumerate(header)))}
+    indexes = {column_key(name): index for index, name in reversed(list(enumerate(header)))}
     found = {
-        column: next((places[key] for key in map(column_key, names) if key in places), None)
+        column: next((indexes[key] for key in map(column_key, names) if key in indexes), None)
         for column, names in columns.items()
     }
-    return {column: place for column, place in found.items() if place is not None}
+    return {column: index for column, index in found.items() if index is not None}
 
 
 def describe_header(header: Header) -> str:
@@ -82,14 +82,14 @@ def read_table(
     path = Path(path)
     spellings = {name: [name, *(columns[name] if isinstance(columns, Mapping) else ())] for name in columns}
     known = {column_key(name) for names in spellings.values() for name in names}
-    header, places, fitted = None, dict[str, int](), False
+    header, indexes, fitted = None, dict[str, int](), False
     for row in raw_rows(path, known):
         if isinstance(row, BadRow):
             yield row
             continue
         if row.header != header:
-            header, places = row.header, find_columns(row.header, spellings)
-        if missing := [name for name in required if name not in places]:
+            header, indexes = row.header, find_columns(row.header, spellings)
+        if missing := [name for name in required if name not in indexes]:
             cause = f"it has no column {missing[0]!r}; its columns are {describe_header(row.header)}"
             if not fitted:
                 raise OtherContent(path.name, cause)
@@ -98,7 +98,7 @@ def read_table(
             yield row.misfit()
         else:
             fitted = True
-            cells = {name: row.cells[place].strip() for name, place in places.items()}
+            cells = {name: row.cells[index].strip() for name, index in indexes.items()}
             if row.guarded:
                 cells = {name: unguard(cell) for name, cell in cells.items()}
             yield Row(row.line, dict.fromkeys(spellings, "") | cells)
@@ -137,7 +137,7 @@ def object_row(line: int, value: Json) -> RawRow | BadRow:
 
 
 def _find_header(sample: Sample, known: Collection[str]) -> tuple[tuple[int, int], int]:
-    """How well the best row does as a header, and its place in the sample.
+    """How well the best row does as a header, and its index in the sample.
 
     It has the most known names; failing any, it is the first to be as wide as most rows, with most cells filled.
     """
@@ -163,11 +163,11 @@ def _below_header(grid: Grid, sample: Sample, known: Collection[str], name: str)
     if not sample:
         yield from (row for row in islice(grid, _SAMPLE_ROWS) if isinstance(row, BadRow))
         raise OtherContent(name, "it has no header that can be read")
-    place = _find_header(sample, known)[1]
-    header_line, names = sample[place]
+    index = _find_header(sample, known)[1]
+    header_line, names = sample[index]
     if len(names) > limits.MAX_COLUMNS:
         raise UnreadableFile(name, f"it has more than {limits.MAX_COLUMNS:,} columns")
-    body = [cells for _, cells in sample[place + 1 :]]
+    body = [cells for _, cells in sample[index + 1 :]]
     if not body and not any(column_key(cell) in known for cell in names):
         raise OtherContent(name, f"it is no table: it starts with {quoted(clean_text(' '.join(names)))}")
     guarded = may_be_guarded(body)
@@ -208,7 +208,7 @@ def _workbook_rows(path: Path, known: Collection[str]) -> Iterator[RawRow | BadR
     if not headers:
         raise OtherContent(path.name, "it is empty")
     best = max(headers, key=lambda title: headers[title][0])
-    names = {title: {column_key(cell) for cell in samples[title][place][1]} for title, (_, place) in headers.items()}
+    names = {title: {column_key(cell) for cell in samples[title][index][1]} for title, (_, index) in headers.items()}
     wanted = {name for name in names[best] if name in known} or names[best]
     chosen = [title for title in headers if wanted <= names[title]]
     for title, grid in workbook_grids(path):

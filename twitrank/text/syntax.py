@@ -55,12 +55,13 @@ def parse(text: str) -> SearchText:
     words: list[str] = []
     phrases: list[Phrase] = []
     excluded: list[Phrase] = []
-    room, shortened = MAX_TOKENS, len(text) > MAX_LENGTH
+    tokens_left, shortened = MAX_TOKENS, len(text) > MAX_LENGTH
     for part in _PART.finditer(URL.sub(" ", _INVISIBLE.sub(" ", text[:MAX_LENGTH]))):
         phrase = Phrase.of(part["word"] or part["quoted"])
-        while len(phrase.tokens) > room:
-            phrase, shortened = Phrase.of(phrase.text[: len(phrase.text) * room // len(phrase.tokens)]), True
-        room -= len(phrase.tokens)
+        while len(phrase.tokens) > tokens_left:
+            length_that_fits = len(phrase.text) * tokens_left // len(phrase.tokens)
+            phrase, shortened = Phrase.of(phrase.text[:length_that_fits]), True
+        tokens_left -= len(phrase.tokens)
         if not phrase.tokens:
             continue
         if part["minus"]:

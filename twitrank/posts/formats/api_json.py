@@ -6,8 +6,6 @@ from typing import Any
 from twitrank.files.values import parse_count
 from twitrank.posts.record import AccountRecord, PostRecord
 
-Json = dict[str, Any]
-
 
 def iso_time(text: str | None) -> datetime | None:
     if not text:

@@ -7,7 +7,8 @@ from collections.abc import Iterator
 from datetime import UTC, datetime
 from typing import Any
 
-from twitrank.posts.formats.api_json import Json, count, iso_time, with_author
+from twitrank.files.json_values import Json
+from twitrank.posts.formats.api_json import count, iso_time, with_author
 from twitrank.posts.record import AccountRecord, Deletion, PostRecord, Record
 
 POSTS = "app.bsky.feed.post"

@@ -6,7 +6,8 @@ from datetime import datetime
 from html.parser import HTMLParser
 from urllib.parse import urlsplit
 
-from twitrank.posts.formats.api_json import Json, count, iso_time, with_author
+from twitrank.files.json_values import Json
+from twitrank.posts.formats.api_json import count, iso_time, with_author
 from twitrank.posts.record import AccountRecord, Deletion, PostRecord, Record
 
 _LISTS = ("statuses", "accounts", "ancestors", "descendants")

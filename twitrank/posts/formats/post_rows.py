@@ -72,11 +72,11 @@ class RowReader:
     def __init__(self, header: Header, guarded: bool, options: ReadOptions) -> None:
         self.header = header
         self.layout: Layout = layout_of(header)
-        self.places = self._find_places(options)
+        self.places = self._find_columns(options)
         # In TwitRank's own columns every text is taken as it stands, so that an export reads back unchanged.
         self.own = self.layout is ANY_TABLE and all(
-            column_key(header[place]) == column_key(field) and field in OWN_COLUMNS
-            for field, place in self.places.items()
+            column_key(header[index]) == column_key(field) and field in OWN_COLUMNS
+            for field, index in self.places.items()
             if field in ("id", "text", "created_at", "author")
         )
         self.is_export = self.own and self.places.keys() >= {"deleted", "counts_at"}
@@ -84,23 +84,23 @@ class RowReader:
         self.zone, self.day_first = options.zone(), options.day_first
         self.ids_rounded = False  # set by whoever has seen enough rows to tell
         self.guarded = guarded and self.layout is ANY_TABLE
-        self.plan = [(field, place, self._parser(field)) for field, place in self.places.items()]
+        self.plan = [(field, index, self._parser(field)) for field, index in self.places.items()]
         self.extras = [field for field in self.places if field not in OWN_COLUMNS]
         self.missing = "" if "text" in self.places or self.layout.holds_accounts else self._no_text_column()
 
-    def _find_places(self, options: ReadOptions) -> dict[str, int]:
-        places = find_columns(self.header, self.layout.columns)
+    def _find_columns(self, options: ReadOptions) -> dict[str, int]:
+        indexes = find_columns(self.header, self.layout.columns)
         chosen = find_columns(self.header, {field: [name] for field, name in options.columns.items() if name})
-        places = {
-            field: place
-            for field, place in places.items()
-            if field not in options.columns and (self.layout is not ANY_TABLE or place not in chosen.values())
+        indexes = {
+            field: index
+            for field, index in indexes.items()
+            if field not in options.columns and (self.layout is not ANY_TABLE or index not in chosen.values())
         } | chosen
-        if "created_at" not in places or column_key(self.header[places["created_at"]]) != "date":
-            places.pop("clock", None)
-        if self.layout is ANY_TABLE and places.get("author_name", -1) == places.get("author"):
-            del places["author_name"]
-        return places
+        if "created_at" not in indexes or column_key(self.header[indexes["created_at"]]) != "date":
+            indexes.pop("clock", None)
+        if self.layout is ANY_TABLE and indexes.get("author_name", -1) == indexes.get("author"):
+            del indexes["author_name"]
+        return indexes
 
     def _no_text_column(self) -> str:
         return f"no column holds the posts' text; name it 'text', or map it. Found: {describe_header(self.header)}"
@@ -146,13 +146,13 @@ class RowReader:
             cells = cells + [""] * (len(self.header) - len(cells))
         found: dict[str, Any] = {"text": "", "platform": self.platform}
         try:
-            for field, place, parse in self.plan:
-                if cell := cells[place]:
+            for field, index, parse in self.plan:
+                if cell := cells[index]:
                     found[field] = parse(cell)
             extras = {name: found.pop(name, "") for name in self.extras} if self.extras else {}
             field = "id"
             if extras or not (self.own and self._is_plain_id(found.get("id", ""))):
-                self._settle_id(found, extras)
+                self._read_id(found, extras)
             field = "created_at"
             found[field] = self._created_at(found, extras)
             if "counts_at" in found:
@@ -174,7 +174,7 @@ class RowReader:
     def _only_repost_columns_after(self, width: int) -> bool:
         return width < len(self.header) and all(name.startswith("源") for name in self.header[width:])
 
-    def _settle_id(self, found: dict[str, Any], extras: dict[str, str]) -> None:
+    def _read_id(self, found: dict[str, Any], extras: dict[str, str]) -> None:
         address = self._address(found, extras) if extras or not self.own else None
         cell = found.get("id", "").removeprefix(self.layout.id_prefix)
         try:
@@ -238,9 +238,8 @@ class RowReader:
             return
         repair = self.layout.repair or (repairs.x_text if post.platform == "x" else str.strip)
         post.text, post.author_description = repair(post.text), repair(post.author_description)
-        post.author = (
-            "" if post.author.startswith("{") else post.author.removeprefix("@")
-        )  # pandas prints whole objects
+        is_printed_object = post.author.startswith("{")  # by pandas
+        post.author = "" if is_printed_object else post.author.removeprefix("@")
         if post.repost_of:
             original = repair(extras.get("reposted_text", ""))
             post.text = repairs.repost_text(post.platform, post.text, extras.get("reposted_author", ""), original)

@@ -10,12 +10,12 @@ import msgspec
 
 from twitrank.files import dates, limits, values
 from twitrank.files.grids import is_workbook
-from twitrank.files.json_values import json_objects, looks_like_json
+from twitrank.files.json_values import Json, json_objects, looks_like_json
 from twitrank.files.problems import BadRow, OtherContent, UnreadableFile
 from twitrank.files.tables import Header, RawRow, column_key, describe_header, object_row, raw_rows
 from twitrank.files.text_files import OnRead, open_text, read_head
 from twitrank.posts.formats import bluesky, mastodon, weibo, x_archive, x_v1, x_v2, x_web
-from twitrank.posts.formats.api_json import Json, with_author
+from twitrank.posts.formats.api_json import with_author
 from twitrank.posts.formats.layouts import KNOWN_NAMES
 from twitrank.posts.formats.options import ReadOptions
 from twitrank.posts.formats.post_rows import RowReader
@@ -196,12 +196,12 @@ class PostsFile:
                 )
 
     def _cells(self, rows: Iterable[RawRow], field: str) -> Iterator[str]:
-        header, place = None, None
+        header, index = None, None
         for row in rows:
             if row.header is not header:
-                header, place = row.header, self.reader_for(row).places.get(field)
-            if place is not None and place < len(row.cells) and row.cells[place]:
-                yield row.cells[place].strip()
+                header, index = row.header, self.reader_for(row).places.get(field)
+            if index is not None and index < len(row.cells) and row.cells[index]:
+                yield row.cells[index].strip()
 
     @cached_property
     def _path_author(self) -> AccountRecord | None:

@@ -6,11 +6,10 @@ from contextlib import suppress
 from functools import lru_cache
 from pathlib import Path
 
-from twitrank.files.json_values import json_objects
+from twitrank.files.json_values import Json, json_objects
 from twitrank.files.problems import BadRow, UnreadableFile
 from twitrank.files.tables import RawRow, object_row, raw_rows
 from twitrank.files.text_files import open_text
-from twitrank.posts.formats.api_json import Json
 from twitrank.posts.formats.layouts import KNOWN_NAMES
 from twitrank.posts.formats.options import ReadOptions
 from twitrank.posts.formats.post_rows import RowReader

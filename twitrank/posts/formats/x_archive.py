@@ -5,11 +5,11 @@ from collections.abc import Iterator
 from pathlib import Path
 
 from twitrank.files import dates
-from twitrank.files.json_values import json_objects
+from twitrank.files.json_values import Json, json_objects
 from twitrank.files.problems import BadRow, OtherContent
 from twitrank.files.text_files import open_text
 from twitrank.posts.formats import x_v1
-from twitrank.posts.formats.api_json import Json, with_author
+from twitrank.posts.formats.api_json import with_author
 from twitrank.posts.record import AccountRecord, PostRecord
 
 POSTS_FILE = re.compile(r"tweets?(?:-part\d+)?\.js", re.IGNORECASE)

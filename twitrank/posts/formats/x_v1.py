@@ -4,7 +4,8 @@ from collections.abc import Iterator
 from typing import Any
 
 from twitrank.files import dates, values
-from twitrank.posts.formats.api_json import Json, with_author
+from twitrank.files.json_values import Json
+from twitrank.posts.formats.api_json import with_author
 from twitrank.posts.formats.repairs import repost_text
 from twitrank.posts.formats.x_v2 import is_notable, is_own_link, time_of_id, unescape
 from twitrank.posts.record import AccountRecord, Deletion, PostRecord, Record

@@ -7,7 +7,8 @@ import re
 from collections.abc import Iterator
 from datetime import UTC, datetime, timedelta
 
-from twitrank.posts.formats.api_json import Json, count, iso_time, with_author
+from twitrank.files.json_values import Json
+from twitrank.posts.formats.api_json import count, iso_time, with_author
 from twitrank.posts.record import AccountRecord, Deletion, PostRecord, Record
 from twitrank.text.markup import reposted_handle
 

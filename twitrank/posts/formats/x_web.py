@@ -3,8 +3,9 @@
 from collections.abc import Iterator
 
 from twitrank.files import dates
+from twitrank.files.json_values import Json
 from twitrank.posts.formats import x_v1
-from twitrank.posts.formats.api_json import Json, with_author
+from twitrank.posts.formats.api_json import with_author
 from twitrank.posts.record import Record
 
 _UNAVAILABLE = ("TweetTombstone", "TweetUnavailable")

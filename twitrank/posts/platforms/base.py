@@ -9,8 +9,8 @@ from typing import Any, ClassVar
 
 import requests
 
+from twitrank.files.json_values import Json
 from twitrank.http import Refused, Unreachable, retry_after
-from twitrank.posts.formats.api_json import Json
 from twitrank.posts.platforms.errors import Outage, RateLimited, Rejected
 from twitrank.posts.platforms.keywords import Keywords
 from twitrank.posts.record import PLATFORMS, AccountRecord, PostRecord, Record, clean_text

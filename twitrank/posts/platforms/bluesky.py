@@ -6,8 +6,9 @@ from datetime import UTC, datetime, timedelta
 
 import requests
 
+from twitrank.files.json_values import Json
 from twitrank.posts.formats import bluesky
-from twitrank.posts.formats.api_json import Json, iso_time, with_author
+from twitrank.posts.formats.api_json import iso_time, with_author
 from twitrank.posts.platforms.base import Cursor, Page, Platform, Timeline, Topic, epoch_time, error_body, with_text
 from twitrank.posts.platforms.errors import BadLogin, Rejected
 from twitrank.posts.platforms.keywords import Keywords

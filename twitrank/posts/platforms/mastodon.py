@@ -6,8 +6,9 @@ from urllib.parse import parse_qs, quote, urlsplit
 
 import requests
 
+from twitrank.files.json_values import Json
 from twitrank.posts.formats import mastodon
-from twitrank.posts.formats.api_json import Json, iso_time
+from twitrank.posts.formats.api_json import iso_time
 from twitrank.posts.platforms.base import Cursor, Page, Platform, Timeline, Topic, error_body, with_text
 from twitrank.posts.platforms.errors import BadKey, Rejected
 from twitrank.posts.platforms.keywords import Keywords, Searchable

@@ -9,8 +9,9 @@ from typing import Any
 import requests
 import tweepy
 
+from twitrank.files.json_values import Json
 from twitrank.posts.formats import x_v2
-from twitrank.posts.formats.api_json import Json, iso_time
+from twitrank.posts.formats.api_json import iso_time
 from twitrank.posts.platforms.base import Cursor, Page, Platform, Timeline, Topic, epoch_time, error_body
 from twitrank.posts.platforms.costs import Budget, Prices
 from twitrank.posts.platforms.errors import BadKey, NoCredit, PlatformError, Rejected

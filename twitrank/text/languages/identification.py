@@ -20,7 +20,7 @@ _NO_EVIDENCE = re.compile(rf"{URL.pattern}|[@#]\w+| [A-Z]\w+")
 _LOWER_CASE_WORD = re.compile("[a-z\xdf-\u024f\u1e00-\u1eff]{2,}")
 _LONGEST_SAMPLE = 200
 _FEWEST_WORDS = 5  # fewer can pass for any language
-_BENEFIT_OF_THE_DOUBT = 0.1  # a text with this chance of being in the default language is taken to be
+_LEAST_ODDS = 3  # by which another language must be likelier than the default
 
 
 def guess_language(text: str, declared: str = "") -> str:
@@ -64,9 +64,9 @@ def _by_model(text: str) -> str:
     words = _LOWER_CASE_WORD.findall(_NO_EVIDENCE.sub(" ", text).lower(), 0, _LONGEST_SAMPLE)
     if len(words) < _FEWEST_WORDS:
         return DEFAULT
-    guesses = _model().detect(" ".join(words), k=5, threshold=_BENEFIT_OF_THE_DOUBT)
-    likely = [guess["lang"] for guess in guesses]
-    return DEFAULT if not likely or DEFAULT in likely else likely[0]
+    chances = {guess["lang"]: guess["score"] for guess in _model().detect(" ".join(words), k=10)}
+    likeliest = max(chances, key=chances.__getitem__)
+    return likeliest if chances[likeliest] > _LEAST_ODDS * chances.get(DEFAULT, 0) else DEFAULT
 
 
 @cache

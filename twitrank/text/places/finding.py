@@ -11,6 +11,7 @@ from twitrank.text.tokens import HAN
 _UNIT = re.compile(f"[{HAN}]|{WORD.pattern}")
 _INSIDE_A_NAME = re.compile(r"[ .'’-]{0,2}")
 _FLAG = re.compile("[\U0001f1e6-\U0001f1ff]{2}")
+_FLAG_LETTER_A = 0x1F1E6
 _SEPARATOR = re.compile(r"[,，、/|;·•()]| - ")
 _LONGEST_LOCATION = 200
 
@@ -66,7 +67,8 @@ def _matches(text: str, table: dict[str, list[Place]]) -> Iterator[_Match]:
     """The longest name at each position, from left to right."""
     longest = gazetteer().longest
     units = list(_UNIT.finditer(text))
-    keys = [word.lower() if (word := unit[0]).isascii() or len(word) == 1 else name_key(word) for unit in units]
+    words = [unit[0] for unit in units]
+    keys = [word.lower() if word.isascii() or len(word) == 1 else name_key(word) for word in words]
     resume = 0
     for first, key in enumerate(keys):
         if first < resume or key not in longest:
@@ -117,7 +119,7 @@ def _location_readings(location: str) -> Iterator[tuple[int, int, list[Place]]]:
             if key in whole_parts or (word[0].isupper() and (ends_the_text or follows_a_name)):
                 yield word.start(), word.end(), names.codes[key]
     for flag in _FLAG.finditer(location):
-        code = "".join(chr(ord(letter) - 0x1F1E6 + ord("A")) for letter in flag[0])
+        code = "".join(chr(ord(letter) - _FLAG_LETTER_A + ord("A")) for letter in flag[0])
         if code in names.labels and not matches:
             yield flag.start(), flag.end(), [Place(code)]
 

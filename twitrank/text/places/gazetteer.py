@@ -24,7 +24,8 @@ class Place(NamedTuple):
 
     @property
     def depth(self) -> int:
-        return 2 if self.city else 1 if self.region else 0
+        """0 for a country, 1 for a region and 2 for a city."""
+        return 2 if self.city else int(bool(self.region))
 
     def contains(self, other: "Place") -> bool:
         return self.country == other.country and self.region in ("", other.region) and self.city in ("", other.city)

@@ -1,6 +1,7 @@
 """How near an author is to an event."""
 
 from functools import lru_cache
+from itertools import chain, repeat
 
 from twitrank.text.places.finding import locate, location_parts
 from twitrank.text.places.gazetteer import Place, gazetteer, name_key
@@ -20,7 +21,7 @@ def nearness(author_location: str, event_place: str) -> float | None:
     level = max(levels, default=None)
     # Most towns are in no short list. They match by name, unless the rest of the location puts the author elsewhere.
     for name, level_of_name in _unlisted_names(event_place):
-        if _names(author_location, name) and (level is None or _may_be_inside(author_location, event_place)):
+        if _mentions(author_location, name) and (level is None or _may_be_inside(author_location, event_place)):
             return max(level_of_name, level or ELSEWHERE)
     return level
 
@@ -45,12 +46,14 @@ def _may_be_inside(author_location: str, event_place: str) -> bool:
 def _unlisted_names(event_place: str) -> list[tuple[str, float]]:
     """The parts of "town, region, country" that are not well known, each with what a match is worth."""
     names = gazetteer()
+    keys = map(name_key, location_parts(event_place))
+    levels = chain([SAME_CITY, SAME_REGION], repeat(SAME_COUNTRY))
     return [
-        (key, SAME_CITY if index == 0 else SAME_REGION if index == 1 else SAME_COUNTRY)
-        for index, part in enumerate(location_parts(event_place))
-        if (key := name_key(part)) not in names.known and key not in names.codes
+        (key, level)
+        for key, level in zip(keys, levels, strict=False)
+        if key not in names.known and key not in names.codes
     ]
 
 
-def _names(location: str, key: str) -> bool:
+def _mentions(location: str, key: str) -> bool:
     return f" {key} " in f" {name_key(location)} " if key.isascii() else key in location
