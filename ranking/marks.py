@@ -7,8 +7,9 @@ from django.dispatch import Signal
 
 
 class Mark(NamedTuple):
-    standing: str  # "confirmed", "disputed" or "false"
-    address: str  # of the story's page; empty while the story is hidden
+    fact_check: str  # "confirmed", "disputed" or "false"
+    address: str  # of the story's page; empty while the story is hidden or has no posts
+    quoted: bool = False  # the story is that of a post which this one quotes
 
 
 # Sent with the `keys` of posts that are about to be shown. Each receiver returns a Mark by key for those that have one.

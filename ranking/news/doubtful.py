@@ -16,7 +16,7 @@ class Question(NamedTuple):
     post: Post
     probability: float | None
     on_the_page: bool
-    mark: bool | None
+    answer: bool | None
 
 
 class Queue(NamedTuple):
@@ -26,7 +26,8 @@ class Queue(NamedTuple):
 
 def waiting(before: int | None = None) -> Queue:
     """Newest first, since an answer matters most while the news is fresh."""
-    posts = DoubtfulPost.objects.filter(pk__lt=before) if before else DoubtfulPost.objects.all()
+    unanswered = DoubtfulPost.objects.filter(post__news_mark=None)
+    posts = unanswered.filter(pk__lt=before) if before else unanswered
     return _queue(list(posts.order_by("-pk").values_list("pk", flat=True)[: _SIZE + 1]))
 
 
@@ -40,8 +41,8 @@ def matching(words: str, before: int | None = None) -> Queue:
 def _queue(keys: Sequence[int]) -> Queue:
     shown = keys[:_SIZE]
     probabilities = dict(DoubtfulPost.objects.filter(pk__in=shown).values_list("pk", "probability"))
-    marks = dict(NewsMark.objects.filter(pk__in=shown).values_list("pk", "is_news"))
+    answers = dict(NewsMark.objects.filter(pk__in=shown).values_list("pk", "is_news"))
     reported = set(Report.objects.filter(pk__in=shown).values_list("pk", flat=True))
     posts = Post.objects.filter(pk__in=shown, deleted=False).select_related("account").order_by("-pk")
-    questions = [Question(post, probabilities.get(post.pk), post.pk in reported, marks.get(post.pk)) for post in posts]
+    questions = [Question(p, probabilities.get(p.pk), p.pk in reported, answers.get(p.pk)) for p in posts]
     return Queue(questions, shown[-1] if len(keys) > _SIZE else None)

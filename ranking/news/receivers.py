@@ -5,12 +5,18 @@ from django.dispatch import receiver
 
 from ranking.marks import Mark, marks_wanted
 from ranking.news import stories
-from ranking.news.models import ImportanceRating, NewsMark, Report, Story
+from ranking.news.decisions import memberships
+from ranking.news.decisions.marks import marks_of
+from ranking.news.models import ImportanceRating, Membership, NewsMark
 from ranking.news.pipeline import backlog
 from ranking.registry.models import ModelVersion
 from ranking.registry.signals import model_went_live
-from twitrank import sql
-from twitrank.posts.signals import posts_erased, posts_in_use, posts_stored
+from twitrank.posts.protection import protect_posts
+from twitrank.posts.signals import posts_erased, posts_stored
+
+protect_posts(NewsMark.objects.all())
+protect_posts(ImportanceRating.objects.all())
+protect_posts(Membership.objects.filter(story__in_force=True))
 
 
 @receiver([posts_stored, model_went_live])
@@ -21,32 +27,11 @@ def wake_the_pipeline(**kwargs: Any) -> None:
 
 @receiver(posts_erased)
 def forget_erased_posts(keys: Sequence[int], **kwargs: Any) -> None:
+    memberships.fill_fingerprints(keys)
     stories.withdraw(keys)
     backlog.clear(keys, unscored={})
 
 
 @receiver(marks_wanted)
 def tell_marks(keys: Collection[int], **kwargs: Any) -> dict[int, Mark]:
-    """Hiding a story leaves its posts in search, so they keep its mark: a false claim must not lose its warning."""
-    if not keys:
-        return {}
-    marked = sql.select(  # plain SQL, since every view of the front page asks
-        "SELECT post_id, story_id, standing, hidden FROM news_report JOIN news_story ON news_story.id = story_id "
-        f"WHERE standing <> '' AND post_id IN ({sql.marks(keys)})",
-        list(keys),
-    )
-    return {
-        key: Mark(standing, "" if hidden else Story(pk=story).get_absolute_url())
-        for key, story, standing, hidden in marked
-    }
-
-
-@receiver(posts_in_use)
-def keep_editors_work(keys: Sequence[int], **kwargs: Any) -> list[int]:
-    """Expiry and undo spare posts that an editor marked or rated, and stories that one pinned or marked."""
-    decided = Report.objects.exclude(story__pinned_at=None, story__standing="")
-    return [
-        key
-        for rows in (NewsMark.objects.all(), ImportanceRating.objects.all(), decided)
-        for key in rows.filter(post__in=keys).values_list("post", flat=True)
-    ]
+    return marks_of(keys)

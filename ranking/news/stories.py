@@ -10,12 +10,13 @@ from django.db.models import Count, QuerySet
 from django.utils import timezone
 
 from ranking.news.methods.prominence import Member, summarise
-from ranking.news.models import MergedStory, NewsState, Report, Story
+from ranking.news.models import EditedStory, MergedStory, NewsState, Report, Story
 from ranking.news.models.stories import NEW_WORDING
 from twitrank.posts.models import Tally
 
 _SOURCES_NAMED = 4
 _READ_WHOLE = 500
+_UNEDITED = EditedStory()
 
 
 @contextmanager
@@ -26,13 +27,19 @@ def writing() -> Iterator[None]:
         yield
 
 
+def new_ids(count: int) -> range:
+    """The database's own counter would, after a restore, repeat the id of an edited story that has no row."""
+    last = NewsState.current().last_story
+    NewsState.change(last_story=last + count)
+    return range(last + 1, last + 1 + count)
+
+
 def current_ids(story_ids: Collection[int]) -> dict[int, int]:
-    """Each story's id, or that of the story that took it in. Stories that have gone are left out."""
-    story_ids = [pk for pk in story_ids if pk < 2**63]  # an address can hold any number
-    found = {pk: pk for pk in Story.objects.filter(pk__in=story_ids).values_list("pk", flat=True)}
-    if len(found) < len(story_ids):
-        found |= MergedStory.objects.filter(pk__in=story_ids).values_list("pk", "into")
-    return found
+    """Each story's id, or that of the story that took it in, whether or not that has any post left."""
+    current = {pk: pk for pk in story_ids if pk < 2**63}  # an address can hold any number
+    while merged := dict(MergedStory.objects.filter(pk__in=current.values()).values_list("pk", "into")):
+        current = {pk: merged.get(story, story) for pk, story in current.items()}
+    return current
 
 
 def as_members(reports: QuerySet[Report]) -> list[Member]:
@@ -81,10 +88,15 @@ def totals(members: Sequence[Member]) -> dict[str, Any]:
 
 
 def refresh(story_ids: Collection[int]) -> None:
-    """Sum the stories up again, and drop those that have no post left."""
+    """Write the stories' rows from their reports and editors' decisions, and drop those that have no post left."""
     sizes = dict(Report.objects.filter(story__in=story_ids).values_list("story").annotate(Count("pk")))
     members = members_of(sizes)
-    if fields := {story_id: totals(found) | {"posts": sizes[story_id]} for story_id, found in members.items()}:
+    edited = EditedStory.objects.in_bulk(story_ids)
+    fields = {
+        story_id: totals(found) | _decided(edited.get(story_id, _UNEDITED)) | {"posts": sizes[story_id]}
+        for story_id, found in members.items()
+    }
+    if fields:
         Story.objects.bulk_create(
             [Story(pk=story_id, **values) for story_id, values in fields.items()],
             update_conflicts=True,
@@ -93,7 +105,18 @@ def refresh(story_ids: Collection[int]) -> None:
         )
     if empty := set(story_ids) - members.keys():
         Story.objects.filter(pk__in=empty).delete()
+        merged = MergedStory.objects.filter(pk__in=empty).values_list("pk", flat=True)
+        _drop_redirects_to(empty.difference(edited, merged))
     NewsState.revise()
+
+
+def _decided(story: EditedStory) -> dict[str, Any]:
+    return {"pinned_at": story.pinned_at, "hidden": story.hidden, "fact_check": story.fact_check}
+
+
+def _drop_redirects_to(story_ids: Collection[int]) -> None:
+    while story_ids := list(MergedStory.objects.filter(into__in=story_ids).values_list("pk", flat=True)):
+        MergedStory.objects.filter(pk__in=story_ids).delete()
 
 
 def withdraw(keys: Collection[int]) -> None:
@@ -106,6 +129,5 @@ def withdraw(keys: Collection[int]) -> None:
 
 def absorb(kept: int, gone: int) -> None:
     Report.objects.filter(story=gone).update(story=kept)
-    MergedStory.objects.filter(into=gone).update(into=kept)
     MergedStory.objects.create(pk=gone, into_id=kept)
     refresh([kept, gone])

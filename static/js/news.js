@@ -1,6 +1,7 @@
 // Keeps an open news page true without moving what is being read: marks change in place, withdrawn stories
 // leave their space behind, and new stories wait behind a button.
 
+import "./single_clicks.js";
 import { bindKeys, currentStep } from "./steps.js";
 
 const SECONDS_BETWEEN_CHECKS = 4;
@@ -63,6 +64,8 @@ async function showNew() {
   const known = new Set([...document.querySelectorAll("[data-lead]")].map((story) => story.dataset.lead));
   for (const story of fresh.querySelectorAll("[data-lead]")) story.classList.toggle("fresh", !known.has(story.dataset.lead));
   document.querySelector("[data-live]").replaceWith(fresh);
+  const seen = "#news-actions [name=seen]";
+  document.querySelector(seen)?.replaceWith(page.querySelector(seen) ?? "");
   announce(0);
   scrollTo({ top: 0 });
   fresh.querySelector("[data-step]")?.focus({ preventScroll: true });

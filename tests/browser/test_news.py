@@ -3,12 +3,12 @@ from axe_playwright_python.sync_playwright import Axe
 from playwright.sync_api import expect
 
 from ranking.news import editing
-from ranking.news.models import ImportanceRating, NewsMark
+from ranking.news.models import Action, Decision, ImportanceRating, NewsMark
 from tests.news.newsroom import FERRY, FERRY_AGAIN, RATES, UNSURE, unrelated
 from tests.news.newsroom import newsroom_fixture as newsroom_fixture
 
 
-def test_an_open_page_changes_without_moving_what_is_being_read(page_for, newsroom, reader):
+def test_an_open_page_changes_without_moving_what_is_being_read(page_for, newsroom, reader, editor):
     ferry, rates, other = (newsroom.story(text) for text in (f"major {FERRY}", RATES, unrelated(1)))
     page = page_for(reader)
     page.clock.install()
@@ -17,8 +17,8 @@ def test_an_open_page_changes_without_moving_what_is_being_read(page_for, newsro
     place = reading.bounding_box()
 
     newsroom.publish("major fire closes the airport", author="wire_desk")
-    editing.hide(ferry.pk, True)
-    editing.set_standing(other.pk, "false")
+    editing.decide(ferry.pk, editor, Action.HIDE)
+    editing.decide(other.pk, editor, Action.FALSE)
     page.clock.run_for(5000)
     expect(page.get_by_role("button", name="1 new story")).to_be_visible()
     expect(page.locator("article .standing.false")).to_have_text("False")
@@ -68,11 +68,70 @@ def test_the_news_pages_are_accessible_and_fit_a_phone(page_for, newsroom, edito
         ("disputed", unrelated(1)),
         ("false", "【临江大桥因洪水封闭】车辆请绕行"),
     ):
-        editing.set_standing(newsroom.story(text).pk, standing)
-    editing.hide(newsroom.story(unrelated(2)).pk, True)
+        editing.decide(newsroom.story(text).pk, editor, Action(standing))
+    editing.decide(newsroom.story(unrelated(2)).pk, editor, Action.HIDE)
     page = page_for(editor, color_scheme=scheme, bypass_csp=True, viewport={"width": 360, "height": 740})
-    for address in ("/news/", story.get_absolute_url(), "/news/doubtful/", "/news/hidden/"):
+    for address in ("/news/", story.get_absolute_url(), "/news/doubtful/", "/news/hidden/", "/news/decisions/"):
         page.goto(address)
         results = Axe().run(page)
         assert not results.violations_count, results.generate_report()
         assert page.evaluate("document.documentElement.scrollWidth") <= 360
+
+
+def test_undo_reaches_the_last_post_of_a_page(page_for, newsroom, editor):
+    oldest, last, *_ = newsroom.publish(*(f"maybe {unrelated(number)}" for number in range(26)))
+    page = page_for(editor)
+    page.goto("/news/doubtful/")
+    for key in "j" * 24 + "4":
+        page.keyboard.press(key)
+    expect(page.locator(".queue > li:focus")).to_contain_text(oldest.text)
+    assert NewsMark.objects.get().post == last
+    page.keyboard.press("u")
+    expect(page.locator(".queue > li:focus")).to_contain_text(last.text)
+    expect(page.locator(".queue > li:focus output")).to_have_text("")
+    assert not NewsMark.objects.exists() and not ImportanceRating.objects.exists()
+
+
+def test_a_colleagues_answer_is_named_before_it_is_replaced_and_comes_back_on_undo(page_for, newsroom, editor, admin):
+    [post] = newsroom.publish(UNSURE)
+    page = page_for(editor)
+    page.goto("/news/doubtful/")
+    editing.answer(post.pk, admin, Action.NOT_NEWS)
+    page.keyboard.press("y")
+    expect(page.locator("output")).to_contain_text("admin decided: “Not news”")
+    page.keyboard.press("y")
+    expect(page.locator("output")).to_have_text("Saved")
+    page.keyboard.press("u")
+    expect(page.locator("output")).to_have_text("")
+    assert list(NewsMark.objects.values_list("editor", "is_news")) == [(admin.pk, False)]
+
+
+def test_an_answer_whose_reply_was_lost_is_undone_all_the_same(page_for, newsroom, editor):
+    newsroom.publish(UNSURE)
+    page = page_for(editor)
+    page.goto("/news/doubtful/")
+    page.route("**/news/posts/*/", lambda route: (route.fetch(), route.abort()), times=1)
+    page.keyboard.press("y")
+    expect(page.locator("output")).to_contain_text("Not saved")
+    assert NewsMark.objects.exists()
+    page.keyboard.press("u")
+    expect(page.locator("output")).to_have_text("")
+    assert not NewsMark.objects.exists()
+
+
+def test_only_a_deliberate_choice_on_a_story_page_is_saved(page_for, newsroom, editor):
+    story = newsroom.story(FERRY)
+    page = page_for(editor)
+    page.goto(story.get_absolute_url())
+    page.get_by_label("Your rating of its importance").press("ArrowDown")
+    page.get_by_role("button", name="False").click()
+    expect(page.get_by_role("button", name="False", pressed=True)).to_be_visible()
+    page.get_by_role("button", name="False").hover()
+    page.mouse.down(click_count=2)  # the second click of a double click, on the new page
+    page.mouse.up(click_count=2)
+    page.get_by_label("Your rating of its importance").select_option("4")
+    page.get_by_role("button", name="Rate").click()
+    expect(page.get_by_text("Your rating is changed")).to_be_visible()
+    assert [str(decision) for decision in Decision.objects.all()] == ["Marked as false", "Rated 4"]
+    page.get_by_role("button", name="Undo").click()
+    expect(page.get_by_role("button", name="False", pressed=False)).to_be_visible()

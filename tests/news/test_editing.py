@@ -1,7 +1,7 @@
 import pytest
 
 from ranking.news import editing
-from ranking.news.models import ImportanceRating, NewsMark, Story
+from ranking.news.models import Action, ImportanceRating, NewsMark, Story
 from tests.news.newsroom import CHATTER, FERRY, FERRY_AGAIN, RATES, UNSURE, story_of, unrelated
 from tests.news.newsroom import newsroom_fixture as newsroom_fixture
 from twitrank.errors import UserError
@@ -54,19 +54,19 @@ def test_merging_keeps_the_mark_and_the_old_address(newsroom, as_editor):
     kept, gone = newsroom.story(FERRY), newsroom.story(RATES, author="wire_desk")
     edit(as_editor, gone, action="disputed")
     edit(as_editor, kept, other=f"https://news.example/news/{gone.pk}/")
-    assert list(Story.objects.values_list("pk", "accounts", "standing")) == [(kept.pk, 2, "disputed")]
+    assert list(Story.objects.values_list("pk", "accounts", "fact_check")) == [(kept.pk, 2, "disputed")]
     assert as_editor.get(gone.get_absolute_url()).url == kept.get_absolute_url()
 
 
-def test_a_merge_that_would_undo_a_decision_is_refused(newsroom):
+def test_a_merge_that_would_undo_a_decision_is_refused(newsroom, editor):
     one, other = newsroom.story(FERRY).pk, newsroom.story(RATES).pk
-    editing.hide(other, True)
+    editing.decide(other, editor, Action.HIDE)
     with pytest.raises(UserError, match="hidden"):
-        editing.merge(one, other)
-    editing.set_standing(one, "confirmed")
-    editing.set_standing(other, "false")
+        editing.merge(one, other, editor)
+    editing.decide(one, editor, Action.CONFIRMED)
+    editing.decide(other, editor, Action.FALSE)
     with pytest.raises(UserError, match="marked confirmed"):
-        editing.merge(one, other)
+        editing.merge(one, other, editor)
 
 
 def test_a_split_stands_when_more_posts_come(newsroom, as_editor):
@@ -105,7 +105,7 @@ def test_an_editors_word_stands_for_the_post_until_taken_back(newsroom, as_edito
 
 def test_a_post_in_any_language_can_be_marked_as_news(newsroom, editor):
     [post] = newsroom.publish("Un ferry coule au large", language="fr")
-    editing.mark_post(post.pk, editor, True)
+    editing.answer(post.pk, editor, Action.NEWS)
     newsroom.work()
     assert story_of(post).language == "fr"
 

@@ -4,7 +4,7 @@ import pytest
 from django.utils import timezone
 
 from ranking.news import editing
-from ranking.news.models import DoubtfulPost, NewsState, PendingPost, Report, Story
+from ranking.news.models import Action, DoubtfulPost, NewsState, PendingPost, Report, Story
 from ranking.news.pipeline import backlog, run, saving
 from ranking.news.pipeline.outcomes import judge
 from tests.factories import NOON, make_post, make_posts, make_record
@@ -90,7 +90,7 @@ def test_two_workers_on_the_same_posts_make_each_story_once(newsroom):
 def test_a_post_erased_or_marked_while_it_is_being_scored_never_reaches_the_page(newsroom, editor):
     (ferry, rates), finish = computed_but_not_saved(newsroom, FERRY, RATES)
     store([Deletion("x", ferry.source_id)])
-    editing.mark_post(rates.pk, editor, False)
+    editing.answer(rates.pk, editor, Action.NOT_NEWS)
     finish()
     assert not Story.objects.exists()
 
@@ -109,10 +109,10 @@ def test_a_new_model_rescores_in_place_while_the_page_stays_whole(newsroom, monk
 
 def test_editors_decisions_outlast_a_new_model(newsroom, editor):
     pinned, marked, rejected, hidden = newsroom.publish(FERRY, CHATTER + " off", RATES, "Mill burns off the coast road")
-    editing.pin(story_of(pinned).pk, True)
-    editing.hide(story_of(hidden).pk, True)
-    editing.mark_post(marked.pk, editor, True)
-    editing.mark_post(rejected.pk, editor, False)
+    editing.decide(story_of(pinned).pk, editor, Action.PIN)
+    editing.decide(story_of(hidden).pk, editor, Action.HIDE)
+    editing.answer(marked.pk, editor, Action.NEWS)
+    editing.answer(rejected.pk, editor, Action.NOT_NEWS)
     for newsroom.rejects in ("off", "nothing"):
         newsroom.go_live()
         newsroom.work()
@@ -142,9 +142,9 @@ def test_an_erased_post_leaves_its_story_with_all_that_came_from_its_text(newsro
 
 def test_removal_takes_whole_stories_but_spares_editors_work(newsroom, editor):
     posts = newsroom.publish(FERRY, RATES, CHATTER, unrelated(1))
-    editing.set_standing(story_of(posts[1]).pk, "false")
-    editing.mark_post(posts[2].pk, editor, False)
-    editing.rate_post(posts[3].pk, editor, 4)
+    editing.decide(story_of(posts[1]).pk, editor, Action.FALSE)
+    editing.answer(posts[2].pk, editor, Action.NOT_NEWS)
+    editing.answer(posts[3].pk, editor, Action.RATE, 4)
     assert remove_posts([post.pk for post in posts]) == 1
     assert Story.objects.count() == 2
 

@@ -9,7 +9,7 @@ from django.test.utils import CaptureQueriesContext
 from django.utils import timezone
 
 from ranking.news import editing
-from ranking.news.models import NewsState
+from ranking.news.models import Action, NewsState
 from ranking.news.reading.choosing import PAGE_SIZE, choose
 from ranking.news.reading.selection import Selection
 from tests.factories import NOON, make_posts
@@ -145,22 +145,22 @@ def test_the_feed_and_json_take_a_token_until_it_is_revoked(newsroom, client, re
     assert client.get(address, {"token": "a-test-token"}).status_code == 401
 
 
-def test_an_open_page_learns_of_new_stories_marks_and_withdrawals(newsroom, as_reader):
+def test_an_open_page_learns_of_new_stories_marks_and_withdrawals(newsroom, as_reader, editor):
     ferry, rates = newsroom.story(FERRY), newsroom.story(RATES)
     seen = {"revision": NewsState.current().revision, "shown": f"{ferry.lead_id},{rates.lead_id}"}
     assert "marks" not in as_reader.get("/news/changes/", seen).json()
     newsroom.publish(unrelated(1), FERRY_AGAIN)
-    editing.set_standing(ferry.pk, "false")
-    editing.hide(rates.pk, True)
+    editing.decide(ferry.pk, editor, Action.FALSE)
+    editing.decide(rates.pk, editor, Action.HIDE)
     changes = as_reader.get("/news/changes/", seen).json()
     assert (changes["new"], changes["marks"]) == (1, {str(ferry.lead_id): "false"})
 
 
-def test_the_front_column_opens_with_the_story_being_searched_unless_it_is_hidden(newsroom, rf, reader):
+def test_the_front_column_opens_with_the_story_being_searched_unless_it_is_hidden(newsroom, rf, reader, editor):
     _, rates = newsroom.story(f"major {FERRY}"), newsroom.story(RATES)
     page = column(rf, reader, f"/?story={rates.pk}")
     assert page.count(RATES) == 1 and page.index(RATES) < page.index("Karsholm")
-    editing.hide(rates.pk, True)
+    editing.decide(rates.pk, editor, Action.HIDE)
     assert RATES not in column(rf, reader, f"/?story={rates.pk}")
 
 
@@ -208,9 +208,9 @@ def test_a_post_without_a_date_is_not_shown_as_just_posted(newsroom, as_reader):
     assert as_reader.get("/api/news").json()["stories"][0]["post"]["created_at"] is None
 
 
-def test_the_search_link_of_a_merged_story_opens_beside_the_story_that_took_it_in(newsroom, rf, reader):
+def test_the_search_link_of_a_merged_story_opens_beside_the_story_that_took_it_in(newsroom, rf, reader, editor):
     kept, gone = newsroom.story(FERRY), newsroom.story(RATES)
-    editing.merge(kept.pk, gone.pk)
+    editing.merge(kept.pk, gone.pk, editor)
     assert 'class="chosen"' in column(rf, reader, f"/?q=bank&story={gone.pk}")
 
 

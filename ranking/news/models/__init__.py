@@ -1,18 +1,24 @@
+from ranking.news.models.answers import RATINGS, ImportanceRating, NewsMark
+from ranking.news.models.decisions import Action, Decision, DecisionPost, EditedStory, Membership
 from ranking.news.models.experts import *  # noqa: F403
-from ranking.news.models.marks import RATINGS, ImportanceRating, NewsMark
 from ranking.news.models.pipeline import DoubtfulPost, NewsState, PendingPost, UnscoredPost
-from ranking.news.models.stories import MergedStory, Report, Standing, Story
+from ranking.news.models.stories import FactCheck, MergedStory, Report, Story
 
 __all__ = [
     "RATINGS",
+    "Action",
+    "Decision",
+    "DecisionPost",
     "DoubtfulPost",
+    "EditedStory",
+    "FactCheck",
     "ImportanceRating",
+    "Membership",
     "MergedStory",
     "NewsMark",
     "NewsState",
     "PendingPost",
     "Report",
-    "Standing",
     "Story",
     "UnscoredPost",
 ]

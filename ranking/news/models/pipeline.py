@@ -14,6 +14,7 @@ class NewsState(models.Model):
     version = models.BigIntegerField(null=True)  # the ModelVersion that posts are being scored by
     last_batch = models.BigIntegerField(default=0)  # the posts of every Batch up to this one have been queued
     rescore_below = models.BigIntegerField(default=0)  # posts under this key have yet to be queued for `version`
+    last_story = models.BigIntegerField(default=0)  # the highest id that a story has had
     unscored = models.JSONField(default=dict)  # language -> its number of UnscoredPosts
 
     @classmethod
@@ -39,7 +40,7 @@ class PendingPost(models.Model):
 
 
 class DoubtfulPost(models.Model):
-    """A post that the detector was unsure of, and that no editor has marked."""
+    """A post that the detector was unsure of. It is asked about while no editor's answer stands."""
 
     post = models.OneToOneField(Post, models.CASCADE, primary_key=True, related_name="+")
     probability = models.FloatField()

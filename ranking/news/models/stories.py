@@ -7,14 +7,17 @@ from twitrank.posts.models import Post
 NEW_WORDING = Q(wording=F("post"))  # the report copies none that was grouped before it
 
 
-class Standing(models.TextChoices):
+class FactCheck(models.TextChoices):
     CONFIRMED = "confirmed"
     DISPUTED = "disputed"
     FALSE = "false"
 
 
 class Story(models.Model):
-    """Posts that carry the same news. It holds no text of theirs, so an erased post leaves nothing behind."""
+    """Posts that carry the same news. It holds no text of theirs, so an erased post leaves nothing behind.
+
+    Its id comes from `stories.new_ids`.
+    """
 
     # What its reports add up to; see stories.refresh.
     lead = models.ForeignKey(Post, models.DO_NOTHING, related_name="+")
@@ -31,11 +34,10 @@ class Story(models.Model):
     last_at = models.DateTimeField()
     changed_at = models.DateTimeField(default=timezone.now)
 
-    # What editors decided.
+    # Copied from its EditedStory, so that choosing a page's stories needs no join.
     pinned_at = models.DateTimeField(null=True)
     hidden = models.BooleanField(default=False)
-    standing = models.CharField(max_length=10, choices=Standing, blank=True)
-    settled = models.BooleanField(default=False)  # an editor touched it, so no model merges it or takes its posts
+    fact_check = models.CharField(max_length=10, choices=FactCheck, blank=True)
 
     class Meta:
         indexes = [
@@ -50,7 +52,6 @@ class Story(models.Model):
             models.Index(
                 fields=["weight", "last_at", "hidden", "language", "platforms", "account_key"], name="story_by_weight"
             ),
-            models.Index(fields=["id"], condition=Q(settled=True), name="settled_stories"),
             models.Index(fields=["pinned_at"], condition=Q(pinned_at__isnull=False), name="pinned_stories"),
         ]
 
@@ -59,10 +60,10 @@ class Story(models.Model):
 
 
 class MergedStory(models.Model):
-    """Keeps links to a merged story working."""
+    """Keeps links to a merged story working. The story that took it in may have been merged in turn."""
 
     id = models.BigIntegerField(primary_key=True)
-    into = models.ForeignKey(Story, models.CASCADE, related_name="+")
+    into = models.ForeignKey(Story, models.DO_NOTHING, db_constraint=False, related_name="+")
 
 
 class Report(models.Model):

@@ -1,4 +1,4 @@
-"""The queue of posts to score: those just stored, those an editor marked, and all of them for a new model."""
+"""The queue of posts to score: those just stored, those an editor answered for, and all of them for a new model."""
 
 import secrets
 from collections import Counter
@@ -29,6 +29,13 @@ def add(posts: QuerySet[Post]) -> None:
         "ON CONFLICT (post_id) DO UPDATE SET stamp = excluded.stamp",
         parameters,
     )
+
+
+def rescore(posts: QuerySet[Post]) -> None:
+    """Inside `writing()`: for posts whose place on the page may have changed with an editor's decision."""
+    if posts.exists():
+        add(posts)
+        wake()
 
 
 def start_over_if_new(version: int) -> None:

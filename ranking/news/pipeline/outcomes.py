@@ -5,10 +5,11 @@ from datetime import datetime
 from django.utils import timezone
 from msgspec import Struct
 
+from ranking.news.decisions.memberships import fingerprint_of
 from ranking.news.methods.headline import Headline, Parts, clarity, name_parts, split_headline
 from ranking.news.methods.prominence import Member
 from ranking.news.methods.stories import StoryPost, describe
-from ranking.news.models import NewsMark, Report
+from ranking.news.models import Membership, NewsMark, Report
 from ranking.news.scorer import Prediction, Scorer
 from twitrank.posts.models import Post
 from twitrank.text.markup import reposted_handle
@@ -27,44 +28,49 @@ class Outcome(Struct):
     item: StoryPost | None = None
     member: Member | None = None
     parts: Parts = Parts([], [], [])
+    fingerprint: int | None = None
+    detected: bool = False  # this model, or in an edited story an earlier one, called it news
 
 
 def judge(stamps: dict[int, int], scorer: Scorer | None) -> list[Outcome]:
     """One outcome for each key, oldest first. A post that is in a story already keeps it."""
     keys = sorted(stamps)
     posts = list(Post.objects.filter(pk__in=keys, deleted=False).select_related("account").defer("tokens"))
-    verdicts = scorer.score([post.as_record() for post in posts]) if scorer else [None] * len(posts)
+    predictions = scorer.score([post.as_record() for post in posts]) if scorer else [None] * len(posts)
     span = {"pk__gte": keys[0], "pk__lte": keys[-1]}
-    marks = dict(NewsMark.objects.filter(**span).values_list("pk", "is_news"))
-    reports = Report.objects.filter(**span).values_list("pk", "story", "wording", "contradicts", "story__settled")
+    answers = dict(NewsMark.objects.filter(**span).values_list("pk", "is_news"))
+    reports = Report.objects.filter(**span).values_list("pk", "story", "wording", "contradicts")
     places = {row[0]: row[1:] for row in reports}
+    detected_before = set(Membership.objects.filter(**span, detected=True).values_list("pk", flat=True))
 
     outcomes = {key: Outcome(key, stamps[key], key in places) for key in keys}
     now = timezone.now()
-    for post, verdict in zip(posts, verdicts, strict=True):
+    for post, prediction in zip(posts, predictions, strict=True):
         outcome = outcomes[post.pk]
-        story, wording, contradicts, settled = places.get(post.pk, (0, 0, None, False))
-        if verdict is None:
+        story, wording, contradicts = places.get(post.pk, (0, 0, None))
+        if prediction is None:
             outcome.unscored_language = post.language if scorer else ""
-        elif abs(verdict.probability - 0.5) <= _DOUBT and post.pk not in marks:
-            outcome.doubt = verdict.probability
-        if marks.get(post.pk, settled or (verdict is not None and verdict.is_news)):
+        elif abs(prediction.probability - 0.5) <= _DOUBT:
+            outcome.doubt = prediction.probability
+        outcome.detected = post.pk in detected_before or bool(prediction and prediction.is_news)
+        if answers.get(post.pk, outcome.detected):
+            outcome.fingerprint = fingerprint_of(post.text, post.link)
             item = outcome.item = describe(post.pk, post.created_at.timestamp() / 3600, post.text)
             item.story, item.wording, item.contradicts = story, wording, contradicts
             headline = split_headline(post.text)
-            outcome.member = _member(post, headline, verdict, item, now, post.pk in marks)
-            if verdict:
-                outcome.parts = name_parts(headline, verdict.actors, verdict.behavior, verdict.venues)
+            outcome.member = _member(post, headline, prediction, item, now, post.pk in answers)
+            if prediction:
+                outcome.parts = name_parts(headline, prediction.actors, prediction.behavior, prediction.venues)
     return list(outcomes.values())
 
 
 def _member(
-    post: Post, headline: Headline, verdict: Prediction | None, item: StoryPost, now: datetime, is_marked: bool
+    post: Post, headline: Headline, prediction: Prediction | None, item: StoryPost, now: datetime, is_answered: bool
 ) -> Member:
     reposted = reposted_handle(post.text)
     author = (post.account.handle_key or post.account.source_id) if post.account else ""
     is_repost = bool(reposted or post.repost_of)
-    certainty = verdict.probability if verdict and not is_marked else 1
+    certainty = prediction.probability if prediction and not is_answered else 1
     return Member(
         post_id=post.pk,
         posted_at=min(post.created_at, now),  # a wrong clock must not hold a story at the top
@@ -74,7 +80,7 @@ def _member(
         platform=post.platform,
         language=post.language,
         wording=item.wording,
-        importance=certainty * (verdict.importance if verdict else _TYPICAL_IMPORTANCE),
+        importance=certainty * (prediction.importance if prediction else _TYPICAL_IMPORTANCE),
         clarity=clarity(post.text, headline) + certainty,
         terms=item.terms,
     )

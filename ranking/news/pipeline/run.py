@@ -12,7 +12,7 @@ from functools import lru_cache
 from django.utils import timezone
 
 from ranking.news.methods.stories import BATCH, NEIGHBOURS, StoryPost, group
-from ranking.news.models import NewsState, PendingPost, Report, Story
+from ranking.news.models import EditedStory, NewsState, PendingPost, Report
 from ranking.news.pipeline import backlog
 from ranking.news.pipeline.outcomes import Outcome, judge
 from ranking.news.pipeline.saving import save
@@ -94,4 +94,4 @@ def _group(outcomes: Sequence[Outcome]) -> dict[int, int]:
         StoryPost(key, key / _KEYS_AN_HOUR, bytes(terms), opening, story, wording)
         for key, terms, opening, story, wording in [*reversed(list(earlier)), *later]
     ]
-    return group(placed, arriving, set(Story.objects.filter(settled=True).values_list("pk", flat=True)))
+    return group(placed, arriving, set(EditedStory.objects.values_list("pk", flat=True)))

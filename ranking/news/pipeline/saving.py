@@ -5,8 +5,9 @@ from collections import defaultdict
 from collections.abc import Iterator, Sequence
 
 from ranking.news import stories
+from ranking.news.decisions import memberships
 from ranking.news.methods.prominence import Member
-from ranking.news.models import DoubtfulPost, Report, Story
+from ranking.news.models import DoubtfulPost, EditedStory, Membership, Report, Story
 from ranking.news.pipeline import backlog
 from ranking.news.pipeline.outcomes import Outcome
 from twitrank import sql
@@ -24,7 +25,8 @@ def save(outcomes: Sequence[Outcome], merged: dict[int, int]) -> None:
     for gone, kept in merged.items():
         if gone > 0:
             with stories.writing():
-                if Story.objects.filter(pk__in=[gone, kept], settled=False).count() == 2:
+                pair = [gone, kept]
+                if Story.objects.filter(pk__in=pair).count() == 2 and not EditedStory.objects.filter(pk__in=pair):
                     stories.absorb(kept, gone)
 
 
@@ -44,7 +46,7 @@ def _pieces(outcomes: Sequence[Outcome]) -> Iterator[list[Outcome]]:
 
 def _save_piece(piece: Sequence[Outcome], started: dict[int, int]) -> None:
     stamps = backlog.stamps_of([outcome.key for outcome in piece])
-    # The others were erased, marked or saved by another worker while we computed.
+    # The others were erased, answered or saved by another worker while we computed.
     piece = [outcome for outcome in piece if stamps.get(outcome.key) == outcome.stamp]
     backlog.clear(
         [outcome.key for outcome in piece], {o.key: o.unscored_language for o in piece if o.unscored_language}
@@ -52,32 +54,53 @@ def _save_piece(piece: Sequence[Outcome], started: dict[int, int]) -> None:
     sql.insert_rows(DoubtfulPost, ("post", "probability"), [(o.key, o.doubt) for o in piece if o.doubt])
 
     if leaving := [outcome.key for outcome in piece if outcome.was_placed and not outcome.item]:
-        # A story that an editor settled meanwhile keeps its posts.
-        stories.withdraw(list(Report.objects.filter(pk__in=leaving, story__settled=False).values_list("pk", flat=True)))
+        # A story that was edited meanwhile keeps its posts.
+        held = Membership.objects.filter(pk__in=leaving, detected=True).values_list("pk", flat=True)
+        stories.withdraw(set(leaving).difference(held))
     if news := [outcome for outcome in piece if outcome.item]:
         _save_reports(news, started)
 
 
 def _save_reports(news: Sequence[Outcome], started: dict[int, int]) -> None:
-    # A rescored post stays in the story that it is in now, which an editor may just have changed.
-    rescored = Report.objects.filter(pk__in=[outcome.key for outcome in news if outcome.was_placed])
-    placed = dict(rescored.values_list("pk", "story"))
-    rescored.delete()
+    story_of, fresh = _place(news, started)
+    Report.objects.filter(pk__in=[outcome.key for outcome in news if outcome.was_placed]).delete()
 
     members: defaultdict[int, list[Member]] = defaultdict(list)
     rows = []
     for outcome in news:
-        item = outcome.item
+        item, story = outcome.item, story_of[outcome.key]
         assert item and outcome.member
         member = outcome.member._replace(wording=item.wording)
-        story = placed.get(outcome.key) or started.get(item.story, item.story)
         members[story].append(member)
         details = item.opening, item.contradicts, json.dumps(outcome.parts)
         rows.append((story, member.post_id, sql.stamp(member.posted_at), *member[2:], *details))
 
-    existing = stories.current_ids([story for story in members if story > 0])
-    new = {story: Story(**stories.totals(found)) for story, found in members.items() if story not in existing}
-    Story.objects.bulk_create(new.values())
-    started |= {story: created.pk for story, created in new.items()}
-    sql.insert_rows(Report, _REPORT_FIELDS, [(existing.get(story) or started[story], *row) for story, *row in rows])
-    stories.refresh(set(existing.values()))
+    Story.objects.bulk_create(Story(pk=story, **stories.totals(members[story])) for story in fresh)
+    sql.insert_rows(Report, _REPORT_FIELDS, rows)
+    edited = set(EditedStory.objects.filter(pk__in=members).values_list("pk", flat=True))
+    memberships.save(
+        Membership(post_id=each.key, story_id=story_of[each.key], fingerprint=each.fingerprint, detected=each.detected)
+        for each in news
+        if story_of[each.key] in edited
+    )
+    stories.refresh(members.keys() - fresh)
+
+
+def _place(news: Sequence[Outcome], started: dict[int, int]) -> tuple[dict[int, int], set[int]]:
+    """The story of each post, and which of those are new. Where editors have a say, it goes before grouping's."""
+    grouped = {outcome.key: outcome.item.story for outcome in news if outcome.item}
+    # A rescored post stays in the story that it is in now, which an editor may just have changed.
+    rescored = Report.objects.filter(pk__in=[outcome.key for outcome in news if outcome.was_placed])
+    fixed = dict(rescored.values_list("pk", "story"))
+    arriving = {outcome.key: outcome.fingerprint for outcome in news if outcome.key not in fixed}
+    fixed |= memberships.stories_for(arriving, grouped)
+    for key, story in fixed.items():
+        if grouped[key] < 0:
+            started.setdefault(grouped[key], story)  # the posts that were grouped with it come along
+
+    unnumbered = list(dict.fromkeys(story for story in grouped.values() if story < 0 and story not in started))
+    fresh = stories.new_ids(len(unnumbered))
+    started |= zip(unnumbered, fresh, strict=True)
+    wanted = {key: fixed.get(key) or started.get(story, story) for key, story in grouped.items()}
+    current = stories.current_ids(set(wanted.values()))
+    return {key: current[story] for key, story in wanted.items()}, set(fresh)

@@ -8,6 +8,7 @@ from urllib.parse import urlencode
 
 from ranking.news.methods.headline import Headline, Parts, split_headline
 from ranking.news.models import Story
+from ranking.news.stories import current_ids
 from twitrank.filters import web_address
 from twitrank.posts.models import Account, Post
 from twitrank.text.tokens import STOP_WORDS, tokenize
@@ -61,7 +62,7 @@ class Card:
             "id": story.pk,
             "url": site + story.get_absolute_url(),
             "headline": self.headline.title,
-            "mark": story.standing or None,
+            "mark": story.fact_check or None,
             "pinned": story.pinned_at is not None,
             **self.parts._asdict(),
             "importance": round(story.importance, 4),
@@ -90,7 +91,8 @@ def load_cards(story_ids: Iterable[int], *, hidden_too: bool = False) -> list[Ca
     """In the order given, with two queries."""
     story_ids = list(story_ids)
     stories = Story.objects.filter(pk__in=story_ids).select_related("lead__account", "lead__report")
-    unused = ("lead__tokens", "lead__account__description", "lead__report__terms", "lead__report__opening")
+    # Only what no page reads: fetching a field later would fail if its row had gone meanwhile.
+    unused = ("lead__tokens", "lead__account__description", "lead__report__opening")
     found = {story.pk: story for story in stories.defer(*unused) if hidden_too or not story.hidden}
     accounts = Account.objects.in_bulk({key for story in found.values() for key in story.sources if key})
     return [
@@ -104,6 +106,13 @@ def load_cards(story_ids: Iterable[int], *, hidden_too: bool = False) -> list[Ca
         for story in map(found.get, story_ids)
         if story
     ]
+
+
+def find_card(story_id: int, *, hidden_too: bool = False) -> Card | None:
+    """The story's, or that of the story that took it in, even a moment ago."""
+    cards = load_cards([story_id], hidden_too=hidden_too) if story_id < 2**63 else []
+    cards = cards or load_cards(current_ids([story_id]).values(), hidden_too=hidden_too)
+    return next(iter(cards), None)
 
 
 def _account_json(account: Account | None) -> dict[str, str] | None:

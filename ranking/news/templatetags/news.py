@@ -3,11 +3,10 @@ from typing import Any
 from django.template import Context, Library
 
 from ranking.news.models import NewsState
-from ranking.news.reading.cards import load_cards
+from ranking.news.reading.cards import find_card
 from ranking.news.reading.editions import current_edition
 from ranking.news.reading.notices import notices_for
 from ranking.news.reading.selection import Selection
-from ranking.news.stories import current_ids
 
 register = Library()
 
@@ -18,10 +17,10 @@ def top_stories(context: Context, state: NewsState) -> dict[str, Any]:
     request = context["request"]
     edition = current_edition(Selection(), state)
     wanted = request.GET.get("story", "")
-    chosen = load_cards(current_ids([int(wanted)]).values()) if wanted.isdecimal() and len(wanted) < 19 else []
+    chosen = find_card(int(wanted)) if wanted.isdecimal() and len(wanted) < 19 else None
     return {
-        "chosen": chosen[0] if chosen else None,
-        "stories": edition.html("news/_column.html", without=chosen[0].story.pk if chosen else None),
+        "chosen": chosen,
+        "stories": edition.html("news/_column.html", without=chosen.story.pk if chosen else None),
         **notices_for(request, state, edition),
     }
 

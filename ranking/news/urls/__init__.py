@@ -1,7 +1,7 @@
 from django.urls import path
 
 from ranking.news.urls import experts
-from ranking.news.views import data, editing, reading
+from ranking.news.views import data, editing, lists, reading
 
 app_name = "news"
 urlpatterns = [
@@ -9,9 +9,11 @@ urlpatterns = [
     path("news/changes/", reading.changes, name="changes"),
     path("news/<int:story_id>/", reading.story_page, name="story"),
     path("news/<int:story_id>/edit/", editing.edit_story, name="edit"),
-    path("news/posts/<int:key>/", editing.mark_post, name="mark"),
-    path("news/doubtful/", editing.doubtful_posts, name="doubtful"),
-    path("news/hidden/", editing.hidden_stories, name="hidden"),
+    path("news/posts/<int:key>/", editing.answer_post, name="answer"),
+    path("news/decisions/", lists.own_decisions, name="decisions"),
+    path("news/decisions/<int:decision_id>/undo/", editing.undo_decision, name="undo"),
+    path("news/doubtful/", lists.doubtful_posts, name="doubtful"),
+    path("news/hidden/", lists.hidden_stories, name="hidden"),
     path("news/feed.atom", data.atom_feed, name="feed"),
     path("api/news", data.news_json, name="json"),
     *experts.urlpatterns,

@@ -43,7 +43,7 @@ def atom_feed(request: HttpRequest) -> HttpResponse:
     )
     for card in current_edition(selection).cards:
         story = card.story
-        mark = story.get_standing_display()
+        mark = story.get_fact_check_display()
         feed.add_item(
             title=_xml(f"[{mark}] {card.headline.title}" if mark else card.headline.title),
             link=site + story.get_absolute_url(),
@@ -52,7 +52,7 @@ def atom_feed(request: HttpRequest) -> HttpResponse:
             author_name=_xml(str(story.lead.account or "")) or None,
             pubdate=story.first_at,
             updateddate=story.changed_at,
-            categories=[story.standing] if mark else [],
+            categories=[story.fact_check] if mark else [],
         )
     return HttpResponse(feed.writeString("utf-8"), content_type=feed.content_type)
 

@@ -5,9 +5,9 @@ from django.http import Http404, HttpRequest, HttpResponse, JsonResponse
 from django.shortcuts import redirect, render
 from django.views.decorators.http import require_safe
 
-from ranking.news import stories
-from ranking.news.models import RATINGS, NewsState, Report, Standing
-from ranking.news.reading.cards import load_cards
+from ranking.news.decisions import history
+from ranking.news.models import RATINGS, Decision, FactCheck, NewsState, Report
+from ranking.news.reading.cards import find_card
 from ranking.news.reading.editions import current_edition
 from ranking.news.reading.notices import is_editor, notices_for
 from ranking.news.reading.selection import ORDERS, SPANS, Selection, whole_number
@@ -24,13 +24,15 @@ _FILTERS = {"languages": tuple(LANGUAGES.items()), "platforms": tuple(PLATFORMS.
 @reader_page
 @require_safe
 def news_page(request: HttpRequest) -> HttpResponse:
+    editing = is_editor(request)
+    seen = editing and Decision.objects.latest_id()
     selection, state = Selection.parse(request.GET), NewsState.current()
     edition = current_edition(selection, state)
     with_rail = selection.order == "top" and selection.page == 1 and bool(edition.cards)
-    editing = is_editor(request)
     context = {
         "title": ORDERS[selection.order],
         "editing": editing,
+        "seen": seen,
         "filters": edition.html("news/_filters.html", **_FILTERS),
         "stories": edition.html("news/_edition.html", editing=editing, with_lead=with_rail),
         "rail": with_rail and current_edition(replace(selection, order="latest"), state).html("news/_rail.html"),
@@ -48,7 +50,7 @@ def changes(request: HttpRequest) -> JsonResponse:
         return JsonResponse({"revision": str(state.revision)})
     shown = [whole_number("shown", key) for key in request.GET.get("shown", "").split(",")[:_MOST_SHOWN] if key]
     visible = list(
-        Report.objects.filter(pk__in=shown, story__hidden=False).values_list("pk", "story", "story__standing")
+        Report.objects.filter(pk__in=shown, story__hidden=False).values_list("pk", "story", "story__fact_check")
     )
     known = {story for _, story, _ in visible}
     top = whole_number("top", request.GET.get("top") or str(_MOST_SHOWN))
@@ -56,7 +58,7 @@ def changes(request: HttpRequest) -> JsonResponse:
     if latest := request.GET.get("latest"):
         rail = current_edition(replace(selection, order="latest"), state)
         new |= {card.story.pk for card in rail.cards[: whole_number("latest", latest)]}
-    marks = {str(key): standing for key, _, standing in visible}
+    marks = {str(key): fact_check for key, _, fact_check in visible}
     return JsonResponse({"revision": str(state.revision), "new": len(new - known), "marks": marks})
 
 
@@ -64,11 +66,11 @@ def changes(request: HttpRequest) -> JsonResponse:
 @require_safe
 def story_page(request: HttpRequest, story_id: int) -> HttpResponse:
     editing = is_editor(request)
-    current = stories.current_ids([story_id]).get(story_id, 0)
-    card = next(iter(load_cards([current], hidden_too=editing)), None)
+    seen = editing and Decision.objects.latest_id()
+    card = find_card(story_id, hidden_too=editing)
     if card is None:
         raise Http404
-    if current != story_id:
+    if card.story.pk != story_id:
         return redirect(card.story)
     timeline = Timeline(card.story)
     card.parts = timeline.parts(card.parts)
@@ -84,8 +86,10 @@ def story_page(request: HttpRequest, story_id: int) -> HttpResponse:
         "conflicting": conflicting,
         "related": [other for other in timeline.related() if other.story not in [c.story for c in conflicting]],
         "editing": editing,
+        "seen": seen,
         "editable": card.story if editing else None,
-        "standings": Standing.choices,
+        "fact_checks": FactCheck.choices,
         "ratings": RATINGS,
+        "decisions": editing and history.of_story(story_id),
     }
     return render(request, "news/story.html", context)

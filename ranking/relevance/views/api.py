@@ -29,7 +29,7 @@ def _result(hit: Hit, place: int) -> dict[str, Any]:
         "rank": place,
         **_identity(hit.post),
         **{name: getattr(record, name) for name in shown},
-        "mark": hit.mark.standing if hit.mark else None,
+        "mark": hit.mark.fact_check if hit.mark else None,
         "score": hit.score,
         "why": [{"signal": why.signal, "label": why.label, "contribution": why.contribution} for why in hit.reasons],
         "missing_words": hit.missing,

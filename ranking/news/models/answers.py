@@ -1,4 +1,4 @@
-"""Editors' word on single posts. Both kinds train the next model."""
+"""Editors' present word on single posts, derived from their decisions. Both kinds train the next model."""
 
 from django.conf import settings
 from django.db import models

@@ -1,0 +1,1 @@
+"""Editors' decisions: an append-only log, and all that is derived from it."""

@@ -1,0 +1,86 @@
+"""The marks that posts carry in search: confirmed, disputed or false.
+
+A post keeps its story's mark while the story is hidden, and after the post is called not news. Its copies and plain
+reposts have it too. A post that quotes it gets a warning, but no confirmation, since its own words were not checked.
+"""
+
+import re
+from collections.abc import Collection, Iterable
+from dataclasses import dataclass, field
+
+from ranking.marks import Mark
+from ranking.news.decisions.memberships import fingerprint_of, stories_of_copies
+from ranking.news.models import EditedStory, FactCheck, Membership, Story
+from twitrank.posts.models import Post
+from twitrank.text.copies import repeats
+
+_QUOTATION = re.compile(r"(?:\b[RM]T |// ?)@[\w.@-]{1,80}[:： ]")  # "So sad RT @name: ...", "太惨了//@name:..."
+_X_ADDRESS = re.compile(r"\b(?:twitter|x)\.com/[\w/]{1,40}?/status/(\d{1,20})")
+_QUOTATIONS_READ = 5
+
+Identity = tuple[str, str]  # a post's platform, and its id there
+
+
+@dataclass
+class _Ties:
+    """The edited stories that a post is tied to, the closest first."""
+
+    own: list[int] = field(default_factory=list)
+    quoted: list[int] = field(default_factory=list)
+
+
+def marks_of(keys: Collection[int]) -> dict[int, Mark]:
+    """By key, for those of the posts that have one."""
+    marked = EditedStory.objects.exclude(fact_check="")
+    if not keys or not marked.exists():
+        return {}
+    ties = _ties_of(list(Post.objects.filter(pk__in=keys).only("platform", "text", "link", "repost_of")))
+    tied = {story for each in ties.values() for story in each.own + each.quoted}
+    fact_checks = dict(marked.filter(pk__in=tied).values_list("pk", "fact_check"))
+    shown = Story.objects.filter(pk__in=fact_checks, hidden=False).only("pk")
+    addresses = {story.pk: story.get_absolute_url() for story in shown}
+
+    marks = {}
+    for key, each in ties.items():
+        own = [story for story in each.own if story in fact_checks]
+        warnings = [story for story in each.quoted if fact_checks.get(story) in (FactCheck.DISPUTED, FactCheck.FALSE)]
+        for story in (own or warnings)[:1]:
+            marks[key] = Mark(fact_checks[story], addresses.get(story, ""), quoted=not own)
+    return marks
+
+
+def _ties_of(posts: list[Post]) -> dict[int, _Ties]:
+    members = dict(Membership.objects.filter(pk__in=[post.pk for post in posts]).values_list("pk", "story"))
+    wholes = {post.pk: fingerprint_of(post.text, post.link) for post in posts}
+    quotations = {post.pk: list(map(fingerprint_of, _quotations(post.text))) for post in posts}
+    copied = stories_of_copies([*wholes.items(), *((key, each) for key in quotations for each in quotations[key])])
+    named = {post.pk: _named_posts(post) for post in posts}
+    originals = _members_among([identity for identities in named.values() for identity in identities])
+
+    ties = {}
+    for post in posts:
+        key = post.pk
+        each = ties[key] = _Ties([members[key]] if key in members else copied.get((key, wholes[key]), []))
+        for story, text in filter(None, map(originals.get, named[key])):
+            (each.own if repeats(post.text, text) else each.quoted).append(story)
+        each.quoted += [story for quotation in quotations[key] for story in copied.get((key, quotation), [])]
+    return ties
+
+
+def _quotations(text: str) -> list[str]:
+    """What follows each name that a post quotes after some words of its own."""
+    starts = [match.end() for match in _QUOTATION.finditer(text, 1)]
+    return [text[start:].strip() for start in starts[-_QUOTATIONS_READ:]]
+
+
+def _named_posts(post: Post) -> list[Identity]:
+    """The posts that one reposts, or whose address it gives."""
+    linked = [("x", post_id) for post_id in _X_ADDRESS.findall(f"{post.link} {post.text}")[:_QUOTATIONS_READ]]
+    return [(post.platform, post.repost_of), *linked] if post.repost_of else linked
+
+
+def _members_among(identities: Iterable[Identity]) -> dict[Identity, tuple[int, str]]:
+    """The story and the text of those of the posts that belong to an edited story."""
+    members = Membership.objects.filter(post__source_id__in={post_id for _, post_id in identities})
+    rows = members.values_list("post__platform", "post__source_id", "story", "post__text")
+    return {(platform, post_id): (story, text) for platform, post_id, story, text in rows}

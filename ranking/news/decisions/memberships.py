@@ -1,0 +1,108 @@
+"""Which edited story a post belongs to, so that the post or a copy of it finds that story again."""
+
+from collections import defaultdict
+from collections.abc import Collection, Iterable, Mapping
+from datetime import timedelta
+
+from django.db.models import Max, Min
+
+from ranking.news import stories
+from ranking.news.models import Action, Decision, DecisionPost, EditedStory, Membership, Story
+from ranking.news.models.decisions import STORY_ACTIONS
+from ranking.news.pipeline import backlog
+from twitrank.posts.keys import time_of
+from twitrank.posts.models import Post
+from twitrank.text.copies import fingerprint
+from twitrank.text.markup import plain_text
+
+_SAME_NEWS_WITHIN = timedelta(days=14)  # as in grouping: later than this, the same words report something else
+_FEWEST_BYTES = 30
+_ROWS_AT_ONCE = 2000
+
+
+def fingerprint_of(text: str, link: str = "") -> int | None:
+    """Links are wrapped anew for every post, so they count only where the words alone say too little."""
+    words = plain_text(text)
+    if len(words.encode()) >= _FEWEST_BYTES:
+        return fingerprint(words)
+    return fingerprint(text, link) if text.strip() else None
+
+
+def enrol(story_id: int) -> None:
+    """Before a story's first decision. From then on the pipeline adds the posts that join it."""
+    if not EditedStory.objects.get_or_create(pk=story_id)[1]:
+        return
+    posts = Post.objects.filter(report__story=story_id)
+    save(
+        Membership(post_id=key, story_id=story_id, fingerprint=fingerprint_of(text, link), detected=is_news is None)
+        for key, text, link, is_news in posts.values_list("pk", "text", "link", "news_mark__is_news")
+    )
+    backlog.rescore(posts.filter(news_mark__is_news=True))  # to learn whether the model would have them too
+
+
+def release(story_ids: Collection[int]) -> None:
+    """Leave stories to the model, once every decision on them is undone."""
+    backlog.rescore(Post.objects.filter(membership__story__in=story_ids))
+    EditedStory.objects.filter(pk__in=story_ids).delete()
+
+
+def drop_if_undecided(key: int) -> None:
+    """When a post's answer is undone: if only that had put it in its story, it takes nothing of the story with it."""
+    decided_on = Decision.objects.not_undone().filter(subjects__post=key, action__in=STORY_ACTIONS)
+    membership = Membership.objects.filter(pk=key, detected=False)
+    if membership.exists() and not decided_on.exists():
+        membership.delete()
+        stories.withdraw([key])
+
+
+def save(memberships: Iterable[Membership]) -> None:
+    Membership.objects.bulk_create(
+        memberships,
+        batch_size=_ROWS_AT_ONCE,
+        update_conflicts=True,
+        unique_fields=["post"],
+        update_fields=["story", "fingerprint", "detected"],
+    )
+
+
+def fill_fingerprints(keys: Collection[int]) -> None:
+    """Before posts leave their story. An upgraded site's memberships have none until their posts are rescored."""
+    lacking = Membership.objects.filter(pk__in=keys, fingerprint=None)
+    for key, text, link in lacking.values_list("pk", "post__text", "post__link"):
+        lacking.filter(pk=key).update(fingerprint=fingerprint_of(text, link))
+
+
+def stories_of_copies(fingerprints: Collection[tuple[int, int | None]]) -> dict[tuple[int, int | None], list[int]]:
+    """For each post's key and fingerprint, the edited stories that have had such a post at about that time."""
+    spans = defaultdict(list)
+    known = Membership.objects.filter(fingerprint__in={each for _, each in fingerprints})
+    for each, story, first, last in known.values_list("fingerprint", "story").annotate(Min("pk"), Max("pk")):
+        spans[each].append((story, time_of(first) - _SAME_NEWS_WITHIN, time_of(last) + _SAME_NEWS_WITHIN))
+    return {
+        (key, each): sorted(story for story, start, end in spans[each] if start <= time_of(key) <= end)
+        for key, each in fingerprints
+        if each in spans
+    }
+
+
+def stories_for(fingerprints: Mapping[int, int | None], grouped: Mapping[int, int]) -> dict[int, int]:
+    """Where arriving posts must go, by key: to the story that they were taken out of, or to that of their copies.
+
+    `grouped` has the stories that grouping chose, which are negative if it started them.
+    """
+    by_copy = {
+        key: grouped[key] if grouped[key] in options else options[0]
+        for (key, _), options in stories_of_copies(fingerprints.items()).items()
+        if options
+    }
+    own = dict(Membership.objects.filter(pk__in=fingerprints).values_list("pk", "story"))
+    return _stories_left({key: grouped[key] for key in fingerprints}) | by_copy | own
+
+
+def _stories_left(grouped: Mapping[int, int]) -> dict[int, int]:
+    """The stories, edited or not, that posts were in when they were called not news."""
+    rejections = DecisionPost.objects.filter(post__in=grouped, decision__action=Action.NOT_NEWS).order_by("pk")
+    left = {key: story for key, story in rejections.values_list("post", "decision__story") if story}
+    living = set(Story.objects.filter(pk__in=left.values()).values_list("pk", flat=True))
+    # A story that has gone is not brought back to stand beside another on the same news.
+    return {key: story for key, story in left.items() if story in living or grouped[key] < 0}
