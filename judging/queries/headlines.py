@@ -20,9 +20,9 @@ from twitrank.files.text_files import UNDECODABLE, UNDECODABLE_CAUSE, lines_of, 
 from twitrank.http import SIZE_LIMIT
 from twitrank.jobs.models import Job
 from twitrank.jobs.queue import enqueue
-from twitrank.posts.record import clean_text
 from twitrank.progress import Progress
 from twitrank.text.languages import guess_language
+from twitrank.text.unicode import clean_text
 
 CORPUS_SIZE = 50_000  # the newest of each language: more would slow training and teach it little
 

@@ -12,8 +12,8 @@ from judging.queries.models import Query
 from twitrank.errors import UserError
 from twitrank.jobs.queue import enqueue
 from twitrank.people.models import User
-from twitrank.posts.record import clean_text
 from twitrank.text.tokens import query_terms
+from twitrank.text.unicode import clean_text
 
 MOST_TERMS = 40
 MATCHING_FIELDS = ("words", "event_time", "window_days", "language")

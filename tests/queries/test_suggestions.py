@@ -7,7 +7,7 @@ from judging.queries.feeds.item import Item
 from judging.queries.headlines import import_headlines, store_news
 from judging.queries.models import Headline, Query, Suggestion
 from judging.queries.suggesting.review import recent_suggestions
-from judging.queries.suggesting.wording import Story, describe
+from judging.queries.suggesting.wording import HeadlineText, describe
 from tests.factories import make_post
 from twitrank.progress import Progress
 
@@ -64,12 +64,12 @@ def test_the_name_of_a_column_ties_nothing_together(publish):
 
 
 def test_tagged_names_and_places_are_used():
-    wording = describe([Story("Baker Wins Harbour Election", names=["Ada Baker"], places=["Lyon, France"])])
+    wording = describe([HeadlineText("Baker Wins Harbour Election", names=["Ada Baker"], places=["Lyon, France"])])
     assert "Baker" in wording.words.split() and wording.place.startswith("Lyon")
 
 
 def test_a_town_in_no_list_is_still_the_place():
-    assert describe([Story("Builders find medieval boat in Wrackham")]).place == "Wrackham"
+    assert describe([HeadlineText("Builders find medieval boat in Wrackham")]).place == "Wrackham"
 
 
 def test_real_feeds_give_two_to_five_words_and_meet_across_outlets(shared, run_jobs):

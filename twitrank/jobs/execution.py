@@ -29,7 +29,7 @@ from twitrank.jobs.models import Job, State
 from twitrank.jobs.queue import RunAgain
 from twitrank.jobs.registry import find_task
 from twitrank.logs import without_secrets
-from twitrank.posts.record import clean_text
+from twitrank.text.unicode import clean_text
 
 logger = logging.getLogger(__name__)
 

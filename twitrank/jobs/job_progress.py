@@ -5,8 +5,8 @@ from typing import Any
 
 from twitrank.jobs.fence import ClaimLost
 from twitrank.jobs.models import Job, State
-from twitrank.posts.record import clean_text
 from twitrank.progress import Progress
+from twitrank.text.unicode import clean_text
 
 _MAX_LOG_CHARACTERS = 100_000
 _SECONDS_BETWEEN_WRITES = 0.5

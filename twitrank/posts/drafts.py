@@ -9,9 +9,10 @@ from msgspec import Struct, structs
 
 from twitrank.posts import index
 from twitrank.posts.bulk import aware
-from twitrank.posts.record import PostRecord, Record, canonical_id, clean_text, content_id
+from twitrank.posts.record import PostRecord, Record, canonical_id, content_id
 from twitrank.text.languages import guess_language
 from twitrank.text.tokens import token_string
+from twitrank.text.unicode import clean_text
 
 R = TypeVar("R", bound=Record)
 

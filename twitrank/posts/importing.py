@@ -12,9 +12,10 @@ from twitrank.files.problems import BadRow
 from twitrank.posts.formats import ReadOptions, read_posts
 from twitrank.posts.models import Import, LeftOut
 from twitrank.posts.pace import bulk_pace
-from twitrank.posts.record import Record, clean_text
+from twitrank.posts.record import Record
 from twitrank.posts.store import BATCH_SIZE, store_in_batches
 from twitrank.progress import Progress
+from twitrank.text.unicode import clean_text
 
 _COUNTS = ("posts", "added", "updated", "clashes", "erased", "accounts", "bad_rows", "skipped_files")
 _BYTES_A_KEY = 8

@@ -16,8 +16,8 @@ from twitrank.errors import UserError
 from twitrank.failures import plain_cause
 from twitrank.http import guarded_session, retry_after
 from twitrank.jobs.queue import RunAgain
-from twitrank.posts.record import clean_text
 from twitrank.progress import Progress
+from twitrank.text.unicode import clean_text
 
 INTERVAL = timedelta(minutes=15)
 BACKOFF = Backoff(first=INTERVAL, longest=timedelta(hours=8))

@@ -9,7 +9,7 @@ from django.utils import timezone
 
 from judging.queries.models import Headline, Suggestion
 from judging.queries.suggesting.clusters import EVENT_SPAN, FeedReport, assign_groups
-from judging.queries.suggesting.wording import FEWEST_WORDS, Story, bare_title, describe
+from judging.queries.suggesting.wording import FEWEST_WORDS, HeadlineText, bare_title, describe
 from twitrank.jobs.queue import RunAgain
 from twitrank.progress import Progress
 
@@ -46,7 +46,7 @@ def suggest(progress: Progress) -> str:
 
 def _file_under(suggestion: Suggestion, new: Sequence[Headline]) -> None:
     members = sorted([*(suggestion.headlines.all() if suggestion.pk else ()), *new], key=lambda h: h.published_at)
-    wording = describe([Story(h.text, h.summary, h.names, h.places) for h in members[:_DESCRIBED_FROM]])
+    wording = describe([HeadlineText(h.text, h.summary, h.names, h.places) for h in members[:_DESCRIBED_FROM]])
     if len(wording.words.split()) < FEWEST_WORDS and not suggestion.pk:  # such as "Crossword", which is no event
         Headline.objects.filter(pk__in=[h.pk for h in new]).update(awaits_grouping=False)
         return

@@ -24,7 +24,7 @@ _PREPOSITIONS = tuple(word for language in all_languages() for word in language.
 _LOWER_CASE_WORD = re.compile(r"\b[a-z]{5}")  # Title Case has none so long
 
 
-class Story(NamedTuple):
+class HeadlineText(NamedTuple):
     """One headline, with what its feed said about it."""
 
     title: str
@@ -46,14 +46,14 @@ def bare_title(title: str) -> str:
     return title
 
 
-def describe(stories: Sequence[Story]) -> Wording:
+def describe(headlines: Sequence[HeadlineText]) -> Wording:
     """Words score by their kind, by how many of the headlines use them, and by recurring in the summaries."""
     scores: dict[str, float] = defaultdict(float)
     spellings: dict[str, Counter[str]] = defaultdict(Counter)
     orders, names = [], set()
-    for story in stories:
-        summary = f" {token_string(story.summary)} "
-        weighted = {token_string(word, for_query=True): (word, weight) for word, weight in _weighted_words(story)}
+    for headline in headlines:
+        summary = f" {token_string(headline.summary)} "
+        weighted = {token_string(word, for_query=True): (word, weight) for word, weight in _weighted_words(headline)}
         for position, (key, (word, weight)) in enumerate(weighted.items()):
             emphasis = _IN_SUMMARY_TOO if f" {key} " in summary else 1
             scores[key] += weight * emphasis * (1 - _COST_OF_POSITION * min(position, _LAST_POSITION))
@@ -63,17 +63,17 @@ def describe(stories: Sequence[Story]) -> Wording:
         orders.append(list(weighted))
     for key in scores:
         scores[key] *= spellings[key].total() ** 0.5
-    shared = {key for key in scores if len(stories) > 1 and spellings[key].total() > _SHARED_BY * len(stories)}
+    shared = {key for key in scores if len(headlines) > 1 and spellings[key].total() > _SHARED_BY * len(headlines)}
     spelled = {key: spellings[key].most_common(1)[0][0] for key in sorted(scores, key=lambda key: -scores[key])}
     chosen = _choose(spelled, shared, names)
     # The typical headline has most of the chosen words, and fewest others.
     order = max(orders, key=lambda keys: (len(set(chosen).intersection(keys)), -len(keys)))
-    typical = stories[orders.index(order)]
+    typical = headlines[orders.index(order)]
     chosen.sort(key=lambda key: order.index(key) if key in order else len(order))
     words = [spelled[key] for key in chosen]
     if len(" ".join(words).split()) < FEWEST_WORDS:
         words = _words_of(bare_title(typical.title))[:MOST_WORDS]
-    return Wording(" ".join(words), _place(stories), typical.title)
+    return Wording(" ".join(words), _place(headlines), typical.title)
 
 
 def _choose(ranked: dict[str, str], shared: set[str], names: set[str]) -> list[str]:
@@ -97,13 +97,13 @@ def _repeats(word: str, other: str) -> bool:
     return nested or not {*tokenize(word)}.isdisjoint(token_string(other, for_query=True).split())
 
 
-def _weighted_words(story: Story) -> Iterator[tuple[str, float]]:
-    title = bare_title(story.title)
+def _weighted_words(headline: HeadlineText) -> Iterator[tuple[str, float]]:
+    title = bare_title(headline.title)
     roles = {term.written: term.role for term in find_terms(title, guess_language(title))}
-    names = [name for name in story.names if name in title]
+    names = [name for name in headline.names if name in title]
     names += [written for written, role in roles.items() if role is not Role.BEHAVIOR]
     names += [mention.name for mention in find_places(title)]
-    tagged_words = {word for name in story.names for word in name.split()}
+    tagged_words = {word for name in headline.names for word in name.split()}
     is_title_case = not _LOWER_CASE_WORD.search(title)
     for part, is_name in _split_at_names(title, names):
         if is_name:
@@ -132,27 +132,27 @@ def _words_of(text: str) -> list[str]:
     return language_by_script(text).keywords.words(text)
 
 
-def _place(stories: Sequence[Story]) -> str:
+def _place(headlines: Sequence[HeadlineText]) -> str:
     """The place with most support, narrowed to a city or region in it that is named nearly as often."""
     votes: dict[Place, float] = defaultdict(float)
-    for story in stories:
-        for text, weight in ((story.title, _TITLE_VOTE), (story.summary, _SUMMARY_VOTE)):
+    for headline in headlines:
+        for text, weight in ((headline.title, _TITLE_VOTE), (headline.summary, _SUMMARY_VOTE)):
             mentions = find_places(text)
             where = {each.place for each in mentions if text.endswith(_PREPOSITIONS, 0, each.start)}
             for place in dict.fromkeys(mention.place for mention in mentions):
-                if place in where or text is story.title or not place.depth:  # in a summary, it may be a firm's name
+                if place in where or text is headline.title or not place.depth:  # in a summary, it may be a firm's name
                     votes[place] += weight * (_AFTER_PREPOSITION if place in where else 1)
-        for place in dict.fromkeys(place for tag in story.places for place in locate(tag)):
+        for place in dict.fromkeys(place for tag in headline.places for place in locate(tag)):
             votes[place] += _TAG_VOTE
     if not votes:
-        return _unlisted_place(stories)
+        return _unlisted_place(headlines)
     best = max(votes, key=lambda place: sum(votes[other] for other in votes if place.contains(other)))
     inside = [place for place in votes if best.contains(place) and votes[place] >= votes[best] / 2]
     return max(inside, key=lambda place: (place.depth, votes[place])).label
 
 
-def _unlisted_place(stories: Sequence[Story]) -> str:
+def _unlisted_place(headlines: Sequence[HeadlineText]) -> str:
     """A town that no list has, known by how it is written: "in Lowen Falls", 石棠县."""
-    terms = (term for story in stories for term in find_terms(story.title, guess_language(story.title)))
+    terms = (term for headline in headlines for term in find_terms(headline.title, guess_language(headline.title)))
     venues = Counter(term.written for term in terms if term.role is Role.VENUE)
     return max(venues, key=venues.__getitem__, default="")[:200]

@@ -13,8 +13,8 @@ from judging.queries.models import Feed
 from judging.queries.suggesting.review import recent_suggestions
 from twitrank.jobs.models import Job
 from twitrank.people.access import Role, requires
-from twitrank.posts.record import clean_text
 from twitrank.text.languages import LANGUAGES
+from twitrank.text.unicode import clean_text
 
 _ACTIONS = {"check": subscriptions.check_now, "pause": subscriptions.pause, "remove": subscriptions.remove}
 

@@ -17,8 +17,8 @@ from judging.queries.suggesting.review import recent_suggestions
 from twitrank.people.access import Role, current_user, requires
 from twitrank.posts.keys import time_of
 from twitrank.posts.models import Tally
-from twitrank.posts.record import clean_text
 from twitrank.text.tokens import query_terms
+from twitrank.text.unicode import clean_text
 
 DRAWN_A_CLICK = 100
 

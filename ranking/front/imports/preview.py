@@ -16,7 +16,8 @@ from twitrank.jobs.uploads import unpacked_upload
 from twitrank.posts.drafts import storable
 from twitrank.posts.formats import ReadOptions
 from twitrank.posts.formats.posts_file import Item, PostsFile
-from twitrank.posts.record import AccountRecord, PostRecord, clean_text
+from twitrank.posts.record import AccountRecord, PostRecord
+from twitrank.text.unicode import clean_text
 
 _CHUNKS_READ = 40  # of a megabyte each
 _FILES_TRIED = 10

@@ -19,8 +19,8 @@ from twitrank.posts.formats import ReadOptions
 from twitrank.posts.formats.folders import data_files, unpacked
 from twitrank.posts.importing import read_into
 from twitrank.posts.models import Import
-from twitrank.posts.record import clean_text
 from twitrank.progress import Progress
+from twitrank.text.unicode import clean_text
 
 _COLLECTION_TABLES = ("queries", "judgments", "earlier_judgments")
 

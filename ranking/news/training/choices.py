@@ -8,7 +8,8 @@ from django.utils import timezone
 from ranking.news.models import ExpertChoice, ExpertSettings
 from twitrank.errors import UserError
 from twitrank.posts.models import Account
-from twitrank.posts.record import PLATFORMS, clean_text
+from twitrank.posts.record import PLATFORMS
+from twitrank.text.unicode import clean_text
 
 
 def find_account(handle: str) -> Account:

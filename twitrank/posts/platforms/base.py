@@ -13,7 +13,8 @@ from twitrank.files.json_values import Json
 from twitrank.http import Refused, Unreachable, retry_after
 from twitrank.posts.platforms.errors import Outage, RateLimited, Rejected
 from twitrank.posts.platforms.keywords import Keywords
-from twitrank.posts.record import PLATFORMS, AccountRecord, PostRecord, Record, clean_text
+from twitrank.posts.record import PLATFORMS, AccountRecord, PostRecord, Record
+from twitrank.text.unicode import clean_text
 
 Cursor = Json
 

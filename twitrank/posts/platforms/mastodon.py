@@ -12,7 +12,8 @@ from twitrank.posts.formats.api_json import iso_time
 from twitrank.posts.platforms.base import Cursor, Page, Platform, Timeline, Topic, error_body, with_text
 from twitrank.posts.platforms.errors import BadKey, Rejected
 from twitrank.posts.platforms.keywords import Keywords, Searchable
-from twitrank.posts.record import AccountRecord, PostRecord, clean_text
+from twitrank.posts.record import AccountRecord, PostRecord
+from twitrank.text.unicode import clean_text
 
 MAX_HASHTAGS = 4
 

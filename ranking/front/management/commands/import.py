@@ -12,7 +12,7 @@ from twitrank.posts.formats import ReadOptions
 from twitrank.posts.formats.layouts import OWN_COLUMNS
 from twitrank.posts.formats.post_rows import parse_platform
 from twitrank.posts.models import Import
-from twitrank.posts.record import clean_text
+from twitrank.text.unicode import clean_text
 
 
 def _column(choice: str) -> tuple[str, str]:
