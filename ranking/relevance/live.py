@@ -14,7 +14,7 @@ from ranking.registry.versions import load_live
 from ranking.relevance.methods.explanations import Reason, Reasons
 from ranking.relevance.methods.rankers import load_ranker
 from ranking.relevance.methods.rankers.base import Ranker
-from ranking.relevance.methods.records import PostRow, QueryContext, TermCounts
+from ranking.relevance.methods.records import CorpusSample, PostRow, QueryContext
 from ranking.relevance.methods.signals import Signals, compute_signals
 from ranking.relevance.methods.signals.candidates import CandidateSet
 from ranking.relevance.starters import current_starter
@@ -60,12 +60,12 @@ def live_model() -> LiveModel:
 
 
 def candidate_set(query: QueryContext, posts: Sequence[Any]) -> CandidateSet:
-    return CandidateSet(query, posts, _term_counts(corpus_frequencies()))
+    return CandidateSet(query, posts, _corpus_sample(corpus_frequencies()))
 
 
 @lru_cache(maxsize=1)
-def _term_counts(frequencies: Frequencies) -> TermCounts:
-    return TermCounts.of(frequencies.total // frequencies.stride, frequencies.sample)
+def _corpus_sample(frequencies: Frequencies) -> CorpusSample:
+    return CorpusSample.of(frequencies.total // frequencies.stride, frequencies.sample)
 
 
 class Ranking:

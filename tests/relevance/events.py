@@ -12,7 +12,7 @@ from judging.desk.models import Editor
 from judging.queries.candidates import add_candidates
 from judging.queries.models import Query
 from ranking.relevance.methods.examples import Example
-from ranking.relevance.methods.records import PostRow, QueryContext, TermCounts
+from ranking.relevance.methods.records import CorpusSample, PostRow, QueryContext
 from ranking.relevance.methods.signals import compute_signals
 from ranking.relevance.methods.signals.candidates import CandidateSet
 from ranking.relevance.methods.signals.semantic import Meaning
@@ -64,7 +64,7 @@ def candidate_set(query, posts):
     rows = [row(post, len(posts) - place) if isinstance(post, str) else post for place, post in enumerate(posts)]
     counts = Counter(token for post in rows for token in set(post.tokens.split()))
     return CandidateSet(
-        QueryContext(query) if isinstance(query, str) else query, rows, TermCounts.of(len(rows) + 1000, counts)
+        QueryContext(query) if isinstance(query, str) else query, rows, CorpusSample.of(len(rows) + 1000, counts)
     )
 
 

@@ -106,7 +106,7 @@ def _minimise(
 
 
 def _looser_is_better(derivatives: Sequence[_Derivatives], penalty: np.ndarray, change: np.ndarray) -> bool:
-    """Whether a weaker precision to the prior would clearly predict held-out queries better.
+    """Whether a weaker pull to the prior would clearly predict held-out queries better.
 
     This is what lets a newsroom whose taste differs from the starter's be heard after few grades. Each query's loss is
     taken as quadratic about the present solution, so trying costs no pass over the posts.
@@ -125,4 +125,5 @@ def _looser_is_better(derivatives: Sequence[_Derivatives], penalty: np.ndarray, 
             for precision in (penalty, penalty / _LOOSENING)
         )
         gains += [(each.rise(firm) - each.rise(loose)) / each.loss for each in tested]
-    return bool(np.mean(gains) > max(_CLEAR_GAIN, 2 * np.std(gains, ddof=1) / np.sqrt(len(gains))))
+    standard_error = np.std(gains, ddof=1) / np.sqrt(len(gains))
+    return bool(np.mean(gains) > max(_CLEAR_GAIN, 2 * standard_error))

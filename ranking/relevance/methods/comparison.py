@@ -17,7 +17,7 @@ from ranking.relevance.methods.validation import Split, count_grades, graded_ord
 from twitrank.progress import Progress
 
 _LABELS = {"newest": "Newest first", "bm25": "BM25", "published": "Published", "ideal": "Ideal"}
-_CURVE_DEPTH = 30
+_CURVE_DEPTH, _JUDGED_DEPTH = 30, 10
 _SHARES_LEARNED_FROM = (1 / 64, 1 / 16, 1 / 4, 1 / 2)
 _FEWEST_LEARNED_FROM = 10
 _BY_QUERY = ("ndcg10", "dcg10", "dcg_all")
@@ -114,8 +114,8 @@ class Comparison:
 
     def _judged(self, system: str) -> float:
         runs = [zip(self.examples, scores, strict=True) for scores in self.scores[system]]
-        shares = [(each.grades[best_first(scores)[:10]] != UNGRADED).mean() for run in runs for each, scores in run]
-        return 1.0 if system == "ideal" else float(np.mean(shares))
+        tops = [each.grades[best_first(scores)[:_JUDGED_DEPTH]] for run in runs for each, scores in run]
+        return 1.0 if system == "ideal" else float(np.mean([(top != UNGRADED).mean() for top in tops]))
 
     def _figure(self, system: str, key: str) -> dict[str, float | None]:
         values = self._measured[system][key]

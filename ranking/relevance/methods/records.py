@@ -51,7 +51,7 @@ class PostRow(NamedTuple):
 
 
 @dataclass(frozen=True)
-class TermCounts:
+class CorpusSample:
     """How many of a sample of `size` stored posts hold each term: by the term, and by its key."""
 
     size: int
@@ -59,5 +59,5 @@ class TermCounts:
     by_key: TermTable
 
     @classmethod
-    def of(cls, size: int, counts: Counter[str]) -> "TermCounts":
+    def of(cls, size: int, counts: Counter[str]) -> "CorpusSample":
         return cls(size, counts, TermTable.of(counts))

@@ -39,13 +39,23 @@ class Plan(NamedTuple):
     probably_exhausted: bool
 
 
+class _Owed(NamedTuple):
+    turn: int
+    group: int
+
+
+def _turns(groups: np.ndarray, every: int) -> list[_Owed]:
+    return [_Owed(number * every, group) for number, group in enumerate(groups.tolist(), 1)]
+
+
 class SmartOrder:
     """For candidates that are newest first. What depends on no grade is computed once, here."""
 
     def __init__(
         self, candidates: CandidateSet, signals: Signals, scores: np.ndarray, copy_keys: np.ndarray, seed: int
     ) -> None:
-        self.prior = scores - np.sort(scores)[-min(_EVEN_ODDS_RANK, 1 + len(scores) // 3)]
+        even_odds_rank = min(_EVEN_ODDS_RANK, 1 + len(scores) // 3)
+        self.prior = scores - np.sort(scores)[-even_odds_rank]
         self.words = candidates.whole.shared.to_scipy()
         self.own_words = 1 - candidates.whole.shared_squares
         values = centre(np.column_stack([signals.column(name) for name in _ADJUSTED.split()]))
@@ -71,7 +81,8 @@ class SmartOrder:
         order = [shown[group] for group in self._mix(best_first(group_chances), set(shown), int(done.sum()))]
 
         found, left = (group_grades >= RELEVANT).sum(), group_chances[~done].sum()
-        return Plan(order, bool(done.sum() >= _FEWEST_TO_STOP and left <= max(_MOST_SHARE_LEFT * found, 1)))
+        few_are_left = left <= max(_MOST_SHARE_LEFT * found, 1)
+        return Plan(order, bool(done.sum() >= _FEWEST_TO_STOP and few_are_left))
 
     def chances(self, graded: np.ndarray, grades: np.ndarray) -> np.ndarray:
         """Each post's chance of being relevant, at the posterior's mode."""
@@ -87,12 +98,11 @@ class SmartOrder:
 
     def _mix(self, promising: np.ndarray, waiting: set[int], graded: int) -> Iterator[int]:
         """The nth post of a side list is owed by a fixed turn, so reordering can delay it and never starve it."""
-        sides = ((self.newest, NEWEST_EVERY), (self.random_order, RANDOM_EVERY))
-        owed = deque(sorted((n * every, group) for side, every in sides for n, group in enumerate(side.tolist(), 1)))
+        owed = deque(sorted(_turns(self.newest, NEWEST_EVERY) + _turns(self.random_order, RANDOM_EVERY)))
         rest = iter(promising.tolist())
         for turn in range(graded + 1, graded + 1 + len(waiting)):
-            while owed[0][1] not in waiting:
+            while owed[0].group not in waiting:
                 owed.popleft()
-            group = owed[0][1] if owed[0][0] <= turn else next(group for group in rest if group in waiting)
+            group = owed[0].group if owed[0].turn <= turn else next(group for group in rest if group in waiting)
             waiting.remove(group)
             yield group

@@ -48,10 +48,12 @@ def strongest(words: TermTable, most: int) -> TermTable:
 
 
 class _GradedWords:
-    """The graded posts × the features that several queries share."""
+    """The graded posts × the features that several queries share. Web processes never build one, nor load SciPy."""
 
     def __init__(self, examples: Sequence[Example], prior: TermTable) -> None:
         from scipy import sparse
+
+        from ranking.learning.features.matrices import renumbered
 
         blocks = []
         for example in examples:
@@ -62,15 +64,13 @@ class _GradedWords:
         self.keys = np.union1d(keys[counts >= _FEWEST_QUERIES], prior.keys)
         self.prior = prior.get(self.keys)
 
-        # Column 0 gathers the features that are left out.
         numbering = TermTable(self.keys, np.arange(1, len(self.keys) + 1))
-        renumbered, self.used = [], []
+        shared_blocks, self.columns_used = [], []
         for block, keys, used in blocks:
-            columns = numbering.get(keys).astype(np.int32)
-            shape = (block.shape[0], len(self.keys) + 1)
-            renumbered.append(sparse.csr_array((block.data, columns[block.indices], block.indptr), shape))
-            self.used.append(columns[used])
-        self.matrix = sparse.vstack(renumbered, "csr")[:, 1:]
+            columns = numbering.get(keys).astype(np.int32) - 1  # -1 for a feature that is left out
+            shared_blocks.append(renumbered(block, columns[block.indices], len(self.keys)))
+            self.columns_used.append(columns[used & (columns >= 0)])
+        self.matrix = sparse.vstack(shared_blocks, "csr")
         self.queries = np.repeat(np.arange(len(examples)), [len(example.graded) for example in examples])
         self.focus = np.array([example.signals.focus for example in examples])[self.queries]
         self.grades = np.concatenate([example.grades[example.graded] for example in examples])
@@ -78,10 +78,10 @@ class _GradedWords:
 
     def solve(self, chosen: np.ndarray) -> TermTable:
         """From the queries that a mask chooses."""
-        holders = np.zeros(len(self.keys) + 1, int)
+        holders = np.zeros(len(self.keys), int)
         for query in np.flatnonzero(chosen):
-            holders[self.used[query]] += 1
-        free, rows, on_topic = holders[1:] >= _FEWEST_QUERIES, chosen[self.queries], self.grades > 0
+            holders[self.columns_used[query]] += 1
+        free, rows, on_topic = holders >= _FEWEST_QUERIES, chosen[self.queries], self.grades > 0
         problems = (
             (rows * (1 - self.focus), on_topic),
             (rows * self.focus, on_topic),
@@ -92,7 +92,7 @@ class _GradedWords:
 
     def _ridge(self, shares: np.ndarray, targets: np.ndarray, free: np.ndarray, prior: np.ndarray) -> np.ndarray:
         """Least squares on differences within each query, drawn towards the prior. `shares` weigh the posts."""
-        from ranking.learning.learners.linear import fit_ridge_within_groups  # which loads SciPy
+        from ranking.learning.learners.linear import fit_ridge_within_groups
 
         rows = shares > _SMALLEST_SHARE
         if not rows.any() or not free.any():

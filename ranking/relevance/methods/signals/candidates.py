@@ -10,7 +10,7 @@ from urllib.parse import unquote
 import numpy as np
 
 from ranking.learning.features.terms import TermMatrix, Tokens, UnitVectors, term_keys
-from ranking.relevance.methods.records import PostRow, QueryContext, TermCounts
+from ranking.relevance.methods.records import CorpusSample, PostRow, QueryContext
 from twitrank.text.idf import idf
 from twitrank.text.tokens import STOP_WORDS, URL, is_prefix_term, query_terms, token_string
 
@@ -47,7 +47,7 @@ def group_sizes(labels: Iterable[Hashable]) -> np.ndarray:
 
 
 class CandidateSet:
-    def __init__(self, query: QueryContext, posts: Sequence[PostRow], corpus: TermCounts) -> None:
+    def __init__(self, query: QueryContext, posts: Sequence[PostRow], corpus: CorpusSample) -> None:
         self.query, self.posts, self.corpus, self.size = query, posts, corpus, len(posts)
         self.terms = query_terms(query.words)[:_MOST_TERMS]
         # What to look for in a token string that has a space at each end.

@@ -29,9 +29,9 @@ def feedback_signals(candidates: CandidateSet, signals: Columns) -> Columns:
     """Two rounds: the best matches suggest a topic, and the posts that fit both are asked again."""
     first = standardise(sum(weight * signals[name] for name, weight in _MATCH.items()) + np.zeros(candidates.size))
     first += sum(weight * signals[name] for name, weight in _MANNER.items())
-    found = {
-        f"like_top_{depth}": candidates.context.likeness(_top_weights(candidates, first, depth)) for depth in _DEPTHS
-    }
+    found = {}
+    for depth in _DEPTHS:
+        found[f"like_top_{depth}"] = candidates.context.likeness(_top_weights(candidates, first, depth))
     found["whole_like_top"] = candidates.whole.likeness(_top_weights(candidates, first, _WHOLE_TEXT_DEPTH))
     burst = np.nan_to_num(_burst(candidates, _top_weights(candidates, first, _BURST_DEPTH), _FIRST_BURST_HOURS))
 

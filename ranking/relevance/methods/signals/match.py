@@ -77,9 +77,8 @@ def _cohesion(candidates: CandidateSet, holds: np.ndarray) -> float:
 
 
 def _earliness(candidates: CandidateSet) -> np.ndarray:
-    offsets = np.array(
-        [[tokens.find(needle) for tokens in candidates.token_strings] for needle in candidates.needles], float
-    )
+    strings = candidates.token_strings
+    offsets = np.array([[tokens.find(needle) for tokens in strings] for needle in candidates.needles], float)
     first = np.where(offsets < 0, np.inf, offsets).reshape(-1, candidates.size).min(axis=0, initial=np.inf)
     return 1 / (1 + first / _HALF_EARLY)
 
@@ -87,9 +86,8 @@ def _earliness(candidates: CandidateSet) -> np.ndarray:
 def _phrases(candidates: CandidateSet, held: np.ndarray) -> Columns:
     """Neighbouring search words side by side, and half of a pair that other posts show to be a set phrase."""
     pairs = [f" {first} {second} " for first, second in pairwise(candidates.terms)]
-    together = (
-        candidates.occurrences(pairs, candidates.token_strings) + candidates.occurrences(pairs, candidates.link_strings)
-    ) > 0
+    in_text = candidates.occurrences(pairs, candidates.token_strings) > 0
+    together = in_text | (candidates.occurrences(pairs, candidates.link_strings) > 0)
     fixedness = together.sum(axis=0) / ((held[:, 1:] & held[:, :-1]).sum(axis=0) + _PHRASE_PRIOR)
     count = max(len(pairs), 1)
     return {
