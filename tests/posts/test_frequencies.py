@@ -2,7 +2,8 @@ from twitrank.posts.frequencies import Frequencies
 from twitrank.posts.models import Tally
 
 
-def test_a_sample_outlasts_a_few_new_posts_but_not_a_restore(db):
+def test_a_sample_outlasts_a_few_new_posts_but_not_a_change_of_a_tenth(db):
     sample = Frequencies(Tally(serial=1000, posts=1000))
     assert not sample.is_stale(Tally(serial=1001, posts=1001))
-    assert sample.is_stale(Tally(serial=999, posts=999))
+    assert sample.is_stale(Tally(serial=1200, posts=1000))
+    assert sample.is_stale(Tally(serial=1000, posts=800))

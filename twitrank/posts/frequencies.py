@@ -12,6 +12,7 @@ from twitrank.posts.models import Post, Tally
 from twitrank.text.tokens import UNSPACED
 
 _SAMPLE_SIZE = 20_000
+_STALE_SHARE = 0.1
 _CHARACTER = re.compile(f"[{UNSPACED}]")
 
 
@@ -25,7 +26,8 @@ class Frequencies:
         self.sample: Counter[str] = Counter()
         self._keys: list[int] = []
         for key, tokens in Post.objects.filter(pk__in=sampled).values_list("pk", "tokens").iterator():
-            self.sample.update({*tokens.split(), *(() if tokens.isascii() else _CHARACTER.findall(tokens))})
+            characters = [] if tokens.isascii() else _CHARACTER.findall(tokens)
+            self.sample.update({*tokens.split(), *characters})
             self._keys.append(key)
         self._keys.sort()
 
@@ -42,8 +44,8 @@ class Frequencies:
         return self._keys[index] if index > 0 else 0
 
     def is_stale(self, tally: Tally) -> bool:
-        restored = tally.serial < self.serial
-        return restored or max(tally.serial - self.serial, abs(tally.posts - self.total)) * 10 > tally.posts
+        changed = max(tally.serial - self.serial, abs(tally.posts - self.total))
+        return changed > _STALE_SHARE * tally.posts
 
 
 _frequencies: Cache[Frequencies] = Cache(serve_stale=True)
