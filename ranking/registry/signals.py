@@ -1,4 +1,8 @@
 from django.dispatch import Signal
 
-# Sent after the commit, with `version`.
+# Both are sent inside the transaction that makes the change, so that it cannot stand without the jobs that follow it.
+
+# With `version`. A receiver refuses it by raising UserError.
+model_going_live = Signal()
+# With `kind`, and `version`, which is None where the live one was withdrawn.
 model_went_live = Signal()

@@ -8,14 +8,16 @@ from django.db.models import QuerySet
 from django.utils import timezone
 
 from ranking.learning.model_format import Saved, to_bytes
+from ranking.registry.kinds import KINDS
 from ranking.registry.models import ModelVersion
-from ranking.registry.signals import model_went_live
+from ranking.registry.signals import model_going_live, model_went_live
+from twitrank.core.caching import Cache
 from twitrank.errors import UserError
 
 KEPT_AUTOMATIC = 10
 
 Built = TypeVar("Built")
-_loaded: dict[tuple[str, Callable], tuple[Any, Any]] = {}
+_loaded: dict[str, Cache[Any]] = {kind: Cache() for kind in KINDS}
 
 
 def versions_of(kind: str) -> QuerySet[ModelVersion]:
@@ -23,11 +25,20 @@ def versions_of(kind: str) -> QuerySet[ModelVersion]:
     return ModelVersion.objects.filter(kind=kind).defer("arrays", "parameters", "report").order_by("-pk")
 
 
-def save_version(kind: str, method: str, *, model: Saved, **fields: Any) -> ModelVersion:
-    """`fields` are `parameters`, `trained_on`, `report` and `automatic`."""
-    version = ModelVersion.objects.create(kind=kind, method=method, arrays=to_bytes(model), **fields)
-    if version.automatic:
-        _drop_old_automatic(kind)
+def save_version(
+    kind: str, method: str, *, model: Saved, finish: Callable[[ModelVersion], None] | None = None, **fields: Any
+) -> ModelVersion:
+    """`fields` are `parameters`, `trained_on`, `report` and `automatic`.
+
+    `finish` runs in the transaction that saves the version, so nothing is saved unless it succeeds.
+    """
+    version = ModelVersion(kind=kind, method=method, arrays=to_bytes(model), **fields)
+    with transaction.atomic():  # only after the packing, which editors would otherwise wait for
+        version.save()
+        if finish:
+            finish(version)
+        if version.automatic:
+            _drop_old_automatic(kind)
     return version
 
 
@@ -37,19 +48,29 @@ def _drop_old_automatic(kind: str) -> None:
     versions_of(kind).filter(pk__in=old, live=False).exclude(pk=way_back.pk if way_back else 0).delete()
 
 
+def lock_live(kind: str) -> int | None:
+    """The live version's key, which no other transaction can change until this one ends."""
+    list(versions_of(kind).select_for_update().values_list("pk"))
+    return versions_of(kind).filter(live=True).values_list("pk", flat=True).first()
+
+
 @transaction.atomic
 def make_live(version: ModelVersion) -> None:
-    # Locking every version of the kind makes two calls at once take turns.
-    if version.pk not in list(versions_of(version.kind).select_for_update().values_list("pk", flat=True)):
+    earlier = lock_live(version.kind)
+    if not ModelVersion.objects.filter(pk=version.pk).exists():
         raise UserError(f"{version} has been deleted.")
-    withdraw_live(version.kind)
+    model_going_live.send(ModelVersion, version=version)
+    versions_of(version.kind).filter(pk=earlier).update(live=False)
     version.live, version.went_live_at = True, timezone.now()
     version.save(update_fields=["live", "went_live_at"])
-    transaction.on_commit(lambda: model_went_live.send(ModelVersion, version=version))
+    model_went_live.send(ModelVersion, kind=version.kind, version=version)
 
 
+@transaction.atomic
 def withdraw_live(kind: str) -> None:
-    ModelVersion.objects.filter(kind=kind, live=True).update(live=False)
+    if earlier := lock_live(kind):
+        versions_of(kind).filter(pk=earlier).update(live=False)
+        model_went_live.send(ModelVersion, kind=kind, version=None)
 
 
 def previous_live(kind: str) -> ModelVersion | None:
@@ -63,6 +84,4 @@ def load_live(kind: str, build: Callable[[ModelVersion], Built]) -> Built | None
     stamp = ModelVersion.objects.filter(kind=kind, live=True).values_list("pk", "created_at").first()
     if stamp is None:
         return None
-    if _loaded.get((kind, build), (None,))[0] != stamp:
-        _loaded[kind, build] = stamp, build(ModelVersion.objects.get(pk=stamp[0]))
-    return _loaded[kind, build][1]
+    return _loaded[kind].get((build, stamp), lambda: build(ModelVersion.objects.get(pk=stamp[0])))

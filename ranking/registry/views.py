@@ -84,9 +84,13 @@ def train(request: HttpRequest) -> HttpResponse:
 def go_live(request: HttpRequest, pk: int) -> HttpResponse:
     """A rollback names its version too, so that a second click goes no further back."""
     version = get_object_or_404(_versions, pk=pk)
-    if not version.live:
-        make_live(version)
-    messages.success(request, f"{version} is live.")
+    try:
+        if not version.live:
+            make_live(version)
+    except UserError as error:
+        messages.error(request, str(error))
+    else:
+        messages.success(request, f"{version} is live.")
     return redirect("registry:models")
 
 

@@ -47,10 +47,10 @@ def reorder_edited_query(instance: Query, created: bool, raw: bool, **_: Any) ->
 
 
 @receiver(model_went_live)
-def follow_new_ranker(version: ModelVersion, **_: Any) -> None:
-    if version.kind == RANKER.key:
+def follow_new_ranker(kind: str, version: ModelVersion | None, **_: Any) -> None:
+    if kind == RANKER.key:
         enqueue(tasks.reorder_all, title="Order the posts to grade", key="order all")
-        if version.method == "boosted":
+        if version and version.method == "boosted":
             _wake_vectors(timedelta())
 
 

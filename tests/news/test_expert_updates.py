@@ -5,12 +5,13 @@ from django.utils import timezone
 
 from ranking.news.models import Expert, NewsMark
 from ranking.news.scorer import live_scorer
-from ranking.news.training import train
+from ranking.news.training import train, updates
 from ranking.news.training.choices import choose, find_account
 from ranking.news.training.updates import update_expert, update_experts
 from tests.factories import make_posts
 from tests.news.town import Log, add_town, reports
 from twitrank.jobs.models import Job
+from twitrank.jobs.queue import cancel
 
 pytestmark = pytest.mark.django_db
 
@@ -77,3 +78,15 @@ def test_a_banned_expert_stops_learning():
     make_posts(*reports(3), author="harbour_news")
     update_experts(Log())
     assert harbour().later_posts == 0
+
+
+def test_a_cancelled_update_teaches_no_more_experts(run_jobs, monkeypatch):
+    def cancel_first():
+        cancel(Job.objects.get(key="update experts"))
+        return live_scorer()
+
+    make_posts(*reports(3), author="harbour_news")
+    run_jobs()
+    monkeypatch.setattr(updates, "live_scorer", cancel_first)
+    Job.objects.filter(key="update experts").update(next_run_at=timezone.now())
+    assert ([job.state for job in run_jobs()], harbour().later_posts) == (["cancelled"], 0)

@@ -7,8 +7,11 @@ from django.utils import timezone
 from judging.sources.following import follow_accounts
 from ranking.news import tasks
 from ranking.news.models import Expert
+from ranking.news.training.bans import banned_experts
+from ranking.registry.kinds import NEWS
 from ranking.registry.models import ModelVersion
-from ranking.registry.signals import model_went_live
+from ranking.registry.signals import model_going_live, model_went_live
+from twitrank.errors import UserError
 from twitrank.jobs.queue import enqueue
 from twitrank.posts.models import Account, Batch, Post
 from twitrank.posts.signals import posts_stored
@@ -28,7 +31,16 @@ def wake_experts_who_posted(batch: Batch, **kwargs: Any) -> None:
         enqueue(tasks.update_experts, title="Update the experts", key="update experts", at=at)
 
 
+@receiver(model_going_live)
+def refuse_banned_experts(version: ModelVersion, **kwargs: Any) -> None:
+    if banned := banned_experts(version):
+        raise UserError(
+            f"This model cannot go live: it learned from {', '.join(banned.values())}, which an admin has banned. "
+            "Train again, or lift the ban on the Experts page."
+        )
+
+
 @receiver(model_went_live)
-def follow_the_experts(version: ModelVersion, **kwargs: Any) -> None:
-    if version.kind == "news":
+def follow_the_experts(kind: str, version: ModelVersion | None, **kwargs: Any) -> None:
+    if kind == NEWS.key:
         follow_accounts(Account.objects.filter(pk__in=Expert.objects.filter(version=version).values("account")))

@@ -15,18 +15,20 @@ from ranking.news.methods.comparison import compare
 from ranking.news.methods.model import LanguageModel
 from ranking.news.methods.selection import FEW_CANDIDATES
 from ranking.news.models import Expert, ExpertSettings
+from ranking.news.training.bans import banned_experts
 from ranking.news.training.candidates import FEWEST_POSTS_IF_PINNED, Candidate, Profiles, read_profiles
 from ranking.news.training.choices import choose, find_account
 from ranking.news.training.corpus import NotEnoughData, TrainingData, gather
 from ranking.news.training.stored_posts import written_in
 from ranking.registry.models import ModelVersion
-from ranking.registry.versions import make_live, save_version
+from ranking.registry.versions import lock_live, make_live, save_version, withdraw_live
 from twitrank.errors import UserError
 from twitrank.progress import Progress
 from twitrank.text.languages import LANGUAGES
 
 METHODS = ("default", "published")
 _STEPS = 5
+_NO_POSTS = "There are no English or Chinese posts to train on. Import or fetch some first."
 
 
 @dataclass
@@ -45,8 +47,6 @@ def train_and_go_live(progress: Progress, method: str, handles: Sequence[str]) -
     started, settings = timezone.now(), ExpertSettings.current()
     profiles = read_profiles(settings)
     languages = [language for language in LANGUAGES if written_in(language).exists()]
-    if not languages:
-        raise UserError("There are no English or Chinese posts to train on. Import or fetch some first.")
 
     parts, lacking = {}, {}
     for place, language in enumerate(languages):
@@ -55,17 +55,28 @@ def train_and_go_live(progress: Progress, method: str, handles: Sequence[str]) -
             parts[language] = _train_language(language, method, profiles, settings, announce)
         except NotEnoughData as lack:
             lacking[language] = str(lack)
-    if not parts:
-        raise UserError(" ".join(f"{LANGUAGES[language]}: {lack}" for language, lack in lacking.items()))
+
+    live = ModelVersion.objects.filter(kind="news", live=True).defer("arrays").first()
+    banned = banned_experts(live) if live else {}
+    dropped = [
+        f"The earlier {LANGUAGES[language]} model is withdrawn: it learned from {names}, which an admin has banned."
+        for language, names in banned.items()
+        if language not in parts
+    ]
+    kept = _parts_of(live, LANGUAGES.keys() - parts.keys() - banned.keys()) if live and (parts or banned) else {}
+    if not (parts or kept):
+        if live and banned:
+            _withdraw(progress, live)
+        causes = [f"{LANGUAGES[language]}: {lack}" for language, lack in lacking.items()]
+        raise UserError(" ".join([*(causes or [_NO_POSTS]), *dropped]))
 
     trained = [_summary(language, part.report) for language, part in parts.items()]
     _log_shortcomings(progress, parts, lacking, profiles)
-    for language, part in _parts_of_live_version(LANGUAGES.keys() - parts.keys()).items():
-        parts[language] = part
+    for language in kept:
         progress.log(f"The earlier {LANGUAGES[language]} model is kept.")
     progress.report(len(languages) * _STEPS, len(languages) * _STEPS, "Saving")
-    version = _save(method, dict(sorted(parts.items())), lacking, started.isoformat())
-    return f"News model {version.pk} ({method}) is live. {' '.join(trained)}"
+    version = _save(progress, method, dict(sorted((parts | kept).items())), lacking, started.isoformat())
+    return " ".join([f"News model {version.pk} ({method}) is live.", *trained, *dropped])
 
 
 def _announcer(progress: Progress, language: str, done: int, total: int) -> Callable[[str], None]:
@@ -149,9 +160,8 @@ def _log_shortcomings(progress: Progress, parts: dict[str, _Part], lacking: dict
             )
 
 
-def _parts_of_live_version(languages: set[str]) -> dict[str, _Part]:
-    live = ModelVersion.objects.filter(kind="news", live=True).defer("arrays").first()
-    if live is None or languages.isdisjoint(live.parameters["languages"]):
+def _parts_of(live: ModelVersion, languages: set[str]) -> dict[str, _Part]:
+    if languages.isdisjoint(live.parameters["languages"]):
         return {}
     models = live.read_model()["languages"]
     return {
@@ -164,10 +174,27 @@ def _parts_of_live_version(languages: set[str]) -> dict[str, _Part]:
     }
 
 
-def _save(method: str, parts: dict[str, _Part], lacking: dict[str, str], started: str) -> ModelVersion:
+@transaction.atomic
+def _withdraw(progress: Progress, version: ModelVersion) -> None:
+    progress.forbid_cancel()
+    if lock_live(version.kind) == version.pk:
+        withdraw_live(version.kind)
+
+
+def _save(
+    progress: Progress, method: str, parts: dict[str, _Part], lacking: dict[str, str], started: str
+) -> ModelVersion:
+    def go_live(version: ModelVersion) -> None:
+        progress.forbid_cancel()
+        experts = [expert for part in parts.values() for expert in part.experts]
+        for expert in experts:
+            expert.pk, expert.version = None, version
+        Expert.objects.bulk_create(experts)
+        make_live(version)
+
     reports = {language: part.report for language, part in parts.items()}
     counts = [report["counts"] for report in reports.values()]
-    version = save_version(
+    return save_version(
         "news",
         method,
         model={"languages": {language: part.model for language, part in parts.items()}},
@@ -179,11 +206,5 @@ def _save(method: str, parts: dict[str, _Part], lacking: dict[str, str], started
             "marks": sum(each["marks"] for each in counts),
         },
         report={"languages": reports, "lacking": lacking, "started_at": started},
+        finish=go_live,
     )
-    experts = [expert for part in parts.values() for expert in part.experts]
-    for expert in experts:
-        expert.pk, expert.version = None, version
-    with transaction.atomic():
-        Expert.objects.bulk_create(experts)
-        make_live(version)
-    return version

@@ -17,8 +17,12 @@ def update_experts(progress: Progress) -> str:
     scorer = live_scorer()
     if scorer is None:
         return "There is no news model."
-    experts = Expert.objects.filter(version=scorer.version).exclude(account__expert_choice__pinned=False)
-    learned = [update_expert(expert, scorer.trained[expert.language].experts) for expert in experts.defer("lesson")]
+    experts = Expert.objects.filter(version=scorer.version).defer("lesson")
+    experts = experts.exclude(account__expert_choice__pinned=False)
+    learned = []
+    for done, expert in enumerate(experts):
+        progress.report(done, len(experts))
+        learned.append(update_expert(expert, scorer.trained[expert.language].experts))
     return f"{sum(map(bool, learned)):,} of {len(learned):,} experts learned from {sum(learned):,} new posts."
 
 

@@ -15,6 +15,7 @@ from django.utils.safestring import SafeString
 from django.views.decorators.http import require_POST
 
 from ranking.news.models import Expert, ExpertChoice, ExpertSettings
+from ranking.news.training.bans import banned_experts
 from ranking.news.training.choices import choose, find_account, note_change
 from ranking.news.views.report import language_context, news_versions
 from twitrank.charts import Series, line_chart
@@ -64,6 +65,7 @@ def experts_page(request: HttpRequest) -> HttpResponse:
         context |= {
             "page": Paginator(rows, _PAGE_SIZE).get_page(request.GET.get("page")),
             "curve": _pa_curve(context["report"]),
+            "banned": list(banned_experts(version).values()),
             "stale": changed_at and changed_at > datetime.fromisoformat(version.report["started_at"]),
         }
     return render(request, "news/experts/list.html", context)
