@@ -19,7 +19,7 @@ def purge_query(progress: Progress, query_id: int) -> str:
 
 
 @task("desk.import_judgments", queue=SLOW)
-def import_judgments(progress: Progress, upload_id: int, **options: Any) -> str:
+def import_judgments(progress: Progress, upload_id: int, source: int | None = None, **options: Any) -> str:
     from judging.desk.exchange.importing import import_upload
 
-    return import_upload(progress, upload_id, **options)
+    return import_upload(progress, upload_id, source, options)

@@ -1,12 +1,13 @@
 """Stores headlines, and serves them as the outside news corpus."""
 
 import hashlib
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Collection, Iterable, Iterator
 from datetime import datetime
 from itertools import islice
 from pathlib import Path
 from typing import Any
 
+from django.db import transaction
 from django.db.models import Count
 from django.utils import timezone
 
@@ -32,6 +33,9 @@ _TABLES = {".csv", ".tsv", ".xlsx", ".json", ".jsonl", ".ndjson"}
 _FEEDS = {".xml", ".rss", ".atom"}
 _COLUMN = {"headline": ["headlines", "title", "titles", "text", "标题", "新闻标题"]}
 
+# Called in the transaction that stores some headlines, with their `key`s, and those of them that were known before.
+OnStored = Callable[[Collection[int], Collection[int]], None]
+
 
 def headline_texts(language: str) -> list[str]:
     newest = Headline.objects.filter(language=language).order_by("-pk").values_list("text", flat=True)[:CORPUS_SIZE]
@@ -55,13 +59,13 @@ def wake_suggesting() -> Job:
     return enqueue(tasks.suggest, title="Suggest queries from headlines", key="suggest")
 
 
-def import_headlines(path: Path | str, progress: Progress) -> str:
+def import_headlines(path: Path | str, progress: Progress, on_stored: OnStored | None = None) -> str:
     """Add a file to the corpus: one headline a line, a table with a headline column, or a saved feed."""
     path = Path(path)
     file = clean_text(path.name)[:200]
     suffixes = {suffix.lower() for suffix in path.suffixes[-2:]}
     if suffixes & _FEEDS:
-        return _import_feed(path, file)
+        return _import_feed(path, file, on_stored)
     read = bad = 0
 
     def good_items() -> Iterator[Item]:
@@ -76,7 +80,7 @@ def import_headlines(path: Path | str, progress: Progress) -> str:
                 progress.report(read, message="Reading headlines")
                 yield Item(line)
 
-    added = _store(good_items(), None, file=file)
+    added = _store(good_items(), None, on_stored=on_stored, file=file)
     return _outcome(path, read, added, bad)
 
 
@@ -94,7 +98,7 @@ def _outcome(path: Path, read: int, added: int, bad: int) -> str:
     return f"{path.name}: {added:,} new headlines of {read:,} read." + (f" Lines left out: {bad:,}." if bad else "")
 
 
-def _import_feed(path: Path, file: str) -> str:
+def _import_feed(path: Path, file: str, on_stored: OnStored | None) -> str:
     from judging.queries.feeds.parsing import parse_feed
 
     try:
@@ -107,7 +111,7 @@ def _import_feed(path: Path, file: str) -> str:
     document = parse_feed(body)
     for item in document.items:
         item.outlet = item.outlet or document.title[:100]
-    added = store_news(document.items, undated_at=document.newest_at, file=file)
+    added = store_news(document.items, undated_at=document.newest_at, on_stored=on_stored, file=file)
     return _outcome(path, len(document.items), added, 0)
 
 
@@ -132,7 +136,13 @@ def _checked(number: int, line: str) -> Iterator[str | BadRow]:
         yield text
 
 
-def _store(items: Iterable[Item], undated_at: datetime | None, feed: Feed | None = None, **fields: Any) -> int:
+def _store(
+    items: Iterable[Item],
+    undated_at: datetime | None,
+    feed: Feed | None = None,
+    on_stored: OnStored | None = None,
+    **fields: Any,
+) -> int:
     added, now, items = 0, timezone.now(), iter(items)
     while chunk := {_key(item): item for item in islice(items, _A_TRANSACTION)}:
         known = set(Headline.objects.filter(key__in=chunk).values_list("key", flat=True))
@@ -154,7 +164,10 @@ def _store(items: Iterable[Item], undated_at: datetime | None, feed: Feed | None
             for key, item in chunk.items()
             if key not in known
         ]
-        Headline.objects.bulk_create(new, ignore_conflicts=True)
+        with transaction.atomic():
+            Headline.objects.bulk_create(new, ignore_conflicts=True)
+            if on_stored:
+                on_stored(chunk, known)
         added += len(new)
     return added
 

@@ -7,11 +7,11 @@ from django.core.management import call_command
 
 from judging.desk.exchange import exporting
 from judging.desk.exchange.collection import write_collection
-from judging.desk.exchange.importing import import_judgments
 from judging.desk.grades import final_grades
 from judging.desk.models import Answer, Editor
 from judging.queries.candidates import add_candidates
 from judging.queries.models import Candidate, Query
+from ranking.front.imports.routing import import_path
 from tests.desk.factories import answer, candidates, make_query
 from tests.factories import NOON, make_post
 from twitrank.errors import UserError
@@ -55,7 +55,7 @@ def written(write, **options):
 
 def read_back(tmp_path, text):
     (tmp_path / "file").write_text(text, encoding="utf-8", newline="")
-    return import_judgments(tmp_path / "file", Progress())
+    return import_path(tmp_path / "file", Progress())
 
 
 def forget_judgments():

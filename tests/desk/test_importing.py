@@ -4,13 +4,17 @@ from datetime import UTC, datetime
 import pytest
 from django.core.files.uploadedfile import SimpleUploadedFile
 
-from judging.desk.exchange.importing import check_collection, import_collection, import_judgments, recognise
+from judging.desk import tasks
+from judging.desk.exchange.recognition import recognise
 from judging.desk.grades import final_grades, open_disagreements
 from judging.desk.models import Answer
 from judging.queries.models import Candidate, Query
+from ranking.front.imports.routing import Choices, import_path
 from tests.desk.factories import answer
 from tests.factories import make_post, make_record
 from twitrank.errors import UserError
+from twitrank.jobs.queue import enqueue
+from twitrank.jobs.uploads import save_upload
 from twitrank.posts.store import store
 from twitrank.progress import Progress
 
@@ -27,7 +31,7 @@ def _posts_and_a_query():
 def load(tmp_path):
     def load(text, **options):
         (tmp_path / "file").write_text(text, encoding="utf-8")
-        return import_judgments(tmp_path / "file", Progress(), **options)
+        return import_path(tmp_path / "file", Progress(), Choices(**options)).summary
 
     return load
 
@@ -48,9 +52,9 @@ def grades():
     ],
 )
 def test_every_spelling_gives_the_same_grades_and_a_second_import_changes_nothing(load, tmp_path, text):
-    assert str(load(text)) == "Added 0 queries, 2 candidates and 2 judgments."
+    assert load(text) == "Added 0 queries, 2 candidates and 2 judgments."
     assert recognise(tmp_path / "file")
-    assert "Here already: 2" in str(load(text))
+    assert "Here already: 2" in load(text)
     assert (grades(), Answer.objects.count()) == ({"11": 3, "12": 0}, 2)
 
 
@@ -65,7 +69,6 @@ def test_every_spelling_gives_the_same_grades_and_a_second_import_changes_nothin
         ("query_id,post_id,grade\n1,11,1\n1,1800123456789010000,1\n", "line 3: .* rounded by a spreadsheet"),
         ("query_id,post_id,grade,time\n1,11,1,01/02/2026\n", "line 2: .* the day or the month"),
         ("query_id,post_id,grade\n1,99,1\n", "none of its posts is stored"),
-        ("query_id,post_id,mark\n1,11,1\n", "no column 'grade'"),
         ("query_id,query\n2,rain\n1,forest fire\n", "line 3: the query id '1' is already taken by 'river flood'"),
         ("query_id,query,opinions\n2,rain,50\n", "line 2: opinions"),
         ("<top>\n<num> 5 </num>\n<title> rain", "line 1: the topic has no </top>"),
@@ -86,7 +89,7 @@ def test_an_admin_can_map_the_scale(load):
 
 def test_an_empty_grade_is_still_to_be_judged_and_missing_posts_are_reported(load):
     imported = load("query_id,post_id,grade\n1,11,\n1,99,2\n")
-    assert "Left out 1 post that the site does not have, such as '99'" in str(imported)
+    assert "Left out 1 post that the site does not have, such as '99'" in imported
     assert list(Candidate.objects.values_list("grade", "needed")) == [(None, 1)]
 
 
@@ -157,11 +160,10 @@ def test_label_studio_tasks_bring_their_posts_editors_notes_and_ground_truth(loa
 def test_a_collection_with_a_bad_grade_adds_no_query(tmp_path):
     (tmp_path / "Queries.csv").write_text("query_id,query,place\n2,storm,Lowford\n")
     (tmp_path / "judgments.csv").write_text("query_id,post_id,grade\n2,11,5\n")
-    for attempt in (check_collection, lambda folder: import_collection(folder, Progress())):
-        with pytest.raises(UserError, match=r"judgments\.csv was not imported: line 2"):
-            attempt(tmp_path)
+    with pytest.raises(UserError, match=r"judgments\.csv was not imported: line 2"):
+        import_path(tmp_path, Progress())
     assert Query.objects.count() == 1
-    import_collection(tmp_path, Progress(), scale="5=3", model_labelled=True)
+    import_path(tmp_path, Progress(), Choices(scale="5=3", model_labelled=True))
     assert Answer.objects.filter(candidate__query__place="Lowford", grade=3, editor__model_labelled=True).exists()
 
 
@@ -170,18 +172,63 @@ def test_a_posts_file_is_not_taken_for_judgments(tmp_path):
     assert not recognise(tmp_path / "posts.csv")
 
 
-def test_the_page_imports_in_a_job(as_admin, run_jobs):
+def test_the_pages_import_is_listed_and_can_be_undone(as_admin, run_jobs):
     form = {"file": SimpleUploadedFile("qrels.txt", b"1 0 11 -2\n"), "scale": "-2=0", "depth": 20}
-    as_admin.post("/team/exchange/", form)
+    report = as_admin.post("/team/exchange/", form).url
     assert "1 judgment" in run_jobs()[0].message
     assert grades() == {"11": 0}
+    assert "qrels.txt" in as_admin.get("/imports/").text
+    assert "Undo this import" in as_admin.get(report).text
+    as_admin.post(f"{report}undo/")
+    run_jobs()
+    assert grades() == {}
+
+
+def test_the_page_names_the_column_that_a_table_lacks(as_admin, run_jobs):
+    form = {"file": SimpleUploadedFile("marks.csv", b"query_id,post_id,mark\n1,11,1\n"), "depth": 20}
+    report = as_admin.post("/team/exchange/", form).url
+    run_jobs(may_fail=True)
+    assert "no column &#x27;grade&#x27;" in as_admin.get(report).text
+
+
+def test_a_job_that_was_queued_without_an_import_is_listed_too(run_jobs):
+    upload = save_upload([("qrels.txt", SimpleUploadedFile("qrels.txt", b"1 0 11 2\n"))])
+    enqueue(tasks.import_judgments, title="Import", arguments={"upload_id": upload.pk, "scale": "", "depth": 20})
+    run_jobs()
+    assert Answer.objects.get().source.name == "qrels.txt"
+
+
+@pytest.mark.parametrize("word", ["NA", "NULL", "\\N", "None", "n/a", "-", "无"])
+def test_a_text_that_looks_like_a_missing_value_is_kept(load, word):
+    load(f"query_id,post_id,grade,editor,note\n1,11,2,{word},{word}\n1,12,1,{word},{word}\n1,13,,editor_a,\n")
+    load(f"query_id,query,place,description\n2,storm,{word},{word}\n")
+    assert list(Answer.objects.values_list("editor__name", "note")) == [(word, word)] * 2
+    assert Query.objects.filter(place=word, description=word).exists()
+
+
+@pytest.mark.parametrize(
+    ("rows", "notes"),
+    [
+        ("1,11,2,NA\n1,12,NA,NA\n1,13,1,seen\n", ["", "seen"]),
+        ("1,11,2,NULL\n1,12,0,NULL\n1,13,1,NULL\n", ["", "", ""]),
+        ("1,11,2,NA\n1,12,NA,\n1,13,1,seen\n", ["NA", "seen"]),
+        ("1,11,2,NA\n1,12,NULL,NULL\n", ["NA"]),
+    ],
+)
+def test_a_marker_is_no_value_where_the_file_writes_no_value_so(load, rows, notes):
+    load(f"query_id,post_id,grade,note\n{rows}")
+    assert sorted(Answer.objects.values_list("note", flat=True)) == notes
+
+
+def test_a_file_whose_ids_belong_to_other_texts_says_so(load):
+    assert "another text for 1 id" in load("query_id,post_id,grade,text\n1,11,2,Lunch was good\n")
 
 
 def test_the_trec_microblog_topics_and_qrels_fit_together(shared):
     Query.objects.all().delete()
     trec = shared / "samples" / "trec"
     for year in range(2011, 2015):
-        import_judgments(trec / f"topics.microblog{year}.txt", Progress())
+        import_path(trec / f"topics.microblog{year}.txt", Progress())
     assert Query.objects.count() == 225
     assert Query.objects.get(code="171").query_time.replace(microsecond=0) == datetime(
         2013, 3, 2, 15, 43, 45, tzinfo=UTC
@@ -191,12 +238,12 @@ def test_the_trec_microblog_topics_and_qrels_fit_together(shared):
     rows = [line.split() for line in qrels.read_text().splitlines()]
     store(make_record(row[2], id=row[2]) for row in rows)
     with pytest.raises(UserError, match="'-2' is not"):
-        import_judgments(qrels, Progress())
-    import_judgments(qrels, Progress(), scale="-2=0,1=2,2=3")
+        import_path(qrels, Progress())
+    import_path(qrels, Progress(), Choices(scale="-2=0,1=2,2=3"))
     assert sum(grade >= 2 for grade in final_grades().values()) == sum(int(row[3]) > 0 for row in rows)
 
 
 def test_a_real_label_studio_export_is_read(shared):
-    imported = import_judgments(shared / "samples" / "label-studio" / "export.json", Progress())
-    assert (imported.candidates, sorted(grades().values())) == (5, [0, 0, 1, 2, 3])
+    import_path(shared / "samples" / "label-studio" / "export.json", Progress())
+    assert sorted(grades().values()) == [0, 0, 1, 2, 3]
     assert not Answer.objects.filter(at=None).exists()

@@ -122,7 +122,9 @@ def test_headlines_are_not_posts(tmp_path):
 def test_undo_takes_back_a_whole_collection_which_can_then_be_imported_again(tmp_path):
     twitrank_import(collection(tmp_path))
     number = twitrank_import("--list")[0].split("\t")[0]
-    assert twitrank_import("--undo", number)[0] == "Queries removed: 1 of 1. Posts removed: 2.\n"
+    assert twitrank_import("--undo", number)[0] == (
+        "Queries removed: 1 of 1. Candidates removed: 2. Judgments removed: 1. Posts removed: 2.\n"
+    )
     assert not Query.everything.exists()
     twitrank_import(tmp_path)
     assert grades() == {"1": 3, "2": None}
@@ -133,4 +135,4 @@ def test_undo_loses_nothing_that_an_editor_did(tmp_path):
     waiting = Candidate.objects.get(grade=None)
     save_answer(Editor.named("editor_a"), waiting.query, Given(candidate=waiting.pk, grade=1))
     twitrank_import("--undo", Import.objects.get().pk)
-    assert grades() == {"1": 3, "2": 1}
+    assert grades() == {"2": 1}

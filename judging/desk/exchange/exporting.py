@@ -8,7 +8,7 @@ from typing import Any, TextIO
 from judging.desk.exchange import tables
 from judging.desk.exchange.trec import topic_text
 from judging.desk.grades import final_grades, has_model_labels, open_disagreements
-from judging.desk.models import Editor
+from judging.desk.models import Answer, Editor
 from judging.queries.models import Query
 from judging.queries.models.candidate import COUNTS
 from twitrank.files.spreadsheet import write_csv
@@ -56,17 +56,10 @@ def _judgment_rows(progress: Progress, header: tuple[str, ...], join: str) -> It
             final = grades.get(candidate)
             if editor is None:
                 kind, grade = (None if final is None else tables.COPY), final
+            elif decides:
+                kind = tables.WITHDRAWN if kind == Answer.Kind.CLEAR else tables.DECISION
             name, model_labelled = editors[editor]
-            row: tuple[Any, ...] = (
-                query.code,
-                post_id,
-                grade,
-                platform,
-                name,
-                tables.DECISION if decides else kind,
-                model_labelled,
-                final,
-            )
+            row: tuple[Any, ...] = (query.code, post_id, grade, platform, name, kind, model_labelled, final)
             if header is not _PUBLIC:
                 row += (at and at.replace(tzinfo=at.tzinfo or UTC), seconds, note, query.words)
             yield (*row, found[0] or "import", *found[1:]) if found else row

@@ -2,17 +2,21 @@
 
 from collections import defaultdict
 from collections.abc import Iterable, Sequence
+from typing import NamedTuple
 
 from django.core.exceptions import ValidationError
-from django.db import transaction
 
+from judging.desk.exchange.models import ImportedQuery
+from judging.desk.exchange.query_settings import Settings, add_query, apply_settings
 from judging.desk.exchange.records import Judgment, Problems, Topic
+from judging.desk.exchange.report import Report
+from judging.desk.exchange.storage import writing_to
 from judging.desk.exchange.trec import qrels_code
 from judging.queries.models import Query
 from twitrank.files.problems import quoted
 from twitrank.files.values import ids_were_rounded, may_be_rounded, rounded_id_error
 from twitrank.people.models import User
-from twitrank.posts.models import Post
+from twitrank.posts.models import Import, Post
 from twitrank.posts.store import find_keys
 from twitrank.sql import chunks
 
@@ -21,6 +25,11 @@ PostName = tuple[str, str]  # platform, or "" for any, and id
 
 def _same(words: str) -> str:
     return " ".join(words.casefold().split())
+
+
+class _Named(NamedTuple):
+    query: Query
+    settings: Settings
 
 
 class Queries:
@@ -32,23 +41,25 @@ class Queries:
         for query in self.by_code.values():
             if not query.deleted_at:
                 self.by_words[_same(query.words)].append(query)
-        self.new: list[tuple[Query, list[str]]] = []
-        self.completed: dict[Query, list[str]] = {}
+        # Those that came by their words alone, as Quepid's do, take the first id that a file has for them.
+        imported = Query.objects.filter(imports__added=True).exclude(imports__settings__has_key="code")
+        self.without_id = set(imported.values_list("pk", flat=True))
+        self.named: dict[int, _Named] = {}  # by the object's identity, since a new query has no key yet
 
     def add_topics(self, topics: Iterable[Topic], problems: Problems) -> None:
+        usernames = {name.casefold(): name for name in User.objects.values_list("username", flat=True)}
         for topic in topics:
             try:
-                query = self.find(topic.code, topic.words, topic)
+                _check(Query(code=topic.code, words=topic.words or "-", **topic.details))
+                settings = self.named[id(self.find(topic.code, topic.words, is_topic=True))].settings
             except ValueError as error:
                 problems.add(topic.line, error)
                 continue
-            if query.pk and (
-                gaps := [name for name in _DESCRIBING if name in topic.details and not getattr(query, name)]
-            ):
-                vars(query).update({name: topic.details[name] for name in gaps})
-                self.completed[query] = gaps
+            settings |= topic.details
+            if assigned := {usernames[name] for name in map(str.casefold, topic.assigned) if name in usernames}:
+                settings["assigned"] = sorted(assigned)
 
-    def find(self, code: str, words: str, topic: Topic | None = None) -> Query:
+    def find(self, code: str, words: str, *, is_topic: bool = False) -> Query:
         """The query with this code or, without one, these words. If there is none, the words make one."""
         if code:
             query = self.by_code.get(code) or (None if words else self.by_code.get(qrels_code(code)))
@@ -64,36 +75,45 @@ class Queries:
         if query and words and _same(words) != _same(query.words):
             raise ValueError(f"the query id {quoted(code)} is already taken by {quoted(query.words)}")
         if not (query or words):
-            cause = "has no words" if topic else "is unknown; import its topics or queries file first"
+            cause = "has no words" if is_topic else "is unknown; import its topics or queries file first"
             raise ValueError(f"the query {quoted(code)} {cause}")
-        return query or self._draft(code, words, topic)
-
-    def _draft(self, code: str, words: str, topic: Topic | None) -> Query:
-        query = Query(code=code, words=" ".join(words.split()), fixed=True, **(topic.details if topic else {}))
-        try:
-            query.clean_fields()
-        except ValidationError as error:
-            name, causes = next(iter(error.message_dict.items()))
-            raise ValueError(f"{name}: {causes[0][:200].rstrip('.')}") from None
-        self.new.append((query, topic.assigned if topic else []))
-        self.by_words[_same(words)].append(query)
-        if code:
+        is_new_code = bool(code) and (not query or query.pk in self.without_id)
+        query = query or self._awaiting_id(words) or self._draft(code, words)
+        named = self.named.setdefault(id(query), _Named(query, {}))
+        if is_new_code:
+            self.without_id.discard(query.pk)
             self.by_code[code] = query
+            named.settings["code"] = code
         return query
 
-    def save(self) -> None:
+    def _awaiting_id(self, words: str) -> Query | None:
+        return next((query for query in self.by_words[_same(words)] if query.pk in self.without_id), None)
+
+    def _draft(self, code: str, words: str) -> Query:
+        query = Query(code=code, words=" ".join(words.split()), fixed=True)
+        _check(query)
+        self.by_words[_same(words)].append(query)
+        return query
+
+    def save(self, source: Import, report: Report) -> dict[Query, ImportedQuery]:
+        imported = {}
         # Those with a code go first, so that a code made from words cannot take it.
-        for some in chunks(sorted(self.new, key=lambda new: not new[0].code), 20):
-            with transaction.atomic():
-                for query, assigned in some:
-                    query.save()
-                    if assigned:
-                        query.assigned.set(User.objects.filter(username__in=assigned))
-        for query, names in self.completed.items():
-            query.save(update_fields=names)
+        for query, settings in sorted(self.named.values(), key=lambda named: "code" not in named.settings):
+            if query.pk:
+                with writing_to(query):
+                    imported[query] = apply_settings(query, settings, source, report)
+            else:
+                imported[query] = add_query(query, settings, source)
+                report.queries += 1
+        return imported
 
 
-_DESCRIBING = ("description", "place", "headline", "criteria", "event_time", "query_time")
+def _check(query: Query) -> None:
+    try:
+        query.clean_fields()
+    except ValidationError as error:
+        name, causes = next(iter(error.message_dict.items()))
+        raise ValueError(f"{name}: {causes[0][:200].rstrip('.')}") from None
 
 
 def find_posts(judgments: Sequence[Judgment], problems: Problems) -> dict[PostName, int]:

@@ -1,7 +1,6 @@
 """What every reader of judgments yields, and the checks that they share."""
 
 import re
-import unicodedata
 from datetime import datetime
 from typing import Any
 
@@ -12,6 +11,7 @@ from twitrank.errors import UserError
 from twitrank.files.problems import BadRow, quoted
 from twitrank.files.values import is_unknown, parse_id
 from twitrank.posts.record import PostRecord
+from twitrank.text.unicode import normalize
 
 _PROBLEMS_SHOWN = 3
 _WHOLE_NUMBER = re.compile(r"\+?(-?\d{1,9})(?:[.,]0+)?")
@@ -98,7 +98,7 @@ class Scale(dict[str, int | None]):
 
 
 def _spelling(grade: str) -> str:
-    text = unicodedata.normalize("NFKC", grade).strip().casefold().replace("−", "-")
+    text = normalize("NFKC", grade).strip().casefold().replace("−", "-")
     number = _WHOLE_NUMBER.fullmatch(text)
     return str(int(number[1])) if number else text
 

@@ -1,11 +1,11 @@
 """Queries and judgments as tables: the product's own columns, and Quepid's."""
 
-import unicodedata
-from collections.abc import Callable
-from functools import cache
+from collections.abc import Callable, Collection, Iterator, Mapping, Sequence
+from functools import cache, partial
 from pathlib import Path
 from typing import Any
 
+from judging.desk.exchange.null_markers import without_null_markers
 from judging.desk.exchange.records import Judgment, Problems, Scale, Topic, query_code
 from judging.desk.models import Answer
 from judging.queries.models.candidate import COUNTS
@@ -14,6 +14,7 @@ from twitrank.files.problems import BadRow, quoted
 from twitrank.files.tables import Row, read_table
 from twitrank.files.values import is_unknown, parse_count, parse_flag, parse_id
 from twitrank.posts.record import PostRecord
+from twitrank.text.unicode import normalize
 
 QUERY_NAMES = {"query_id": ["qid", "topic_id", "topic"], "query": ["query_text", "words"]}
 POST_ID_NAMES = ["docid", "tweet_id", "status_id", "document_id", "docno"]
@@ -35,25 +36,35 @@ QUERY_TIMES = ("event_time", "query_time", "closed_at")
 QUERY_NUMBERS = ("window_days", "opinions", "second_opinion_percent", "seed")
 QUERY_TEXTS = ("description", "place", "headline", "language", "criteria", "order")
 
-# Besides the kinds of answer: an admin's grade or "can't tell" in review, and a copy that another's grade covers.
-DECISION, COPY = "decision", "copy"
+# Besides the kinds of answer: an admin's grade or "can't tell" in review, the withdrawal of that, and a copy that
+# another's grade covers.
+DECISION, WITHDRAWN, COPY = "decision", "withdrawn", "copy"
 _KINDS = frozenset(Answer.Kind.values)
+_ALL_KINDS = (*Answer.Kind.values, DECISION, WITHDRAWN, COPY)
+
+_FREE_TEXTS = ("editor", "note", "description", "place", "headline", "criteria")
+
+
+def _read_rows(
+    path: Path, columns: Mapping[str, Sequence[str]], required: Collection[str], problems: Problems
+) -> Iterator[Row]:
+    read = partial(read_table, path, columns, required)
+    for row in without_null_markers(read, free_texts=_FREE_TEXTS, verbatim=(*QUERY_NAMES, "text")):
+        if isinstance(row, BadRow):
+            problems.add(row.line, row.cause)
+        else:
+            yield row
 
 
 def read_queries(path: Path) -> list[Topic]:
     problems = Problems(path.name)
     columns = QUERY_NAMES | {name: list[str]() for name in (*QUERY_TIMES, *QUERY_NUMBERS, *QUERY_TEXTS, "assigned")}
-    rows = []
-    for row in read_table(path, columns, required=["query_id", "query"]):
-        if isinstance(row, BadRow):
-            problems.add(row.line, row.cause)
-        else:
-            rows.append(row)
+    rows = list(_read_rows(path, columns, ["query_id", "query"], problems))
     day_first = day_comes_first(row[name] for row in rows for name in QUERY_TIMES)
     topics = []
     for row in rows:
         try:
-            details: dict[str, Any] = {name: row[name] for name in QUERY_TEXTS if not is_unknown(row[name])}
+            details: dict[str, Any] = {name: _query_text(name, row[name]) for name in QUERY_TEXTS}
             details |= {name: parse_time(row[name], day_first=day_first) for name in QUERY_TIMES}
             details |= {name: parse_count(row[name]) for name in QUERY_NUMBERS}
             if not (code := query_code(row["query_id"])):
@@ -69,14 +80,15 @@ def read_queries(path: Path) -> list[Topic]:
     return topics
 
 
+def _query_text(name: str, cell: str) -> str | None:
+    return cell if cell and (name in _FREE_TEXTS or not is_unknown(cell)) else None
+
+
 def read_judgments(path: Path, scale: Scale) -> list[Judgment]:
     problems = Problems(path.name)
     code_of = cache(query_code)
     judgments, timed = [], []
-    for row in read_table(path, JUDGMENT_COLUMNS, required=["post_id", "grade"]):
-        if isinstance(row, BadRow):
-            problems.add(row.line, row.cause)
-            continue
+    for row in _read_rows(path, JUDGMENT_COLUMNS, ["post_id", "grade"], problems):
         try:
             judgments.append(_judgment(row, scale, code_of))
         except ValueError as error:
@@ -106,11 +118,11 @@ def _judgment(row: Row, scale: Scale, code_of: Callable[[str], str]) -> Judgment
     # Quepid lists a query that has no results yet on a row of its own.
     if not judgment.post_id and (grade is not None or not judgment.words):
         raise ValueError("it has no post_id")
-    kind = _text(cells["kind"]).lower()
-    if kind and kind not in _KINDS and kind not in (DECISION, COPY):
-        raise ValueError(f"the kind {quoted(kind)} is none of {', '.join([*Answer.Kind.values, DECISION, COPY])}")
-    judgment.decides = kind == DECISION
-    judgment.note = _text(cells["note"])
+    kind = cells["kind"].lower()
+    if kind and kind not in _ALL_KINDS:
+        raise ValueError(f"the kind {quoted(kind)} is none of {', '.join(_ALL_KINDS)}")
+    judgment.decides = kind in (DECISION, WITHDRAWN)
+    judgment.note = cells["note"]
     # A copy whose grade was changed in a spreadsheet has a grade of its own.
     covered = kind == COPY and cells["final_grade"] in ("", cells["grade"])
     if grade is not None and not covered:
@@ -119,10 +131,10 @@ def _judgment(row: Row, scale: Scale, code_of: Callable[[str], str]) -> Judgment
         judgment.kind = "cant_tell"
     elif kind in _KINDS and kind != "grade":
         judgment.kind = kind
-    elif judgment.note:
+    elif judgment.note or kind == WITHDRAWN:
         judgment.kind = "clear"
-    judgment.platform = _text(cells["platform"]).lower().replace("twitter", "x")
-    judgment.editor = _text(cells["editor"])
+    judgment.platform = cells["platform"].lower().replace("twitter", "x")
+    judgment.editor = cells["editor"]
     if cells["model_labelled"]:
         judgment.model_labelled = bool(parse_flag(cells["model_labelled"]))
     if cells["seconds"]:
@@ -135,16 +147,11 @@ def _judgment(row: Row, scale: Scale, code_of: Callable[[str], str]) -> Judgment
     return judgment
 
 
-def _text(cell: str) -> str:
-    """R and SQL write an empty cell as a word."""
-    return "" if cell in ("NA", "NULL", "\\N") else cell
-
-
 def parse_seconds(cell: str) -> float | None:
     if is_unknown(cell):
         return None
     try:
-        seconds = float(unicodedata.normalize("NFKC", cell).replace(",", "."))
+        seconds = float(normalize("NFKC", cell).replace(",", "."))
     except ValueError:
         seconds = -1
     if not 0 <= seconds < 10**9:

@@ -2,8 +2,10 @@ import io
 import shutil
 import tempfile
 from pathlib import Path
-from typing import IO
+from typing import IO, Any
 
+from django.core.files.uploadedfile import UploadedFile
+from django.db import transaction
 from django.http import FileResponse, Http404, HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
 
@@ -15,6 +17,8 @@ from judging.desk.grades import has_model_labels, open_disagreements
 from twitrank.jobs.queue import enqueue
 from twitrank.jobs.uploads import save_upload
 from twitrank.people.access import Role, current_user, requires
+from twitrank.people.models import User
+from twitrank.posts.models import Import
 from twitrank.progress import Progress
 
 _WRITERS = {
@@ -30,18 +34,23 @@ _WRITERS = {
 def page(request: HttpRequest) -> HttpResponse:
     form = ImportForm(request.POST, request.FILES) if request.method == "POST" else ImportForm()
     if form.is_valid():
-        options = dict(form.cleaned_data)
-        file = options.pop("file")
-        upload = save_upload([(file.name, file)])
-        job = enqueue(
-            tasks.import_judgments,
-            title=f"Import judgments from {upload.name}",
-            user=current_user(request),
-            arguments={"upload_id": upload.pk, **options},
-        )
-        return redirect(job)
+        return redirect(_start_import(current_user(request), **form.cleaned_data))
     context = {"form": form, "disagreements": open_disagreements(), "model_labelled": has_model_labels()}
     return render(request, "desk/exchange.html", context)
+
+
+def _start_import(user: User, file: UploadedFile, **options: Any) -> Import:
+    upload = save_upload([(str(file.name), file)])
+    with transaction.atomic():
+        source = Import.objects.create(name=upload.name, created_by=user)
+        source.job = enqueue(
+            tasks.import_judgments,
+            title=f"Import judgments from {upload.name}",
+            user=user,
+            arguments={"upload_id": upload.pk, "source": source.pk, **options},
+        )
+        source.save(update_fields=["job"])
+    return source
 
 
 @requires(Role.ADMIN)

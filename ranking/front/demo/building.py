@@ -6,16 +6,15 @@ from typing import Any
 from django.utils import timezone
 from msgspec import structs
 
-from judging.desk.exchange.importing import import_judgments
-from judging.queries.headlines import import_headlines, store_news
+from judging.queries.headlines import store_news
 from judging.queries.saving import create_query
 from judging.queries.suggesting.job import suggest
 from ranking.front.demo.script import Script
+from ranking.front.imports.routing import Choices, import_path
 from ranking.news.pipeline.run import catch_up
 from ranking.news.training import train as train_news
 from ranking.relevance.training import train as train_ranker
 from twitrank.files.spreadsheet import write_csv
-from twitrank.posts.importing import import_posts
 from twitrank.posts.record import PostRecord
 from twitrank.progress import Progress
 from twitrank.text.languages import LANGUAGES
@@ -43,12 +42,12 @@ def _write(path: Path, header: Sequence[str], rows: Iterable[Sequence[Any]]) -> 
 
 def _import_posts(scripts: list[Script], path: Path, progress: Progress) -> None:
     rows = (structs.astuple(post) for script in scripts for post in script.posts)
-    import_posts(_write(path, PostRecord.__struct_fields__, rows), progress)
+    import_path(_write(path, PostRecord.__struct_fields__, rows), progress)
 
 
 def _import_headlines(scripts: list[Script], path: Path, progress: Progress) -> None:
     path.write_text("\n".join(line for script in scripts for line in script.outside_headlines), encoding="utf-8")
-    import_headlines(path, progress)
+    import_path(path, progress, Choices(headlines=True))
     store_news(item for script in scripts for item in script.feed_items)
 
 
@@ -59,4 +58,4 @@ def _import_grades(scripts: list[Script], path: Path, progress: Progress) -> Non
             event.words, code=event.code, place=event.place, event_time=event.start, description=event.description
         )
     rows = ((event.code, *graded) for event in events for graded in event.grades())
-    import_judgments(_write(path, ("query_id", "post_id", "editor", "grade"), rows), progress, model_labelled=True)
+    import_path(_write(path, ("query_id", "post_id", "editor", "grade"), rows), progress, Choices(model_labelled=True))

@@ -4,7 +4,7 @@ from typing import Any
 from django import forms
 
 from judging.desk.exchange.forms import ImportForm
-from judging.desk.exchange.importing import DEFAULT_DEPTH
+from judging.desk.exchange.options import DEFAULT_DEPTH
 from ranking.front.imports.routing import Choices
 from twitrank.errors import UserError
 from twitrank.posts.formats import ReadOptions
@@ -75,7 +75,7 @@ class ChoicesForm(ImportForm):
             "main": [self[f"column_{name}"] for name in MAIN_FIELDS],
             "more": [self[f"column_{name}"] for name in MORE_FIELDS],
             "reading": [self[name] for name in ("platform", "time_zone", "date_order")],
-            "grading": [self[name] for name in ("scale", "editor", "depth", "model_labelled")],
+            "grading": [self[name] for name in ("scale", "editor", "team", "depth", "model_labelled", "our_editors")],
         }
 
     def clean_time_zone(self) -> str:
@@ -100,6 +100,8 @@ class ChoicesForm(ImportForm):
             ),
             scale=given.get("scale", ""),
             editor=given.get("editor", ""),
+            team=given.get("team", ""),
+            our_editors=given.get("our_editors", False),
             model_labelled=given.get("model_labelled", False),
             depth=given.get("depth") or DEFAULT_DEPTH,
         )

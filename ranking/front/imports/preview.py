@@ -5,7 +5,7 @@ from dataclasses import dataclass, field
 from itertools import islice
 from pathlib import Path
 
-from judging.desk.exchange.importing import kind_of
+from judging.desk.exchange.recognition import kind_of
 from ranking.front.imports.routing import contents_of
 from twitrank.errors import UserError
 from twitrank.files.archives import is_archive

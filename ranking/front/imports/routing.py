@@ -6,15 +6,16 @@ from pathlib import Path
 from typing import Any
 
 import msgspec
-from django.utils import timezone
 
-from judging.desk.exchange import importing as exchange
-from judging.desk.exchange.importing import collection_file, kind_of
-from judging.desk.managing import withdraw_queries
-from judging.queries.headlines import import_headlines
+from judging.desk.exchange.headline_imports import import_headlines, undo_headlines
+from judging.desk.exchange.importing import check_collection, import_collection, import_judgments
+from judging.desk.exchange.lifecycle import can_be_undone, finish_upload, running
+from judging.desk.exchange.options import Options
+from judging.desk.exchange.recognition import COLLECTION_TABLES, collection_file, kind_of, recognise
+from judging.desk.exchange.undo import undo_judgments
 from twitrank.errors import UserError
 from twitrank.files.archives import is_archive
-from twitrank.jobs.uploads import discard_upload, unpacked_upload
+from twitrank.jobs.uploads import unpacked_upload
 from twitrank.posts.formats import ReadOptions
 from twitrank.posts.formats.folders import data_files, unpacked
 from twitrank.posts.importing import read_into
@@ -22,18 +23,12 @@ from twitrank.posts.models import Import
 from twitrank.progress import Progress
 from twitrank.text.unicode import clean_text
 
-_COLLECTION_TABLES = ("queries", "judgments", "earlier_judgments")
 
-
-class Choices(msgspec.Struct, kw_only=True):
+class Choices(Options, kw_only=True):
     """All that a person can say about an import."""
 
     headlines: bool = False
     reading: ReadOptions = msgspec.field(default_factory=ReadOptions)
-    scale: str = ""
-    editor: str = ""
-    model_labelled: bool = False
-    depth: int = exchange.DEFAULT_DEPTH
 
 
 class Contents:
@@ -45,23 +40,23 @@ class Contents:
         folders = dict.fromkeys(file.parent for file in files) if path.is_dir() else {}
         self.collections = [folder for folder in folders if _is_collection(folder)]
         loose = [file for file in files if file.parent not in self.collections]
-        judgments = [file for file in loose if path in (file, file.parent) and exchange.recognise(file)]
+        judgments = [file for file in loose if path in (file, file.parent) and recognise(file)]
         self.judgments = sorted(judgments, key=lambda file: kind_of(file) not in ("topics", "queries"))
         self.posts = [file for file in loose if file not in judgments]
         self.passed_over: list[Path] = []  # such as qrels on another scale, which are no part of a collection
         for folder in self.collections:
-            tables = [collection_file(folder, stem) for stem in _COLLECTION_TABLES]
+            tables = [collection_file(folder, stem) for stem in COLLECTION_TABLES]
             others = [file for file in files if file.parent == folder and file not in tables]
             named = collection_file(folder, "posts")
-            posts = [named] if named else [file for file in others if not exchange.recognise(file)]
+            posts = [named] if named else [file for file in others if not recognise(file)]
             self.posts += posts
             self.passed_over += (file for file in others if file not in posts)
 
 
 def _is_collection(folder: Path) -> bool:
     """A posts file that happens to be called queries.csv does not make one, unless there is a posts.csv beside it."""
-    tables = list(filter(None, (collection_file(folder, stem) for stem in _COLLECTION_TABLES)))
-    return any(map(exchange.recognise, tables)) or bool(tables and collection_file(folder, "posts"))
+    tables = list(filter(None, (collection_file(folder, stem) for stem in COLLECTION_TABLES)))
+    return any(map(recognise, tables)) or bool(tables and collection_file(folder, "posts"))
 
 
 @contextmanager
@@ -77,36 +72,31 @@ def contents_of(path: Path) -> Iterator[Contents]:
 
 def run_import(source: Import, path: Path, choices: Choices, progress: Progress) -> None:
     """Fills in `source`, which keeps the cause too if this raises UserError."""
-    source.notes, source.failure, source.finished_at, source.undone_at = [], "", None, None
-    try:
+    with running(source):
         if choices.headlines:
             for file in data_files(path) if path.is_dir() else [path]:
-                source.notes.append(clean_text(import_headlines(file, progress)))
+                source.notes.append(clean_text(import_headlines(source, file, progress)))
         else:
             with contents_of(path) as contents:
                 _import_contents(source, contents, choices, progress)
-        source.finished_at = timezone.now()
-    except UserError as error:
-        source.failure, source.finished_at = clean_text(str(error)), timezone.now()
-        raise
-    finally:
-        source.save(update_fields=["notes", "failure", "queries", "finished_at", "undone_at"])
+
+
+def import_path(path: Path, progress: Progress, choices: Choices | None = None) -> Import:
+    """A new import of this file or folder."""
+    source = Import.objects.create(name=clean_text(path.absolute().name))
+    run_import(source, path, choices or Choices(), progress)
+    return source
 
 
 def _import_contents(source: Import, contents: Contents, choices: Choices, progress: Progress) -> None:
-    signing: dict[str, Any] = {
-        "scale": choices.scale,
-        "editor": choices.editor,
-        "model_labelled": choices.model_labelled,
-    }
     for folder in contents.collections:
-        exchange.check_collection(folder, scale=choices.scale)
+        check_collection(folder, choices)
     if contents.posts:
         read_into(source, contents.path, progress, choices.reading, contents.posts)
     for folder in contents.collections:
-        _note(source, exchange.import_collection(folder, progress, **signing))
+        import_collection(source, folder, choices, progress)
     for file in contents.judgments:
-        _note(source, exchange.import_judgments(file, progress, depth=choices.depth, **signing))
+        import_judgments(source, file, choices, progress)
     if names := [file.name for file in contents.passed_over]:
         source.notes.append(clean_text(f"Not part of a collection, so not read: {', '.join(names[:20])}."))
     if not (source.posts or source.accounts or source.erased or source.notes) and (
@@ -115,28 +105,19 @@ def _import_contents(source: Import, contents: Contents, choices: Choices, progr
         raise UserError(f"Nothing could be read. {first}")
 
 
-def _note(source: Import, imported: exchange.Imported) -> None:
-    source.notes.append(clean_text(str(imported)))
-    source.queries += imported.query_keys
-
-
 def import_upload(progress: Progress, source: int, upload: int, choices: dict[str, Any]) -> str:
     """The job. An upload that fails is kept, so that it can be tried again."""
     record = Import.objects.get(pk=source)
     if progress.checkpoint.get("done"):
         return record.summary
-    if record.undone_at:
-        raise UserError("This import has been undone. Upload the file again.")
     with unpacked_upload(upload) as path:
         run_import(record, path, msgspec.convert(choices, Choices), progress)
-    progress.checkpoint["done"] = True
-    progress.save_checkpoint()
-    discard_upload(upload)
+    finish_upload(upload, progress)
     return record.summary
 
 
 def undo(progress: Progress, source: int) -> str:
-    """Also a job. The import's queries go first, since their grades would keep its posts."""
+    """Also a job. The import's judgments go first, since they would keep its posts."""
     from twitrank.posts.undo import undo_import  # it loads numpy, which no other import needs
 
     record = Import.objects.filter(pk=source).first()
@@ -144,13 +125,10 @@ def undo(progress: Progress, source: int) -> str:
         raise UserError(f"There is no import number {source}. `twitrank import --list` shows them.")
     if record.undone_at:
         return "It has been undone already."
-    if not record.can_be_undone:
-        raise UserError(f"Import {source} added no posts and no queries, so there is nothing to undo.")
-    outcome = ""
-    if record.queries:
-        gone = withdraw_queries(record.queries, progress)
-        outcome = f"Queries removed: {gone:,} of {len(record.queries):,}. "
-    outcome += str(undo_import(record, progress))
+    if not can_be_undone(record):
+        raise UserError(f"Import {source} has no record of anything that it added, so there is nothing to undo.")
+    parts = [undo_judgments(record, progress), undo_headlines(record, progress), str(undo_import(record, progress))]
+    outcome = " ".join(filter(None, parts))
     record.notes.append(f"Undone. {outcome}")
     record.save(update_fields=["notes"])
     return outcome

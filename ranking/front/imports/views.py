@@ -11,6 +11,7 @@ from django.http import HttpRequest, HttpResponse, StreamingHttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
 from django.views.decorators.http import require_POST
 
+from judging.desk.exchange.lifecycle import can_be_undone
 from ranking.front import tasks
 from ranking.front.imports.forms import ChoicesForm
 from ranking.front.imports.preview import preview_upload
@@ -106,6 +107,7 @@ def report(request: HttpRequest, pk: int) -> HttpResponse:
     context = {
         "source": source,
         "job": source.job,
+        "can_be_undone": can_be_undone(source),
         "upload": Upload.objects.filter(pk=kept).first() if kept else None,
         "page": Paginator(source.left_out.order_by("pk"), 100).get_page(request.GET.get("page")),
     }
@@ -135,7 +137,7 @@ def undo(request: HttpRequest, pk: int) -> HttpResponse:
     source = get_object_or_404(Import, pk=pk)
     if source.job and source.job.is_active:
         messages.error(request, "This import is still at work. Cancel it, or wait for it to end.")
-    elif source.can_be_undone:
+    elif can_be_undone(source):
         source.job = enqueue(
             tasks.undo_import,
             title=f"Undo the import of {source.name}",

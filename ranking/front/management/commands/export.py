@@ -4,6 +4,7 @@ from typing import Any
 from django.core.management.base import CommandParser
 from django.utils.module_loading import import_string
 
+from judging.desk.exchange.collection import write_collection
 from twitrank import commands
 
 EXPORTS = {
@@ -37,9 +38,7 @@ class Command(commands.Command):
     def handle(self, *args: Any, kind: str, output: str | None, **options: Any) -> None:
         choices = {name: options[name] for name in _OPTIONS if name in options}
         if kind == "collection":
-            import_string("judging.desk.exchange.collection.write_collection")(
-                Path(str(output)), self.progress, **choices
-            )
+            write_collection(Path(str(output)), self.progress, **choices)
             return
         with self.output(output) as out:
             import_string(EXPORTS[kind][0])(out, self.progress, **choices)

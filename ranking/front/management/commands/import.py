@@ -4,7 +4,8 @@ from typing import Any
 
 from django.core.management.base import CommandParser
 
-from judging.desk.exchange.importing import DEFAULT_DEPTH
+from judging.desk.exchange.lifecycle import can_be_undone
+from judging.desk.exchange.options import DEFAULT_DEPTH, Options
 from ranking.front.imports.routing import Choices, run_import, undo
 from twitrank import commands
 from twitrank.errors import UserError
@@ -44,6 +45,10 @@ class Command(commands.Command):
         grades = parser.add_argument_group("for judgments")
         grades.add_argument("--scale", default="", help="Maps other grades to 0-3: --scale=-2=0,0=0,1=2,2=3.")
         grades.add_argument("--editor", default="", metavar="NAME", help="For rows that name none.")
+        grades.add_argument("--team", default="", metavar="NAME", help="The file's editors are this other team's.")
+        grades.add_argument(
+            "--our-editors", action="store_true", help="They are ours, and may replace the grades that they gave here."
+        )
         grades.add_argument("--model-labelled", action="store_true", help="A model gave these grades.")
         grades.add_argument("--depth", type=int, default=DEFAULT_DEPTH, help="How much of a TREC run is pooled.")
 
@@ -69,7 +74,7 @@ class Command(commands.Command):
         try:
             run_import(source, path, choices, self.progress)
         except UserError:
-            if not source.can_be_undone and source.left_out.count() < 2:  # the cause says it all
+            if not can_be_undone(source) and source.left_out.count() < 2:  # the cause says it all
                 source.delete()
                 return source.failure
         for row in source.left_out.order_by("pk").iterator():
@@ -86,4 +91,4 @@ def _choices(options: dict[str, Any]) -> Choices:
         day_first=options["date_order"] and options["date_order"] == "day-first",
     )
     reading.zone()
-    return Choices(reading=reading, **{name: options[name] for name in ("scale", "editor", "model_labelled", "depth")})
+    return Choices(reading=reading, **{name: options[name] for name in Options.__struct_fields__})

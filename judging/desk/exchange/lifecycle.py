@@ -1,0 +1,47 @@
+"""Keeps an import's row in the list of imports true, whichever page or command started it."""
+
+from collections.abc import Iterator
+from contextlib import contextmanager
+
+from django.utils import timezone
+
+from judging.desk.exchange.report import Report
+from twitrank.errors import UserError
+from twitrank.jobs.uploads import discard_upload
+from twitrank.posts.models import Import
+from twitrank.posts.record import clean_text
+from twitrank.progress import Progress
+
+
+@contextmanager
+def running(source: Import) -> Iterator[None]:
+    """Around the whole of an import. `source` keeps the cause if that raises UserError."""
+    if source.undone_at:
+        raise UserError("This import has been undone. Upload the file again.")
+    source.notes, source.failure, source.finished_at = [], "", None
+    try:
+        yield
+        source.finished_at = timezone.now()
+    except UserError as error:
+        source.failure, source.finished_at = clean_text(str(error)), timezone.now()
+        raise
+    finally:
+        source.save(update_fields=["notes", "failure", "finished_at"])
+
+
+def add_report(source: Import, report: Report) -> None:
+    source.notes.append(clean_text(str(report)))
+
+
+def finish_upload(upload: int, progress: Progress) -> None:
+    """A job that is run again after this must not look for its file: it finds "done" in its checkpoint."""
+    progress.checkpoint["done"] = True
+    progress.save_checkpoint()
+    discard_upload(upload)
+
+
+def can_be_undone(source: Import) -> bool:
+    if source.undone_at:
+        return False
+    records = (source.imported_queries, source.imported_headlines, source.batches)
+    return source.can_be_undone or any(rows.exists() for rows in records)
