@@ -1,6 +1,6 @@
 """Texts as tf-idf vectors of hashed character and word n-grams, computed for a whole batch at once.
 
-`HashingVectorizer` makes a Python string of every n-gram, which is too slow for the scoring targets.
+Our own, since `HashingVectorizer` takes over twice as long, for which the target for scoring has no room.
 """
 
 from collections.abc import Sequence

@@ -11,7 +11,9 @@ def fit_logistic(rows: sparse.csr_array, labels: np.ndarray, weights: np.ndarray
 
     if labels.all() or not labels.any():  # scikit-learn refuses a single class
         return fit_logistic_correction(rows, labels, weights, np.zeros(len(labels)))
-    return LogisticRegression(fit_intercept=False).fit(rows, labels, weights).coef_[0].astype(np.float32)
+    # The tolerance is on the mean gradient, so with many rows the default stops well short of the minimum.
+    model = LogisticRegression(fit_intercept=False, solver="newton-cg", tol=1e-5)
+    return model.fit(rows, labels, weights).coef_[0]
 
 
 def fit_logistic_correction(
