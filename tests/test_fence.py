@@ -6,9 +6,10 @@ from contextlib import suppress
 import pytest
 from django.db import connection, transaction
 
-from twitrank.backup.fence import SiteRestored, fenced
+from twitrank.backup.fence import fenced
 from twitrank.backup.models import LastRestore
 from twitrank.core.caching import Cache
+from twitrank.failures import SiteRestored
 from twitrank.people.models import AccessToken, Role, User
 from twitrank.sql import update_rows
 

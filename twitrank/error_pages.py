@@ -6,9 +6,16 @@ from django.core.exceptions import DisallowedHost
 from django.http import HttpRequest, HttpResponse, JsonResponse
 from django.template.loader import render_to_string
 
-from twitrank.backup.fence import SiteRestored
 from twitrank.errors import UserError
-from twitrank.failures import DamagedDatabase, is_damage, is_disk_full, is_outage, is_unstorable, plain_cause
+from twitrank.failures import (
+    DamagedDatabase,
+    SiteRestored,
+    is_damage,
+    is_disk_full,
+    is_outage,
+    is_unstorable,
+    plain_cause,
+)
 from twitrank.integrity import monitor
 
 logger = logging.getLogger(__name__)

@@ -8,6 +8,13 @@ from twitrank.errors import UserError
 from twitrank.logs import without_secrets
 
 
+class SiteRestored(Exception):
+    """Not a UserError, which work may record and then carry on."""
+
+    def __init__(self) -> None:
+        super().__init__("The site was restored from a backup meanwhile, so this was stopped. Start it again.")
+
+
 class DamagedDatabase(UserError):
     def __init__(self, sign: str) -> None:
         remedy = "Run `twitrank restore` with the latest backup: it keeps the damaged file aside."
@@ -46,7 +53,7 @@ def is_unstorable(error: BaseException) -> bool:
 
 def plain_cause(error: BaseException) -> str | None:
     """None where the error is a fault in TwitRank, which needs its traceback."""
-    if isinstance(error, UserError):
+    if isinstance(error, UserError | SiteRestored):
         return str(error)
     if is_damage(error):
         return str(DamagedDatabase(str(error)))

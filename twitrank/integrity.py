@@ -4,6 +4,7 @@ import logging
 import sqlite3
 import threading
 import time
+from collections import defaultdict
 from collections.abc import Callable
 from contextlib import closing
 from pathlib import Path
@@ -11,15 +12,19 @@ from pathlib import Path
 from django.db import connection
 
 from twitrank.failures import is_damage
+from twitrank.jobs.models import UploadChunk
 
 logger = logging.getLogger(__name__)
 
-_TEXT_COLUMNS = """
-SELECT t.name, group_concat('substr(CAST("' || c.name || '" AS BLOB), -16) = zeroblob(16)', ' OR ')
-FROM sqlite_schema t, pragma_table_info(t.name) c
-WHERE t.type = 'table' AND t.rootpage AND (c.type IN ('TEXT', 'datetime') OR c.type LIKE 'varchar%')
-GROUP BY t.name
+_COLUMNS = """
+SELECT t.name, c.name, c.type FROM sqlite_schema t, pragma_table_info(t.name) c WHERE t.type = 'table' AND t.rootpage
 """
+# By type of column: what only a blanked value can look like. Saved arrays are zips, which end in their directory.
+_TEXT_IS_BLANKED = "substr(CAST({0} AS BLOB), -16) = zeroblob(16)"
+_IS_BLANKED = {
+    **dict.fromkeys(("text", "varchar", "datetime"), _TEXT_IS_BLANKED),
+    "blob": "(substr({0}, 1, 4) = x'504b0304' AND substr({0}, -22) = zeroblob(22))",
+}
 
 _REST_PER_CPU_SECOND = 50  # so checks take 2% of a core
 _SAVED_UP_REST_SECONDS = 300
@@ -32,12 +37,12 @@ def database_file() -> Path:
 
 def find_damage() -> str:
     """The first sign of damage, or nothing. It reads the whole file, and holds up no writer."""
-    return _check(_broken_structure) or find_blanked_text()
+    return _check(_broken_structure) or find_blanked_value()
 
 
-def find_blanked_text() -> str:
-    """The last page of a long row is plain bytes, which SQLite cannot check. No text of ours ends in zero bytes."""
-    return _check(_blanked_text)
+def find_blanked_value() -> str:
+    """The last page of a long row is plain bytes, which SQLite cannot check."""
+    return _check(_blanked_value)
 
 
 def _check(find: Callable[[sqlite3.Connection], str]) -> str:
@@ -59,9 +64,14 @@ def _broken_structure(database: sqlite3.Connection) -> str:
     return "" if finding == "ok" else finding.splitlines()[-1]
 
 
-def _blanked_text(database: sqlite3.Connection) -> str:
-    for table, is_blanked in database.execute(_TEXT_COLUMNS).fetchall():
-        if database.execute(f'SELECT 1 FROM "{table}" WHERE {is_blanked} LIMIT 1').fetchall():
+def _blanked_value(database: sqlite3.Connection) -> str:
+    conditions = defaultdict(list)
+    for table, column, kind in database.execute(_COLUMNS).fetchall():
+        if condition := _IS_BLANKED.get(kind.lower().partition("(")[0]):
+            conditions[table].append(condition.format(f'"{column}"'))
+    conditions.pop(UploadChunk._meta.db_table, None)  # a piece of somebody's file can be anything
+    for table, any_of in conditions.items():
+        if database.execute(f"SELECT 1 FROM {table} WHERE {' OR '.join(any_of)} LIMIT 1").fetchall():
             return f"a row of {table} ends in zero bytes"
     return ""
 

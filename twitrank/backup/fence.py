@@ -14,14 +14,9 @@ from django.db import Error, connection, transaction
 from twitrank.backup.models import LastRestore
 from twitrank.core.caching import clear_caches
 from twitrank.core.fence import Execute, fence, is_write
-from twitrank.errors import UserError
+from twitrank.failures import SiteRestored
 
 _noticed: object = None  # the token under which this process filled its caches
-
-
-class SiteRestored(UserError):
-    def __init__(self) -> None:
-        super().__init__("The site was restored from a backup meanwhile, so this was stopped. Start it again.")
 
 
 @contextmanager

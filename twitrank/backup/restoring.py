@@ -70,10 +70,9 @@ def _sound_site(manifest: dict[str, Any], progress: Progress) -> Iterator[Carryo
     bring_up_to_date()
     with connection.constraint_checks_disabled(), transaction.atomic():
         if connection.vendor == "postgresql":
-            # A migration shuts out readers too, and asking for that later could deadlock.
-            mode = "EXCLUSIVE" if manifest["migrations"] == current_migrations() else "ACCESS EXCLUSIVE"
-            models = dict.fromkeys([Job, *own_models()])  # a job's transactions begin with its own row
-            lock_tables([model._meta.db_table for model in models], mode)
+            models = sorted(own_models(), key=lambda model: model is not Job)  # a job's transactions begin there
+            will_migrate = manifest["migrations"] != current_migrations()
+            lock_tables([model._meta.db_table for model in models], against_readers=will_migrate)
         if any(model._base_manager.exists() for model in saved_models()):
             copy = _dated_file("before-restore", ".zip")
             save_backup(copy, progress)

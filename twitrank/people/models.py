@@ -41,6 +41,8 @@ class User(AbstractBaseUser):
     is_active = models.BooleanField(default=True)
     joined_at = models.DateTimeField(default=timezone.now)
 
+    _password: str | None  # Django sets it with a new password, but not when it upgrades a hash
+
     objects = UserManager()
     USERNAME_FIELD = "username"
 
@@ -52,7 +54,7 @@ class User(AbstractBaseUser):
     @transaction.atomic
     def save(self, *args: Any, **kwargs: Any) -> None:
         """A new password, however it is set, ends the tokens and password links from before it."""
-        replaces_password = self.pk is not None and self._password is not None  # not so for an upgraded hash
+        replaces_password = self.pk is not None and self._password is not None
         super().save(*args, **kwargs)
         if replaces_password:
             self.revoke_tokens_and_links()

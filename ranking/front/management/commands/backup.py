@@ -7,7 +7,7 @@ from twitrank import commands
 from twitrank.backup.saving import save_backup
 from twitrank.errors import UserError
 from twitrank.failures import DamagedDatabase
-from twitrank.integrity import find_blanked_text
+from twitrank.integrity import find_blanked_value
 
 
 class Command(commands.Command):
@@ -20,6 +20,6 @@ class Command(commands.Command):
         if file.is_dir():
             raise UserError(f"{file} is a folder. Name a file, such as {file / 'site.zip'}.")
         # Other damage either fails the backup or, in an index, does it no harm.
-        if damage := find_blanked_text():
+        if damage := find_blanked_value():
             raise DamagedDatabase(damage)
         self.progress.log(f"Saved {save_backup(file, self.progress):,} rows to {file}.")
