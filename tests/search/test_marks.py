@@ -88,3 +88,10 @@ def test_a_post_that_is_split_off_is_free_of_the_mark(newsroom, as_reader, edito
     editing.decide(story_of(first).pk, editor, Action.FALSE)
     editing.split(story_of(first).pk, [second.pk], editor)
     assert marks(as_reader) == {FERRY: "false", FERRY_AGAIN: None}
+
+
+def test_a_short_comment_shares_no_mark_with_the_same_comment_on_another_post(newsroom, as_reader, editor):
+    editing.decide(newsroom.story("That ferry!", repost_of="77").pk, editor, Action.FALSE)
+    other = make_post("That ferry!", repost_of="78", language="fr")
+    [result] = as_reader.get("/api/search", {"q": "ferry", "language": "fr"}).json()["results"]
+    assert (result["id"], result["mark"]) == (other.source_id, None)

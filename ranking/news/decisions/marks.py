@@ -5,20 +5,34 @@ reposts have it too. A post that quotes it gets a warning, but no confirmation, 
 """
 
 import re
-from collections.abc import Collection, Iterable
+from collections.abc import Collection, Iterable, Sequence
 from dataclasses import dataclass, field
+from typing import NamedTuple
 
 from ranking.marks import Mark
 from ranking.news.decisions.memberships import fingerprint_of, stories_of_copies
 from ranking.news.models import EditedStory, FactCheck, Membership, Story
-from twitrank.posts.models import Post
+from twitrank import sql
+from twitrank.core.caching import Cache
 from twitrank.text.copies import repeats
+from twitrank.text.markup import QUOTE_MARKER
 
-_QUOTATION = re.compile(r"(?:\b[RM]T |// ?)@[\w.@-]{1,80}[:： ]")  # "So sad RT @name: ...", "太惨了//@name:..."
 _X_ADDRESS = re.compile(r"\b(?:twitter|x)\.com/[\w/]{1,40}?/status/(\d{1,20})")
 _QUOTATIONS_READ = 5
 
 Identity = tuple[str, str]  # a post's platform, and its id there
+
+
+_marks: Cache[dict[int, Mark]] = Cache(size=64)
+
+
+class _Post(NamedTuple):
+    pk: int
+    platform: str
+    text: str
+    link: str
+    repost_of: str
+    revision: int | None  # of the news, which changes with any mark
 
 
 @dataclass
@@ -31,10 +45,22 @@ class _Ties:
 
 def marks_of(keys: Collection[int]) -> dict[int, Mark]:
     """By key, for those of the posts that have one."""
-    marked = EditedStory.objects.exclude(fact_check="")
-    if not keys or not marked.exists():
+    if not keys:
         return {}
-    ties = _ties_of(list(Post.objects.filter(pk__in=keys).only("platform", "text", "link", "repost_of")))
+    rows = sql.select(  # plain SQL, since every view of the front page asks
+        "SELECT id, platform, text, link, repost_of, (SELECT revision FROM news_newsstate) "
+        f"FROM posts_post WHERE id IN ({sql.marks(keys)})",
+        list(keys),
+    )
+    posts = tuple(map(_Post._make, rows))
+    return _marks.get(posts, lambda: _find_marks(posts))
+
+
+def _find_marks(posts: Sequence[_Post]) -> dict[int, Mark]:
+    marked = EditedStory.objects.exclude(fact_check="")
+    if not marked.exists():
+        return {}
+    ties = _ties_of(posts)
     tied = {story for each in ties.values() for story in each.own + each.quoted}
     fact_checks = dict(marked.filter(pk__in=tied).values_list("pk", "fact_check"))
     shown = Story.objects.filter(pk__in=fact_checks, hidden=False).only("pk")
@@ -49,9 +75,9 @@ def marks_of(keys: Collection[int]) -> dict[int, Mark]:
     return marks
 
 
-def _ties_of(posts: list[Post]) -> dict[int, _Ties]:
+def _ties_of(posts: Sequence[_Post]) -> dict[int, _Ties]:
     members = dict(Membership.objects.filter(pk__in=[post.pk for post in posts]).values_list("pk", "story"))
-    wholes = {post.pk: fingerprint_of(post.text, post.link) for post in posts}
+    wholes = {post.pk: fingerprint_of(post.text, post.link, post.repost_of) for post in posts}
     quotations = {post.pk: list(map(fingerprint_of, _quotations(post.text))) for post in posts}
     copied = stories_of_copies([*wholes.items(), *((key, each) for key in quotations for each in quotations[key])])
     named = {post.pk: _named_posts(post) for post in posts}
@@ -69,11 +95,11 @@ def _ties_of(posts: list[Post]) -> dict[int, _Ties]:
 
 def _quotations(text: str) -> list[str]:
     """What follows each name that a post quotes after some words of its own."""
-    starts = [match.end() for match in _QUOTATION.finditer(text, 1)]
+    starts = [match.end() for match in QUOTE_MARKER.finditer(text, 1)]
     return [text[start:].strip() for start in starts[-_QUOTATIONS_READ:]]
 
 
-def _named_posts(post: Post) -> list[Identity]:
+def _named_posts(post: _Post) -> list[Identity]:
     """The posts that one reposts, or whose address it gives."""
     linked = [("x", post_id) for post_id in _X_ADDRESS.findall(f"{post.link} {post.text}")[:_QUOTATIONS_READ]]
     return [(post.platform, post.repost_of), *linked] if post.repost_of else linked

@@ -7,7 +7,7 @@ from datetime import timedelta
 from django.db.models import Max, Min
 
 from ranking.news import stories
-from ranking.news.models import Action, Decision, DecisionPost, EditedStory, Membership, Story
+from ranking.news.models import Action, Decision, DecisionPost, EditedStory, Membership, NewsState, Story
 from ranking.news.models.decisions import STORY_ACTIONS
 from ranking.news.pipeline import backlog
 from twitrank.posts.keys import time_of
@@ -20,12 +20,12 @@ _FEWEST_BYTES = 30
 _ROWS_AT_ONCE = 2000
 
 
-def fingerprint_of(text: str, link: str = "") -> int | None:
-    """Links are wrapped anew for every post, so they count only where the words alone say too little."""
+def fingerprint_of(text: str, link: str = "", repost_of: str = "") -> int | None:
+    """Links are wrapped anew for every post, so what a post points to counts only where its words say too little."""
     words = plain_text(text)
     if len(words.encode()) >= _FEWEST_BYTES:
         return fingerprint(words)
-    return fingerprint(text, link) if text.strip() else None
+    return fingerprint(text, link + repost_of) if text.strip() else None
 
 
 def enrol(story_id: int) -> None:
@@ -33,9 +33,10 @@ def enrol(story_id: int) -> None:
     if not EditedStory.objects.get_or_create(pk=story_id)[1]:
         return
     posts = Post.objects.filter(report__story=story_id)
+    rows = posts.values_list("pk", "news_mark__is_news", "text", "link", "repost_of")
     save(
-        Membership(post_id=key, story_id=story_id, fingerprint=fingerprint_of(text, link), detected=is_news is None)
-        for key, text, link, is_news in posts.values_list("pk", "text", "link", "news_mark__is_news")
+        Membership(post_id=key, story_id=story_id, fingerprint=fingerprint_of(*content), detected=is_news is None)
+        for key, is_news, *content in rows
     )
     backlog.rescore(posts.filter(news_mark__is_news=True))  # to learn whether the model would have them too
 
@@ -53,6 +54,7 @@ def drop_if_undecided(key: int) -> None:
     if membership.exists() and not decided_on.exists():
         membership.delete()
         stories.withdraw([key])
+        NewsState.revise()  # its mark goes, even if it had no report
 
 
 def save(memberships: Iterable[Membership]) -> None:
@@ -68,8 +70,8 @@ def save(memberships: Iterable[Membership]) -> None:
 def fill_fingerprints(keys: Collection[int]) -> None:
     """Before posts leave their story. An upgraded site's memberships have none until their posts are rescored."""
     lacking = Membership.objects.filter(pk__in=keys, fingerprint=None)
-    for key, text, link in lacking.values_list("pk", "post__text", "post__link"):
-        lacking.filter(pk=key).update(fingerprint=fingerprint_of(text, link))
+    for key, *content in lacking.values_list("pk", "post__text", "post__link", "post__repost_of"):
+        lacking.filter(pk=key).update(fingerprint=fingerprint_of(*content))
 
 
 def stories_of_copies(fingerprints: Collection[tuple[int, int | None]]) -> dict[tuple[int, int | None], list[int]]:

@@ -54,7 +54,7 @@ def judge(stamps: dict[int, int], scorer: Scorer | None) -> list[Outcome]:
             outcome.doubt = prediction.probability
         outcome.detected = post.pk in detected_before or bool(prediction and prediction.is_news)
         if answers.get(post.pk, outcome.detected):
-            outcome.fingerprint = fingerprint_of(post.text, post.link)
+            outcome.fingerprint = fingerprint_of(post.text, post.link, post.repost_of)
             item = outcome.item = describe(post.pk, post.created_at.timestamp() / 3600, post.text)
             item.story, item.wording, item.contradicts = story, wording, contradicts
             headline = split_headline(post.text)

@@ -1,7 +1,6 @@
-from hashlib import sha256
-from typing import Any
+import time
+from typing import Any, NamedTuple
 
-from django.core.cache import cache
 from django.template import Context, Library
 from django.template.loader import render_to_string
 from django.utils.safestring import SafeString
@@ -11,12 +10,26 @@ from ranking.relevance.search.forms import Search
 from ranking.relevance.search.results import ranked
 from ranking.relevance.views.search import COPIES_SHOWN, listing
 from twitrank import sql
+from twitrank.core.caching import Cache
 from twitrank.text.syntax import parse
 
 register = Library()
 
 _RESULTS_SHOWN = 8
 _SECONDS_KEPT = 15
+
+
+class _Panel(NamedTuple):
+    html: SafeString
+    keys: list[int]  # of the posts behind it
+    state: Any  # theirs before they were read, so that no change slips in between
+    made_at: float
+
+    def is_fresh(self) -> bool:
+        return time.monotonic() - self.made_at < _SECONDS_KEPT and self.state == _state(self.keys)
+
+
+_panels: Cache[_Panel] = Cache(size=8)
 
 
 @register.simple_tag(takes_context=True)
@@ -28,22 +41,16 @@ def search_panel(context: Context, fallback: str = "") -> SafeString:
     """
     request = context["request"]
     if typed := request.GET.get("q", "").strip():
-        return _panel(request.path, typed, typed)[0]
-    name = "search-panel-" + sha256(f"{request.path} {fallback}".encode()).hexdigest()
-    html, keys, state = cache.get(name, (None, [], None))
-    if html is None or state != _state(keys):
-        html, keys, state = _panel(request.path, "", fallback)
-        cache.set(name, (html, keys, state), _SECONDS_KEPT)
-    return html
+        return _panel(request.path, typed, typed).html
+    return _panels.get((request.path, fallback), lambda: _panel(request.path, "", fallback), _Panel.is_fresh).html
 
 
-def _panel(path: str, typed: str, words: str) -> tuple[SafeString, list[int], Any]:
-    """The HTML, the posts behind it, and their state before they were read, so that no change slips in between."""
+def _panel(path: str, typed: str, words: str) -> _Panel:
     results = ranked(Search(parse(words))) if words else None
     keys = [key for group in results.groups[:_RESULTS_SHOWN] for key in group[: 1 + COPIES_SHOWN]] if results else []
     state = None if typed else _state(keys)
     context = {"path": path, "typed": typed, "words": words, "main": results and listing(results, _RESULTS_SHOWN)}
-    return render_to_string("relevance/_panel.html", context), keys, state
+    return _Panel(render_to_string("relevance/_panel.html", context), keys, state, time.monotonic())
 
 
 def _state(keys: list[int]) -> Any:
