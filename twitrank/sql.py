@@ -44,10 +44,13 @@ def insert_rows(model: type[models.Model], fields: tuple[str, ...], rows: Sequen
     _for_each(f"INSERT INTO {model._meta.db_table} ({columns}) VALUES ({marks(fields)})", rows)
 
 
-def update_rows(model: type[models.Model], fields: tuple[str, ...], rows: Sequence[Sequence[Any]]) -> None:
-    """Each row has the new values, and then the primary key."""
+def update_rows(
+    model: type[models.Model], fields: tuple[str, ...], rows: Sequence[Sequence[Any]], by: str = "id"
+) -> None:
+    """Each row has the new values, and then the value of the field `by` which it is found."""
     changes = ", ".join(f"{column} = %s" for column in quoted_columns(model, fields))
-    _for_each(f"UPDATE {model._meta.db_table} SET {changes} WHERE id = %s", rows)
+    [key] = quoted_columns(model, (by,))
+    _for_each(f"UPDATE {model._meta.db_table} SET {changes} WHERE {key} = %s", rows)
 
 
 @cache

@@ -190,9 +190,11 @@ def _add_best(query: Query, posts: Iterable[_Found], room: int) -> int:
     for keys in chunks(ranked, 400):
         copy_keys = copy_keys_of(keys)
         for key in filter(copy_keys.__contains__, keys):
-            seen = copies[copy_keys[key]]
-            if seen < _COPIES_KEPT and (seen or room > 0):
-                room -= not seen
+            copies_so_far = copies[copy_keys[key]]
+            needs_room = copies_so_far == 0
+            if copies_so_far < _COPIES_KEPT and (room > 0 or not needs_room):
+                if needs_room:
+                    room -= 1
                 copies[copy_keys[key]] += 1
                 chosen.append(key)
         if room <= 0:

@@ -5,6 +5,7 @@ from datetime import timedelta
 from typing import Any
 
 from django.conf import settings
+from django.db import transaction
 from django.db.models import F
 from django.utils import timezone
 
@@ -12,6 +13,7 @@ from judging.queries.candidates import add_candidates
 from judging.queries.models import Candidate
 from judging.sources.connections import wake
 from judging.sources.models import Fetch, Recheck
+from twitrank.posts.models import Post, Tally
 from twitrank.posts.record import PostRecord, Record
 from twitrank.posts.store import store
 
@@ -29,7 +31,10 @@ def keep(records: Sequence[Record], references: Mapping[str, str] | None = None)
         due_at = settles_at if settles_at > now else None
         reference = (references or {}).get(post.id, post.id)
         rechecks.append(Recheck(post_id=key, platform=post.platform, reference=reference, due_at=due_at))
-    Recheck.objects.bulk_create(rechecks, ignore_conflicts=True)
+    with transaction.atomic():
+        Tally.lock()  # expiry may have removed an old post already
+        present = set(Post.objects.filter(pk__in=keys).values_list("pk", flat=True))
+        Recheck.objects.bulk_create([each for each in rechecks if each.post_id in present], ignore_conflicts=True)
     return keys
 
 

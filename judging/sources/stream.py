@@ -7,7 +7,9 @@ import logging
 import threading
 import time
 from collections.abc import Sequence
+from contextlib import suppress
 from dataclasses import dataclass
+from datetime import timedelta
 
 from django.db import Error, connection
 from django.utils import timezone
@@ -17,8 +19,11 @@ from judging.sources.connections import bluesky_stream, has_stream, public_blues
 from judging.sources.following import keep_up_with_query
 from judging.sources.keeping import credit, keep
 from judging.sources.models import Fetch, StreamState
+from twitrank.backup.fence import SiteRestored, fenced
+from twitrank.core.backoff import Backoff
 from twitrank.failures import plain_cause
-from twitrank.posts.models import Post
+from twitrank.posts.erasure import follow_deletions
+from twitrank.posts.formats.bluesky import did_of
 from twitrank.posts.platforms.bluesky import Bluesky
 from twitrank.posts.platforms.errors import CursorTooOld, RateLimited
 from twitrank.posts.platforms.keywords import Keywords, Searchable
@@ -29,8 +34,7 @@ logger = logging.getLogger(__name__)
 
 BATCH_SECONDS = 0.5
 REVIEW_SECONDS = 5.0  # how often to look for changes in what is followed
-FIRST_BACKOFF_SECONDS = 1.0
-LONGEST_BACKOFF_SECONDS = 120.0
+BACKOFF = Backoff(first=timedelta(seconds=1), longest=timedelta(minutes=2))
 
 
 @dataclass
@@ -76,17 +80,19 @@ class Watch:
 
 
 def run(stop: threading.Event) -> None:
-    backoff = FIRST_BACKOFF_SECONDS
+    failures = 0
     while not stop.is_set():
         began = time.monotonic()
         try:
-            _listen(stop)
+            with suppress(SiteRestored), fenced():  # a restored site may follow other things
+                _listen(stop)
         except Exception as error:  # whatever it was, following must go on
             if time.monotonic() - began > 2 * REVIEW_SECONDS:
-                backoff = FIRST_BACKOFF_SECONDS
+                failures = 0
             _note_problem(error)
-            stop.wait((error.until - timezone.now()).total_seconds() if isinstance(error, RateLimited) else backoff)
-            backoff = min(2 * backoff, LONGEST_BACKOFF_SECONDS)
+            pause = error.until - timezone.now() if isinstance(error, RateLimited) else BACKOFF.pause(failures)
+            stop.wait(pause.total_seconds())
+            failures += 1
     connection.close()
 
 
@@ -118,19 +124,20 @@ def _listen(stop: threading.Event) -> None:
 
 
 def take(records: Sequence[Record], watch: Watch, client: Bluesky) -> bool:
-    """Store the posts that are followed, and erase the stored ones that were deleted. Says whether there were any."""
+    """Store the posts that are followed, and follow deletions. Says whether any of it concerned this site."""
     wanted: dict[str, tuple[PostRecord, list[Fetch]]] = {}
     for post in (record for record in records if isinstance(record, PostRecord)):
         events = watch.events_of(post)
         if events or (post.author_id in watch.accounts and not post.reply_to):
             wanted[post.id] = post, events
-    deleted = {record.id for record in records if isinstance(record, Deletion)}
-    stored = Post.objects.filter(platform="bluesky", source_id__in=deleted).values_list("source_id", flat=True)
-    deletions = [Deletion("bluesky", uri) for uri in stored]
+    notices = [record for record in records if isinstance(record, Deletion)]
+    ours = [notice for notice in notices if notice.id in wanted or did_of(notice.id) in watch.accounts]
+    erased = follow_deletions(notices, for_good=False) if notices else 0
+    deleted = {notice.id for notice in ours}
     posts = client.with_profiles([post for uri, (post, _) in wanted.items() if uri not in deleted])
-    if not (posts or deletions):
-        return False
-    keys = keep([*posts, *deletions])
+    if not (posts or ours):
+        return erased > 0
+    keys = keep([*posts, *ours])
     for fetch, _ in watch.events:
         if matched := [key for key, post in zip(keys, posts, strict=True) if fetch in wanted[post.id][1]]:
             credit(fetch, matched)

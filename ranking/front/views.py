@@ -6,7 +6,7 @@ from judging.queries.models import Query
 from ranking.front.setup import setup_steps
 from ranking.news.models import NewsState
 from twitrank.people.access import Role, current_user, reader_page, requires
-from twitrank.posts.expiry import MAX_DAYS, expiry_job, start_expiry
+from twitrank.posts.expiry import MAX_DAYS, daily_expiry, preview_expiry, start_expiry
 from twitrank.posts.models import Tally
 
 
@@ -29,8 +29,14 @@ def _latest_query() -> str:
 
 @requires(Role.ADMIN)
 def setup(request: HttpRequest) -> HttpResponse:
-    admin, form = current_user(request), ExpiryForm(request.POST or None)
-    if form.is_valid():
+    admin, form = current_user(request), ExpiryForm(request.POST or (request.GET if "days" in request.GET else None))
+    if form.is_valid() and request.method == "POST":
         return redirect(start_expiry(user=admin, **form.cleaned_data))
-    context = {"stages": setup_steps(admin), "posts": Tally.current().posts, "form": form, "expiry": expiry_job()}
+    context = {
+        "stages": setup_steps(admin),
+        "posts": Tally.current().posts,
+        "form": form,
+        "preview": preview_expiry(form.cleaned_data["days"]) if form.is_valid() else "",
+        "expiry": daily_expiry(),
+    }
     return render(request, "front/setup.html", context)

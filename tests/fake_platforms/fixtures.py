@@ -14,6 +14,7 @@ from judging.sources.models import Connection, Fetch, Recheck
 from tests.fake_platforms.bluesky import FakeBluesky
 from tests.fake_platforms.mastodon import FakeMastodon
 from tests.fake_platforms.x import TOKEN, FakeX
+from twitrank.core.backoff import Backoff
 from twitrank.jobs.models import Job
 
 
@@ -86,8 +87,9 @@ def later(run_jobs):
 @pytest.fixture
 def streaming(transactional_db, bluesky, monkeypatch):
     """`with streaming():` reads the stream in a thread, as the schedule does, only more briskly."""
-    for name in ("BATCH_SECONDS", "REVIEW_SECONDS", "FIRST_BACKOFF_SECONDS", "LONGEST_BACKOFF_SECONDS"):
+    for name in ("BATCH_SECONDS", "REVIEW_SECONDS"):
         monkeypatch.setattr(stream, name, 0.05)
+    monkeypatch.setattr(stream, "BACKOFF", Backoff(timedelta(seconds=0.05), timedelta(seconds=0.05)))
 
     @contextmanager
     def reading():

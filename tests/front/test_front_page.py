@@ -8,7 +8,7 @@ from judging.queries.candidates import add_candidates
 from judging.queries.models import Query
 from tests.factories import make_post, make_posts
 from twitrank.posts import index
-from twitrank.posts.expiry import expiry_job
+from twitrank.posts.expiry import daily_expiry
 from twitrank.posts.models import Post, Tally
 
 pytestmark = pytest.mark.django_db
@@ -48,4 +48,4 @@ def test_expiry_removes_only_old_posts_that_nobody_graded(as_admin, run_jobs):
 
     assert set(Post.objects.all()) == {graded, recent}
     assert ungraded.pk not in index.find(["ferri"]) and Tally.current().posts == 2
-    assert expiry_job().is_scheduled
+    assert daily_expiry().is_scheduled

@@ -9,15 +9,16 @@ from hypothesis import HealthCheck, given, settings
 from hypothesis import strategies as st
 
 from tests.factories import make_record
+from tests.posts.commands import import_file
 from tests.posts.formats.helpers import save
+from tests.posts.state import empty_the_site
 from twitrank import sql
 from twitrank.errors import UserError
 from twitrank.posts.exporting import write_posts
-from twitrank.posts.importing import import_posts, read_into
-from twitrank.posts.models import Account, Import, Post
+from twitrank.posts.importing import read_into
+from twitrank.posts.models import Import, Post
 from twitrank.posts.pace import bulk_pace
 from twitrank.posts.record import Deletion, PostRecord
-from twitrank.posts.removal import remove_posts
 from twitrank.posts.store import store
 from twitrank.progress import Progress
 
@@ -35,31 +36,24 @@ def stored_records():
     return [(post.as_record(), post.deleted) for post in Post.objects.select_related("account").order_by("pk")]
 
 
-def empty_the_site():
-    keys = list(Post.objects.values_list("pk", flat=True))
-    for start in range(0, len(keys), 500):
-        remove_posts(keys[start : start + 500])
-    Account.objects.all().delete()
-
-
 def test_the_report_counts_what_was_new_and_keeps_each_bad_row(tmp_path):
-    import_posts(save(tmp_path, "id,text,likes\n1,a,1\n2,b,1\n"), SILENT)
-    source = import_posts(save(tmp_path, "id,text,likes\n1,a,1\n2,b,5\n3,c,1\n4,d,many\n"), SILENT)
+    import_file(save(tmp_path, "id,text,likes\n1,a,1\n2,b,1\n"))
+    source = import_file(save(tmp_path, "id,text,likes\n1,a,1\n2,b,5\n3,c,1\n4,d,many\n"))
     source.refresh_from_db()
     assert source.summary == "Read 3 posts: 1 new, 1 updated, 1 known already. Left out 1 bad row."
     assert list(map(str, source.left_out.all())) == ["posts.csv, line 5: likes: 'many' is not a count"]
 
 
 def test_row_numbers_taken_for_ids_are_reported_and_never_mix_two_posts(tmp_path):
-    import_posts(save(tmp_path, "id,text\n1,Flood in the old town\n2,The bridge is closed\n"), SILENT)
-    second = import_posts(save(tmp_path, "id,text,likes\n1,Lunch was good,7\n2,The bridge is…,3\n"), SILENT)
+    import_file(save(tmp_path, "id,text\n1,Flood in the old town\n2,The bridge is closed\n"))
+    second = import_file(save(tmp_path, "id,text,likes\n1,Lunch was good,7\n2,The bridge is…,3\n"))
     assert "Kept the earlier text for 1 id" in second.summary
     assert dict(Post.objects.values_list("source_id", "likes")) == {"1": None, "2": 3}
 
 
 def test_an_import_that_runs_again_counts_nothing_twice(tmp_path):
     path = save(tmp_path, "id,text,likes\n1,a,1\n2,b,many\n")
-    source = import_posts(path, SILENT)
+    source = import_file(path)
     read_into(source, path, SILENT, None)
     assert (source.posts, source.added, source.bad_rows, source.left_out.count()) == (1, 1, 1, 1)
 
@@ -67,7 +61,7 @@ def test_an_import_that_runs_again_counts_nothing_twice(tmp_path):
 def test_a_file_that_breaks_off_fails_but_keeps_what_came_before(tmp_path):
     content = gzip.compress(("id,text\n" + "".join(f"{n},{'word ' * 100}\n" for n in range(2000))).encode())
     with pytest.raises(UserError, match="cut off"):
-        import_posts(save(tmp_path, content[:-20]), SILENT)
+        import_file(save(tmp_path, content[:-20]))
     assert Import.objects.get().posts == Post.objects.count() > 1900
 
 
@@ -77,13 +71,13 @@ def test_an_import_slows_down_for_other_writers_and_leaves_commits_durable(trans
     before = sql.select(durability)
     with bulk_pace() as pace, closing(connection.copy()) as other:
         assert pace.batch_share() == 1
-        other.cursor().execute("INSERT INTO posts_tally (id, serial, posts) VALUES (1, 0, 0)")
+        other.cursor().execute("INSERT INTO posts_tally (id, serial, posts, account_versions) VALUES (1, 0, 0, 0)")
         assert (pace.batch_share() < 1) == on_sqlite
     assert sql.select(durability) == before
 
 
 def test_a_large_import_leaves_the_database_able_to_find_ids_by_its_index(transactional_db, tmp_path):
-    import_posts(save(tmp_path, "id,text\n" + "".join(f"{n},{'word ' * 50}\n" for n in range(5000))), SILENT)
+    import_file(save(tmp_path, "id,text\n" + "".join(f"{n},{'word ' * 50}\n" for n in range(5000))))
     assert "index" in Post.objects.filter(source_id__in=list(map(str, range(40)))).explain().lower()
 
 
@@ -93,7 +87,7 @@ def test_deleted_and_wordless_posts_survive_the_round_trip_and_no_erased_word_le
     export = exported()
     assert "Withdrawn" not in export and "private_person" not in export
     empty_the_site()
-    import_posts(save(tmp_path, export), SILENT)
+    import_file(save(tmp_path, export))
     assert [(record.platform, deleted) for record, deleted in stored_records()] == [("x", True), ("bluesky", False)]
     assert exported() == export
 
@@ -127,17 +121,17 @@ def test_export_then_import_loses_nothing(tmp_path, posts):
     store(posts)
     before, export = stored_records(), exported()
     empty_the_site()
-    assert import_posts(save(tmp_path, export), SILENT).bad_rows == 0
+    assert import_file(save(tmp_path, export)).bad_rows == 0
     assert stored_records() == before
 
 
 def test_real_files_import_twice_without_change_and_survive_the_round_trip(shared, tmp_path):
     folders = [shared / "samples" / name for name in ("twarc2", "bluesky", "mastodon", "weibo-spider", "weibo-crawler")]
     for folder in folders:
-        import_posts(folder, SILENT)
+        import_file(folder)
     export = exported()
-    assert [import_posts(folder, SILENT).added for folder in folders] == [0] * 5
+    assert [import_file(folder).added for folder in folders] == [0] * 5
     assert exported() == export
     empty_the_site()
-    import_posts(save(tmp_path, export), SILENT)
+    import_file(save(tmp_path, export))
     assert exported() == export

@@ -7,7 +7,7 @@ from tests.factories import NOON, make_posts, make_record
 from twitrank.posts import frequencies, index
 from twitrank.posts.index import postgresql
 from twitrank.posts.models import Post
-from twitrank.posts.removal import erase_posts
+from twitrank.posts.record import Deletion
 from twitrank.posts.retrieval import retrieve
 from twitrank.posts.store import store
 from twitrank.text.tokens import query_terms
@@ -28,7 +28,7 @@ def test_one_character_is_found_anywhere_in_a_run(character):
 
 def test_an_erased_post_is_not_found_by_word_or_character():
     gone, kept = make_posts("flood 武汉", "flood 武昌")
-    erase_posts([gone.pk])
+    store([Deletion(gone.platform, gone.source_id)])
     assert index.find(["flood"]) == index.find(["武"]) == [kept.pk]
 
 

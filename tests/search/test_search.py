@@ -6,7 +6,8 @@ from django.utils import timezone
 
 from ranking.relevance.search import matches
 from tests.factories import NOON, make_post, make_posts
-from twitrank.posts.removal import erase_posts
+from twitrank.posts.record import Deletion
+from twitrank.posts.store import store
 
 
 @pytest.fixture
@@ -128,7 +129,7 @@ def test_newest_first_goes_on_past_the_cap(as_reader, monkeypatch):
 
 def test_a_deleted_post_is_never_found(found):
     gone, _ = make_posts("flood secret", "flood public")
-    erase_posts([gone.pk])
+    store([Deletion(gone.platform, gone.source_id)])
     assert found("flood secret") == ["flood public"]
 
 

@@ -30,9 +30,9 @@ def aware(time: datetime | None) -> datetime | None:
 
 
 def select_rows(model: type[Model], fields: Sequence[str], column: str, wanted: Collection[Any]) -> list[Any]:
-    """The rows whose `column` is among some hundreds of values."""
-    query = f"SELECT {_columns(model, fields)} FROM {model._meta.db_table} WHERE {column} IN ({sql.marks(wanted)})"
-    return sql.select(query, [*wanted]) if wanted else []
+    """The rows whose `column` is among the values."""
+    query = f"SELECT {_columns(model, fields)} FROM {model._meta.db_table} WHERE {column} IN "
+    return [row for some in sql.chunks(wanted, 1000) for row in sql.select(f"{query}({sql.marks(some)})", some)]
 
 
 def copy_rows(model: type[Model], fields: tuple[str, ...], rows: Sequence[Sequence[Any]]) -> None:
@@ -43,6 +43,10 @@ def copy_rows(model: type[Model], fields: tuple[str, ...], rows: Sequence[Sequen
     with connection.cursor() as cursor, connection.wrap_database_errors, cursor.copy(statement) as copy:
         for row in rows:
             copy.write_row(row)
+
+
+def differences(fields: Sequence[str], old: Sequence[Any], new: Sequence[Any]) -> dict[str, Any]:
+    return {name: after for name, before, after in zip(fields, old, new, strict=True) if before != after}
 
 
 def apply_changes(model: type[Model], changes: Mapping[int, Mapping[str, Any]]) -> None:

@@ -1,6 +1,6 @@
 """A post as the write path holds it. All that takes time is done here, before the database is locked."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Collection, Iterable
 from datetime import datetime
 from operator import attrgetter
 from typing import Any, TypeVar
@@ -8,7 +8,8 @@ from typing import Any, TypeVar
 from msgspec import Struct, structs
 
 from twitrank.posts import index
-from twitrank.posts.bulk import aware
+from twitrank.posts.bulk import aware, copy_rows, select_rows, time_adapter
+from twitrank.posts.models import Post, PostVersion
 from twitrank.posts.record import PostRecord, Record, canonical_id, content_id
 from twitrank.text.languages import guess_language
 from twitrank.text.tokens import token_string
@@ -20,10 +21,11 @@ _texts_of_post = attrgetter(*(field.name for field in structs.fields(PostRecord)
 
 
 class Draft(Struct, gc=False):
-    """The fields of Post. Those that are known only inside the transaction come first, then the times."""
+    """A post, or one version of it. The fields that are known only inside the transaction come first, then times."""
 
     id: int
     account: int | None
+    account_version: int | None
     created_at: datetime
     counts_at: datetime | None
     platform: str
@@ -31,7 +33,6 @@ class Draft(Struct, gc=False):
     spelling: str
     dated: bool
     text: str
-    tokens: str
     link: str
     language: str
     author_location: str
@@ -44,15 +45,18 @@ class Draft(Struct, gc=False):
     likes: int | None
     repost_of: str
     reply_to: str
+    origin: int | None
     deleted: bool = False
+    tokens: str = ""  # a version is stored without
 
     @classmethod
-    def of_record(cls, record: PostRecord, now: datetime) -> "Draft":
+    def of_record(cls, record: PostRecord, now: datetime, origin: int | None) -> "Draft":
         spelling = record.id or content_id(record)
         source_id = canonical_id(record.platform, spelling)
         return cls(
             id=0,
             account=None,
+            account_version=None,
             created_at=record.created_at or now,
             counts_at=record.counts_at,
             platform=record.platform,
@@ -73,24 +77,46 @@ class Draft(Struct, gc=False):
             likes=record.likes,
             repost_of=record.repost_of,
             reply_to=record.reply_to,
+            origin=origin,
         )
 
     @classmethod
-    def of_row(cls, row: tuple[Any, ...]) -> "Draft":
-        return cls(row[0], row[1], aware(row[2]), aware(row[3]), *row[4:])  # type: ignore[arg-type]
+    def of_row(cls, row: Iterable[Any]) -> "Draft":
+        post = cls(*row)
+        post.created_at, post.counts_at = aware(post.created_at), aware(post.counts_at)  # type: ignore[assignment]
+        return post
+
+    @property
+    def identity(self) -> tuple[str, str]:
+        return self.platform, self.source_id
+
+    def keys(self) -> tuple[int | None, ...]:
+        return self.id, self.account, self.account_version
 
     def row_after_keys(self, adapt: Callable[[datetime | None], Any]) -> tuple[Any, ...]:
-        return adapt(self.created_at), adapt(self.counts_at), *structs.astuple(self)[4:]
+        return adapt(self.created_at), adapt(self.counts_at), *structs.astuple(self)[5:]
 
     def entry(self) -> index.Entry:
         return index.Entry(self.id, self.tokens, self.platform, self.language)
 
-    def change(self, changes: dict[str, Any]) -> None:
-        for name, value in changes.items():
-            setattr(self, name, value)
-
 
 FIELDS: tuple[str, ...] = Draft.__struct_fields__
+_VERSION_FIELDS = ("post", *FIELDS[1:-1])
+
+
+def read_posts(column: str, wanted: Collection[Any]) -> list[Draft]:
+    return list(map(Draft.of_row, select_rows(Post, FIELDS, column, wanted)))
+
+
+def read_post_versions(keys: Collection[int]) -> dict[int, Draft]:
+    """By their own keys, oldest first. The `id` of each is its post's key."""
+    rows = select_rows(PostVersion, ("id", *_VERSION_FIELDS), "post_id", keys)
+    return {pk: Draft.of_row(row) for pk, *row in sorted(rows)}
+
+
+def insert_post_versions(versions: Iterable[Draft]) -> None:
+    adapt = time_adapter()
+    copy_rows(PostVersion, _VERSION_FIELDS, [(*each.keys(), *each.row_after_keys(adapt)[:-1]) for each in versions])
 
 
 def storable(record: R) -> R:

@@ -5,7 +5,6 @@ from pathlib import Path
 
 from django.db.models import Sum
 from django.db.models.functions import Length
-from django.utils import timezone
 
 from twitrank.errors import UserError
 from twitrank.files.problems import BadRow
@@ -13,20 +12,13 @@ from twitrank.posts.formats import ReadOptions, read_posts
 from twitrank.posts.models import Import, LeftOut
 from twitrank.posts.pace import bulk_pace
 from twitrank.posts.record import Record
+from twitrank.posts.scrub import scrub
 from twitrank.posts.store import BATCH_SIZE, store_in_batches
 from twitrank.progress import Progress
 from twitrank.text.unicode import clean_text
 
-_COUNTS = ("posts", "added", "updated", "clashes", "erased", "accounts", "bad_rows", "skipped_files")
+_COUNTS = ("posts", "added", "updated", "clashes", "conflicts", "erased", "accounts", "bad_rows", "skipped_files")
 _BYTES_A_KEY = 8
-
-
-def import_posts(path: Path, progress: Progress, options: ReadOptions | None = None) -> Import:
-    source = Import.objects.create(name=clean_text(path.name))
-    read_into(source, path, progress, options)
-    source.finished_at = timezone.now()
-    source.save(update_fields=["finished_at"])
-    return source
 
 
 def read_into(
@@ -42,11 +34,15 @@ def read_into(
                 source.added += stored.added
                 source.updated += stored.updated
                 source.clashes += stored.clashes
+                source.conflicts += stored.conflicts
+                source.conflicts_with = sorted(stored.conflicts_with.union(source.conflicts_with))
                 source.erased += stored.erased
                 source.accounts += stored.accounts
                 run.report()
         finally:
             run.save()  # also when cancelled, so that the part that was stored can be undone
+    if source.erased:
+        scrub(progress)  # a command has no worker to leave it to
     if run.failure:
         raise run.failure
 
@@ -92,4 +88,4 @@ class _Run:
     def save(self) -> None:
         unsaved, self.unsaved = self.unsaved, []
         LeftOut.objects.bulk_create(unsaved)
-        self.source.save(update_fields=_COUNTS)
+        self.source.save(update_fields=[*_COUNTS, "conflicts_with"])

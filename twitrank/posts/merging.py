@@ -1,30 +1,20 @@
 """What a later record of a known post may change."""
 
-import re
-from typing import Any
+from datetime import timedelta
+
+from msgspec import structs
 
 from twitrank.posts.drafts import Draft
+from twitrank.posts.quotes import letters
+from twitrank.text.markup import before_the_cut
 
-_GAPS = (
-    "link",
-    "account",
-    "author_location",
-    "followers",
-    "following",
-    "statuses",
-    "favourites",
-    "repost_of",
-    "reply_to",
-)
+_GAPS = ("link", "author_location", "followers", "following", "statuses", "favourites", "repost_of", "reply_to")
 _COUNTS = ("reposts", "replies", "likes")
 _UNKNOWN = (None, "")
 _OPENING = 30  # characters; further on, tools differ in how they write links and line breaks
-# How platforms end text that they have cut: an ellipsis and perhaps a link, or Weibo's "full text".
-_CUT_END = re.compile(r"(?:…|\.\.\.)?\s{0,3}(?:https://t\.co/\w+|(?:展开)?全文c?)?\s{0,3}$")
-
-
-def before_the_cut(text: str) -> str:
-    return text[:-60] + _CUT_END.sub("", text[-60:], count=1)
+_SHORTEST_UNMARKED_CUT = 60  # letters
+_ROUNDING = timedelta(minutes=1)  # some tools keep no seconds
+_ANY_ZONE = timedelta(days=1)
 
 
 def completes(cut: str, whole: str) -> bool:
@@ -35,18 +25,44 @@ def completes(cut: str, whole: str) -> bool:
 
 
 def clashes(known: Draft, later: Draft) -> bool:
-    """Whether two texts under one id are not even the same post cut short, as when the ids are row numbers."""
-    if known.text == later.text:
+    """Whether two texts under one id are two posts, as when the ids are row numbers."""
+    if known.text == later.text or known.deleted or later.deleted:
         return False
-    shorter, longer = sorted((before_the_cut(known.text), before_the_cut(later.text)), key=len)
-    return not longer.startswith(shorter[:_OPENING])
+    shorter, longer = sorted((known.text, later.text), key=lambda text: len(letters(before_the_cut(text))))
+    start, whole = before_the_cut(shorter), before_the_cut(longer)
+    if not _other_author(known, later) and _time_apart(known, later) < _ROUNDING:
+        both_dated = known.dated and later.dated
+        edited = both_dated and later.origin is None  # a platform's own ids are never row numbers
+        if edited or not shorter or (both_dated and whole.startswith(start[:_OPENING])):
+            return False
+    words, all_words = letters(start), letters(whole)
+    may_be_cut = start != shorter or len(words) >= _SHORTEST_UNMARKED_CUT
+    return not (words and (words == all_words or (may_be_cut and all_words.startswith(words))))
 
 
-def changes_from(known: Draft, later: Draft) -> dict[str, Any]:
+def conflicts(known: Draft, later: Draft) -> bool:
+    """Whether the later record has another author, time or link than the post keeps."""
+    other_link = bool(known.link and later.link) and known.link != later.link
+    return other_link or _other_author(known, later) or _time_apart(known, later) >= _ROUNDING
+
+
+def _other_author(known: Draft, later: Draft) -> bool:
+    return None not in (known.account, later.account) and known.account != later.account
+
+
+def _time_apart(known: Draft, later: Draft) -> timedelta:
+    return abs(known.created_at - later.created_at) if known.dated and later.dated else timedelta()
+
+
+def merged(known: Draft, later: Draft) -> Draft:
     """Fill gaps, refresh counts and complete cut text. Nothing known is erased, and a deleted post stays deleted."""
-    if known.deleted or (not known.platform and clashes(known, later)):
-        return {}
+    # Many posts have the same few words, so a file's row from another day is taken for another post too.
+    from_another_day = later.origin is not None and _time_apart(known, later) > _ANY_ZONE
+    if known.deleted or later.deleted or from_another_day or clashes(known, later):
+        return known
     wanted = {field: getattr(later, field) for field in _GAPS if getattr(known, field) in _UNKNOWN}
+    if known.account is None:
+        wanted |= {"account": later.account, "account_version": later.account_version}
     fresher = known.counts_at is None or (later.counts_at is not None and later.counts_at >= known.counts_at)
     wanted |= {field: getattr(later, field) for field in _COUNTS if fresher or getattr(known, field) is None}
     if fresher and later.counts_at and any(getattr(later, field) is not None for field in _COUNTS):
@@ -55,4 +71,4 @@ def changes_from(known: Draft, later: Draft) -> dict[str, Any]:
         wanted |= {"text": later.text, "tokens": later.tokens, "language": later.language}
     if later.dated and not known.dated:
         wanted |= {"created_at": later.created_at, "dated": True}
-    return {field: value for field, value in wanted.items() if value not in (None, "", getattr(known, field))}
+    return structs.replace(known, **{field: value for field, value in wanted.items() if value not in _UNKNOWN})

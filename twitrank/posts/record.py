@@ -1,15 +1,15 @@
 """What every file format and platform yields. An empty string or None means unknown, never zero."""
 
 import hashlib
-import re
 import string
 from datetime import datetime
 
 from msgspec import Struct
 
+from twitrank.text.unicode import clean_text
+
 PLATFORMS = {"x": "X", "bluesky": "Bluesky", "mastodon": "Mastodon", "weibo": "Weibo"}
 
-_UNSTORABLE = re.compile("[\x00\ud800-\udfff]")
 _BASE62 = string.digits + string.ascii_lowercase + string.ascii_uppercase
 
 
@@ -64,11 +64,6 @@ class Deletion(Struct, gc=False):
 
 
 Record = PostRecord | AccountRecord | Deletion
-
-
-def clean_text(text: str) -> str:
-    """Drop NULs and halves of emoji, which no database or UTF-8 page can hold."""
-    return text if text.isprintable() else _UNSTORABLE.sub("", text)
 
 
 def content_id(record: PostRecord) -> str:

@@ -10,6 +10,3 @@ posts_changing = Signal()
 # Sent inside the transaction, with `keys`, just before posts lose their text or are removed for good.
 # Receivers drop whatever they derived from that text.
 posts_erased = Signal()
-
-# Sent with `keys` before posts are removed by undo or expiry. Each receiver returns those that must stay.
-posts_in_use = Signal()

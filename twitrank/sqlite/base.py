@@ -16,6 +16,10 @@ _GAP_SECONDS = 0.0015
 class DatabaseWrapper(base.DatabaseWrapper):
     _committed_at = 0.0
 
+    def init_connection_state(self) -> None:
+        super().init_connection_state()
+        self.connection.execute("PRAGMA secure_delete = ON")  # so that a deleted post's words stay in no free page
+
     def _start_transaction_under_autocommit(self) -> None:
         if (gap := self._committed_at + _GAP_SECONDS - time.perf_counter()) > 0:
             time.sleep(gap)

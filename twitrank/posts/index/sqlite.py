@@ -1,16 +1,17 @@
 """FTS5 walks a token's posts from the newest down and stops at the limit, so common words cost no more."""
 
 import re
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from functools import lru_cache
 
-from django.db import connection
+from django.db import connection, transaction
 
 from twitrank.posts.index.match import FACET, Entry, Match
 from twitrank.sql import select
 from twitrank.text.tokens import UNSPACED
 
 _BIGRAM_START = re.compile(f"[{UNSPACED}](?=[^ ])")
+_PAGES_A_STEP = 100
 
 
 @lru_cache(64)
@@ -43,6 +44,18 @@ class SqliteIndex:
 
     def clear(self) -> None:
         connection.cursor().execute("INSERT INTO posts_search(posts_search) VALUES ('delete-all')")
+
+    def merge_steps(self) -> Iterator[None]:
+        """Removing an entry only adds a mark. Its tokens go when all segments are merged, here a short write a step."""
+        pages = -_PAGES_A_STEP  # a negative number starts a merge of all, and a positive one carries it on
+        while True:
+            with transaction.atomic(), connection.cursor() as cursor:
+                before = connection.connection.total_changes
+                cursor.execute("INSERT INTO posts_search(posts_search, rank) VALUES ('merge', %s)", [pages])
+                if connection.connection.total_changes - before < 2:  # FTS5's sign that it had nothing to do
+                    return
+            pages = _PAGES_A_STEP
+            yield
 
     def _write(self, sql: str, documents: Iterable[tuple[int, str]]) -> None:
         # FTS5 writes a new segment each time that a key is lower than the one before.

@@ -3,7 +3,7 @@ from typing import Any
 from django.core.management.base import CommandParser
 
 from twitrank import commands
-from twitrank.posts.expiry import expire
+from twitrank.posts.expiry import expire, preview_expiry
 
 
 class Command(commands.Command):
@@ -11,6 +11,11 @@ class Command(commands.Command):
 
     def add_arguments(self, parser: CommandParser) -> None:
         parser.add_argument("--days", type=int, required=True, help="Remove posts written more than so many days ago.")
+        parser.add_argument("--dry-run", action="store_true", help="Only count them.")
 
-    def handle(self, *args: Any, days: int, **options: Any) -> None:
-        self.stdout.write(expire(self.progress, days))
+    def handle(self, *args: Any, days: int, dry_run: bool, **options: Any) -> None:
+        if dry_run:
+            self.stdout.write(preview_expiry(days))
+        else:
+            self.progress.log(preview_expiry(days))
+            self.stdout.write(expire(self.progress, days))

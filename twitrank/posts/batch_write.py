@@ -1,0 +1,148 @@
+"""One batch of records: prepared when it is made, and written in one transaction."""
+
+from collections.abc import Collection, Sequence
+from dataclasses import dataclass, field
+from typing import Any
+
+from django.utils import timezone
+from msgspec import structs
+
+from twitrank.errors import UserError
+from twitrank.posts import index
+from twitrank.posts.accounts import BatchAuthors
+from twitrank.posts.authors import Author
+from twitrank.posts.bulk import copy_rows, time_adapter
+from twitrank.posts.drafts import FIELDS, Draft, insert_post_versions, read_posts
+from twitrank.posts.erasure import BLANK, erase_deleted_among, follow_deletions
+from twitrank.posts.keys import SERIAL_MASK, key_at
+from twitrank.posts.merging import clashes, conflicts, merged
+from twitrank.posts.models import Batch, Import, Post, PostVersion, Tally
+from twitrank.posts.record import AccountRecord, Deletion, PostRecord, Record
+from twitrank.posts.replay import replay_accounts, replay_posts
+from twitrank.posts.updates import update_posts
+
+Identity = tuple[str, str]
+
+
+@dataclass
+class Stored:
+    keys: list[int] = field(default_factory=list)  # one for each PostRecord, in order
+    added_keys: list[int] = field(default_factory=list)
+    updated: int = 0
+    clashes: int = 0  # records whose id belongs to a post with another text
+    conflicts: int = 0  # records that give a known post another author, time or link
+    conflicts_with: set[int] = field(default_factory=set)  # the imports that brought those posts, in either case
+    erased: int = 0
+    accounts: int = 0
+
+    @property
+    def added(self) -> int:
+        return len(self.added_keys)
+
+
+class BatchWrite:
+    def __init__(self, records: Sequence[Record], source: Import | None) -> None:
+        now, self._adapt, self._index = timezone.now(), time_adapter(), index.backend()
+        self._origin = source.pk if source else None
+        self._batch_authors = BatchAuthors(self._origin)
+        posts = [record for record in records if type(record) is PostRecord]
+        self._drafts = [Draft.of_record(record, now, self._origin) for record in posts]
+        self._rows = [self._prepare(draft) for draft in self._drafts]
+        self._authors = [self._batch_authors.of_post(record) for record in posts]
+        self._deletions = [record for record in records if type(record) is Deletion]
+        self._undone: Collection[int] = ()
+        self.stored = Stored()
+        for record in records:
+            if type(record) is AccountRecord:
+                self._batch_authors.of_account(record, now)
+                self.stored.accounts += 1
+
+    def _prepare(self, post: Draft) -> tuple[tuple[Any, ...], str]:
+        return post.row_after_keys(self._adapt), self._index.document(post.tokens, post.platform, post.language)
+
+    def run(self) -> Batch | None:
+        """In a transaction. Returns the batch of the posts that were added, for the caller to announce."""
+        tally, self._undone = Tally.lock(), Import.undone_ids()
+        if self._origin in self._undone:
+            raise UserError("This import is being undone.")
+        self._batch_authors.write(tally)
+        posts = self._write_posts(tally)
+        tally.save()
+        self._take_over_leftovers(posts)
+        for draft in self._drafts:
+            draft.id = posts[draft.identity].id
+        self.stored.keys = [draft.id for draft in self._drafts]
+        self.stored.erased = erase_deleted_among(self._drafts)
+        if self._deletions:
+            self.stored.erased += follow_deletions(self._deletions)
+        if added := self.stored.added_keys:
+            return Batch.objects.create(source_id=self._origin, newest_key=max(added), added=Batch.pack(added))
+        return None
+
+    def _write_posts(self, tally: Tally) -> dict[Identity, Draft]:
+        """Returns the posts as they are afterwards."""
+        known = {post.identity: post for post in read_posts("source_id", {draft.source_id for draft in self._drafts})}
+        posts: dict[Identity, Draft] = {}
+        new_rows, seen_again = {}, []
+        for draft, author, row in zip(self._drafts, self._authors, self._rows, strict=True):
+            if author:
+                draft.account, draft.account_version = author.account, author.version
+            identity = draft.identity
+            if earlier := posts.get(identity) or known.get(identity):
+                self._count_disagreement(earlier, draft, author)
+                posts[identity] = merged(earlier, draft)
+                if identity in known:
+                    seen_again.append((known[identity], draft))
+                else:
+                    new_rows[identity] = self._prepare(posts[identity])
+            else:
+                posts[identity], new_rows[identity] = draft, row
+        self._insert([(posts[identity], *row) for identity, row in new_rows.items()], tally)
+        if seen_again:
+            self._add_versions(seen_again)
+            self.stored.updated = update_posts((known[each], post) for each, post in posts.items() if each in known)
+        return posts
+
+    def _insert(self, new: Sequence[tuple[Draft, tuple[Any, ...], str]], tally: Tally) -> None:
+        for post, _, _ in new:
+            tally.serial += 1
+            post.id = key_at(post.created_at) | tally.serial & SERIAL_MASK
+        tally.posts += len(new)
+        copy_rows(Post, FIELDS, [post.keys() + row for post, row, _ in new])
+        self._index.add_documents([(post.id, document) for post, _, document in new])
+        self.stored.added_keys = [post.id for post, _, _ in new]
+
+    def _add_versions(self, seen_again: Sequence[tuple[Draft, Draft]]) -> None:
+        keys = {post.id for post, _ in seen_again}
+        versioned = set(PostVersion.objects.filter(post__in=keys).values_list("post", flat=True))
+        versions = []
+        for post, later in seen_again:
+            if post.id not in versioned and post.origin != later.origin:
+                versioned.add(post.id)
+                versions.append(post)
+            if post.id in versioned:
+                versions.append(structs.replace(later, id=post.id, **BLANK | {"deleted": True} if post.deleted else {}))
+        insert_post_versions(versions)
+
+    def _count_disagreement(self, post: Draft, later: Draft, author: Author | None) -> None:
+        clash = clashes(post, later)
+        if post.deleted or (post.origin in self._undone and not clash):
+            return
+        other_handle = author and author.handle_key not in ("", self._batch_authors.accounts[author.account].handle_key)
+        if clash or other_handle or conflicts(post, later):
+            self.stored.clashes += clash
+            self.stored.conflicts += not clash
+            if post.origin and post.origin != self._origin and post.origin not in self._undone:
+                self.stored.conflicts_with.add(post.origin)
+
+    def _take_over_leftovers(self, posts: dict[Identity, Draft]) -> None:
+        """What an undo had to leave, for the sake of a grade, takes the values of the next record that brings it."""
+        if not self._undone:
+            return
+        accounts = {key for key, account in self._batch_authors.accounts.items() if account.origin in self._undone}
+        if keys := [post.id for post in posts.values() if post.origin in self._undone]:
+            for old, new in replay_posts(keys, self._undone).rebuilt:
+                posts[new.identity] = new
+                accounts |= {old.account} if old.account else set()
+        if accounts:
+            replay_accounts(accounts, self._undone)

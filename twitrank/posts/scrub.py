@@ -1,0 +1,61 @@
+"""Takes erased words out of SQLite's files. Freed pages are zeroed at once, but the index and the log keep copies."""
+
+import time
+from datetime import timedelta
+
+from django.db import connection
+from django.utils import timezone
+
+from twitrank import sql
+from twitrank.jobs.queue import RunAgain, enqueue
+from twitrank.posts import tasks
+from twitrank.posts.index.sqlite import SqliteIndex
+from twitrank.posts.models import Tally
+from twitrank.progress import Progress
+
+# All of the index is written again, so on a large site many deletions share a run.
+_POSTS_A_SECOND_OF_DELAY = 1000
+_RETRY_AFTER = timedelta(minutes=1)
+_CHECKPOINT_TRIES, _CHECKPOINT_PAUSE_SECONDS = 20, 0.05
+
+
+def schedule_scrub() -> None:
+    if connection.vendor == "sqlite":
+        at = timezone.now() + timedelta(seconds=Tally.current().posts // _POSTS_A_SECOND_OF_DELAY)
+        enqueue(tasks.scrub, title="Clear away deleted posts' words", key="scrub", at=at)
+
+
+def scrub_until_done(progress: Progress) -> None:
+    if not scrub(progress):
+        raise RunAgain(timezone.now() + _RETRY_AFTER, "A long read still needs the database's log.")
+
+
+def scrub(progress: Progress) -> bool:
+    """False if a reader kept the log from being emptied."""
+    if connection.vendor != "sqlite" or connection.in_atomic_block:
+        return True
+    for _ in SqliteIndex().merge_steps():
+        progress.report(0, None, "Clearing away deleted posts' words")
+    return _empty_log()
+
+
+def scrub_free_pages() -> None:
+    """For a file whose pages were freed without being zeroed."""
+    if connection.vendor == "sqlite" and not connection.in_atomic_block:
+        sql.execute("VACUUM")
+    schedule_scrub()
+
+
+def _empty_log() -> bool:
+    """A checkpoint that waits for readers holds every writer up, so this one only asks again."""
+    [(patience,)] = sql.select("PRAGMA busy_timeout")
+    sql.execute("PRAGMA busy_timeout = 0")
+    try:
+        for _ in range(_CHECKPOINT_TRIES):
+            [(busy, _, _)] = sql.select("PRAGMA wal_checkpoint(TRUNCATE)")
+            if not busy:
+                return True
+            time.sleep(_CHECKPOINT_PAUSE_SECONDS)
+        return False
+    finally:
+        sql.execute(f"PRAGMA busy_timeout = {patience}")

@@ -1,0 +1,58 @@
+"""Changing stored posts, with their keys, the index and whatever follows them. All of it under `Tally.lock()`."""
+
+from collections.abc import Collection, Iterable, Mapping
+from functools import partial
+
+from django.db import transaction
+from msgspec import structs
+
+from twitrank import sql
+from twitrank.posts import index
+from twitrank.posts.bulk import apply_changes, differences, references_to
+from twitrank.posts.drafts import FIELDS, Draft
+from twitrank.posts.keys import SERIAL_MASK, key_at
+from twitrank.posts.models import Batch, Post
+from twitrank.posts.signals import posts_changing, posts_stored
+
+# Stories, vectors and groups of copies are worked out from these.
+_FOLLOWED = {"id", "text", "language", "link", "repost_of", "account"}
+_BOOKKEEPING = {"origin", "account_version"}
+
+
+def update_posts(changes: Iterable[tuple[Draft, Draft]]) -> int:
+    """Takes each post as it is stored and as it should be, which gets its key. Returns how many changed."""
+    updates, moves, reindexed = {}, {}, []
+    for old, new in changes:
+        new.id = key_at(new.created_at) | old.id & SERIAL_MASK
+        if new == old:
+            continue
+        updates[new.id] = differences(FIELDS, structs.astuple(old), structs.astuple(new))
+        if new.id != old.id:
+            moves[old.id] = new.id
+        if new.entry() != old.entry():
+            reindexed.append((old.entry(), new.entry()))
+    if moves:
+        _move(moves)
+    apply_changes(Post, updates)
+    if reindexed:
+        index.backend().remove([old for old, _ in reindexed])
+        index.backend().add([new for _, new in reindexed])
+    note_rewritten([key for key, fields in updates.items() if fields.keys() & _FOLLOWED])
+    return sum(bool(fields.keys() - _BOOKKEEPING) for fields in updates.values())
+
+
+def note_rewritten(keys: Collection[int]) -> None:
+    for some in sql.chunks(keys, 500):
+        announce(Batch.objects.create(newest_key=max(some), rewritten=Batch.pack(some)))
+
+
+def announce(batch: Batch) -> None:
+    transaction.on_commit(partial(posts_stored.send, Post, batch=batch))
+
+
+def _move(new_keys: Mapping[int, int]) -> None:
+    """A key holds its post's time, so a post that gets another time moves, with all that points to it."""
+    posts_changing.send(Post, keys=list(new_keys))
+    for rows, name in [*references_to(Post), (Post.objects.all(), "id")]:
+        present = set(rows.filter(**{f"{name}__in": new_keys}).values_list(name, flat=True))
+        sql.update_rows(rows.model, (name,), [(new_keys[key], key) for key in present], by=name)
