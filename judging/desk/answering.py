@@ -1,13 +1,14 @@
-"""Saving what an editor said. An answer is saved once however often it is sent, and is never turned away as late."""
+"""Saving what an editor said. An answer is saved once however often it is sent, or refused with its cause."""
 
 import secrets
-from datetime import timedelta
-from typing import Annotated, Literal
+from datetime import UTC, datetime, timedelta
+from typing import Annotated, Literal, NamedTuple
 
 from django.db import transaction
 from django.utils import timezone
 from msgspec import Meta, Struct
 
+from judging.desk.history import overtakes
 from judging.desk.models import Answer, Editor
 from judging.desk.scale import GRADES
 from judging.desk.settling import announce_grades, settle
@@ -18,21 +19,23 @@ from twitrank.text.unicode import clean_text
 
 LONGEST_NOTE = 2000
 ANSWER_COLUMNS = ("candidate", "editor", "kind", "grade", "note", "decides", "stands", "at", "seconds", "token")
+POST_IS_GONE = "The post has been removed since it was shown, or a backup without it has been restored."
+QUERY_IS_GONE = "The query has been purged, or a backup without it has been restored."
+_MOST_SECONDS = 10**9
 
 Key = Annotated[int, Meta(ge=0, le=2**63 - 1)]
 Token = Annotated[str, Meta(pattern=r"^[\w.:-]{1,64}\Z")]
-Seconds = Annotated[float, Meta(ge=0, le=10**9)]
+Seconds = Annotated[float, Meta(ge=0, le=_MOST_SECONDS)]
+Time = Annotated[datetime, Meta(tz=True)]
 
-# Requests are delayed by different amounts, so only a clearly older answer counts as overtaken.
-_CLOCK_SLACK = timedelta(minutes=1)
-
-_CANDIDATE = """
-    SELECT copy_key, EXISTS (SELECT 1 FROM desk_answer WHERE token = %s)
-    FROM queries_candidate WHERE id = %s AND query_id = %s
+_TARGET = """
+    SELECT c.copy_key, c.added_at, q.closed_at, q.deleted_at, q.purging,
+        (SELECT stands FROM desk_answer WHERE token = %s)
+    FROM queries_candidate c JOIN queries_query q ON q.id = c.query_id WHERE c.id = %s AND q.id = %s
 """
 # An editor has one answer that stands, and review has one decision, whichever admin made it.
 _STANDING = """
-    SELECT id, at > %s, kind, grade, note FROM desk_answer
+    SELECT id, at, token, kind, grade, note FROM desk_answer
     WHERE candidate_id = %s AND stands AND decides = %s AND (decides OR editor_id = %s)
 """
 
@@ -41,49 +44,104 @@ class Given(Struct, kw_only=True):
     """An answer as a page sends it."""
 
     candidate: Key
+    # After a restore the key may be another candidate's. With the time that it was added, it names one alone.
+    added_at: Time | None = None
     kind: Literal["grade", "cant_tell", "skip", "clear"] = "grade"
     grade: int | None = None
     note: str = ""
     token: Token | None = None
+    undoes: Token | None = None
     seconds: Seconds | None = None  # how long the post was on screen
-    age: Seconds = 0  # how long ago the key was pressed: a browser's own clock may be wrong
+    # When the key was pressed: by the server's clock, or as so many seconds ago. A plain form knows neither.
+    at: Time | None = None
+    age: Seconds | None = None
+
+    def time(self) -> datetime:
+        now = timezone.now()
+        age = (now - self.at).total_seconds() if self.at else self.age or 0
+        return now - timedelta(seconds=min(max(age, 0), _MOST_SECONDS))
+
+
+class _Target(NamedTuple):
+    """The candidate that an answer names, and its query, as they are under the query's lock."""
+
+    copy_key: int
+    added_at: datetime
+    closed_at: datetime | None
+    deleted_at: datetime | None
+    purging: bool
+    saved_copy_stands: bool | None  # None unless this answer was saved before
 
 
 def save_answer(editor: Editor, query: Query, given: Given, *, decides: bool = False) -> bool:
-    """Save an answer to one of the query's candidates. False means that it had been saved before."""
+    """Save an answer to one of the query's candidates. False means that an answer given later stands in its place."""
     if given.kind == "grade" and given.grade not in GRADES:
         raise UserError(f"A grade is 0, 1, 2 or 3, not {given.grade}.")
     if len(given.note) > LONGEST_NOTE:
         raise UserError(f"A note can have {LONGEST_NOTE:,} characters at most.")
     with transaction.atomic(savepoint=False):
         query.lock()
-        found = select(_CANDIDATE, [given.token, given.candidate, query.pk])
-        if found:
-            copy_key, sent_before = found[0]
-            if sent_before or not _append(editor, given, decides):
-                return False
+        target = _find_target(query, given)
+        if target and target.saved_copy_stands is not None:
+            return bool(target.saved_copy_stands)
+        refusal = _refusal(editor, given, target, decides) if target else POST_IS_GONE
+        if target and not refusal:
+            stands = _append(editor, given, decides)
             if given.kind != "clear" and not decides:
                 execute(
                     "DELETE FROM desk_claim WHERE candidate_id = %s AND editor_id = %s", [given.candidate, editor.pk]
                 )
-            settle(query, [copy_key])
+            settle(query, [target.copy_key])
             announce_grades(query.pk)
-            return True
-    raise UserError("The post has been removed since it was shown.")
+            return stands
+    # Outside the block, so that the caller's transaction keeps its other answers.
+    raise UserError(refusal)
+
+
+def _find_target(query: Query, given: Given) -> _Target | None:
+    for row in select(_TARGET, [given.token, given.candidate, query.pk]):
+        target = _Target._make(_aware(value) if isinstance(value, datetime) else value for value in row)
+        if given.added_at:
+            return target if target.added_at == given.added_at else None
+        # Nobody can have answered a candidate before it was there.
+        return target if given.time() >= target.added_at else None
+    return None
+
+
+def _refusal(editor: Editor, given: Given, target: _Target, decides: bool) -> str:
+    if target.purging:
+        return QUERY_IS_GONE
+    if target.deleted_at and not _given_before(target.deleted_at, editor, given):
+        return "The query had been deleted."
+    if target.closed_at and not decides and not _given_before(target.closed_at, editor, given):
+        return "The query had been closed."
+    return ""
+
+
+def _given_before(end: datetime, editor: Editor, given: Given) -> bool:
+    if given.at or given.age is not None:
+        return given.time() <= end
+    # A form is filled in at some time before it is sent, so it counts if the editor held its post at the end.
+    return editor.claims.filter(candidate=given.candidate, expires_at__gt=end).exists()
 
 
 def _append(editor: Editor, given: Given, decides: bool) -> bool:
-    at = timezone.now().replace(microsecond=0) - timedelta(seconds=int(given.age))
-    said = (given.kind, given.grade if given.kind == "grade" else None, clean_text(given.note).strip())
+    at = given.time()
+    content = (given.kind, given.grade if given.kind == "grade" else None, clean_text(given.note).strip())
     stands = True
-    for pk, later, *said_before in select(_STANDING, [stamp(at + _CLOCK_SLACK), given.candidate, decides, editor.pk]):
-        if given.token is None and tuple(said_before) == said:
-            return False  # a form that was sent twice
-        if later and given.age > _CLOCK_SLACK.total_seconds():
-            stands = False  # it waited on a sleeping laptop, and goes into the history behind what was said since
-        else:
+    for pk, standing_at, standing_token, *standing_content in select(_STANDING, [given.candidate, decides, editor.pk]):
+        # An imported answer has no token. One that agrees with it is still saved, to outlast the import's undo.
+        if given.token is None and standing_token and tuple(standing_content) == content:
+            return True  # a form that was sent twice
+        stands = not overtakes(standing_at and _aware(standing_at), at)
+        if stands:
             update_rows(Answer, ("stands",), [(False, pk)])
     token = given.token or secrets.token_hex(16)
-    row = (given.candidate, editor.pk, *said, decides, stands, stamp(at), given.seconds, token)
-    insert_rows(Answer, ANSWER_COLUMNS, [row])
-    return True
+    row = (given.candidate, editor.pk, *content, decides, stands, stamp(at), given.seconds, token, given.undoes or "")
+    insert_rows(Answer, (*ANSWER_COLUMNS, "undoes"), [row])
+    return stands
+
+
+def _aware(time: datetime) -> datetime:
+    """Plain SQL on SQLite gives times without their zone."""
+    return time.replace(tzinfo=time.tzinfo or UTC)

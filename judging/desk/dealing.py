@@ -8,9 +8,10 @@ from collections.abc import Collection
 from datetime import timedelta
 
 from django.db import transaction
-from django.db.models import Exists, OuterRef, Q, QuerySet
+from django.db.models import Exists, OuterRef, Q
 from django.utils import timezone
 
+from judging.desk.assignments import queries_for
 from judging.desk.models import Answer, Claim, Editor
 from judging.queries.models import Candidate, Query
 from twitrank.people.models import User
@@ -36,18 +37,6 @@ _CLAIM = """
 """
 
 
-def queries_for(user: User) -> QuerySet[Query]:
-    """The queries that this person may grade: their own, and those assigned to nobody. Admins may grade any."""
-    if user.is_admin:
-        return Query.objects.all()
-    return Query.objects.filter(Q(assigned=user) | Q(assigned=None))
-
-
-def may_grade(user: User, query: Query) -> bool:
-    assigned = select("SELECT user_id FROM queries_query_assigned WHERE query_id = %s", [query.pk])
-    return user.is_admin or not assigned or (user.pk,) in assigned
-
-
 def was_dealt(editor: Editor, candidate: int) -> bool:
     """An editor who is taken off a query may still hand in what they were given."""
     return any(model.objects.filter(editor=editor, candidate=candidate).exists() for model in (Claim, Answer))
@@ -56,11 +45,9 @@ def was_dealt(editor: Editor, candidate: int) -> bool:
 def next_query(user: User, editor: Editor) -> Query | None:
     """Where this editor should work: where they left off, then on their own queries, then where most is to be found."""
     last = editor.answers.filter(decides=False).order_by("-pk").values_list("candidate__query", flat=True).first()
-    assignments = Query.assigned.through.objects.filter(query=OuterRef("pk"))
     unfinished = (
         queries_for(user)
         .filter(Exists(Candidate.objects.filter(query=OuterRef("pk"), needed__gt=0)), closed_at=None)
-        .annotate(own=Exists(assignments.filter(user=user)), taken=Exists(assignments))
         .order_by("-own", "taken", "probably_exhausted", "pk")
     )
     ordered = sorted(unfinished, key=lambda query: query.pk != last)

@@ -30,8 +30,7 @@ def change_rules(queries: Sequence[Query], assigned: Iterable[User] | None = Non
             query.lock()
             if any(rules.get(name, getattr(query, name)) != getattr(query, name) for name in ("order", "seed")):
                 reordered.append(query.pk)
-            vars(query).update(rules)
-            query.save(update_fields=list(rules))
+            _update(query, **rules)
             if assigned is not None:
                 query.assigned.set(assigned)
     arguments = {"query_ids": [query.pk for query in queries], "reordered": reordered}
@@ -51,22 +50,20 @@ def apply_rules(progress: Progress, query_ids: list[int], reordered: list[int]) 
 
 
 def set_closed(query: Query, closed: bool) -> None:
-    """A closed query keeps its grades, and gives editors no more posts."""
-    query.closed_at = timezone.now() if closed else None
-    query.save(update_fields=["closed_at"])
+    """A closed query keeps its grades, and takes none that is given later. Closing it again keeps the first time."""
+    _update(query, closed_at=(query.closed_at or timezone.now()) if closed else None)
 
 
 def delete_query(query: Query) -> None:
     """Hide the query with its candidates and grades, from editors, training and exports. `restore_query` undoes it."""
-    query.deleted_at = timezone.now()
-    query.save(update_fields=["deleted_at"])
+    _update(query, deleted_at=query.deleted_at or timezone.now())
 
 
 def restore_query(query: Query) -> None:
-    if Job.objects.active().filter(key=_purge_key(query)).exists():
+    queued = Job.objects.active().filter(key=_purge_key(query)).exists()
+    if queued or not Query.everything.filter(pk=query.pk, purging=False).update(deleted_at=None):
         raise UserError("This query is being purged, and cannot be restored.")
     query.deleted_at = None
-    query.save(update_fields=["deleted_at"])
 
 
 def start_purge(query: Query, user: User) -> Job:
@@ -77,6 +74,7 @@ def start_purge(query: Query, user: User) -> Job:
 def purge(progress: Progress, query_id: int) -> str:
     """Remove a deleted query for good. Its posts stay."""
     deleted = Query.everything.filter(pk=query_id, deleted_at__isnull=False)
+    deleted.update(purging=True)
     for keys in chunks(list(Candidate.objects.filter(query__in=deleted).values_list("pk", flat=True)), 300):
         Candidate.objects.filter(pk__in=keys).only("pk").delete()
     return (
@@ -92,10 +90,15 @@ def withdraw_queries(query_keys: Iterable[int], progress: Progress) -> int:
             query.lock()
             if Answer.objects.filter(candidate__query=query, token__isnull=False).exists():
                 continue
-            delete_query(query)
+            _update(query, deleted_at=timezone.now(), purging=True)
         purge(progress, query.pk)
         withdrawn += 1
     return withdrawn
+
+
+def _update(query: Query, **fields: Any) -> None:
+    vars(query).update(fields)
+    query.save(update_fields=list(fields))
 
 
 def _purge_key(query: Query) -> str:

@@ -42,13 +42,14 @@ class Answer(models.Model):
     kind = models.CharField(max_length=10, choices=Kind, default=Kind.GRADE)
     grade = models.PositiveSmallIntegerField(null=True, blank=True)
     note = models.TextField(blank=True)
-    # An admin's decision in review, which is final. It stands beside that admin's own grade as an editor.
+    # An admin's decision in review, which a "clear" withdraws. It stands beside that admin's own grade as an editor.
     decides = models.BooleanField(default=False)
     stands = models.BooleanField(default=True)
     at = models.DateTimeField(null=True, blank=True)  # unknown in many imported files
     seconds = models.FloatField(null=True, blank=True)
     # Chosen by the page, so that an answer sent twice is saved once. Only imported answers have none.
     token = models.CharField(max_length=64, null=True, blank=True)
+    undoes = models.CharField(max_length=64, blank=True, default="", db_default="")  # the undone answer's token
     source = models.ForeignKey("posts.Import", models.PROTECT, null=True, blank=True, related_name="answers")
 
     class Meta:
@@ -67,6 +68,11 @@ class Answer(models.Model):
 
     def __str__(self) -> str:
         return self.get_kind_display() if self.grade is None else str(self.grade)
+
+    @property
+    def choice(self) -> str:
+        """As a drop-down spells it: a grade, "cant_tell", "skip" or nothing."""
+        return {"grade": str(self.grade), "clear": ""}.get(self.kind, self.kind)
 
 
 class Claim(models.Model):

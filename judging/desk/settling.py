@@ -6,7 +6,7 @@ from collections.abc import Collection, Iterable
 from django.db import transaction
 
 from judging.desk.signals import grade_saved
-from judging.desk.verdicts import Said, Standing, standings
+from judging.desk.verdicts import CandidateState, Opinion, candidate_states
 from judging.queries.models import Candidate, Query
 from twitrank.sql import chunks, marks, select, update_rows
 
@@ -14,7 +14,7 @@ GROUPS_A_TRANSACTION = 400
 
 # Plain SQL, because this runs for every key that an editor presses and the ORM takes longer than the database.
 _GROUPS = """
-    SELECT c.copy_key, c.id, c.leads, c.copies, c.needed, c.grade, c.review, c.erased,
+    SELECT c.copy_key, c.id, c.erased, c.leads, c.copies, c.needed, c.grade, c.review,
         a.editor_id, a.kind, a.grade, a.decides
     FROM queries_candidate c LEFT JOIN desk_answer a ON a.candidate_id = c.id AND a.stands
     WHERE c.query_id = %s AND c.copy_key IN ({})
@@ -23,23 +23,23 @@ _GROUPS = """
 
 def settle(query: Query, copy_keys: Collection[int]) -> None:
     """Bring these groups of copies up to date. The caller's transaction holds the query's lock."""
-    groups: defaultdict[int, dict[int, list[Said]]] = defaultdict(dict)
+    groups: defaultdict[int, dict[int, list[Opinion]]] = defaultdict(dict)
     before, erased = {}, set()
     for row in select(_GROUPS.format(marks(copy_keys)), [query.pk, *copy_keys]):
-        before[row[1]] = row[2:7]
-        answers = groups[row[0]].setdefault(row[1], [])
-        if row[7]:
-            erased.add(row[1])
-        if row[8] is not None:
-            answers.append(Said._make(row[8:]))
+        copy_key, candidate, is_erased, *state, editor, kind, grade, decides = row
+        before[candidate] = CandidateState._make(state)
+        opinions = groups[copy_key].setdefault(candidate, [])
+        if is_erased:
+            erased.add(candidate)
+        if editor is not None:
+            opinions.append(Opinion(editor, kind, grade, decides))
     changes = []
     for copy_key, group in groups.items():
-        if len(group) > 1:
-            group = dict(sorted(group.items(), key=lambda member: (not before[member[0]][0], member[0])))
-        for candidate, standing in standings(group, query.opinions_wanted(copy_key), erased).items():
-            if standing != before[candidate]:
-                changes.append((*standing, candidate))
-    update_rows(Candidate, Standing._fields, changes)
+        leader_first = {key: group[key] for key in sorted(group, key=lambda key: (not before[key].leads, key))}
+        for candidate, state in candidate_states(leader_first, query.opinions_wanted(copy_key), erased).items():
+            if state != before[candidate]:
+                changes.append((*state, candidate))
+    update_rows(Candidate, CandidateState._fields, changes)
 
 
 def settle_in_steps(query: Query, copy_keys: Iterable[int] | None = None) -> None:

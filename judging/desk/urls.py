@@ -1,6 +1,6 @@
 from django.urls import path
 
-from judging.desk.views import exchange, grading, rules, sync, team
+from judging.desk.views import exchange, grading, review, rules, sync, team
 
 app_name = "desk"
 urlpatterns = [
@@ -10,7 +10,7 @@ urlpatterns = [
     path("judge/<int:pk>/list/", grading.as_list, name="list"),
     path("judge/<int:pk>/sync/", sync.sync, name="sync"),
     path("team/", team.agreement, name="agreement"),
-    path("team/review/", team.review, name="review"),
+    path("team/review/", review.review, name="review"),
     path("team/queries/", rules.assignments, name="assignments"),
     path("team/queries/<int:pk>/", rules.rules, name="rules"),
     path("team/queries/<int:pk>/close/", rules.close, name="close"),

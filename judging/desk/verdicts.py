@@ -8,10 +8,11 @@ from judging.desk.models import Answer
 from judging.queries.models import Candidate
 
 _CANT_TELL = Answer.Kind.CANT_TELL.value
+_WITHDRAWN = Answer.Kind.CLEAR.value
 _NO_REVIEW, _DISAGREEMENT, _NOBODY_COULD_TELL = Candidate.Review.values
 
 
-class Said(NamedTuple):
+class Opinion(NamedTuple):
     """An answer that stands."""
 
     editor: int
@@ -26,7 +27,7 @@ class Verdict(NamedTuple):
     decided: bool
 
 
-class Standing(NamedTuple):
+class CandidateState(NamedTuple):
     """The columns of a candidate that follow from the answers."""
 
     leads: bool
@@ -36,10 +37,10 @@ class Standing(NamedTuple):
     review: int
 
 
-def verdict(answers: Sequence[Said]) -> Verdict:
-    """An admin's decision is final. Otherwise the lower median stands, and "can't tell" is no grade."""
+def verdict(answers: Sequence[Opinion]) -> Verdict:
+    """An admin's decision stands until it is withdrawn. Otherwise the lower median does: "can't tell" is no grade."""
     for answer in answers:
-        if answer.decides:
+        if answer.decides and answer.kind != _WITHDRAWN:
             return Verdict(answer.grade, _NO_REVIEW, True)
     grades = [answer.grade for answer in answers if answer.grade is not None]
     if grades:
@@ -48,7 +49,9 @@ def verdict(answers: Sequence[Said]) -> Verdict:
     return Verdict(None, _NOBODY_COULD_TELL if unsure else _NO_REVIEW, False)
 
 
-def standings(group: Mapping[int, Sequence[Said]], wanted: int, erased: Collection[int] = ()) -> dict[int, Standing]:
+def candidate_states(
+    group: Mapping[int, Sequence[Opinion]], wanted: int, erased: Collection[int] = ()
+) -> dict[int, CandidateState]:
     """Where each of a group of copies stands, given its own answers. The first of them has led so far.
 
     The copy with the most grades leads, so that further opinions gather in one place. Its grade covers the copies
@@ -68,9 +71,9 @@ def standings(group: Mapping[int, Sequence[Said]], wanted: int, erased: Collecti
     for candidate, own in verdicts.items():
         review = _NO_REVIEW if candidate in erased else own.review
         if candidate == leader:
-            found[candidate] = Standing(True, copies, needed, own.grade, review)
+            found[candidate] = CandidateState(True, copies, needed, own.grade, review)
         elif own.decided or own.grade is not None:
-            found[candidate] = Standing(False, 0, 0, own.grade, review)
+            found[candidate] = CandidateState(False, 0, 0, own.grade, review)
         else:
-            found[candidate] = Standing(False, 0, 0, verdicts[leader].grade, _NO_REVIEW)
+            found[candidate] = CandidateState(False, 0, 0, verdicts[leader].grade, _NO_REVIEW)
     return found

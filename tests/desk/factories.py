@@ -29,6 +29,23 @@ def answer(name, candidate, said, *, decides=False, model_labelled=False, **deta
     return saved
 
 
+def reuse_keys(query):
+    """As a restore of an older backup and a new query do: give this query's keys to another, with other posts."""
+    query_key, keys = query.pk, [candidate.pk for candidate in candidates(query)]
+    Query.everything.filter(pk=query_key).delete()
+    other = Query.objects.create(pk=query_key, words="forest fire")
+    posts = make_posts(*(f"Forest fire report number {100 + number}" for number in range(len(keys))))
+    for key, post in zip(keys, posts, strict=True):
+        other.candidates.create(pk=key, post=post, copy_key=key)
+    return other
+
+
+def as_sent(candidate, grade, **details):
+    """An answer as a page sends it."""
+    named = {"candidate": candidate.pk, "added_at": candidate.added_at.isoformat()}
+    return {"token": secrets.token_hex(8), "grade": grade, **named, **details}
+
+
 def sync(client, query, *answers, **asked):
     """`answers` are (candidate key, grade) pairs, or whole answers."""
     answers = [

@@ -4,7 +4,7 @@ from hypothesis import HealthCheck, given, settings
 from hypothesis import strategies as st
 
 from judging.desk.grades import final_grades, has_model_labels, open_disagreements
-from judging.desk.models import Answer
+from judging.desk.models import Answer, Editor
 from judging.desk.signals import grade_saved
 from judging.queries.models import Candidate
 from tests.desk.factories import answer, candidates, make_query
@@ -57,10 +57,17 @@ def test_an_answer_sent_again_does_not_overwrite_a_later_one(candidate):
 
 def test_an_answer_that_waited_for_hours_keeps_its_time_and_goes_behind_a_later_one(candidate):
     answer("editor", candidate, 3, token="phone")
-    answer("editor", candidate, 0, token="laptop", age=7200)
+    answer("editor", candidate, 0, token="laptop", age=7200, added_at=candidate.added_at)
     phone, laptop = Answer.objects.order_by("pk")
     assert candidate.grade == 3
     assert (phone.at - laptop.at).total_seconds() == pytest.approx(7200, abs=60)
+
+
+@pytest.mark.parametrize("decides", [False, True])
+def test_an_answer_that_agrees_with_an_imported_one_is_saved_as_the_editors_own(candidate, decides):
+    imported = Answer.objects.create(candidate=candidate, editor=Editor.named("editor"), grade=2, decides=decides)
+    answer("editor", candidate, 2, decides=decides)
+    assert Answer.objects.get(stands=True) != imported
 
 
 @pytest.mark.parametrize("grade", [-1, 4])

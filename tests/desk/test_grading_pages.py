@@ -106,7 +106,7 @@ def test_a_malformed_call_gets_its_cause(as_editor, body):
         lambda query, admin: query.assigned.add(admin),
     ],
 )
-def test_an_answer_to_a_dealt_post_is_kept_whatever_an_admin_has_done_since(as_editor, admin, change):
+def test_an_answer_of_unknown_time_to_a_dealt_post_is_kept_whatever_an_admin_has_done_since(as_editor, admin, change):
     query = make_query(posts=2)
     (key,) = sync(as_editor, query, want=1).json()["next"]
     change(query, admin)

@@ -21,5 +21,5 @@ def query_judging(query: Query) -> dict[str, Any]:
         "by_grade": [(level, load.by_grade[level.grade]) for level in SCALE],
         "disagreements": open_disagreements([query]),
         "model_labelled": has_model_labels([query]),
-        "form": RulesForm.of(query),
+        "form": RulesForm(query),
     }

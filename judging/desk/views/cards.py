@@ -6,7 +6,7 @@ from functools import cached_property
 
 from django.template.loader import render_to_string
 
-from judging.desk.models import Editor
+from judging.desk.models import Answer, Editor
 from judging.queries.models import Candidate, Query
 from twitrank.sql import marks, select
 from twitrank.text.tokens import URL, query_terms
@@ -20,7 +20,7 @@ _OWN_ANSWERS = """
 @dataclass
 class Card:
     candidate: Candidate
-    answer: str = ""  # as a drop-down spells it: a grade, "cant_tell", "skip" or nothing
+    answer: str = ""  # see Answer.choice
     note: str = ""
 
     @cached_property
@@ -54,5 +54,5 @@ def cards_for(editor: Editor, query: Query, keys: Sequence[int]) -> list[Card]:
     }
     for key, kind, grade, note in select(_OWN_ANSWERS.format(marks(keys)), [*keys, editor.pk]):
         if card := found.get(key):
-            card.answer, card.note = {"grade": str(grade), "clear": ""}.get(kind, kind), note
+            card.answer, card.note = Answer(kind=kind, grade=grade).choice, note
     return [found[key] for key in keys if key in found]

@@ -6,17 +6,19 @@ from typing import Any
 
 from django.core.exceptions import PermissionDenied
 from django.core.paginator import Paginator
-from django.db.models import QuerySet
+from django.db.models import F, QuerySet
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
 
 from judging.desk.answering import LONGEST_NOTE
-from judging.desk.dealing import deal, may_grade, next_query, queries_for
+from judging.desk.assignments import may_grade, queries_for
+from judging.desk.dealing import deal, next_query
+from judging.desk.history import undo_steps
 from judging.desk.models import Answer, Editor
 from judging.desk.scale import SCALE
 from judging.desk.views.cards import cards_for
-from judging.desk.views.plain_form import changed_rows, save_form, through_sign_in
-from judging.desk.views.sync import progress_of
+from judging.desk.views.plain_form import carried_cards, save_form, through_sign_in
+from judging.desk.views.sync import progress_of, server_time
 from judging.desk.workload import recent_seconds, workload, workloads
 from judging.queries.models import Query
 from twitrank.people.access import Role, current_user, requires
@@ -43,11 +45,12 @@ def queries(request: HttpRequest) -> HttpResponse:
 
 def _queries_page(request: HttpRequest) -> HttpResponse:
     user, editor = current_user(request), _editor(request)
+    state = _outbox_state(editor)
     loads = workloads(queries_for(user).order_by("-pk"), editor)
     own = set(user.assigned_queries.values_list("pk", flat=True))
     loads.sort(key=lambda load: (not load.left, load.query.pk not in own))
     page = Paginator(loads, 50).get_page(request.GET.get("page"))
-    context = {"page": page, "own": own, "left": sum(load.left for load in loads), "state": {"editor": editor.pk}}
+    context = {"page": page, "own": own, "left": sum(load.left for load in loads), "state": state}
     return render(request, "desk/queries.html", context)
 
 
@@ -57,13 +60,20 @@ def one_at_a_time(request: HttpRequest, pk: int) -> HttpResponse:
     if request.method == "POST":
         return save_form(request, pk)
     editor, query = _editor(request), _query(request, pk)
+    context, steps = _context(editor, query), undo_steps(editor, query, _TRAIL)
     # The script deals itself a whole hand, under the name of its own page.
     hand = deal(editor, query, "form", 1)
-    trail = list(_own_answers(editor, query).values_list("candidate", flat=True)[:_TRAIL])[::-1]
-    cards = cards_for(editor, query, [*trail, *hand])
-    context = _context(editor, query)
-    context["state"] |= {"hand": hand, "trail": trail, "cards": {card.candidate.pk: card.html for card in cards}}
-    return render(request, "desk/one.html", context | {"card": cards[-1] if hand and cards else None})
+    latest = _own_answers(editor, query).values_list("candidate", flat=True)[:_TRAIL]
+    trail = list(latest)[::-1] if query.is_open else []
+    keys = list({*hand, *trail, *(step.candidate for step in steps)})
+    cards = {card.candidate.pk: card for card in cards_for(editor, query, keys)}
+    context["state"] |= {
+        "hand": hand,
+        "trail": trail,
+        "undoable": [step._asdict() for step in steps],
+        "cards": {key: card.html for key, card in cards.items()},
+    }
+    return render(request, "desk/one.html", context | {"card": cards.get(hand[0]) if hand else None})
 
 
 @through_sign_in
@@ -73,16 +83,14 @@ def as_list(request: HttpRequest, pk: int) -> HttpResponse:
         return save_form(request, pk)
     editor, query, shown = _editor(request), _query(request, pk), request.GET.get("show", "")
     context = _context(editor, query)
-    if unsaved := changed_rows(request.GET):
-        cards = cards_for(editor, query, list(unsaved))
-        for card in cards:
-            card.answer, card.note = unsaved[card.candidate.pk]
+    context["state"]["undoable"] = [step._asdict() for step in undo_steps(editor, query, _LIST_ROWS)]
+    if cards := carried_cards(request, editor, query):
         return render(request, "desk/list.html", context | {"cards": cards, "listing": True, "unsaved": True})
     if shown in ("graded", "passed"):
         answers = _own_answers(editor, query).filter(grade__isnull=shown == "passed")
         page = Paginator(answers.values_list("candidate", flat=True), _LIST_ROWS).get_page(request.GET.get("page"))
         keys = list(page)
-        context |= {"page": page, "shown": shown}
+        context |= {"page": page, "shown": shown, "read_only": not query.is_open}
     else:
         keys = deal(editor, query, "form", _LIST_ROWS)
     return render(request, "desk/list.html", context | {"cards": cards_for(editor, query, keys), "listing": True})
@@ -101,13 +109,19 @@ def _query(request: HttpRequest, pk: int) -> Query:
 
 def _own_answers(editor: Editor, query: Query) -> QuerySet[Answer]:
     standing = editor.answers.filter(candidate__query=query, stands=True, decides=False)
-    return standing.exclude(kind=Answer.Kind.CLEAR).order_by("-pk")
+    return standing.exclude(kind=Answer.Kind.CLEAR).order_by(F("at").desc(nulls_last=True), "-pk")
+
+
+def _outbox_state(editor: Editor) -> dict[str, Any]:
+    """Call it before reading any answer: the page takes those saved before `now` to be in it."""
+    return {"editor": editor.name, "editorId": editor.pk, "now": server_time()}
 
 
 def _context(editor: Editor, query: Query) -> dict[str, Any]:
+    state = _outbox_state(editor)
     load = workload(query, editor)
-    state = {
-        "editor": editor.pk,
+    state |= {
+        "queryCreatedAt": query.created_at.isoformat(),
         "page": secrets.token_hex(8),
         "progress": progress_of(load),
         "seconds": recent_seconds(editor),

@@ -1,24 +1,34 @@
 """Answers that come as a plain form, from a browser without scripts."""
 
 import time
+from collections import Counter
 from functools import wraps
+from typing import NamedTuple
 from urllib.parse import quote
 
 import msgspec
 from django.contrib import messages
 from django.contrib.auth.views import redirect_to_login
 from django.http import HttpRequest, HttpResponse, HttpResponseBase, QueryDict
-from django.shortcuts import get_object_or_404, redirect
+from django.shortcuts import redirect
 from django.urls import reverse
 
-from judging.desk.answering import Given
+from judging.desk.answering import POST_IS_GONE, Given
+from judging.desk.assignments import may_grade
 from judging.desk.models import Editor
+from judging.desk.views.cards import Card, cards_for
 from judging.desk.views.sync import MOST_AT_ONCE, take_answers
 from judging.queries.models import Query
 from twitrank.errors import UserError
 from twitrank.people.access import View, current_user
 
 _LONGEST_CARRIED = 4000  # characters of an address, which proxies limit
+
+
+class Row(NamedTuple):
+    answer: str
+    note: str
+    added_at: str  # see Given.added_at
 
 
 def through_sign_in(view: View) -> View:
@@ -29,39 +39,56 @@ def through_sign_in(view: View) -> View:
         if request.user.is_authenticated or not (rows := changed_rows(request.POST)):
             return view(request, pk)
         carried = QueryDict(mutable=True)
-        for key, (answer, _) in rows.items():
-            carried.update({"candidate": str(key), f"answer-{key}": answer})
-        for key, (_, note) in rows.items():
-            if note and len(carried.urlencode()) + len(quote(note)) < _LONGEST_CARRIED:
-                carried[f"note-{key}"] = note
+        for key, row in rows.items():
+            carried.update({"candidate": str(key), f"answer-{key}": row.answer, f"added-{key}": row.added_at})
+        for key, row in rows.items():
+            if row.note and len(carried.urlencode()) + len(quote(row.note)) < _LONGEST_CARRIED:
+                carried[f"note-{key}"] = row.note
+            elif row.note:
+                messages.error(request, f"Not saved: a note was too long to keep through the sign-in. {row.note[:200]}")
         return redirect_to_login(f"{reverse('desk:list', args=[pk])}?{carried.urlencode()}")
 
     return carrying
 
 
-def changed_rows(form: QueryDict) -> dict[int, tuple[str, str]]:
-    """Answer and note by candidate. Rows that were left alone are left out, so an old page undoes nothing newer."""
-    changed = {}
-    for key in form.getlist("candidate")[:MOST_AT_ONCE]:
+def changed_rows(form: QueryDict) -> dict[int, Row]:
+    """The rows by candidate. Those that were left alone are left out, so an old page undoes nothing newer."""
+    keys, changed = form.getlist("candidate"), {}
+    if len(keys) > MOST_AT_ONCE:
+        raise UserError(f"Nothing was saved, since a form can have {MOST_AT_ONCE} answers at most.")
+    for key in keys:
         if not (key.isdecimal() and len(key) < 19):
             raise UserError("Nothing was saved, since the form names no candidate.")
         # A button that was pressed comes before the drop-down.
         answer = next(filter(None, form.getlist(f"answer-{key}")), "")
         note, note_before = (form.get(f"{name}-{key}", "").replace("\r\n", "\n") for name in ("note", "note-was"))
         if (answer, note) != (form.get(f"was-{key}", ""), note_before):
-            changed[int(key)] = answer, note
+            changed[int(key)] = Row(answer, note, form.get(f"added-{key}", ""))
     return changed
 
 
+def carried_cards(request: HttpRequest, editor: Editor, query: Query) -> list[Card]:
+    """The posts that `through_sign_in` carried in the address, each with its unsaved answer."""
+    rows, cards = changed_rows(request.GET), []
+    for card in cards_for(editor, query, list(rows)):
+        row = rows[card.candidate.pk]
+        if row.added_at in ("", card.candidate.added_at.isoformat()):
+            cards.append(Card(card.candidate, row.answer, row.note))
+    if len(cards) < len(rows):
+        messages.error(request, f"Not saved: {POST_IS_GONE}")
+    return cards
+
+
 def save_form(request: HttpRequest, pk: int) -> HttpResponse:
-    user, query = current_user(request), get_object_or_404(Query.everything, pk=pk)
-    causes = take_answers(user, Editor.named(user.username), query, _answers(request.POST))
-    for cause in dict.fromkeys(filter(None, causes)):
-        messages.error(request, f"Not saved: {cause}")
-    if saved := causes.count(None):
+    user, query = current_user(request), Query.everything.filter(pk=pk).first()
+    allowed = bool(query and may_grade(user, query))
+    receipt = take_answers(Editor.named(user.username), query, _answers(request.POST), allowed)
+    for cause, count in Counter(refusal["cause"] for refusal in receipt.refused).items():
+        messages.error(request, f"Not saved: {cause}" if count == 1 else f"{count} answers were not saved: {cause}")
+    if saved := len(receipt.saved):
         messages.success(request, "Saved." if saved == 1 else f"Saved {saved} answers.")
-    if query.deleted_at:
-        return redirect("desk:start")
+    if query is None or query.deleted_at or not allowed:
+        return redirect("desk:queries")
     return redirect(request.path if "candidate" in request.GET else request.get_full_path())
 
 
@@ -75,9 +102,9 @@ def _answers(form: QueryDict) -> list[Given]:
             else None
         )
         answers = [
-            {"candidate": key, "note": note, "seconds": seconds}
-            | ({"grade": answer} if answer.isdigit() else {"kind": answer or "clear"})
-            for key, (answer, note) in rows.items()
+            {"candidate": key, "added_at": row.added_at or None, "note": row.note, "seconds": seconds}
+            | ({"grade": row.answer} if row.answer.isdigit() else {"kind": row.answer or "clear"})
+            for key, row in rows.items()
         ]
         return msgspec.convert(answers, list[Given], strict=False)
     except (ValueError, msgspec.ValidationError) as error:

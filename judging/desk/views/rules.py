@@ -2,12 +2,13 @@
 
 from django.contrib import messages
 from django.core.paginator import Paginator
-from django.db.models import Count
+from django.db.models import Count, Prefetch
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
 from django.views.decorators.http import require_POST
 
 from judging.desk import managing
+from judging.desk.assignments import assignable_users
 from judging.desk.forms import ManyQueriesForm, RulesForm
 from judging.desk.models import Editor
 from judging.desk.workload import workloads
@@ -20,10 +21,10 @@ from twitrank.people.access import Role, current_user, requires
 def assignments(request: HttpRequest) -> HttpResponse:
     form = ManyQueriesForm(request.POST if request.method == "POST" else None)
     if form.is_valid():
-        rules = dict(form.cleaned_data)
-        _say_saved(request, managing.change_rules(list(rules.pop("queries")), **rules))
+        _say_saved(request, managing.change_rules(list(form.cleaned_data["queries"]), **form.changed_rules()))
         return redirect(request.get_full_path())
-    page = Paginator(Query.objects.order_by("-pk").prefetch_related("assigned"), 100).get_page(request.GET.get("page"))
+    queries = Query.objects.order_by("-pk").prefetch_related(Prefetch("assigned", assignable_users()))
+    page = Paginator(queries, 100).get_page(request.GET.get("page"))
     deleted = Query.everything.exclude(deleted_at=None).order_by("-deleted_at")
     return render(
         request,
@@ -35,9 +36,9 @@ def assignments(request: HttpRequest) -> HttpResponse:
 @requires(Role.ADMIN)
 def rules(request: HttpRequest, pk: int) -> HttpResponse:
     query = get_object_or_404(Query, pk=pk)
-    form = RulesForm.of(query, request.POST if request.method == "POST" else None)
+    form = RulesForm(query, request.POST if request.method == "POST" else None)
     if form.is_valid():
-        _say_saved(request, managing.change_rules([query], **form.cleaned_data))
+        _say_saved(request, managing.change_rules([query], **form.changed_rules()))
         return redirect(query)
     return render(request, "desk/rules.html", {"query": query, "form": form})
 

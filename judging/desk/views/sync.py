@@ -6,29 +6,39 @@ from typing import Annotated, Any
 import msgspec
 from django.db import transaction
 from django.http import HttpRequest, HttpResponse, JsonResponse
+from django.utils import timezone
 from django.views.decorators.http import require_POST
 
-from judging.desk.answering import Given, Key, Token, save_answer
-from judging.desk.dealing import deal, give_back, may_grade, was_dealt
+from judging.desk.answering import QUERY_IS_GONE, Given, Key, Time, Token, save_answer
+from judging.desk.assignments import may_grade
+from judging.desk.dealing import deal, give_back, was_dealt
 from judging.desk.models import Editor
 from judging.desk.views.cards import cards_for
 from judging.desk.workload import Workload, workload
 from judging.queries.models import Query
 from twitrank.errors import UserError
 from twitrank.people.access import Role, current_user, requires
-from twitrank.people.models import User
 
 MOST_AT_ONCE = 50
 
 
 class Sync(msgspec.Struct, kw_only=True):
     page: Token
-    editor: int | None = None  # whose answers these are, in case somebody else has signed in since
+    editor: str | int | None = None  # the name or key of the answers' editor, in case somebody else has signed in since
+    query_created_at: Time | None = None  # after a restore, the key in the address may be another query's
     answers: Annotated[list[Given], msgspec.Meta(max_length=MOST_AT_ONCE)] = []
     want: Annotated[int, msgspec.Meta(ge=0, le=MOST_AT_ONCE)] = 0
     holding: Annotated[list[Key], msgspec.Meta(max_length=MOST_AT_ONCE)] = []
     progress: bool = False
     leaving: bool = False
+
+
+class Receipt(msgspec.Struct):
+    """What became of some answers."""
+
+    saved: list[str | None] = []  # their tokens
+    refused: list[dict[str, str | None]] = []  # the token and the cause of each
+    overtaken: bool = False  # whether a saved one lies behind an answer that was given later
 
 
 @requires(Role.EDITOR)
@@ -40,42 +50,50 @@ def sync(request: HttpRequest, pk: int) -> HttpResponse:
         raise UserError(f"Nothing was saved, since the request is malformed: {error}.") from None
     user = current_user(request)
     editor, query = Editor.named(user.username), Query.everything.filter(pk=pk).first()
-    if asked.editor not in (None, editor.pk):
+    if asked.editor not in (None, editor.name, editor.pk):
         return JsonResponse({"error": "Somebody else is signed in."}, status=409)
-    if query is None:
-        return JsonResponse(
-            _receipt(asked.answers, ["The query has been purged."] * len(asked.answers)) | {"next": [], "cards": {}}
-        )
+    if query is None or asked.query_created_at not in (None, query.created_at):
+        # Each answer names its own candidate, so those that were given on this query's own pages are still saved.
+        return _reply(take_answers(editor, query, asked.answers, bool(query and may_grade(user, query))), gone=True)
 
     allowed = may_grade(user, query)
     with transaction.atomic():
-        causes = take_answers(user, editor, query, asked.answers, allowed)
+        receipt = take_answers(editor, query, asked.answers, allowed)
         if asked.leaving:
             give_back(editor, asked.page, keeping=asked.holding)
         dealing = allowed and not asked.leaving and (asked.want or asked.holding)
         hand = deal(editor, query, asked.page, asked.want, asked.holding) if dealing else []
+    if query.deleted_at or not allowed:
+        return _reply(receipt, gone=True)
     cards = cards_for(editor, query, [key for key in hand if key not in asked.holding])
-    reply = _receipt(asked.answers, causes) | {"next": hand, "cards": {card.candidate.pk: card.html for card in cards}}
-    if allowed and (asked.progress or (asked.want and not hand)):
-        reply["progress"] = progress_of(workload(query, editor))
-    return JsonResponse(reply, json_dumps_params={"ensure_ascii": False})
+    counting = asked.progress or (asked.want and not hand)
+    return _reply(
+        receipt,
+        next=hand,
+        cards={card.candidate.pk: card.html for card in cards},
+        progress=progress_of(workload(query, editor)) if counting else None,
+    )
 
 
-def take_answers(
-    user: User, editor: Editor, query: Query, answers: Sequence[Given], allowed: bool | None = None
-) -> list[str | None]:
-    """Save the answers in order. For each, None if it is safe, or else why it was refused."""
-    allowed = may_grade(user, query) if allowed is None else allowed
-    causes: list[str | None] = []
+def take_answers(editor: Editor, query: Query | None, answers: Sequence[Given], allowed: bool) -> Receipt:
+    """Save the answers in order. `allowed` is whether the editor may grade this query."""
+    receipt = Receipt()
     for given in answers:
         try:
+            if query is None:
+                raise UserError(QUERY_IS_GONE)
             if not (allowed or was_dealt(editor, given.candidate)):
                 raise UserError("This query is assigned to other editors.")
-            save_answer(editor, query, given)
-            causes.append(None)
+            receipt.overtaken |= not save_answer(editor, query, given)
+            receipt.saved.append(given.token)
         except UserError as error:
-            causes.append(str(error))
-    return causes
+            receipt.refused.append({"token": given.token, "cause": str(error)})
+    return receipt
+
+
+def server_time() -> float:
+    """In milliseconds. Pages time their answers by it, since a browser's own clock may be wrong."""
+    return timezone.now().timestamp() * 1000
 
 
 def progress_of(load: Workload) -> dict[str, Any]:
@@ -85,9 +103,7 @@ def progress_of(load: Workload) -> dict[str, Any]:
     }
 
 
-def _receipt(answers: Sequence[Given], causes: Sequence[str | None]) -> dict[str, Any]:
-    outcomes = list(zip(answers, causes, strict=True))
-    return {
-        "saved": [given.token for given, cause in outcomes if cause is None],
-        "refused": [{"token": given.token, "cause": cause} for given, cause in outcomes if cause],
-    }
+def _reply(receipt: Receipt, **rest: Any) -> JsonResponse:
+    """`gone` tells the page that its query is no longer there for this editor."""
+    reply = msgspec.structs.asdict(receipt) | {"next": [], "cards": {}, "gone": False, "now": server_time()} | rest
+    return JsonResponse(reply, json_dumps_params={"ensure_ascii": False})

@@ -49,7 +49,7 @@ class Query(models.Model):
         default=1, validators=[MinValueValidator(1), MaxValueValidator(MOST_OPINIONS)]
     )
     second_opinion_percent = models.PositiveSmallIntegerField(default=0, validators=[MaxValueValidator(100)])
-    # With nobody assigned, a query is open to every editor.
+    # With no present editor assigned, a query is open to every editor.
     assigned = models.ManyToManyField(settings.AUTH_USER_MODEL, blank=True, related_name="assigned_queries")
     order = models.CharField(max_length=10, choices=Order, default=Order.SMART)
     seed = models.PositiveIntegerField(default=1)
@@ -59,6 +59,8 @@ class Query(models.Model):
     created_by = models.ForeignKey(settings.AUTH_USER_MODEL, models.SET_NULL, null=True, blank=True, related_name="+")
     closed_at = models.DateTimeField(null=True, blank=True)
     deleted_at = models.DateTimeField(null=True, blank=True)
+    # It is being removed for good, so it can neither take a late answer nor be restored.
+    purging = models.BooleanField(default=False)
 
     objects: ClassVar[UndeletedQueries] = UndeletedQueries()
     everything: ClassVar[models.Manager["Query"]] = models.Manager()

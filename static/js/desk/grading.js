@@ -1,11 +1,13 @@
 // What the two views of a query share: progress, the time left, notes, and keeping the editor's claims alive.
 
-import { state } from "./outbox.js";
+import { state } from "./state.js";
 
 const RECOUNT_AFTER = 15_000;
 const IDLE_AFTER = 5 * 60_000;
+const EXCERPT = 60;
 
 export const form = document.getElementById("desk");
+export const urls = { url: form.dataset.sync, goneUrl: form.dataset.gone };
 
 export class Meter {
   progress = state.progress;
@@ -55,7 +57,16 @@ export function secondsSince(time) {
   return Math.round((performance.now() - time) / 100) / 10;
 }
 
+// What an answer keeps of its post: enough for the server to know it again, and for the editor if it is refused.
+export function postOf(candidate, card) {
+  const letters = [...card.querySelector(".text").textContent];
+  const excerpt = letters.slice(0, EXCERPT).join("") + (letters.length > EXCERPT ? "…" : "");
+  return { candidate, addedAt: card.dataset.addedAt, excerpt };
+}
+
 export function takeOver(outbox, saveNote) {
+  // The server made this page without the answers that were waiting, so it takes no more until it has been loaded again.
+  form.inert = outbox.loadedOutdated;
   for (const element of document.querySelectorAll("[data-with-script], [data-without-script]")) {
     element.hidden = element.hasAttribute("data-without-script");
   }

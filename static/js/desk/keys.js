@@ -6,13 +6,12 @@ export const ANSWER_KEYS = { 0: "0", 1: "1", 2: "2", 3: "3", c: "cant_tell", s: 
 export function onKeys(actions) {
   document.addEventListener("keydown", (event) => {
     if (event.ctrlKey || event.metaKey || event.altKey || event.isComposing) return;
-    if (event.target.closest("textarea, input") || document.querySelector("dialog[open]")) return;
-    // An arrow on a closed drop-down would choose the next grade, and so save it.
+    if (event.target.closest("textarea, input, option") || document.querySelector("dialog[open], [inert]")) return;
     if (event.target.matches("select") && /^Arrow(Up|Down)$/.test(event.key) && event.target.showPicker) {
       event.preventDefault();
       return event.target.showPicker();
     }
-    // By place as well as by sign, for keyboards whose digits need Shift and for Chinese input methods.
+    // By position as well as by sign, for keyboards whose digits need Shift and for Chinese input methods.
     const digit = event.shiftKey ? null : event.code.match(/^Digit([0-3])$/)?.[1];
     const action = actions[digit ?? event.key.toLowerCase()];
     if (!action) return;
@@ -20,6 +19,20 @@ export function onKeys(actions) {
     // A key that is held down must not grade posts unseen.
     if (!event.repeat) action();
   });
+}
+
+// Calls `chosen(select)` for a choice from a drop-down's open list. Browsers also change a closed drop-down on the
+// wheel, on a letter and on many keys, each browser on others. Any such change goes to `slipped(select)`, to be put back.
+export function onChoice(form, chosen, slipped) {
+  let slipping = false;
+  for (const kind of ["keydown", "keypress", "keyup", "wheel"]) {
+    const watch = ({ target, key }) => {
+      slipping = target.matches("select") && key !== "Enter" && kind !== "keyup";
+      if (slipping) setTimeout(() => (slipping = false));
+    };
+    form.addEventListener(kind, watch, { passive: true });
+  }
+  form.addEventListener("change", ({ target }) => target.matches("select") && (slipping ? slipped : chosen)(target));
 }
 
 export function answerKeys(answer) {

@@ -1,51 +1,53 @@
 // The list: each drop-down is saved as it changes.
 
-import { Meter, form, linkOf, openNote, secondsSince, takeOver } from "./grading.js";
-import { answerKeys, onKeys } from "./keys.js";
+import { Meter, form, linkOf, openNote, postOf, secondsSince, takeOver, urls } from "./grading.js";
+import { answerKeys, onChoice, onKeys } from "./keys.js";
 import { Outbox } from "./outbox.js";
 
 const rows = [...form.querySelectorAll("[data-candidate]")];
 const more = document.getElementById("more");
 const keyOf = (row) => Number(row.dataset.candidate);
-const undoable = [];
 let marked = rows[0];
 let lookedAt = performance.now();
-let leaving = false;
 
 const meter = new Meter();
 const outbox = new Outbox({
-  url: form.dataset.sync,
-  ask: () => ({ holding: rows.filter((row) => !row.dataset.answer && !row.hidden).map(keyOf), progress: meter.stale }),
+  ...urls,
+  ask: () => ({
+    holding: rows.filter((row) => !row.dataset.answer && !row.hidden).map(keyOf),
+    progress: meter.stale || outbox.outdated,
+  }),
   hear(reply, asked) {
     meter.recount(reply.progress, outbox.waiting);
     // While this page lay idle, other editors may have taken some of its posts.
     const lost = (row) => asked.holding.includes(keyOf(row)) && !reply.next.includes(keyOf(row));
     for (const row of more ? rows : []) row.hidden ||= lost(row) && !row.dataset.answer && !row.dataset.touched;
     if (marked?.hidden) step(1);
-    if (leaving && !outbox.waiting.length) {
-      scrollTo(0, 0);
-      location.reload();
-    }
   },
 });
 
-function fill(row, answer, note) {
+function record(row, answer, note, details) {
+  const field = row.querySelector("textarea");
+  const before = { answer: row.dataset.answer, note: field.defaultValue };
+  meter.note(before.answer, answer, details?.seconds);
   row.dataset.answer = row.querySelector("select").value = answer;
   row.dataset.touched = true;
-  row.querySelector("textarea").value = row.querySelector("textarea").defaultValue = note;
-}
-
-function record(row, answer, seconds = null) {
-  const note = row.querySelector("textarea").value.trim();
-  meter.note(row.dataset.answer, answer, seconds);
-  fill(row, answer, note);
-  outbox.add(keyOf(row), answer, note, seconds);
+  field.value = field.defaultValue = note;
+  outbox.add(postOf(keyOf(row), row.querySelector(".candidate")), { answer, note, before, ...details });
 }
 
 function give(row, answer) {
-  undoable.push([row, row.dataset.answer]);
-  record(row, answer, secondsSince(lookedAt));
+  record(row, answer, row.querySelector("textarea").value.trim(), { seconds: secondsSince(lookedAt) });
   lookedAt = performance.now();
+}
+
+// Only what is on the page can be undone.
+function undo() {
+  const row = rows.find((other) => keyOf(other) === outbox.undoable.at(-1)?.candidate);
+  if (!row) return;
+  const { token, answer, note } = outbox.undoable.pop();
+  record(row, answer, note, { undoes: token });
+  row.querySelector("select").focus();
 }
 
 function mark(row) {
@@ -66,35 +68,31 @@ function step(by) {
 
 onKeys({
   ...answerKeys((answer) => {
-    if (!marked) return;
+    if (!marked?.querySelector("select:enabled")) return;
     give(marked, answer);
     step(1);
   }),
   j: () => step(1),
   k: () => step(-1),
-  u() {
-    if (!undoable.length) return;
-    const [row, answer] = undoable.pop();
-    record(row, answer);
-    row.querySelector("select").focus();
-  },
+  u: undo,
   n: () => marked && openNote(marked),
   o: () => marked && linkOf(marked)?.click(),
 });
-form.addEventListener("change", ({ target }) => target.matches("select") && give(target.closest("li"), target.value));
+onChoice(
+  form,
+  (select) => give(select.closest("li"), select.value),
+  (select) => (select.value = select.closest("li").dataset.answer),
+);
 form.addEventListener("focusin", ({ target }) => target.closest("[data-candidate]") && mark(target.closest("li")));
 more?.addEventListener("click", () => {
-  leaving = true;
+  scrollTo(0, 0);
+  outbox.outdated = true;
   outbox.sync();
 });
 
-for (const { candidate, answer, note } of outbox.waiting) {
-  const row = rows.find((other) => keyOf(other) === candidate);
-  if (row) fill(row, answer, note);
-}
 mark(marked);
 meter.show();
 takeOver(outbox, (field) => {
   const row = field.closest("li");
-  if (field.value.trim() !== field.defaultValue) record(row, row.dataset.answer);
+  if (field.value.trim() !== field.defaultValue) record(row, row.dataset.answer, field.value.trim());
 });

@@ -1,8 +1,9 @@
 // One post at a time. The page holds the next few posts, so a key shows the next one without waiting for the server.
 
-import { Meter, form, linkOf, openNote, secondsSince, takeOver } from "./grading.js";
-import { answerKeys, onKeys } from "./keys.js";
-import { Outbox, state } from "./outbox.js";
+import { Meter, form, linkOf, openNote, postOf, secondsSince, takeOver, urls } from "./grading.js";
+import { answerKeys, onChoice, onKeys } from "./keys.js";
+import { Outbox } from "./outbox.js";
+import { state } from "./state.js";
 
 const HAND = 8;
 // The smart order is rewritten by a job that a grade wakes, so it pays to ask again a moment later.
@@ -17,15 +18,14 @@ const noteField = form.querySelector("textarea");
 const cards = new Map(); // by candidate: its element, and this editor's answer and note
 let hand = state.hand; // not answered yet, in order
 const trail = state.trail; // answered, oldest first
-let place = trail.length; // on the trail, or just past its end for the first of the hand
-const undoable = trail.map((key) => ({ key, answer: "" }));
+let position = trail.length; // on the trail, or just past its end for the first of the hand
 let dealtAll = !hand.length;
 let shown, shownAt, reorder;
 
 const meter = new Meter();
 const outbox = new Outbox({
-  url: form.dataset.sync,
-  ask: () => ({ want: HAND, holding: hand, progress: meter.stale }),
+  ...urls,
+  ask: () => ({ want: HAND, holding: hand, progress: meter.stale || outbox.outdated }),
   hear(reply, asked) {
     learn(reply.cards);
     const unsent = new Map(outbox.waiting.map((item) => [item.candidate, item.answer]));
@@ -43,9 +43,10 @@ const outbox = new Outbox({
 
 function learn(htmlByKey) {
   for (const [key, html] of Object.entries(htmlByKey)) {
-    if (cards.has(Number(key))) continue;
     const template = Object.assign(document.createElement("template"), { innerHTML: html });
     const element = template.content.firstElementChild;
+    // After a restore, a key that this page knows may have passed to another post.
+    if (cards.get(Number(key))?.element.dataset.addedAt === element.dataset.addedAt) continue;
     cards.set(Number(key), { element, answer: element.dataset.answer, note: element.dataset.note });
   }
 }
@@ -55,11 +56,11 @@ function forgetAnswer(key) {
   const at = trail.indexOf(key);
   if (at < 0) return;
   trail.splice(at, 1);
-  if (at < place) place--;
+  if (at < position) position--;
 }
 
 function current() {
-  return trail[place] ?? hand[0];
+  return trail[position] ?? hand[0];
 }
 
 function show() {
@@ -85,7 +86,7 @@ function show() {
     reason.hidden = reason.dataset.ending !== meter.progress.ending;
   }
   if (justEnded) document.getElementById("onward").focus();
-  const possible = { undo: undoable.length, back: place, forward: place < trail.length, open: card && linkOf(stage) };
+  const possible = { undo: outbox.undoable.length, back: position, forward: position < trail.length, open: card && linkOf(stage) };
   for (const [name, can] of Object.entries(possible)) form.querySelector(`[data-do=${name}]`).disabled = !can;
 }
 
@@ -103,22 +104,20 @@ function nameOf(answer) {
   return [...select.options].find((option) => option.value === answer).text;
 }
 
-function record(key, answer, seconds = null) {
+function record(key, answer, note, details) {
   const card = cards.get(key);
-  meter.note(card.answer, answer, seconds);
-  card.answer = answer;
-  outbox.add(key, answer, card.note, seconds);
+  const before = { answer: card.answer, note: card.note };
+  meter.note(before.answer, answer, details?.seconds);
+  Object.assign(card, { answer, note });
+  outbox.add(postOf(key, card.element), { answer, note, before, ...details });
 }
 
 function give(answer) {
   const key = current();
   if (key === undefined || !answer) return show();
-  const card = cards.get(key);
-  card.note = noteField.value.trim();
-  undoable.push({ key, answer: card.answer });
-  record(key, answer, secondsSince(shownAt));
-  if (place === trail.length) trail.push(hand.shift());
-  place++;
+  record(key, answer, noteField.value.trim(), { seconds: secondsSince(shownAt) });
+  if (position === trail.length) trail.push(hand.shift());
+  position++;
   dealtAll = false;
   tell(`You answered ${nameOf(answer)}`, key);
   show();
@@ -127,32 +126,34 @@ function give(answer) {
 }
 
 function undo() {
-  if (!undoable.length) return;
-  const { key, answer } = undoable.pop();
-  if (!trail.includes(key)) return undo();
-  record(key, answer);
+  if (!outbox.undoable.length) return;
+  const { token, candidate: key, answer, note } = outbox.undoable.pop();
+  record(key, answer, note, { undoes: token });
+  hand = hand.filter((held) => held !== key);
   if (answer) {
-    place = trail.indexOf(key);
+    if (!trail.includes(key)) trail.push(key);
+    position = trail.indexOf(key);
   } else {
     forgetAnswer(key);
     hand.unshift(key);
-    place = trail.length;
+    position = trail.length;
   }
+  shown = undefined; // so that its note is shown anew
   tell("Undone", key);
   show();
 }
 
 function move(step) {
-  place = Math.max(0, Math.min(trail.length, place + step));
-  last.textContent = place < trail.length ? `You answered ${nameOf(cards.get(current()).answer)}. Answer again to change it.` : "";
+  position = Math.max(0, Math.min(trail.length, position + step));
+  last.textContent = position < trail.length ? `You answered ${nameOf(cards.get(current()).answer)}. Answer again to change it.` : "";
   show();
 }
 
 function saveNote() {
   const card = cards.get(shown);
   if (!card || card.note === noteField.value.trim()) return;
-  card.note = noteField.value.trim();
-  record(shown, card.answer);
+  record(shown, card.answer, noteField.value.trim());
+  show();
 }
 
 const actions = {
@@ -175,7 +176,7 @@ onKeys({
   "?": actions.help,
   h: actions.help,
 });
-select.addEventListener("change", () => give(select.value));
+onChoice(form, () => give(select.value), show);
 form.addEventListener("click", (event) => {
   const button = event.target.closest("button");
   if (!button) return;
@@ -186,15 +187,6 @@ form.addEventListener("click", (event) => {
 });
 
 learn(state.cards);
-// After a reload, the server may have dealt a post again whose answer it has not had yet.
-for (const { candidate: key, answer, note } of outbox.waiting.filter((item) => cards.has(item.candidate))) {
-  forgetAnswer(key);
-  hand = hand.filter((held) => held !== key);
-  Object.assign(cards.get(key), { answer, note });
-  if (answer) undoable.push({ key, answer: "" });
-  (answer ? trail : hand).push(key);
-}
-place = trail.length;
 meter.show();
 show();
 takeOver(outbox, saveNote);

@@ -1,0 +1,19 @@
+"""An admin's decision on a post in review. It replaces only the decision that the admin saw."""
+
+from django.db import transaction
+
+from judging.desk.answering import Given, save_answer
+from judging.desk.models import Answer, Editor
+from judging.queries.models import Query
+from twitrank.errors import UserError
+
+
+@transaction.atomic
+def decide(admin: Editor, query: Query, given: Given, replaces: int | None) -> None:
+    """`replaces` is the key of the decision on the admin's page. An answer of the kind "clear" withdraws it."""
+    query.lock()
+    standing = Answer.objects.filter(candidate=given.candidate, decides=True, stands=True).first()
+    if standing and standing.pk != replaces and (standing.kind, standing.grade) != (given.kind, given.grade):
+        change = "withdrawn the decision" if standing.kind == Answer.Kind.CLEAR else f"decided “{standing}”"
+        raise UserError(f"{standing.editor} has {change} since your page was loaded.")
+    save_answer(admin, query, given, decides=True)

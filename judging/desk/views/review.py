@@ -1,0 +1,75 @@
+"""The admin's review of the posts on which editors differ, or which nobody could tell."""
+
+from typing import Any
+
+from django.contrib import messages
+from django.core.paginator import Paginator
+from django.db.models import Prefetch, QuerySet
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import get_object_or_404, redirect, render
+
+from judging.desk.answering import POST_IS_GONE, Given
+from judging.desk.decisions import decide
+from judging.desk.forms import DecisionForm
+from judging.desk.grades import candidates_of
+from judging.desk.models import Answer, Editor
+from judging.desk.scale import SCALE
+from judging.desk.views.cards import Card
+from judging.queries.models import Candidate, Query
+from twitrank.errors import UserError
+from twitrank.people.access import Role, current_user, requires
+
+
+@requires(Role.ADMIN)
+def review(request: HttpRequest) -> HttpResponse:
+    if request.method == "POST":
+        _decide(request)
+        return redirect(request.get_full_path())
+    shown, wanted = request.GET.get("show", ""), request.GET.get("query", "")
+    query = get_object_or_404(Query, pk=wanted) if wanted.isdecimal() and len(wanted) < 19 else None
+    candidates = candidates_of([query] if query else None)
+    keys: QuerySet[Any, int]
+    if shown == "decided":
+        keys = (
+            Answer.objects.filter(decides=True, stands=True, candidate__in=candidates)
+            .exclude(kind=Answer.Kind.CLEAR)
+            .order_by("-pk")
+            .values_list("candidate", flat=True)
+        )
+    else:
+        why = Candidate.Review.NOBODY_COULD_TELL if shown == "unsure" else Candidate.Review.DISAGREEMENT
+        keys = candidates.filter(review__gt=0, review=why).order_by("query", "pk").values_list("pk", flat=True)
+    page = Paginator(keys, 10).get_page(request.GET.get("page"))
+    answers = Answer.objects.filter(stands=True).select_related("editor").order_by("decides", "pk")
+    found = (
+        Candidate.objects.select_related("query", "post__account")
+        .prefetch_related(Prefetch("answers", answers))
+        .in_bulk(list(page))
+    )
+    cards = [Card(found[key]) for key in page if key in found]
+    return render(
+        request, "desk/review.html", {"page": page, "cards": cards, "shown": shown, "scale": SCALE, "query": query}
+    )
+
+
+def _decide(request: HttpRequest) -> None:
+    form = DecisionForm(request.POST)
+    if not form.is_valid():
+        raise UserError("Choose a grade from 0 to 3, or “can’t tell”.")
+    given = form.decision()
+    candidate = candidates_of().select_related("query", "post").filter(pk=given.candidate).first()
+    try:
+        if candidate is None:
+            raise UserError(POST_IS_GONE)
+        decide(Editor.named(current_user(request).username), candidate.query, given, form.cleaned_data["replaces"])
+    except UserError as error:
+        messages.error(request, f"Not saved: {error}")
+    else:
+        messages.success(request, f"“{str(candidate.post)[:50]}…” {_outcome(given)}")
+
+
+def _outcome(given: Given) -> str:
+    if given.kind == "clear":
+        return "has no decision now, so the editors’ grades stand."
+    decision = "set aside without a grade" if given.grade is None else f"graded {given.grade}"
+    return f"is {decision}. You can change or withdraw that under Decided."

@@ -1,0 +1,3 @@
+// What the server put into the page for its scripts.
+
+export const state = JSON.parse(document.getElementById("desk-state").textContent);
