@@ -16,7 +16,7 @@ def load(page, address):
 
 
 def shows(page, number):
-    expect(page.locator("#post .text")).to_have_text(f"River flood report number {number}")
+    expect(page.locator("#post .text")).to_have_text(f"River flood report number {number}", timeout=20_000)
 
 
 def press(page, *keys):

@@ -10,7 +10,7 @@ from judging.desk.models import Answer, Claim, Editor
 from tests.browser.desk.steps import SYNC, load, press, saved, shows, sign_in
 from tests.desk.factories import candidates, reuse_keys
 from tests.factories import PASSWORD
-from tests.site import Site
+from tests.site import Site, wait_for
 
 
 def test_grading_goes_on_through_a_lost_connection(page):
@@ -86,12 +86,36 @@ def test_grades_given_while_the_server_is_down_are_saved_when_it_is_back(browser
         assert [line[-1] for line in site.run("export", "qrels").splitlines()] == ["3", "2", "1"]
 
 
+def test_an_answer_held_across_a_restore_is_not_saved_to_the_query_that_takes_its_keys(browser):
+    add_query = "from tests.desk.factories import make_query; make_query(posts=12, words={!r})"
+    with Site() as site, Site() as rebuilt, browser.new_context() as context:
+        site.run("user", "add", "editor", "--role", "editor", input=PASSWORD)
+        site.run("backup", site.folder / "old.zip")
+        site.python(add_query.format("river flood"))
+        site.serve("--processes", 1)
+        page = context.new_page()
+        page.goto(f"{site.url}/judge/")
+        sign_in(page, "editor")
+        expect(page.locator("#saved")).to_have_text("All saved", timeout=20_000)
+        site.stop()
+        press(page, "3")
+        expect(page.locator("#saved")).to_have_text("1 not saved yet")
+        page.close()
+
+        rebuilt.port, rebuilt.url = site.port, site.url
+        rebuilt.run("restore", site.folder / "old.zip")
+        rebuilt.python(add_query.format("forest fire"))
+        rebuilt.serve("--processes", 1)
+        page = context.new_page()
+        page.goto(f"{site.url}/judge/")
+        sign_in(page, "editor")
+        expect(page.locator("#refused")).to_contain_text("Grade 3 for “River flood report number 11”", timeout=20_000)
+        assert rebuilt.run("export", "qrels") == ""
+
+
 def cut_off(page):
     page.route(SYNC, lambda route: route.abort())
-
-
-def second_tab(page, address):
-    return load(page.context.new_page(), address)
+    wait_for(lambda: page.evaluate("fetch('sync/').then(() => false, () => true)"), "the route to take effect", 20)
 
 
 @pytest.fixture
@@ -138,7 +162,7 @@ def test_a_page_that_lacks_waiting_answers_takes_no_key(page):
 
 
 def test_a_second_tab_counts_and_sends_the_answers_of_the_first(page, query):
-    other = second_tab(page, f"/judge/{query.pk}/list/?show=graded")
+    other = load(page.context.new_page(), f"/judge/{query.pk}/list/?show=graded")
     cut_off(other)
     page.context.set_offline(True)
     press(page, "1", "2")
