@@ -9,6 +9,7 @@ from twitrank.text.tokens import URL
 
 UNKNOWN = "und"
 
+_ANY_SCRIPT_BUT_LATIN = re.compile("[\u0370-\u1cff\u2e80-\ud7af\uf900-\ufaff]")
 _KANA = re.compile("[\u3041-\u3096\u30a1-\u30fa]")
 _OTHER_SCRIPT = re.compile("[\u0370-\u1cff\uac00-\ud7af]")
 _LATIN_WORD = re.compile("[A-Za-z]{2,}")
@@ -18,7 +19,7 @@ _DECISIVE_LETTERS = 20  # so many of a language's own letters outweigh any Latin
 # Links, handles, tags and names belong to no language: "Hagupit spares Tacloban" is not in Waray.
 _NO_EVIDENCE = re.compile(rf"{URL.pattern}|[@#]\w+| [A-Z]\w+")
 _LOWER_CASE_WORD = re.compile("[a-z\xdf-\u024f\u1e00-\u1eff]{2,}")
-_LONGEST_SAMPLE = 200
+_LONGEST_SAMPLE = 300
 _FEWEST_WORDS = 5  # fewer can pass for any language
 _LEAST_ODDS = 3  # by which another language must be likelier than the default
 
@@ -33,7 +34,7 @@ def guess_language(text: str, declared: str = "") -> str:
 
 def _by_script(text: str) -> str | None:
     """Surer than a model, which takes short Chinese posts for Japanese or Cantonese."""
-    if text.isascii():
+    if text.isascii() or not _ANY_SCRIPT_BUT_LATIN.search(text):
         return None
     letters, code = max((language.count_letters(text), language.code) for language in all_languages())
     if len(_KANA.findall(text)) > max(letters / 4, 1):
@@ -61,7 +62,7 @@ def _by_latin_words(text: str) -> str:
 
 
 def _by_model(text: str) -> str:
-    words = _LOWER_CASE_WORD.findall(_NO_EVIDENCE.sub(" ", text).lower(), 0, _LONGEST_SAMPLE)
+    words = _LOWER_CASE_WORD.findall(_NO_EVIDENCE.sub(" ", text[:_LONGEST_SAMPLE]).lower())
     if len(words) < _FEWEST_WORDS:
         return DEFAULT
     chances = {guess["lang"]: guess["score"] for guess in _model().detect(" ".join(words), k=10)}
