@@ -7,13 +7,13 @@ Changing a key or what it means takes a new FORMAT, and a migration of `ranking.
 """
 
 import io
+import json
 from collections.abc import Iterator
 from contextlib import contextmanager
 from typing import Any
 from zipfile import BadZipFile
 from zlib import error as DeflateError
 
-import msgspec
 import numpy as np
 
 from twitrank.errors import UserError
@@ -34,7 +34,7 @@ class UnreadableModel(UserError):
 def to_bytes(model: Saved) -> bytes:
     """One .npz file, with the document among its arrays."""
     document, arrays = _split(model)
-    return _zip(arrays | {_DOCUMENT: np.frombuffer(document, np.uint8)})
+    return _zip(arrays | {_DOCUMENT: np.frombuffer(json.dumps(document).encode(), np.uint8)})
 
 
 def from_bytes(content: bytes | memoryview) -> Saved:
@@ -46,7 +46,7 @@ def from_bytes(content: bytes | memoryview) -> Saved:
 def to_files(model: Saved) -> tuple[bytes, bytes]:
     """The document as JSON that people can read, and the arrays as an .npz file."""
     document, arrays = _split(model)
-    return msgspec.json.format(document) + b"\n", _zip(arrays)
+    return f"{json.dumps(document, indent=2)}\n".encode(), _zip(arrays)
 
 
 def from_files(document: bytes, arrays: bytes) -> Saved:
@@ -66,7 +66,7 @@ def reading() -> Iterator[None]:
 
 
 def _checked(document: bytes) -> Saved:
-    model = msgspec.json.decode(document, type=Saved)
+    model = json.loads(document)
     if (number := model.pop("format", _UNNUMBERED)) > FORMAT:
         raise UnreadableModel(
             f"it is in format {number}, and this TwitRank reads up to format {FORMAT}. Upgrade TwitRank to use it"
@@ -74,7 +74,7 @@ def _checked(document: bytes) -> Saved:
     return model
 
 
-def _split(model: Saved) -> tuple[bytes, dict[str, np.ndarray]]:
+def _split(model: Saved) -> tuple[Saved, dict[str, np.ndarray]]:
     arrays = {}
 
     def without_arrays(part: Saved, path: str) -> Saved:
@@ -86,7 +86,7 @@ def _split(model: Saved) -> tuple[bytes, dict[str, np.ndarray]]:
                 rest[key] = without_arrays(value, f"{path}{key}/") if isinstance(value, dict) else value
         return rest
 
-    return msgspec.json.encode({"format": FORMAT} | without_arrays(model, "")), arrays
+    return {"format": FORMAT} | without_arrays(model, ""), arrays
 
 
 def _join(model: Saved, arrays: dict[str, np.ndarray]) -> Saved:

@@ -61,7 +61,7 @@ def meaning_of(words: str, keys: Sequence[int], encoder: str) -> Meaning | None:
     """The query's vector with the stored vectors of these posts, or None where there is nothing to compare."""
     if guess_language(words) != _LANGUAGE:
         return None
-    stored: dict[int, bytes] = {}
+    stored: dict[int, bytes | memoryview] = {}
     for some in chunks(keys, _KEYS_A_QUERY):
         stored.update(
             PostVector.objects.filter(encoder=_checksum(encoder), post__in=some).values_list("post", "values")

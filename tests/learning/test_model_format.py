@@ -93,6 +93,14 @@ def test_a_released_starter_gives_the_same_scores(settings, name, folder):
     assert_ranks_as_released(current_starter().ranker, name)
 
 
+@pytest.mark.parametrize("encoding", ["utf-8-sig", "utf-16"])
+def test_a_starter_may_have_been_through_a_text_editor(settings, tmp_path, encoding):
+    settings.STARTER = str(shutil.copytree(RELEASED / "starter", tmp_path / "starter"))
+    path = tmp_path / "starter" / "parameters.json"
+    path.write_text(path.read_text(), encoding, newline="\r\n")
+    assert_ranks_as_released(current_starter().ranker, "starter")
+
+
 def test_a_newer_format_is_refused(monkeypatch):
     with monkeypatch.context() as later:
         later.setattr(model_format, "FORMAT", 2)
