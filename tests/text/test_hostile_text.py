@@ -9,6 +9,7 @@ from django.template import Context, Template
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
+from tests.factories import make_post
 from twitrank.files.tables import column_key
 from twitrank.posts.formats import bluesky, mastodon
 from twitrank.posts.platforms.keywords import Keywords
@@ -98,3 +99,12 @@ def test_a_long_run_of_places_is_not_searched_again_for_each(monkeypatch):
     monkeypatch.setattr(tagger, "find_places", lambda text: searched.append(text) or find_places(text))
     assert extract("Kenya " * 160, "en").venues[0] == "Kenya"
     assert sum(map(len, searched)) < 1000
+
+
+def test_a_post_full_of_marks_is_stored_found_and_shown(as_reader, marks_out_of_order):
+    marks = (ABOVE + BELOW) * 1000
+    post = make_post(f"flood x{marks}", link=f"https://example.org/{marks}", author_location=marks)
+    results = as_reader.get("/api/search", {"q": f"flood {marks}"}).json()["results"]
+    assert [result["text"] for result in results] == [post.text]
+    assert "<mark>flood</mark>" in as_reader.get("/search/", {"q": "flood"}).text
+    assert max(marks_out_of_order) <= 1

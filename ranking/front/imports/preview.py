@@ -79,7 +79,7 @@ def _preview_file(path: Path, options: ReadOptions) -> Preview:
             preview.header = [clean_text(name) for name in names]
             by_name = [dict(zip(row.header, row.cells, strict=False)) for row in rows]
             preview.rows = [[cells.get(name, "")[:200] for name in names] for cells in by_name]
-            places = unmapped.reader_for(rows[0]).places
+            places = unmapped.reader_for(rows[0]).indexes
             preview.recognised = {name: rows[0].header[place] for name, place in places.items()}
 
     posts_file, read = PostsFile(path, options), list[Item]()

@@ -72,21 +72,21 @@ class RowReader:
     def __init__(self, header: Header, guarded: bool, options: ReadOptions) -> None:
         self.header = header
         self.layout: Layout = layout_of(header)
-        self.places = self._find_columns(options)
+        self.indexes = self._find_columns(options)
         # In TwitRank's own columns every text is taken as it stands, so that an export reads back unchanged.
         self.own = self.layout is ANY_TABLE and all(
             column_key(header[index]) == column_key(field) and field in OWN_COLUMNS
-            for field, index in self.places.items()
+            for field, index in self.indexes.items()
             if field in ("id", "text", "created_at", "author")
         )
-        self.is_export = self.own and self.places.keys() >= {"deleted", "counts_at"}
+        self.is_export = self.own and self.indexes.keys() >= {"deleted", "counts_at"}
         self.platform = self.layout.platform or options.platform or hinted_platform(header)
         self.zone, self.day_first = options.zone(), options.day_first
         self.ids_rounded = False  # set by whoever has seen enough rows to tell
         self.guarded = guarded and self.layout is ANY_TABLE
-        self.plan = [(field, index, self._parser(field)) for field, index in self.places.items()]
-        self.extras = [field for field in self.places if field not in OWN_COLUMNS]
-        self.missing = "" if "text" in self.places or self.layout.holds_accounts else self._no_text_column()
+        self.plan = [(field, index, self._parser(field)) for field, index in self.indexes.items()]
+        self.extras = [field for field in self.indexes if field not in OWN_COLUMNS]
+        self.missing = "" if "text" in self.indexes or self.layout.holds_accounts else self._no_text_column()
 
     def _find_columns(self, options: ReadOptions) -> dict[str, int]:
         indexes = find_columns(self.header, self.layout.columns)
@@ -159,7 +159,7 @@ class RowReader:
                 field = "counts_at"
                 found[field] = dates.parse_time(found[field], self.zone or UTC, self.day_first)
         except ValueError as error:
-            return BadRow(row.line, f"{self.header[self.places[field]] if field in self.places else field}: {error}")
+            return BadRow(row.line, f"{self.header[self.indexes[field]] if field in self.indexes else field}: {error}")
         post = PostRecord(**found)
         if extras or not self.own:
             self._repair(post, extras)
@@ -169,7 +169,7 @@ class RowReader:
         return post if post.text or (self.is_export and post.id) else BadRow(row.line, "it has no text")
 
     def marks_deleted(self, row: RawRow) -> bool:
-        return self.is_export and row.cells[self.places["deleted"]].strip().lower() == "true"
+        return self.is_export and row.cells[self.indexes["deleted"]].strip().lower() == "true"
 
     def _only_repost_columns_after(self, width: int) -> bool:
         return width < len(self.header) and all(name.startswith("源") for name in self.header[width:])
@@ -199,7 +199,7 @@ class RowReader:
         if address:
             found["platform"] = found["platform"] or address.platform
             found["author"] = found.get("author") or address.author
-        elif url and self.layout is ANY_TABLE and column_key(self.header[self.places["address"]]) == "url":
+        elif url and self.layout is ANY_TABLE and column_key(self.header[self.indexes["address"]]) == "url":
             found.setdefault("link", url)
         return address
 

@@ -199,7 +199,7 @@ class PostsFile:
         header, index = None, None
         for row in rows:
             if row.header is not header:
-                header, index = row.header, self.reader_for(row).places.get(field)
+                header, index = row.header, self.reader_for(row).indexes.get(field)
             if index is not None and index < len(row.cells) and row.cells[index]:
                 yield row.cells[index].strip()
 
