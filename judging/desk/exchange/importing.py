@@ -21,10 +21,10 @@ from judging.queries.models import Query
 from twitrank.errors import UserError
 from twitrank.jobs.uploads import unpacked_upload
 from twitrank.posts.models import Import, Post
-from twitrank.posts.record import clean_text
 from twitrank.posts.store import Stored, store
 from twitrank.progress import Progress
 from twitrank.sql import chunks
+from twitrank.text.unicode import clean_text
 
 
 def import_judgments(source: Import, path: Path, options: Options, progress: Progress) -> None:

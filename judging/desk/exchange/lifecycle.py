@@ -9,8 +9,8 @@ from judging.desk.exchange.report import Report
 from twitrank.errors import UserError
 from twitrank.jobs.uploads import discard_upload
 from twitrank.posts.models import Import
-from twitrank.posts.record import clean_text
 from twitrank.progress import Progress
+from twitrank.text.unicode import clean_text
 
 
 @contextmanager
