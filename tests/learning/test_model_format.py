@@ -118,6 +118,7 @@ def test_a_newer_format_is_refused(monkeypatch):
         ("parameters.json", '{"seen": ""}', "it lacks 'weights'"),
         ("parameters.json", '{"seen": "", "weights": {"bm25": [1]}}', "it is damaged"),
         ("parameters.json", '{"seen": "", "weights": {"charm": [1, 1]}}', "it weighs the signal 'charm'"),
+        ("parameters.json", '{"seen": "", "weights": {"bm25": [1, null]}}', "one of its weights is not a number"),
         ("words.npz", "", "it is damaged"),
     ],
 )

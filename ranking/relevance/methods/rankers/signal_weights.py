@@ -54,4 +54,7 @@ def load_weights(saved: Saved, names: Sequence[str]) -> np.ndarray:
     """A signal that is newer than the model weighs nothing."""
     if unknown := saved.keys() - names:
         raise UnreadableModel(f"it weighs the signal {min(unknown)!r}, which this TwitRank does not have")
-    return np.array([saved.get(name, (0, 0)) for name in names], float).reshape(len(names), 2).T
+    weights = np.array([saved.get(name, (0, 0)) for name in names], float).reshape(len(names), 2).T
+    if not np.isfinite(weights).all():
+        raise UnreadableModel("one of its weights is not a number")
+    return weights
