@@ -26,8 +26,8 @@ def settle(query: Query, copy_keys: Collection[int]) -> None:
     groups: defaultdict[int, dict[int, list[Said]]] = defaultdict(dict)
     before, erased = {}, set()
     for row in select(_GROUPS.format(marks(copy_keys)), [query.pk, *copy_keys]):
-        copy_key, candidate, is_erased, *state, editor, kind, grade, decides = row
-        before[candidate] = CandidateState._make(state)
+        copy_key, candidate, is_erased, *columns, editor, kind, grade, decides = row
+        before[candidate] = CandidateState._make(columns)
         opinions = groups[copy_key].setdefault(candidate, [])
         if is_erased:
             erased.add(candidate)

@@ -7,6 +7,7 @@ export function onKeys(actions) {
   document.addEventListener("keydown", (event) => {
     if (event.ctrlKey || event.metaKey || event.altKey || event.isComposing) return;
     if (event.target.closest("textarea, input, option") || document.querySelector("dialog[open], [inert]")) return;
+    if (event.repeat && event.key === "Enter") return event.preventDefault(); // it would press a button again and again
     if (event.target.matches("select") && /^Arrow(Up|Down)$/.test(event.key) && event.target.showPicker) {
       event.preventDefault();
       return event.target.showPicker();

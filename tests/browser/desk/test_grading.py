@@ -53,6 +53,13 @@ def test_digits_in_a_note_or_in_the_help_grade_nothing_and_a_held_key_grades_onc
     assert Answer.objects.get(stands=True).note == "3 sources"
 
 
+def test_enter_held_on_a_button_grades_once(page):
+    page.get_by_role("button", name="Informative").focus()
+    for _ in range(4):
+        page.keyboard.down("Enter")
+    assert saved(page) == {11: 3}
+
+
 def test_a_key_opens_the_link(page, live_server):
     Post.objects.update(link=f"{live_server.url}/health/")
     page.reload()
