@@ -27,7 +27,7 @@ def is_damage(error: BaseException) -> bool:
 
 
 def _sqlite_error_name(error: BaseException) -> str:
-    return getattr(error, "sqlite_errorname", None) or getattr(error.__cause__, "sqlite_errorname", "")
+    return getattr(error.__cause__, "sqlite_errorname", "")
 
 
 def is_disk_full(error: BaseException) -> bool:

@@ -26,22 +26,11 @@ def health(request: HttpRequest) -> HttpResponse:
         return JsonResponse({"status": "down", "database": "down"}, status=503)
     parts = {"database": "ok", "jobs": "late" if late else "ok"}
     if settings.REDIS_URL:
-        parts["redis"] = _redis_state()
+        from twitrank.jobs.delivery import redis_answers  # RQ is loaded only where it is used
+
+        parts["redis"] = "ok" if redis_answers() else "down"
     return JsonResponse({"status": "ok" if set(parts.values()) == {"ok"} else "degraded"} | parts)
 
 
 def _damaged(sign: str) -> HttpResponse:
     return JsonResponse({"status": "down", "database": "damaged", "cause": str(DamagedDatabase(sign))}, status=503)
-
-
-def _redis_state() -> str:
-    from redis import RedisError
-
-    from twitrank.jobs.delivery import connect
-
-    try:
-        with connect() as redis:
-            redis.ping()
-    except RedisError:
-        return "down"
-    return "ok"

@@ -9,7 +9,7 @@ from collections.abc import Callable
 from contextlib import closing
 from pathlib import Path
 
-from django.db import connection
+from django.db import DatabaseError, connection
 
 from twitrank.failures import is_damage
 from twitrank.jobs.models import UploadChunk
@@ -50,10 +50,10 @@ def _check(find: Callable[[sqlite3.Connection], str]) -> str:
         return ""
     try:
         # A connection of its own has no pages cached from before the damage.
-        with closing(sqlite3.connect(database_file(), timeout=30)) as database:
+        with connection.wrap_database_errors, closing(sqlite3.connect(database_file(), timeout=30)) as database:
             database.text_factory = lambda text: text.decode(errors="replace")
             return find(database)
-    except sqlite3.DatabaseError as error:
+    except DatabaseError as error:
         if is_damage(error):
             return str(error)
         raise
@@ -111,7 +111,7 @@ class Monitor:
         try:
             self._checked_version = _file_version()
             self._damage = find_damage()
-        except sqlite3.Error as error:
+        except DatabaseError as error:
             logger.error("The database file could not be checked: %s", error)
         finally:
             self._cost = time.thread_time()

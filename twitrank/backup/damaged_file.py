@@ -11,7 +11,7 @@ from contextlib import closing, contextmanager
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
-from django.db import connection
+from django.db import DatabaseError, connection
 
 from twitrank.failures import is_damage
 from twitrank.integrity import database_file
@@ -30,7 +30,7 @@ def replacement_database(aside: Path) -> Iterator[None]:
         _copy_aside(damaged, aside)
         try:
             _copy_pages(fresh, damaged)
-        except sqlite3.DatabaseError as error:
+        except DatabaseError as error:
             if not is_damage(error):
                 raise
             _mend_first_page(damaged, Path(folder) / "blank.sqlite3")
@@ -57,7 +57,11 @@ def _copy_aside(file: Path, aside: Path) -> None:
 
 
 def _copy_pages(source: Path, target: Path) -> None:
-    with closing(sqlite3.connect(source)) as whole, closing(sqlite3.connect(target)) as damaged:
+    with (
+        connection.wrap_database_errors,
+        closing(sqlite3.connect(source)) as whole,
+        closing(sqlite3.connect(target)) as damaged,
+    ):
         whole.backup(damaged)
 
 
