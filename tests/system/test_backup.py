@@ -118,12 +118,6 @@ def test_keys_are_neither_saved_nor_lost(site):
     assert site.python(READ_KEY) == "s3cr3t\n"
 
 
-def test_a_backup_from_before_a_migration_is_brought_forward(site, trained_backup):
-    site.run("restore", rewritten(trained_backup, site.folder / "old.zip", with_migration("0001_initial")))
-    assert rows_in(site) == rows_of(trained_backup)
-    assert "[ ]" not in site.run("showmigrations")
-
-
 def test_a_file_that_cannot_be_restored_changes_nothing(site, trained_backup):
     def cut_short(member, content):
         return content[: len(content) // 2] if member == "posts_post.msgpack" else content

@@ -107,7 +107,7 @@ def test_keys_that_can_be_read_are_kept_and_a_bad_backup_changes_nothing(site, t
     assert site.python(READ_KEY) == "s3cr3t\n"
 
 
-def test_a_blanked_value_never_replaces_a_good_backup(site, trained_backup):
+def test_a_blanked_value_never_replaces_a_good_backup_and_is_blamed_for_a_fault(site, trained_backup):
     with closing(sqlite3.connect(database_of(site))) as database, database:
         database.execute(
             "UPDATE registry_modelversion SET arrays = CAST(substr(arrays, 1, 99) || zeroblob(4092) AS BLOB)"
@@ -115,4 +115,4 @@ def test_a_blanked_value_never_replaces_a_good_backup(site, trained_backup):
     kept = shutil.copy(trained_backup, site.folder / "kept.zip")
     assert site.attempt("backup", kept).stderr.startswith(REMEDY)
     assert kept.read_bytes() == trained_backup.read_bytes()
-    assert site.attempt("export", "run").stderr.startswith(REMEDY)
+    assert site.attempt("shell", "--command", "raise TypeError").stderr.startswith(REMEDY)
