@@ -16,7 +16,7 @@ from tests.fake_platforms.bluesky import HANDLE, PASSWORD, did
 from tests.fake_platforms.fixtures import eventually
 from tests.fake_platforms.service import Answer, ago
 from twitrank.errors import UserError
-from twitrank.posts.models import Post
+from twitrank.posts.models import Post, Tombstone
 
 
 @pytest.fixture
@@ -190,6 +190,17 @@ def test_the_stream_asks_only_for_experts_until_an_event_is_followed_and_erases_
         follow_query(query, "bluesky")
         eventually(lambda: len(bluesky.stream.subscriptions) == 2)
     assert [asked.get("dids") for asked in bluesky.stream.subscriptions] == [[did(desk)], None]
+
+
+def test_a_deletion_in_the_stream_holds_for_a_post_that_is_stored_later(query, bluesky, streaming):
+    message = bluesky.publish(bluesky.join("witness"), "Something else altogether")
+    follow_query(query, "bluesky")
+    with streaming():
+        eventually(lambda: bluesky.stream.subscriptions)
+        bluesky.delete(message)
+        eventually(Tombstone.objects.exists)
+    post = make_post("Something else altogether", platform="bluesky", id=message.id)
+    assert (post.deleted, post.text) == (True, "")
 
 
 def test_a_timeline_that_always_meets_a_server_error_does_not_hold_up_the_others(bluesky, later):
