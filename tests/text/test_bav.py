@@ -3,6 +3,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from twitrank.text.bav import extract
+from twitrank.text.languages.en.lexicon import look_up
 
 
 def test_the_papers_example_keeps_who_did_what_and_where():
@@ -51,3 +52,11 @@ def test_chinese_names_take_in_their_endings_and_everyday_words_are_none():
 def test_any_text_gives_distinct_terms(text, language):
     bav = extract(text, language)
     assert len(set(bav.keys)) == len(bav.behavior + bav.actors + bav.venues)
+
+
+@pytest.mark.parametrize(
+    ("word", "tag"),
+    {"the": "DT", "annual": "JJ", "economy": "NN", "votes": "NNS", "kills": "VBZ", "closed": "VBD", "zzyx": ""}.items(),
+)
+def test_an_english_word_has_its_usual_class(word, tag):
+    assert look_up(word).tag == tag

@@ -18,6 +18,7 @@ _PEOPLES = (
     "catholic arab republican democrat democratic"
 )
 NOT_NAMES = frozenset([*_NEVER_NAMES.split(), *_PEOPLES.split(), *(f"{people}s" for people in _PEOPLES.split())])
+_ADJECTIVE_ENDINGS = ("al", "ic", "ian", "ist", "ile", "ern", "ble", "th")
 
 
 class Word(NamedTuple):
@@ -56,9 +57,11 @@ def look_up(written: str) -> Word:
 
 
 def _likeliest_tag(word: str, verb: str, lemmas: dict[str, tuple[str, ...]]) -> str:
-    """Of a word's readings, a verb's participle or past comes first, then the noun, the adjective and the verb."""
+    """A word's ending decides first. Failing that, a noun is likelier than an adjective, and both than a verb."""
     if verb and word != verb and not word.endswith("s"):
         return "VBG" if word.endswith("ing") else "VBD"
+    if "ADJ" in lemmas and word.endswith(_ADJECTIVE_ENDINGS):
+        return "JJ"
     is_mostly_verb = _listed_tags().get(verb) == "VB"
     if "NOUN" in lemmas and not is_mostly_verb:
         return "NN" if word in lemmas["NOUN"][:1] else "NNS"
