@@ -20,6 +20,15 @@ from twitrank.jobs.queue import enqueue
 for path in {paths!r}:
     enqueue(wait_for_file, title="Wait", arguments=dict(path=path))
 """
+OLD_DELIVERIES = """
+from rq import Queue
+from tests.jobs.tasks import greet
+from twitrank.jobs.delivery import connect
+from twitrank.jobs.queue import enqueue
+for path in ("twitrank.jobs.rq_worker.receive", "twitrank.jobs.no_such_module.receive"):
+    job = enqueue(greet, title="Greet")
+    Queue("quick", connection=connect()).enqueue(path, job.pk, job_id=f"job-{job.pk}-0", job_timeout=-1)
+"""
 JOB_STATES = """
 from twitrank.jobs.models import Job
 print(list(Job.objects.order_by("pk").values_list("state", "interruptions")))
@@ -108,8 +117,11 @@ def test_redis_goes_down_and_comes_back_empty(open_site, big_file):
         room.sees_grading_go_on()
         room.sees_pages_served()
         assert room.get("/health/").json()["redis"] == "down"
+        wait_for(lambda: "Redis does not answer" in room.get("/jobs/").text, "the notice")
+        assert "Redis does not answer" in room.get("/").text
         start_redis(site)
         wait_for(lambda: room.get("/health/").json()["redis"] == "ok", "Redis")
+        wait_for(lambda: "Redis does not answer" not in room.get("/jobs/").text, "the notice to go")
         site.environment["TWITRANK_HOME"] = (
             str(site.folder / "another machine") if site.database else site.environment["TWITRANK_HOME"]
         )
@@ -133,6 +145,16 @@ def test_an_rq_worker_outlives_losing_redis_in_a_job_and_hands_its_job_back_when
         worker.terminate()
         assert worker.wait(60) == 0
         assert site.python(JOB_STATES) == "[('done', 0), ('waiting', 0)]\n"
+
+
+def test_deliveries_that_another_release_left_in_redis_hold_up_no_job():
+    with Site(DJANGO_SETTINGS_MODULE="tests.jobs.settings") as site:
+        start_redis(site)
+        site.python(OLD_DELIVERIES)
+        site.run("rqworker", "--burst")
+        assert site.python(JOB_STATES) == "[('done', 0), ('waiting', 0)]\n"
+        site.serve()
+        wait_for(lambda: site.python(JOB_STATES) == "[('done', 0), ('done', 0)]\n", "a second delivery")
 
 
 def test_the_database_connection_is_cut(needs_postgresql, open_site, big_file):

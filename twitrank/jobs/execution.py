@@ -119,9 +119,8 @@ def _fail(progress: JobProgress, cause: str, *, for_good: bool = False) -> None:
     job, again_at = progress.job, None
     if job.recurring and not for_good:
         again_at = timezone.now() + _BACKOFF.pause(job.failures)
-    _end(
-        progress, State.FAILED, cause, again_at, interruptions=0, failures=min(job.failures + 1, _MOST_FAILURES_COUNTED)
-    )
+    failures = min(job.failures + 1, _MOST_FAILURES_COUNTED)
+    _end(progress, State.FAILED, cause, again_at, interruptions=0, failures=failures)
 
 
 @transaction.atomic
