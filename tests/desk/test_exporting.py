@@ -43,6 +43,8 @@ def query():
     answer("editor_a", undone, 3)
     answer("editor_a", undone, "clear")
     answer("editor_a", disputed, 1)
+    answer("editor_a", disputed, 3, decides=True)
+    answer("editor_a", disputed, "clear", decides=True)
     answer("labeller", disputed, 2, model_labelled=True)
     return query
 

@@ -46,7 +46,7 @@ def grades():
         "query_id,post_id,grade\n1,11,3\n1,12,0\n",
         "Flood grades;;\n\nQuery ID;Post ID;Grade\n1;11;3,0\n\n1;12;0\n",
         "query,docid,rating\nRiver  Flood,11,3.0\nriver flood,12,0\n",
-        "query,doc_id,rating\nriver flood,11,3\nriver flood,12,0\n",
+        "query,doc_id,rating\nｒｉｖｅｒ flood,11,3\nriver flood,12,0\n",
         '{"qid": 1, "docid": 11, "label": 3}\n{"qid": 1, "docid": 12, "label": 0}\n',
         "1 0 11 3\r\n\r\nMB001\tQ0\t12\t0\r\n",
     ],

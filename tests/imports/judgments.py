@@ -6,6 +6,22 @@ from judging.desk.models import Answer, Editor
 from judging.queries.models import Candidate, Query
 from tests.desk.factories import answer
 from twitrank.posts.models import Post
+from twitrank.progress import Progress
+
+
+class Interrupted(Exception):
+    pass
+
+
+class StopsAt(Progress):
+    def __init__(self, reports):
+        super().__init__()
+        self.left = reports
+
+    def report(self, done, total=None, message=""):
+        self.left -= 1
+        if self.left < 0:
+            raise Interrupted
 
 
 def qrels(grades):

@@ -1,10 +1,14 @@
 """After an undo, the site is as if that import of judgments, queries or headlines had never run."""
 
+import random
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import contextmanager, suppress
+from functools import partial
+from importlib import import_module
 from itertools import count, permutations
 
 import pytest
+from django.apps import apps
 from django.db import connection, transaction
 
 from judging.desk.exchange.exporting import write_judgments
@@ -16,26 +20,11 @@ from judging.queries.feeds.item import Item
 from judging.queries.headlines import headline_texts, store_news
 from judging.queries.models import Candidate, Query
 from ranking.front.imports.routing import undo
-from tests.imports.judgments import grade_here, qrels, standing, table, whole_site
+from tests.imports.judgments import Interrupted, StopsAt, grade_here, qrels, standing, table, whole_site
 from twitrank.posts.models import Import, Post
 from twitrank.progress import Progress
 
 pytestmark = [pytest.mark.django_db, pytest.mark.usefixtures("ten_posts")]
-
-
-class Interrupted(Exception):
-    pass
-
-
-class StopsAt(Progress):
-    def __init__(self, reports):
-        super().__init__()
-        self.left = reports
-
-    def report(self, done, total=None, message=""):
-        self.left -= 1
-        if self.left < 0:
-            raise Interrupted
 
 
 @contextmanager
@@ -80,6 +69,17 @@ def test_an_answer_that_came_with_no_listed_import_stands_again(load):
     assert whole_site() == before
 
 
+def test_the_queries_of_an_import_from_before_these_records_can_still_be_undone(load):
+    query = our_query(posts=2)
+    earlier = Import.objects.create(name="queries.csv", queries=[query.pk, query.pk + 1])
+    import_module("judging.desk.exchange.migrations.0002_queries_of_earlier_imports").record_added_queries(apps, None)
+    later = load(table(kim="12"))
+    take_back(earlier)
+    assert standing() == {"kim": "12"}
+    take_back(later)
+    assert not Query.everything.exists()
+
+
 def test_grades_given_here_keep_their_query_and_its_rules_but_nothing_else(load):
     rules, judgments = load("query_id,query,criteria\nq,flood,Facts only\n"), load(table(alex="111"))
     grade_here("alex", "-3")
@@ -114,6 +114,38 @@ def test_imports_can_be_undone_in_any_order(load, order, undone):
     for number, site in zip(undone, expected, strict=True):
         take_back(sources[number])
         assert without_ids(whole_site()) == site
+
+
+@pytest.mark.parametrize("seed", range(12))
+def test_random_imports_and_grades_less_an_undone_import_are_as_if_it_had_never_run(load, seed):
+    chance = random.Random(seed)
+
+    def grades(posts):
+        return "".join(chance.choices("01--", k=posts - 1)) + chance.choice("01")
+
+    def random_step():
+        dates = ["2020-01-01", "2021-01-01"]
+        return chance.choice(
+            [
+                partial(load, table(chance.choice(dates), kim=grades(10)), our_editors=True),
+                partial(load, table(chance.choice(["", *dates]), lee=grades(10))),
+                partial(load, f"q Q0 {chance.randrange(10)} 1 1.0 run-{chance.randrange(9)}\n"),
+                partial(grade_here, "kim", grades(4)),
+            ]
+        )
+
+    our_query(posts=4)
+    steps = [random_step() for _ in range(8)]
+    with rolled_back():
+        sources = {number: source for number, step in enumerate(steps) if (source := step())}
+        undone = chance.sample(sorted(sources), len(sources) // 2)
+        for number in undone:
+            take_back(sources[number])
+        after_undo = whole_site()
+    for number, step in enumerate(steps):
+        if number not in undone:
+            step()
+    assert after_undo == whole_site()
 
 
 def test_a_published_file_takes_over_when_the_named_one_is_undone(load, exported):

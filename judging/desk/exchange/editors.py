@@ -6,10 +6,10 @@ from collections.abc import Sequence
 from itertools import count
 
 from judging.desk.exchange.entries import FileAnswer, Pair, Signature, SiteAnswer
+from judging.desk.exchange.records import folded
 from judging.desk.exchange.report import Report
 from judging.desk.models import Editor
 from twitrank.people.models import User
-from twitrank.text.unicode import normalize
 
 UNSIGNED = "imported"  # the editor of rows that name none
 _UNSIGNED_NAME = re.compile(rf"{UNSIGNED}(-\d+)?")
@@ -78,7 +78,7 @@ def _is_opinion(answer: FileAnswer) -> bool:
 
 
 def _folded(editor: Signature) -> Signature:
-    return editor._replace(name=" ".join(normalize("NFKC", editor.name).casefold().split()))
+    return editor._replace(name=folded(editor.name))
 
 
 def _spelled_apart(pairs: Sequence[Pair]) -> set[Signature]:

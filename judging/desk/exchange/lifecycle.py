@@ -3,12 +3,13 @@
 from collections.abc import Iterator
 from contextlib import contextmanager
 
+from django.db import transaction
 from django.utils import timezone
 
 from judging.desk.exchange.report import Report
 from twitrank.errors import UserError
 from twitrank.jobs.uploads import discard_upload
-from twitrank.posts.models import Import
+from twitrank.posts.models import Import, Tally
 from twitrank.progress import Progress
 from twitrank.text.unicode import clean_text
 
@@ -16,9 +17,8 @@ from twitrank.text.unicode import clean_text
 @contextmanager
 def running(source: Import) -> Iterator[None]:
     """Around the whole of an import. `source` keeps the cause if that raises UserError."""
-    if source.undone_at:
-        raise UserError("This import has been undone. Upload the file again.")
-    source.notes, source.failure, source.finished_at = [], "", None
+    refuse_if_undone(source)
+    source.notes, source.incomplete, source.failure, source.finished_at = [], False, "", None
     try:
         yield
         source.finished_at = timezone.now()
@@ -26,11 +26,24 @@ def running(source: Import) -> Iterator[None]:
         source.failure, source.finished_at = clean_text(str(error)), timezone.now()
         raise
     finally:
-        source.save(update_fields=["notes", "failure", "finished_at"])
+        source.save(update_fields=["notes", "incomplete", "failure", "finished_at"])
 
 
 def add_report(source: Import, report: Report) -> None:
     source.notes.append(clean_text(str(report)))
+    source.incomplete |= not report.complete
+
+
+def start_undo(source: Import) -> None:
+    """From here on the import can add nothing, should it still be running."""
+    with transaction.atomic():
+        Tally.lock()
+        Import.objects.filter(pk=source.pk, undo_started_at=None).update(undo_started_at=timezone.now())
+
+
+def refuse_if_undone(source: Import) -> None:
+    if not Import.objects.filter(pk=source.pk, undo_started_at=None, undone_at=None).exists():
+        raise UserError("This import has been undone. Import the file again.")
 
 
 def finish_upload(upload: int, progress: Progress) -> None:

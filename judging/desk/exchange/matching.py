@@ -6,9 +6,10 @@ from typing import NamedTuple
 
 from django.core.exceptions import ValidationError
 
+from judging.desk.exchange.lifecycle import refuse_if_undone
 from judging.desk.exchange.models import ImportedQuery
 from judging.desk.exchange.query_settings import Settings, add_query, apply_settings
-from judging.desk.exchange.records import Judgment, Problems, Topic
+from judging.desk.exchange.records import Judgment, Problems, Topic, folded
 from judging.desk.exchange.report import Report
 from judging.desk.exchange.storage import writing_to
 from judging.desk.exchange.trec import qrels_code
@@ -21,10 +22,6 @@ from twitrank.posts.store import find_keys
 from twitrank.sql import chunks
 
 PostName = tuple[str, str]  # platform, or "" for any, and id
-
-
-def _same(words: str) -> str:
-    return " ".join(words.casefold().split())
 
 
 class _Named(NamedTuple):
@@ -40,7 +37,7 @@ class Queries:
         self.by_words = defaultdict(list)
         for query in self.by_code.values():
             if not query.deleted_at:
-                self.by_words[_same(query.words)].append(query)
+                self.by_words[folded(query.words)].append(query)
         # Those that came by their words alone, as Quepid's do, take the first id that a file has for them.
         imported = Query.objects.filter(imports__added=True).exclude(imports__settings__has_key="code")
         self.without_id = set(imported.values_list("pk", flat=True))
@@ -64,7 +61,7 @@ class Queries:
         if code:
             query = self.by_code.get(code) or (None if words else self.by_code.get(qrels_code(code)))
         else:
-            matches = self.by_words[_same(words)]
+            matches = self.by_words[folded(words)]
             if len(matches) > 1:
                 raise ValueError(f"{len(matches)} queries have the words {quoted(words)}; add a query_id column")
             query = matches[0] if matches else None
@@ -72,7 +69,7 @@ class Queries:
             raise ValueError(
                 f"the query id {quoted(code)} belongs to a deleted query; restore or purge it on the Team page"
             )
-        if query and words and _same(words) != _same(query.words):
+        if query and words and folded(words) != folded(query.words):
             raise ValueError(f"the query id {quoted(code)} is already taken by {quoted(query.words)}")
         if not (query or words):
             cause = "has no words" if is_topic else "is unknown; import its topics or queries file first"
@@ -87,24 +84,25 @@ class Queries:
         return query
 
     def _awaiting_id(self, words: str) -> Query | None:
-        return next((query for query in self.by_words[_same(words)] if query.pk in self.without_id), None)
+        return next((query for query in self.by_words[folded(words)] if query.pk in self.without_id), None)
 
     def _draft(self, code: str, words: str) -> Query:
         query = Query(code=code, words=" ".join(words.split()), fixed=True)
         _check(query)
-        self.by_words[_same(words)].append(query)
+        self.by_words[folded(words)].append(query)
         return query
 
     def save(self, source: Import, report: Report) -> dict[Query, ImportedQuery]:
         imported = {}
         # Those with a code go first, so that a code made from words cannot take it.
         for query, settings in sorted(self.named.values(), key=lambda named: "code" not in named.settings):
-            if query.pk:
-                with writing_to(query):
+            with writing_to(query):
+                refuse_if_undone(source)
+                if query.pk:
                     imported[query] = apply_settings(query, settings, source, report)
-            else:
-                imported[query] = add_query(query, settings, source)
-                report.queries += 1
+                else:
+                    imported[query] = add_query(query, settings, source)
+                    report.queries += 1
         return imported
 
 

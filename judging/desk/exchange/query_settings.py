@@ -4,7 +4,6 @@ from collections.abc import Collection, Iterable, Mapping
 from datetime import datetime
 from typing import Any
 
-from django.db import transaction
 from msgspec import to_builtins
 
 from judging.desk.exchange.models import ImportedQuery
@@ -22,7 +21,6 @@ _DESCRIPTIVE = ("description", "place", "headline", "criteria", "event_time", "q
 Settings = dict[str, Any]  # fields of a query, with `assigned` as a sorted list of usernames
 
 
-@transaction.atomic
 def add_query(query: Query, settings: Settings, source: Import) -> ImportedQuery:
     vars(query).update({name: value for name, value in settings.items() if name in _FIELDS})
     query.save()

@@ -103,6 +103,11 @@ def _spelling(grade: str) -> str:
     return str(int(number[1])) if number else text
 
 
+def folded(name: str) -> str:
+    """What spellings that differ only in case, width or spacing have in common."""
+    return " ".join(normalize("NFKC", name).casefold().split())
+
+
 def query_code(cell: str) -> str:
     """TREC's formats split on spaces, so a query id has none."""
     return "_".join((parse_id(cell) or cell).split())

@@ -9,6 +9,7 @@ import msgspec
 from django.db import transaction
 
 from judging.desk.exchange.entries import Entry
+from judging.desk.exchange.lifecycle import refuse_if_undone
 from judging.desk.exchange.merging import GROUPS_A_TRANSACTION, Merge
 from judging.desk.exchange.models import ImportedCandidate, ImportedQuery
 from judging.desk.exchange.report import Report
@@ -68,6 +69,7 @@ def _merge(imported: ImportedQuery, entries: Mapping[int, Entry], report: Report
 @contextmanager
 def _still_wanted(imported: ImportedQuery) -> Iterator[None]:
     with writing_to(imported.query):
+        refuse_if_undone(imported.source)
         if not ImportedQuery.objects.filter(pk=imported.pk).exists():
-            raise UserError(f"The import was undone, or the query {imported.query.code} purged, while it ran.")
+            raise UserError(f"The query {imported.query.code} was purged while the import ran.")
         yield

@@ -9,7 +9,7 @@ import msgspec
 
 from judging.desk.exchange.headline_imports import import_headlines, undo_headlines
 from judging.desk.exchange.importing import check_collection, import_collection, import_judgments
-from judging.desk.exchange.lifecycle import can_be_undone, finish_upload, running
+from judging.desk.exchange.lifecycle import can_be_undone, finish_upload, running, start_undo
 from judging.desk.exchange.options import Options
 from judging.desk.exchange.recognition import COLLECTION_TABLES, collection_file, kind_of, recognise
 from judging.desk.exchange.undo import undo_judgments
@@ -127,6 +127,7 @@ def undo(progress: Progress, source: int) -> str:
         return "It has been undone already."
     if not can_be_undone(record):
         raise UserError(f"Import {source} has no record of anything that it added, so there is nothing to undo.")
+    start_undo(record)
     parts = [undo_judgments(record, progress), undo_headlines(record, progress), str(undo_import(record, progress))]
     outcome = " ".join(filter(None, parts))
     record.notes.append(f"Undone. {outcome}")

@@ -16,6 +16,7 @@ from ranking.front import tasks
 from ranking.front.imports.forms import ChoicesForm
 from ranking.front.imports.preview import preview_upload
 from ranking.front.imports.routing import Choices
+from ranking.front.imports.states import state_of
 from twitrank import sql
 from twitrank.errors import UserError
 from twitrank.files.spreadsheet import csv_pieces
@@ -40,8 +41,10 @@ def imports(request: HttpRequest) -> HttpResponse:
             return redirect(_start(request, upload, Choices(headlines=True)))
         return redirect("imports:preview", upload.pk)
     history = Import.objects.select_related("created_by", "job").defer("job__log", "job__checkpoint").order_by("-pk")
+    page = Paginator(history, 25).get_page(request.GET.get("page"))
     context = {
-        "page": Paginator(history, 25).get_page(request.GET.get("page")),
+        "page": page,
+        "rows": [(source, state_of(source)) for source in page],
         "stored": Tally.current().posts,
         "max_bytes": MAX_UPLOAD_BYTES,
         "max_files": settings.DATA_UPLOAD_MAX_NUMBER_FILES,
@@ -107,6 +110,7 @@ def report(request: HttpRequest, pk: int) -> HttpResponse:
     context = {
         "source": source,
         "job": source.job,
+        "state": state_of(source),
         "can_be_undone": can_be_undone(source),
         "upload": Upload.objects.filter(pk=kept).first() if kept else None,
         "page": Paginator(source.left_out.order_by("pk"), 100).get_page(request.GET.get("page")),

@@ -7,6 +7,7 @@ from django.core.management.base import CommandParser
 from judging.desk.exchange.lifecycle import can_be_undone
 from judging.desk.exchange.options import DEFAULT_DEPTH, Options
 from ranking.front.imports.routing import Choices, run_import, undo
+from ranking.front.imports.states import state_of
 from twitrank import commands
 from twitrank.errors import UserError
 from twitrank.posts.formats import ReadOptions
@@ -65,8 +66,10 @@ class Command(commands.Command):
         if failures := [failure for path, chosen in wanted if (failure := self.import_path(path, chosen))]:
             raise UserError(" | ".join(failures))
         if options["list"]:
-            for source in Import.objects.order_by("pk"):
-                self.stdout.write(f"{source.pk}\t{source.created_at:%Y-%m-%d %H:%M}\t{source}\t{source.summary}")
+            for source in Import.objects.select_related("job").order_by("pk"):
+                outcome = f"{source.failure} {source.summary}".strip()
+                cells = (source.pk, f"{source.created_at:%Y-%m-%d %H:%M}", source, outcome, state_of(source).label)
+                self.stdout.write("\t".join(map(str, cells)))
 
     def import_path(self, path: Path, choices: Choices) -> str:
         """Returns the cause if it fails."""
