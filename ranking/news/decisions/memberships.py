@@ -1,15 +1,14 @@
 """Which edited story a post belongs to, so that the post or a copy of it finds that story again."""
 
 from collections import defaultdict
-from collections.abc import Collection, Iterable, Mapping
+from collections.abc import Collection, Iterable, Mapping, Sequence
 from datetime import timedelta
 
-from django.db.models import Max, Min
-
 from ranking.news import stories
-from ranking.news.models import Action, Decision, DecisionPost, EditedStory, Membership, NewsState, Story
+from ranking.news.models import Action, Decision, EditedStory, Membership, NewsState, Story
 from ranking.news.models.decisions import STORY_ACTIONS
 from ranking.news.pipeline import backlog
+from twitrank import sql
 from twitrank.posts.keys import time_of
 from twitrank.posts.models import Post
 from twitrank.text.copies import fingerprint
@@ -77,8 +76,13 @@ def fill_fingerprints(keys: Collection[int]) -> None:
 def stories_of_copies(fingerprints: Collection[tuple[int, int | None]]) -> dict[tuple[int, int | None], list[int]]:
     """For each post's key and fingerprint, the edited stories that have had such a post at about that time."""
     spans = defaultdict(list)
-    known = Membership.objects.filter(fingerprint__in={each for _, each in fingerprints})
-    for each, story, first, last in known.values_list("fingerprint", "story").annotate(Min("pk"), Max("pk")):
+    wanted = list({each for _, each in fingerprints})
+    known = sql.select(  # plain SQL, since scoring asks for every few dozen posts
+        "SELECT fingerprint, story_id, MIN(post_id), MAX(post_id) FROM news_membership "
+        f"WHERE fingerprint IN ({sql.marks(wanted) or 'NULL'}) GROUP BY fingerprint, story_id",
+        wanted,
+    )
+    for each, story, first, last in known:
         spans[each].append((story, time_of(first) - _SAME_NEWS_WITHIN, time_of(last) + _SAME_NEWS_WITHIN))
     return {
         (key, each): sorted(story for story, start, end in spans[each] if start <= time_of(key) <= end)
@@ -92,19 +96,27 @@ def stories_for(fingerprints: Mapping[int, int | None], grouped: Mapping[int, in
 
     `grouped` has the stories that grouping chose, which are negative if it started them.
     """
+    if not fingerprints:
+        return {}
     by_copy = {
         key: grouped[key] if grouped[key] in options else options[0]
         for (key, _), options in stories_of_copies(fingerprints.items()).items()
         if options
     }
-    own = dict(Membership.objects.filter(pk__in=fingerprints).values_list("pk", "story"))
-    return _stories_left({key: grouped[key] for key in fingerprints}) | by_copy | own
+    keys = list(fingerprints)
+    own = dict(sql.select(f"SELECT post_id, story_id FROM news_membership WHERE post_id IN ({sql.marks(keys)})", keys))
+    return _stories_left(keys, grouped) | by_copy | own
 
 
-def _stories_left(grouped: Mapping[int, int]) -> dict[int, int]:
+def _stories_left(keys: Sequence[int], grouped: Mapping[int, int]) -> dict[int, int]:
     """The stories, edited or not, that posts were in when they were called not news."""
-    rejections = DecisionPost.objects.filter(post__in=grouped, decision__action=Action.NOT_NEWS).order_by("pk")
-    left = {key: story for key, story in rejections.values_list("post", "decision__story") if story}
+    rejections = sql.select(
+        "SELECT post_id, story FROM news_decisionpost JOIN news_decision ON news_decision.id = decision_id "
+        f"WHERE action = %s AND story IS NOT NULL AND post_id IN ({sql.marks(keys)}) ORDER BY decision_id",
+        [Action.NOT_NEWS.value, *keys],
+    )
+    if not (left := dict(rejections)):
+        return {}
     living = set(Story.objects.filter(pk__in=left.values()).values_list("pk", flat=True))
     # A story that has gone is not brought back to stand beside another on the same news.
     return {key: story for key, story in left.items() if story in living or grouped[key] < 0}

@@ -77,13 +77,14 @@ def _save_reports(news: Sequence[Outcome], started: dict[int, int]) -> None:
 
     Story.objects.bulk_create(Story(pk=story, **stories.totals(members[story])) for story in fresh)
     sql.insert_rows(Report, _REPORT_FIELDS, rows)
-    edited = set(EditedStory.objects.filter(pk__in=members).values_list("pk", flat=True))
+    grown = members.keys() - fresh
+    edited = set(EditedStory.objects.filter(pk__in=grown).values_list("pk", flat=True))
     memberships.save(
         Membership(post_id=each.key, story_id=story_of[each.key], fingerprint=each.fingerprint, detected=each.detected)
         for each in news
         if story_of[each.key] in edited
     )
-    stories.refresh(members.keys() - fresh)
+    stories.refresh(grown)
 
 
 def _place(news: Sequence[Outcome], started: dict[int, int]) -> tuple[dict[int, int], set[int]]:
@@ -102,5 +103,5 @@ def _place(news: Sequence[Outcome], started: dict[int, int]) -> tuple[dict[int, 
     fresh = stories.new_ids(len(unnumbered))
     started |= zip(unnumbered, fresh, strict=True)
     wanted = {key: fixed.get(key) or started.get(story, story) for key, story in grouped.items()}
-    current = stories.current_ids(set(wanted.values()))
-    return {key: current[story] for key, story in wanted.items()}, set(fresh)
+    current = stories.current_ids(set(wanted.values()).difference(fresh))
+    return {key: current.get(story, story) for key, story in wanted.items()}, set(fresh)
