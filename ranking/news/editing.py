@@ -82,18 +82,18 @@ def answer(key: int, editor: User, action: Action, rating: int | None = None, se
     on_post = Decision.objects.on_post(key)
     if earlier := log.repeated(on_post, editor, seen, action=action, rating=rating):
         return earlier
-    story_id = Report.objects.filter(pk=key).values_list("story", flat=True).first()
     if action in ANSWERS:
         log.refuse_unseen(on_post.filter(action__in=ANSWERS).exclude(action=action), editor, seen)
-    if action == Action.NOT_NEWS and story_id:
-        log.refuse_unseen(Decision.objects.on_stories(story_id), editor, seen)
+    if action == Action.NOT_NEWS:
+        _check_leaving(key, editor, seen)
+    story_id = Report.objects.filter(pk=key).values_list("story", flat=True).first()
     decision = log.append(editor, action, [key], rating=rating, story=story_id)
     replay.update_post(key)
     return decision
 
 
 @stories.writing()
-def undo(decision_id: int, editor: User) -> Decision:
+def undo(decision_id: int, editor: User, seen: int | None = None) -> Decision:
     """Leave things as if the editor had never made this decision. Every other decision stands."""
     decision = Decision.objects.filter(pk=decision_id, undoes=None).first()
     if decision is None:
@@ -105,6 +105,8 @@ def undo(decision_id: int, editor: User) -> Decision:
     record = log.append(editor, Action.UNDO, undoes=decision)
     if decision.action in POST_ACTIONS:
         for key in decision.subjects.values_list("post", flat=True):
+            if decision.action == Action.NEWS:
+                _check_leaving(key, editor, seen)
             replay.update_post(key)
     elif decision.story and decision.other_story:
         _undo_grouping(decision, decision.story, decision.other_story)
@@ -114,10 +116,16 @@ def undo(decision_id: int, editor: User) -> Decision:
 
 
 @stories.writing()
-def undo_answer(key: int, editor: User) -> Decision:
+def undo_answer(key: int, editor: User, seen: int | None = None) -> Decision:
     if own := Decision.objects.not_undone().on_post(key).filter(editor=editor, action__in=ANSWERS).last():
-        return undo(own.pk, editor)
+        return undo(own.pk, editor, seen)
     raise UserError("You have no answer on this post to undo.")
+
+
+def _check_leaving(key: int, editor: User, seen: int | None) -> None:
+    """A post that leaves the page may take with it a story that a colleague has just pinned or marked."""
+    story_ids = Report.objects.filter(pk=key).values_list("story", flat=True)
+    log.refuse_unseen(Decision.objects.on_stories(*story_ids), editor, seen)
 
 
 def _undo_grouping(decision: Decision, story_id: int, other_id: int) -> None:

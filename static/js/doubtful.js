@@ -25,8 +25,8 @@ async function send(post, address, fields = {}) {
   for (const [name, value] of Object.entries(fields)) body.set(name, value);
   const response = await fetch(address, { method: "POST", body, headers: { Accept: "application/json" } });
   const reply = await response.json();
-  // A refusal names the colleague's decision, so the same answer given again is taken.
-  if (fields.mark && reply.seen) form.elements.seen.value = reply.seen;
+  // A refusal names the colleague's decision, so the same key pressed again is taken.
+  if (reply.seen && (fields.mark || !response.ok)) form.elements.seen.value = reply.seen;
   if (!response.ok) throw new Refusal(reply.error);
   return reply.decision;
 }

@@ -316,6 +316,16 @@ def test_a_stale_page_overrides_no_colleague_unseen(newsroom, as_editor, as_admi
         assert act(as_editor, third, seen=response.json()["seen"], **mine).status_code == 200
 
 
+def test_undoing_news_takes_no_story_away_that_was_pinned_unseen(newsroom, as_editor, as_admin):
+    [post] = newsroom.publish(CHATTER)
+    given = answer(as_editor, post, mark="news").json()
+    newsroom.work()
+    edit(as_admin, story_of(post), action="pin")
+    assert send(as_editor, f"/news/decisions/{given['decision']}/undo/", seen=given["seen"]).status_code == 409
+    newsroom.work()
+    assert story_of(post).pinned_at and not Decision.objects.filter(action=Action.UNDO)
+
+
 def test_a_colleagues_undo_makes_a_page_stale_too(newsroom, as_editor, as_admin):
     story = newsroom.story(FERRY)
     edit(as_admin, story, action="false")

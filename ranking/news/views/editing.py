@@ -66,7 +66,7 @@ def answer_post(request: HttpRequest, key: int) -> HttpResponse:
     """Takes `mark`, `rating` (alone and empty, to take it away), or both."""
     mark, rating, editor = request.POST.get("mark"), request.POST.get("rating"), current_user(request)
     if mark == _OWN_LATEST:
-        return _respond(request, lambda: editing.undo_answer(key, editor))
+        return _respond(request, lambda: editing.undo_answer(key, editor, _seen(request)))
     if mark not in ANSWERS and (mark is not None or rating is None):
         raise UserError(f"mark must be one of: {', '.join([*ANSWERS, _OWN_LATEST])}.")
     value = whole_number("rating", rating, max(RATINGS)) if rating else None
@@ -76,7 +76,7 @@ def answer_post(request: HttpRequest, key: int) -> HttpResponse:
 @requires(Role.EDITOR)
 @require_POST
 def undo_decision(request: HttpRequest, decision_id: int) -> HttpResponse:
-    return _respond(request, lambda: editing.undo(decision_id, current_user(request)))
+    return _respond(request, lambda: editing.undo(decision_id, current_user(request), _seen(request)))
 
 
 def _seen(request: HttpRequest) -> int | None:
