@@ -56,11 +56,11 @@ def lock_live(kind: str) -> int | None:
 
 @transaction.atomic
 def make_live(version: ModelVersion) -> None:
-    earlier = lock_live(version.kind)
+    lock_live(version.kind)
     if not ModelVersion.objects.filter(pk=version.pk).exists():
         raise UserError(f"{version} has been deleted.")
     model_going_live.send(ModelVersion, version=version)
-    versions_of(version.kind).filter(pk=earlier).update(live=False)
+    versions_of(version.kind).filter(live=True).update(live=False)
     version.live, version.went_live_at = True, timezone.now()
     version.save(update_fields=["live", "went_live_at"])
     model_went_live.send(ModelVersion, kind=version.kind, version=version)

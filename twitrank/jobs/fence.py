@@ -24,7 +24,7 @@ class ClaimCheck:
     """For `fence`."""
 
     def __init__(self, job: Job) -> None:
-        self._claim = [job.pk, job.worker]
+        self._claim = (job.pk, job.worker)
 
     def __call__(self, execute: Execute, sql: str, params: Any, many: bool, context: dict[str, Any]) -> Any:
         if connection.in_atomic_block and not sql.startswith(_CLAIM) and not self._is_checked():

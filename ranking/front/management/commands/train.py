@@ -22,4 +22,4 @@ class Command(commands.Command):
 
     def handle(self, *args: Any, model: str, **options: Any) -> None:
         choices = {name: options[name] for name in ("method", "experts") if name in options}
-        self.stdout.write(TRAINERS[KINDS[model]].function(self.progress, **choices))
+        self.stdout.write(TRAINERS[KINDS[model]].function(self.progress, **choices) or "")
