@@ -10,6 +10,7 @@ from itertools import count, permutations
 import pytest
 from django.apps import apps
 from django.db import connection, transaction
+from django.test.utils import CaptureQueriesContext
 
 from judging.desk.exchange.exporting import write_judgments
 from judging.desk.exchange.models import DisplacedAnswer, ImportedCandidate, ImportedQuery
@@ -53,6 +54,16 @@ def test_undo_takes_back_answers_editors_and_candidates_on_a_query_that_was_here
     assert take_back(source).startswith("Candidates removed: 2. Judgments removed: 5.")
     assert whole_site() == before
     assert not (ImportedQuery.objects.exists() or DisplacedAnswer.objects.exists())
+
+
+def test_an_undo_asks_the_database_no_more_often_for_more_rows(load):
+    def statements(grades):
+        source = load(table(kim=grades))
+        with CaptureQueriesContext(connection) as captured:
+            take_back(source)
+        return len(captured)
+
+    assert statements("0123012301") == statements("01")
 
 
 def test_an_answer_that_came_with_no_listed_import_stands_again(load):

@@ -17,7 +17,7 @@ from judging.desk.exchange.query_settings import withdraw_settings
 from judging.desk.exchange.storage import writing_to
 from judging.desk.managing import withdraw_queries
 from judging.desk.settling import announce_grades, settle
-from judging.queries.models import Query
+from judging.queries.models import Candidate, Query
 from judging.queries.models.candidate import COUNTS
 from twitrank.posts.models import Import
 from twitrank.progress import Progress
@@ -64,8 +64,8 @@ def _withdraw_some_candidates(imported: ImportedQuery, counts: Counter[str]) -> 
     merge.save()
     counts["answers"] += sum(answer.source == imported.source_id for _, answer in merge.withdrawn)
 
-    unwanted = query.candidates.filter(post__in=added - _hand_over(query, added), answers=None)
-    counts["candidates"] += unwanted.only("pk").delete()[1].get(unwanted.model._meta.label, 0)
+    unwanted = Candidate.objects.filter(query=query, post__in=added - _hand_over(query, added), answers=None)
+    counts["candidates"] += unwanted.only("pk").delete()[1].get(Candidate._meta.label, 0)
     if copy_keys:
         settle(query, copy_keys)
     return True
