@@ -6,7 +6,7 @@ from collections.abc import Collection, Iterable
 from django.db import transaction
 
 from judging.desk.signals import grade_saved
-from judging.desk.verdicts import CandidateState, Said, candidate_states
+from judging.desk.verdicts import CandidateState, Opinion, candidate_states
 from judging.queries.models import Candidate, Query
 from twitrank.sql import chunks, marks, select, update_rows
 
@@ -23,7 +23,7 @@ _GROUPS = """
 
 def settle(query: Query, copy_keys: Collection[int]) -> None:
     """Bring these groups of copies up to date. The caller's transaction holds the query's lock."""
-    groups: defaultdict[int, dict[int, list[Said]]] = defaultdict(dict)
+    groups: defaultdict[int, dict[int, list[Opinion]]] = defaultdict(dict)
     before, erased = {}, set()
     for row in select(_GROUPS.format(marks(copy_keys)), [query.pk, *copy_keys]):
         copy_key, candidate, is_erased, *columns, editor, kind, grade, decides = row
@@ -32,7 +32,7 @@ def settle(query: Query, copy_keys: Collection[int]) -> None:
         if is_erased:
             erased.add(candidate)
         if editor is not None:
-            opinions.append(Said(editor, kind, grade, decides))
+            opinions.append(Opinion(editor, kind, grade, decides))
     changes = []
     for copy_key, group in groups.items():
         leader_first = {key: group[key] for key in sorted(group, key=lambda key: (not before[key].leads, key))}

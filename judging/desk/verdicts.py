@@ -12,7 +12,7 @@ _WITHDRAWN = Answer.Kind.CLEAR.value
 _NO_REVIEW, _DISAGREEMENT, _NOBODY_COULD_TELL = Candidate.Review.values
 
 
-class Said(NamedTuple):
+class Opinion(NamedTuple):
     """An answer that stands."""
 
     editor: int
@@ -37,7 +37,7 @@ class CandidateState(NamedTuple):
     review: int
 
 
-def verdict(answers: Sequence[Said]) -> Verdict:
+def verdict(answers: Sequence[Opinion]) -> Verdict:
     """An admin's decision stands until it is withdrawn. Otherwise the lower median does: "can't tell" is no grade."""
     for answer in answers:
         if answer.decides and answer.kind != _WITHDRAWN:
@@ -50,7 +50,7 @@ def verdict(answers: Sequence[Said]) -> Verdict:
 
 
 def candidate_states(
-    group: Mapping[int, Sequence[Said]], wanted: int, erased: Collection[int] = ()
+    group: Mapping[int, Sequence[Opinion]], wanted: int, erased: Collection[int] = ()
 ) -> dict[int, CandidateState]:
     """Where each of a group of copies stands, given its own answers. The first of them has led so far.
 

@@ -8,7 +8,7 @@ from collections.abc import Iterable, Sequence
 
 from judging.desk.exchange.editors import UNSIGNED, is_pseudonym, is_unsigned
 from judging.desk.exchange.entries import FileAnswer, Pair, Signature, SiteAnswer
-from judging.desk.verdicts import Said, verdict
+from judging.desk.verdicts import Opinion, verdict
 
 # Two people can well agree on fewer posts than this.
 _FEWEST_TO_TELL_A_PSEUDONYM = 5
@@ -103,8 +103,8 @@ class _PastGrades(dict[tuple[tuple[int, int], bool], set[int]]):
 
 
 def _final_grades(answers: Sequence[_AnyAnswer]) -> set[int]:
-    latest, grades = dict[Signature | None, Said](), set()
+    latest, grades = dict[Signature | None, Opinion](), set()
     for answer in answers:
-        latest[None if answer.decides else answer.editor] = Said(0, answer.kind, answer.grade, answer.decides)
+        latest[None if answer.decides else answer.editor] = Opinion(0, answer.kind, answer.grade, answer.decides)
         grades.add(verdict(list(latest.values())).grade)
     return {grade for grade in grades if grade is not None}
