@@ -6,11 +6,10 @@ from django.utils import timezone
 from judging.desk.models import Answer
 from judging.queries.models import Query, Suggestion
 from ranking.front.demo import build
-from ranking.front.demo.script import Script
+from ranking.front.demo.script import DEMO_LANGUAGES, Script
 from tests.factories import NOON
 from twitrank.posts.models import Account, Post
 from twitrank.progress import Progress
-from twitrank.text.languages import LANGUAGES
 
 
 def test_the_demo_is_a_trained_site_with_work_left_to_do(as_admin, run_jobs):
@@ -30,7 +29,7 @@ def test_the_demo_is_a_trained_site_with_work_left_to_do(as_admin, run_jobs):
     assert "青屿日报" in as_admin.get("/experts/?language=zh").text
 
 
-@pytest.mark.parametrize("language", LANGUAGES)
+@pytest.mark.parametrize("language", DEMO_LANGUAGES)
 def test_the_script_leaves_no_placeholder_and_links_to_no_real_site(language):
     script = Script(language, NOON)
     texts = [post.text for post in script.posts] + script.outside_headlines
@@ -39,7 +38,7 @@ def test_the_script_leaves_no_placeholder_and_links_to_no_real_site(language):
     assert script.posts == Script(language, NOON).posts
 
 
-@pytest.mark.parametrize("language", LANGUAGES)
+@pytest.mark.parametrize("language", DEMO_LANGUAGES)
 def test_the_earlier_posts_do_not_repeat_each_other(language):
     earlier = [post.text for post in Script(language, NOON).posts if NOON - post.created_at > timedelta(days=2)]
     assert len(set(earlier)) > 0.98 * len(earlier)

@@ -9,7 +9,7 @@ from msgspec import structs
 from judging.queries.headlines import store_news
 from judging.queries.saving import create_query
 from judging.queries.suggesting.job import suggest
-from ranking.front.demo.script import Script
+from ranking.front.demo.script import DEMO_LANGUAGES, Script
 from ranking.front.imports.routing import Choices, import_path
 from ranking.news.pipeline.run import catch_up
 from ranking.news.training import train as train_news
@@ -17,13 +17,12 @@ from ranking.relevance.training import train as train_ranker
 from twitrank.files.spreadsheet import write_csv
 from twitrank.posts.record import PostRecord
 from twitrank.progress import Progress
-from twitrank.text.languages import LANGUAGES
 
 
 def build(progress: Progress) -> None:
     """Fill an empty site. Everything goes in by the way that a user's files would."""
     now = timezone.now()
-    scripts = [Script(language, now) for language in LANGUAGES]
+    scripts = [Script(language, now) for language in DEMO_LANGUAGES]
     with TemporaryDirectory() as folder:
         _import_posts(scripts, Path(folder, "fictional-posts.csv"), progress)
         _import_headlines(scripts, Path(folder, "fictional-headlines.txt"), progress)

@@ -15,6 +15,7 @@ from twitrank.posts.record import PostRecord
 GRADERS = ("Demo model A", "Demo model B")
 
 _FICTION = Path(__file__).with_name("fiction")
+DEMO_LANGUAGES = sorted(folder.name for folder in _FICTION.iterdir() if folder.is_dir())
 _FICTION_MARK = {"en": "(Fictional account)", "zh": "（虚构账号）"}
 _SLOT = re.compile(r"\{(?:(\d+)-(\d+)|([^{}]+))\}")
 _ARCHIVE_DAYS = (3, 24)  # old enough for its counts to have settled
