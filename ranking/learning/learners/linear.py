@@ -37,7 +37,8 @@ def fit_logistic_correction(
 def fit_ridge(rows: sparse.csr_array, targets: np.ndarray, weights: np.ndarray, penalty: float) -> np.ndarray:
     from sklearn.linear_model import Ridge
 
-    return Ridge(penalty, fit_intercept=False, solver="sparse_cg", tol=2e-3).fit(rows, targets, weights).coef_
+    model = Ridge(penalty, fit_intercept=False, solver="sparse_cg", tol=2e-3, copy_X=False)
+    return model.fit(rows, targets, weights).coef_
 
 
 def fit_ridge_within_groups(
