@@ -87,7 +87,7 @@ def test_grades_given_while_the_server_is_down_are_saved_when_it_is_back(browser
 
 
 def test_an_answer_held_across_a_restore_is_not_saved_to_the_query_that_takes_its_keys(browser):
-    add_query = "from tests.desk.factories import make_query; make_query(posts=12, words={!r})"
+    add_query = "from tests.desk.factories import make_query; make_query(posts=12, order='newest', words={!r})"
     with Site() as site, Site() as rebuilt, browser.new_context() as context:
         site.run("user", "add", "editor", "--role", "editor", input=PASSWORD)
         site.run("backup", site.folder / "old.zip")
