@@ -4,8 +4,8 @@ from itertools import count
 from django.test import Client
 
 from twitrank.people.models import Role, User
+from twitrank.platforms.records import PostRecord
 from twitrank.posts.models import Post
-from twitrank.posts.record import PostRecord
 from twitrank.posts.store import store
 
 NOON = datetime(2026, 3, 2, 12, tzinfo=UTC)

@@ -3,11 +3,11 @@
 from collections.abc import Sequence
 
 from judging.sources.connections import connected, wake
-from judging.sources.fetching import fetch_timelines
-from judging.sources.following import follow_account
+from judging.sources.fetches import fetch_timelines
+from judging.sources.follows import follow_account
 from twitrank.errors import UserError
+from twitrank.platforms.records import AccountRecord
 from twitrank.posts.models import Account
-from twitrank.posts.record import AccountRecord
 from twitrank.posts.store import store
 from twitrank.progress import Progress
 

@@ -7,8 +7,8 @@ from django.conf import settings
 from django.db.models import F
 
 from judging.sources.models import Connection, Spending
-from twitrank.posts.platforms.costs import Prices
-from twitrank.posts.platforms.errors import OverBudget
+from twitrank.platforms.costs import Prices
+from twitrank.platforms.errors import OverBudget
 
 _MILLION = 1_000_000
 

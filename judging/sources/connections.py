@@ -20,14 +20,14 @@ from twitrank.core.backoff import Backoff
 from twitrank.core.encryption import Undecryptable, decrypt, encrypt
 from twitrank.http import guarded_session
 from twitrank.jobs.queue import RunAgain, enqueue
-from twitrank.posts.platforms.base import Platform
-from twitrank.posts.platforms.bluesky import Bluesky
-from twitrank.posts.platforms.errors import BadKey, NeedsAdmin, Outage, OverBudget, PlatformError, RateLimited
-from twitrank.posts.platforms.mastodon import Mastodon
-from twitrank.posts.record import PLATFORMS
+from twitrank.platforms.bluesky.client import Bluesky
+from twitrank.platforms.client import Platform
+from twitrank.platforms.errors import BadKey, NeedsAdmin, Outage, OverBudget, PlatformError, RateLimited
+from twitrank.platforms.mastodon.client import Mastodon
+from twitrank.platforms.records import PLATFORMS
 
 if TYPE_CHECKING:
-    from twitrank.posts.platforms.jetstream import Jetstream
+    from twitrank.platforms.bluesky.stream import Jetstream
 
 _ADDRESS_SETTINGS = {"x": "X_API_URL", "bluesky": "BLUESKY_API_URL", "mastodon": "MASTODON_URL"}
 _BACKOFF = Backoff(first=timedelta(seconds=30), longest=timedelta(minutes=30))
@@ -154,7 +154,7 @@ def public_bluesky() -> Iterator[Bluesky]:
 
 
 def bluesky_stream(cursor: int | None, accounts: tuple[str, ...] = ()) -> AbstractContextManager["Jetstream"]:
-    from twitrank.posts.platforms.jetstream import open_stream
+    from twitrank.platforms.bluesky.stream import open_stream
 
     private = settings.ALLOW_PRIVATE_ADDRESSES
     return open_stream(settings.BLUESKY_STREAM_URL, cursor=cursor, accounts=accounts, allow_private=private)
@@ -196,7 +196,7 @@ def _client(platform: str) -> Iterator[Platform]:
     keys, server = _login(platform)
     with guarded_session(allow_private=settings.ALLOW_PRIVATE_ADDRESSES) as session:
         if platform == "x":
-            from twitrank.posts.platforms.x import X  # tweepy stays out of a web process that never tests X
+            from twitrank.platforms.x.client import X  # tweepy stays out of a web process that never tests X
 
             yield X(session, keys, url=server, prices=prices(), budget=MonthlyBudget())
         elif platform == "mastodon":

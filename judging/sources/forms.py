@@ -7,7 +7,7 @@ from django.core.validators import RegexValidator
 
 from judging.sources.accounts import handles_in
 from judging.sources.models import CONNECTABLE
-from twitrank.posts.record import PLATFORMS
+from twitrank.platforms.records import PLATFORMS
 
 MAX_ACCOUNTS = 100
 PLATFORM_CHOICES = [(platform, PLATFORMS[platform]) for platform in CONNECTABLE]

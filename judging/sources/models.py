@@ -2,8 +2,8 @@ from django.db import models
 from django.utils import timezone
 
 from judging.queries.models import Query
+from twitrank.platforms.records import PLATFORMS
 from twitrank.posts.models import Account, Post
-from twitrank.posts.record import PLATFORMS
 
 CONNECTABLE = ("bluesky", "mastodon", "x")
 

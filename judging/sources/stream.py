@@ -14,20 +14,20 @@ from datetime import timedelta
 from django.db import Error, connection
 from django.utils import timezone
 
-from judging.sources import fetching
+from judging.sources import fetches
 from judging.sources.connections import bluesky_stream, has_stream, public_bluesky, wake
-from judging.sources.following import keep_up_with_query
-from judging.sources.keeping import credit, keep
+from judging.sources.follows import keep_up_with_query
 from judging.sources.models import Fetch, StreamState
+from judging.sources.storage import credit, keep
 from twitrank.backup.fence import SiteRestored, fenced
 from twitrank.core.backoff import Backoff
 from twitrank.failures import plain_cause
+from twitrank.platforms.bluesky.client import Bluesky
+from twitrank.platforms.bluesky.parser import did_of
+from twitrank.platforms.errors import CursorTooOld, RateLimited
+from twitrank.platforms.keywords import Keywords, Searchable
+from twitrank.platforms.records import Deletion, PostRecord, Record
 from twitrank.posts.erasure import follow_deletions
-from twitrank.posts.formats.bluesky import did_of
-from twitrank.posts.platforms.bluesky import Bluesky
-from twitrank.posts.platforms.errors import CursorTooOld, RateLimited
-from twitrank.posts.platforms.keywords import Keywords, Searchable
-from twitrank.posts.record import Deletion, PostRecord, Record
 from twitrank.text.languages import guess_language
 
 logger = logging.getLogger(__name__)
@@ -52,7 +52,7 @@ class Watch:
             if not keep_up_with_query(fetch):
                 continue
             if fetch.until and fetch.until < timezone.now():
-                fetching.stop(active.filter(pk=fetch.pk), "The event's window has ended.")
+                fetches.stop(active.filter(pk=fetch.pk), "The event's window has ended.")
             else:
                 events.append((fetch, Keywords(fetch.words)))
         accounts = active.filter(kind=Fetch.Kind.POLL, account__source_id__startswith="did:")

@@ -6,7 +6,7 @@ from twitrank.progress import Progress
 
 @task("sources.fetch", queue=QUICK)
 def fetch(progress: Progress, platform: str) -> str:
-    from judging.sources.polling import work
+    from judging.sources.poller import work
 
     return work(progress, platform)
 
@@ -20,7 +20,7 @@ def collect_accounts(progress: Progress, platform: str, text: str, most: int, po
 
 @task("sources.recheck", queue=SLOW)
 def recheck(progress: Progress, platform: str) -> str:
-    from judging.sources.rechecking import recheck_everything
+    from judging.sources.rechecks import recheck_everything
 
     return recheck_everything(progress, platform)
 

@@ -8,7 +8,7 @@ from ranking.news.methods.model import LanguageModel, Prediction
 from ranking.news.models import Expert
 from ranking.registry.models import ModelVersion
 from ranking.registry.versions import load_live
-from twitrank.posts.record import PostRecord
+from twitrank.platforms.records import PostRecord
 from twitrank.text.languages import guess_language
 
 __all__ = ["Prediction", "Scorer", "live_scorer"]

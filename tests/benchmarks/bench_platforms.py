@@ -11,7 +11,7 @@ EVENTS = 50
 CHATTER = 50_000
 FOLLOW = f"""
 from judging.queries.models import Query
-from judging.sources.following import follow_query
+from judging.sources.follows import follow_query
 for number in range({EVENTS}):
     follow_query(Query.objects.create(words=f"district{{number}} fire"), "bluesky")
 """

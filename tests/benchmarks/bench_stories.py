@@ -26,7 +26,7 @@ print(catch_up(Progress()) / (time.process_time() - started))
 STORE_LINES = """
 import sys
 from django.utils import timezone
-from twitrank.posts.record import PostRecord
+from twitrank.platforms.records import PostRecord
 from twitrank.posts.store import store
 for number, line in enumerate(sys.stdin):
     now = timezone.now()

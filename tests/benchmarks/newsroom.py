@@ -19,7 +19,7 @@ from ranking.news.models import Expert
 from ranking.news.scorer import live_scorer
 from ranking.news.training.updates import update_experts
 from twitrank.posts.models import Post
-from twitrank.posts.record import PostRecord
+from twitrank.platforms.records import PostRecord
 from twitrank.posts.store import store
 from twitrank.progress import Progress
 

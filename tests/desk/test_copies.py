@@ -4,8 +4,8 @@ from judging.desk.grades import final_grades
 from judging.queries.candidates import add_candidates
 from tests.desk.factories import answer, candidates, make_query
 from tests.factories import make_post, make_record
+from twitrank.platforms.records import Deletion
 from twitrank.posts.models import Post
-from twitrank.posts.record import Deletion
 from twitrank.posts.removal import remove_posts
 from twitrank.posts.store import store
 from twitrank.text.copies import fingerprint

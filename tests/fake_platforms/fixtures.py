@@ -40,8 +40,8 @@ def fake_mastodon():
 def no_search_lag(monkeypatch, fake_x):
     """Search sees a post at once, where the real ones take half a minute."""
     fake_x.lag = timedelta(0)
-    monkeypatch.setattr("twitrank.posts.platforms.x.SEARCH_LAG", timedelta(0))
-    monkeypatch.setattr("twitrank.posts.platforms.bluesky.SEARCH_LAG", timedelta(0))
+    monkeypatch.setattr("twitrank.platforms.x.client.SEARCH_LAG", timedelta(0))
+    monkeypatch.setattr("twitrank.platforms.bluesky.client.SEARCH_LAG", timedelta(0))
 
 
 @pytest.fixture

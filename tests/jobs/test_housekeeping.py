@@ -11,9 +11,9 @@ from twitrank.jobs.models import Job, Upload, UploadChunk
 from twitrank.jobs.queue import cancel, enqueue
 from twitrank.jobs.uploads import save_upload
 from twitrank.people.models import Invitation
+from twitrank.platforms.records import PostRecord
 from twitrank.posts.expiry import MAX_DAYS, expire, start_expiry
 from twitrank.posts.models import Batch, Import, Post
-from twitrank.posts.record import PostRecord
 from twitrank.posts.store import store
 from twitrank.progress import Progress
 

@@ -21,7 +21,7 @@ from tests.factories import NOON
 from tests.news.town import chatter, reports
 from tests.relevance.events import example, with_vectors
 from twitrank.errors import UserError
-from twitrank.posts.record import PostRecord
+from twitrank.platforms.records import PostRecord
 
 RELEASED = Path(__file__).parent / "released"
 MODELS = json.loads((RELEASED / "models.json").read_text())

@@ -10,8 +10,8 @@ from ranking.news.models import Action, Decision
 from tests.news.newsroom import FERRY, FERRY_AGAIN, RATES, UNSURE, story_of
 from tests.news.newsroom import newsroom_fixture as newsroom_fixture
 from twitrank.core.caching import clear_caches
+from twitrank.platforms.records import Deletion
 from twitrank.posts.models import Post
-from twitrank.posts.record import Deletion
 from twitrank.posts.removal import remove_posts
 from twitrank.posts.store import store
 

@@ -6,7 +6,7 @@ from ranking.news.methods.cues import cue_log_odds
 from ranking.news.methods.detection import clean_labels
 from ranking.news.methods.ngrams import ngrams_of
 from ranking.news.methods.posts import PostFacts, Posts
-from twitrank.posts.record import PostRecord
+from twitrank.platforms.records import PostRecord
 
 
 @given(st.lists(st.text(max_size=30), max_size=5), st.sampled_from(["en", "zh"]))

@@ -7,7 +7,7 @@ from ranking.news.models import Action, Decision, ImportanceRating, NewsMark, St
 from tests.factories import NOON, make_posts
 from tests.news.newsroom import CHATTER, FERRY, RATES, story_of
 from tests.news.newsroom import newsroom_fixture as newsroom_fixture
-from twitrank.posts.record import Deletion
+from twitrank.platforms.records import Deletion
 from twitrank.posts.store import store
 
 FIRST = ("news", "0001_initial")

@@ -10,7 +10,7 @@ from ranking.news.pipeline.outcomes import judge
 from tests.factories import NOON, make_post, make_posts, make_record
 from tests.news.newsroom import CHATTER, FERRY, FERRY_AGAIN, RATES, UNSURE, story_of, unrelated
 from tests.news.newsroom import newsroom_fixture as newsroom_fixture
-from twitrank.posts.record import Deletion
+from twitrank.platforms.records import Deletion
 from twitrank.posts.removal import remove_posts
 from twitrank.posts.store import store
 

@@ -16,7 +16,7 @@ from tests.factories import NOON, make_posts
 from tests.news.newsroom import CHATTER, FERRY, FERRY_AGAIN, RATES, unrelated
 from tests.news.newsroom import newsroom_fixture as newsroom_fixture
 from twitrank.people.models import AccessToken
-from twitrank.posts.record import Deletion
+from twitrank.platforms.records import Deletion
 from twitrank.posts.store import store
 from twitrank.sql import select
 

@@ -14,8 +14,8 @@ from ranking.registry.models import ModelVersion
 from tests.factories import NOON, make_posts, make_record
 from tests.news.town import Log, add_headlines, add_outlet, add_residents, add_town, chatter, reports
 from twitrank.errors import UserError
+from twitrank.platforms.records import PostRecord
 from twitrank.posts.models import Post
-from twitrank.posts.record import PostRecord
 
 pytestmark = pytest.mark.django_db
 METHODS = pytest.mark.parametrize("method", ["default", "published"])

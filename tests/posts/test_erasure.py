@@ -8,10 +8,10 @@ from msgspec.structs import replace
 from tests.factories import make_record
 from tests.posts.commands import import_file, run, undo
 from tests.posts.formats.helpers import save
+from twitrank.platforms.records import Deletion
 from twitrank.posts import erasure, index
 from twitrank.posts.models import Import, Post, PostVersion, Tombstone
 from twitrank.posts.models.posts import IS_REPOST
-from twitrank.posts.record import Deletion
 from twitrank.posts.store import store
 
 pytestmark = pytest.mark.django_db

@@ -14,11 +14,11 @@ from tests.posts.formats.helpers import save
 from tests.posts.state import empty_the_site
 from twitrank import sql
 from twitrank.errors import UserError
+from twitrank.platforms.records import Deletion, PostRecord
 from twitrank.posts.exporting import write_posts
 from twitrank.posts.importing import read_into
 from twitrank.posts.models import Import, Post
 from twitrank.posts.pace import bulk_pace
-from twitrank.posts.record import Deletion, PostRecord
 from twitrank.posts.store import store
 from twitrank.progress import Progress
 

@@ -4,10 +4,10 @@ from datetime import timedelta
 import pytest
 
 from tests.factories import NOON, make_posts, make_record
+from twitrank.platforms.records import Deletion
 from twitrank.posts import frequencies, index
 from twitrank.posts.index import postgresql
 from twitrank.posts.models import Post
-from twitrank.posts.record import Deletion
 from twitrank.posts.retrieval import retrieve
 from twitrank.posts.store import store
 from twitrank.text.tokens import query_terms

@@ -4,10 +4,10 @@ import pytest
 from msgspec.structs import replace
 
 from tests.factories import NOON, make_record
+from twitrank.platforms.records import AccountRecord, Deletion, PostRecord
 from twitrank.posts import index
 from twitrank.posts import store as write_path
 from twitrank.posts.models import Account, Batch, Post, Tally
-from twitrank.posts.record import AccountRecord, Deletion, PostRecord
 from twitrank.posts.signals import posts_stored
 from twitrank.posts.store import find_keys, store
 

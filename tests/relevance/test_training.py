@@ -14,8 +14,8 @@ from ranking.relevance.training import retrain, train
 from tests.factories import make_posts
 from tests.relevance.events import give_grades, stored_event
 from twitrank.errors import UserError
+from twitrank.platforms.records import Deletion
 from twitrank.posts.models import Post
-from twitrank.posts.record import Deletion
 from twitrank.posts.store import store
 from twitrank.progress import Progress
 

@@ -15,8 +15,8 @@ from tests.factories import make_post
 from tests.relevance.events import BY_GRADE, KINDS, stored_event
 from twitrank.errors import UserError
 from twitrank.jobs.models import Job
+from twitrank.platforms.records import Deletion
 from twitrank.posts.models import Post
-from twitrank.posts.record import Deletion
 from twitrank.posts.store import store
 from twitrank.progress import Progress
 

@@ -5,7 +5,7 @@ from ranking.news.models import Action
 from tests.factories import make_post
 from tests.news.newsroom import FERRY, FERRY_AGAIN, RATES, story_of
 from tests.news.newsroom import newsroom_fixture as newsroom_fixture
-from twitrank.posts.record import Deletion
+from twitrank.platforms.records import Deletion
 from twitrank.posts.store import store
 
 

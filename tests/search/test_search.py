@@ -6,7 +6,7 @@ from django.utils import timezone
 
 from ranking.relevance.search import matches
 from tests.factories import NOON, make_post, make_posts
-from twitrank.posts.record import Deletion
+from twitrank.platforms.records import Deletion
 from twitrank.posts.store import store
 
 

@@ -15,7 +15,7 @@ from tests.fake_platforms.mastodon import FakeMastodon
 from tests.fake_platforms.x import TOKEN
 from twitrank.errors import UserError
 from twitrank.jobs.models import Job
-from twitrank.posts.platforms.errors import NeedsAdmin
+from twitrank.platforms.errors import NeedsAdmin
 from twitrank.settings import platforms as platform_settings
 
 

@@ -17,8 +17,8 @@ from tests.factories import make_user, signed_in
 from tests.news.newsroom import newsroom_fixture  # noqa: F401
 from tests.stateful.expected import CHATTER_WORDS, POSTS, Decision, Expected, Row, is_old, text_of, topic_of
 from twitrank.people.models import User
+from twitrank.platforms.records import Deletion
 from twitrank.posts.models import Account, Import, Post
-from twitrank.posts.record import Deletion
 from twitrank.posts.store import store
 
 STEPS = 50

@@ -11,8 +11,9 @@ from hypothesis import strategies as st
 
 from tests.factories import make_post
 from twitrank.files.tables import column_key
-from twitrank.posts.formats import bluesky, mastodon
-from twitrank.posts.platforms.keywords import Keywords
+from twitrank.platforms.bluesky import parser as bluesky
+from twitrank.platforms.keywords import Keywords
+from twitrank.platforms.mastodon import parser as mastodon
 from twitrank.text import unicode
 from twitrank.text.bav import extract
 from twitrank.text.copies import fingerprint

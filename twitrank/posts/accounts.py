@@ -7,6 +7,7 @@ from typing import Any
 
 from msgspec import structs
 
+from twitrank.platforms.records import AccountRecord, PostRecord
 from twitrank.posts.authors import (
     MAX_KEY,
     PROFILE,
@@ -19,7 +20,6 @@ from twitrank.posts.authors import (
 )
 from twitrank.posts.bulk import select_rows
 from twitrank.posts.models import AccountVersion, Tally
-from twitrank.posts.record import AccountRecord, PostRecord
 
 _profile_of_account = attrgetter(*PROFILE)
 _profile_of_post = attrgetter(

@@ -8,6 +8,7 @@ from django.utils import timezone
 from msgspec import structs
 
 from twitrank.errors import UserError
+from twitrank.platforms.records import AccountRecord, Deletion, PostRecord, Record
 from twitrank.posts import index
 from twitrank.posts.accounts import BatchAuthors
 from twitrank.posts.authors import Author
@@ -17,7 +18,6 @@ from twitrank.posts.erasure import BLANK, erase_deleted_among, follow_deletions
 from twitrank.posts.keys import SERIAL_MASK, key_at
 from twitrank.posts.merging import clashes, conflicts, merged
 from twitrank.posts.models import Batch, Import, Post, PostVersion, Tally
-from twitrank.posts.record import AccountRecord, Deletion, PostRecord, Record
 from twitrank.posts.replay import replay_accounts, replay_posts
 from twitrank.posts.updates import update_posts
 

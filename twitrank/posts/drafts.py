@@ -7,10 +7,10 @@ from typing import Any, TypeVar
 
 from msgspec import Struct, structs
 
+from twitrank.platforms.records import PostRecord, Record, canonical_id, content_id
 from twitrank.posts import index
 from twitrank.posts.bulk import aware, copy_rows, select_rows, time_adapter
 from twitrank.posts.models import Post, PostVersion
-from twitrank.posts.record import PostRecord, Record, canonical_id, content_id
 from twitrank.text.languages import guess_language
 from twitrank.text.tokens import token_string
 from twitrank.text.unicode import clean_text

@@ -10,13 +10,13 @@ from django.db import transaction
 from django.db.models import Max
 from msgspec import structs
 
+from twitrank.platforms.records import Deletion, canonical_id
 from twitrank.posts import index, quotes
 from twitrank.posts.bulk import apply_changes, select_rows
 from twitrank.posts.drafts import Draft, read_post_versions, read_posts
 from twitrank.posts.merging import clashes
 from twitrank.posts.models import Account, Post, PostVersion, Tally, Tombstone
 from twitrank.posts.models.posts import IS_REPOST
-from twitrank.posts.record import Deletion, canonical_id
 from twitrank.posts.removal import unindex
 from twitrank.posts.scrub import schedule_scrub
 from twitrank.posts.updates import update_posts

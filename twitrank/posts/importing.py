@@ -8,10 +8,10 @@ from django.db.models.functions import Length
 
 from twitrank.errors import UserError
 from twitrank.files.problems import BadRow
+from twitrank.platforms.records import Record
 from twitrank.posts.formats import ReadOptions, read_posts
 from twitrank.posts.models import Import, LeftOut
 from twitrank.posts.pace import bulk_pace
-from twitrank.posts.record import Record
 from twitrank.posts.scrub import scrub
 from twitrank.posts.store import BATCH_SIZE, store_in_batches
 from twitrank.progress import Progress

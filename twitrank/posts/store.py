@@ -9,12 +9,12 @@ from collections.abc import Iterable, Iterator
 
 from django.db import transaction
 
+from twitrank.platforms.records import PostRecord, Record, canonical_id
 from twitrank.posts.batch_write import BatchWrite, Stored
 from twitrank.posts.bulk import select_rows
 from twitrank.posts.drafts import storable
 from twitrank.posts.models import Import, Post
 from twitrank.posts.pace import Pace
-from twitrank.posts.record import PostRecord, Record, canonical_id
 from twitrank.posts.updates import announce
 
 BATCH_SIZE = 500

@@ -15,7 +15,7 @@ from twitrank.files.spreadsheet import plain_cell
 from twitrank.files.tables import column_key, describe_header, find_columns
 from twitrank.files.text_files import open_text
 from twitrank.files.values import parse_id
-from twitrank.posts.record import PostRecord, content_id
+from twitrank.platforms.records import PostRecord, content_id
 from twitrank.text.unicode import clean_text
 
 _DATA = {

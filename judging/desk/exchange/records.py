@@ -10,7 +10,7 @@ from judging.desk.scale import GRADES
 from twitrank.errors import UserError
 from twitrank.files.problems import BadRow, quoted
 from twitrank.files.values import is_unknown, parse_id
-from twitrank.posts.record import PostRecord
+from twitrank.platforms.records import PostRecord
 from twitrank.text.unicode import normalize
 
 _PROBLEMS_SHOWN = 3

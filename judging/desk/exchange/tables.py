@@ -13,7 +13,7 @@ from twitrank.files.dates import day_comes_first, parse_time
 from twitrank.files.problems import BadRow, quoted
 from twitrank.files.tables import Row, read_table
 from twitrank.files.values import is_unknown, parse_count, parse_flag, parse_id
-from twitrank.posts.record import PostRecord
+from twitrank.platforms.records import PostRecord
 from twitrank.text.unicode import normalize
 
 QUERY_NAMES = {"query_id": ["qid", "topic_id", "topic"], "query": ["query_text", "words"]}

@@ -7,7 +7,7 @@ from judging.sources.budget import dollars, search_estimate
 from judging.sources.connections import has_keys, why_unusable
 from judging.sources.forms import PLATFORM_CHOICES
 from judging.sources.views.queries import results_of
-from twitrank.posts.platforms.keywords import Keywords
+from twitrank.platforms.keywords import Keywords
 
 register = Library()
 

@@ -5,19 +5,19 @@ from django.shortcuts import get_object_or_404, redirect, render
 from django.urls import reverse
 from django.views.decorators.http import require_POST
 
-from judging.sources import fetching, following, tasks
+from judging.sources import fetches, follows, tasks
 from judging.sources.accounts import handles_in
 from judging.sources.budget import MonthlyBudget, timelines_estimate
 from judging.sources.connections import wake
 from judging.sources.forms import AccountsForm
 from judging.sources.models import CONNECTABLE, Fetch
-from judging.sources.standing import Standing, standings
-from judging.sources.views.spending import ask_before_spending
+from judging.sources.status import Standing, standings
+from judging.sources.views.costs import ask_before_spending
 from twitrank.errors import UserError
 from twitrank.jobs.queue import enqueue
 from twitrank.people.access import Role, current_user, requires
+from twitrank.platforms.records import PLATFORMS
 from twitrank.posts.models import Account
-from twitrank.posts.record import PLATFORMS
 
 
 @requires(Role.ADMIN)
@@ -43,25 +43,25 @@ def account_list(request: HttpRequest) -> HttpResponse:
 def follow(request: HttpRequest, pk: int) -> HttpResponse:
     account = get_object_or_404(Account, pk=pk, platform__in=CONNECTABLE)
     if "stop" in request.POST:
-        fetching.stop(account.fetches.all(), "Stopped by an admin.")
+        fetches.stop(account.fetches.all(), "Stopped by an admin.")
         return redirect("sources:accounts")
     if account.platform == "x":
         what = f"Follow @{account.handle} on X, in every month, until you stop it."
         if page := ask_before_spending(request, what, MonthlyBudget().left(), reverse("sources:accounts")):
             return page
     try:
-        fetching.require_usable(account.platform)
+        fetches.require_usable(account.platform)
     except UserError as error:
         messages.error(request, str(error))
     else:
-        following.follow_account(account)
+        follows.follow_account(account)
         wake(account.platform)
     return redirect("sources:accounts")
 
 
 def _collect(request: HttpRequest, form: AccountsForm) -> HttpResponse:
     asked = form.cleaned_data
-    fetching.require_usable(asked["platform"])
+    fetches.require_usable(asked["platform"])
     if asked["platform"] == "x":
         accounts = len(handles_in(asked["text"])) or asked["most"]
         what = f"Find up to {accounts} accounts on X, and fetch up to {asked['posts_each']:,} posts from each."

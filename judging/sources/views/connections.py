@@ -10,14 +10,14 @@ from django.views.decorators.http import require_POST
 
 from judging.sources import connections, tasks
 from judging.sources.budget import MonthlyBudget, dollars, prices, search_estimate
-from judging.sources.following import allow_following_experts
+from judging.sources.follows import allow_following_experts
 from judging.sources.forms import KEY_FORMS, BudgetForm
 from judging.sources.models import CONNECTABLE, Connection, Fetch, StreamState
-from judging.sources.rechecking import fetched_posts
-from judging.sources.views.spending import ask_before_spending
+from judging.sources.rechecks import fetched_posts
+from judging.sources.views.costs import ask_before_spending
 from twitrank.jobs.queue import enqueue
 from twitrank.people.access import Role, current_user, requires
-from twitrank.posts.record import PLATFORMS
+from twitrank.platforms.records import PLATFORMS
 
 
 @requires(Role.ADMIN)

@@ -4,11 +4,11 @@ from django.shortcuts import get_object_or_404, redirect, render
 from django.views.decorators.http import require_POST
 
 from judging.queries.models import Query
-from judging.sources import fetching, following
+from judging.sources import fetches, follows
 from judging.sources.budget import search_estimate
 from judging.sources.forms import FetchForm
-from judging.sources.standing import standings
-from judging.sources.views.spending import ask_before_spending
+from judging.sources.status import standings
+from judging.sources.views.costs import ask_before_spending
 from twitrank.errors import UserError
 from twitrank.people.access import Role, requires
 
@@ -35,9 +35,9 @@ def fetch(request: HttpRequest, pk: int) -> HttpResponse:
     for platform in platforms:
         try:
             if follow:
-                following.follow_query(query, platform, posts if platform == "x" else None)
+                follows.follow_query(query, platform, posts if platform == "x" else None)
             else:
-                fetching.fetch_query(query, platform, posts)
+                fetches.fetch_query(query, platform, posts)
         except UserError as error:
             problems.append(str(error))
     for problem in dict.fromkeys(problems):
@@ -49,7 +49,7 @@ def fetch(request: HttpRequest, pk: int) -> HttpResponse:
 @require_POST
 def stop(request: HttpRequest, pk: int) -> HttpResponse:
     query = get_object_or_404(Query, pk=pk)
-    fetching.stop(query.fetches.all(), "Stopped by an admin.")
+    fetches.stop(query.fetches.all(), "Stopped by an admin.")
     return redirect(f"{query.get_absolute_url()}#sources")
 
 

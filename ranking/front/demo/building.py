@@ -15,7 +15,7 @@ from ranking.news.pipeline.run import catch_up
 from ranking.news.training import train as train_news
 from ranking.relevance.training import train as train_ranker
 from twitrank.files.spreadsheet import write_csv
-from twitrank.posts.record import PostRecord
+from twitrank.platforms.records import PostRecord
 from twitrank.progress import Progress
 
 

@@ -10,7 +10,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 from judging.queries.feeds.item import Item
-from twitrank.posts.record import PostRecord
+from twitrank.platforms.records import PostRecord
 
 GRADERS = ("Demo model A", "Demo model B")
 

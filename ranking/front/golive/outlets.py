@@ -1,8 +1,8 @@
 """Which Bluesky accounts to start from. Training then chooses the experts among them."""
 
 from ranking.news.methods.selection import is_parody
-from twitrank.posts.platforms.base import Platform
-from twitrank.posts.record import AccountRecord
+from twitrank.platforms.client import Platform
+from twitrank.platforms.records import AccountRecord
 
 MOST_ACCOUNTS = 40
 FEWEST_FOLLOWERS = 1000

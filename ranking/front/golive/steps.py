@@ -11,10 +11,10 @@ from judging.queries.feeds.subscriptions import add_presets
 from judging.queries.models import Headline
 from judging.sources import connections
 from judging.sources.accounts import save_accounts
-from judging.sources.fetching import fetch_timelines, require_usable
-from judging.sources.following import allow_following_experts
+from judging.sources.fetches import fetch_timelines, require_usable
+from judging.sources.follows import allow_following_experts
 from judging.sources.models import Connection, Fetch
-from judging.sources.sampling import sample_posts
+from judging.sources.samples import sample_posts
 from ranking.front import tasks
 from ranking.news import training
 from twitrank.core.backoff import Backoff
@@ -22,7 +22,7 @@ from twitrank.errors import UserError
 from twitrank.jobs.models import Job
 from twitrank.jobs.queue import RunAgain, enqueue
 from twitrank.people.models import User
-from twitrank.posts.platforms.errors import Outage, RateLimited
+from twitrank.platforms.errors import Outage, RateLimited
 from twitrank.progress import Progress
 
 JOB_KEY = "go live"

@@ -7,8 +7,8 @@ from judging.desk.exchange.forms import ImportForm
 from judging.desk.exchange.options import DEFAULT_DEPTH
 from ranking.front.imports.routing import Choices
 from twitrank.errors import UserError
+from twitrank.platforms.records import PLATFORMS
 from twitrank.posts.formats import ReadOptions
-from twitrank.posts.record import PLATFORMS
 
 _UNCHANGED = ""
 _NO_COLUMN = " "  # no column has this name, since names are stripped

@@ -12,7 +12,7 @@ from ranking.news.methods.detection import Detector
 from ranking.news.methods.experts import ExpertClassifier
 from ranking.news.methods.importance import FEWEST_VALUES, Importance, PublishedSorter, Sorter, load_sorter
 from ranking.news.methods.posts import Posts
-from twitrank.posts.record import PostRecord
+from twitrank.platforms.records import PostRecord
 
 
 class Prediction(NamedTuple):

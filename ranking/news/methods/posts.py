@@ -11,7 +11,7 @@ from scipy import sparse
 
 from ranking.news.methods.cues import find_cues
 from ranking.news.methods.ngrams import lead_ngrams_of, ngrams_of
-from twitrank.posts.record import PostRecord
+from twitrank.platforms.records import PostRecord
 from twitrank.text.bav import Bav, extract
 from twitrank.text.languages import language_for
 from twitrank.text.tokens import tokenize

@@ -13,8 +13,8 @@ from ranking.news.reading.languages import describe_unscored
 from ranking.news.scorer import Scorer, live_scorer
 from twitrank.errors import UserError
 from twitrank.files.problems import BadRow
+from twitrank.platforms.records import PostRecord, content_id
 from twitrank.posts.formats import read_posts
-from twitrank.posts.record import PostRecord, content_id
 from twitrank.progress import Progress
 from twitrank.text.languages import guess_language
 from twitrank.text.unicode import clean_text

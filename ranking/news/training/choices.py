@@ -7,8 +7,8 @@ from django.utils import timezone
 
 from ranking.news.models import ExpertChoice, ExpertSettings
 from twitrank.errors import UserError
+from twitrank.platforms.records import PLATFORMS
 from twitrank.posts.models import Account
-from twitrank.posts.record import PLATFORMS
 from twitrank.text.unicode import clean_text
 
 

@@ -4,7 +4,7 @@ from typing import Any
 from django.dispatch import receiver
 from django.utils import timezone
 
-from judging.sources.following import follow_accounts
+from judging.sources.follows import follow_accounts
 from ranking.news import tasks
 from ranking.news.models import Expert
 from ranking.news.training.bans import banned_experts

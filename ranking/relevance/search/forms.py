@@ -9,7 +9,7 @@ from django import forms
 from django.utils import timezone
 
 from ranking.relevance.search.spellings import Spelling, other_spelling
-from twitrank.posts.record import PLATFORMS
+from twitrank.platforms.records import PLATFORMS
 from twitrank.text.languages import LANGUAGES
 from twitrank.text.syntax import SearchText, parse
 from twitrank.text.tokens import query_terms

@@ -3,8 +3,8 @@ import io
 import json
 
 from twitrank.files.problems import BadRow
+from twitrank.platforms.records import PostRecord
 from twitrank.posts.formats import ReadOptions, read_posts
-from twitrank.posts.record import PostRecord
 
 # A post id of X, and the second at which it was made.
 X_ID, X_TIME = "1500000000123456789", "2022-03-05T06:47:23+00:00"

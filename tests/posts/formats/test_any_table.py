@@ -8,8 +8,8 @@ import pytest
 from tests.posts.formats.helpers import X_ID, X_TIME, posts_in, read, save, save_dicts, save_lines, texts_in
 from twitrank.errors import UserError
 from twitrank.files import limits
+from twitrank.platforms.records import PostRecord
 from twitrank.posts.formats import read_posts
-from twitrank.posts.record import PostRecord
 
 
 def test_only_text_is_required_and_an_empty_count_is_unknown(tmp_path):

@@ -7,16 +7,16 @@ from contextlib import suppress
 from hypothesis import HealthCheck, given, settings
 from hypothesis import strategies as st
 
+from tests.platforms.x.test_files import status, web_post, zeeschuimer
 from tests.posts.formats.helpers import csv_text, save
-from tests.posts.formats.test_x_files import status, web_post, zeeschuimer
 from twitrank.errors import UserError
 from twitrank.files import dates, values
 from twitrank.files.problems import BadRow
 from twitrank.files.spreadsheet import write_csv
 from twitrank.files.tables import read_table
+from twitrank.platforms.records import PostRecord
 from twitrank.posts.formats import read_posts
 from twitrank.posts.formats.layouts import ANY_TABLE, LAYOUTS
-from twitrank.posts.record import PostRecord
 
 bounded = settings(
     max_examples=150, derandomize=True, deadline=None, database=None, suppress_health_check=list(HealthCheck)

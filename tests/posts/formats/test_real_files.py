@@ -5,9 +5,9 @@ from collections import Counter
 import pytest
 
 from tests.posts.formats.helpers import posts_in, read
+from twitrank.platforms.records import canonical_id
+from twitrank.platforms.x.api_v2 import time_of_id
 from twitrank.posts.formats import read_posts
-from twitrank.posts.formats.x_v2 import time_of_id
-from twitrank.posts.record import canonical_id
 
 # Posts, accounts, deletions and bad rows.
 EXPECTED = {

@@ -7,7 +7,7 @@ from pathlib import Path
 from twitrank.files import limits
 from twitrank.files.archives import is_data_name, is_hidden, unpack
 from twitrank.files.problems import UnreadableFile
-from twitrank.posts.formats import x_archive
+from twitrank.platforms.x import archive
 
 
 def data_files(folder: Path) -> list[Path]:
@@ -27,8 +27,8 @@ def data_files(folder: Path) -> list[Path]:
 
 def unpacked(path: Path) -> AbstractContextManager[Path]:
     """A temporary folder with an archive's data files. Media, and archives inside it, are left out."""
-    return unpack(path, lambda name: _may_hold_posts(name) or name in x_archive.COMPANIONS)
+    return unpack(path, lambda name: _may_hold_posts(name) or name in archive.COMPANIONS)
 
 
 def _may_hold_posts(name: str) -> bool:
-    return is_data_name(name) or x_archive.POSTS_FILE.fullmatch(name) is not None
+    return is_data_name(name) or archive.POSTS_FILE.fullmatch(name) is not None

@@ -16,8 +16,8 @@ from dataclasses import dataclass
 from functools import lru_cache
 
 from twitrank.files.tables import Header, column_key
+from twitrank.platforms.records import PostRecord
 from twitrank.posts.formats import repairs
-from twitrank.posts.record import PostRecord
 from twitrank.text.markup import without_closing_buttons
 
 OWN_COLUMNS: tuple[str, ...] = PostRecord.__struct_fields__

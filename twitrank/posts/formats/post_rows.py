@@ -11,11 +11,11 @@ from twitrank.files import dates, values
 from twitrank.files.problems import BadRow, quoted
 from twitrank.files.spreadsheet import unguard
 from twitrank.files.tables import Header, RawRow, column_key, describe_header, find_columns
+from twitrank.platforms.records import AccountRecord, PostRecord
+from twitrank.platforms.x.api_v2 import is_notable, time_of_id
 from twitrank.posts.formats import repairs
 from twitrank.posts.formats.layouts import ANY_TABLE, OWN_COLUMNS, Layout, hinted_platform, layout_of
 from twitrank.posts.formats.options import ReadOptions
-from twitrank.posts.formats.x_v2 import is_notable, time_of_id
-from twitrank.posts.record import AccountRecord, PostRecord
 
 _COUNTS = ("followers", "following", "statuses", "favourites", "reposts", "replies", "likes")
 _OTHER_IDS = ("author_id", "repost_of", "reply_to")

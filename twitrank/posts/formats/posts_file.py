@@ -14,19 +14,22 @@ from twitrank.files.json_values import Json, json_objects, looks_like_json
 from twitrank.files.problems import BadRow, OtherContent, UnreadableFile
 from twitrank.files.tables import Header, RawRow, column_key, describe_header, object_row, raw_rows
 from twitrank.files.text_files import OnRead, open_text, read_head
-from twitrank.posts.formats import bluesky, mastodon, weibo, x_archive, x_v1, x_v2, x_web
-from twitrank.posts.formats.api_json import with_author
+from twitrank.platforms.api_json import with_author
+from twitrank.platforms.bluesky import parser as bluesky
+from twitrank.platforms.mastodon import parser as mastodon
+from twitrank.platforms.records import AccountRecord, Deletion, PostRecord, Record
+from twitrank.platforms.x import api_v1, api_v2, archive, web_app
+from twitrank.posts.formats import weibo
 from twitrank.posts.formats.layouts import KNOWN_NAMES
 from twitrank.posts.formats.options import ReadOptions
 from twitrank.posts.formats.post_rows import RowReader
-from twitrank.posts.record import AccountRecord, Deletion, PostRecord, Record
 
 Item = Record | BadRow
 
 _SHAPES = (
-    ("X web app", x_web),
-    ("Twitter API v1.1", x_v1),
-    ("X API v2", x_v2),
+    ("X web app", web_app),
+    ("Twitter API v1.1", api_v1),
+    ("X API v2", api_v2),
     ("Bluesky", bluesky),
     ("Mastodon", mastodon),
 )
@@ -118,9 +121,9 @@ class PostsFile:
                     missing = f"it lacks {error}" if isinstance(error, KeyError) else "a value is of the wrong kind"
                     yield BadRow(line, f"it is not a whole post: {missing}")
 
-    def _archive(self, head: str) -> x_archive.Archive | None:
+    def _archive(self, head: str) -> archive.Archive | None:
         try:
-            return x_archive.Archive(self.path, head) if x_archive.recognises(head) else None
+            return archive.Archive(self.path, head) if archive.recognises(head) else None
         except (ValueError, *_MALFORMED) as error:
             raise UnreadableFile(self.path.name, "the archive's account or note files are damaged") from error
 

@@ -3,8 +3,8 @@
 import re
 from typing import NamedTuple
 
-from twitrank.posts.formats.x_v2 import is_own_link
-from twitrank.posts.formats.x_v2 import unescape as x_text
+from twitrank.platforms.x.api_v2 import is_own_link
+from twitrank.platforms.x.api_v2 import unescape as x_text
 from twitrank.text.markup import WEIBO_REPOST_TEXTS, reposted_handle
 
 _R_ESCAPE = re.compile(r"<U\+(000[0-9A-F]{5}|[0-9A-F]{4})>")

@@ -10,10 +10,10 @@ from twitrank.files.json_values import Json, json_objects
 from twitrank.files.problems import BadRow, UnreadableFile
 from twitrank.files.tables import RawRow, object_row, raw_rows
 from twitrank.files.text_files import open_text
+from twitrank.platforms.records import AccountRecord
 from twitrank.posts.formats.layouts import KNOWN_NAMES
 from twitrank.posts.formats.options import ReadOptions
 from twitrank.posts.formats.post_rows import RowReader
-from twitrank.posts.record import AccountRecord
 
 _CHINESE = re.compile("[\u4e00-\u9fff]")
 _EVERYDAY_FOLDERS = re.compile("下载|桌面|文档|数据|结果|文件|微博$")

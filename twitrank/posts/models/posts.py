@@ -3,9 +3,9 @@ from django.db import models
 from django.db.models.functions import Length
 from django.db.models.lookups import LessThanOrEqual
 
+from twitrank.platforms.records import PLATFORMS, PostRecord
 from twitrank.posts.addresses import account_address, post_address
 from twitrank.posts.models.imports import Import
-from twitrank.posts.record import PLATFORMS, PostRecord
 
 # PostgreSQL cannot index a much longer id, and no post has one.
 IS_REPOST = models.Q(LessThanOrEqual(Length("repost_of"), 500), repost_of__gt="")

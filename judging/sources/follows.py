@@ -1,0 +1,91 @@
+"""Following events and accounts. Nothing is followed, and no platform contacted, until an admin says so."""
+
+from collections.abc import Iterable
+from datetime import datetime, timedelta
+
+from django.utils import timezone
+
+from judging.queries.models import Query
+from judging.sources.connections import has_keys, has_stream, wake
+from judging.sources.fetches import require_usable, start, stop
+from judging.sources.models import CONNECTABLE, Connection, Fetch
+from twitrank.errors import UserError
+from twitrank.posts.models import Account
+
+LOOK_BACK = timedelta(hours=1)  # following begins a little in the past, to have something to show at once
+
+
+def follow_query(query: Query, platform: str, most_posts: int | None = None) -> None:
+    """Until the event's window ends. Without a login, Bluesky is followed by filtering its stream."""
+    require_usable(platform)
+    now = timezone.now()
+    until = query.ends_at or now + timedelta(days=query.window_days)
+    if until <= now or query.closed_at:
+        raise UserError("This query is closed, or its window has ended. Reopen or lengthen it to follow the event.")
+    since = _followed_from(query)
+    if platform == "bluesky" and has_stream():
+        start(platform, Fetch.Kind.STREAM, query=query, since=since, until=until)
+        if not has_keys(platform):
+            return
+    start(platform, Fetch.Kind.POLL, query=query, since=since, until=until, posts=most_posts)
+    wake(platform)
+
+
+def _followed_from(query: Query) -> datetime:
+    earliest = timezone.now() - LOOK_BACK
+    return max(query.event_time or earliest, earliest)
+
+
+def keep_up_with_query(fetch: Fetch) -> bool:
+    """Bring a fetch in line with later changes to its query. Returns whether it is still wanted."""
+    query, row = fetch.query, Fetch.objects.filter(pk=fetch.pk)
+    if query is None:
+        return True
+    if query.deleted_at or (query.closed_at and fetch.kind != Fetch.Kind.ONCE):
+        stop(row, "The query was closed.")
+        return False
+    changes: dict[str, object] = {}
+    if (fetch.words, fetch.language) != (query.words, query.language):
+        changes = {"words": query.words, "language": query.language, "cursor": {}}
+        if fetch.kind != Fetch.Kind.ONCE:
+            changes["since"] = _followed_from(query)
+    if fetch.kind != Fetch.Kind.ONCE and fetch.since and fetch.since > max(timezone.now(), _followed_from(query)):
+        changes |= {"since": _followed_from(query), "cursor": {}}  # a start in the future was put right
+    if fetch.kind != Fetch.Kind.ONCE and query.ends_at not in (None, fetch.until):
+        changes["until"] = query.ends_at
+    if changes:
+        row.update(**changes)
+        vars(fetch).update(changes)
+    return True
+
+
+def follow_account(account: Account, *, for_expert: bool = False) -> None:
+    since = timezone.now() - LOOK_BACK
+    start(account.platform, Fetch.Kind.POLL, account=account, since=since, for_expert=for_expert)
+
+
+def follow_accounts(accounts: Iterable[Account]) -> None:
+    """Make these the experts to follow, in place of the earlier ones, on the platforms where an admin allows it."""
+    experts = {account.pk: account for account in accounts if account.platform in CONNECTABLE}
+    Fetch.objects.filter(for_expert=True).exclude(account__in=experts).delete()
+    known = set(Fetch.objects.filter(kind=Fetch.Kind.POLL, account__in=experts).values_list("account", flat=True))
+    allowed = set(Connection.objects.filter(follow_experts=True).values_list("platform", flat=True))
+    for account in (account for key, account in experts.items() if key not in known):
+        if account.platform in allowed:
+            follow_account(account, for_expert=True)
+        else:
+            Fetch.objects.get_or_create(
+                platform=account.platform, kind=Fetch.Kind.POLL, account=account, defaults={"for_expert": True}
+            )
+    for platform in allowed:
+        wake(platform)
+
+
+def allow_following_experts(platform: str, allowed: bool) -> None:
+    Connection.change(platform, follow_experts=allowed)
+    experts = Fetch.objects.filter(platform=platform, for_expert=True)
+    if not allowed:
+        return stop(experts)
+    for account in Account.objects.filter(fetches__in=experts.filter(due_at=None)):
+        follow_account(account, for_expert=True)
+    wake(platform)

@@ -1,0 +1,155 @@
+"""Bluesky JSON: post views, feeds, threads, repository records, profiles, and Jetstream events (v1 and v2).
+
+Any program can write a post's record, so every part of one but its text is taken only where it has the right shape.
+"""
+
+from collections.abc import Iterator
+from datetime import UTC, datetime
+from typing import Any
+
+from twitrank.files.json_values import Json
+from twitrank.platforms.api_json import count, iso_time, with_author
+from twitrank.platforms.records import AccountRecord, Deletion, PostRecord, Record
+
+POSTS = "app.bsky.feed.post"
+
+_LISTS = ("posts", "feed", "actors", "profiles", "follows", "followers", "records")
+
+
+def recognises(item: Json) -> bool:
+    if str(item.get("did", "")).startswith("did:"):
+        return "handle" in item or "kind" in item or "seq" in item
+    if str(item.get("uri", "")).startswith("at://") and any(
+        isinstance(item.get(key), dict) for key in ("record", "value")
+    ):
+        return True
+    inner = [item.get("payload"), item.get("post"), item.get("thread")]
+    inner += [item[key][0] for key in _LISTS if isinstance(item.get(key), list) and item[key]]
+    return any(isinstance(each, dict) and recognises(each) for each in inner)
+
+
+def records(item: Json, counts_at: datetime | None = None) -> Iterator[Record]:
+    """A reposted post comes under its own author. Likes, follows and other events yield nothing."""
+    if "payload" in item or "time_us" in item or "seq" in item:
+        yield from _event(item.get("payload", item))
+    elif "handle" in item:
+        yield account(item)
+    elif "record" in item or "value" in item:
+        if f"/{POSTS}/" in item["uri"]:
+            yield post(item, counts_at)
+    else:
+        inner = [item.get(key) for key in ("thread", "parent", "post")]
+        inner += [each for key in (*_LISTS, "replies") for each in item.get(key) or ()]
+        for each in filter(None, inner):
+            yield from records(each, counts_at)
+
+
+def account(profile: Json) -> AccountRecord:
+    status = _dig(profile, "verification", "verifiedStatus")
+    # A post's own short view of its author has no counts, and there a missing block says nothing.
+    known = status is not None or "followersCount" in profile
+    return AccountRecord(
+        platform="bluesky",
+        id=profile["did"],
+        handle="" if profile.get("handle") == "handle.invalid" else profile.get("handle", ""),
+        name=profile.get("displayName") or "",
+        description=profile.get("description") or "",
+        verified=status == "valid" if known else None,
+        followers=count(profile.get("followersCount")),
+        following=count(profile.get("followsCount")),
+        statuses=count(profile.get("postsCount")),
+    )
+
+
+def wants_sign_in(profile: Json) -> bool:
+    """The author asks not to be shown to anyone who is not signed in to Bluesky."""
+    return any(label.get("val") == "!no-unauthenticated" for label in profile.get("labels") or ())
+
+
+def did_of(uri: str) -> str:
+    return uri.removeprefix("at://").partition("/")[0]
+
+
+def _event(event: Json) -> Iterator[Record]:
+    commit = event.get("commit", event)  # v1 nests what v2 has flat
+    if commit.get("collection") != POSTS:
+        return
+    uri = f"at://{event['did']}/{POSTS}/{commit['rkey']}"
+    if commit["operation"] == "delete":
+        yield Deletion("bluesky", uri)
+    else:
+        seen = datetime.fromtimestamp(event["time_us"] / 1e6, UTC) if "time_us" in event else iso_time(event["time"])
+        yield _post(uri, commit["record"], seen)
+
+
+def post(view: Json, counts_at: datetime | None = None) -> PostRecord:
+    read = _post(view["uri"], view.get("record") or view["value"], _time(_string(view, "indexedAt")))
+    read.reposts, read.replies, read.likes = (count(view.get(f"{kind}Count")) for kind in ("repost", "reply", "like"))
+    read.counts_at = counts_at
+    return with_author(read, account(view["author"])) if "author" in view else read
+
+
+def _post(uri: str, record: Json, seen: datetime | None) -> PostRecord:
+    text = record.get("text", "")
+    if not isinstance(text, str):
+        raise ValueError("the post's text is not text")
+    text, links = _with_whole_links(text, record.get("facets"))
+    card = _dig(record, "embed", "external") or _dig(record, "embed", "media", "external")
+    times = filter(None, [seen, _time(_string(record, "createdAt"))])  # createdAt may lie in the future
+    languages = record.get("langs")
+    return PostRecord(
+        id=uri,
+        platform="bluesky",
+        created_at=min(times, default=None),
+        text=text or _string(card, "title"),  # outlets often post a bare link card
+        link=_string(card, "uri") or next(iter(links), ""),
+        author_id=did_of(uri),
+        language=str(languages[0]) if isinstance(languages, list) and len(languages) == 1 else "",
+        reply_to=_string(record, "reply", "parent", "uri"),
+    )
+
+
+def _with_whole_links(text: str, facets: Any) -> tuple[str, list[str]]:
+    """The app shortens a link in the text to "example.org/a-lo...". A facet has the address, at offsets in bytes."""
+    spans = []
+    for facet in facets if isinstance(facets, list) else ():
+        start, end, features = (
+            _dig(facet, "index", "byteStart"),
+            _dig(facet, "index", "byteEnd"),
+            _dig(facet, "features"),
+        )
+        if isinstance(start, int) and isinstance(end, int) and isinstance(features, list):
+            spans += [(start, end, uri) for feature in features if (uri := _string(feature, "uri"))]
+    if not spans:
+        return text, []
+    spans.sort()
+    source, pieces, done = text.encode(errors="ignore"), [], 0
+    for start, end, uri in spans:
+        whole = uri.encode(errors="ignore")
+        if start < done or end - start > len(whole) + len("..."):
+            continue
+        shown = source[start:end].removesuffix("…".encode()).rstrip(b".")
+        if b"." in shown and shown in whole:  # linked words stay as they are
+            pieces += [source[done:start], whole]
+            done = end
+    return b"".join([*pieces, source[done:]]).decode(errors="ignore"), [uri for _, _, uri in spans]
+
+
+def _time(text: str) -> datetime | None:
+    """The author's program sets the time, and the server repeats it even when it is the year 0."""
+    try:
+        time = iso_time(text)
+    except ValueError:
+        return None
+    return time if time and time.year > 1970 else None
+
+
+def _dig(value: Any, *keys: str) -> Any:
+    for key in keys:
+        value = value.get(key) if isinstance(value, dict) else None
+    return value
+
+
+def _string(value: Any, *keys: str) -> str:
+    found = _dig(value, *keys)
+    return found if isinstance(found, str) else ""

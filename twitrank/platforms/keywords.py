@@ -1,0 +1,94 @@
+"""A query's words, in a form that no platform can take for an operator."""
+
+import re
+import unicodedata
+from functools import cached_property
+
+from twitrank.platforms.errors import Rejected
+from twitrank.text.tokens import STOP_WORDS, URL, is_prefix_term, query_terms, token_string, tokenize
+from twitrank.text.unicode import normalize
+
+MAX_WORDS = 5  # nearly all must match, and a whole headline would match nothing
+MAX_WORD_LENGTH = 60  # five of them fit X's 512 characters
+
+_JOINED = re.compile(r"[^ '.-]+(?:['.-][^ '.-]+)*")
+_HASHTAG = re.compile(r"#(\w+)")
+
+
+class Keywords:
+    def __init__(self, text: str) -> None:
+        text = URL.sub(" ", normalize("NFKC", text)).replace("’", "'")
+        # Marks are kept with letters and digits, since Hindi and Thai spell their vowels with them.
+        plain = "".join(each if each in "'.-" or unicodedata.category(each)[0] in "LMN" else " " for each in text)
+        found = [word.removesuffix("'s")[:MAX_WORD_LENGTH] for word in _JOINED.findall(plain)]
+        words = list({word.casefold(): word for word in found if tokenize(word)}.values())
+        self.words = ([word for word in words if not STOP_WORDS.issuperset(tokenize(word))] or words)[:MAX_WORDS]
+
+    @cached_property
+    def spare(self) -> list[str]:
+        """A post may lack one of these, since few posts on an event have every word of a long query.
+
+        The only name and the only common word are never spared: "Los Angeles" alone is not about its wildfire.
+        """
+        names = [word for word in self.words if word[0].isupper()]
+        kinds = (names, [word for word in self.words if word not in names])
+        return [word for kind in kinds if len(kind) > 1 and len(self.words) > 2 for word in kind][::-1]
+
+    def demand(self) -> str:
+        """What a post must have, as the end of a sentence."""
+        if not self.spare:
+            return f"all of these words: {', '.join(self.words)}"
+        needed = "".join(f"{word}, and " for word in self.words if word not in self.spare)
+        others = [word for word in self.words if word in self.spare]
+        if len(others) == 2:
+            return f"{needed}{' or '.join(others)}"
+        return f"{needed}at least {len(others) - 1} of these words: {', '.join(others)}"
+
+    def quoted(self, without: str = "") -> str:
+        """All three platforms read a quoted word as itself, and a space as "and"."""
+        self._require_words()
+        return " ".join(f'"{word}"' for word in self.words if word != without)
+
+    def plain(self) -> str:
+        """For finding accounts, where there are no operators."""
+        self._require_words()
+        return " ".join(self.words)
+
+    def hashtags(self, most: int) -> list[str]:
+        """The words run together, as in #HarbourFire, and then each by itself, longest first."""
+        self._require_words()
+        tags = [_as_tag(word) for word in self.words]
+        ranked = dict.fromkeys(["".join(tags), *sorted(tags, key=len, reverse=True)])
+        return [tag for tag in ranked if not tag.isdigit()][:most]
+
+    def match(self, post: "Searchable") -> bool:
+        """Whether the post has every word but a spare one, in any inflection or inside a hashtag."""
+        lacking = (
+            word
+            for word, terms, tag in self._spellings
+            if not all(term in post.tokens or (is_prefix_term(term) and term in post.text) for term in terms)
+            and not (len(tag) > 2 and tag in post.hashtags)
+        )
+        first = next(lacking, None)
+        return bool(self.words) and (first is None or (first in self.spare and next(lacking, None) is None))
+
+    @cached_property
+    def _spellings(self) -> list[tuple[str, list[str], str]]:
+        return [(word, query_terms(word), _as_tag(word)) for word in self.words]
+
+    def _require_words(self) -> None:
+        if not self.words:
+            raise Rejected("The query has no letters or digits to search for.")
+
+
+class Searchable:
+    """A post's text, prepared once for any number of queries."""
+
+    def __init__(self, text: str) -> None:
+        self.text = text
+        self.tokens = set(token_string(text).split())
+        self.hashtags = " ".join(_HASHTAG.findall(text)).lower()
+
+
+def _as_tag(word: str) -> str:
+    return re.sub(r"['.-]", "", word).lower()

@@ -1,0 +1,163 @@
+"""X API v2 JSON: replies, twarc2 pages and flattened posts, users, and compliance results.
+
+X answers in the vocabulary that it is asked in ("tweet" or "post"), so both spellings are read.
+"""
+
+import re
+from collections.abc import Iterator
+from datetime import UTC, datetime, timedelta
+
+from twitrank.files.json_values import Json
+from twitrank.platforms.api_json import count, iso_time, with_author
+from twitrank.platforms.records import AccountRecord, Deletion, PostRecord, Record
+from twitrank.text.markup import reposted_handle
+
+_EPOCH = datetime(2010, 11, 4, 1, 42, 54, 657000, tzinfo=UTC)
+_LAST_SEQUENTIAL_ID = 29_700_859_247
+_ESCAPES = {"&amp;": "&", "&lt;": "<", "&gt;": ">"}
+_ESCAPE = re.compile("|".join(_ESCAPES))
+_POST_OR_MEDIA = re.compile(r"https?://(?:\w+\.)?(?:twitter|x)\.com/\S*status/")
+
+
+def unescape(text: str) -> str:
+    """X escapes three characters only. html.unescape would also turn a link's "&copy=1" into a sign."""
+    return _ESCAPE.sub(lambda found: _ESCAPES[found[0]], text) if "&" in text else text
+
+
+def time_of_id(post_id: str) -> datetime | None:
+    """When a post was made. Ids have held their time since November 2010."""
+    if not (post_id.isascii() and post_id.isdigit()) or not _LAST_SEQUENTIAL_ID < int(post_id) < 2**63:
+        return None
+    return _EPOCH + timedelta(milliseconds=int(post_id) >> 22)
+
+
+def is_notable(verified: bool | None, verified_type: str | None) -> bool | None:
+    """A blue badge is bought, so it does not count as verified."""
+    if verified_type in ("blue", "business", "government"):
+        return verified_type != "blue"
+    return verified
+
+
+def is_own_link(url: str) -> bool:
+    """A quoted post or an attached picture, which is no page that the post points to."""
+    return _POST_OR_MEDIA.match(url) is not None
+
+
+def recognises(item: Json) -> bool:
+    if "data" in item:
+        data = item["data"]
+        first = data[0] if isinstance(data, list) and data else data
+        return isinstance(first, dict) and "id" in first and ("text" in first or "username" in first)
+    if "id" not in item:
+        meta = item.get("meta")
+        return (isinstance(meta, dict) and "result_count" in meta) or bool(list(_missing_posts(item)))
+    if "text" in item:
+        marks = ("public_metrics", "__twarc", "edit_history_tweet_ids", "edit_history_post_ids", "referenced_tweets")
+        author = item.get("author")
+        return any(mark in item for mark in marks) or (isinstance(author, dict) and "username" in author)
+    return ("username" in item and "public_metrics" in item) or (item.get("action") == "delete" and "reason" in item)
+
+
+def records(item: Json, counts_at: datetime | None = None) -> Iterator[Record]:
+    """Posts that are only quoted or reposted lend their text and counts, and are not yielded themselves."""
+    if "action" in item:
+        yield _compliance_result(item)
+        return
+    counts_at = counts_at or iso_time(item.get("__twarc", {}).get("retrieved_at"))
+    includes = item.get("includes", {})
+    users = {user["id"]: user for user in includes.get("users", ())}
+    others = {other["id"]: other for other in includes.get("tweets") or includes.get("posts") or ()}
+    for entry in entries(item):
+        yield _post(entry, users, others, counts_at) if "text" in entry else account(entry)
+    yield from _missing_posts(item)
+
+
+def entries(item: Json) -> list[Json]:
+    """`data` is a list, or one object from the stream, or absent when nothing was found."""
+    data = item if "id" in item else item.get("data", [])
+    return [data] if isinstance(data, dict) else data
+
+
+def versions(entry: Json) -> list[str]:
+    """The ids of a post's versions, oldest first: an edit gets a new id."""
+    return entry.get("edit_history_tweet_ids") or entry.get("edit_history_post_ids") or [entry["id"]]
+
+
+def account(user: Json) -> AccountRecord:
+    metrics = user.get("public_metrics", {})
+    kind = user.get("verified_type")
+    return AccountRecord(
+        platform="x",
+        id=str(user.get("id", "")),
+        handle=user.get("username", ""),
+        name=user.get("name") or "",
+        description=unescape(user.get("description") or ""),
+        verified=is_notable(user.get("verified"), kind),
+        verification=kind if kind in ("business", "government") else "",
+        location=user.get("location") or "",
+        followers=count(metrics.get("followers_count")),
+        following=count(metrics.get("following_count")),
+        statuses=count(metrics.get("tweet_count", metrics.get("post_count"))),
+        favourites=count(metrics.get("like_count")),
+    )
+
+
+def _post(entry: Json, users: Json, others: Json, counts_at: datetime | None) -> PostRecord:
+    post_id = str(entry["id"])
+    referenced = {each["type"]: each for each in entry.get("referenced_tweets") or entry.get("referenced_posts") or ()}
+    text, link = _text_and_link(entry)
+    metrics = entry.get("public_metrics", {})
+    reposts = metrics.get("retweet_count", metrics.get("repost_count"))
+    reposted = referenced.get("retweeted") or referenced.get("reposted")
+    if reposted:
+        # The wrapper's text is cut at 140 characters, and its likes and replies are always 0.
+        original = others.get(reposted["id"], reposted)
+        metrics = original.get("public_metrics", {})
+        if "text" in original:
+            whole, link = _text_and_link(original)
+            text = f"{text.partition(': ')[0]}: {whole}" if reposted_handle(text) else whole
+    author = entry.get("author") or users.get(entry.get("author_id", "")) or {"id": entry.get("author_id", "")}
+    post = PostRecord(
+        id=post_id,
+        platform="x",
+        created_at=iso_time(entry.get("created_at")) or time_of_id(post_id),
+        text=text,
+        link=link,
+        reposts=count(reposts),
+        replies=count(metrics.get("reply_count")),
+        likes=count(metrics.get("like_count")),
+        language=entry.get("lang") or "",
+        repost_of=str(reposted["id"]) if reposted else "",
+        reply_to=str(referenced.get("replied_to", {}).get("id", "")),
+        counts_at=counts_at,
+    )
+    return with_author(post, account(author))
+
+
+def _text_and_link(entry: Json) -> tuple[str, str]:
+    body = entry.get("note_tweet") or entry.get("note_post") or entry  # `text` stops near 280 characters
+    urls = (body.get("entities") or {}).get("urls", ())
+    links = (url.get("unwound_url") or url.get("expanded_url") or "" for url in urls)
+    return unescape(body["text"]), next((link for link in links if link and not is_own_link(link)), "")
+
+
+def _missing_posts(item: Json) -> Iterator[Deletion]:
+    """Only errors about the ids that were asked for: most others concern an expansion, such as a pinned post."""
+    errors = item.get("errors")
+    for error in errors if isinstance(errors, list) else ():
+        if (
+            isinstance(error, dict)
+            and error.get("resource_type") in ("tweet", "post")
+            and error.get("parameter") in ("id", "ids")
+            and error.get("title") in ("Not Found Error", "Authorization Error", "Forbidden")
+            and not error.get("field")  # one field was refused, and the post is there
+        ):
+            yield Deletion("x", str(error.get("resource_id") or error["value"]))
+
+
+def _compliance_result(item: Json) -> Deletion:
+    """Results for accounts look the same as those for posts, except that an old account's id holds no time."""
+    made, stated = time_of_id(str(item["id"])), iso_time(item.get("created_at"))
+    if made is None or (stated and abs(made - stated) > timedelta(minutes=1)):
+        raise ValueError("this compliance result is not about a post: run the job on post ids")
+    return Deletion("x", str(item["id"]))
