@@ -26,7 +26,7 @@ _PLATFORM_ADDRESSES = ("X_API_URL", "BLUESKY_API_URL", "BLUESKY_LOGIN_URL", "BLU
 # For Site.python.
 SCORE_POSTS = """
 from ranking.news.pipeline.run import catch_up
-from twitrank.progress import Progress
+from twitrank.core.progress import Progress
 catch_up(Progress())
 """
 OPEN_QUERY = """

@@ -11,9 +11,9 @@ import django
 from django.core.exceptions import ImproperlyConfigured
 from django.core.management import CommandError, execute_from_command_line, get_commands, load_command_class
 
-from twitrank.errors import UserError
-from twitrank.failures import DamagedDatabase, plain_cause
-from twitrank.serving.options import add_serve_arguments, serve_environment
+from twitrank.core.errors import UserError
+from twitrank.core.failures import DamagedDatabase, plain_cause
+from twitrank.ops.server.options import add_serve_arguments, serve_environment
 
 COMMANDS = ("serve", "import", "train", "evaluate", "score", "export", "user", "backup", "restore", "expire")
 LARGER_SET_UP = ("schedule", "rqworker")
@@ -63,8 +63,8 @@ def _run(arguments: list[str]) -> None:
     if name in _NEED_NO_SCHEMA or {"-h", "--help"} & set(arguments):
         return execute_from_command_line(["twitrank", *arguments])
 
-    from twitrank.backup.fence import fenced
-    from twitrank.schema import bring_up_to_date
+    from twitrank.core.restores import fenced
+    from twitrank.ops.schema import bring_up_to_date
 
     with _blaming_damage():
         bring_up_to_date()
@@ -75,7 +75,7 @@ def _run(arguments: list[str]) -> None:
 @contextmanager
 def _blaming_damage() -> Iterator[None]:
     """A blanked value in the database fails in our code, and would pass for a fault in it."""
-    from twitrank.integrity import find_damage
+    from twitrank.ops.integrity import find_damage
 
     try:
         yield

@@ -1,14 +1,15 @@
 from django.urls import include, path
 
-from twitrank.health import health
+from twitrank.ops.health import health
 
 urlpatterns = [path("health/", health, name="health")] + [
     path("", include(f"{app}.urls"))
     for app in (
         "ranking.front",
-        "ranking.front.imports",
+        "judging.imports",
         "ranking.front.golive",
         "judging.desk",
+        "ranking.search",
         "ranking.relevance",
         "ranking.news",
         "ranking.registry",
@@ -19,7 +20,7 @@ urlpatterns = [path("health/", health, name="health")] + [
     )
 ]
 
-handler400 = "twitrank.error_pages.bad_request"
-handler403 = "twitrank.error_pages.forbidden"
-handler404 = "twitrank.error_pages.not_found"
-handler500 = "twitrank.error_pages.server_error"
+handler400 = "twitrank.ops.error_pages.bad_request"
+handler403 = "twitrank.ops.error_pages.forbidden"
+handler404 = "twitrank.ops.error_pages.not_found"
+handler500 = "twitrank.ops.error_pages.server_error"

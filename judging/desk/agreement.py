@@ -9,7 +9,7 @@ from numpy.typing import NDArray
 from judging.desk.agreement_measures import confusion, ordinal_alpha, weighted_kappa
 from judging.desk.models import Editor
 from judging.desk.scale import GRADES
-from twitrank.sql import select
+from twitrank.core.sql import select
 
 # A post that was on screen for longer was a break, not slow work.
 LONGEST_LOOK = 120

@@ -13,8 +13,8 @@ from judging.desk.models import Answer, Editor
 from judging.desk.scale import GRADES
 from judging.desk.settling import announce_grades, settle
 from judging.queries.models import Query
-from twitrank.errors import UserError
-from twitrank.sql import execute, insert_rows, select, stamp, update_rows
+from twitrank.core.errors import UserError
+from twitrank.core.sql import execute, insert_rows, select, stamp, update_rows
 from twitrank.text.unicode import clean_text
 
 LONGEST_NOTE = 2000

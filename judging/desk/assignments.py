@@ -3,8 +3,8 @@
 from django.db.models import Exists, OuterRef, QuerySet
 
 from judging.queries.models import Query
+from twitrank.core.sql import select
 from twitrank.people.models import Role, User
-from twitrank.sql import select
 
 _ASSIGNEES = """
     SELECT u.id FROM queries_query_assigned a JOIN people_user u ON u.id = a.user_id

@@ -14,8 +14,8 @@ from django.utils import timezone
 from judging.desk.assignments import queries_for
 from judging.desk.models import Answer, Claim, Editor
 from judging.queries.models import Candidate, Query
+from twitrank.core.sql import execute, marks, select, stamp
 from twitrank.people.models import User
-from twitrank.sql import execute, marks, select, stamp
 
 LEASE = timedelta(minutes=15)
 # An expired claim blocks nobody. It is kept a while as proof that a late answer's post was really dealt.

@@ -5,7 +5,7 @@ from django.db import transaction
 from judging.desk.answering import Given, save_answer
 from judging.desk.models import Answer, Editor
 from judging.queries.models import Query
-from twitrank.errors import UserError
+from twitrank.core.errors import UserError
 
 
 @transaction.atomic

@@ -11,12 +11,12 @@ from judging.desk.models import Answer
 from judging.desk.priorities import reset_priorities
 from judging.desk.settling import announce_grades, settle_in_steps
 from judging.queries.models import Candidate, Query
-from twitrank.errors import UserError
+from twitrank.core.errors import UserError
+from twitrank.core.progress import Progress
+from twitrank.core.sql import chunks
 from twitrank.jobs.models import Job
 from twitrank.jobs.queue import enqueue
 from twitrank.people.models import User
-from twitrank.progress import Progress
-from twitrank.sql import chunks
 
 # Up to this many candidates, new rules are applied before the page comes back.
 _APPLIED_AT_ONCE = 5000

@@ -5,7 +5,7 @@ from collections.abc import Mapping
 from django.db import transaction
 
 from judging.queries.models import Candidate, Query
-from twitrank.sql import chunks, update_rows
+from twitrank.core.sql import chunks, update_rows
 
 _ROWS_A_TRANSACTION = 500
 

@@ -8,7 +8,7 @@ from django.db import transaction
 from judging.desk.signals import grade_saved
 from judging.desk.verdicts import CandidateState, Opinion, candidate_states
 from judging.queries.models import Candidate, Query
-from twitrank.sql import chunks, marks, select, update_rows
+from twitrank.core.sql import chunks, marks, select, update_rows
 
 GROUPS_A_TRANSACTION = 400
 

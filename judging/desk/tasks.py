@@ -1,7 +1,7 @@
 from typing import Any
 
+from twitrank.core.progress import Progress
 from twitrank.jobs.registry import SLOW, task
-from twitrank.progress import Progress
 
 
 @task("desk.apply_rules", queue=SLOW)
@@ -20,6 +20,6 @@ def purge_query(progress: Progress, query_id: int) -> str:
 
 @task("desk.import_judgments", queue=SLOW)
 def import_judgments(progress: Progress, upload_id: int, source: int | None = None, **options: Any) -> str:
-    from judging.desk.exchange.importing import import_upload
+    from judging.exchange.importing import import_upload
 
     return import_upload(progress, upload_id, source, options)

@@ -6,7 +6,7 @@ from dataclasses import dataclass, field
 
 from judging.desk.models import Editor
 from judging.queries.models import Query
-from twitrank.sql import marks, select
+from twitrank.core.sql import marks, select
 
 _POSTS = """
     SELECT query_id, leads, erased, grade, needed, COUNT(*) FROM queries_candidate WHERE query_id IN ({})

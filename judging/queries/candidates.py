@@ -11,8 +11,8 @@ from django.utils import timezone
 
 from judging.queries.models.candidate import COUNTS, Candidate
 from judging.queries.models.query import Query
+from twitrank.core.sql import chunks, execute, insert_rows, marks, select, stamp
 from twitrank.posts.models import Post, Tally
-from twitrank.sql import chunks, execute, insert_rows, marks, select, stamp
 from twitrank.text.copies import fingerprint, is_whole_repost, repeats
 
 # Sent with `query_id` after a query has gained candidates.

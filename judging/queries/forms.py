@@ -7,10 +7,10 @@ from urllib.parse import urlsplit
 from django import forms
 from django.utils import timezone
 
-from judging.queries.feeds.item import LONGEST_TITLE
+from judging.feeds.item import LONGEST_TITLE
 from judging.queries.models import Query, Suggestion
 from judging.queries.saving import same_query, tidy_words
-from twitrank.errors import UserError
+from twitrank.core.errors import UserError
 from twitrank.files.dates import parse_time
 from twitrank.text.languages import LANGUAGES
 from twitrank.text.places import find_places

@@ -15,12 +15,12 @@ from django.utils import timezone
 from judging.queries import tasks
 from judging.queries.candidates import add_candidates, copy_keys_of
 from judging.queries.models import Candidate, Query
+from twitrank.core.progress import Progress
+from twitrank.core.sql import chunks
 from twitrank.jobs.queue import RunAgain, enqueue
 from twitrank.posts.keys import key_range
 from twitrank.posts.models import Batch, Post
 from twitrank.posts.retrieval import retrieve
-from twitrank.progress import Progress
-from twitrank.sql import chunks
 from twitrank.text.tokens import is_prefix_term, query_terms
 
 STORED = "Stored posts"  # the source of the candidates that are drawn here

@@ -11,17 +11,17 @@ from django.db import transaction
 from django.db.models import Count
 from django.utils import timezone
 
+from judging.feeds.item import LONGEST_TITLE, Item
 from judging.queries import tasks
-from judging.queries.feeds.item import LONGEST_TITLE, Item
 from judging.queries.models import Feed, Headline
-from twitrank.errors import UserError
+from twitrank.core.errors import UserError
+from twitrank.core.http import SIZE_LIMIT
+from twitrank.core.progress import Progress
 from twitrank.files.problems import BadRow
 from twitrank.files.tables import read_table
 from twitrank.files.text_files import UNDECODABLE, UNDECODABLE_CAUSE, lines_of, open_text
-from twitrank.http import SIZE_LIMIT
 from twitrank.jobs.models import Job
 from twitrank.jobs.queue import enqueue
-from twitrank.progress import Progress
 from twitrank.text.languages import guess_language
 from twitrank.text.unicode import clean_text
 
@@ -99,7 +99,7 @@ def _outcome(path: Path, read: int, added: int, bad: int) -> str:
 
 
 def _import_feed(path: Path, file: str, on_stored: OnStored | None) -> str:
-    from judging.queries.feeds.parsing import parse_feed
+    from judging.feeds.parsing import parse_feed
 
     try:
         with path.open("rb") as stream:

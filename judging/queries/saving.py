@@ -9,7 +9,7 @@ from django.db import transaction
 from judging.queries import tasks
 from judging.queries.gathering import drop_mismatches, gather, newest_batch
 from judging.queries.models import Query
-from twitrank.errors import UserError
+from twitrank.core.errors import UserError
 from twitrank.jobs.queue import enqueue
 from twitrank.people.models import User
 from twitrank.text.tokens import query_terms

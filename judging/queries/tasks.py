@@ -1,10 +1,10 @@
+from twitrank.core.progress import Progress
 from twitrank.jobs.registry import QUICK, task
-from twitrank.progress import Progress
 
 
 @task("queries.poll_feed", queue=QUICK)
 def poll_feed(progress: Progress, feed_id: int) -> str:
-    from judging.queries.feeds.polling import poll
+    from judging.feeds.polling import poll
 
     return poll(progress, feed_id)
 

@@ -5,11 +5,11 @@ from collections.abc import Sequence
 from judging.sources.connections import connected, wake
 from judging.sources.fetches import fetch_timelines
 from judging.sources.follows import follow_account
-from twitrank.errors import UserError
+from twitrank.core.errors import UserError
+from twitrank.core.progress import Progress
 from twitrank.platforms.records import AccountRecord
 from twitrank.posts.models import Account
 from twitrank.posts.store import store
-from twitrank.progress import Progress
 
 
 def handles_in(text: str) -> list[str]:

@@ -18,7 +18,7 @@ from judging.sources.budget import MonthlyBudget, next_month, prices
 from judging.sources.models import Connection, Fetch, Recheck, Secret
 from twitrank.core.backoff import Backoff
 from twitrank.core.encryption import Undecryptable, decrypt, encrypt
-from twitrank.http import guarded_session
+from twitrank.core.http import guarded_session
 from twitrank.jobs.queue import RunAgain, enqueue
 from twitrank.platforms.bluesky.client import Bluesky
 from twitrank.platforms.client import Platform

@@ -10,7 +10,7 @@ from django.utils import timezone
 from judging.queries.models import Query
 from judging.sources.connections import try_again, wake, why_unusable
 from judging.sources.models import Fetch
-from twitrank.errors import UserError
+from twitrank.core.errors import UserError
 from twitrank.posts.models import Account
 
 

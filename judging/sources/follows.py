@@ -9,7 +9,7 @@ from judging.queries.models import Query
 from judging.sources.connections import has_keys, has_stream, wake
 from judging.sources.fetches import require_usable, start, stop
 from judging.sources.models import CONNECTABLE, Connection, Fetch
-from twitrank.errors import UserError
+from twitrank.core.errors import UserError
 from twitrank.posts.models import Account
 
 LOOK_BACK = timedelta(hours=1)  # following begins a little in the past, to have something to show at once

@@ -15,10 +15,10 @@ from judging.sources.follows import keep_up_with_query
 from judging.sources.models import Connection, Fetch
 from judging.sources.rechecks import recheck_due_posts
 from judging.sources.storage import credit, keep
+from twitrank.core.progress import Progress
 from twitrank.jobs.queue import RunAgain
 from twitrank.platforms.client import Page, Platform, Timeline, Topic
 from twitrank.platforms.errors import Rejected
-from twitrank.progress import Progress
 
 TURN_SECONDS = 1.0  # then other quick jobs, such as scoring, get the worker
 MAX_EMPTY_PAGES = 25

@@ -11,10 +11,10 @@ from judging.sources.connections import wake
 from judging.sources.fetches import require_usable
 from judging.sources.models import Recheck
 from judging.sources.storage import CANDIDATE_CHECK_INTERVAL, keep
+from twitrank.core.progress import Progress
 from twitrank.platforms.client import Platform
 from twitrank.platforms.errors import Outage, Rejected
 from twitrank.platforms.records import Deletion
-from twitrank.progress import Progress
 
 # Erasing cannot be undone, so a post that is merely absent from a reply must be absent again this much later.
 CONFIRM_ABSENCE_AFTER = timedelta(hours=1)

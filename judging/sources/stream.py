@@ -19,9 +19,9 @@ from judging.sources.connections import bluesky_stream, has_stream, public_blues
 from judging.sources.follows import keep_up_with_query
 from judging.sources.models import Fetch, StreamState
 from judging.sources.storage import credit, keep
-from twitrank.backup.fence import SiteRestored, fenced
 from twitrank.core.backoff import Backoff
-from twitrank.failures import plain_cause
+from twitrank.core.failures import plain_cause
+from twitrank.core.restores import SiteRestored, fenced
 from twitrank.platforms.bluesky.client import Bluesky
 from twitrank.platforms.bluesky.parser import did_of
 from twitrank.platforms.errors import CursorTooOld, RateLimited

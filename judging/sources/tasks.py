@@ -1,7 +1,7 @@
 import threading
 
+from twitrank.core.progress import Progress
 from twitrank.jobs.registry import QUICK, SLOW, stream, task
-from twitrank.progress import Progress
 
 
 @task("sources.fetch", queue=QUICK)

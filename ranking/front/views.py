@@ -5,8 +5,8 @@ from django.shortcuts import redirect, render
 from judging.queries.models import Query
 from ranking.front.setup import setup_steps
 from ranking.news.models import NewsState
+from twitrank.ops.expiry import MAX_DAYS, daily_expiry, preview_expiry, start_expiry
 from twitrank.people.access import Role, current_user, reader_page, requires
-from twitrank.posts.expiry import MAX_DAYS, daily_expiry, preview_expiry, start_expiry
 from twitrank.posts.models import Tally
 
 

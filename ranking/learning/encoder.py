@@ -8,7 +8,7 @@ from pathlib import Path
 
 import numpy as np
 
-from twitrank.errors import UserError
+from twitrank.core.errors import UserError
 
 FULL_EXTRA = ("lightgbm", "onnxruntime")  # if these are installed, so is the rest of it
 _FILES = ("tokenizer.json", "onnx/model_quantized.onnx")

@@ -16,7 +16,7 @@ from zlib import error as DeflateError
 
 import numpy as np
 
-from twitrank.errors import UserError
+from twitrank.core.errors import UserError
 
 FORMAT = 1
 _UNNUMBERED = 1  # the format of a starter that states none

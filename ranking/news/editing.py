@@ -11,7 +11,7 @@ from ranking.news import stories
 from ranking.news.decisions import log, memberships, replay
 from ranking.news.models import Action, Decision, EditedStory, Membership, MergedStory, Report, Story
 from ranking.news.models.decisions import ANSWERS, FACT_CHECKS, GROUPINGS, PINS, POST_ACTIONS, VISIBILITIES
-from twitrank.errors import UserError
+from twitrank.core.errors import UserError
 from twitrank.people.models import User
 from twitrank.posts.models import Post
 

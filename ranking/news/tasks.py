@@ -2,8 +2,8 @@ from collections.abc import Sequence
 
 from ranking.registry.kinds import NEWS
 from ranking.registry.trainers import TRAINERS
+from twitrank.core.progress import Progress
 from twitrank.jobs.registry import QUICK, SLOW, task
-from twitrank.progress import Progress
 
 
 @task("news.train", queue=SLOW)

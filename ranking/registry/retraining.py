@@ -14,11 +14,11 @@ from judging.desk.signals import grade_saved
 from ranking.registry.kinds import RANKER
 from ranking.registry.models import ModelVersion, Retraining
 from ranking.registry.trainers import RETRAINERS
-from twitrank.errors import UserError
+from twitrank.core.errors import UserError
+from twitrank.core.progress import Progress
+from twitrank.core.sql import select
 from twitrank.jobs.models import Job
 from twitrank.jobs.queue import enqueue
-from twitrank.progress import Progress
-from twitrank.sql import select
 
 JOB_KEY = "retrain-ranker"
 _PAUSE = timedelta(minutes=2)  # lets an import of grades end, or be followed by a training of its own

@@ -12,7 +12,7 @@ from ranking.registry.kinds import KINDS
 from ranking.registry.models import ModelVersion
 from ranking.registry.signals import model_going_live, model_went_live
 from twitrank.core.caching import Cache
-from twitrank.errors import UserError
+from twitrank.core.errors import UserError
 
 KEPT_AUTOMATIC = 10
 

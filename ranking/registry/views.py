@@ -13,7 +13,7 @@ from ranking.registry.kinds import KINDS, RANKER, Kind
 from ranking.registry.models import ModelVersion, Retraining
 from ranking.registry.trainers import TRAINERS
 from ranking.registry.versions import make_live, previous_live, versions_of, withdraw_live
-from twitrank.errors import UserError
+from twitrank.core.errors import UserError
 from twitrank.jobs.models import Job
 from twitrank.jobs.queue import enqueue
 from twitrank.people.access import Role, current_user, requires

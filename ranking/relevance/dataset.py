@@ -16,8 +16,8 @@ from ranking.relevance.methods.records import PostRow, QueryContext
 from ranking.relevance.methods.signals import compute_signals
 from ranking.relevance.methods.signals.candidates import CandidateSet
 from ranking.relevance.vectors import compute_vectors, meaning_of
+from twitrank.core.progress import Progress
 from twitrank.posts.models import Post
-from twitrank.progress import Progress
 
 # A candidate's own counts are those of the moment when it was added.
 _POST_COLUMNS = ["post" if name == "pk" else name if name in COUNTS else f"post__{name}" for name in POST_FIELDS]

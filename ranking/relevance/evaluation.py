@@ -17,8 +17,8 @@ from ranking.relevance.methods.rankers.base import Ranker
 from ranking.relevance.methods.records import RELEVANT, TOP_GRADE
 from ranking.relevance.methods.validation import BUCKETS, Split, describe_split, split_by_query, why_too_few
 from ranking.relevance.starters import current_starter, starter_for
-from twitrank.errors import UserError
-from twitrank.progress import Progress
+from twitrank.core.errors import UserError
+from twitrank.core.progress import Progress
 
 
 class Experiment:

@@ -12,7 +12,7 @@ from ranking.relevance.live import live_model
 from ranking.relevance.methods.examples import Example
 from ranking.relevance.methods.signals.published import NINE
 from ranking.relevance.methods.signals.reasons import SIGNALS
-from twitrank.progress import Progress
+from twitrank.core.progress import Progress
 
 _CODES_NAMED = 10
 

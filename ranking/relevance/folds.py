@@ -7,7 +7,7 @@ from pathlib import Path
 from judging.queries.models import Query
 from ranking.relevance.methods.examples import Example
 from ranking.relevance.methods.validation import Split
-from twitrank.errors import UserError
+from twitrank.core.errors import UserError
 from twitrank.files.tables import Row, read_table
 
 Folds = dict[str, dict[str, str]]  # split -> query code -> fold

@@ -19,7 +19,7 @@ from ranking.relevance.methods.signals import Signals, compute_signals
 from ranking.relevance.methods.signals.candidates import CandidateSet
 from ranking.relevance.starters import current_starter
 from ranking.relevance.vectors import meaning_of
-from twitrank.errors import UserError
+from twitrank.core.errors import UserError
 from twitrank.posts.frequencies import Frequencies, corpus_frequencies
 
 __all__ = ["POST_FIELDS", "LiveModel", "QueryContext", "Ranking", "Reason", "candidate_set", "live_model", "rank"]

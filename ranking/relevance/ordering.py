@@ -10,7 +10,7 @@ from ranking.relevance.methods.examples import UNGRADED
 from ranking.relevance.methods.smart_order import SmartOrder
 from ranking.relevance.starters import current_starter
 from twitrank.core.caching import Cache
-from twitrank.progress import Progress
+from twitrank.core.progress import Progress
 
 # After a grade only the head of the queue is rewritten, above all that was there, which keeps the write short.
 _HEAD = 100

@@ -17,10 +17,10 @@ from ranking.registry.models import ModelVersion
 from ranking.registry.signals import model_went_live
 from ranking.relevance import tasks
 from ranking.relevance.models import PostVector
+from twitrank.core.sql import chunks, select
 from twitrank.jobs.queue import enqueue
 from twitrank.posts.models import Batch
 from twitrank.posts.signals import posts_erased, posts_stored
-from twitrank.sql import chunks, select
 
 # Reordering reads a whole list, so for a long one several grades share a run.
 _LONG_LIST, _LONG_LIST_DELAY = 3000, timedelta(seconds=10)

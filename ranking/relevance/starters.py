@@ -15,7 +15,7 @@ from ranking.learning.model_format import UnreadableModel, from_files, reading, 
 from ranking.relevance.methods.rankers import LogisticRanker
 from ranking.relevance.methods.rankers.word_weights import strongest
 from ranking.relevance.methods.records import QueryContext
-from twitrank.errors import UserError
+from twitrank.core.errors import UserError
 
 SHIPPED = Path(__file__).parent / "starter"
 _PARAMETERS, _WORDS = "parameters.json", "words.npz"
@@ -56,7 +56,7 @@ def _read(folder: Path) -> Starter:
 
 
 def write_starter(folder: Path, ranker: LogisticRanker, queries: Iterable[QueryContext]) -> None:
-    from twitrank.commands import replacing  # which web processes need not load
+    from twitrank.core.commands import replacing  # which web processes need not load
 
     compact = LogisticRanker(ranker.weights.round(4), strongest(ranker.words, _MOST_WORDS))
     seen = " ".join(sorted(query.fingerprint for query in queries))

@@ -1,7 +1,7 @@
 from ranking.registry.kinds import RANKER
 from ranking.registry.trainers import RETRAINERS, TRAINERS
+from twitrank.core.progress import Progress
 from twitrank.jobs.registry import QUICK, SLOW, task
-from twitrank.progress import Progress
 
 
 @task("relevance.train", queue=SLOW)

@@ -10,7 +10,7 @@ from ranking.relevance.evaluation import Experiment
 from ranking.relevance.held_out import compare_with_live, save_grades
 from ranking.relevance.live import live_model
 from ranking.relevance.summary import summary_lines
-from twitrank.progress import Progress
+from twitrank.core.progress import Progress
 
 
 def train(progress: Progress, method: str = "logistic") -> str:

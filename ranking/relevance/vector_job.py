@@ -4,9 +4,9 @@ from django.utils import timezone
 
 from ranking.relevance.live import live_model
 from ranking.relevance.vectors import compute_vectors
+from twitrank.core.progress import Progress
 from twitrank.jobs.queue import RunAgain
 from twitrank.posts.models import Post
-from twitrank.progress import Progress
 
 _POSTS_A_TURN = 30_000
 

@@ -11,9 +11,9 @@ from ranking.learning.encoder import load_encoder
 from ranking.relevance.methods.signals.candidates import link_words
 from ranking.relevance.methods.signals.semantic import Meaning
 from ranking.relevance.models import PostVector
+from twitrank.core.progress import Progress
+from twitrank.core.sql import chunks
 from twitrank.posts.models import Post
-from twitrank.progress import Progress
-from twitrank.sql import chunks
 from twitrank.text.languages import guess_language
 from twitrank.text.markup import as_sentence
 

@@ -18,7 +18,7 @@ LIVE_POSTS = 30
 SCORE_STORED = """
 import time
 from ranking.news.pipeline.run import catch_up, step
-from twitrank.progress import Progress
+from twitrank.core.progress import Progress
 step()  # loads the model
 started = time.process_time()
 print(catch_up(Progress()) / (time.process_time() - started))

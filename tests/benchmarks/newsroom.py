@@ -21,7 +21,7 @@ from ranking.news.training.updates import update_experts
 from twitrank.posts.models import Post
 from twitrank.platforms.records import PostRecord
 from twitrank.posts.store import store
-from twitrank.progress import Progress
+from twitrank.core.progress import Progress
 
 def seconds(action):
     started = time.perf_counter()

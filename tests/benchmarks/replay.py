@@ -9,7 +9,7 @@ from judging.desk.dealing import next_candidates
 from judging.desk.models import Editor
 from judging.queries.models import Query
 from ranking.relevance.ordering import reorder
-from twitrank.progress import Progress
+from twitrank.core.progress import Progress
 
 GRADES_BETWEEN_REORDERINGS = 5
 FEWEST_RELEVANT = 10

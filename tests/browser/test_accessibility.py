@@ -7,9 +7,9 @@ from ranking.front.demo import build
 from tests.crawl import crawl, kind_of
 from tests.factories import signed_in
 from tests.jobs.tasks import greet
+from twitrank.core.progress import Progress
 from twitrank.jobs.queue import enqueue
 from twitrank.people.models import Invitation
-from twitrank.progress import Progress
 
 RULES = {"runOnly": ["wcag2a", "wcag2aa", "wcag21a", "wcag21aa"], "resultTypes": ["violations"], "preload": False}
 LOOKS = [

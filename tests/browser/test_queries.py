@@ -1,4 +1,4 @@
-from judging.queries.feeds.item import Item
+from judging.feeds.item import Item
 from judging.queries.headlines import store_news
 from judging.queries.models import Query, Suggestion
 

@@ -4,7 +4,7 @@ from playwright.sync_api import expect
 from ranking.relevance.training import train
 from tests.factories import make_posts
 from tests.search.graded import SUBJECTS, grade_queries
-from twitrank.progress import Progress
+from twitrank.core.progress import Progress
 
 
 def assert_fit_for_a_phone_and_accessible(page):

@@ -5,19 +5,19 @@ import zipfile
 import pytest
 from django.core.management import call_command
 
-from judging.desk.exchange import exporting
-from judging.desk.exchange.collection import write_collection
 from judging.desk.grades import final_grades
 from judging.desk.models import Answer, Editor
+from judging.exchange import exporting
+from judging.exchange.collection import write_collection
+from judging.imports.routing import import_path
 from judging.queries.candidates import add_candidates
 from judging.queries.models import Candidate, Query
-from ranking.front.imports.routing import import_path
 from tests.desk.factories import answer, candidates, make_query
 from tests.factories import NOON, make_post
-from twitrank.errors import UserError
+from twitrank.core.errors import UserError
+from twitrank.core.progress import Progress
 from twitrank.posts.models import Post
 from twitrank.posts.removal import remove_posts
-from twitrank.progress import Progress
 
 pytestmark = pytest.mark.django_db
 LONG_ID = "1800000000000000001"

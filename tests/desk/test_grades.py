@@ -8,7 +8,7 @@ from judging.desk.models import Answer, Editor
 from judging.desk.signals import grade_saved
 from judging.queries.models import Candidate
 from tests.desk.factories import answer, candidates, make_query
-from twitrank.errors import UserError
+from twitrank.core.errors import UserError
 
 pytestmark = pytest.mark.django_db
 

@@ -5,18 +5,18 @@ import pytest
 from django.core.files.uploadedfile import SimpleUploadedFile
 
 from judging.desk import tasks
-from judging.desk.exchange.recognition import recognise
 from judging.desk.grades import final_grades, open_disagreements
 from judging.desk.models import Answer
+from judging.exchange.recognition import recognise
+from judging.imports.routing import Choices, import_path
 from judging.queries.models import Candidate, Query
-from ranking.front.imports.routing import Choices, import_path
 from tests.desk.factories import answer
 from tests.factories import make_post, make_record
-from twitrank.errors import UserError
+from twitrank.core.errors import UserError
+from twitrank.core.progress import Progress
 from twitrank.jobs.queue import enqueue
 from twitrank.jobs.uploads import save_upload
 from twitrank.posts.store import store
-from twitrank.progress import Progress
 
 pytestmark = pytest.mark.django_db
 

@@ -10,8 +10,8 @@ from judging.desk.history import undo_steps
 from judging.desk.models import Answer, Editor
 from judging.queries.models import Query
 from tests.desk.factories import answer, as_sent, candidates, make_query, reuse_keys, sync
-from twitrank.errors import UserError
-from twitrank.progress import Progress
+from twitrank.core.errors import UserError
+from twitrank.core.progress import Progress
 
 pytestmark = pytest.mark.django_db
 

@@ -5,8 +5,8 @@ from judging.desk.grades import final_grades
 from judging.desk.models import Answer
 from judging.queries.models import Candidate, Query
 from tests.desk.factories import answer, candidates, make_query
+from twitrank.core.progress import Progress
 from twitrank.posts.models import Post
-from twitrank.progress import Progress
 
 pytestmark = pytest.mark.django_db
 

@@ -3,7 +3,7 @@ import json
 
 import pytest
 
-from twitrank.errors import UserError
+from twitrank.core.errors import UserError
 from twitrank.files import json_values, limits
 from twitrank.files.problems import BadRow
 

@@ -8,7 +8,7 @@ import openpyxl
 import pytest
 
 from tests.posts.formats.helpers import csv_text, save
-from twitrank.errors import UserError
+from twitrank.core.errors import UserError
 from twitrank.files import limits
 from twitrank.files.problems import BadRow
 from twitrank.files.spreadsheet import write_csv

@@ -8,8 +8,8 @@ from judging.queries.models import Query, Suggestion
 from ranking.front.demo import build
 from ranking.front.demo.script import DEMO_LANGUAGES, Script
 from tests.factories import NOON
+from twitrank.core.progress import Progress
 from twitrank.posts.models import Account, Post
-from twitrank.progress import Progress
 
 
 def test_the_demo_is_a_trained_site_with_work_left_to_do(as_admin, run_jobs):

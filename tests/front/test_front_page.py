@@ -7,8 +7,8 @@ from judging.desk.models import Answer, Editor
 from judging.queries.candidates import add_candidates
 from judging.queries.models import Query
 from tests.factories import make_post, make_posts
+from twitrank.ops.expiry import daily_expiry
 from twitrank.posts import index
-from twitrank.posts.expiry import daily_expiry
 from twitrank.posts.models import Post, Tally
 
 pytestmark = pytest.mark.django_db

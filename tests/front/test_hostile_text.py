@@ -12,9 +12,9 @@ from django.db.models.functions import Concat, Left
 
 from ranking.front.demo import build
 from tests.crawl import crawl
-from twitrank.backup.contents import saved_models
+from twitrank.core.progress import Progress
+from twitrank.ops.backup.contents import saved_models
 from twitrank.posts.models import Post
-from twitrank.progress import Progress
 
 HOSTILE = "=1+1\"'></title><img src=x onerror=alert(1)>{{7*7}}]]>\x0b "
 NOT_FROM_USERS = {"password", "task", "key", "tokens", "code"}

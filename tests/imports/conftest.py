@@ -2,10 +2,10 @@ import io
 
 import pytest
 
-from ranking.front.imports.routing import Choices, import_path
+from judging.imports.routing import Choices, import_path
 from tests.factories import make_record
+from twitrank.core.progress import Progress
 from twitrank.posts.store import store
-from twitrank.progress import Progress
 
 
 @pytest.fixture

@@ -5,8 +5,8 @@ from secrets import token_hex
 from judging.desk.models import Answer, Editor
 from judging.queries.models import Candidate, Query
 from tests.desk.factories import answer
+from twitrank.core.progress import Progress
 from twitrank.posts.models import Post
-from twitrank.progress import Progress
 
 
 class Interrupted(Exception):

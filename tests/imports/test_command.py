@@ -9,7 +9,7 @@ from judging.desk.models import Editor
 from judging.queries.headlines import headline_texts
 from judging.queries.models import Candidate, Query
 from tests.posts.formats.helpers import save
-from twitrank.errors import UserError
+from twitrank.core.errors import UserError
 from twitrank.posts.models import Import, Post
 
 pytestmark = pytest.mark.django_db

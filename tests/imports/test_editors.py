@@ -5,12 +5,12 @@ import json
 import pytest
 
 from judging.desk.agreement import measure_agreement
-from judging.desk.exchange.exporting import write_judgments, write_qrels, write_quepid
 from judging.desk.models import Answer, Editor
+from judging.exchange.exporting import write_judgments, write_qrels, write_quepid
 from judging.queries.candidates import add_candidates
 from judging.queries.models import Candidate, Query
 from tests.imports.judgments import grade_here, qrels, standing, table
-from twitrank.errors import UserError
+from twitrank.core.errors import UserError
 from twitrank.posts.models import Post
 
 pytestmark = pytest.mark.django_db

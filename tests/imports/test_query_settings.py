@@ -1,13 +1,13 @@
 import pytest
 
-from judging.desk.exchange.exporting import write_queries, write_topics
 from judging.desk.managing import change_rules
+from judging.exchange.exporting import write_queries, write_topics
+from judging.imports.routing import undo
 from judging.queries.models import Candidate, Query
-from ranking.front.imports.routing import undo
 from tests.factories import NOON
 from tests.imports.judgments import table, whole_site
-from twitrank.errors import UserError
-from twitrank.progress import Progress
+from twitrank.core.errors import UserError
+from twitrank.core.progress import Progress
 
 pytestmark = [pytest.mark.django_db, pytest.mark.usefixtures("ten_posts")]
 RULES = (

@@ -5,12 +5,12 @@ import io
 import pytest
 from django.core.management import call_command
 
-from ranking.front.imports.routing import undo
+from judging.imports.routing import undo
 from tests.imports.judgments import Interrupted, StopsAt, table
-from twitrank.errors import UserError
+from twitrank.core.errors import UserError
+from twitrank.core.progress import Progress
 from twitrank.posts.formats import ReadOptions
 from twitrank.posts.models import Import, Post
-from twitrank.progress import Progress
 
 pytestmark = pytest.mark.django_db
 POSTS = "id,text,author,city\n1,The river has flooded,desk_a,Lowford\n"

@@ -12,18 +12,18 @@ from django.apps import apps
 from django.db import connection, transaction
 from django.test.utils import CaptureQueriesContext
 
-from judging.desk.exchange.exporting import write_judgments
-from judging.desk.exchange.models import DisplacedAnswer, ImportedCandidate, ImportedQuery
 from judging.desk.models import Answer, Editor
 from judging.desk.settling import settle_in_steps
+from judging.exchange.exporting import write_judgments
+from judging.exchange.models import DisplacedAnswer, ImportedCandidate, ImportedQuery
+from judging.feeds.item import Item
+from judging.imports.routing import undo
 from judging.queries.candidates import add_candidates
-from judging.queries.feeds.item import Item
 from judging.queries.headlines import headline_texts, store_news
 from judging.queries.models import Candidate, Query
-from ranking.front.imports.routing import undo
 from tests.imports.judgments import Interrupted, StopsAt, grade_here, qrels, standing, table, whole_site
+from twitrank.core.progress import Progress
 from twitrank.posts.models import Import, Post
-from twitrank.progress import Progress
 
 pytestmark = [pytest.mark.django_db, pytest.mark.usefixtures("ten_posts")]
 
@@ -83,7 +83,7 @@ def test_an_answer_that_came_with_no_listed_import_stands_again(load):
 def test_the_queries_of_an_import_from_before_these_records_can_still_be_undone(load):
     query = our_query(posts=2)
     earlier = Import.objects.create(name="queries.csv", queries=[query.pk, query.pk + 1])
-    import_module("judging.desk.exchange.migrations.0002_queries_of_earlier_imports").record_added_queries(apps, None)
+    import_module("judging.exchange.migrations.0002_queries_of_earlier_imports").record_added_queries(apps, None)
     later = load(table(kim="12"))
     take_back(earlier)
     assert standing() == {"kim": "12"}
@@ -171,7 +171,7 @@ def test_a_published_file_takes_over_when_the_named_one_is_undone(load, exported
 
 
 def test_an_import_or_an_undo_that_is_interrupted_anywhere_can_be_undone(load, monkeypatch):
-    monkeypatch.setattr("judging.desk.exchange.undo.GROUPS_A_TRANSACTION", 2)
+    monkeypatch.setattr("judging.exchange.undo.GROUPS_A_TRANSACTION", 2)
     our_query(posts=2)
     grade_here("kim", "33")
     before = whole_site()
@@ -220,7 +220,7 @@ def test_undos_may_run_at_once(load, monkeypatch):
         finally:
             connection.close()
 
-    monkeypatch.setattr("judging.desk.exchange.undo.GROUPS_A_TRANSACTION", 2)
+    monkeypatch.setattr("judging.exchange.undo.GROUPS_A_TRANSACTION", 2)
     before = whole_site()
     for _ in range(3):
         sources = [load(text) for text in (table(kim="0123012301"), table(kim="3123", lee="22"), qrels("1111111111"))]

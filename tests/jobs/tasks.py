@@ -7,11 +7,11 @@ from pathlib import Path
 from django.db import OperationalError
 from django.utils import timezone
 
-from twitrank.errors import UserError
+from twitrank.core.errors import UserError
+from twitrank.core.sql import select
 from twitrank.jobs import queue
 from twitrank.jobs.models import Job
 from twitrank.jobs.registry import QUICK, task
-from twitrank.sql import select
 
 FAILURES = {
     "user": UserError("There are no grades yet."),

@@ -10,7 +10,7 @@ from django.db import OperationalError, connection, transaction
 from django.utils import timezone
 
 from tests.jobs import tasks
-from twitrank import sql
+from twitrank.core import sql
 from twitrank.jobs.execution import execute
 from twitrank.jobs.models import Job, State, Upload
 from twitrank.jobs.queue import RunAgain, cancel, enqueue, retry, revoke_claims

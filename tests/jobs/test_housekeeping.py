@@ -6,16 +6,16 @@ from django.core.files.base import ContentFile
 from django.utils import timezone
 
 from tests.jobs.tasks import greet
+from twitrank.core.progress import Progress
 from twitrank.jobs import housekeeping
 from twitrank.jobs.models import Job, Upload, UploadChunk
 from twitrank.jobs.queue import cancel, enqueue
 from twitrank.jobs.uploads import save_upload
+from twitrank.ops.expiry import MAX_DAYS, expire, start_expiry
 from twitrank.people.models import Invitation
 from twitrank.platforms.records import PostRecord
-from twitrank.posts.expiry import MAX_DAYS, expire, start_expiry
 from twitrank.posts.models import Batch, Import, Post
 from twitrank.posts.store import store
-from twitrank.progress import Progress
 
 pytestmark = pytest.mark.django_db
 
@@ -54,7 +54,7 @@ def test_expiry_takes_old_posts_and_the_record_of_their_fetches():
 
 
 def test_daily_expiry_goes_on_after_a_fault(admin, run_jobs, monkeypatch):
-    monkeypatch.setattr("twitrank.posts.expiry.key_at", None)
+    monkeypatch.setattr("twitrank.ops.expiry.key_at", None)
     start_expiry(30, daily=True, user=admin)
     [job] = run_jobs(may_fail=True)
     assert job.state == Job.State.FAILED and job.is_scheduled

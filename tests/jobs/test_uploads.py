@@ -3,7 +3,7 @@ import random
 import pytest
 from django.core.files.base import ContentFile
 
-from twitrank.errors import UserError
+from twitrank.core.errors import UserError
 from twitrank.jobs import uploads
 
 pytestmark = pytest.mark.django_db

@@ -20,7 +20,7 @@ from ranking.relevance.starters import current_starter
 from tests.factories import NOON
 from tests.news.town import chatter, reports
 from tests.relevance.events import example, with_vectors
-from twitrank.errors import UserError
+from twitrank.core.errors import UserError
 from twitrank.platforms.records import PostRecord
 
 RELEASED = Path(__file__).parent / "released"

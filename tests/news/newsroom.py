@@ -8,7 +8,7 @@ from ranking.news.models import Report
 from ranking.news.pipeline.run import catch_up
 from ranking.registry.versions import make_live, save_version
 from tests.factories import make_posts
-from twitrank.progress import Progress
+from twitrank.core.progress import Progress
 
 FERRY = "Ferry sinks off Karsholm with 40 passengers on board"
 FERRY_AGAIN = "Rescue under way after Karsholm ferry sinks, 40 passengers missing"

@@ -8,13 +8,13 @@ from ranking.news.models import Action, Decision, ImportanceRating, NewsMark, Re
 from tests.factories import NOON, make_post, make_record
 from tests.news.newsroom import CHATTER, FERRY, FERRY_AGAIN, RATES, UNSURE, story_of, unrelated
 from tests.news.newsroom import newsroom_fixture as newsroom_fixture
+from twitrank.core.progress import Progress
+from twitrank.ops.expiry import expire
 from twitrank.platforms.records import Deletion
-from twitrank.posts.expiry import expire
 from twitrank.posts.models import Import, Post
 from twitrank.posts.removal import remove_posts
 from twitrank.posts.store import store
 from twitrank.posts.undo import undo_import
-from twitrank.progress import Progress
 
 FERRY_CHATTER = f"lol {FERRY}"
 

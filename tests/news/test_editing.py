@@ -4,7 +4,7 @@ from ranking.news import editing
 from ranking.news.models import Action, ImportanceRating, NewsMark, Story
 from tests.news.newsroom import CHATTER, FERRY, FERRY_AGAIN, RATES, UNSURE, story_of, unrelated
 from tests.news.newsroom import newsroom_fixture as newsroom_fixture
-from twitrank.errors import UserError
+from twitrank.core.errors import UserError
 
 
 def edit(client, story, **fields):

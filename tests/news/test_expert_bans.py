@@ -8,7 +8,7 @@ from ranking.news.training import train
 from ranking.news.training.choices import choose, find_account
 from ranking.registry.models import ModelVersion
 from tests.news.town import Log, add_town
-from twitrank.errors import UserError
+from twitrank.core.errors import UserError
 
 
 @pytest.fixture(autouse=True)

@@ -15,10 +15,10 @@ from ranking.news.reading.selection import Selection
 from tests.factories import NOON, make_posts
 from tests.news.newsroom import CHATTER, FERRY, FERRY_AGAIN, RATES, unrelated
 from tests.news.newsroom import newsroom_fixture as newsroom_fixture
+from twitrank.core.sql import select
 from twitrank.people.models import AccessToken
 from twitrank.platforms.records import Deletion
 from twitrank.posts.store import store
-from twitrank.sql import select
 
 
 def listed(client, **parameters):

@@ -6,7 +6,7 @@ from django.core.management import call_command
 
 from tests.news.newsroom import CHATTER, FERRY, FERRY_AGAIN
 from tests.news.newsroom import newsroom_fixture as newsroom_fixture
-from twitrank.errors import UserError
+from twitrank.core.errors import UserError
 from twitrank.posts.models import Post
 
 

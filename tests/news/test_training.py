@@ -13,7 +13,7 @@ from ranking.news.training.choices import choose, find_account
 from ranking.registry.models import ModelVersion
 from tests.factories import NOON, make_posts, make_record
 from tests.news.town import Log, add_headlines, add_outlet, add_residents, add_town, chatter, reports
-from twitrank.errors import UserError
+from twitrank.core.errors import UserError
 from twitrank.platforms.records import PostRecord
 from twitrank.posts.models import Post
 

@@ -5,8 +5,8 @@ from datetime import timedelta
 
 from judging.queries.headlines import import_headlines
 from tests.factories import NOON, make_record
+from twitrank.core.progress import Progress
 from twitrank.posts.store import store
-from twitrank.progress import Progress
 
 _PARTS = {
     "en": (

@@ -5,7 +5,7 @@ import pytest
 from django.core.management import call_command
 
 from tests.factories import PASSWORD, make_user, signed_in
-from twitrank.errors import UserError
+from twitrank.core.errors import UserError
 from twitrank.people.models import Invitation, Role, User
 
 pytestmark = pytest.mark.django_db

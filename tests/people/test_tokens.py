@@ -6,7 +6,7 @@ from django.core.management import call_command
 from django.test import Client
 
 from tests.factories import PASSWORD
-from twitrank.errors import UserError
+from twitrank.core.errors import UserError
 from twitrank.people.membership import issue_token
 from twitrank.people.models import AccessToken, User
 

@@ -4,7 +4,7 @@ import json
 from decimal import Decimal
 
 from tests.fake_platforms import bluesky, mastodon, x
-from twitrank.http import guarded_session
+from twitrank.core.http import guarded_session
 from twitrank.platforms.bluesky.client import Bluesky
 from twitrank.platforms.costs import Prices
 from twitrank.platforms.errors import OverBudget

@@ -12,15 +12,15 @@ from tests.factories import make_record
 from tests.posts.commands import import_file
 from tests.posts.formats.helpers import save
 from tests.posts.state import empty_the_site
-from twitrank import sql
-from twitrank.errors import UserError
+from twitrank.core import sql
+from twitrank.core.errors import UserError
+from twitrank.core.progress import Progress
 from twitrank.platforms.records import Deletion, PostRecord
 from twitrank.posts.exporting import write_posts
 from twitrank.posts.importing import read_into
 from twitrank.posts.models import Import, Post
 from twitrank.posts.pace import bulk_pace
 from twitrank.posts.store import store
-from twitrank.progress import Progress
 
 pytestmark = pytest.mark.django_db
 SILENT = Progress()

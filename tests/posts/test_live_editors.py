@@ -14,12 +14,12 @@ from judging.queries.candidates import add_candidates
 from judging.queries.models import Candidate, Query
 from tests.desk.factories import sync
 from tests.factories import NOON, make_record, make_user, signed_in
+from twitrank.core.progress import Progress
+from twitrank.ops.expiry import expire
 from twitrank.platforms.records import Deletion
-from twitrank.posts.expiry import expire
 from twitrank.posts.models import Import, Post, Tally
 from twitrank.posts.store import store
 from twitrank.posts.undo import undo_import
-from twitrank.progress import Progress
 
 POSTS, EDITORS = 1200, 4
 

@@ -7,12 +7,12 @@ from django.db import connection
 from django.db.migrations.executor import MigrationExecutor
 
 from tests.factories import NOON, make_record
+from twitrank.core.progress import Progress
 from twitrank.posts import index
 from twitrank.posts.keys import key_at
 from twitrank.posts.models import Account, Batch, Import, Post
 from twitrank.posts.store import store
 from twitrank.posts.undo import undo_import
-from twitrank.progress import Progress
 
 LATER = NOON + timedelta(days=5)
 RELEASED = [("posts", "0002_search_index")]

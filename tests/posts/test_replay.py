@@ -8,11 +8,11 @@ from hypothesis import strategies as st
 
 from tests.factories import NOON
 from tests.posts.state import empty_the_site, site_state
+from twitrank.core.progress import Progress
 from twitrank.platforms.records import PostRecord
 from twitrank.posts.models import AccountVersion, Import, PostVersion
 from twitrank.posts.store import store
 from twitrank.posts.undo import undo_import
-from twitrank.progress import Progress
 
 pytestmark = pytest.mark.django_db
 WORDS = ("bridg", "close", "lunch")

@@ -11,12 +11,12 @@ from tests.factories import make_record
 from tests.posts.commands import import_file, undo
 from tests.posts.formats.helpers import save
 from tests.posts.state import empty_the_site, site_state
-from twitrank.errors import UserError
+from twitrank.core.errors import UserError
+from twitrank.core.progress import Progress
 from twitrank.posts import index
 from twitrank.posts.models import Account, Import, Post, PostVersion
 from twitrank.posts.store import store
 from twitrank.posts.undo import undo_import
-from twitrank.progress import Progress
 
 pytestmark = pytest.mark.django_db
 HEADER = "id,platform,created_at,text,author,author_description,likes,counts_at\n"

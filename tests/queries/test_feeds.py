@@ -5,9 +5,9 @@ from unittest.mock import Mock
 import pytest
 from django.utils import timezone
 
-from judging.queries.feeds import subscriptions
-from judging.queries.feeds.polling import INTERVAL
-from judging.queries.feeds.presets import PRESETS
+from judging.feeds import subscriptions
+from judging.feeds.polling import INTERVAL
+from judging.feeds.presets import PRESETS
 from judging.queries.headlines import headline_texts
 from judging.queries.models import Feed, Headline
 from tests.queries.documents import item, rss, sitemap, sitemap_index
@@ -135,7 +135,7 @@ def test_the_page_s_queries_do_not_grow_with_its_feeds(as_admin, count_queries):
 
 def test_a_feed_outlives_a_full_disk(as_admin, server, run_jobs, monkeypatch):
     full = Mock(side_effect=OSError(errno.ENOSPC, "No space left on device"))
-    monkeypatch.setattr("judging.queries.feeds.polling.store_news", full)
+    monkeypatch.setattr("judging.feeds.polling.store_news", full)
     feed = subscriptions.add_feed(server.serve("/rss", rss(item("Dam holds"))))
     run_jobs(may_fail=True)
     assert "disk is full" in as_admin.get("/feeds/").text

@@ -5,8 +5,8 @@ import pytest
 from judging.queries.headlines import headline_texts, import_headlines
 from judging.queries.models import Headline
 from tests.queries.documents import item, rss
-from twitrank.errors import UserError
-from twitrank.progress import Progress
+from twitrank.core.errors import UserError
+from twitrank.core.progress import Progress
 
 pytestmark = pytest.mark.django_db
 

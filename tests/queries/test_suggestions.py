@@ -3,13 +3,13 @@ from datetime import timedelta
 import pytest
 from django.utils import timezone
 
-from judging.queries.feeds.item import Item
+from judging.feeds.item import Item
 from judging.queries.headlines import import_headlines, store_news
 from judging.queries.models import Headline, Query, Suggestion
 from judging.queries.suggesting.review import recent_suggestions
 from judging.queries.suggesting.wording import HeadlineText, describe
 from tests.factories import make_post
-from twitrank.progress import Progress
+from twitrank.core.progress import Progress
 
 PAGE = "/queries/suggested/"
 QUAKE = [

@@ -7,7 +7,7 @@ from ranking.registry.versions import withdraw_live
 from ranking.relevance import ordering
 from ranking.relevance.training import train
 from tests.relevance.events import stored_event
-from twitrank.progress import Progress
+from twitrank.core.progress import Progress
 
 
 @pytest.fixture

@@ -7,8 +7,8 @@ from ranking.registry.models import ModelVersion, Retraining
 from ranking.relevance import held_out
 from ranking.relevance.training import train
 from tests.search.graded import POSTS_A_QUERY, SUBJECTS, grade_queries
+from twitrank.core.progress import Progress
 from twitrank.jobs.models import Job
-from twitrank.progress import Progress
 
 
 @pytest.fixture

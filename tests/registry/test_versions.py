@@ -4,7 +4,7 @@ import pytest
 from ranking.registry import versions
 from ranking.registry.models import ModelVersion
 from ranking.registry.versions import load_live, make_live, previous_live, save_version
-from twitrank.errors import UserError
+from twitrank.core.errors import UserError
 from twitrank.jobs.models import Job
 
 pytestmark = pytest.mark.django_db

@@ -10,7 +10,7 @@ from ranking.registry.models import ModelVersion
 from ranking.relevance.methods.signals.reasons import SIGNALS
 from tests.factories import make_post, make_posts
 from tests.relevance.events import give_grades, stored_event
-from twitrank.errors import UserError
+from twitrank.core.errors import UserError
 
 
 @pytest.fixture

@@ -12,7 +12,7 @@ from ranking.relevance.methods.smart_order import SmartOrder
 from ranking.relevance.training import train
 from tests.factories import make_post
 from tests.relevance.events import candidate_set, give_grades, stored_event
-from twitrank.progress import Progress
+from twitrank.core.progress import Progress
 
 
 def smart_order(texts, scores=None, copy_keys=None):

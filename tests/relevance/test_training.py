@@ -13,11 +13,11 @@ from ranking.relevance.starters import NO_STARTER, current_starter
 from ranking.relevance.training import retrain, train
 from tests.factories import make_posts
 from tests.relevance.events import give_grades, stored_event
-from twitrank.errors import UserError
+from twitrank.core.errors import UserError
+from twitrank.core.progress import Progress
 from twitrank.platforms.records import Deletion
 from twitrank.posts.models import Post
 from twitrank.posts.store import store
-from twitrank.progress import Progress
 
 pytestmark = pytest.mark.django_db
 

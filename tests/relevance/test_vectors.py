@@ -13,12 +13,12 @@ from ranking.relevance.models import PostVector
 from ranking.relevance.training import retrain, train
 from tests.factories import make_post
 from tests.relevance.events import BY_GRADE, KINDS, stored_event
-from twitrank.errors import UserError
+from twitrank.core.errors import UserError
+from twitrank.core.progress import Progress
 from twitrank.jobs.models import Job
 from twitrank.platforms.records import Deletion
 from twitrank.posts.models import Post
 from twitrank.posts.store import store
-from twitrank.progress import Progress
 
 pytestmark = pytest.mark.django_db
 

@@ -1,11 +1,11 @@
 import numpy as np
 import pytest
 
-from ranking.relevance.search.ordering import coverage_bonus
 from ranking.relevance.training import train
+from ranking.search.ordering import coverage_bonus
 from tests.factories import make_post, make_posts
 from tests.search.graded import SUBJECTS, grade_queries
-from twitrank.progress import Progress
+from twitrank.core.progress import Progress
 
 COVERAGE = np.array([0.4] * 20 + [0.5, 0.7])
 

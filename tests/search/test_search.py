@@ -4,7 +4,7 @@ import pytest
 from django.template import Context, Template
 from django.utils import timezone
 
-from ranking.relevance.search import matches
+from ranking.search import matches
 from tests.factories import NOON, make_post, make_posts
 from twitrank.platforms.records import Deletion
 from twitrank.posts.store import store

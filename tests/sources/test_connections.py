@@ -13,7 +13,7 @@ from tests.fake_platforms.bluesky import HANDLE, PASSWORD
 from tests.fake_platforms.mastodon import TOKEN as MASTODON_TOKEN
 from tests.fake_platforms.mastodon import FakeMastodon
 from tests.fake_platforms.x import TOKEN
-from twitrank.errors import UserError
+from twitrank.core.errors import UserError
 from twitrank.jobs.models import Job
 from twitrank.platforms.errors import NeedsAdmin
 from twitrank.settings import platforms as platform_settings

@@ -11,7 +11,7 @@ from judging.sources.fetches import fetch_query
 from judging.sources.models import Connection, Fetch, Spending
 from tests.fake_platforms.service import Answer, ago
 from tests.fake_platforms.x import problem
-from twitrank.errors import UserError
+from twitrank.core.errors import UserError
 from twitrank.jobs.models import Job
 from twitrank.jobs.queue import cancel
 from twitrank.posts.models import Account, Post

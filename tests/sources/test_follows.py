@@ -15,7 +15,7 @@ from tests.factories import make_post
 from tests.fake_platforms.bluesky import HANDLE, PASSWORD, did
 from tests.fake_platforms.fixtures import eventually
 from tests.fake_platforms.service import Answer, ago
-from twitrank.errors import UserError
+from twitrank.core.errors import UserError
 from twitrank.posts.models import Post, Tombstone
 
 

@@ -4,7 +4,7 @@ import zipfile
 import pytest
 
 from tests.site import Site
-from twitrank.backup.archive import read_manifest, read_table
+from twitrank.ops.backup.archive import read_manifest, read_table
 
 PLANT_KEY = "from judging.sources.connections import save_keys; save_keys('x', {'bearer_token': 's3cr3t'})"
 READ_KEY = """
@@ -14,9 +14,9 @@ print(decrypt(Secret.objects.get().keys)["bearer_token"])
 """
 _BACKING_UP = """
 from django.conf import settings
-from twitrank.backup.restoring import restore_backup
-from twitrank.backup.saving import save_backup
-from twitrank.progress import Progress
+from twitrank.ops.backup.restore import restore_backup
+from twitrank.ops.backup.snapshot import save_backup
+from twitrank.core.progress import Progress
 file = settings.HOME / "site.zip"
 """
 FAIL_LATE_THEN_ADD = f"""{_BACKING_UP}

@@ -16,7 +16,7 @@ REMEDY = "The database file is damaged"
 # Prints the pages that can be zeroed unnoticed.
 ZERO_EACH_PAGE = f"""
 from django.db import connection
-from twitrank.integrity import database_file, find_damage
+from twitrank.ops.integrity import database_file, find_damage
 connection.cursor().execute("VACUUM")  # free pages hold nothing
 connection.close()
 whole = database_file().read_bytes()

@@ -206,7 +206,7 @@ def test_a_full_disk_is_named_and_damages_nothing(open_site, big_file):
         assert result.returncode == 1 and result.stderr.splitlines()[-1].startswith("The disk is full")
 
     assert kept.read_bytes() == whole and site.run("export", "judgments") == graded
-    check = "from twitrank.sql import select; print(select('PRAGMA integrity_check'))"
+    check = "from twitrank.core.sql import select; print(select('PRAGMA integrity_check'))"
     assert site.python(check) == "[('ok',)]\n"
     site.run("import", big_file)
     assert site.python("from twitrank.posts.models import Post; print(Post.objects.count())") == f"{6000 + NEW_POSTS}\n"

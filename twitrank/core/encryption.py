@@ -8,7 +8,7 @@ from cryptography.fernet import Fernet, InvalidToken
 from django.utils.crypto import salted_hmac
 from django.views.decorators.debug import sensitive_variables
 
-from twitrank.errors import UserError
+from twitrank.core.errors import UserError
 
 
 class Undecryptable(UserError):

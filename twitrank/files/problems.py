@@ -2,7 +2,7 @@
 
 from msgspec import Struct
 
-from twitrank.errors import UserError
+from twitrank.core.errors import UserError
 
 
 class BadRow(Struct):

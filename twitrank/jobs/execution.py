@@ -18,17 +18,17 @@ from django.conf import settings
 from django.db import Error, connection, transaction
 from django.utils import timezone
 
-from twitrank.backup.fence import SiteRestored, fenced
 from twitrank.core.backoff import Backoff
+from twitrank.core.errors import UserError
+from twitrank.core.failures import is_outage, plain_cause
 from twitrank.core.fence import fence
-from twitrank.errors import UserError
-from twitrank.failures import is_outage, plain_cause
+from twitrank.core.logs import without_secrets
+from twitrank.core.restores import SiteRestored, fenced
 from twitrank.jobs.fence import ClaimCheck, ClaimLost
 from twitrank.jobs.job_progress import Cancelled, JobProgress
 from twitrank.jobs.models import Job, State
 from twitrank.jobs.queue import RunAgain
 from twitrank.jobs.registry import find_task
-from twitrank.logs import without_secrets
 from twitrank.text.unicode import clean_text
 
 logger = logging.getLogger(__name__)

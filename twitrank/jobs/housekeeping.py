@@ -5,10 +5,10 @@ import threading
 from django.contrib.sessions.backends.db import SessionStore
 from django.db import connection
 
+from twitrank.core.sql import chunks
 from twitrank.jobs.models import Job
 from twitrank.jobs.uploads import discard_stale_uploads
 from twitrank.people.models import Invitation
-from twitrank.sql import chunks
 
 KEPT_JOBS = 2000
 _FIRST_PAUSE_SECONDS = 60

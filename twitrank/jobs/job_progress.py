@@ -3,9 +3,9 @@
 import time
 from typing import Any
 
+from twitrank.core.progress import Progress
 from twitrank.jobs.fence import ClaimLost
 from twitrank.jobs.models import Job, State
-from twitrank.progress import Progress
 from twitrank.text.unicode import clean_text
 
 _MAX_LOG_CHARACTERS = 100_000

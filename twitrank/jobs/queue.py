@@ -6,7 +6,7 @@ from typing import Any
 from django.db import IntegrityError, connection, transaction
 from django.utils import timezone
 
-from twitrank.errors import UserError
+from twitrank.core.errors import UserError
 from twitrank.jobs.models import CLAIMED, Job, State
 from twitrank.jobs.registry import Task
 from twitrank.people.models import User

@@ -8,7 +8,7 @@ import threading
 from collections.abc import Callable
 from dataclasses import dataclass
 
-from twitrank.errors import UserError
+from twitrank.core.errors import UserError
 from twitrank.jobs.models import QUICK, SLOW
 
 __all__ = ["QUICK", "SLOW", "STREAMS", "TASKS", "Task", "find_task", "stream", "task"]

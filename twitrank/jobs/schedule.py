@@ -12,13 +12,13 @@ from django.conf import settings
 from django.db import connection
 from django.utils import timezone
 
-from twitrank.failures import plain_cause
+from twitrank.core.failures import plain_cause
+from twitrank.core.processes import Child, start_child, stop_children
 from twitrank.jobs.execution import worker_name
 from twitrank.jobs.housekeeping import keep_tidy
 from twitrank.jobs.models import CLAIMED, QUEUES, Job
 from twitrank.jobs.registry import STREAMS, Stream
 from twitrank.jobs.worker import work
-from twitrank.serving.children import Child, start_child, stop_children
 
 logger = logging.getLogger(__name__)
 

@@ -10,7 +10,7 @@ from pathlib import Path
 from django.core.files import File
 from django.utils import timezone
 
-from twitrank.errors import UserError
+from twitrank.core.errors import UserError
 from twitrank.jobs.models import Upload, UploadChunk
 
 MAX_UPLOAD_BYTES = 2 * 1024**3

@@ -4,7 +4,7 @@ from django.http import HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
 from django.views.decorators.http import require_POST
 
-from twitrank.errors import UserError
+from twitrank.core.errors import UserError
 from twitrank.jobs import queue
 from twitrank.jobs.models import Job, State
 from twitrank.people.access import Role, requires

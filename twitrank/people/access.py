@@ -11,8 +11,8 @@ from django.http import HttpRequest, HttpResponseBase
 from django.utils.cache import patch_cache_control
 from django_htmx.http import HttpResponseClientRefresh
 
-from twitrank.backup.fence import fenced
-from twitrank.error_pages import problem, wants_json
+from twitrank.core.responses import problem, wants_json
+from twitrank.core.restores import fenced
 from twitrank.people.models import AccessToken, Role, User
 
 __all__ = ["Role", "anyone", "current_user", "reader_data", "reader_page", "requires"]

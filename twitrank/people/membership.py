@@ -7,7 +7,7 @@ from django.contrib.auth.hashers import UNUSABLE_PASSWORD_PREFIX, make_password
 from django.db import transaction
 from django.db.models import QuerySet
 
-from twitrank.errors import UserError
+from twitrank.core.errors import UserError
 from twitrank.people.models import AccessToken, Invitation, Role, User
 from twitrank.people.sessions import end_stale_sessions
 

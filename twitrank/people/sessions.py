@@ -3,8 +3,8 @@
 from django.contrib.auth import HASH_SESSION_KEY, SESSION_KEY
 from django.contrib.sessions.models import Session
 
+from twitrank.core.sql import chunks
 from twitrank.people.models import User
-from twitrank.sql import chunks
 
 
 def end_stale_sessions() -> None:

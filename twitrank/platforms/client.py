@@ -9,8 +9,8 @@ from typing import Any, ClassVar
 
 import requests
 
+from twitrank.core.http import Refused, Unreachable, retry_after
 from twitrank.files.json_values import Json
-from twitrank.http import Refused, Unreachable, retry_after
 from twitrank.platforms.errors import Outage, RateLimited, Rejected
 from twitrank.platforms.keywords import Keywords
 from twitrank.platforms.records import PLATFORMS, AccountRecord, PostRecord, Record

@@ -2,7 +2,7 @@
 
 from datetime import UTC, datetime, timedelta
 
-from twitrank.errors import UserError
+from twitrank.core.errors import UserError
 
 
 class PlatformError(UserError):

@@ -7,7 +7,7 @@ from typing import Any
 from django.utils import timezone
 from msgspec import structs
 
-from twitrank.errors import UserError
+from twitrank.core.errors import UserError
 from twitrank.platforms.records import AccountRecord, Deletion, PostRecord, Record
 from twitrank.posts import index
 from twitrank.posts.accounts import BatchAuthors

@@ -8,7 +8,7 @@ from typing import Any
 from django.db import connection
 from django.db.models import Model, QuerySet
 
-from twitrank import sql
+from twitrank.core import sql
 
 _UTC_EPOCH = datetime(1970, 1, 1, tzinfo=UTC)
 _EPOCH = _UTC_EPOCH.replace(tzinfo=None)

@@ -10,6 +10,8 @@ from django.db import transaction
 from django.db.models import Max
 from msgspec import structs
 
+from twitrank.core.progress import Progress
+from twitrank.core.sql import chunks
 from twitrank.platforms.records import Deletion, canonical_id
 from twitrank.posts import index, quotes
 from twitrank.posts.bulk import apply_changes, select_rows
@@ -20,8 +22,6 @@ from twitrank.posts.models.posts import IS_REPOST
 from twitrank.posts.removal import unindex
 from twitrank.posts.scrub import schedule_scrub
 from twitrank.posts.updates import update_posts
-from twitrank.progress import Progress
-from twitrank.sql import chunks
 from twitrank.text.tokens import query_terms, token_string
 
 # A stream tells of every deletion on its platform, and nearly all are of posts that nobody here will ever store.

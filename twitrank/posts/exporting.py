@@ -5,10 +5,10 @@ from typing import Any, TextIO
 
 from django.db.models import QuerySet
 
+from twitrank.core.progress import Progress
 from twitrank.files.spreadsheet import write_csv
 from twitrank.posts.formats.layouts import OWN_COLUMNS
 from twitrank.posts.models import Post, Tally
-from twitrank.progress import Progress
 
 HEADER = (*OWN_COLUMNS, "deleted")
 

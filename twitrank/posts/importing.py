@@ -6,7 +6,8 @@ from pathlib import Path
 from django.db.models import Sum
 from django.db.models.functions import Length
 
-from twitrank.errors import UserError
+from twitrank.core.errors import UserError
+from twitrank.core.progress import Progress
 from twitrank.files.problems import BadRow
 from twitrank.platforms.records import Record
 from twitrank.posts.formats import ReadOptions, read_posts
@@ -14,7 +15,6 @@ from twitrank.posts.models import Import, LeftOut
 from twitrank.posts.pace import bulk_pace
 from twitrank.posts.scrub import scrub
 from twitrank.posts.store import BATCH_SIZE, store_in_batches
-from twitrank.progress import Progress
 from twitrank.text.unicode import clean_text
 
 _COUNTS = ("posts", "added", "updated", "clashes", "conflicts", "erased", "accounts", "bad_rows", "skipped_files")

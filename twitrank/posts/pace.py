@@ -6,7 +6,7 @@ from contextlib import contextmanager
 
 from django.db import connection
 
-from twitrank import sql
+from twitrank.core import sql
 from twitrank.posts.models import Tally
 
 _ROWS_AS_PLANNED = "SELECT reltuples FROM pg_class WHERE oid = 'posts_post'::regclass"

@@ -8,6 +8,7 @@ from functools import reduce
 from django.db.models import Exists, F, OuterRef
 from msgspec import structs
 
+from twitrank.core.sql import chunks
 from twitrank.posts.authors import (
     Author,
     Directory,
@@ -26,7 +27,6 @@ from twitrank.posts.protection import protected_keys
 from twitrank.posts.removal import remove_posts
 from twitrank.posts.signals import posts_changing
 from twitrank.posts.updates import note_rewritten, update_posts
-from twitrank.sql import chunks
 from twitrank.text.tokens import token_string
 
 _KEYS_A_QUERY = 500

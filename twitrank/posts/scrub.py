@@ -6,12 +6,12 @@ from datetime import timedelta
 from django.db import connection
 from django.utils import timezone
 
-from twitrank import sql
+from twitrank.core import sql
+from twitrank.core.progress import Progress
 from twitrank.jobs.queue import RunAgain, enqueue
 from twitrank.posts import tasks
 from twitrank.posts.index.sqlite import SqliteIndex
 from twitrank.posts.models import Tally
-from twitrank.progress import Progress
 
 # All of the index is written again, so on a large site many deletions share a run.
 _POSTS_A_SECOND_OF_DELAY = 1000

@@ -9,11 +9,11 @@ from django.db import transaction
 from django.db.models import QuerySet
 from django.utils import timezone
 
+from twitrank.core.progress import Progress
+from twitrank.core.sql import chunks
 from twitrank.posts.erasure import erase_deleted_among
 from twitrank.posts.models import Account, AccountVersion, Import, Post, PostVersion, Tally
 from twitrank.posts.replay import replay_accounts, replay_posts
-from twitrank.progress import Progress
-from twitrank.sql import chunks
 
 _AT_ONCE = 100
 _LONGEST_PAUSE_SECONDS = 0.05

@@ -6,7 +6,7 @@ from functools import partial
 from django.db import transaction
 from msgspec import structs
 
-from twitrank import sql
+from twitrank.core import sql
 from twitrank.posts import index
 from twitrank.posts.bulk import apply_changes, differences, references_to
 from twitrank.posts.drafts import FIELDS, Draft

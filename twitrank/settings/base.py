@@ -1,6 +1,6 @@
 from zoneinfo import ZoneInfo
 
-from twitrank.home import prepared_data_folder, stored_secret_key
+from twitrank.core.home import prepared_data_folder, stored_secret_key
 from twitrank.settings import environment as env
 
 HOME = prepared_data_folder()
@@ -17,17 +17,20 @@ ENCODER = env.text("TWITRANK_ENCODER", "Xenova/all-MiniLM-L6-v2")
 
 INSTALLED_APPS = [
     "ranking.front",
+    "ranking.search",
     "ranking.news",
     "ranking.relevance",
     "ranking.registry",
-    "judging.sources",
-    "judging.desk.exchange",
+    "judging.imports",
+    "judging.exchange",
     "judging.desk",
+    "judging.sources",
     "judging.queries",
+    "twitrank.ops",
     "twitrank.posts",
     "twitrank.jobs",
     "twitrank.people",
-    "twitrank.backup",
+    "twitrank.core",
     "axes",
     "django_htmx",
     "django.contrib.auth",
@@ -48,7 +51,7 @@ LOGGING = {
     "version": 1,
     "disable_existing_loggers": False,
     "formatters": {
-        "plain": {"()": "twitrank.logs.SecretlessFormatter", "format": "%(asctime)s %(levelname)s %(message)s"}
+        "plain": {"()": "twitrank.core.logs.SecretlessFormatter", "format": "%(asctime)s %(levelname)s %(message)s"}
     },
     "handlers": {"console": {"class": "logging.StreamHandler", "formatter": "plain"}},
     "root": {"handlers": ["console"], "level": _LOG_LEVEL},

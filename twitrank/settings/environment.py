@@ -5,7 +5,7 @@ from collections.abc import Callable, Collection
 from decimal import Decimal
 from typing import TypeVar
 
-from twitrank.errors import UserError
+from twitrank.core.errors import UserError
 
 T = TypeVar("T")
 

@@ -26,7 +26,7 @@ def _database_at(url: str) -> dict[str, Any]:
         return database | {"OPTIONS": _POSTGRESQL | database.get("OPTIONS", {})}
     if database["NAME"] == ":memory:":  # each process would have its own
         raise ValueError
-    return database | {"ENGINE": "twitrank.sqlite", "OPTIONS": _SQLITE | database.get("OPTIONS", {})}
+    return database | {"ENGINE": "twitrank.core.sqlite", "OPTIONS": _SQLITE | database.get("OPTIONS", {})}
 
 
 def _redis_at(url: str) -> str:

@@ -6,8 +6,8 @@ from urllib.parse import urlsplit
 
 from csp.constants import NONE, SELF
 
-from twitrank.home import last_base_url
-from twitrank.serving.options import checked_base_url
+from twitrank.core.home import last_base_url
+from twitrank.ops.server.options import checked_base_url
 from twitrank.settings import environment as env
 from twitrank.settings.base import DEBUG, HOME
 
@@ -23,7 +23,7 @@ TRUSTED_PROXY = env.text("TWITRANK_TRUSTED_PROXY")
 
 ALLOWED_HOSTS = ["localhost", "127.0.0.1", "[::1]", f"[{_host}]" if ":" in _host else _host]
 CSRF_TRUSTED_ORIGINS = [f"{_base.scheme}://{_base.netloc}"]
-CSRF_FAILURE_VIEW = "twitrank.error_pages.stale_form"
+CSRF_FAILURE_VIEW = "twitrank.ops.error_pages.stale_form"
 SESSION_COOKIE_SECURE = CSRF_COOKIE_SECURE = SECURE_SSL_REDIRECT = HTTPS
 SECURE_HSTS_INCLUDE_SUBDOMAINS = SECURE_HSTS_PRELOAD = HTTPS
 SECURE_HSTS_SECONDS = 365 * 24 * 3600 if HTTPS else 0
@@ -51,7 +51,7 @@ MIDDLEWARE = [
     "django.contrib.messages.middleware.MessageMiddleware",
     "django.middleware.clickjacking.XFrameOptionsMiddleware",
     "django_htmx.middleware.HtmxMiddleware",
-    "twitrank.error_pages.PlainCauseMiddleware",
+    "twitrank.ops.error_pages.PlainCauseMiddleware",
     "axes.middleware.AxesMiddleware",
 ]
 
@@ -65,9 +65,9 @@ TEMPLATES = [
                 "django.template.context_processors.request",
                 "django.contrib.auth.context_processors.auth",
                 "django.contrib.messages.context_processors.messages",
-                "twitrank.menu.site",
+                "ranking.front.menu.site",
             ],
-            "builtins": ["twitrank.filters"],
+            "builtins": ["twitrank.core.filters"],
         },
     }
 ]

@@ -8,7 +8,7 @@ from django.template.loader import render_to_string
 
 from judging.desk.models import Answer, Editor
 from judging.queries.models import Candidate, Query
-from twitrank.sql import marks, select
+from twitrank.core.sql import marks, select
 from twitrank.text.tokens import URL, query_terms
 
 _OWN_ANSWERS = """

@@ -10,16 +10,16 @@ from django.http import FileResponse, Http404, HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
 
 from judging.desk import tasks
-from judging.desk.exchange import exporting
-from judging.desk.exchange.collection import write_collection
-from judging.desk.exchange.forms import ImportForm
 from judging.desk.grades import has_model_labels, open_disagreements
+from judging.exchange import exporting
+from judging.exchange.collection import write_collection
+from judging.exchange.forms import ImportForm
+from twitrank.core.progress import Progress
 from twitrank.jobs.queue import enqueue
 from twitrank.jobs.uploads import save_upload
 from twitrank.people.access import Role, current_user, requires
 from twitrank.people.models import User
 from twitrank.posts.models import Import
-from twitrank.progress import Progress
 
 _WRITERS = {
     "judgments.csv": exporting.write_judgments,

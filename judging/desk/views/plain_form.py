@@ -19,7 +19,7 @@ from judging.desk.models import Editor
 from judging.desk.views.cards import Card, cards_for
 from judging.desk.views.sync import MOST_AT_ONCE, take_answers
 from judging.queries.models import Query
-from twitrank.errors import UserError
+from twitrank.core.errors import UserError
 from twitrank.people.access import View, current_user
 
 _LONGEST_CARRIED = 4000  # characters of an address, which proxies limit

@@ -16,7 +16,7 @@ from judging.desk.models import Answer, Editor
 from judging.desk.scale import SCALE
 from judging.desk.views.cards import Card
 from judging.queries.models import Candidate, Query
-from twitrank.errors import UserError
+from twitrank.core.errors import UserError
 from twitrank.people.access import Role, current_user, requires
 
 

@@ -16,7 +16,7 @@ from judging.desk.models import Editor
 from judging.desk.views.cards import cards_for
 from judging.desk.workload import Workload, workload
 from judging.queries.models import Query
-from twitrank.errors import UserError
+from twitrank.core.errors import UserError
 from twitrank.people.access import Role, current_user, requires
 
 MOST_AT_ONCE = 50

@@ -9,7 +9,7 @@ from django.db import connection, models
 from django.utils import timezone
 from django.utils.text import slugify
 
-from twitrank.sql import select
+from twitrank.core.sql import select
 
 MOST_OPINIONS = 9
 

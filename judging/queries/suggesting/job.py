@@ -10,8 +10,8 @@ from django.utils import timezone
 from judging.queries.models import Headline, Suggestion
 from judging.queries.suggesting.clusters import EVENT_SPAN, FeedReport, assign_groups
 from judging.queries.suggesting.wording import FEWEST_WORDS, HeadlineText, bare_title, describe
+from twitrank.core.progress import Progress
 from twitrank.jobs.queue import RunAgain
-from twitrank.progress import Progress
 
 # Posts about an event come before the first headline does.
 LEAD_TIME = timedelta(hours=6)

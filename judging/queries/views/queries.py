@@ -8,8 +8,8 @@ from django.shortcuts import get_object_or_404, redirect, render
 from django.template.defaultfilters import pluralize
 from django.views.decorators.http import require_POST
 
+from judging.feeds.item import Item
 from judging.queries import gathering, saving
-from judging.queries.feeds.item import Item
 from judging.queries.forms import PastedHeadlinesForm, PastedQueriesForm, QueryForm, place_in
 from judging.queries.headlines import store_news
 from judging.queries.models import Candidate, Query

@@ -13,7 +13,7 @@ from judging.sources.forms import AccountsForm
 from judging.sources.models import CONNECTABLE, Fetch
 from judging.sources.status import Standing, standings
 from judging.sources.views.costs import ask_before_spending
-from twitrank.errors import UserError
+from twitrank.core.errors import UserError
 from twitrank.jobs.queue import enqueue
 from twitrank.people.access import Role, current_user, requires
 from twitrank.platforms.records import PLATFORMS

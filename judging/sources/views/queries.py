@@ -9,7 +9,7 @@ from judging.sources.budget import search_estimate
 from judging.sources.forms import FetchForm
 from judging.sources.status import standings
 from judging.sources.views.costs import ask_before_spending
-from twitrank.errors import UserError
+from twitrank.core.errors import UserError
 from twitrank.people.access import Role, requires
 
 

@@ -6,17 +6,17 @@ from typing import Any
 from django.utils import timezone
 from msgspec import structs
 
+from judging.imports.routing import Choices, import_path
 from judging.queries.headlines import store_news
 from judging.queries.saving import create_query
 from judging.queries.suggesting.job import suggest
 from ranking.front.demo.script import DEMO_LANGUAGES, Script
-from ranking.front.imports.routing import Choices, import_path
 from ranking.news.pipeline.run import catch_up
 from ranking.news.training import train as train_news
 from ranking.relevance.training import train as train_ranker
+from twitrank.core.progress import Progress
 from twitrank.files.spreadsheet import write_csv
 from twitrank.platforms.records import PostRecord
-from twitrank.progress import Progress
 
 
 def build(progress: Progress) -> None:

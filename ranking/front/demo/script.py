@@ -9,7 +9,7 @@ from itertools import cycle, islice
 from pathlib import Path
 from typing import NamedTuple
 
-from judging.queries.feeds.item import Item
+from judging.feeds.item import Item
 from twitrank.platforms.records import PostRecord
 
 GRADERS = ("Demo model A", "Demo model B")

@@ -7,7 +7,7 @@ from typing import NamedTuple
 from django.db.models import Sum
 from django.utils import timezone
 
-from judging.queries.feeds.subscriptions import add_presets
+from judging.feeds.subscriptions import add_presets
 from judging.queries.models import Headline
 from judging.sources import connections
 from judging.sources.accounts import save_accounts
@@ -18,12 +18,12 @@ from judging.sources.samples import sample_posts
 from ranking.front import tasks
 from ranking.news import training
 from twitrank.core.backoff import Backoff
-from twitrank.errors import UserError
+from twitrank.core.errors import UserError
+from twitrank.core.progress import Progress
 from twitrank.jobs.models import Job
 from twitrank.jobs.queue import RunAgain, enqueue
 from twitrank.people.models import User
 from twitrank.platforms.errors import Outage, RateLimited
-from twitrank.progress import Progress
 
 JOB_KEY = "go live"
 LANGUAGE = "en"  # Bluesky has too few Chinese outlets to learn from
@@ -71,7 +71,7 @@ def _find_outlets(progress: Progress) -> str:
 
 
 def _collect_headlines(progress: Progress) -> str:
-    from judging.queries.feeds.polling import check
+    from judging.feeds.polling import check
 
     causes = []
     for feed in add_presets([LANGUAGE]):

@@ -3,7 +3,7 @@ from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
 
 from ranking.front.golive import steps
-from twitrank.errors import UserError
+from twitrank.core.errors import UserError
 from twitrank.jobs.models import Job, State
 from twitrank.people.access import Role, current_user, requires
 

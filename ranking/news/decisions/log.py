@@ -10,8 +10,8 @@ from django.db.models import Q
 
 from ranking.news.models import Action, Decision, DecisionPost
 from ranking.news.models.decisions import DecisionQuerySet
-from twitrank import sql
-from twitrank.errors import UserError
+from twitrank.core import sql
+from twitrank.core.errors import UserError
 from twitrank.people.models import User
 
 

@@ -12,7 +12,7 @@ from typing import NamedTuple
 from ranking.marks import Mark
 from ranking.news.decisions.memberships import fingerprint_of, stories_of_copies
 from ranking.news.models import EditedStory, FactCheck, Membership, Story
-from twitrank import sql
+from twitrank.core import sql
 from twitrank.core.caching import Cache
 from twitrank.text.copies import repeats
 from twitrank.text.markup import QUOTE_MARKER

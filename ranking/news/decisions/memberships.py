@@ -8,7 +8,7 @@ from ranking.news import stories
 from ranking.news.models import Action, Decision, EditedStory, Membership, NewsState, Story
 from ranking.news.models.decisions import STORY_ACTIONS
 from ranking.news.pipeline import backlog
-from twitrank import sql
+from twitrank.core import sql
 from twitrank.posts.keys import time_of
 from twitrank.posts.models import Post
 from twitrank.text.copies import fingerprint

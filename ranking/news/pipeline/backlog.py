@@ -9,7 +9,7 @@ from django.db.models import Max, Model, QuerySet, Value
 from ranking.news import tasks
 from ranking.news.models import DoubtfulPost, NewsState, PendingPost, UnscoredPost
 from ranking.news.stories import writing
-from twitrank import sql
+from twitrank.core import sql
 from twitrank.jobs.queue import enqueue
 from twitrank.posts.models import Batch, Post
 

@@ -11,11 +11,11 @@ from django.utils import timezone
 from ranking.news.methods.stories import BATCH, NEIGHBOURS, StoryPost, describe, group
 from ranking.news.reading.languages import describe_unscored
 from ranking.news.scorer import Scorer, live_scorer
-from twitrank.errors import UserError
+from twitrank.core.errors import UserError
+from twitrank.core.progress import Progress
 from twitrank.files.problems import BadRow
 from twitrank.platforms.records import PostRecord, content_id
 from twitrank.posts.formats import read_posts
-from twitrank.progress import Progress
 from twitrank.text.languages import guess_language
 from twitrank.text.unicode import clean_text
 

@@ -17,9 +17,9 @@ from ranking.news.pipeline import backlog
 from ranking.news.pipeline.outcomes import Outcome, judge
 from ranking.news.pipeline.saving import save
 from ranking.news.scorer import live_scorer
+from twitrank.core.progress import Progress
 from twitrank.jobs.queue import RunAgain
 from twitrank.posts.keys import SERIAL_BITS
-from twitrank.progress import Progress
 
 _SECONDS_A_TURN = 2
 _SMALLEST_STEP = 300

@@ -10,7 +10,7 @@ from ranking.news.methods.prominence import Member
 from ranking.news.models import DoubtfulPost, EditedStory, Membership, Report, Story
 from ranking.news.pipeline import backlog
 from ranking.news.pipeline.outcomes import Outcome
-from twitrank import sql
+from twitrank.core import sql
 
 _PIECE = 1000  # in posts that are not news
 _NEWS_COST = 12  # a news post takes about as long to write as this many others

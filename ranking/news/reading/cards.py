@@ -9,7 +9,7 @@ from urllib.parse import urlencode
 from ranking.news.methods.headline import Headline, Parts, split_headline
 from ranking.news.models import Story
 from ranking.news.stories import current_ids
-from twitrank.filters import web_address
+from twitrank.core.filters import web_address
 from twitrank.posts.models import Account, Post
 from twitrank.text.tokens import STOP_WORDS, tokenize
 

@@ -7,7 +7,7 @@ from datetime import date, timedelta
 from typing import Any
 from urllib.parse import urlencode
 
-from twitrank.errors import UserError
+from twitrank.core.errors import UserError
 
 ORDERS = {"top": "Top stories", "latest": "Latest"}
 SPANS = {

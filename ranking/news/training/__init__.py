@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 
-from twitrank.progress import Progress
+from twitrank.core.progress import Progress
 
 
 def train(progress: Progress, method: str = "default", experts: Sequence[str] = ()) -> str:

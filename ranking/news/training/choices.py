@@ -6,7 +6,7 @@ from django.db import transaction
 from django.utils import timezone
 
 from ranking.news.models import ExpertChoice, ExpertSettings
-from twitrank.errors import UserError
+from twitrank.core.errors import UserError
 from twitrank.platforms.records import PLATFORMS
 from twitrank.posts.models import Account
 from twitrank.text.unicode import clean_text

@@ -20,7 +20,7 @@ from ranking.news.training.candidates import (
     rank_candidates,
 )
 from ranking.news.training.stored_posts import newest_key, read, written_in
-from twitrank.errors import UserError
+from twitrank.core.errors import UserError
 
 FEWEST_HEADLINES = 20
 MOST_BY_AN_EXPERT = 20_000

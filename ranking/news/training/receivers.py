@@ -11,7 +11,7 @@ from ranking.news.training.bans import banned_experts
 from ranking.registry.kinds import NEWS
 from ranking.registry.models import ModelVersion
 from ranking.registry.signals import model_going_live, model_went_live
-from twitrank.errors import UserError
+from twitrank.core.errors import UserError
 from twitrank.jobs.queue import enqueue
 from twitrank.posts.models import Account, Batch, Post
 from twitrank.posts.signals import posts_stored

@@ -22,8 +22,8 @@ from ranking.news.training.corpus import NotEnoughData, TrainingData, gather
 from ranking.news.training.stored_posts import written_in
 from ranking.registry.models import ModelVersion
 from ranking.registry.versions import lock_live, make_live, save_version, withdraw_live
-from twitrank.errors import UserError
-from twitrank.progress import Progress
+from twitrank.core.errors import UserError
+from twitrank.core.progress import Progress
 from twitrank.text.languages import LANGUAGES
 
 METHODS = ("default", "published")

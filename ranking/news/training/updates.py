@@ -9,7 +9,7 @@ from ranking.news.models import Expert
 from ranking.news.scorer import live_scorer
 from ranking.news.training.corpus import MOST_BY_AN_EXPERT
 from ranking.news.training.stored_posts import newest_key, read, written_in
-from twitrank.progress import Progress
+from twitrank.core.progress import Progress
 
 
 def update_experts(progress: Progress) -> str:

@@ -15,8 +15,8 @@ from ranking.news.models import RATINGS, Action, Decision
 from ranking.news.models.decisions import ANSWERS
 from ranking.news.reading.cards import find_card
 from ranking.news.reading.selection import whole_number
-from twitrank.error_pages import wants_json
-from twitrank.errors import UserError
+from twitrank.core.errors import UserError
+from twitrank.core.responses import wants_json
 from twitrank.people.access import Role, current_user, requires
 
 _STORY_ADDRESS = re.compile(r"/news/(\d{1,18})/")

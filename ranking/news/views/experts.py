@@ -18,8 +18,8 @@ from ranking.news.models import Expert, ExpertChoice, ExpertSettings
 from ranking.news.training.bans import banned_experts
 from ranking.news.training.choices import choose, find_account, note_change
 from ranking.news.views.report import language_context, news_versions
-from twitrank.charts import Series, line_chart
-from twitrank.errors import UserError
+from twitrank.core.charts import Series, line_chart
+from twitrank.core.errors import UserError
 from twitrank.people.access import Role, requires
 from twitrank.posts.models import Account
 

@@ -8,7 +8,7 @@ from django.http import HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, render
 
 from ranking.registry.models import ModelVersion
-from twitrank.charts import Series, line_chart
+from twitrank.core.charts import Series, line_chart
 from twitrank.people.access import Role, requires
 from twitrank.text.languages import LANGUAGES
 

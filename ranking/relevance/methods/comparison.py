@@ -14,7 +14,7 @@ from ranking.relevance.methods.rankers.base import Ranker
 from ranking.relevance.methods.records import RELEVANT
 from ranking.relevance.methods.significance import confidence_interval, paired_p_value
 from ranking.relevance.methods.validation import Split, count_grades, graded_order, ndcg_by_query, out_of_fold, thinned
-from twitrank.progress import Progress
+from twitrank.core.progress import Progress
 
 _LABELS = {"newest": "Newest first", "bm25": "BM25", "published": "Published", "ideal": "Ideal"}
 _CURVE_DEPTH, _JUDGED_DEPTH = 30, 10

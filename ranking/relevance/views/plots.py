@@ -2,7 +2,7 @@
 
 from typing import Any
 
-from twitrank.charts import Bar, Series, bar_chart, line_chart, scatter_chart
+from twitrank.core.charts import Bar, Series, bar_chart, line_chart, scatter_chart
 
 Report = dict[str, Any]
 _CHART_ORDER = ("model", "newest", "ideal", "bm25", "published")

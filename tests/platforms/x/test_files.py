@@ -4,7 +4,7 @@ import zipfile
 import pytest
 
 from tests.posts.formats.helpers import X_ID, X_TIME, posts_in, read, save, save_dicts, save_lines, texts_in
-from twitrank.errors import UserError
+from twitrank.core.errors import UserError
 from twitrank.platforms.records import Deletion
 from twitrank.posts.formats import read_posts
 

@@ -6,7 +6,7 @@ from datetime import UTC, datetime
 import pytest
 
 from tests.posts.formats.helpers import X_ID, X_TIME, posts_in, read, save, save_dicts, save_lines, texts_in
-from twitrank.errors import UserError
+from twitrank.core.errors import UserError
 from twitrank.files import limits
 from twitrank.platforms.records import PostRecord
 from twitrank.posts.formats import read_posts

@@ -9,7 +9,7 @@ from hypothesis import strategies as st
 
 from tests.platforms.x.test_files import status, web_post, zeeschuimer
 from tests.posts.formats.helpers import csv_text, save
-from twitrank.errors import UserError
+from twitrank.core.errors import UserError
 from twitrank.files import dates, values
 from twitrank.files.problems import BadRow
 from twitrank.files.spreadsheet import write_csv

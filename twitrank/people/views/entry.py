@@ -8,7 +8,7 @@ from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
 from django.views.decorators.http import require_GET
 
-from twitrank.error_pages import problem
+from twitrank.core.responses import problem
 from twitrank.people.access import anyone
 from twitrank.people.forms import JoinForm, SignInForm
 from twitrank.people.membership import first_admin, needs_first_admin, save_password

@@ -7,7 +7,7 @@ from django.shortcuts import get_object_or_404, redirect, render
 from django.views.decorators.cache import never_cache
 from django.views.decorators.http import require_POST
 
-from twitrank.errors import UserError
+from twitrank.core.errors import UserError
 from twitrank.people.access import Role, current_user, requires
 from twitrank.people.forms import InvitationForm, RoleForm
 from twitrank.people.membership import change_membership, lock_admins, password_link

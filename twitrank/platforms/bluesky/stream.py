@@ -10,7 +10,7 @@ from urllib.parse import urlencode, urlsplit
 from websockets.exceptions import InvalidStatus, WebSocketException
 from websockets.sync.client import ClientConnection, connect
 
-from twitrank.http import TIME_LIMIT, RequestFailed, public_address
+from twitrank.core.http import TIME_LIMIT, RequestFailed, public_address
 from twitrank.platforms.bluesky import parser
 from twitrank.platforms.client import with_text
 from twitrank.platforms.errors import CursorTooOld, Outage

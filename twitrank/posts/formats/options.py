@@ -5,7 +5,7 @@ from zoneinfo import ZoneInfo, ZoneInfoNotFoundError
 
 from msgspec import Struct
 
-from twitrank.errors import UserError
+from twitrank.core.errors import UserError
 
 
 class ReadOptions(Struct, kw_only=True):

@@ -3,7 +3,7 @@
 from collections.abc import Callable, Iterator, Sequence
 from pathlib import Path
 
-from twitrank.errors import UserError
+from twitrank.core.errors import UserError
 from twitrank.files.archives import is_archive
 from twitrank.files.problems import BadRow, OtherContent, UnreadableFile
 from twitrank.posts.formats.folders import data_files, unpacked

@@ -4,9 +4,9 @@ at a time, newest first: every post is also indexed under the blocks of time tha
 
 from collections.abc import Iterable, Iterator, Sequence
 
+from twitrank.core.sql import select
 from twitrank.posts.frequencies import Frequencies, corpus_frequencies
 from twitrank.posts.index.match import Entry, Match
-from twitrank.sql import select
 
 # Low bits of the key that a block spans: 194 days, 12 days, 18 hours, 68 minutes. posts_lexemes() has the same.
 _BLOCK_BITS = (55, 51, 47, 43)

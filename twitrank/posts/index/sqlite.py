@@ -6,8 +6,8 @@ from functools import lru_cache
 
 from django.db import connection, transaction
 
+from twitrank.core.sql import select
 from twitrank.posts.index.match import FACET, Entry, Match
-from twitrank.sql import select
 from twitrank.text.tokens import UNSPACED
 
 _BIGRAM_START = re.compile(f"[{UNSPACED}](?=[^ ])")

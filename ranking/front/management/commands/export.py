@@ -4,16 +4,16 @@ from typing import Any
 from django.core.management.base import CommandParser
 from django.utils.module_loading import import_string
 
-from judging.desk.exchange.collection import write_collection
-from twitrank import commands
+from judging.exchange.collection import write_collection
+from twitrank.core import commands
 
 EXPORTS = {
     "posts": ("twitrank.posts.exporting.write_posts", "Every post, as CSV in the product's own columns."),
-    "judgments": ("judging.desk.exchange.exporting.write_judgments", "Every grade and ungraded candidate, as CSV."),
-    "qrels": ("judging.desk.exchange.exporting.write_qrels", "The final grades, for trec_eval."),
-    "queries": ("judging.desk.exchange.exporting.write_queries", "The queries, as CSV."),
-    "topics": ("judging.desk.exchange.exporting.write_topics", "The queries, as TREC topics."),
-    "quepid": ("judging.desk.exchange.exporting.write_quepid", "The final grades, as Quepid's query,docid,rating."),
+    "judgments": ("judging.exchange.exporting.write_judgments", "Every grade and ungraded candidate, as CSV."),
+    "qrels": ("judging.exchange.exporting.write_qrels", "The final grades, for trec_eval."),
+    "queries": ("judging.exchange.exporting.write_queries", "The queries, as CSV."),
+    "topics": ("judging.exchange.exporting.write_topics", "The queries, as TREC topics."),
+    "quepid": ("judging.exchange.exporting.write_quepid", "The final grades, as Quepid's query,docid,rating."),
     "svmlight": ("ranking.relevance.exports.write_svmlight", "Grades and signals, for sofia-ml and RankLib."),
     "run": ("ranking.relevance.exports.write_run", "Every query's candidates by the live ranker, as a TREC run."),
 }

@@ -4,7 +4,7 @@ from django.core.management.base import CommandParser
 
 from ranking.registry.kinds import KINDS
 from ranking.registry.trainers import TRAINERS
-from twitrank import commands
+from twitrank.core import commands
 
 
 class Command(commands.Command):

@@ -4,7 +4,7 @@ from typing import Any
 from django.core.management.base import CommandParser
 
 from ranking.news.pipeline.files import Scored, score_file
-from twitrank import commands
+from twitrank.core import commands
 from twitrank.files.spreadsheet import safe_cell, write_csv
 
 

@@ -10,7 +10,7 @@ from ranking.relevance.folds import read_folds, splits_of
 from ranking.relevance.live import live_model
 from ranking.relevance.methods.rankers import METHODS
 from ranking.relevance.summary import summary_lines
-from twitrank import commands
+from twitrank.core import commands
 
 
 class Command(commands.Command):

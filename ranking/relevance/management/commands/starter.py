@@ -7,8 +7,8 @@ from ranking.relevance.dataset import each_example, graded_queries
 from ranking.relevance.methods.rankers import LogisticRanker
 from ranking.relevance.methods.validation import count_grades, why_too_few
 from ranking.relevance.starters import write_starter
-from twitrank import commands
-from twitrank.errors import UserError
+from twitrank.core import commands
+from twitrank.core.errors import UserError
 
 
 class Command(commands.Command):

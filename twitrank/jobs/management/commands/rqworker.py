@@ -6,7 +6,7 @@ from django.conf import settings
 from django_rq.management.commands import rqworker
 from redis import RedisError
 
-from twitrank.errors import UserError
+from twitrank.core.errors import UserError
 from twitrank.jobs.models import QUEUES
 from twitrank.jobs.rq_worker import Worker
 

@@ -4,9 +4,9 @@ from typing import Any
 
 from django.conf import settings
 
-from twitrank import commands
+from twitrank.core import commands
+from twitrank.core.processes import exit_on_termination
 from twitrank.jobs.schedule import running_schedule
-from twitrank.serving.children import exit_on_termination
 
 
 class Command(commands.Command):

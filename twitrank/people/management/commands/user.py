@@ -4,8 +4,8 @@ from typing import Any
 
 from django.core.management.base import CommandParser
 
-from twitrank import commands
-from twitrank.errors import UserError
+from twitrank.core import commands
+from twitrank.core.errors import UserError
 from twitrank.people.forms import JoinForm
 from twitrank.people.membership import change_membership, password_link
 from twitrank.people.models import Role, User

@@ -1,0 +1,56 @@
+"""A collection folder out: all that another site needs to hold the same queries, posts and judgments."""
+
+import gzip
+import tempfile
+from collections.abc import Iterator
+from pathlib import Path
+from typing import Any, TextIO
+
+from judging.desk.grades import candidates_of
+from judging.exchange.exporting import write_earlier_judgments, write_judgments, write_queries
+from twitrank.core.errors import UserError
+from twitrank.core.progress import Progress
+from twitrank.core.sql import chunks
+from twitrank.files.spreadsheet import write_csv
+from twitrank.posts.exporting import HEADER, post_rows
+from twitrank.posts.models import Post
+
+_POSTS_AT_ONCE = 900
+
+
+def write_collection(folder: Path, progress: Progress, *, publish: bool = False) -> None:
+    """The folder appears only once it is whole. For publishing it has no posts and no history."""
+    if not folder.parent.is_dir():
+        raise UserError(f"There is no folder {folder.parent}.")
+    if folder.exists() and (folder.is_file() or any(folder.iterdir())):
+        raise UserError(f"{folder} is in use. Name a new or empty folder for the collection.")
+    with tempfile.TemporaryDirectory(dir=folder.parent, prefix=".twitrank-") as scratch:
+        draft = Path(scratch) / "collection"
+        draft.mkdir()
+        with _create(draft / "judgments.csv") as out:
+            write_judgments(out, progress, publish=publish, whole=True)
+        with _create(draft / "queries.csv") as out:
+            write_queries(out, progress, publish=publish)
+        if not publish:
+            with _create(draft / "earlier_judgments.csv") as out:
+                write_earlier_judgments(out, progress)
+            with gzip.open(draft / "posts.csv.gz", "wt", 3, "utf-8", newline="") as out:
+                write_csv(out, HEADER, _post_rows(progress))
+        if folder.exists():
+            for file in list(draft.iterdir()):
+                file.rename(folder / file.name)
+        else:
+            draft.rename(folder)
+
+
+def _post_rows(progress: Progress) -> Iterator[list[Any]]:
+    """The candidates' posts, and the originals by which their reposts are known to be copies."""
+    originals = Post.objects.filter(source_id__in=candidates_of().exclude(post__repost_of="").values("post__repost_of"))
+    keys = sorted({*candidates_of().values_list("post", flat=True), *originals.values_list("pk", flat=True)})
+    for number, some in enumerate(chunks(keys, _POSTS_AT_ONCE)):
+        progress.report(number * _POSTS_AT_ONCE, len(keys), "Exporting posts")
+        yield from post_rows(Progress(), Post.objects.filter(pk__in=some))
+
+
+def _create(path: Path) -> TextIO:
+    return path.open("w", encoding="utf-8", newline="")

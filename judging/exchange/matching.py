@@ -1,0 +1,135 @@
+"""Finds the queries and posts that a file names. Nothing is written until all of it is known to fit."""
+
+from collections import defaultdict
+from collections.abc import Iterable, Sequence
+from typing import NamedTuple
+
+from django.core.exceptions import ValidationError
+
+from judging.exchange.lifecycle import refuse_if_undone
+from judging.exchange.models import ImportedQuery
+from judging.exchange.query_settings import Settings, add_query, apply_settings
+from judging.exchange.records import Judgment, Problems, Topic, folded
+from judging.exchange.report import Report
+from judging.exchange.storage import writing_to
+from judging.exchange.trec import qrels_code
+from judging.queries.models import Query
+from twitrank.core.sql import chunks
+from twitrank.files.problems import quoted
+from twitrank.files.values import ids_were_rounded, may_be_rounded, rounded_id_error
+from twitrank.people.models import User
+from twitrank.posts.models import Import, Post
+from twitrank.posts.store import find_keys
+
+PostName = tuple[str, str]  # platform, or "" for any, and id
+
+
+class _Named(NamedTuple):
+    query: Query
+    settings: Settings
+
+
+class Queries:
+    """The site's queries, and those that an import will add once `save` is called."""
+
+    def __init__(self) -> None:
+        self.by_code = {query.code: query for query in Query.everything.all()}
+        self.by_words = defaultdict(list)
+        for query in self.by_code.values():
+            if not query.deleted_at:
+                self.by_words[folded(query.words)].append(query)
+        # Those that came by their words alone, as Quepid's do, take the first id that a file has for them.
+        imported = Query.objects.filter(imports__added=True).exclude(imports__settings__has_key="code")
+        self.without_id = set(imported.values_list("pk", flat=True))
+        self.named: dict[int, _Named] = {}  # by the object's identity, since a new query has no key yet
+
+    def add_topics(self, topics: Iterable[Topic], problems: Problems) -> None:
+        usernames = {name.casefold(): name for name in User.objects.values_list("username", flat=True)}
+        for topic in topics:
+            try:
+                _check(Query(code=topic.code, words=topic.words or "-", **topic.details))
+                settings = self.named[id(self.find(topic.code, topic.words, is_topic=True))].settings
+            except ValueError as error:
+                problems.add(topic.line, error)
+                continue
+            settings |= topic.details
+            if assigned := {usernames[name] for name in map(str.casefold, topic.assigned) if name in usernames}:
+                settings["assigned"] = sorted(assigned)
+
+    def find(self, code: str, words: str, *, is_topic: bool = False) -> Query:
+        """The query with this code or, without one, these words. If there is none, the words make one."""
+        if code:
+            query = self.by_code.get(code) or (None if words else self.by_code.get(qrels_code(code)))
+        else:
+            matches = self.by_words[folded(words)]
+            if len(matches) > 1:
+                raise ValueError(f"{len(matches)} queries have the words {quoted(words)}; add a query_id column")
+            query = matches[0] if matches else None
+        if query and query.deleted_at:
+            raise ValueError(
+                f"the query id {quoted(code)} belongs to a deleted query; restore or purge it on the Team page"
+            )
+        if query and words and folded(words) != folded(query.words):
+            raise ValueError(f"the query id {quoted(code)} is already taken by {quoted(query.words)}")
+        if not (query or words):
+            cause = "has no words" if is_topic else "is unknown; import its topics or queries file first"
+            raise ValueError(f"the query {quoted(code)} {cause}")
+        is_new_code = bool(code) and (not query or query.pk in self.without_id)
+        query = query or self._awaiting_id(words) or self._draft(code, words)
+        named = self.named.setdefault(id(query), _Named(query, {}))
+        if is_new_code:
+            self.without_id.discard(query.pk)
+            self.by_code[code] = query
+            named.settings["code"] = code
+        return query
+
+    def _awaiting_id(self, words: str) -> Query | None:
+        return next((query for query in self.by_words[folded(words)] if query.pk in self.without_id), None)
+
+    def _draft(self, code: str, words: str) -> Query:
+        query = Query(code=code, words=" ".join(words.split()), fixed=True)
+        _check(query)
+        self.by_words[folded(words)].append(query)
+        return query
+
+    def save(self, source: Import, report: Report) -> dict[Query, ImportedQuery]:
+        imported = {}
+        # Those with a code go first, so that a code made from words cannot take it.
+        for query, settings in sorted(self.named.values(), key=lambda named: "code" not in named.settings):
+            with writing_to(query):
+                refuse_if_undone(source)
+                if query.pk:
+                    imported[query] = apply_settings(query, settings, source, report)
+                else:
+                    imported[query] = add_query(query, settings, source)
+                    report.queries += 1
+        return imported
+
+
+def _check(query: Query) -> None:
+    try:
+        query.clean_fields()
+    except ValidationError as error:
+        name, causes = next(iter(error.message_dict.items()))
+        raise ValueError(f"{name}: {causes[0][:200].rstrip('.')}") from None
+
+
+def find_posts(judgments: Sequence[Judgment], problems: Problems) -> dict[PostName, int]:
+    """The keys of the stored posts among those that the judgments name."""
+    lines = {(judgment.platform, judgment.post_id): judgment.line for judgment in judgments if judgment.post_id}
+    keys: dict[PostName, int] = {}
+    for platform in {platform for platform, _ in lines}:
+        ids = [post_id for of, post_id in lines if of == platform]
+        found = find_keys(platform or None, ids)
+        if platform:  # a post may have been stored without its platform
+            found |= find_keys("", [post_id for post_id in ids if post_id not in found])
+        keys |= {(platform, post_id): key for post_id, key in found.items()}
+    missing = [name for name in lines if name not in keys]
+    for ids in chunks((post_id for platform, post_id in missing if not platform), 500):
+        for post_id in Post.objects.filter(source_id__in=ids).values_list("source_id", flat=True).distinct():
+            problems.add(lines["", post_id], f"the id {quoted(post_id)} is on two platforms; add a platform column")
+    if ids_were_rounded(post_id for _, post_id in missing):
+        for name in missing:
+            if may_be_rounded(name[1]):
+                problems.add(lines[name], rounded_id_error(name[1]))
+    return keys

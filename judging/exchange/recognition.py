@@ -1,0 +1,54 @@
+"""Tells what kind of judgments or queries a file holds."""
+
+import re
+from pathlib import Path
+
+from judging.exchange import tables
+from twitrank.core.errors import UserError
+from twitrank.files.grids import is_workbook
+from twitrank.files.tables import RawRow, column_key, find_columns, raw_rows
+from twitrank.files.text_files import read_head
+
+COLLECTION_TABLES = ("queries", "judgments", "earlier_judgments")
+
+_SPELLINGS = {name: [name, *others] for name, others in tables.JUDGMENT_COLUMNS.items()}
+_TREC_LINES = {
+    "qrels": re.compile(r"\S+\s+(?:Q?0|\d(?:\.\d)?)\s+\S+\s+[+-]?\d+(?:\.\d+)?", re.IGNORECASE),
+    "run": re.compile(r"\S+\s+Q?0\s+\S+\s+\d+\s+[-+.\deE]+\s+\S+", re.IGNORECASE),
+}
+
+
+def kind_of(path: Path) -> str | None:
+    """One of "topics", "qrels", "run", "label studio", "judgments" and "queries", or None for any other file."""
+    head = "" if is_workbook(path) else read_head(path)
+    lines = [line.strip() for line in head.splitlines()[:50] if line.strip() and not line.startswith("#")][:5]
+    if any(line.lower().startswith("<top>") for line in lines):
+        return "topics"
+    for kind, shape in _TREC_LINES.items():
+        if lines and len(lines[0]) < 1000 and shape.fullmatch(lines[0]):
+            return kind
+    known = {column_key(name) for names in _SPELLINGS.values() for name in names}
+    row = next((row for row in raw_rows(path, known) if isinstance(row, RawRow)), None)
+    header = row.header if row else ()
+    if "annotations" in header and any(name.startswith("data.") for name in header):
+        return "label studio"
+    columns = find_columns(header, _SPELLINGS).keys()
+    if {"post_id", "grade"} <= columns and columns & {"query_id", "query"}:
+        return "judgments"
+    return "queries" if {"query_id", "query"} <= columns and not columns & {"post_id", "text"} else None
+
+
+def recognise(path: Path | str) -> bool:
+    """Whether `import_judgments` reads this file."""
+    try:
+        return kind_of(Path(path)) is not None
+    except UserError:
+        return False
+
+
+def collection_file(folder: Path, stem: str) -> Path | None:
+    """The folder's table of this name, in whatever letter case and format it was saved."""
+    found = [path for path in sorted(folder.iterdir()) if path.is_file() and path.name.lower().split(".")[0] == stem]
+    if len(found) > 1:
+        raise UserError(f"{folder.name} has both {found[0].name} and {found[1].name}. Keep one of them.")
+    return found[0] if found else None

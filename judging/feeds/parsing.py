@@ -1,0 +1,200 @@
+"""Reads RSS, Atom and news sitemaps from bytes that were already downloaded."""
+
+import html
+import io
+import re
+from collections import defaultdict
+from collections.abc import Iterator
+from dataclasses import dataclass, field
+from datetime import UTC, datetime, timedelta
+from typing import Any
+from urllib.parse import urljoin, urlsplit, urlunsplit
+from xml.etree.ElementTree import Element, ParseError
+
+import feedparser
+from defusedxml import ElementTree
+from feedparser.encodings import convert_to_utf8
+from tldextract import TLDExtract
+
+from judging.feeds.item import LONGEST_TITLE, Item
+from twitrank.core.errors import UserError
+from twitrank.files.dates import CLEAR_ZONES, parse_time
+from twitrank.text.languages import guess_language, language_for
+from twitrank.text.unicode import clean_text
+
+MAX_ITEMS = 2000  # a news sitemap may hold 1,000
+MAX_TAGS = 150_000  # parsing time follows the number of tags, and a full sitemap has about 30,000
+MAX_TAGS_AN_ITEM = 10_000
+LONGEST_SUMMARY = 500
+LONGEST_LINK = 2000
+
+_LONGEST_PROLOG = 10_000
+_ITEM_START = re.compile(rb"<(?:item|entry)\b")
+_NEWS = "{http://www.google.com/schemas/sitemap-news/0.9}"
+_ROOT = re.compile(rb"<(?:\w+:)?([A-Za-z]+)[\s>/]")
+_HALF_AN_EMOJI = re.compile(
+    rb"&#(?:x[dD][89a-fA-F]\w\w|5529[6-9]|55[3-9]\d\d|56\d{3}|57[0-2]\d\d|573[0-3]\d|5734[0-3]);"
+)
+_TAG = re.compile(r"</?[A-Za-z][^<>]*>")
+_TRACKING = re.compile(r"(utm_|at_)\w+=|(wt_mc|ocid|cmp|smid|mod)=", re.IGNORECASE)
+_REMARK = re.compile(r" \([^()]*\)")
+# Nobody can be asked what a feed meant, so an unclear zone gets its likeliest meaning, and an unknown one is UTC.
+_ZONE_HOURS = {**CLEAR_ZONES, "BST": 1, "IST": 5.5, "CDT": -5, "CST": -6}
+# With the list of public suffixes that the package brings, and the endings that are reserved for private use.
+_split_host = TLDExtract(suffix_list_urls=(), cache_dir=None, extra_suffixes=("example", "internal", "local", "test"))
+
+
+@dataclass
+class Document:
+    title: str = ""
+    items: list[Item] = field(default_factory=list)
+    sitemaps: list[str] = field(default_factory=list)  # what a sitemap index lists, newest first
+
+    @property
+    def newest_at(self) -> datetime | None:
+        """The date of the newest item. One that is dated well into the future is a mistake, and does not count."""
+        now = datetime.now(UTC)
+        dates = [item.published_at for item in self.items if item.published_at]
+        return max((min(date, now) for date in dates if date < now + timedelta(days=1)), default=None)
+
+
+def parse_feed(body: bytes, *, url: str = "", content_type: str = "") -> Document:
+    try:
+        return _parse(body, url, content_type)
+    except (ParseError, ValueError, OverflowError, RecursionError, AssertionError) as error:
+        raise UserError(f"The feed is not well-formed XML: {str(error)[:100]}.") from error
+
+
+def _parse(body: bytes, url: str, content_type: str) -> Document:
+    # text/xml without a charset would mean ASCII, whatever the document declares.
+    headers = {"content-type": content_type} if "charset" in content_type.lower() else {}
+    body = _HALF_AN_EMOJI.sub(b"", convert_to_utf8(headers, body, {}))
+    root = _ROOT.search(body, 0, _LONGEST_PROLOG)
+    if root and b"<!ENTITY" in body[: root.start()]:
+        raise UserError("The feed declares XML entities, which are not accepted.")
+    kind = root[1].lower() if root else b""
+    if kind in (b"", b"html"):
+        raise _no_feed(kind)
+    if body.count(b"<") > MAX_TAGS:
+        raise UserError(f"The feed has more than {MAX_TAGS:,} tags, which is the limit.")
+    if kind in (b"urlset", b"sitemapindex"):
+        return _sitemap(body, url)
+    if any(part.count(b"<") > MAX_TAGS_AN_ITEM for part in _ITEM_START.split(body)):
+        raise UserError(f"An item of the feed has more than {MAX_TAGS_AN_ITEM:,} tags, which is the limit.")
+    # Given bytes or a string, feedparser would open them as a path or an address.
+    parsed = feedparser.parse(io.BytesIO(body), sanitize_html=False, resolve_relative_uris=False)
+    if not parsed.get("version"):  # `bozo` is no guide: a web page can pass, and a usable feed can fail
+        raise _no_feed(kind)
+    items = (_entry(entry, parsed.feed.get("language") or "", url) for entry in parsed.entries[:MAX_ITEMS])
+    return Document(_plain(parsed.feed.get("title", ""), LONGEST_TITLE), [item for item in items if item.title])
+
+
+def _no_feed(kind: bytes) -> UserError:
+    found = "a web page" if kind == b"html" else "something else"
+    return UserError(f"This is {found}, not an RSS feed, an Atom feed or a news sitemap.")
+
+
+def site_of(link: str) -> str:
+    """An outlet's own domain: rss.nytimes.com and www.nytimes.com are one, and so are the hosts of bbc.co.uk."""
+    host = urlsplit(link).hostname or ""
+    return (_split_host(host).top_domain_under_public_suffix or host)[:200]
+
+
+def read_date(text: str, language: str = "") -> datetime | None:
+    """In UTC, or None. feedparser's own reading drops local month names, and takes China's CST for Chicago's."""
+    rules = language_for(language)
+    zone_hours = defaultdict(float, {**_ZONE_HOURS, **rules.zone_hours})
+    try:
+        time = parse_time(text.strip(), rules.time_zone, zone_hours=zone_hours)
+    except ValueError:
+        return None
+    return time.astimezone(UTC) if time and time.year > 1970 else None  # software writes 1970 for "never"
+
+
+def _entry(entry: Any, declared_language: str, url: str) -> Item:
+    source = entry.get("source") or {}
+    outlet = _plain(source.get("title", ""), 100)
+    title = _plain(entry.get("title", ""), LONGEST_TITLE)
+    while outlet and title.endswith(f" - {outlet}"):
+        title = title.removesuffix(f" - {outlet}")
+    summary = _plain(entry.get("summary", ""), LONGEST_SUMMARY)
+    link = _link(entry.get("link", ""), url)
+    language = _language(title, declared_language)
+    tags = [(tag.get("scheme") or "", _plain(tag.get("term") or "", 100)) for tag in entry.get("tags", [])[:50]]
+    return Item(
+        title=title,
+        link=link,
+        summary="" if summary.startswith(title) else summary,  # Google News has only the title again, as a link
+        published_at=read_date(entry.get("published") or dict(entry).get("updated") or "", language),
+        outlet=outlet,
+        site=site_of(_link(source.get("href", ""), url) or link or url),
+        language=language,
+        names=list(_tagged_names(tags)),
+        places=[term.replace(" (", ", ").rstrip(")") for scheme, term in tags if scheme.endswith("/nyt_geo")],
+    )
+
+
+def _tagged_names(tags: list[tuple[str, str]]) -> Iterator[str]:
+    for scheme, term in tags:
+        if scheme.endswith("/nyt_per"):
+            yield " ".join(reversed(_REMARK.sub("", term).split(", ", 1)))  # written "Last, First"
+        elif scheme.endswith("/nyt_org"):
+            yield _REMARK.sub("", term)
+
+
+def _sitemap(body: bytes, url: str) -> Document:
+    root = ElementTree.fromstring(body)
+    if root.tag.endswith("sitemapindex"):
+        newest_first = sorted(root.iterfind("{*}sitemap"), key=_changed_at, reverse=True)
+        return Document(sitemaps=[link for each in newest_first if (link := _link(each.findtext("{*}loc", ""), url))])
+    pages = root.findall("{*}url")
+    items = [item for page in pages[:MAX_ITEMS] if (item := _page(page, url)).title]
+    if pages and not items:
+        raise UserError("This sitemap has no headlines. Use the site's news sitemap, or its RSS feed.")
+    return Document(items[0].outlet if items else "", items)
+
+
+def _changed_at(sitemap: Element) -> float:
+    when = read_date(sitemap.findtext("{*}lastmod", ""))
+    return when.timestamp() if when else 0
+
+
+def _page(page: Element, url: str) -> Item:
+    def news(name: str) -> str:
+        return page.findtext(f"{_NEWS}news//{_NEWS}{name}", "").strip()
+
+    title = _plain(news("title"), LONGEST_TITLE)
+    link = _link(page.findtext("{*}loc", ""), url)
+    language = _language(title, news("language"))
+    return Item(
+        title=title,
+        link=link,
+        published_at=read_date(news("publication_date"), language),
+        outlet=_plain(news("name"), 100),
+        site=site_of(link or url),
+        language=language,
+    )
+
+
+def _language(title: str, declared: str) -> str:
+    """Publishing software often leaves "en" on any feed, so a language's own script counts for more."""
+    guessed = guess_language(title)
+    return guessed if language_for(guessed).script else guess_language(title, clean_text(declared))
+
+
+def _plain(markup: str, longest: int) -> str:
+    text = clean_text(html.unescape(_TAG.sub(" ", markup[: 20 * longest])))
+    return " ".join(text.split())[:longest]
+
+
+def _link(link: str, base: str) -> str:
+    """An absolute web address without tracking parameters, or nothing."""
+    link = clean_text(link).strip()
+    try:
+        parts = urlsplit(urljoin(base, link))
+    except ValueError:
+        return ""
+    if not link or len(link) > LONGEST_LINK or parts.scheme not in ("http", "https"):
+        return ""
+    query = "&".join(pair for pair in parts.query.split("&") if not _TRACKING.match(pair))
+    return urlunsplit((parts.scheme, parts.netloc, parts.path, query, parts.fragment))

@@ -1,0 +1,107 @@
+from collections.abc import Mapping, Sequence
+from typing import Any
+
+from django import forms
+
+from judging.exchange.forms import ImportForm
+from judging.exchange.options import DEFAULT_DEPTH
+from judging.imports.routing import Choices
+from twitrank.core.errors import UserError
+from twitrank.platforms.records import PLATFORMS
+from twitrank.posts.formats import ReadOptions
+
+_UNCHANGED = ""
+_NO_COLUMN = " "  # no column has this name, since names are stripped
+
+MAIN_FIELDS = {"text": "Text", "id": "Post id", "created_at": "Time", "author": "Author’s handle", "link": "Link"}
+MORE_FIELDS = {
+    "reposts": "Reposts",
+    "replies": "Replies",
+    "likes": "Likes",
+    "counts_at": "When these were counted",
+    "platform": "Platform",
+    "language": "Language",
+    "repost_of": "Id of the reposted post",
+    "reply_to": "Id of the post replied to",
+    "author_id": "Author’s id",
+    "author_name": "Author’s name",
+    "author_description": "Author’s description",
+    "author_location": "Author’s location",
+    "author_verified": "Author is verified",
+    "author_verification": "What was verified",
+    "followers": "Followers",
+    "following": "Following",
+    "statuses": "Author’s posts",
+    "favourites": "Author’s likes given",
+}
+
+
+class ChoicesForm(ImportForm):
+    """How to read an upload. Each column's list starts at what was recognised, so only changes are passed on."""
+
+    platform = forms.ChoiceField(
+        required=False, label="Platform, if not given", choices=[("", "Unknown"), *PLATFORMS.items()]
+    )
+    time_zone = forms.CharField(
+        required=False,
+        max_length=60,
+        label="Time zone, if not given",
+        widget=forms.TextInput({"placeholder": "e.g. Europe/London"}),
+    )
+    date_order = forms.ChoiceField(
+        required=False,
+        label="01/02/2024 means",
+        choices=[("", "As the file shows"), ("day", "1 February"), ("month", "2 January")],
+    )
+
+    def __init__(self, *args: Any, **kwargs: Any) -> None:
+        super().__init__(*args, **kwargs)
+        del self.fields["file"]  # it has been uploaded already
+        self.fields["depth"].required = False
+        for name, label in (MAIN_FIELDS | MORE_FIELDS).items():
+            # The reader says so if a column is not in the file, so the form need not read it to check.
+            self.fields[f"column_{name}"] = forms.CharField(
+                required=False, strip=False, label=label, widget=forms.Select
+            )
+
+    def offer_columns(self, header: Sequence[str], recognised: Mapping[str, str]) -> None:
+        for name in MAIN_FIELDS | MORE_FIELDS:
+            found = recognised.get(name) or (recognised.get("links", "") if name == "link" else "")
+            offered = [(_UNCHANGED, found), (_NO_COLUMN, "(none)")] if found else [(_UNCHANGED, "(none)")]
+            self.fields[f"column_{name}"].widget.choices = offered + [(each, each) for each in header if each != found]
+
+    def groups(self) -> dict[str, list[forms.BoundField]]:
+        return {
+            "main": [self[f"column_{name}"] for name in MAIN_FIELDS],
+            "more": [self[f"column_{name}"] for name in MORE_FIELDS],
+            "reading": [self[name] for name in ("platform", "time_zone", "date_order")],
+            "grading": [self[name] for name in ("scale", "editor", "team", "depth", "model_labelled", "our_editors")],
+        }
+
+    def clean_time_zone(self) -> str:
+        try:
+            ReadOptions(time_zone=self.cleaned_data["time_zone"]).zone()
+        except UserError as error:
+            raise forms.ValidationError(str(error)) from None
+        return self.cleaned_data["time_zone"]
+
+    def choices(self) -> Choices:
+        """From the fields that are valid."""
+        given = self.cleaned_data if self.is_bound else {}
+        columns = {
+            name: chosen.strip() for name in MAIN_FIELDS | MORE_FIELDS if (chosen := given.get(f"column_{name}"))
+        }
+        return Choices(
+            reading=ReadOptions(
+                columns=columns,
+                platform=given.get("platform", ""),
+                time_zone=given.get("time_zone", ""),
+                day_first={"day": True, "month": False}.get(given.get("date_order", "")),
+            ),
+            scale=given.get("scale", ""),
+            editor=given.get("editor", ""),
+            team=given.get("team", ""),
+            our_editors=given.get("our_editors", False),
+            model_labelled=given.get("model_labelled", False),
+            depth=given.get("depth") or DEFAULT_DEPTH,
+        )

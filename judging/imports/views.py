@@ -1,0 +1,153 @@
+from collections.abc import Iterable
+from contextlib import suppress
+
+import msgspec
+from django.conf import settings
+from django.contrib import messages
+from django.core.files.uploadedfile import UploadedFile
+from django.core.paginator import Paginator
+from django.db import transaction
+from django.http import HttpRequest, HttpResponse, StreamingHttpResponse
+from django.shortcuts import get_object_or_404, redirect, render
+from django.views.decorators.http import require_POST
+
+from judging.exchange.lifecycle import can_be_undone
+from judging.imports import tasks
+from judging.imports.forms import ChoicesForm
+from judging.imports.preview import preview_upload
+from judging.imports.routing import Choices
+from judging.imports.states import state_of
+from twitrank.core import sql
+from twitrank.core.errors import UserError
+from twitrank.core.progress import Progress
+from twitrank.files.spreadsheet import csv_pieces
+from twitrank.jobs.models import Job, Upload
+from twitrank.jobs.queue import enqueue
+from twitrank.jobs.uploads import MAX_UPLOAD_BYTES, discard_upload, save_upload
+from twitrank.people.access import Role, current_user, requires
+from twitrank.posts import exporting
+from twitrank.posts.models import Import, Tally
+
+
+@requires(Role.ADMIN)
+def imports(request: HttpRequest) -> HttpResponse:
+    if request.method == "POST":
+        try:
+            upload = save_upload(_files_of(request))
+        except UserError as error:
+            messages.error(request, str(error))
+            return redirect("imports:list")
+        if request.POST.get("holds") == "headlines":
+            return redirect(_start(request, upload, Choices(headlines=True)))
+        return redirect("imports:preview", upload.pk)
+    history = Import.objects.select_related("created_by", "job").defer("job__log", "job__checkpoint").order_by("-pk")
+    page = Paginator(history, 25).get_page(request.GET.get("page"))
+    context = {
+        "page": page,
+        "rows": [(source, state_of(source)) for source in page],
+        "stored": Tally.current().posts,
+        "max_bytes": MAX_UPLOAD_BYTES,
+        "max_files": settings.DATA_UPLOAD_MAX_NUMBER_FILES,
+    }
+    return render(request, "imports/list.html", context)
+
+
+def _files_of(request: HttpRequest) -> list[tuple[str, UploadedFile]]:
+    """Django keeps only a file's own name, so the page sends the paths within a folder beside them."""
+    in_folder = request.FILES.getlist("folder")
+    paths = [str(file.name) for file in in_folder]
+    with suppress(msgspec.DecodeError):
+        sent = msgspec.json.decode(request.POST.get("paths", ""), type=list[str])
+        paths = sent if len(sent) == len(paths) else paths
+    return [(str(file.name), file) for file in request.FILES.getlist("files")] + list(
+        zip(paths, in_folder, strict=True)
+    )
+
+
+@requires(Role.ADMIN)
+def preview(request: HttpRequest, pk: int) -> HttpResponse:
+    upload = Upload.objects.filter(pk=pk).first()
+    if started := Import.objects.filter(job__in=Job.objects.active().filter(key=_job_key(pk))).first():
+        return redirect(started)
+    if upload is None or not upload.chunks.exists():
+        messages.info(request, "That upload has been imported or discarded.")
+        return redirect("imports:list")
+    form = ChoicesForm(request.POST if request.method == "POST" else None)
+    action = request.POST.get("action")
+    if action == "discard":
+        discard_upload(pk)
+        return redirect("imports:list")
+    if form.is_valid() and action == "import":
+        return redirect(_start(request, upload, form.choices()))
+    found = preview_upload(upload, form.choices().reading)
+    form.offer_columns(found.header, found.recognised)
+    return render(request, "imports/preview.html", {"upload": upload, "preview": found, "fields": form.groups()})
+
+
+def _job_key(upload: int) -> str:
+    return f"import-upload-{upload}"
+
+
+@transaction.atomic
+def _start(request: HttpRequest, upload: Upload, choices: Choices) -> Import:
+    user = current_user(request)
+    source = Import.objects.create(name=upload.name, created_by=user)
+    source.job = enqueue(
+        tasks.import_upload,
+        title=f"Import {upload.name}",
+        key=_job_key(upload.pk),
+        user=user,
+        arguments={"source": source.pk, "upload": upload.pk, "choices": msgspec.to_builtins(choices)},
+    )
+    source.save(update_fields=["job"])
+    return source
+
+
+@requires(Role.ADMIN)
+def report(request: HttpRequest, pk: int) -> HttpResponse:
+    source = get_object_or_404(Import.objects.select_related("created_by", "job"), pk=pk)
+    kept = source.job.arguments.get("upload") if source.job and source.failure else None
+    context = {
+        "source": source,
+        "job": source.job,
+        "state": state_of(source),
+        "can_be_undone": can_be_undone(source),
+        "upload": Upload.objects.filter(pk=kept).first() if kept else None,
+        "page": Paginator(source.left_out.order_by("pk"), 100).get_page(request.GET.get("page")),
+    }
+    return render(request, "imports/report.html", context)
+
+
+@requires(Role.ADMIN)
+def left_out(request: HttpRequest, pk: int) -> StreamingHttpResponse:
+    rows = get_object_or_404(Import, pk=pk).left_out.order_by("pk").values_list("file", "line", "cause").iterator()
+    lines = csv_pieces(("file", "line", "cause"), ((file, line or None, cause) for file, line, cause in rows))
+    return _download(f"import-{pk}-left-out.csv", lines)
+
+
+@requires(Role.ADMIN)
+def export(request: HttpRequest) -> StreamingHttpResponse:
+    return _download("posts.csv", csv_pieces(exporting.HEADER, exporting.post_rows(Progress())))
+
+
+def _download(name: str, lines: Iterable[str]) -> StreamingHttpResponse:
+    headers = {"Content-Disposition": f'attachment; filename="{name}"'}
+    return StreamingHttpResponse(map("".join, sql.chunks(lines, 500)), "text/csv; charset=utf-8", headers=headers)
+
+
+@requires(Role.ADMIN)
+@require_POST
+def undo(request: HttpRequest, pk: int) -> HttpResponse:
+    source = get_object_or_404(Import, pk=pk)
+    if source.job and source.job.is_active:
+        messages.error(request, "This import is still at work. Cancel it, or wait for it to end.")
+    elif can_be_undone(source):
+        source.job = enqueue(
+            tasks.undo_import,
+            title=f"Undo the import of {source.name}",
+            key=f"undo-import-{pk}",
+            user=current_user(request),
+            arguments={"source": pk},
+        )
+        source.save(update_fields=["job"])
+    return redirect(source)

@@ -1,0 +1,80 @@
+"""A search's matches in order, copies folded. Only the posts that are shown are loaded in full."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, field
+
+from django.utils import timezone
+
+from ranking.marks import Mark, marks_of
+from ranking.relevance.live import QueryContext, Reason
+from ranking.search.forms import Search
+from ranking.search.matches import find_matches
+from ranking.search.ordering import SearchRanking
+from twitrank.posts.models import Post
+from twitrank.text.tokens import is_prefix_term, query_terms
+
+
+@dataclass
+class Hit:
+    post: Post
+    copy_count: int
+    copies: list[Post]  # the first few
+    missing: list[str]  # typed words of which the post has nothing
+    mark: Mark | None  # of its story, or of the story of one of those copies
+    score: float | None = None
+    reasons: list[Reason] = field(default_factory=list)
+
+
+@dataclass
+class Results:
+    search: Search
+    groups: list[list[int]]  # the keys of each post that is shown, and then of its copies
+    capped: bool
+    ranking: SearchRanking | None = None
+    places: dict[int, int] = field(default_factory=dict)  # by the post that is shown, its group's best in `ranking`
+
+    def hits(self, groups: Sequence[list[int]], copies_each: int) -> list[Hit]:
+        wanted = [key for group in groups for key in group[: 1 + copies_each]]
+        posts = Post.objects.filter(deleted=False).select_related("account").in_bulk(wanted)
+        marks, spelling = marks_of(wanted), self.search.spelling
+        searched = set(self.search.text.terms)
+        words = {word: searched.intersection(query_terms(word)) for word in self.search.text.words.split()}
+        hits = []
+        for first, *copies in groups:
+            if post := posts.get(first):  # or else it was removed a moment ago
+                tokens = spelling.as_typed(post.text, post.tokens) if spelling else post.tokens
+                missing = [word for word, terms in words.items() if terms and not _has_any(tokens, terms)]
+                listed = [posts[key] for key in copies[:copies_each] if key in posts]
+                mark = next((marks[each.pk] for each in (post, *listed) if each.pk in marks), None)
+                hit = Hit(post, len(copies), listed, missing, mark)
+                if self.ranking:
+                    place = self.places[first]
+                    hit.score, hit.reasons = float(self.ranking.scores[place]), self.ranking.reasons(place)
+                hits.append(hit)
+        return hits
+
+
+def _has_any(tokens: str, terms: set[str]) -> bool:
+    return any(term in (tokens if is_prefix_term(term) else tokens.split()) for term in terms)
+
+
+def newest(search: Search) -> Results:
+    """Posts that have every word or, if there is none, those that come closest."""
+    matches = find_matches(search, closest_only=True)
+    return Results(search, matches.folded(matches.posts), matches.capped)
+
+
+def ranked(search: Search) -> Results:
+    """A group stands where its best copy does, and shows that copy unless it is a repost and another is not."""
+    matches = find_matches(search)
+    if not (posts := matches.worth_ranking()):
+        return Results(search, [], capped=False)
+    ranking = SearchRanking(QueryContext(search.text.words, query_time=search.until or timezone.now()), posts)
+    places = {posts[place].pk: place for place in ranking.order.tolist()}
+    results = Results(search, [], matches.capped, ranking)
+    for group in matches.folded({**places, **matches.posts}):
+        if (best := places.get(group[0])) is not None:
+            group.sort(key=lambda key: bool(matches.posts[key].repost_of))
+            results.groups.append(group)
+            results.places[group[0]] = best
+    return results

@@ -1,0 +1,9 @@
+from django.urls import path
+
+from ranking.search.views import api, page
+
+app_name = "search"
+urlpatterns = [
+    path("search/", page.search_page, name="page"),
+    path("api/search", api.search_json, name="json"),
+]

@@ -1,0 +1,67 @@
+from typing import Any
+
+from django.http import HttpRequest, HttpResponse, JsonResponse
+
+from ranking.search.forms import NEWEST, RANKED, ApiSearchForm
+from ranking.search.results import Hit, newest, ranked
+from twitrank.core.errors import UserError
+from twitrank.people.access import reader_data
+from twitrank.posts.models import Post
+
+_DEFAULT_LIMIT = 30
+_COPIES_LISTED = 20
+
+
+def _identity(post: Post) -> dict[str, Any]:
+    return {
+        "id": post.public_id,
+        "platform": post.platform,
+        "url": post.url,
+        "created_at": post.created_at if post.dated else None,
+        "author": post.account.handle if post.account else "",
+    }
+
+
+def _result(hit: Hit, place: int) -> dict[str, Any]:
+    record = hit.post.as_record()
+    shown = ("author_name", "author_verified", "text", "link", "language", "reposts", "replies", "likes")
+    return {
+        "rank": place,
+        **_identity(hit.post),
+        **{name: getattr(record, name) for name in shown},
+        "mark": hit.mark.fact_check if hit.mark else None,
+        "score": hit.score,
+        "why": [{"signal": why.signal, "label": why.label, "contribution": why.contribution} for why in hit.reasons],
+        "missing_words": hit.missing,
+        "copy_count": hit.copy_count,
+        "copies": [_identity(copy) for copy in hit.copies],
+    }
+
+
+@reader_data
+def search_json(request: HttpRequest) -> HttpResponse:
+    form = ApiSearchForm(request.GET)
+    if not form.is_valid():
+        raise UserError(" ".join(f"{name}: {errors[0]}" for name, errors in form.errors.items()))
+    search, given = form.search(), form.cleaned_data
+    order, limit, page = given["order"] or RANKED, given["limit"] or _DEFAULT_LIMIT, given["page"] or 1
+    results = newest(search) if order == NEWEST else ranked(search)
+    start = (page - 1) * limit
+    hits = results.hits(results.groups[start : start + limit], _COPIES_LISTED)
+    text, ranking = search.text, results.ranking
+    answer = {
+        "query": {
+            "words": text.words,
+            "phrases": [phrase.text for phrase in text.phrases],
+            "excluded": [phrase.text for phrase in text.excluded],
+            "shortened": text.shortened,
+        },
+        "order": order,
+        "model": {"version": ranking.version, "method": ranking.method} if ranking else None,
+        "total": len(results.groups),
+        "capped": results.capped,
+        "page": page,
+        "next_page": page + 1 if start + limit < len(results.groups) else None,
+        "results": [_result(hit, place) for place, hit in enumerate(hits, start + 1)],
+    }
+    return JsonResponse(answer, json_dumps_params={"ensure_ascii": False})
