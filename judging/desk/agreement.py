@@ -38,7 +38,7 @@ class Alpha:
 
 
 @dataclass
-class Pair:
+class EditorPair:
     first: Editor
     second: Editor
     posts: int
@@ -62,7 +62,7 @@ class Agreement:
     confusion: list[list[int]]
     editors: list[Work]
     by_query: dict[int, Alpha] = field(default_factory=dict)
-    pairs: list[Pair] = field(default_factory=list)
+    pairs: list[EditorPair] = field(default_factory=list)
 
 
 def measure_agreement() -> Agreement:
@@ -90,7 +90,9 @@ def measure_agreement() -> Agreement:
         editors=sorted(work.values(), key=lambda one: -one.grades),
         by_query={pk: _alpha(counts[query_of_post == pk]) for pk in np.unique(query_of_post).tolist()},
         pairs=[
-            Pair(editors[first], editors[second], int(table.sum()), table.trace() / table.sum(), weighted_kappa(table))
+            EditorPair(
+                editors[first], editors[second], int(table.sum()), table.trace() / table.sum(), weighted_kappa(table)
+            )
             for (first, second), table in _pair_tables(posts, graders, grades).items()
         ],
     )

@@ -5,4 +5,4 @@ class DeskConfig(AppConfig):
     name = "judging.desk"
 
     def ready(self) -> None:
-        from judging.desk import post_changes  # noqa: F401
+        from judging.desk import receivers  # noqa: F401

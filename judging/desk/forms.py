@@ -2,7 +2,7 @@ from typing import Any
 
 from django import forms
 
-from judging.desk.answering import Given
+from judging.desk.answers import SubmittedAnswer
 from judging.desk.assignments import assignable_users
 from judging.desk.scale import GRADES
 from judging.queries.models import Query
@@ -88,7 +88,9 @@ class DecisionForm(forms.Form):
     replaces = forms.IntegerField(required=False)
     answer = forms.ChoiceField(choices=[(choice, choice) for choice in (*GRADES, "cant_tell", "clear")])
 
-    def decision(self) -> Given:
+    def decision(self) -> SubmittedAnswer:
         choice = self.cleaned_data["answer"]
         fields = {name: self.cleaned_data[name] for name in ("candidate", "added_at")}
-        return Given(grade=int(choice), **fields) if choice.isdigit() else Given(kind=choice, **fields)
+        return (
+            SubmittedAnswer(grade=int(choice), **fields) if choice.isdigit() else SubmittedAnswer(kind=choice, **fields)
+        )

@@ -76,7 +76,7 @@ class Answer(models.Model):
 
 
 class Claim(models.Model):
-    """A candidate in an editor's hand. It takes up one of the grades that the candidate needs, until it expires."""
+    """A candidate that was dealt to an editor. It takes up one of the grades that are needed, until it expires."""
 
     candidate = models.ForeignKey(Candidate, models.CASCADE, related_name="claims", db_index=False)
     editor = models.ForeignKey(Editor, models.CASCADE, related_name="claims")

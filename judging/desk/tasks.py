@@ -6,20 +6,20 @@ from twitrank.jobs.registry import SLOW, task
 
 @task("desk.apply_rules", queue=SLOW)
 def apply_rules(progress: Progress, query_ids: list[int], reordered: list[int]) -> None:
-    from judging.desk import managing
+    from judging.desk import query_admin
 
-    managing.apply_rules(progress, query_ids, reordered)
+    query_admin.apply_rules(progress, query_ids, reordered)
 
 
 @task("desk.purge_query", queue=SLOW)
 def purge_query(progress: Progress, query_id: int) -> str:
-    from judging.desk.managing import purge
+    from judging.desk.query_admin import purge
 
     return purge(progress, query_id)
 
 
 @task("desk.import_judgments", queue=SLOW)
 def import_judgments(progress: Progress, upload_id: int, source: int | None = None, **options: Any) -> str:
-    from judging.exchange.importing import import_upload
+    from judging.exchange.judgment_import import import_upload
 
     return import_upload(progress, upload_id, source, options)

@@ -1,13 +1,13 @@
 from django.urls import path
 
-from judging.desk.views import exchange, grading, review, rules, sync, team
+from judging.desk.views import editor_pages, exchange, review, rules, sync, team
 
 app_name = "desk"
 urlpatterns = [
-    path("judge/", grading.start, name="start"),
-    path("judge/queries/", grading.queries, name="queries"),
-    path("judge/<int:pk>/", grading.one_at_a_time, name="one"),
-    path("judge/<int:pk>/list/", grading.as_list, name="list"),
+    path("judge/", editor_pages.start, name="start"),
+    path("judge/queries/", editor_pages.queries, name="queries"),
+    path("judge/<int:pk>/", editor_pages.one_at_a_time, name="one"),
+    path("judge/<int:pk>/list/", editor_pages.as_list, name="list"),
     path("judge/<int:pk>/sync/", sync.sync, name="sync"),
     path("team/", team.agreement, name="agreement"),
     path("team/review/", review.review, name="review"),

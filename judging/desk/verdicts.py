@@ -49,12 +49,12 @@ def verdict(answers: Sequence[Opinion]) -> Verdict:
     return Verdict(None, _NOBODY_COULD_TELL if unsure else _NO_REVIEW, False)
 
 
-def candidate_states(
+def states_of_copies(
     group: Mapping[int, Sequence[Opinion]], wanted: int, erased: Collection[int] = ()
 ) -> dict[int, CandidateState]:
     """Where each of a group of copies stands, given its own answers. The first of them has led so far.
 
-    The copy with the most grades leads, so that further opinions gather in one place. Its grade covers the copies
+    The copy with the most grades leads, so that further opinions collect in one place. Its grade covers the copies
     that have none of their own.
     """
     verdicts = {candidate: verdict(answers) for candidate, answers in group.items()}

@@ -7,7 +7,7 @@ from pathlib import Path
 from typing import Any, TextIO
 
 from judging.desk.grades import candidates_of
-from judging.exchange.exporting import write_earlier_judgments, write_judgments, write_queries
+from judging.exchange.exports import write_earlier_judgments, write_judgments, write_queries
 from twitrank.core.errors import UserError
 from twitrank.core.progress import Progress
 from twitrank.core.sql import chunks

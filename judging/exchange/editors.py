@@ -6,9 +6,9 @@ from collections.abc import Sequence
 from itertools import count
 
 from judging.desk.models import Editor
-from judging.exchange.entries import FileAnswer, Pair, Signature, SiteAnswer
+from judging.exchange.entries import CandidatePair, FileAnswer, Signature, SiteAnswer
 from judging.exchange.records import folded
-from judging.exchange.report import Report
+from judging.exchange.report import ImportReport
 from twitrank.people.models import User
 
 UNSIGNED = "imported"  # the editor of rows that name none
@@ -32,10 +32,10 @@ def editor_key(editor: Signature) -> int:
     return Editor.objects.get_or_create(name=editor.name, model_labelled=editor.model_labelled, defaults=defaults)[0].pk
 
 
-def assign_editors(pairs: Sequence[Pair], team: str, report: Report) -> None:
+def assign_editors(pairs: Sequence[CandidatePair], team: str, report: ImportReport) -> None:
     """Give each answer the name under which this site keeps it."""
     _name_unsigned(pairs)
-    by_editor = defaultdict[Signature, list[tuple[FileAnswer, Pair]]](list)
+    by_editor = defaultdict[Signature, list[tuple[FileAnswer, CandidatePair]]](list)
     names = _Names(_spelled_apart(pairs))
     for pair in pairs:
         for answer in pair.entry.answers:
@@ -61,7 +61,7 @@ def assign_editors(pairs: Sequence[Pair], team: str, report: Report) -> None:
             report.taken_for_ours.append(editor.name)
 
 
-def _name_unsigned(pairs: Sequence[Pair]) -> None:
+def _name_unsigned(pairs: Sequence[CandidatePair]) -> None:
     """If unsigned rows on one post ever differ, each row is another person's. Otherwise they are one row repeated."""
     by_post = [unsigned for pair in pairs if (unsigned := [a for a in pair.entry.answers if not a.editor.name])]
     several_people = any(len({(a.kind, a.grade) for a in unsigned if _is_opinion(a)}) > 1 for unsigned in by_post)
@@ -81,7 +81,7 @@ def _folded(editor: Signature) -> Signature:
     return editor._replace(name=folded(editor.name))
 
 
-def _spelled_apart(pairs: Sequence[Pair]) -> set[Signature]:
+def _spelled_apart(pairs: Sequence[CandidatePair]) -> set[Signature]:
     """Names that differ only in case or width, and yet are two people's, since both answered on one post."""
     together = {frozenset(a.editor for a in pair.entry.answers) for pair in pairs if len(pair.entry.answers) > 1}
     apart = set[Signature]()

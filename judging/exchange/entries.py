@@ -34,7 +34,7 @@ class FileAnswer(Struct, kw_only=True, omit_defaults=True, gc=False):
     repeats: bool = False  # it is somebody's answer without their name, and counts only if the site lacks that
 
 
-class Entry(Struct, kw_only=True, omit_defaults=True):
+class FileEntry(Struct, kw_only=True, omit_defaults=True):
     """What a file says of one candidate. It is stored like `FileAnswer`."""
 
     found_by: str = "import"
@@ -92,11 +92,11 @@ def _answers_by_candidate(answers: QuerySet[Answer]) -> defaultdict[int, list[Si
     return found
 
 
-class Pair(NamedTuple):
+class CandidatePair(NamedTuple):
     """A candidate as the file has it and, if it is not new, as the site has it."""
 
     query: int
-    entry: Entry
+    entry: FileEntry
     candidate: SiteCandidate | None
     copies: list[SiteCandidate]  # the candidate's whole group, itself included
 
@@ -105,9 +105,9 @@ class Pair(NamedTuple):
         return self.candidate.answers if self.candidate else []
 
 
-def pair_up(query: Query, entries: dict[int, Entry]) -> list[Pair]:
+def pair_up(query: Query, entries: dict[int, FileEntry]) -> list[CandidatePair]:
     candidates, groups = site_candidates(query), defaultdict(list)
     for candidate in candidates.values():
         groups[candidate.copy_key].append(candidate)
     matched = ((entry, candidates.get(post)) for post, entry in entries.items())
-    return [Pair(query.pk, entry, found, groups[found.copy_key] if found else []) for entry, found in matched]
+    return [CandidatePair(query.pk, entry, found, groups[found.copy_key] if found else []) for entry, found in matched]

@@ -8,7 +8,7 @@ from django.db import transaction
 from django.db.models import Exists, OuterRef
 
 from judging.exchange.models import ImportedHeadline
-from judging.queries import headlines
+from judging.feeds import headlines
 from judging.queries.models import Headline, Suggestion
 from twitrank.core.progress import Progress
 from twitrank.posts.models import Import, Tally

@@ -6,7 +6,7 @@ from contextlib import contextmanager
 from django.db import transaction
 from django.utils import timezone
 
-from judging.exchange.report import Report
+from judging.exchange.report import ImportReport
 from twitrank.core.errors import UserError
 from twitrank.core.progress import Progress
 from twitrank.jobs.uploads import discard_upload
@@ -29,7 +29,7 @@ def running(source: Import) -> Iterator[None]:
         source.save(update_fields=["notes", "incomplete", "failure", "finished_at"])
 
 
-def add_report(source: Import, report: Report) -> None:
+def add_report(source: Import, report: ImportReport) -> None:
     source.notes.append(clean_text(str(report)))
     source.incomplete |= not report.complete
 

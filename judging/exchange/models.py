@@ -28,7 +28,7 @@ class ImportedCandidate(models.Model):
     imported_query = models.ForeignKey(ImportedQuery, models.CASCADE, related_name="candidates")
     post = models.ForeignKey(Post, models.CASCADE, related_name="+")
     added = models.BooleanField(default=False)  # the candidate is here because of this import
-    entry = models.TextField()  # an `entries.Entry`, as JSON
+    entry = models.TextField()  # an `entries.FileEntry`, as JSON
 
     def __str__(self) -> str:
         return f"Post {self.post_id} of imported query {self.imported_query_id}"

@@ -6,9 +6,9 @@ from typing import Any
 
 from msgspec import to_builtins
 
-from judging.desk.managing import change_rules
+from judging.desk.query_admin import change_rules
 from judging.exchange.models import ImportedQuery
-from judging.exchange.report import Report
+from judging.exchange.report import ImportReport
 from judging.queries.models import Query
 from twitrank.core.errors import UserError
 from twitrank.people.models import User
@@ -32,7 +32,7 @@ def add_query(query: Query, settings: Settings, source: Import) -> ImportedQuery
     )
 
 
-def apply_settings(query: Query, settings: Settings, source: Import, report: Report) -> ImportedQuery:
+def apply_settings(query: Query, settings: Settings, source: Import, report: ImportReport) -> ImportedQuery:
     """For a query that the site has. The caller holds its lock."""
     if not Query.objects.filter(pk=query.pk).exists():
         raise UserError(f"The query {query.code} was removed while the file was read. Import it again.")

@@ -18,7 +18,7 @@ _WHOLE_NUMBER = re.compile(r"\+?(-?\d{1,9})(?:[.,]0+)?")
 _NUMBERED_CHOICE = re.compile(r"(\d)\s*[-–:)]\s*[^\W\d].*")
 
 
-class Topic(Struct, kw_only=True):
+class FileQuery(Struct, kw_only=True):
     """A query. `details` holds the other fields of the model that the file gave."""
 
     line: int

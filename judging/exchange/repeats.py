@@ -8,7 +8,7 @@ from collections.abc import Iterable, Sequence
 
 from judging.desk.verdicts import Opinion, verdict
 from judging.exchange.editors import UNSIGNED, is_pseudonym, is_unsigned
-from judging.exchange.entries import FileAnswer, Pair, Signature, SiteAnswer
+from judging.exchange.entries import CandidatePair, FileAnswer, Signature, SiteAnswer
 
 # Two people can well agree on fewer posts than this.
 _FEWEST_TO_TELL_A_PSEUDONYM = 5
@@ -17,7 +17,7 @@ _AnyAnswer = FileAnswer | SiteAnswer
 _Group = list[Sequence[_AnyAnswer]]  # the answers on each of a post's copies
 
 
-def mark_repeated_grades(pairs: Sequence[Pair]) -> None:
+def mark_repeated_grades(pairs: Sequence[CandidatePair]) -> None:
     """A file's unsigned grades are the site's own final grades come back, if none of them is anything else."""
     repeating, past = [], _PastGrades()
     for pair in pairs:
@@ -36,7 +36,7 @@ def mark_repeated_grades(pairs: Sequence[Pair]) -> None:
         answer.repeats = True
 
 
-def supersede_repeated_grades(pairs: Sequence[Pair]) -> None:
+def supersede_repeated_grades(pairs: Sequence[CandidatePair]) -> None:
     """The other order: an earlier import's unsigned grades give way, if all are the final grades of this file."""
     groups = defaultdict[tuple[int, int], _Group](list)
     for pair in pairs:
@@ -58,7 +58,7 @@ def supersede_repeated_grades(pairs: Sequence[Pair]) -> None:
                 entry.supersedes.append(editor)
 
 
-def match_pseudonyms(pairs: Sequence[Pair]) -> None:
+def match_pseudonyms(pairs: Sequence[CandidatePair]) -> None:
     """A pseudonym and a name are one editor if, on the file's posts, they gave exactly the same answers."""
     in_file = _answers_by_editor([a for a in pair.entry.answers if not a.replaced] for pair in pairs)
     on_site = _answers_by_editor([a for a in pair.saved if a.stands] for pair in pairs)

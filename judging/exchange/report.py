@@ -10,7 +10,7 @@ from twitrank.files.problems import quoted
 _NAMES_SHOWN = 5
 
 
-class Outcome(Enum):
+class MergeOutcome(Enum):
     """What became of an answer."""
 
     ADDED = auto()
@@ -21,18 +21,18 @@ class Outcome(Enum):
     KNOWN = auto()
 
 
-_STORED = (Outcome.ADDED, Outcome.REPLACED, Outcome.OLDER, Outcome.OVERRULED)
+_STORED = (MergeOutcome.ADDED, MergeOutcome.REPLACED, MergeOutcome.OLDER, MergeOutcome.OVERRULED)
 _REMARKS = {
-    Outcome.REPLACED: "In place of the same editor’s earlier answer: {count:,} ({names}).",
-    Outcome.OLDER: "Kept as history, behind a later answer: {count:,}.",
-    Outcome.OVERRULED: "Kept as history, behind an answer given here: {count:,} ({names}).",
-    Outcome.SUPERSEDED: "Anonymous answers that these replace, being the same: {count:,} ({names}).",
-    Outcome.KNOWN: "Here already: {count:,}.",
+    MergeOutcome.REPLACED: "In place of the same editor’s earlier answer: {count:,} ({names}).",
+    MergeOutcome.OLDER: "Kept as history, behind a later answer: {count:,}.",
+    MergeOutcome.OVERRULED: "Kept as history, behind an answer given here: {count:,} ({names}).",
+    MergeOutcome.SUPERSEDED: "Anonymous answers that these replace, being the same: {count:,} ({names}).",
+    MergeOutcome.KNOWN: "Here already: {count:,}.",
 }
 
 
 @dataclass
-class Report:
+class ImportReport:
     """As text, it is the line to show."""
 
     posts: int = 0
@@ -41,7 +41,7 @@ class Report:
     changed_queries: list[str] = field(default_factory=list)  # by their ids
     unchanged_queries: list[str] = field(default_factory=list)  # although the file has other settings for them
     candidates: int = 0
-    answers: Counter[tuple[Outcome, str]] = field(default_factory=Counter)  # by outcome and editor's name
+    answers: Counter[tuple[MergeOutcome, str]] = field(default_factory=Counter)  # by outcome and editor's name
     namesakes: list[str] = field(default_factory=list)
     taken_for_ours: list[str] = field(default_factory=list)
     missing: list[str] = field(default_factory=list)  # ids of posts that are not stored
@@ -49,9 +49,11 @@ class Report:
     @property
     def complete(self) -> bool:
         """Whether the site has all that the file says."""
-        return not (self.missing or self.other_texts or self.unchanged_queries or self.by_editor(Outcome.OVERRULED))
+        return not (
+            self.missing or self.other_texts or self.unchanged_queries or self.by_editor(MergeOutcome.OVERRULED)
+        )
 
-    def by_editor(self, *outcomes: Outcome) -> Counter[str]:
+    def by_editor(self, *outcomes: MergeOutcome) -> Counter[str]:
         counts = Counter[str]()
         for (outcome, name), count in self.answers.items():
             if outcome in outcomes:

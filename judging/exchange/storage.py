@@ -8,12 +8,12 @@ from typing import Any
 import msgspec
 from django.db import transaction
 
-from judging.desk.settling import announce_grades, settle
-from judging.exchange.entries import Entry
+from judging.desk.candidate_states import announce_grades, update_states
+from judging.exchange.entries import FileEntry
 from judging.exchange.lifecycle import refuse_if_undone
-from judging.exchange.merging import GROUPS_A_TRANSACTION, Merge
+from judging.exchange.merge import GROUPS_A_TRANSACTION, Merge
 from judging.exchange.models import ImportedCandidate, ImportedQuery
-from judging.exchange.report import Report
+from judging.exchange.report import ImportReport
 from judging.queries.candidates import add_candidates
 from judging.queries.models import Query
 from twitrank.core.errors import UserError
@@ -32,7 +32,7 @@ def writing_to(query: Query) -> Iterator[None]:
         yield
 
 
-def save_entries(imported: ImportedQuery, entries: Mapping[int, Entry], report: Report) -> None:
+def save_entries(imported: ImportedQuery, entries: Mapping[int, FileEntry], report: ImportReport) -> None:
     """The record comes first, so that an undo finds all of an import that was interrupted."""
     _record(imported, entries)
     by_origin = defaultdict[str, dict[int, Any]](dict)
@@ -43,7 +43,7 @@ def save_entries(imported: ImportedQuery, entries: Mapping[int, Entry], report: 
     _merge(imported, {post: entry for post, entry in entries.items() if entry.answers or entry.supersedes}, report)
 
 
-def _record(imported: ImportedQuery, entries: Mapping[int, Entry]) -> None:
+def _record(imported: ImportedQuery, entries: Mapping[int, FileEntry]) -> None:
     for posts in chunks(entries, _ENTRIES_A_TRANSACTION):
         encoded = {post: msgspec.json.encode(entries[post]).decode() for post in posts}
         with _still_wanted(imported):
@@ -53,7 +53,7 @@ def _record(imported: ImportedQuery, entries: Mapping[int, Entry]) -> None:
             insert_rows(ImportedCandidate, ("imported_query", "post", "added", "entry"), rows)
 
 
-def _merge(imported: ImportedQuery, entries: Mapping[int, Entry], report: Report) -> None:
+def _merge(imported: ImportedQuery, entries: Mapping[int, FileEntry], report: ImportReport) -> None:
     query = imported.query
     groups = {copy_key: None for post, copy_key in query.candidates.values_list("post", "copy_key") if post in entries}
     for copy_keys in chunks(groups, GROUPS_A_TRANSACTION):
@@ -61,7 +61,7 @@ def _merge(imported: ImportedQuery, entries: Mapping[int, Entry], report: Report
             merge = Merge(query, copy_keys)
             report.answers += merge.apply(entries, imported.source_id)
             merge.save()
-            settle(query, copy_keys)
+            update_states(query, copy_keys)
     if groups:
         announce_grades(query.pk)
 

@@ -7,7 +7,7 @@ from typing import Any
 
 from judging.desk.models import Answer
 from judging.exchange.null_markers import without_null_markers
-from judging.exchange.records import Judgment, Problems, Scale, Topic, query_code
+from judging.exchange.records import FileQuery, Judgment, Problems, Scale, query_code
 from judging.queries.models.candidate import COUNTS
 from twitrank.files.dates import day_comes_first, parse_time
 from twitrank.files.problems import BadRow, quoted
@@ -56,7 +56,7 @@ def _read_rows(
             yield row
 
 
-def read_queries(path: Path) -> list[Topic]:
+def read_queries(path: Path) -> list[FileQuery]:
     problems = Problems(path.name)
     columns = QUERY_NAMES | {name: list[str]() for name in (*QUERY_TIMES, *QUERY_NUMBERS, *QUERY_TEXTS, "assigned")}
     rows = list(_read_rows(path, columns, ["query_id", "query"], problems))
@@ -74,7 +74,7 @@ def read_queries(path: Path) -> list[Topic]:
         else:
             given = {name: value for name, value in details.items() if value is not None}
             topics.append(
-                Topic(line=row.line, code=code, words=row["query"], details=given, assigned=row["assigned"].split())
+                FileQuery(line=row.line, code=code, words=row["query"], details=given, assigned=row["assigned"].split())
             )
     problems.refuse_if_any()
     return topics

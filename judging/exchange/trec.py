@@ -10,7 +10,7 @@ from datetime import UTC, datetime
 from pathlib import Path
 from typing import Any
 
-from judging.exchange.records import Judgment, Problems, Scale, Topic, query_code
+from judging.exchange.records import FileQuery, Judgment, Problems, Scale, query_code
 from judging.queries.models import Query
 from twitrank.core.errors import UserError
 from twitrank.files.dates import parse_time
@@ -34,7 +34,7 @@ def qrels_code(code: str) -> str:
     return str(int(number[1])) if number else code
 
 
-def read_topics(path: Path) -> list[Topic]:
+def read_topics(path: Path) -> list[FileQuery]:
     problems, topics = Problems(path.name), []
     for line, tags in _topic_tags(path, problems):
         try:
@@ -51,7 +51,7 @@ def read_topics(path: Path) -> list[Topic]:
         else:
             words = tags.get("query") or tags.get("title", "")
             given = {name: value for name, value in details.items() if value}
-            topics.append(Topic(line=line, code=query_code(tags["num"]), words=words, details=given))
+            topics.append(FileQuery(line=line, code=query_code(tags["num"]), words=words, details=given))
     problems.refuse_if_any()
     return topics
 

@@ -10,10 +10,10 @@ from collections.abc import Collection
 import msgspec
 from django.db.models import QuerySet
 
-from judging.desk.managing import withdraw_queries
-from judging.desk.settling import announce_grades, settle
-from judging.exchange.entries import Entry
-from judging.exchange.merging import GROUPS_A_TRANSACTION, Merge
+from judging.desk.candidate_states import announce_grades, update_states
+from judging.desk.query_admin import withdraw_queries
+from judging.exchange.entries import FileEntry
+from judging.exchange.merge import GROUPS_A_TRANSACTION, Merge
 from judging.exchange.models import ImportedCandidate, ImportedQuery
 from judging.exchange.query_settings import withdraw_settings
 from judging.exchange.storage import writing_to
@@ -22,7 +22,7 @@ from judging.queries.models.candidate import COUNTS
 from twitrank.core.progress import Progress
 from twitrank.posts.models import Import
 
-_decode_entry = msgspec.json.Decoder(Entry).decode
+_decode_entry = msgspec.json.Decoder(FileEntry).decode
 
 
 def undo_judgments(source: Import, progress: Progress) -> str:
@@ -67,12 +67,14 @@ def _withdraw_some_candidates(imported: ImportedQuery, counts: Counter[str]) -> 
     unwanted = Candidate.objects.filter(query=query, post__in=added - _hand_over(query, added), answers=None)
     counts["candidates"] += unwanted.only("pk").delete()[1].get(Candidate._meta.label, 0)
     if copy_keys:
-        settle(query, copy_keys)
+        update_states(query, copy_keys)
     return True
 
 
-def _entries_by_file(query: Query, rows: QuerySet[ImportedCandidate]) -> list[tuple[ImportedQuery, dict[int, Entry]]]:
-    entries = defaultdict[int, dict[int, Entry]](dict)
+def _entries_by_file(
+    query: Query, rows: QuerySet[ImportedCandidate]
+) -> list[tuple[ImportedQuery, dict[int, FileEntry]]]:
+    entries = defaultdict[int, dict[int, FileEntry]](dict)
     for file, post, entry in rows.values_list("imported_query", "post", "entry"):
         entries[file][post] = _decode_entry(entry)
     return [(file, entries[file.pk]) for file in query.imports.filter(pk__in=list(entries)).order_by("pk")]

@@ -5,7 +5,7 @@ from django import forms
 
 from judging.exchange.forms import ImportForm
 from judging.exchange.options import DEFAULT_DEPTH
-from judging.imports.routing import Choices
+from judging.imports.dispatch import Choices
 from twitrank.core.errors import UserError
 from twitrank.platforms.records import PLATFORMS
 from twitrank.posts.formats import ReadOptions

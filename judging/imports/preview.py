@@ -6,7 +6,7 @@ from itertools import islice
 from pathlib import Path
 
 from judging.exchange.recognition import kind_of
-from judging.imports.routing import contents_of
+from judging.imports.dispatch import contents_of
 from twitrank.core.errors import UserError
 from twitrank.files.archives import is_archive
 from twitrank.files.problems import BadRow

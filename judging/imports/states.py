@@ -6,25 +6,25 @@ from twitrank.jobs.models import Job
 from twitrank.posts.models import Import
 
 
-class State(NamedTuple):
+class StateBadge(NamedTuple):
     label: str
     badge: str  # its CSS class
 
 
-def state_of(source: Import) -> State:
+def state_of(source: Import) -> StateBadge:
     job = source.job
     if job and job.is_active:
-        return State("At work", "busy")
+        return StateBadge("At work", "busy")
     if source.undone_at:
-        return State("Undone", "")
+        return StateBadge("Undone", "")
     if source.undo_started_at:
-        return State("Partly undone: undo it again", "warn")
+        return StateBadge("Partly undone: undo it again", "warn")
     if source.failure or (job and job.state == Job.State.FAILED and not source.finished_at):
-        return State("Failed", "bad")
+        return StateBadge("Failed", "bad")
     if not source.finished_at:
-        return State("Unfinished", "warn")
+        return StateBadge("Unfinished", "warn")
     if source.clashes or source.conflicts:
-        return State("Read, with conflicts", "warn")
+        return StateBadge("Read, with conflicts", "warn")
     if source.bad_rows or source.skipped_files or source.incomplete:
-        return State("Partly read", "warn")
-    return State("Done", "good")
+        return StateBadge("Partly read", "warn")
+    return StateBadge("Done", "good")

@@ -6,13 +6,13 @@ from twitrank.jobs.registry import SLOW, task
 
 @task("imports.import_upload", queue=SLOW)
 def import_upload(progress: Progress, source: int, upload: int, choices: dict[str, Any]) -> str:
-    from judging.imports import routing
+    from judging.imports import dispatch
 
-    return routing.import_upload(progress, source, upload, choices)
+    return dispatch.import_upload(progress, source, upload, choices)
 
 
 @task("imports.undo", queue=SLOW)
 def undo_import(progress: Progress, source: int) -> str:
-    from judging.imports.routing import undo
+    from judging.imports.dispatch import undo
 
     return undo(progress, source)

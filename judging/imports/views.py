@@ -13,9 +13,9 @@ from django.views.decorators.http import require_POST
 
 from judging.exchange.lifecycle import can_be_undone
 from judging.imports import tasks
+from judging.imports.dispatch import Choices
 from judging.imports.forms import ChoicesForm
 from judging.imports.preview import preview_upload
-from judging.imports.routing import Choices
 from judging.imports.states import state_of
 from twitrank.core import sql
 from twitrank.core.errors import UserError

@@ -5,7 +5,7 @@ class QueriesConfig(AppConfig):
     name = "judging.queries"
 
     def ready(self) -> None:
-        from judging.queries.gathering import wake_top_up
+        from judging.queries.draws import wake_top_up
         from twitrank.posts.signals import posts_stored
 
         posts_stored.connect(wake_top_up)

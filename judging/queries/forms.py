@@ -8,8 +8,8 @@ from django import forms
 from django.utils import timezone
 
 from judging.feeds.item import LONGEST_TITLE
+from judging.queries.edits import same_query, tidy_words
 from judging.queries.models import Query, Suggestion
-from judging.queries.saving import same_query, tidy_words
 from twitrank.core.errors import UserError
 from twitrank.files.dates import parse_time
 from twitrank.text.languages import LANGUAGES

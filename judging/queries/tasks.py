@@ -4,27 +4,27 @@ from twitrank.jobs.registry import QUICK, task
 
 @task("queries.poll_feed", queue=QUICK)
 def poll_feed(progress: Progress, feed_id: int) -> str:
-    from judging.feeds.polling import poll
+    from judging.feeds.poller import poll
 
     return poll(progress, feed_id)
 
 
 @task("queries.suggest", queue=QUICK)
 def suggest(progress: Progress) -> str:
-    from judging.queries.suggesting import job
+    from judging.queries.suggestions import builder
 
-    return job.suggest(progress)
+    return builder.suggest(progress)
 
 
 @task("queries.gather", queue=QUICK)
-def gather(progress: Progress, query_ids: list[int]) -> str:
-    from judging.queries.gathering import gather_each
+def draw_candidates(progress: Progress, query_ids: list[int]) -> str:
+    from judging.queries.draws import draw_for_each
 
-    return gather_each(progress, query_ids)
+    return draw_for_each(progress, query_ids)
 
 
 @task("queries.top_up", queue=QUICK)
 def top_up(progress: Progress) -> str:
-    from judging.queries import gathering
+    from judging.queries import draws
 
-    return gathering.top_up(progress)
+    return draws.top_up(progress)

@@ -4,8 +4,8 @@ import csv
 import json
 from collections import Counter, defaultdict
 
-from judging.desk.answering import Given, save_answer
-from judging.desk.dealing import next_candidates
+from judging.desk.answers import SubmittedAnswer, save_answer
+from judging.desk.claims import next_candidates
 from judging.desk.models import Editor
 from judging.queries.models import Query
 from ranking.relevance.ordering import reorder
@@ -39,7 +39,7 @@ def grades_needed(query, truth):
         assert hand, f"the desk ran out of posts for {query.code}"
         for key in hand:
             copy_key, grade = candidates[key]
-            save_answer(editor, query, Given(candidate=key, grade=grade))
+            save_answer(editor, query, SubmittedAnswer(candidate=key, grade=grade))
             given, found = given + 1, found + relevant[copy_key]
             if found >= SHARE_TO_FIND * relevant.total():
                 return given

@@ -1,5 +1,5 @@
+from judging.feeds.headlines import store_news
 from judging.feeds.item import Item
-from judging.queries.headlines import store_news
 from judging.queries.models import Query, Suggestion
 
 HEADLINES = ["Nurses vote to strike", "Drought cuts coffee harvest", "Ferry runs aground", "Museum returns bronzes"]

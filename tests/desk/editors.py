@@ -6,7 +6,7 @@ import time
 from http.client import HTTPConnection
 from urllib.parse import urlsplit
 
-HAND = 8
+QUEUE_LENGTH = 8
 
 
 class HttpEditor:
@@ -18,25 +18,25 @@ class HttpEditor:
             "Cookie": "; ".join(f"{name}={value}" for name, value in cookies.items()),
             "X-CSRFToken": cookies["csrftoken"],
         }
-        self.hand, self.saved, self.milliseconds = [], {}, []
+        self.queue, self.saved, self.milliseconds = [], {}, []
 
     def sync(self, answers=()):
-        body = json.dumps({"page": self.page, "answers": answers, "want": HAND, "holding": self.hand})
+        body = json.dumps({"page": self.page, "answers": answers, "want": QUEUE_LENGTH, "holding": self.queue})
         self.connection.request("POST", self.path, body.encode(), self.headers)
         response = self.connection.getresponse()
         content = response.read()
         assert response.status == 200, content
         reply = json.loads(content)
-        self.hand = reply["next"][:HAND]
+        self.queue = reply["next"][:QUEUE_LENGTH]
         return reply
 
     def grade(self, most, send_twice=False):
         """Grade until `most` posts are done or none is dealt. `saved` has each acknowledged token's candidate."""
         self.sync()
         for _ in range(most):
-            if not self.hand:
+            if not self.queue:
                 break
-            candidate, token = self.hand.pop(0), secrets.token_hex(16)
+            candidate, token = self.queue.pop(0), secrets.token_hex(16)
             answers = [{"token": token, "candidate": candidate, "grade": candidate % 4, "seconds": 2.5}]
             started = time.perf_counter()
             assert self.sync(answers)["saved"] == [token]

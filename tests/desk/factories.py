@@ -1,6 +1,6 @@
 import secrets
 
-from judging.desk.answering import Given, save_answer
+from judging.desk.answers import SubmittedAnswer, save_answer
 from judging.desk.models import Editor
 from judging.queries.candidates import add_candidates
 from judging.queries.models import Query
@@ -23,7 +23,7 @@ def candidates(query):
 def answer(name, candidate, said, *, decides=False, model_labelled=False, **details):
     """`said` is a grade, or a kind of answer."""
     what = {"grade": said} if isinstance(said, int) else {"kind": said}
-    given = Given(candidate=candidate.pk, **what, **details)
+    given = SubmittedAnswer(candidate=candidate.pk, **what, **details)
     saved = save_answer(Editor.named(name, model_labelled), candidate.query, given, decides=decides)
     candidate.refresh_from_db()
     return saved

@@ -6,7 +6,7 @@ from sklearn.metrics import cohen_kappa_score
 
 from judging.desk.agreement import measure_agreement
 from judging.desk.agreement_measures import confusion, ordinal_alpha, weighted_kappa
-from judging.desk.managing import delete_query
+from judging.desk.query_admin import delete_query
 from tests.desk.factories import answer, candidates, make_query
 
 

@@ -1,6 +1,6 @@
 import pytest
 
-from judging.desk.managing import change_rules
+from judging.desk.query_admin import change_rules
 from judging.queries.models import Query
 from tests.desk.factories import candidates, make_query, sync
 from tests.factories import make_user

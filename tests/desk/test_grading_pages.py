@@ -1,8 +1,8 @@
 import pytest
 
-from judging.desk.managing import delete_query, set_closed
 from judging.desk.models import Answer, Editor
 from judging.desk.priorities import set_priorities
+from judging.desk.query_admin import delete_query, set_closed
 from judging.queries.candidates import add_candidates
 from tests.desk.factories import answer, candidates, make_query, sync
 from tests.factories import NOON, make_post

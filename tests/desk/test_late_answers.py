@@ -5,7 +5,7 @@ from datetime import timedelta
 import pytest
 from django.utils import timezone
 
-from judging.desk import managing
+from judging.desk import query_admin
 from judging.desk.history import undo_steps
 from judging.desk.models import Answer, Editor
 from judging.queries.models import Query
@@ -102,14 +102,14 @@ def test_an_answer_to_a_purged_query_is_refused_on_both_paths(as_editor, query, 
 
 def test_no_answer_is_acknowledged_between_withdrawing_a_query_and_purging_it(as_editor, query, candidate, monkeypatch):
     given = as_sent(candidate, 3, at=timezone.now().isoformat())
-    monkeypatch.setattr(managing, "purge", lambda *_: None)
-    managing.withdraw_queries([query.pk], Progress())
+    monkeypatch.setattr(query_admin, "purge", lambda *_: None)
+    query_admin.withdraw_queries([query.pk], Progress())
     assert sync(as_editor, query, given).json()["saved"] == []
     with pytest.raises(UserError, match="being purged"):
-        managing.restore_query(query)
+        query_admin.restore_query(query)
 
 
-@pytest.mark.parametrize("end", [lambda query: managing.set_closed(query, True), managing.delete_query])
+@pytest.mark.parametrize("end", [lambda query: query_admin.set_closed(query, True), query_admin.delete_query])
 def test_grading_ends_at_the_moment_of_closing_or_deleting(as_editor, query, candidate, end):
     sync(as_editor, query, want=1)
     in_time = as_sent(candidate, 1, at=timezone.now().isoformat())
@@ -123,7 +123,7 @@ def test_grading_ends_at_the_moment_of_closing_or_deleting(as_editor, query, can
 
 def test_a_closed_query_takes_no_grade_for_a_post_that_was_passed_over(as_editor, query, candidate):
     answer("editor", candidate, "skip")
-    managing.set_closed(query, True)
+    query_admin.set_closed(query, True)
     page = as_editor.post(f"/judge/{query.pk}/list/?show=passed", form_for(candidate, 3), follow=True).text
     assert "Not saved: The query had been closed" in page and "<fieldset disabled" in page
     assert sync(as_editor, query, (candidate.pk, 3)).json()["saved"] == []

@@ -1,6 +1,6 @@
 import pytest
 
-from judging.desk import managing
+from judging.desk import query_admin
 from judging.desk.grades import final_grades
 from judging.desk.models import Answer
 from judging.queries.models import Candidate, Query
@@ -67,7 +67,7 @@ def test_only_a_deleted_query_can_be_purged_and_its_posts_stay(as_admin, dispute
 
 def test_withdrawing_an_import_spares_queries_that_were_worked_on(disputed):
     untouched = make_query(posts=1)
-    assert managing.withdraw_queries([disputed.query_id, untouched.pk], Progress()) == 1
+    assert query_admin.withdraw_queries([disputed.query_id, untouched.pk], Progress()) == 1
     assert list(Query.everything.all()) == [disputed.query]
 
 
@@ -81,7 +81,7 @@ def test_an_admin_sets_the_rules_of_one_query(as_admin, editor):
 
 
 def test_rules_for_many_candidates_are_applied_by_a_job(as_admin, run_jobs, monkeypatch):
-    monkeypatch.setattr(managing, "_APPLIED_AT_ONCE", 1)
+    monkeypatch.setattr(query_admin, "_APPLIED_AT_ONCE", 1)
     ticked = [make_query(posts=1).pk for _ in range(3)][:2]
     as_admin.post("/team/queries/", {"queries": ticked, "opinions": 2, "second_opinion_percent": 0})
     run_jobs()

@@ -2,7 +2,7 @@ import io
 
 import pytest
 
-from judging.imports.routing import Choices, import_path
+from judging.imports.dispatch import Choices, import_path
 from tests.factories import make_record
 from twitrank.core.progress import Progress
 from twitrank.posts.store import store

@@ -4,9 +4,9 @@ import zipfile
 import pytest
 from django.core.management import call_command
 
-from judging.desk.answering import Given, save_answer
+from judging.desk.answers import SubmittedAnswer, save_answer
 from judging.desk.models import Editor
-from judging.queries.headlines import headline_texts
+from judging.feeds.headlines import headline_texts
 from judging.queries.models import Candidate, Query
 from tests.posts.formats.helpers import save
 from twitrank.core.errors import UserError
@@ -133,6 +133,6 @@ def test_undo_takes_back_a_whole_collection_which_can_then_be_imported_again(tmp
 def test_undo_loses_nothing_that_an_editor_did(tmp_path):
     twitrank_import(collection(tmp_path))
     waiting = Candidate.objects.get(grade=None)
-    save_answer(Editor.named("editor_a"), waiting.query, Given(candidate=waiting.pk, grade=1))
+    save_answer(Editor.named("editor_a"), waiting.query, SubmittedAnswer(candidate=waiting.pk, grade=1))
     twitrank_import("--undo", Import.objects.get().pk)
     assert grades() == {"2": 1}

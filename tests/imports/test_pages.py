@@ -5,8 +5,8 @@ import zipfile
 import pytest
 from django.core.files.uploadedfile import SimpleUploadedFile
 
+from judging.feeds.headlines import headline_texts
 from judging.imports import preview
-from judging.queries.headlines import headline_texts
 from tests.factories import make_post
 from twitrank.jobs.models import Upload
 from twitrank.posts.models import Import, Post

@@ -5,7 +5,7 @@ import io
 import pytest
 from django.core.management import call_command
 
-from judging.imports.routing import undo
+from judging.imports.dispatch import undo
 from tests.imports.judgments import Interrupted, StopsAt, table
 from twitrank.core.errors import UserError
 from twitrank.core.progress import Progress

@@ -12,14 +12,14 @@ from django.apps import apps
 from django.db import connection, transaction
 from django.test.utils import CaptureQueriesContext
 
+from judging.desk.candidate_states import update_states_in_steps
 from judging.desk.models import Answer, Editor
-from judging.desk.settling import settle_in_steps
-from judging.exchange.exporting import write_judgments
+from judging.exchange.exports import write_judgments
 from judging.exchange.models import DisplacedAnswer, ImportedCandidate, ImportedQuery
+from judging.feeds.headlines import headline_texts, store_news
 from judging.feeds.item import Item
-from judging.imports.routing import undo
+from judging.imports.dispatch import undo
 from judging.queries.candidates import add_candidates
-from judging.queries.headlines import headline_texts, store_news
 from judging.queries.models import Candidate, Query
 from tests.imports.judgments import Interrupted, StopsAt, grade_here, qrels, standing, table, whole_site
 from twitrank.core.progress import Progress
@@ -72,7 +72,7 @@ def test_an_answer_that_came_with_no_listed_import_stands_again(load):
         Answer.objects.create(
             candidate=query.candidates.first(), editor=Editor.named("kim"), grade=grade, stands=stands
         )
-    settle_in_steps(query)
+    update_states_in_steps(query)
     before = whole_site()
     sources = [load(table(kim=grade * 10)) for grade in "30"]
     for source in sources:

@@ -3,7 +3,7 @@
 import random
 from datetime import timedelta
 
-from judging.queries.headlines import import_headlines
+from judging.feeds.headlines import import_headlines
 from tests.factories import NOON, make_record
 from twitrank.core.progress import Progress
 from twitrank.posts.store import store

@@ -2,8 +2,8 @@ from datetime import UTC, datetime, timedelta
 
 import pytest
 
+from judging.queries.edits import create_query
 from judging.queries.models import Query
-from judging.queries.saving import create_query
 from tests.factories import NOON, make_post, make_posts
 
 HOSTILE = '<script>alert("x")</script> flood'

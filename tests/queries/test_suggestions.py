@@ -3,11 +3,11 @@ from datetime import timedelta
 import pytest
 from django.utils import timezone
 
+from judging.feeds.headlines import import_headlines, store_news
 from judging.feeds.item import Item
-from judging.queries.headlines import import_headlines, store_news
 from judging.queries.models import Headline, Query, Suggestion
-from judging.queries.suggesting.review import recent_suggestions
-from judging.queries.suggesting.wording import HeadlineText, describe
+from judging.queries.suggestions.keywords import HeadlineText, describe
+from judging.queries.suggestions.review import recent_suggestions
 from tests.factories import make_post
 from twitrank.core.progress import Progress
 

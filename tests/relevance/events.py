@@ -7,7 +7,7 @@ from datetime import timedelta
 
 import numpy as np
 
-from judging.desk.answering import Given, save_answer
+from judging.desk.answers import SubmittedAnswer, save_answer
 from judging.desk.models import Editor
 from judging.queries.candidates import add_candidates
 from judging.queries.models import Query
@@ -106,4 +106,4 @@ def stored_event(number, size=32, *, graded=True, regrade=lambda grade: grade, *
 
 def give_grades(query, grades):
     for candidate, grade in grades.items():
-        save_answer(Editor.named("editor_a"), query, Given(candidate=candidate, grade=grade))
+        save_answer(Editor.named("editor_a"), query, SubmittedAnswer(candidate=candidate, grade=grade))

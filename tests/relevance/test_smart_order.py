@@ -3,7 +3,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from judging.desk.dealing import next_candidates
+from judging.desk.claims import next_candidates
 from judging.desk.models import Editor
 from judging.queries.candidates import add_candidates
 from judging.queries.models import Query

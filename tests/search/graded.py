@@ -2,7 +2,7 @@
 
 import random
 
-from judging.desk.answering import Given, save_answer
+from judging.desk.answers import SubmittedAnswer, save_answer
 from judging.desk.models import Editor
 from judging.queries.candidates import add_candidates
 from judging.queries.models import Query
@@ -25,4 +25,4 @@ def grade_queries(subjects):
         query = Query.objects.create(words=f"harbour {subject}")
         add_candidates(query, grades)
         for candidate, post in query.candidates.values_list("pk", "post_id"):
-            save_answer(editor, query, Given(candidate=candidate, grade=grades[post]))
+            save_answer(editor, query, SubmittedAnswer(candidate=candidate, grade=grades[post]))

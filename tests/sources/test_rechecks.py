@@ -2,11 +2,11 @@ from datetime import timedelta
 
 import pytest
 
-from judging.desk.answering import Given, save_answer
+from judging.desk.answers import SubmittedAnswer, save_answer
 from judging.desk.grades import final_grades
 from judging.desk.models import Editor
+from judging.queries.edits import create_query
 from judging.queries.models import Query
-from judging.queries.saving import create_query
 from judging.sources.connections import save_keys
 from judging.sources.fetches import fetch_query, fetch_timelines
 from judging.sources.models import Connection
@@ -58,7 +58,7 @@ def test_counts_are_read_again_once_settled_and_the_candidate_keeps_its_own(
 
 
 def test_a_deleted_post_loses_its_text_and_keeps_its_grade(settings, service, message, candidate, later):
-    save_answer(Editor.named("editor_a"), candidate.query, Given(candidate=candidate.pk, grade=3))
+    save_answer(Editor.named("editor_a"), candidate.query, SubmittedAnswer(candidate=candidate.pk, grade=3))
     settings.COUNTS_SETTLE_AFTER = timedelta(minutes=30)
     later(days=2)
     service.delete(message)

@@ -10,7 +10,7 @@ import pytest
 from django.core.management import call_command
 from django.utils import timezone
 
-from judging.queries.gathering import gather
+from judging.queries.draws import draw_candidates
 from judging.queries.models import Query
 from tests.desk.factories import sync
 from tests.factories import make_user, signed_in
@@ -110,7 +110,7 @@ class Site:
         self.expected.expire()
 
     def grade(self):
-        gather(self.query)
+        draw_candidates(self.query)
         candidate = self._any(self.query.candidates.filter(erased=False).order_by("post"))
         if not candidate:
             return None

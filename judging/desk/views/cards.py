@@ -18,7 +18,7 @@ _OWN_ANSWERS = """
 
 
 @dataclass
-class Card:
+class CandidateCard:
     candidate: Candidate
     answer: str = ""  # see Answer.choice
     note: str = ""
@@ -45,11 +45,11 @@ class Card:
         return f"{span} {'before' if hours < 0 else 'after'} the start"
 
 
-def cards_for(editor: Editor, query: Query, keys: Sequence[int]) -> list[Card]:
+def cards_for(editor: Editor, query: Query, keys: Sequence[int]) -> list[CandidateCard]:
     if not keys:
         return []
     found = {
-        candidate.pk: Card(candidate)
+        candidate.pk: CandidateCard(candidate)
         for candidate in query.candidates.filter(pk__in=keys).select_related("post__account")
     }
     for key, kind, grade, note in select(_OWN_ANSWERS.format(marks(keys)), [*keys, editor.pk]):

@@ -11,7 +11,7 @@ from django.shortcuts import redirect, render
 
 from judging.desk import tasks
 from judging.desk.grades import has_model_labels, open_disagreements
-from judging.exchange import exporting
+from judging.exchange import exports
 from judging.exchange.collection import write_collection
 from judging.exchange.forms import ImportForm
 from twitrank.core.progress import Progress
@@ -22,11 +22,11 @@ from twitrank.people.models import User
 from twitrank.posts.models import Import
 
 _WRITERS = {
-    "judgments.csv": exporting.write_judgments,
-    "queries.csv": exporting.write_queries,
-    "qrels.txt": exporting.write_qrels,
-    "topics.txt": exporting.write_topics,
-    "quepid.csv": exporting.write_quepid,
+    "judgments.csv": exports.write_judgments,
+    "queries.csv": exports.write_queries,
+    "qrels.txt": exports.write_qrels,
+    "topics.txt": exports.write_topics,
+    "quepid.csv": exports.write_quepid,
 }
 
 

@@ -13,10 +13,10 @@ from django.http import HttpRequest, HttpResponse, HttpResponseBase, QueryDict
 from django.shortcuts import redirect
 from django.urls import reverse
 
-from judging.desk.answering import POST_IS_GONE, Given
+from judging.desk.answers import POST_IS_GONE, SubmittedAnswer
 from judging.desk.assignments import may_grade
 from judging.desk.models import Editor
-from judging.desk.views.cards import Card, cards_for
+from judging.desk.views.cards import CandidateCard, cards_for
 from judging.desk.views.sync import MOST_AT_ONCE, take_answers
 from judging.queries.models import Query
 from twitrank.core.errors import UserError
@@ -25,10 +25,10 @@ from twitrank.people.access import View, current_user
 _LONGEST_CARRIED = 4000  # characters of an address, which proxies limit
 
 
-class Row(NamedTuple):
+class FormRow(NamedTuple):
     answer: str
     note: str
-    added_at: str  # see Given.added_at
+    added_at: str  # see SubmittedAnswer.added_at
 
 
 def through_sign_in(view: View) -> View:
@@ -51,7 +51,7 @@ def through_sign_in(view: View) -> View:
     return carrying
 
 
-def changed_rows(form: QueryDict) -> dict[int, Row]:
+def changed_rows(form: QueryDict) -> dict[int, FormRow]:
     """The rows by candidate. Those that were left alone are left out, so an old page undoes nothing newer."""
     keys, changed = form.getlist("candidate"), {}
     if len(keys) > MOST_AT_ONCE:
@@ -63,17 +63,17 @@ def changed_rows(form: QueryDict) -> dict[int, Row]:
         answer = next(filter(None, form.getlist(f"answer-{key}")), "")
         note, note_before = (form.get(f"{name}-{key}", "").replace("\r\n", "\n") for name in ("note", "note-was"))
         if (answer, note) != (form.get(f"was-{key}", ""), note_before):
-            changed[int(key)] = Row(answer, note, form.get(f"added-{key}", ""))
+            changed[int(key)] = FormRow(answer, note, form.get(f"added-{key}", ""))
     return changed
 
 
-def carried_cards(request: HttpRequest, editor: Editor, query: Query) -> list[Card]:
+def carried_cards(request: HttpRequest, editor: Editor, query: Query) -> list[CandidateCard]:
     """The posts that `through_sign_in` carried in the address, each with its unsaved answer."""
     rows, cards = changed_rows(request.GET), []
     for card in cards_for(editor, query, list(rows)):
         row = rows[card.candidate.pk]
         if row.added_at in ("", card.candidate.added_at.isoformat()):
-            cards.append(Card(card.candidate, row.answer, row.note))
+            cards.append(CandidateCard(card.candidate, row.answer, row.note))
     if len(cards) < len(rows):
         messages.error(request, f"Not saved: {POST_IS_GONE}")
     return cards
@@ -92,7 +92,7 @@ def save_form(request: HttpRequest, pk: int) -> HttpResponse:
     return redirect(request.path if "candidate" in request.GET else request.get_full_path())
 
 
-def _answers(form: QueryDict) -> list[Given]:
+def _answers(form: QueryDict) -> list[SubmittedAnswer]:
     rows = changed_rows(form)
     try:
         # The time that a list was on screen is shared among its answers.
@@ -106,6 +106,6 @@ def _answers(form: QueryDict) -> list[Given]:
             | ({"grade": row.answer} if row.answer.isdigit() else {"kind": row.answer or "clear"})
             for key, row in rows.items()
         ]
-        return msgspec.convert(answers, list[Given], strict=False)
+        return msgspec.convert(answers, list[SubmittedAnswer], strict=False)
     except (ValueError, msgspec.ValidationError) as error:
         raise UserError(f"Nothing was saved, since the form is malformed: {error}.") from None

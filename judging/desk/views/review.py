@@ -8,13 +8,13 @@ from django.db.models import Prefetch, QuerySet
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
 
-from judging.desk.answering import POST_IS_GONE, Given
+from judging.desk.answers import POST_IS_GONE, SubmittedAnswer
 from judging.desk.decisions import decide
 from judging.desk.forms import DecisionForm
 from judging.desk.grades import candidates_of
 from judging.desk.models import Answer, Editor
 from judging.desk.scale import SCALE
-from judging.desk.views.cards import Card
+from judging.desk.views.cards import CandidateCard
 from judging.queries.models import Candidate, Query
 from twitrank.core.errors import UserError
 from twitrank.people.access import Role, current_user, requires
@@ -46,7 +46,7 @@ def review(request: HttpRequest) -> HttpResponse:
         .prefetch_related(Prefetch("answers", answers))
         .in_bulk(list(page))
     )
-    cards = [Card(found[key]) for key in page if key in found]
+    cards = [CandidateCard(found[key]) for key in page if key in found]
     return render(
         request, "desk/review.html", {"page": page, "cards": cards, "shown": shown, "scale": SCALE, "query": query}
     )
@@ -56,20 +56,20 @@ def _decide(request: HttpRequest) -> None:
     form = DecisionForm(request.POST)
     if not form.is_valid():
         raise UserError("Choose a grade from 0 to 3, or “can’t tell”.")
-    given = form.decision()
-    candidate = candidates_of().select_related("query", "post").filter(pk=given.candidate).first()
+    submitted = form.decision()
+    candidate = candidates_of().select_related("query", "post").filter(pk=submitted.candidate).first()
     try:
         if candidate is None:
             raise UserError(POST_IS_GONE)
-        decide(Editor.named(current_user(request).username), candidate.query, given, form.cleaned_data["replaces"])
+        decide(Editor.named(current_user(request).username), candidate.query, submitted, form.cleaned_data["replaces"])
     except UserError as error:
         messages.error(request, f"Not saved: {error}")
     else:
-        messages.success(request, f"“{str(candidate.post)[:50]}…” {_outcome(given)}")
+        messages.success(request, f"“{str(candidate.post)[:50]}…” {_outcome(submitted)}")
 
 
-def _outcome(given: Given) -> str:
-    if given.kind == "clear":
+def _outcome(submitted: SubmittedAnswer) -> str:
+    if submitted.kind == "clear":
         return "has no decision now, so the editors’ grades stand."
-    decision = "set aside without a grade" if given.grade is None else f"graded {given.grade}"
+    decision = "set aside without a grade" if submitted.grade is None else f"graded {submitted.grade}"
     return f"is {decision}. You can change or withdraw that under Decided."

@@ -7,7 +7,7 @@ from django.http import HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
 from django.views.decorators.http import require_POST
 
-from judging.desk import managing
+from judging.desk import query_admin
 from judging.desk.assignments import assignable_users
 from judging.desk.forms import ManyQueriesForm, RulesForm
 from judging.desk.models import Editor
@@ -21,7 +21,7 @@ from twitrank.people.access import Role, current_user, requires
 def assignments(request: HttpRequest) -> HttpResponse:
     form = ManyQueriesForm(request.POST if request.method == "POST" else None)
     if form.is_valid():
-        _say_saved(request, managing.change_rules(list(form.cleaned_data["queries"]), **form.changed_rules()))
+        _say_saved(request, query_admin.change_rules(list(form.cleaned_data["queries"]), **form.changed_rules()))
         return redirect(request.get_full_path())
     queries = Query.objects.order_by("-pk").prefetch_related(Prefetch("assigned", assignable_users()))
     page = Paginator(queries, 100).get_page(request.GET.get("page"))
@@ -38,7 +38,7 @@ def rules(request: HttpRequest, pk: int) -> HttpResponse:
     query = get_object_or_404(Query, pk=pk)
     form = RulesForm(query, request.POST if request.method == "POST" else None)
     if form.is_valid():
-        _say_saved(request, managing.change_rules([query], **form.changed_rules()))
+        _say_saved(request, query_admin.change_rules([query], **form.changed_rules()))
         return redirect(query)
     return render(request, "desk/rules.html", {"query": query, "form": form})
 
@@ -51,7 +51,7 @@ def _say_saved(request: HttpRequest, job: Job | None) -> None:
 @require_POST
 def close(request: HttpRequest, pk: int) -> HttpResponse:
     query = get_object_or_404(Query, pk=pk)
-    managing.set_closed(query, "reopen" not in request.POST)
+    query_admin.set_closed(query, "reopen" not in request.POST)
     messages.success(request, f"“{query}” is {'open again' if query.is_open else 'closed. Its grades stay in use'}.")
     return redirect(query)
 
@@ -60,7 +60,7 @@ def close(request: HttpRequest, pk: int) -> HttpResponse:
 def delete(request: HttpRequest, pk: int) -> HttpResponse:
     query = get_object_or_404(Query.everything, pk=pk)
     if request.method == "POST":
-        managing.delete_query(query)
+        query_admin.delete_query(query)
         return redirect("desk:delete", pk)
     graders = Editor.objects.filter(answers__candidate__query=query, answers__stands=True, answers__kind="grade")
     context = {
@@ -75,7 +75,7 @@ def delete(request: HttpRequest, pk: int) -> HttpResponse:
 @require_POST
 def restore(request: HttpRequest, pk: int) -> HttpResponse:
     query = get_object_or_404(Query.everything, pk=pk)
-    managing.restore_query(query)
+    query_admin.restore_query(query)
     messages.success(request, f"“{query}” is back, with its candidates and grades.")
     return redirect(query)
 
@@ -84,4 +84,4 @@ def restore(request: HttpRequest, pk: int) -> HttpResponse:
 @require_POST
 def purge(request: HttpRequest, pk: int) -> HttpResponse:
     query = get_object_or_404(Query.everything, pk=pk, deleted_at__isnull=False)
-    return redirect(managing.start_purge(query, current_user(request)))
+    return redirect(query_admin.start_purge(query, current_user(request)))

@@ -1,4 +1,4 @@
-"""The one call that the desk's scripts make: hand in answers, and get the next posts."""
+"""The one call that the desk's scripts make: send answers, and get the next posts."""
 
 from collections.abc import Sequence
 from typing import Annotated, Any
@@ -9,9 +9,9 @@ from django.http import HttpRequest, HttpResponse, JsonResponse
 from django.utils import timezone
 from django.views.decorators.http import require_POST
 
-from judging.desk.answering import QUERY_IS_GONE, Given, Key, Time, Token, save_answer
+from judging.desk.answers import QUERY_IS_GONE, Key, SubmittedAnswer, Time, Token, save_answer
 from judging.desk.assignments import may_grade
-from judging.desk.dealing import deal, give_back, was_dealt
+from judging.desk.claims import deal, give_back, was_dealt
 from judging.desk.models import Editor
 from judging.desk.views.cards import cards_for
 from judging.desk.workload import Workload, workload
@@ -26,7 +26,7 @@ class Sync(msgspec.Struct, kw_only=True):
     page: Token
     editor: str | int | None = None  # the name or key of the answers' editor, in case somebody else has signed in since
     query_created_at: Time | None = None  # after a restore, the key in the address may be another query's
-    answers: Annotated[list[Given], msgspec.Meta(max_length=MOST_AT_ONCE)] = []
+    answers: Annotated[list[SubmittedAnswer], msgspec.Meta(max_length=MOST_AT_ONCE)] = []
     want: Annotated[int, msgspec.Meta(ge=0, le=MOST_AT_ONCE)] = 0
     holding: Annotated[list[Key], msgspec.Meta(max_length=MOST_AT_ONCE)] = []
     progress: bool = False
@@ -62,32 +62,32 @@ def sync(request: HttpRequest, pk: int) -> HttpResponse:
         if asked.leaving:
             give_back(editor, asked.page, keeping=asked.holding)
         dealing = allowed and not asked.leaving and (asked.want or asked.holding)
-        hand = deal(editor, query, asked.page, asked.want, asked.holding) if dealing else []
+        dealt = deal(editor, query, asked.page, asked.want, asked.holding) if dealing else []
     if query.deleted_at or not allowed:
         return _reply(receipt, gone=True)
-    cards = cards_for(editor, query, [key for key in hand if key not in asked.holding])
-    counting = asked.progress or (asked.want and not hand)
+    cards = cards_for(editor, query, [key for key in dealt if key not in asked.holding])
+    counting = asked.progress or (asked.want and not dealt)
     return _reply(
         receipt,
-        next=hand,
+        next=dealt,
         cards={card.candidate.pk: card.html for card in cards},
         progress=progress_of(workload(query, editor)) if counting else None,
     )
 
 
-def take_answers(editor: Editor, query: Query | None, answers: Sequence[Given], allowed: bool) -> Receipt:
+def take_answers(editor: Editor, query: Query | None, answers: Sequence[SubmittedAnswer], allowed: bool) -> Receipt:
     """Save the answers in order. `allowed` is whether the editor may grade this query."""
     receipt = Receipt()
-    for given in answers:
+    for submitted in answers:
         try:
             if query is None:
                 raise UserError(QUERY_IS_GONE)
-            if not (allowed or was_dealt(editor, given.candidate)):
+            if not (allowed or was_dealt(editor, submitted.candidate)):
                 raise UserError("This query is assigned to other editors.")
-            receipt.overtaken |= not save_answer(editor, query, given)
-            receipt.saved.append(given.token)
+            receipt.overtaken |= not save_answer(editor, query, submitted)
+            receipt.saved.append(submitted.token)
         except UserError as error:
-            receipt.refused.append({"token": given.token, "cause": str(error)})
+            receipt.refused.append({"token": submitted.token, "cause": str(error)})
     return receipt
 
 

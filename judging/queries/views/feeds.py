@@ -5,12 +5,11 @@ from django.http import HttpRequest, HttpResponse, HttpResponseBadRequest
 from django.shortcuts import get_object_or_404, redirect, render
 from django.views.decorators.http import require_POST
 
-from judging.feeds import subscriptions
+from judging.feeds import headlines, subscriptions
 from judging.feeds.presets import PRESETS
-from judging.queries import headlines
 from judging.queries.forms import FeedForm
 from judging.queries.models import Feed
-from judging.queries.suggesting.review import recent_suggestions
+from judging.queries.suggestions.review import recent_suggestions
 from twitrank.jobs.models import Job
 from twitrank.people.access import Role, requires
 from twitrank.text.languages import LANGUAGES

@@ -8,12 +8,12 @@ from django.shortcuts import get_object_or_404, redirect, render
 from django.template.defaultfilters import pluralize
 from django.views.decorators.http import require_POST
 
+from judging.feeds.headlines import store_news
 from judging.feeds.item import Item
-from judging.queries import gathering, saving
+from judging.queries import draws, edits
 from judging.queries.forms import PastedHeadlinesForm, PastedQueriesForm, QueryForm, place_in
-from judging.queries.headlines import store_news
 from judging.queries.models import Candidate, Query
-from judging.queries.suggesting.review import recent_suggestions
+from judging.queries.suggestions.review import recent_suggestions
 from twitrank.people.access import Role, current_user, requires
 from twitrank.posts.keys import time_of
 from twitrank.posts.models import Tally
@@ -47,7 +47,7 @@ def new_query(request: HttpRequest) -> HttpResponse:
     form = QueryForm(request.POST if request.method == "POST" else None, initial=initial)
     if not form.is_valid():
         return render(request, "queries/form.html", {"form": form})
-    query = saving.create_query(**form.cleaned_data, created_by=current_user(request))
+    query = edits.create_query(**form.cleaned_data, created_by=current_user(request))
     messages.success(request, "The query is saved.")
     return redirect(query)
 
@@ -59,7 +59,7 @@ def edit_query(request: HttpRequest, pk: int) -> HttpResponse:
     if not form.is_valid():
         graded = query.candidates.filter(grade__isnull=False).exists()
         return render(request, "queries/form.html", {"form": form, "query": query, "graded": graded})
-    added, removed = saving.update_query(query, form.changed_data)
+    added, removed = edits.update_query(query, form.changed_data)
     changes = f" Posts added: {added:,}. Ungraded posts that no longer match: {removed:,}." if added or removed else ""
     messages.success(request, f"The query is saved.{changes}")
     return redirect(query)
@@ -81,7 +81,7 @@ def query_page(request: HttpRequest, pk: int) -> HttpResponse:
         "drawn_a_click": DRAWN_A_CLICK,
     }
     if not page and not context["show"]:
-        keys = gathering.matches_at_other_times(query)
+        keys = draws.matches_at_other_times(query)
         context |= {"other_times": keys and (time_of(keys[0]), time_of(keys[-1])), "stored": Tally.current().posts}
     return render(request, "queries/detail.html", context)
 
@@ -90,7 +90,7 @@ def query_page(request: HttpRequest, pk: int) -> HttpResponse:
 @require_POST
 def draw_more(request: HttpRequest, pk: int) -> HttpResponse:
     query = get_object_or_404(Query, pk=pk)
-    if added := gathering.gather(query, more=DRAWN_A_CLICK):
+    if added := draws.draw_candidates(query, more=DRAWN_A_CLICK):
         messages.success(request, f"Added {added:,} post{pluralize(added)}.")
     else:
         messages.info(request, "No other stored post matches.")
@@ -107,7 +107,7 @@ def paste(request: HttpRequest) -> HttpResponse:
         added = store_news(Item(title, outlet="Pasted", site="pasted") for title in form.titles)
         messages.success(request, f"Read {added:,} new headline{pluralize(added)}.")
         return redirect("queries:suggested")
-    queries = saving.create_queries(form.drafts, current_user(request))
+    queries = edits.create_queries(form.drafts, current_user(request))
     new = sum(query is draft for query, draft in zip(queries, form.drafts, strict=True))
     repeats = f" Already there: {len(queries) - new}." if new < len(queries) else ""
     messages.success(request, f"Added {new} quer{pluralize(new, 'y,ies')}. Their posts are being drawn.{repeats}")

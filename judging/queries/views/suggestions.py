@@ -7,7 +7,7 @@ from django.template.defaultfilters import pluralize
 
 from judging.queries.forms import SuggestionForm
 from judging.queries.models import Feed, Headline, Suggestion
-from judging.queries.suggesting import review
+from judging.queries.suggestions import review
 from twitrank.people.access import Role, current_user, requires
 
 A_PAGE = 50

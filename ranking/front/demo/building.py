@@ -6,10 +6,10 @@ from typing import Any
 from django.utils import timezone
 from msgspec import structs
 
-from judging.imports.routing import Choices, import_path
-from judging.queries.headlines import store_news
-from judging.queries.saving import create_query
-from judging.queries.suggesting.job import suggest
+from judging.feeds.headlines import store_news
+from judging.imports.dispatch import Choices, import_path
+from judging.queries.edits import create_query
+from judging.queries.suggestions.builder import suggest
 from ranking.front.demo.script import DEMO_LANGUAGES, Script
 from ranking.news.pipeline.run import catch_up
 from ranking.news.training import train as train_news

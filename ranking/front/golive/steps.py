@@ -71,7 +71,7 @@ def _find_outlets(progress: Progress) -> str:
 
 
 def _collect_headlines(progress: Progress) -> str:
-    from judging.feeds.polling import check
+    from judging.feeds.poller import check
 
     causes = []
     for feed in add_presets([LANGUAGE]):

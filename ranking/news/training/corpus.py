@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from django.conf import settings as site
 from django.db.models import Avg
 
-from judging.queries.headlines import headline_texts
+from judging.feeds.headlines import headline_texts
 from ranking.news.methods.importance import FEWEST_VALUES
 from ranking.news.methods.model import Corpus
 from ranking.news.methods.posts import Posts

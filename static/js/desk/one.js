@@ -5,7 +5,7 @@ import { answerKeys, onChoice, onKeys } from "./keys.js";
 import { Outbox } from "./outbox.js";
 import { state } from "./state.js";
 
-const HAND = 8;
+const QUEUE_LENGTH = 8;
 // The smart order is rewritten by a job that a grade wakes, so it pays to ask again a moment later.
 const REORDER_AFTER = 1500;
 
@@ -16,25 +16,25 @@ const select = form.querySelector("select");
 const noteField = form.querySelector("textarea");
 
 const cards = new Map(); // by candidate: its element, and this editor's answer and note
-let hand = state.hand; // not answered yet, in order
+let queue = state.queue; // not answered yet, in order
 const trail = state.trail; // answered, oldest first
-let position = trail.length; // on the trail, or just past its end for the first of the hand
-let dealtAll = !hand.length;
+let position = trail.length; // on the trail, or just past its end for the first of the queue
+let dealtAll = !queue.length;
 let shown, shownAt, reorder;
 
 const meter = new Meter();
 const outbox = new Outbox({
   ...urls,
-  ask: () => ({ want: HAND, holding: hand, progress: meter.stale || outbox.outdated }),
+  ask: () => ({ want: QUEUE_LENGTH, holding: queue, progress: meter.stale || outbox.outdated }),
   hear(reply, asked) {
     learn(reply.cards);
     const unsent = new Map(outbox.waiting.map((item) => [item.candidate, item.answer]));
     const dealt = reply.next.filter((key) => cards.has(key) && !unsent.get(key));
     // The post on screen stays there unless the server says that it is no longer this editor's to grade.
-    const first = hand[0];
-    const stays = hand.length && (dealt.includes(first) || unsent.has(first) || !asked.holding.includes(first));
-    hand = [...new Set([...(stays ? [first] : []), ...dealt])].slice(0, HAND);
-    for (const key of hand) forgetAnswer(key);
+    const first = queue[0];
+    const stays = queue.length && (dealt.includes(first) || unsent.has(first) || !asked.holding.includes(first));
+    queue = [...new Set([...(stays ? [first] : []), ...dealt])].slice(0, QUEUE_LENGTH);
+    for (const key of queue) forgetAnswer(key);
     dealtAll = !reply.next.length;
     meter.recount(reply.progress, outbox.waiting);
     show();
@@ -60,7 +60,7 @@ function forgetAnswer(key) {
 }
 
 function current() {
-  return trail[position] ?? hand[0];
+  return trail[position] ?? queue[0];
 }
 
 function show() {
@@ -116,7 +116,7 @@ function give(answer) {
   const key = current();
   if (key === undefined || !answer) return show();
   record(key, answer, noteField.value.trim(), { seconds: secondsSince(shownAt) });
-  if (position === trail.length) trail.push(hand.shift());
+  if (position === trail.length) trail.push(queue.shift());
   position++;
   dealtAll = false;
   tell(`You answered ${nameOf(answer)}`, key);
@@ -129,13 +129,13 @@ function undo() {
   if (!outbox.undoable.length) return;
   const { token, candidate: key, answer, note } = outbox.undoable.pop();
   record(key, answer, note, { undoes: token });
-  hand = hand.filter((held) => held !== key);
+  queue = queue.filter((held) => held !== key);
   if (answer) {
     if (!trail.includes(key)) trail.push(key);
     position = trail.indexOf(key);
   } else {
     forgetAnswer(key);
-    hand.unshift(key);
+    queue.unshift(key);
     position = trail.length;
   }
   shown = undefined; // so that its note is shown anew

@@ -92,7 +92,7 @@ export class Outbox {
     }
   }
 
-  // The page is closing: hand in what is left, and give back the posts that were not answered.
+  // The page is closing: send what is left, and give back the posts that were not answered.
   leave() {
     const answers = this.waiting.slice(0, MOST_AT_ONCE);
     const holding = answers.map((item) => item.candidate);

@@ -1,9 +1,9 @@
 import pytest
 from playwright.sync_api import expect
 
-from judging.desk.managing import set_closed
 from judging.desk.models import Answer, Claim
 from judging.desk.priorities import set_priorities
+from judging.desk.query_admin import set_closed
 from tests.browser.desk.steps import load, press, saved, shows
 from tests.desk.factories import answer, candidates, make_query
 from tests.site import wait_for

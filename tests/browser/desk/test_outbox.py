@@ -5,8 +5,8 @@ from django.contrib.sessions.models import Session
 from django.utils import timezone
 from playwright.sync_api import expect
 
-from judging.desk.managing import set_closed
 from judging.desk.models import Answer, Claim, Editor
+from judging.desk.query_admin import set_closed
 from tests.browser.desk.steps import SYNC, load, press, saved, shows, sign_in
 from tests.desk.factories import candidates, reuse_keys
 from tests.factories import PASSWORD

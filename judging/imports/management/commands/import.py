@@ -6,7 +6,7 @@ from django.core.management.base import CommandParser
 
 from judging.exchange.lifecycle import can_be_undone
 from judging.exchange.options import DEFAULT_DEPTH, Options
-from judging.imports.routing import Choices, run_import, undo
+from judging.imports.dispatch import Choices, run_import, undo
 from judging.imports.states import state_of
 from twitrank.core import commands
 from twitrank.core.errors import UserError

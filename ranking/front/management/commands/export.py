@@ -9,11 +9,11 @@ from twitrank.core import commands
 
 EXPORTS = {
     "posts": ("twitrank.posts.exporting.write_posts", "Every post, as CSV in the product's own columns."),
-    "judgments": ("judging.exchange.exporting.write_judgments", "Every grade and ungraded candidate, as CSV."),
-    "qrels": ("judging.exchange.exporting.write_qrels", "The final grades, for trec_eval."),
-    "queries": ("judging.exchange.exporting.write_queries", "The queries, as CSV."),
-    "topics": ("judging.exchange.exporting.write_topics", "The queries, as TREC topics."),
-    "quepid": ("judging.exchange.exporting.write_quepid", "The final grades, as Quepid's query,docid,rating."),
+    "judgments": ("judging.exchange.exports.write_judgments", "Every grade and ungraded candidate, as CSV."),
+    "qrels": ("judging.exchange.exports.write_qrels", "The final grades, for trec_eval."),
+    "queries": ("judging.exchange.exports.write_queries", "The queries, as CSV."),
+    "topics": ("judging.exchange.exports.write_topics", "The queries, as TREC topics."),
+    "quepid": ("judging.exchange.exports.write_quepid", "The final grades, as Quepid's query,docid,rating."),
     "svmlight": ("ranking.relevance.exports.write_svmlight", "Grades and signals, for sofia-ml and RankLib."),
     "run": ("ranking.relevance.exports.write_run", "Every query's candidates by the live ranker, as a TREC run."),
 }

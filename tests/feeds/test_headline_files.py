@@ -2,9 +2,9 @@ import gzip
 
 import pytest
 
-from judging.queries.headlines import headline_texts, import_headlines
+from judging.feeds.headlines import headline_texts, import_headlines
 from judging.queries.models import Headline
-from tests.queries.documents import item, rss
+from tests.feeds.documents import item, rss
 from twitrank.core.errors import UserError
 from twitrank.core.progress import Progress
 

@@ -1,8 +1,8 @@
 import pytest
 
-from judging.desk.managing import change_rules
-from judging.exchange.exporting import write_queries, write_topics
-from judging.imports.routing import undo
+from judging.desk.query_admin import change_rules
+from judging.exchange.exports import write_queries, write_topics
+from judging.imports.dispatch import undo
 from judging.queries.models import Candidate, Query
 from tests.factories import NOON
 from tests.imports.judgments import table, whole_site

@@ -7,9 +7,9 @@ from django.core.management import call_command
 
 from judging.desk.grades import final_grades
 from judging.desk.models import Answer, Editor
-from judging.exchange import exporting
+from judging.exchange import exports
 from judging.exchange.collection import write_collection
-from judging.imports.routing import import_path
+from judging.imports.dispatch import import_path
 from judging.queries.candidates import add_candidates
 from judging.queries.models import Candidate, Query
 from tests.desk.factories import answer, candidates, make_query
@@ -78,14 +78,14 @@ def test_the_judgments_table_alone_brings_back_every_standing_answer(tmp_path):
     def state():
         return standings(), answers(stands=True, kind__in=["grade", "skip", "cant_tell"]), Query.objects.get().words
 
-    before, text = state(), written(exporting.write_judgments)
+    before, text = state(), written(exports.write_judgments)
     forget_judgments()
     read_back(tmp_path, text)
     assert state() == before
 
 
 def test_grades_typed_into_an_exported_table_are_taken_also_on_a_copy(tmp_path):
-    rows = list(csv.DictReader(io.StringIO(written(exporting.write_judgments)[1:])))
+    rows = list(csv.DictReader(io.StringIO(written(exports.write_judgments)[1:])))
     out = io.StringIO()
     table = csv.DictWriter(out, rows[0])
     table.writeheader()
@@ -113,12 +113,12 @@ def test_a_collection_brings_back_everything_on_an_empty_site(tmp_path):
         write_collection(tmp_path / "collection", Progress())
 
 
-@pytest.mark.parametrize("write", [exporting.write_qrels, exporting.write_quepid])
+@pytest.mark.parametrize("write", [exports.write_qrels, exports.write_quepid])
 def test_final_grades_survive_the_other_formats(tmp_path, write):
     def graded():
         return {(post, grade) for post, grade, *_ in standings() if grade is not None}
 
-    before, topics, text = graded(), written(exporting.write_topics), written(write)
+    before, topics, text = graded(), written(exports.write_topics), written(write)
     forget_judgments()
     read_back(tmp_path, topics)
     read_back(tmp_path, text)
@@ -132,7 +132,7 @@ def test_final_grades_survive_the_other_formats(tmp_path, write):
 
 @pytest.mark.parametrize("publish", [False, True])
 @pytest.mark.parametrize(
-    "write", [exporting.write_judgments, exporting.write_qrels, exporting.write_quepid, exporting.write_topics]
+    "write", [exports.write_judgments, exports.write_qrels, exports.write_quepid, exports.write_topics]
 )
 def test_a_sites_own_export_adds_nothing_to_it(tmp_path, write, publish):
     before = answers(), final_grades()
@@ -140,7 +140,7 @@ def test_a_sites_own_export_adds_nothing_to_it(tmp_path, write, publish):
     assert (answers(), final_grades()) == before
 
 
-@pytest.mark.parametrize("write", [exporting.write_judgments, exporting.write_quepid, exporting.write_queries])
+@pytest.mark.parametrize("write", [exports.write_judgments, exports.write_quepid, exports.write_queries])
 def test_no_cell_runs_as_a_formula_or_is_rounded(write):
     text = written(write)
     cells = [cell for row in csv.reader(io.StringIO(text)) for cell in row]

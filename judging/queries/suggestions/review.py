@@ -7,8 +7,8 @@ from django.db import transaction
 from django.db.models import Q, QuerySet
 from django.utils import timezone
 
+from judging.queries.edits import create_queries
 from judging.queries.models import Query, Suggestion
-from judging.queries.saving import create_queries
 from twitrank.people.models import User
 
 SHOWN_FOR = timedelta(days=7)

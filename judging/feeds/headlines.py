@@ -99,7 +99,7 @@ def _outcome(path: Path, read: int, added: int, bad: int) -> str:
 
 
 def _import_feed(path: Path, file: str, on_stored: OnStored | None) -> str:
-    from judging.feeds.parsing import parse_feed
+    from judging.feeds.parser import parse_feed
 
     try:
         with path.open("rb") as stream:

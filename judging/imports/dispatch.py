@@ -8,7 +8,7 @@ from typing import Any
 import msgspec
 
 from judging.exchange.headline_imports import import_headlines, undo_headlines
-from judging.exchange.importing import check_collection, import_collection, import_judgments
+from judging.exchange.judgment_import import check_collection, import_collection, import_judgments
 from judging.exchange.lifecycle import can_be_undone, finish_upload, running, start_undo
 from judging.exchange.options import Options
 from judging.exchange.recognition import COLLECTION_TABLES, collection_file, kind_of, recognise

@@ -1,17 +1,17 @@
 import pytest
 from django.utils import timezone
 
-from judging.desk.dealing import deal, give_back, next_candidates, next_query
-from judging.desk.managing import change_rules, set_closed
+from judging.desk.claims import deal, give_back, next_candidates, next_query
 from judging.desk.models import Claim, Editor
 from judging.desk.priorities import set_priorities
+from judging.desk.query_admin import change_rules, set_closed
 from judging.queries.models import Query
 from tests.desk.factories import answer, candidates, make_query
 
 pytestmark = pytest.mark.django_db
 
 
-def hand(name, query, count=10, holding=(), page="page"):
+def deal_to(name, query, count=10, holding=(), page="page"):
     return deal(Editor.named(name), query, page, count, holding)
 
 
@@ -23,58 +23,58 @@ def test_the_highest_priority_comes_first_and_then_the_newest():
     query = make_query(posts=3)
     oldest, middle, newest = keys(query)
     set_priorities(query.pk, {oldest: 0.5}, probably_exhausted=True)
-    assert hand("editor", query) == [oldest, newest, middle]
+    assert deal_to("editor", query) == [oldest, newest, middle]
     assert Query.objects.get().probably_exhausted
 
 
 def test_no_more_editors_hold_a_post_than_it_needs():
     query = make_query(posts=1, opinions=2)
-    assert [len(hand(name, query)) for name in "abc"] == [1, 1, 0]
+    assert [len(deal_to(name, query)) for name in "abc"] == [1, 1, 0]
     answer("a", candidates(query)[0], 2)
-    assert [len(hand(name, query)) for name in "abc"] == [0, 1, 0]
+    assert [len(deal_to(name, query)) for name in "abc"] == [0, 1, 0]
 
 
 @pytest.mark.parametrize("said", ["skip", "cant_tell"])
 def test_a_post_that_was_passed_over_goes_to_another_editor_and_not_back(said):
     query = make_query(posts=1)
-    hand("a", query)
+    deal_to("a", query)
     answer("a", candidates(query)[0], said)
-    assert (hand("a", query), hand("b", query)) == ([], keys(query))
+    assert (deal_to("a", query), deal_to("b", query)) == ([], keys(query))
 
 
 def test_abandoned_work_returns_to_the_queue_and_is_not_won_back():
     query = make_query(posts=2)
-    held = hand("a", query)
+    held = deal_to("a", query)
     Claim.objects.update(expires_at=timezone.now())
-    assert hand("b", query, 1) == held[:1]
-    assert hand("a", query, holding=held) == held[1:]
+    assert deal_to("b", query, 1) == held[:1]
+    assert deal_to("a", query, holding=held) == held[1:]
 
 
 def test_a_page_that_closes_gives_back_only_its_own_unanswered_posts():
     query = make_query(posts=3)
-    reloaded, unsent, untouched = hand("a", query, page="old")
-    hand("a", query, 1, page="new")
+    reloaded, unsent, untouched = deal_to("a", query, page="old")
+    deal_to("a", query, 1, page="new")
     give_back(Editor.named("a"), "old", keeping=[unsent])
-    assert hand("b", query) == [untouched]
+    assert deal_to("b", query) == [untouched]
     assert set(Editor.named("a").claims.values_list("candidate", flat=True)) == {reloaded, unsent}
 
 
 def test_a_new_order_reaches_a_full_hand_at_once_and_the_old_hand_is_kept_until_it_is_let_go():
     query = make_query(posts=4)
     first, second, third, fourth = keys(query)
-    assert hand("a", query, 2) == [fourth, third]
+    assert deal_to("a", query, 2) == [fourth, third]
     set_priorities(query.pk, {first: 2, second: 1})
-    dealt = hand("a", query, 2, holding=[fourth, third])
-    assert (dealt[:2], set(dealt[2:]), hand("b", query)) == ([first, second], {third, fourth}, [])
-    hand("a", query, 2, holding=[fourth, first])
-    assert hand("b", query) == [third]
+    dealt = deal_to("a", query, 2, holding=[fourth, third])
+    assert (dealt[:2], set(dealt[2:]), deal_to("b", query)) == ([first, second], {third, fourth}, [])
+    deal_to("a", query, 2, holding=[fourth, first])
+    assert deal_to("b", query) == [third]
 
 
 def test_raising_the_number_of_editors_reopens_graded_posts_for_the_others():
     query = make_query(posts=1)
     answer("a", candidates(query)[0], 1)
     change_rules([query], opinions=2)
-    assert (hand("a", query), hand("b", query)) == ([], keys(query))
+    assert (deal_to("a", query), deal_to("b", query)) == ([], keys(query))
 
 
 def test_a_share_of_posts_gets_a_second_opinion_and_a_larger_share_includes_it():
@@ -113,4 +113,4 @@ def test_an_editor_starts_on_their_own_queries_resumes_their_last_and_never_gets
     for candidate in candidates(shared) + candidates(own):
         answer(me.name, candidate, 2)
     assert next_query(editor, me) is None
-    assert hand(me.name, closed) == []
+    assert deal_to(me.name, closed) == []

@@ -7,8 +7,8 @@ from typing import Any
 from django.db import transaction
 from django.dispatch import receiver
 
+from judging.desk.candidate_states import update_states_in_steps
 from judging.desk.models import Answer
-from judging.desk.settling import settle_in_steps
 from judging.queries.candidates import copy_keys_of
 from judging.queries.models import Candidate, Query
 from twitrank.posts.models import Batch
@@ -35,7 +35,7 @@ def withdraw_erased_posts(keys: Sequence[int], **_: Any) -> None:
     for query in Query.everything.filter(pk__in=groups).order_by("pk"):
         query.lock()
         query.candidates.filter(post__in=keys).update(erased=True)
-        settle_in_steps(query, groups[query.pk])
+        update_states_in_steps(query, groups[query.pk])
 
 
 @receiver(posts_stored)
@@ -51,4 +51,4 @@ def regroup_completed_posts(batch: Batch, **_: Any) -> None:
             with transaction.atomic():
                 candidate.query.lock()
                 Candidate.objects.filter(pk=candidate.pk).update(copy_key=copy_key)
-                settle_in_steps(candidate.query, [candidate.copy_key, copy_key])
+                update_states_in_steps(candidate.query, [candidate.copy_key, copy_key])

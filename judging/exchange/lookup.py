@@ -9,8 +9,8 @@ from django.core.exceptions import ValidationError
 from judging.exchange.lifecycle import refuse_if_undone
 from judging.exchange.models import ImportedQuery
 from judging.exchange.query_settings import Settings, add_query, apply_settings
-from judging.exchange.records import Judgment, Problems, Topic, folded
-from judging.exchange.report import Report
+from judging.exchange.records import FileQuery, Judgment, Problems, folded
+from judging.exchange.report import ImportReport
 from judging.exchange.storage import writing_to
 from judging.exchange.trec import qrels_code
 from judging.queries.models import Query
@@ -43,7 +43,7 @@ class Queries:
         self.without_id = set(imported.values_list("pk", flat=True))
         self.named: dict[int, _Named] = {}  # by the object's identity, since a new query has no key yet
 
-    def add_topics(self, topics: Iterable[Topic], problems: Problems) -> None:
+    def add_topics(self, topics: Iterable[FileQuery], problems: Problems) -> None:
         usernames = {name.casefold(): name for name in User.objects.values_list("username", flat=True)}
         for topic in topics:
             try:
@@ -92,7 +92,7 @@ class Queries:
         self.by_words[folded(words)].append(query)
         return query
 
-    def save(self, source: Import, report: Report) -> dict[Query, ImportedQuery]:
+    def save(self, source: Import, report: ImportReport) -> dict[Query, ImportedQuery]:
         imported = {}
         # Those with a code go first, so that a code made from words cannot take it.
         for query, settings in sorted(self.named.values(), key=lambda named: "code" not in named.settings):

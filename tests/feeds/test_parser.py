@@ -5,8 +5,8 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from judging.feeds.parsing import MAX_TAGS, parse_feed, read_date, site_of
-from tests.queries.documents import item, rss, sitemap, sitemap_index
+from judging.feeds.parser import MAX_TAGS, parse_feed, read_date, site_of
+from tests.feeds.documents import item, rss, sitemap, sitemap_index
 from twitrank.core.errors import UserError
 
 # File: items, items with a date, the outlet's site.

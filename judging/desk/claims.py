@@ -1,6 +1,6 @@
 """Which candidates an editor gets next.
 
-An editor's page holds a hand of candidates, so that the next one shows at once. Each is a claim on one of the grades
+An editor's page holds several candidates, so that the next one shows at once. Each is a claim on one of the grades
 that the candidate needs, which is how editors working at once never get more copies of it than were asked for.
 """
 
@@ -38,7 +38,7 @@ _CLAIM = """
 
 
 def was_dealt(editor: Editor, candidate: int) -> bool:
-    """An editor who is taken off a query may still hand in what they were given."""
+    """An editor who is taken off a query may still answer what they were dealt."""
     return any(model.objects.filter(editor=editor, candidate=candidate).exists() for model in (Claim, Answer))
 
 
@@ -70,15 +70,15 @@ def deal(editor: Editor, query: Query, page: str, count: int, holding: Collectio
         return []
     with transaction.atomic(savepoint=False):
         query.lock()
-        hand = next_candidates(editor, query, count)
-        hand += _still_open(editor, query, [key for key in holding if key not in hand])
-        others = f"AND candidate_id NOT IN ({marks(hand)})" if hand else ""
-        execute(f"DELETE FROM desk_claim WHERE editor_id = %s AND page = %s {others}", [editor.pk, page, *hand])
-        if hand:
+        dealt = next_candidates(editor, query, count)
+        dealt += _still_open(editor, query, [key for key in holding if key not in dealt])
+        others = f"AND candidate_id NOT IN ({marks(dealt)})" if dealt else ""
+        execute(f"DELETE FROM desk_claim WHERE editor_id = %s AND page = %s {others}", [editor.pk, page, *dealt])
+        if dealt:
             expiry = stamp(timezone.now() + LEASE)
-            values = [value for key in hand for value in (key, editor.pk, page, expiry)]
-            execute(_CLAIM.format(", ".join(["(%s, %s, %s, %s)"] * len(hand))), values)
-    return hand
+            values = [value for key in dealt for value in (key, editor.pk, page, expiry)]
+            execute(_CLAIM.format(", ".join(["(%s, %s, %s, %s)"] * len(dealt))), values)
+    return dealt
 
 
 def _still_open(editor: Editor, query: Query, keys: list[int]) -> list[int]:
@@ -90,6 +90,6 @@ def _still_open(editor: Editor, query: Query, keys: list[int]) -> list[int]:
 
 
 def give_back(editor: Editor, page: str, keeping: Collection[int] = ()) -> None:
-    """Return a closed page's hand to the queue, but for the candidates whose answers it has yet to send."""
+    """Return a closed page's candidates to the queue, but for those whose answers it has yet to send."""
     forgotten = Q(expires_at__lt=timezone.now() - _KEPT_AFTER_EXPIRY)
     Claim.objects.filter(Q(page=page) | forgotten, editor=editor).exclude(candidate__in=keeping).delete()

@@ -3,11 +3,11 @@ from datetime import timedelta
 import pytest
 from django.utils import timezone
 
-from judging.desk.answering import Given, save_answer
+from judging.desk.answers import SubmittedAnswer, save_answer
 from judging.desk.models import Editor
-from judging.queries import gathering
+from judging.queries import draws
+from judging.queries.edits import create_query, update_query
 from judging.queries.models import Query
-from judging.queries.saving import create_query, update_query
 from tests.factories import NOON, make_post, make_posts
 from twitrank.jobs.models import Job
 
@@ -54,7 +54,7 @@ def test_the_limit_goes_to_the_fullest_matches_and_copies_take_no_room():
 
 
 def test_a_big_event_is_drawn_from_its_first_hours_too(monkeypatch):
-    monkeypatch.setattr(gathering, "_POOL", 40)
+    monkeypatch.setattr(draws, "_POOL", 40)
     make_posts(*distinct("flood early", 30), created_at=NOON + timedelta(hours=1))
     make_posts(*distinct("flood late", 90), created_at=NOON + timedelta(days=10))
     assert {text.split()[1] for text in texts_of(create_query("flood", event_time=NOON, candidate_limit=20))} == {
@@ -72,7 +72,7 @@ def test_matching_posts_are_added_as_they_arrive(run_jobs):
 
 
 def test_topping_up_works_through_a_backlog_and_stops_at_twice_the_limit(run_jobs, monkeypatch):
-    monkeypatch.setattr(gathering, "_BATCHES_A_TURN", 2)
+    monkeypatch.setattr(draws, "_BATCHES_A_TURN", 2)
     query = create_query("flood", candidate_limit=3)
     for text in distinct("flood", 9):
         make_post(text)
@@ -101,7 +101,9 @@ def test_an_imported_list_ignores_edits_and_grows_only_when_asked(as_admin):
 def test_an_edit_drops_what_no_longer_matches_but_never_a_graded_post():
     graded, _, _ = make_posts("flood graded", "flood untouched", "storm")
     query = create_query("flood")
-    save_answer(Editor.named("editor_a"), query, Given(candidate=query.candidates.get(post=graded).pk, grade=2))
+    save_answer(
+        Editor.named("editor_a"), query, SubmittedAnswer(candidate=query.candidates.get(post=graded).pk, grade=2)
+    )
     query.words = "storm"
     assert update_query(query, ["words"]) == (1, 1)
     assert texts_of(query) == {"flood graded", "storm"}

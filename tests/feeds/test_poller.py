@@ -6,11 +6,11 @@ import pytest
 from django.utils import timezone
 
 from judging.feeds import subscriptions
-from judging.feeds.polling import INTERVAL
+from judging.feeds.headlines import headline_texts
+from judging.feeds.poller import INTERVAL
 from judging.feeds.presets import PRESETS
-from judging.queries.headlines import headline_texts
 from judging.queries.models import Feed, Headline
-from tests.queries.documents import item, rss, sitemap, sitemap_index
+from tests.feeds.documents import item, rss, sitemap, sitemap_index
 from twitrank.jobs.models import Job
 
 
@@ -135,7 +135,7 @@ def test_the_page_s_queries_do_not_grow_with_its_feeds(as_admin, count_queries):
 
 def test_a_feed_outlives_a_full_disk(as_admin, server, run_jobs, monkeypatch):
     full = Mock(side_effect=OSError(errno.ENOSPC, "No space left on device"))
-    monkeypatch.setattr("judging.feeds.polling.store_news", full)
+    monkeypatch.setattr("judging.feeds.poller.store_news", full)
     feed = subscriptions.add_feed(server.serve("/rss", rss(item("Dam holds"))))
     run_jobs(may_fail=True)
     assert "disk is full" in as_admin.get("/feeds/").text

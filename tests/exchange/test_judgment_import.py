@@ -8,7 +8,7 @@ from judging.desk import tasks
 from judging.desk.grades import final_grades, open_disagreements
 from judging.desk.models import Answer
 from judging.exchange.recognition import recognise
-from judging.imports.routing import Choices, import_path
+from judging.imports.dispatch import Choices, import_path
 from judging.queries.models import Candidate, Query
 from tests.desk.factories import answer
 from tests.factories import make_post, make_record

@@ -8,10 +8,10 @@ from django.db import transaction
 from django.utils import timezone
 from msgspec import Meta, Struct
 
+from judging.desk.candidate_states import announce_grades, update_states
 from judging.desk.history import overtakes
 from judging.desk.models import Answer, Editor
 from judging.desk.scale import GRADES
-from judging.desk.settling import announce_grades, settle
 from judging.queries.models import Query
 from twitrank.core.errors import UserError
 from twitrank.core.sql import execute, insert_rows, select, stamp, update_rows
@@ -40,7 +40,7 @@ _STANDING = """
 """
 
 
-class Given(Struct, kw_only=True):
+class SubmittedAnswer(Struct, kw_only=True):
     """An answer as a page sends it."""
 
     candidate: Key
@@ -73,71 +73,88 @@ class _Target(NamedTuple):
     saved_copy_stands: bool | None  # None unless this answer was saved before
 
 
-def save_answer(editor: Editor, query: Query, given: Given, *, decides: bool = False) -> bool:
+def save_answer(editor: Editor, query: Query, submitted: SubmittedAnswer, *, decides: bool = False) -> bool:
     """Save an answer to one of the query's candidates. False means that an answer given later stands in its place."""
-    if given.kind == "grade" and given.grade not in GRADES:
-        raise UserError(f"A grade is 0, 1, 2 or 3, not {given.grade}.")
-    if len(given.note) > LONGEST_NOTE:
+    if submitted.kind == "grade" and submitted.grade not in GRADES:
+        raise UserError(f"A grade is 0, 1, 2 or 3, not {submitted.grade}.")
+    if len(submitted.note) > LONGEST_NOTE:
         raise UserError(f"A note can have {LONGEST_NOTE:,} characters at most.")
     with transaction.atomic(savepoint=False):
         query.lock()
-        target = _find_target(query, given)
+        target = _find_target(query, submitted)
         if target and target.saved_copy_stands is not None:
             return bool(target.saved_copy_stands)
-        refusal = _refusal(editor, given, target, decides) if target else POST_IS_GONE
+        refusal = _refusal(editor, submitted, target, decides) if target else POST_IS_GONE
         if target and not refusal:
-            stands = _append(editor, given, decides)
-            if given.kind != "clear" and not decides:
+            stands = _append(editor, submitted, decides)
+            if submitted.kind != "clear" and not decides:
                 execute(
-                    "DELETE FROM desk_claim WHERE candidate_id = %s AND editor_id = %s", [given.candidate, editor.pk]
+                    "DELETE FROM desk_claim WHERE candidate_id = %s AND editor_id = %s",
+                    [submitted.candidate, editor.pk],
                 )
-            settle(query, [target.copy_key])
+            update_states(query, [target.copy_key])
             announce_grades(query.pk)
             return stands
     # Outside the block, so that the caller's transaction keeps its other answers.
     raise UserError(refusal)
 
 
-def _find_target(query: Query, given: Given) -> _Target | None:
-    for row in select(_TARGET, [given.token, given.candidate, query.pk]):
+def _find_target(query: Query, submitted: SubmittedAnswer) -> _Target | None:
+    for row in select(_TARGET, [submitted.token, submitted.candidate, query.pk]):
         target = _Target._make(_aware(value) if isinstance(value, datetime) else value for value in row)
-        if given.added_at:
-            return target if target.added_at == given.added_at else None
+        if submitted.added_at:
+            return target if target.added_at == submitted.added_at else None
         # Nobody can have answered a candidate before it was there.
-        return target if given.time() >= target.added_at else None
+        return target if submitted.time() >= target.added_at else None
     return None
 
 
-def _refusal(editor: Editor, given: Given, target: _Target, decides: bool) -> str:
+def _refusal(editor: Editor, submitted: SubmittedAnswer, target: _Target, decides: bool) -> str:
     if target.purging:
         return QUERY_IS_GONE
-    if target.deleted_at and not _given_before(target.deleted_at, editor, given):
+    if target.deleted_at and not _given_before(target.deleted_at, editor, submitted):
         return "The query had been deleted."
-    if target.closed_at and not decides and not _given_before(target.closed_at, editor, given):
+    if target.closed_at and not decides and not _given_before(target.closed_at, editor, submitted):
         return "The query had been closed."
     return ""
 
 
-def _given_before(end: datetime, editor: Editor, given: Given) -> bool:
-    if given.at or given.age is not None:
-        return given.time() <= end
+def _given_before(end: datetime, editor: Editor, submitted: SubmittedAnswer) -> bool:
+    if submitted.at or submitted.age is not None:
+        return submitted.time() <= end
     # A form is filled in at some time before it is sent, so it counts if the editor held its post at the end.
-    return editor.claims.filter(candidate=given.candidate, expires_at__gt=end).exists()
+    return editor.claims.filter(candidate=submitted.candidate, expires_at__gt=end).exists()
 
 
-def _append(editor: Editor, given: Given, decides: bool) -> bool:
-    at = given.time()
-    content = (given.kind, given.grade if given.kind == "grade" else None, clean_text(given.note).strip())
+def _append(editor: Editor, submitted: SubmittedAnswer, decides: bool) -> bool:
+    at = submitted.time()
+    content = (
+        submitted.kind,
+        submitted.grade if submitted.kind == "grade" else None,
+        clean_text(submitted.note).strip(),
+    )
     stands = True
-    for pk, standing_at, standing_token, *standing_content in select(_STANDING, [given.candidate, decides, editor.pk]):
+    for pk, standing_at, standing_token, *standing_content in select(
+        _STANDING, [submitted.candidate, decides, editor.pk]
+    ):
         # An imported answer has no token. One that agrees with it is still saved, to outlast the import's undo.
-        if given.token is None and standing_token and tuple(standing_content) == content:
+        if submitted.token is None and standing_token and tuple(standing_content) == content:
             return True  # a form that was sent twice
         stands = not overtakes(standing_at and _aware(standing_at), at)
         if stands:
             update_rows(Answer, ("stands",), [(False, pk)])
-    token = given.token or secrets.token_hex(16)
-    row = (given.candidate, editor.pk, *content, decides, stands, stamp(at), given.seconds, token, given.undoes or "")
+    token = submitted.token or secrets.token_hex(16)
+    row = (
+        submitted.candidate,
+        editor.pk,
+        *content,
+        decides,
+        stands,
+        stamp(at),
+        submitted.seconds,
+        token,
+        submitted.undoes or "",
+    )
     insert_rows(Answer, (*ANSWER_COLUMNS, "undoes"), [row])
     return stands
 

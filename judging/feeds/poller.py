@@ -8,8 +8,8 @@ from django.conf import settings
 from django.db.models import F
 from django.utils import timezone
 
-from judging.feeds.parsing import Document, parse_feed, site_of
-from judging.queries.headlines import store_news
+from judging.feeds.headlines import store_news
+from judging.feeds.parser import Document, parse_feed, site_of
 from judging.queries.models import Feed
 from twitrank.core.backoff import Backoff
 from twitrank.core.errors import UserError

@@ -6,7 +6,7 @@ from collections.abc import Collection, Iterable
 from django.db import transaction
 
 from judging.desk.signals import grade_saved
-from judging.desk.verdicts import CandidateState, Opinion, candidate_states
+from judging.desk.verdicts import CandidateState, Opinion, states_of_copies
 from judging.queries.models import Candidate, Query
 from twitrank.core.sql import chunks, marks, select, update_rows
 
@@ -21,7 +21,7 @@ _GROUPS = """
 """
 
 
-def settle(query: Query, copy_keys: Collection[int]) -> None:
+def update_states(query: Query, copy_keys: Collection[int]) -> None:
     """Bring these groups of copies up to date. The caller's transaction holds the query's lock."""
     groups: defaultdict[int, dict[int, list[Opinion]]] = defaultdict(dict)
     before, erased = {}, set()
@@ -36,20 +36,20 @@ def settle(query: Query, copy_keys: Collection[int]) -> None:
     changes = []
     for copy_key, group in groups.items():
         leader_first = {key: group[key] for key in sorted(group, key=lambda key: (not before[key].leads, key))}
-        for candidate, state in candidate_states(leader_first, query.opinions_wanted(copy_key), erased).items():
+        for candidate, state in states_of_copies(leader_first, query.opinions_wanted(copy_key), erased).items():
             if state != before[candidate]:
                 changes.append((*state, candidate))
     update_rows(Candidate, CandidateState._fields, changes)
 
 
-def settle_in_steps(query: Query, copy_keys: Iterable[int] | None = None) -> None:
-    """Settle many groups, or all of the query's, without keeping editors waiting."""
+def update_states_in_steps(query: Query, copy_keys: Iterable[int] | None = None) -> None:
+    """Update many groups, or all of the query's, without keeping editors waiting."""
     if copy_keys is None:
         copy_keys = query.candidates.values_list("copy_key", flat=True)
     for some in chunks(sorted(set(copy_keys)), GROUPS_A_TRANSACTION):
         with transaction.atomic():
             query.lock()
-            settle(query, some)
+            update_states(query, some)
 
 
 def announce_grades(query_id: int) -> None:

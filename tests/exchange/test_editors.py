@@ -6,7 +6,7 @@ import pytest
 
 from judging.desk.agreement import measure_agreement
 from judging.desk.models import Answer, Editor
-from judging.exchange.exporting import write_judgments, write_qrels, write_quepid
+from judging.exchange.exports import write_judgments, write_qrels, write_quepid
 from judging.queries.candidates import add_candidates
 from judging.queries.models import Candidate, Query
 from tests.imports.judgments import grade_here, qrels, standing, table

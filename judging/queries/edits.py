@@ -7,7 +7,7 @@ from typing import Any
 from django.db import transaction
 
 from judging.queries import tasks
-from judging.queries.gathering import drop_mismatches, gather, newest_batch
+from judging.queries.draws import draw_candidates, drop_mismatches, newest_batch
 from judging.queries.models import Query
 from twitrank.core.errors import UserError
 from twitrank.jobs.queue import enqueue
@@ -36,7 +36,7 @@ def same_query(words: str, event_time: datetime | None, place: str) -> Query | N
 def create_query(words: str, **fields: Any) -> Query:
     """Save a query with any of `Query`'s other fields, and draw its candidates from the stored posts."""
     query = Query.objects.create(words=tidy_words(words), gathered_batch=newest_batch(), **fields)
-    gather(query)
+    draw_candidates(query)
     return query
 
 
@@ -52,7 +52,7 @@ def create_queries(drafts: Iterable[Query], user: User | None) -> list[Query]:
         queries.append(query or draft)
     if queries:
         enqueue(
-            tasks.gather,
+            tasks.draw_candidates,
             title="Draw posts for new queries",
             user=user,
             arguments={"query_ids": [query.pk for query in queries]},
@@ -66,4 +66,4 @@ def update_query(query: Query, changed: Iterable[str]) -> tuple[int, int]:
     query.save(update_fields=changed)
     removed = drop_mismatches(query) if changed.intersection(MATCHING_FIELDS) else 0
     redraw = changed.intersection([*MATCHING_FIELDS, "candidate_limit"]) and not query.closed_at
-    return gather(query) if redraw else 0, removed
+    return draw_candidates(query) if redraw else 0, removed

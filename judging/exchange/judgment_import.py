@@ -9,13 +9,13 @@ import msgspec
 
 from judging.exchange import label_studio, repeats, tables, trec
 from judging.exchange.editors import assign_editors
-from judging.exchange.entries import Entry, FileAnswer, Signature, pair_up
+from judging.exchange.entries import FileAnswer, FileEntry, Signature, pair_up
 from judging.exchange.lifecycle import add_report, finish_upload, running
-from judging.exchange.matching import PostName, Queries, find_posts
+from judging.exchange.lookup import PostName, Queries, find_posts
 from judging.exchange.options import Options
 from judging.exchange.recognition import COLLECTION_TABLES, collection_file, kind_of
-from judging.exchange.records import Judgment, Problems, Scale, Topic
-from judging.exchange.report import Report, missing_advice
+from judging.exchange.records import FileQuery, Judgment, Problems, Scale
+from judging.exchange.report import ImportReport, missing_advice
 from judging.exchange.storage import save_entries
 from judging.queries.models import Query
 from twitrank.core.errors import UserError
@@ -31,7 +31,7 @@ def import_judgments(source: Import, path: Path, options: Options, progress: Pro
     """Import one file as a part of `source`, whose notes get the report."""
     options.check()
     grades = Scale(options.scale)
-    queries, topics, judgments = Queries(), list[Topic](), list[Judgment]()
+    queries, topics, judgments = Queries(), list[FileQuery](), list[Judgment]()
     match kind_of(path):
         case "topics":
             topics = trec.read_topics(path)
@@ -126,14 +126,14 @@ def _load(
     if missing and not keys:
         raise UserError(f"{problems.name} was not imported: none of its posts is stored, {missing_advice(missing)}")
 
-    report = Report(posts=stored.added, other_texts=stored.clashes, missing=missing)
+    report = ImportReport(posts=stored.added, other_texts=stored.clashes, missing=missing)
     imported = queries.save(source, report)
-    entries = defaultdict[Query, dict[int, Entry]](dict)
+    entries = defaultdict[Query, dict[int, FileEntry]](dict)
     for judgment in judgments:
         if key := keys.get((judgment.platform, judgment.post_id)):
             by_post = entries[named[judgment.code, judgment.words]]
             if key not in by_post:
-                by_post[key] = Entry(found_by=judgment.source[:100] or "import", counts=judgment.counts)
+                by_post[key] = FileEntry(found_by=judgment.source[:100] or "import", counts=judgment.counts)
             if judgment.kind:
                 by_post[key].answers.append(_answer(judgment, options))
     _attribute(entries, options, report)
@@ -158,7 +158,7 @@ def _answer(judgment: Judgment, options: Options) -> FileAnswer:
     )
 
 
-def _attribute(entries: Mapping[Query, dict[int, Entry]], options: Options, report: Report) -> None:
+def _attribute(entries: Mapping[Query, dict[int, FileEntry]], options: Options, report: ImportReport) -> None:
     """Decide whose each answer is, by comparing the whole file with what the site has."""
     pairs = [pair for query, by_post in entries.items() for pair in pair_up(query, by_post)]
     team = clean_text(options.team).strip()

@@ -8,8 +8,8 @@ from django.db import transaction
 from django.utils import timezone
 
 from judging.queries.models import Headline, Suggestion
-from judging.queries.suggesting.clusters import EVENT_SPAN, FeedReport, assign_groups
-from judging.queries.suggesting.wording import FEWEST_WORDS, HeadlineText, bare_title, describe
+from judging.queries.suggestions.clusters import EVENT_SPAN, FeedReport, assign_groups
+from judging.queries.suggestions.keywords import FEWEST_WORDS, HeadlineText, bare_title, describe
 from twitrank.core.progress import Progress
 from twitrank.jobs.queue import RunAgain
 

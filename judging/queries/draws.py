@@ -59,7 +59,7 @@ class _Wanted:
         return found if fits else 0
 
 
-def gather(query: Query, more: int | None = None) -> int:
+def draw_candidates(query: Query, more: int | None = None) -> int:
     """Draw up to the query's limit, or `more` beyond what it has. An imported list grows only by `more`."""
     if query.fixed and more is None:
         return 0
@@ -73,11 +73,11 @@ def gather(query: Query, more: int | None = None) -> int:
     return added
 
 
-def gather_each(progress: Progress, query_ids: list[int]) -> str:
+def draw_for_each(progress: Progress, query_ids: list[int]) -> str:
     added = 0
     for done, query in enumerate(Query.objects.filter(pk__in=query_ids)):
         progress.report(done, len(query_ids), query.words)
-        added += gather(query)
+        added += draw_candidates(query)
     return f"Posts drawn: {added:,}."
 
 

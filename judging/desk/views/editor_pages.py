@@ -10,9 +10,9 @@ from django.db.models import F, QuerySet
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
 
-from judging.desk.answering import LONGEST_NOTE
+from judging.desk.answers import LONGEST_NOTE
 from judging.desk.assignments import may_grade, queries_for
-from judging.desk.dealing import deal, next_query
+from judging.desk.claims import deal, next_query
 from judging.desk.history import undo_steps
 from judging.desk.models import Answer, Editor
 from judging.desk.scale import SCALE
@@ -61,19 +61,19 @@ def one_at_a_time(request: HttpRequest, pk: int) -> HttpResponse:
         return save_form(request, pk)
     editor, query = _editor(request), _query(request, pk)
     context, steps = _context(editor, query), undo_steps(editor, query, _TRAIL)
-    # The script deals itself a whole hand, under the name of its own page.
-    hand = deal(editor, query, "form", 1)
+    # The script claims several at once, under the name of its own page.
+    dealt = deal(editor, query, "form", 1)
     latest = _own_answers(editor, query).values_list("candidate", flat=True)[:_TRAIL]
     trail = list(latest)[::-1] if query.is_open else []
-    keys = list({*hand, *trail, *(step.candidate for step in steps)})
+    keys = list({*dealt, *trail, *(step.candidate for step in steps)})
     cards = {card.candidate.pk: card for card in cards_for(editor, query, keys)}
     context["state"] |= {
-        "hand": hand,
+        "queue": dealt,
         "trail": trail,
         "undoable": [step._asdict() for step in steps],
         "cards": {key: card.html for key, card in cards.items()},
     }
-    return render(request, "desk/one.html", context | {"card": cards.get(hand[0]) if hand else None})
+    return render(request, "desk/one.html", context | {"card": cards.get(dealt[0]) if dealt else None})
 
 
 @through_sign_in

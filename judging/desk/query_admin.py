@@ -7,9 +7,9 @@ from django.db import transaction
 from django.utils import timezone
 
 from judging.desk import tasks
+from judging.desk.candidate_states import announce_grades, update_states_in_steps
 from judging.desk.models import Answer
 from judging.desk.priorities import reset_priorities
-from judging.desk.settling import announce_grades, settle_in_steps
 from judging.queries.models import Candidate, Query
 from twitrank.core.errors import UserError
 from twitrank.core.progress import Progress
@@ -43,7 +43,7 @@ def change_rules(queries: Sequence[Query], assigned: Iterable[User] | None = Non
 def apply_rules(progress: Progress, query_ids: list[int], reordered: list[int]) -> None:
     for done, query in enumerate(Query.objects.filter(pk__in=query_ids)):
         progress.report(done, len(query_ids), query.words)
-        settle_in_steps(query)
+        update_states_in_steps(query)
         if query.pk in reordered:
             reset_priorities(query)
         announce_grades(query.pk)  # so that the smart order takes in the posts that need grades again

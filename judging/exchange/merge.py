@@ -7,12 +7,12 @@ from typing import NamedTuple
 
 from django.db.models import Exists, OuterRef
 
-from judging.desk.answering import ANSWER_COLUMNS
+from judging.desk.answers import ANSWER_COLUMNS
 from judging.desk.models import Answer, Editor
 from judging.exchange.editors import editor_key
-from judging.exchange.entries import Entry, FileAnswer, Signature, SiteAnswer, site_candidates
+from judging.exchange.entries import FileAnswer, FileEntry, Signature, SiteAnswer, site_candidates
 from judging.exchange.models import DisplacedAnswer, ImportedQuery
-from judging.exchange.report import Outcome
+from judging.exchange.report import MergeOutcome
 from judging.queries.models import Query
 from twitrank.core.sql import chunks, insert_rows, stamp, update_rows
 from twitrank.people.models import User
@@ -45,9 +45,9 @@ class Merge:
         self.stood = {answer.pk for _, answer in self._answers() if answer.stands}
         self.withdrawn: list[tuple[int, SiteAnswer]] = []
 
-    def apply(self, entries: Mapping[int, Entry], source: int) -> Counter[tuple[Outcome, str]]:
+    def apply(self, entries: Mapping[int, FileEntry], source: int) -> Counter[tuple[MergeOutcome, str]]:
         """Add those of a file's entries, by post, that belong to these groups. Counts outcomes by editor's name."""
-        outcomes = Counter[tuple[Outcome, str]]()
+        outcomes = Counter[tuple[MergeOutcome, str]]()
         said_before = {(self.candidates[post].copy_key, saved.kind, saved.grade) for post, saved in self._answers()}
         for post, candidate in self.candidates.items():
             if not (entry := entries.get(post)):
@@ -56,26 +56,28 @@ class Merge:
                 for saved in (*self.slots[Slot(post, editor)], *self.slots[Slot(post, None)]):
                     if saved.stands and saved.editor == editor and not saved.given_here:
                         saved.stands = False
-                        outcomes[Outcome.SUPERSEDED, editor.name] += 1
+                        outcomes[MergeOutcome.SUPERSEDED, editor.name] += 1
             incoming = defaultdict(list)
             for answer in entry.answers:
                 if answer.repeats and (candidate.copy_key, answer.kind, answer.grade) in said_before:
-                    outcomes[Outcome.KNOWN, answer.editor.name] += 1
+                    outcomes[MergeOutcome.KNOWN, answer.editor.name] += 1
                 else:
                     incoming[Slot.of(post, answer)].append(answer)
             for slot, answers in incoming.items():
                 outcomes.update(self._add(slot, answers, source))
         return outcomes
 
-    def _add(self, slot: Slot, answers: list[FileAnswer], source: int) -> Iterator[tuple[Outcome, str]]:
+    def _add(self, slot: Slot, answers: list[FileAnswer], source: int) -> Iterator[tuple[MergeOutcome, str]]:
         timed = all(answer.at for answer in answers)
         answers.sort(key=lambda answer: (not answer.replaced, answer.at if timed else 0))
         history = list(self.slots[slot])
         for answer in answers:
             outcome = _outcome(answer, history, is_latest=answer is answers[-1] and not answer.replaced)
-            if outcome != Outcome.KNOWN:
+            if outcome != MergeOutcome.KNOWN:
                 said = {name: getattr(answer, name) for name in _SAID}
-                self._append(slot, SiteAnswer(source=source, **said), outcome in (Outcome.ADDED, Outcome.REPLACED))
+                self._append(
+                    slot, SiteAnswer(source=source, **said), outcome in (MergeOutcome.ADDED, MergeOutcome.REPLACED)
+                )
             yield outcome, answer.editor.name
 
     def _append(self, slot: Slot, answer: SiteAnswer, stands: bool) -> None:
@@ -88,7 +90,7 @@ class Merge:
         for saved in self.slots[slot]:
             saved.stands = saved is answer
 
-    def replay(self, imports: Iterable[tuple[ImportedQuery, Mapping[int, Entry]]]) -> None:
+    def replay(self, imports: Iterable[tuple[ImportedQuery, Mapping[int, FileEntry]]]) -> None:
         """Start again from the answers that no listed import brought, and apply these imports at their times."""
         self.withdrawn = [(post, answer) for post, answer in self._answers() if answer.source]
         unlisted = {slot: [answer for answer in answers if not answer.source] for slot, answers in self.slots.items()}
@@ -146,7 +148,7 @@ def _content(post: int, answer: SiteAnswer) -> tuple[object, ...]:
     return post, answer.source, *(getattr(answer, name) for name in _SAID)
 
 
-def _outcome(answer: FileAnswer, history: Sequence[SiteAnswer], *, is_latest: bool) -> Outcome:
+def _outcome(answer: FileAnswer, history: Sequence[SiteAnswer], *, is_latest: bool) -> MergeOutcome:
     current = next((saved for saved in history if saved.stands), None)
     alike = [
         saved
@@ -155,16 +157,16 @@ def _outcome(answer: FileAnswer, history: Sequence[SiteAnswer], *, is_latest: bo
     ]
     seen = any(saved.was_given_at(answer.at) or saved.at == answer.at for saved in alike)
     if not is_latest:
-        return Outcome.KNOWN if seen else Outcome.OLDER
+        return MergeOutcome.KNOWN if seen else MergeOutcome.OLDER
     if current is None:
-        return Outcome.KNOWN if seen and answer.at else Outcome.ADDED
+        return MergeOutcome.KNOWN if seen and answer.at else MergeOutcome.ADDED
     if any(saved.stands for saved in alike) or (seen and current.at):  # an old file must not undo what was said since
-        return Outcome.KNOWN
+        return MergeOutcome.KNOWN
     if current.given_here and not answer.vouched:
-        return Outcome.KNOWN if alike and not answer.at else Outcome.OVERRULED
+        return MergeOutcome.KNOWN if alike and not answer.at else MergeOutcome.OVERRULED
     if answer.at and current.at and answer.at < current.at and not current.was_given_at(answer.at):
-        return Outcome.OLDER
-    return Outcome.REPLACED
+        return MergeOutcome.OLDER
+    return MergeOutcome.REPLACED
 
 
 class _Arrival(NamedTuple):

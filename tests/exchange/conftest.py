@@ -1,0 +1,1 @@
+from tests.imports.conftest import exported, load, ten_posts  # noqa: F401
