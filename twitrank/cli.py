@@ -63,12 +63,12 @@ def _run(arguments: list[str]) -> None:
     if name in _NEED_NO_SCHEMA or {"-h", "--help"} & set(arguments):
         return execute_from_command_line(["twitrank", *arguments])
 
-    from twitrank.core.restores import fenced
+    from twitrank.core.restore_fence import restore_fence
     from twitrank.ops.schema import bring_up_to_date
 
     with _blaming_damage():
         bring_up_to_date()
-        with nullcontext() if name in _OUTLAST_A_RESTORE else fenced():
+        with nullcontext() if name in _OUTLAST_A_RESTORE else restore_fence():
             execute_from_command_line(["twitrank", *arguments])
 
 

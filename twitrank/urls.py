@@ -1,8 +1,6 @@
 from django.urls import include, path
 
-from twitrank.ops.health import health
-
-urlpatterns = [path("health/", health, name="health")] + [
+urlpatterns = [
     path("", include(f"{app}.urls"))
     for app in (
         "ranking.front",
@@ -15,12 +13,13 @@ urlpatterns = [path("health/", health, name="health")] + [
         "ranking.registry",
         "judging.queries",
         "judging.sources",
+        "twitrank.ops",
         "twitrank.jobs",
         "twitrank.people",
     )
 ]
 
-handler400 = "twitrank.ops.error_pages.bad_request"
-handler403 = "twitrank.ops.error_pages.forbidden"
-handler404 = "twitrank.ops.error_pages.not_found"
-handler500 = "twitrank.ops.error_pages.server_error"
+handler400 = "twitrank.ops.views.error_pages.bad_request"
+handler403 = "twitrank.ops.views.error_pages.forbidden"
+handler404 = "twitrank.ops.views.error_pages.not_found"
+handler500 = "twitrank.ops.views.error_pages.server_error"

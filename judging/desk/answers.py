@@ -14,7 +14,7 @@ from judging.desk.models import Answer, Editor
 from judging.desk.scale import GRADES
 from judging.queries.models import Query
 from twitrank.core.errors import UserError
-from twitrank.core.sql import execute, insert_rows, select, stamp, update_rows
+from twitrank.core.sql import db_time, execute, insert_rows, select, update_rows
 from twitrank.text.unicode import clean_text
 
 LONGEST_NOTE = 2000
@@ -150,7 +150,7 @@ def _append(editor: Editor, submitted: SubmittedAnswer, decides: bool) -> bool:
         *content,
         decides,
         stands,
-        stamp(at),
+        db_time(at),
         submitted.seconds,
         token,
         submitted.undoes or "",

@@ -8,7 +8,7 @@ from django.db import transaction
 from judging.desk.signals import grade_saved
 from judging.desk.verdicts import CandidateState, Opinion, states_of_copies
 from judging.queries.models import Candidate, Query
-from twitrank.core.sql import chunks, marks, select, update_rows
+from twitrank.core.sql import chunks, placeholders, select, update_rows
 
 GROUPS_A_TRANSACTION = 400
 
@@ -25,7 +25,7 @@ def update_states(query: Query, copy_keys: Collection[int]) -> None:
     """Bring these groups of copies up to date. The caller's transaction holds the query's lock."""
     groups: defaultdict[int, dict[int, list[Opinion]]] = defaultdict(dict)
     before, erased = {}, set()
-    for row in select(_GROUPS.format(marks(copy_keys)), [query.pk, *copy_keys]):
+    for row in select(_GROUPS.format(placeholders(copy_keys)), [query.pk, *copy_keys]):
         copy_key, candidate, is_erased, *columns, editor, kind, grade, decides = row
         before[candidate] = CandidateState._make(columns)
         opinions = groups[copy_key].setdefault(candidate, [])

@@ -14,7 +14,7 @@ from django.utils import timezone
 from judging.desk.assignments import queries_for
 from judging.desk.models import Answer, Claim, Editor
 from judging.queries.models import Candidate, Query
-from twitrank.core.sql import execute, marks, select, stamp
+from twitrank.core.sql import db_time, execute, placeholders, select
 from twitrank.people.models import User
 
 LEASE = timedelta(minutes=15)
@@ -56,7 +56,7 @@ def next_query(user: User, editor: Editor) -> Query | None:
 
 def next_candidates(editor: Editor, query: Query, count: int) -> list[int]:
     """The keys of the candidates that this editor should grade next, in order. Nothing is claimed."""
-    now = stamp(timezone.now())
+    now = db_time(timezone.now())
     return [key for (key,) in select(_NEXT, [query.pk, editor.pk, editor.pk, now, count])]
 
 
@@ -72,10 +72,10 @@ def deal(editor: Editor, query: Query, page: str, count: int, holding: Collectio
         query.lock()
         dealt = next_candidates(editor, query, count)
         dealt += _still_open(editor, query, [key for key in holding if key not in dealt])
-        others = f"AND candidate_id NOT IN ({marks(dealt)})" if dealt else ""
+        others = f"AND candidate_id NOT IN ({placeholders(dealt)})" if dealt else ""
         execute(f"DELETE FROM desk_claim WHERE editor_id = %s AND page = %s {others}", [editor.pk, page, *dealt])
         if dealt:
-            expiry = stamp(timezone.now() + LEASE)
+            expiry = db_time(timezone.now() + LEASE)
             values = [value for key in dealt for value in (key, editor.pk, page, expiry)]
             execute(_CLAIM.format(", ".join(["(%s, %s, %s, %s)"] * len(dealt))), values)
     return dealt
@@ -84,8 +84,8 @@ def deal(editor: Editor, query: Query, page: str, count: int, holding: Collectio
 def _still_open(editor: Editor, query: Query, keys: list[int]) -> list[int]:
     if not keys:
         return []
-    now = stamp(timezone.now())
-    sql = _OPEN_TO_EDITOR.format(f"c.id IN ({marks(keys)}) AND c.query_id = %s")
+    now = db_time(timezone.now())
+    sql = _OPEN_TO_EDITOR.format(f"c.id IN ({placeholders(keys)}) AND c.query_id = %s")
     return [key for (key,) in select(sql, [*keys, query.pk, editor.pk, editor.pk, now])]
 
 

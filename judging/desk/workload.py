@@ -6,7 +6,7 @@ from dataclasses import dataclass, field
 
 from judging.desk.models import Editor
 from judging.queries.models import Query
-from twitrank.core.sql import marks, select
+from twitrank.core.sql import placeholders, select
 
 _POSTS = """
     SELECT query_id, leads, erased, grade, needed, COUNT(*) FROM queries_candidate WHERE query_id IN ({})
@@ -60,14 +60,14 @@ class Workload:
 def workloads(queries: Iterable[Query], editor: Editor | None = None) -> list[Workload]:
     found = {query.pk: Workload(query) for query in queries}
     if found:
-        for pk, leads, erased, grade, needed, count in select(_POSTS.format(marks(found)), list(found)):
+        for pk, leads, erased, grade, needed, count in select(_POSTS.format(placeholders(found)), list(found)):
             if leads and not (erased and grade is None):
                 found[pk].posts += count
                 found[pk].unfinished += count if needed else 0
                 if grade is not None:
                     found[pk].by_grade[grade] += count
     if found and editor:
-        for pk, answered, passed in select(_ANSWERED.format(marks(found)), [editor.pk, *found]):
+        for pk, answered, passed in select(_ANSWERED.format(placeholders(found)), [editor.pk, *found]):
             found[pk].answered, found[pk].passed = answered, passed
     return list(found.values())
 

@@ -12,7 +12,7 @@ from twitrank.core.errors import UserError
 from twitrank.core.progress import Progress
 from twitrank.core.sql import chunks
 from twitrank.files.spreadsheet import write_csv
-from twitrank.posts.exporting import HEADER, post_rows
+from twitrank.posts.csv_export import HEADER, post_rows
 from twitrank.posts.models import Post
 
 _POSTS_AT_ONCE = 900

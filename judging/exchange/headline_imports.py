@@ -11,7 +11,7 @@ from judging.exchange.models import ImportedHeadline
 from judging.feeds import headlines
 from judging.queries.models import Headline, Suggestion
 from twitrank.core.progress import Progress
-from twitrank.posts.models import Import, Tally
+from twitrank.posts.models import Import, StoreState
 
 _A_TRANSACTION = 500
 
@@ -37,7 +37,7 @@ def undo_headlines(source: Import, progress: Progress) -> str:
     while keys := list(own.values_list("headline", flat=True)[:_A_TRANSACTION]):
         progress.report(removed, None, "Removing headlines")
         with transaction.atomic():
-            Tally.lock()  # or two undos would each leave a headline to the other
+            StoreState.lock()  # or two undos would each leave a headline to the other
             added = list(own.filter(headline__in=keys, added=True).values_list("headline", flat=True))
             own.filter(headline__in=keys).delete()
             unwanted = Headline.objects.filter(pk__in=added, imports=None)

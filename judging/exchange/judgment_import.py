@@ -23,7 +23,7 @@ from twitrank.core.progress import Progress
 from twitrank.core.sql import chunks
 from twitrank.jobs.uploads import unpacked_upload
 from twitrank.posts.models import Import, Post
-from twitrank.posts.store import Stored, store
+from twitrank.posts.store import StoreResult, store
 from twitrank.text.unicode import clean_text
 
 
@@ -171,7 +171,7 @@ def _attribute(entries: Mapping[Query, dict[int, FileEntry]], options: Options, 
         repeats.supersede_repeated_grades(pairs)
 
 
-def _store_posts(source: Import, judgments: Sequence[Judgment], keys: dict[PostName, int]) -> Stored:
+def _store_posts(source: Import, judgments: Sequence[Judgment], keys: dict[PostName, int]) -> StoreResult:
     """Some files carry their posts' text. Known posts are stored too, so that they outlast another import's undo."""
     records = {(j.platform, j.post_id): j.post for j in judgments if j.post}
     for known in chunks((name for name in records if name in keys), 900):

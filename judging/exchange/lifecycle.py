@@ -10,7 +10,7 @@ from judging.exchange.report import ImportReport
 from twitrank.core.errors import UserError
 from twitrank.core.progress import Progress
 from twitrank.jobs.uploads import discard_upload
-from twitrank.posts.models import Import, Tally
+from twitrank.posts.models import Import, StoreState
 from twitrank.text.unicode import clean_text
 
 
@@ -37,7 +37,7 @@ def add_report(source: Import, report: ImportReport) -> None:
 def start_undo(source: Import) -> None:
     """From here on the import can add nothing, should it still be running."""
     with transaction.atomic():
-        Tally.lock()
+        StoreState.lock()
         Import.objects.filter(pk=source.pk, undo_started_at=None).update(undo_started_at=timezone.now())
 
 

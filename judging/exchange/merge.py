@@ -14,7 +14,7 @@ from judging.exchange.entries import FileAnswer, FileEntry, Signature, SiteAnswe
 from judging.exchange.models import DisplacedAnswer, ImportedQuery
 from judging.exchange.report import MergeOutcome
 from judging.queries.models import Query
-from twitrank.core.sql import chunks, insert_rows, stamp, update_rows
+from twitrank.core.sql import chunks, db_time, insert_rows, update_rows
 from twitrank.people.models import User
 
 GROUPS_A_TRANSACTION = 300
@@ -136,7 +136,7 @@ class Merge:
         editors = {editor: editor_key(editor) for editor in dict.fromkeys(answer.editor for _, answer in answers)}
         rows = []
         for post, new in answers:
-            said = (new.kind, new.grade, new.note, new.decides, new.stands, stamp(new.at), new.seconds)
+            said = (new.kind, new.grade, new.note, new.decides, new.stands, db_time(new.at), new.seconds)
             rows.append((self.candidates[post].pk, editors[new.editor], *said, None, new.source))
         insert_rows(Answer, (*ANSWER_COLUMNS, "source"), rows)
 

@@ -4,26 +4,28 @@ from collections import Counter
 from collections.abc import Callable, Collection, Iterable, Iterator
 
 from twitrank.files.problems import BadRow
-from twitrank.files.tables import Row
+from twitrank.files.tables import TableRow
 
 _MARKERS = frozenset(["NA", "NULL", "\\N"])
 _FEWEST_TO_FILL_A_COLUMN = 3
 
 
 def without_null_markers(
-    read: Callable[[], Iterable[Row | BadRow]], free_texts: Collection[str], verbatim: Collection[str]
-) -> Iterator[Row | BadRow]:
+    read: Callable[[], Iterable[TableRow | BadRow]], free_texts: Collection[str], verbatim: Collection[str]
+) -> Iterator[TableRow | BadRow]:
     """The rows, with markers as empty cells. A file that has any is read twice. `verbatim` columns never change."""
     nulls = None
     for row in read():
-        if isinstance(row, Row) and not _MARKERS.isdisjoint(row.values.values()):
+        if isinstance(row, TableRow) and not _MARKERS.isdisjoint(row.values.values()):
             if nulls is None:
-                nulls = _null_cells((each for each in read() if isinstance(each, Row)), free_texts, verbatim)
+                nulls = _null_cells((each for each in read() if isinstance(each, TableRow)), free_texts, verbatim)
             row.values = {name: "" if (name, cell) in nulls else cell for name, cell in row.values.items()}
         yield row
 
 
-def _null_cells(rows: Iterable[Row], free_texts: Collection[str], verbatim: Collection[str]) -> set[tuple[str, str]]:
+def _null_cells(
+    rows: Iterable[TableRow], free_texts: Collection[str], verbatim: Collection[str]
+) -> set[tuple[str, str]]:
     """The columns and markers that mean no value.
 
     A file uses a marker if it stands where no free text can, or fills a column in a file with no empty cell. Even so,

@@ -18,7 +18,7 @@ from judging.queries.candidates import add_candidates
 from judging.queries.models import Query
 from twitrank.core.errors import UserError
 from twitrank.core.sql import chunks, insert_rows
-from twitrank.posts.models import Post, Tally
+from twitrank.posts.models import Post, StoreState
 
 _ENTRIES_A_TRANSACTION = 900
 
@@ -27,7 +27,7 @@ _ENTRIES_A_TRANSACTION = 900
 def writing_to(query: Query) -> Iterator[None]:
     """A transaction in which no other import, undo or editor touches the query, or removes a post or an editor."""
     with transaction.atomic():
-        Tally.lock()
+        StoreState.lock()
         query.lock()
         yield
 

@@ -11,7 +11,7 @@ from judging.exchange.records import FileQuery, Judgment, Problems, Scale, query
 from judging.queries.models.candidate import COUNTS
 from twitrank.files.dates import day_comes_first, parse_time
 from twitrank.files.problems import BadRow, quoted
-from twitrank.files.tables import Row, read_table
+from twitrank.files.tables import TableRow, read_table
 from twitrank.files.values import is_unknown, parse_count, parse_flag, parse_id
 from twitrank.platforms.records import PostRecord
 from twitrank.text.unicode import normalize
@@ -47,7 +47,7 @@ _FREE_TEXTS = ("editor", "note", "description", "place", "headline", "criteria")
 
 def _read_rows(
     path: Path, columns: Mapping[str, Sequence[str]], required: Collection[str], problems: Problems
-) -> Iterator[Row]:
+) -> Iterator[TableRow]:
     read = partial(read_table, path, columns, required)
     for row in without_null_markers(read, free_texts=_FREE_TEXTS, verbatim=(*QUERY_NAMES, "text")):
         if isinstance(row, BadRow):
@@ -107,7 +107,7 @@ def read_judgments(path: Path, scale: Scale) -> list[Judgment]:
     return judgments
 
 
-def _judgment(row: Row, scale: Scale, code_of: Callable[[str], str]) -> Judgment:
+def _judgment(row: TableRow, scale: Scale, code_of: Callable[[str], str]) -> Judgment:
     cells = row.values
     grade = scale[cells["grade"]]
     judgment = Judgment(

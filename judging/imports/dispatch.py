@@ -17,9 +17,9 @@ from twitrank.core.errors import UserError
 from twitrank.core.progress import Progress
 from twitrank.files.archives import is_archive
 from twitrank.jobs.uploads import unpacked_upload
+from twitrank.posts.file_import import read_into
 from twitrank.posts.formats import ReadOptions
 from twitrank.posts.formats.folders import data_files, unpacked
-from twitrank.posts.importing import read_into
 from twitrank.posts.models import Import
 from twitrank.text.unicode import clean_text
 

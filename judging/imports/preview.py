@@ -14,9 +14,9 @@ from twitrank.files.tables import RawRow
 from twitrank.jobs.models import Upload
 from twitrank.jobs.uploads import unpacked_upload
 from twitrank.platforms.records import AccountRecord, PostRecord
-from twitrank.posts.drafts import storable
 from twitrank.posts.formats import ReadOptions
 from twitrank.posts.formats.posts_file import Item, PostsFile
+from twitrank.posts.write_path.post_rows import storable
 from twitrank.text.unicode import clean_text
 
 _CHUNKS_READ = 40  # of a megabyte each

@@ -25,8 +25,8 @@ from twitrank.jobs.models import Job, Upload
 from twitrank.jobs.queue import enqueue
 from twitrank.jobs.uploads import MAX_UPLOAD_BYTES, discard_upload, save_upload
 from twitrank.people.access import Role, current_user, requires
-from twitrank.posts import exporting
-from twitrank.posts.models import Import, Tally
+from twitrank.posts import csv_export
+from twitrank.posts.models import Import, StoreState
 
 
 @requires(Role.ADMIN)
@@ -45,7 +45,7 @@ def imports(request: HttpRequest) -> HttpResponse:
     context = {
         "page": page,
         "rows": [(source, state_of(source)) for source in page],
-        "stored": Tally.current().posts,
+        "stored": StoreState.current().posts,
         "max_bytes": MAX_UPLOAD_BYTES,
         "max_files": settings.DATA_UPLOAD_MAX_NUMBER_FILES,
     }
@@ -127,7 +127,7 @@ def left_out(request: HttpRequest, pk: int) -> StreamingHttpResponse:
 
 @requires(Role.ADMIN)
 def export(request: HttpRequest) -> StreamingHttpResponse:
-    return _download("posts.csv", csv_pieces(exporting.HEADER, exporting.post_rows(Progress())))
+    return _download("posts.csv", csv_pieces(csv_export.HEADER, csv_export.post_rows(Progress())))
 
 
 def _download(name: str, lines: Iterable[str]) -> StreamingHttpResponse:

@@ -11,8 +11,8 @@ from django.utils import timezone
 
 from judging.queries.models.candidate import COUNTS, Candidate
 from judging.queries.models.query import Query
-from twitrank.core.sql import chunks, execute, insert_rows, marks, select, stamp
-from twitrank.posts.models import Post, Tally
+from twitrank.core.sql import chunks, db_time, execute, insert_rows, placeholders, select
+from twitrank.posts.models import Post, StoreState
 from twitrank.text.copies import fingerprint, is_whole_repost, repeats
 
 # Sent with `query_id` after a query has gained candidates.
@@ -44,13 +44,13 @@ def add_candidates(
     """Add the posts that the query does not have yet, and say how many that was.
 
     Each keeps its counts as they are now, or as `counts` gives them by post key, in the order of `COUNTS`.
-    A caller that holds a query's lock must have taken `Tally.lock()` first.
+    A caller that holds a query's lock must have taken `StoreState.lock()` first.
     """
     added = 0
     # Oldest first, so that an original leads its reposts.
     for keys in chunks(sorted(set(post_keys)), _POSTS_A_TRANSACTION):
         with transaction.atomic():
-            Tally.lock()  # so that no post is removed, erased or moved between reading it and the commit
+            StoreState.lock()  # so that no post is removed, erased or moved between reading it and the commit
             posts = _read_posts(keys)
             copy_keys = copy_keys_among(posts)
             details = {post[0]: (post[5], *((counts or {}).get(post[0]) or post[6:])) for post in posts}
@@ -70,7 +70,7 @@ def copy_keys_of(post_keys: Collection[int]) -> dict[int, int]:
 
 def _read_posts(keys: Collection[int]) -> list[tuple[Any, ...]]:
     columns = ", ".join(("id", "platform", "text", "link", "repost_of", "deleted", *COUNTS))
-    return select(f"SELECT {columns} FROM posts_post WHERE id IN ({marks(keys)}) ORDER BY id", list(keys))
+    return select(f"SELECT {columns} FROM posts_post WHERE id IN ({placeholders(keys)}) ORDER BY id", list(keys))
 
 
 def copy_keys_among(posts: Sequence[Sequence[Any]]) -> dict[int, int]:
@@ -95,18 +95,18 @@ def copy_keys_among(posts: Sequence[Sequence[Any]]) -> dict[int, int]:
 def _insert(query: Query, copy_keys: dict[int, int], details: Mapping[int, tuple[Any, ...]], source: str) -> int:
     query.lock()
     among = "FROM queries_candidate WHERE query_id = %s AND"
-    for (known,) in select(f"SELECT post_id {among} post_id IN ({marks(copy_keys)})", [query.pk, *copy_keys]):
+    for (known,) in select(f"SELECT post_id {among} post_id IN ({placeholders(copy_keys)})", [query.pk, *copy_keys]):
         del copy_keys[known]
     if not copy_keys:
         return 0
     gained = Counter(copy_keys.values())
-    leaders = f"copy_key IN ({marks(gained)}) AND leads AND (grade IS NOT NULL OR NOT erased)"
+    leaders = f"copy_key IN ({placeholders(gained)}) AND leads AND (grade IS NOT NULL OR NOT erased)"
     covering_grades = {}
     for leader, copy_key, grade in select(f"SELECT id, copy_key, grade {among} {leaders}", [query.pk, *gained]):
         Candidate.objects.filter(pk=leader).update(copies=F("copies") + gained[copy_key])
         covering_grades[copy_key] = grade
 
-    shared = (query.pk, source[:100], stamp(timezone.now()), Candidate.Review.NONE.value)
+    shared = (query.pk, source[:100], db_time(timezone.now()), Candidate.Review.NONE.value)
     rows = []
     for key, copy_key in copy_keys.items():
         if copy_key in covering_grades:

@@ -8,7 +8,7 @@ from django.utils import timezone
 
 from judging.sources.connections import job_key
 from judging.sources.models import CONNECTABLE, Connection, Fetch, StreamState
-from twitrank.jobs.models import Job, State
+from twitrank.jobs.models import Job, JobState
 from twitrank.platforms.keywords import Keywords
 
 _SILENT_AFTER = timedelta(minutes=1)
@@ -43,7 +43,7 @@ def _standing(fetch: Fetch, connection: Connection | None, stream: StreamState, 
         return Standing(fetch, "Held up", "bad" if connection.needs_admin else "warn", connection.status)
     if job is None:
         return Standing(fetch, "Held up", "bad", "This platform's job failed or was cancelled. Retry it under Jobs.")
-    if job.state == State.FAILED:
+    if job.state == JobState.FAILED:
         return Standing(fetch, "Held up", "bad", job.message)
     if fetch.kind == Fetch.Kind.ONCE:
         return Standing(fetch, "Fetching", "busy", "")

@@ -14,7 +14,7 @@ from judging.queries.models import Candidate
 from judging.sources.connections import wake
 from judging.sources.models import Fetch, Recheck
 from twitrank.platforms.records import PostRecord, Record
-from twitrank.posts.models import Post, Tally
+from twitrank.posts.models import Post, StoreState
 from twitrank.posts.store import store
 
 # A post that is kept for grading outlives the others, so it is checked for deletion again and again.
@@ -32,7 +32,7 @@ def keep(records: Sequence[Record], references: Mapping[str, str] | None = None)
         reference = (references or {}).get(post.id, post.id)
         rechecks.append(Recheck(post_id=key, platform=post.platform, reference=reference, due_at=due_at))
     with transaction.atomic():
-        Tally.lock()  # expiry may have removed an old post already
+        StoreState.lock()  # expiry may have removed an old post already
         present = set(Post.objects.filter(pk__in=keys).values_list("pk", flat=True))
         Recheck.objects.bulk_create([each for each in rechecks if each.post_id in present], ignore_conflicts=True)
     return keys

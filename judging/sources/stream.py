@@ -21,7 +21,7 @@ from judging.sources.models import Fetch, StreamState
 from judging.sources.storage import credit, keep
 from twitrank.core.backoff import Backoff
 from twitrank.core.failures import plain_cause
-from twitrank.core.restores import SiteRestored, fenced
+from twitrank.core.restore_fence import SiteRestored, restore_fence
 from twitrank.platforms.bluesky.client import Bluesky
 from twitrank.platforms.bluesky.parser import did_of
 from twitrank.platforms.errors import CursorTooOld, RateLimited
@@ -84,7 +84,7 @@ def run(stop: threading.Event) -> None:
     while not stop.is_set():
         began = time.monotonic()
         try:
-            with suppress(SiteRestored), fenced():  # a restored site may follow other things
+            with suppress(SiteRestored), restore_fence():  # a restored site may follow other things
                 _listen(stop)
         except Exception as error:  # whatever it was, following must go on
             if time.monotonic() - began > 2 * REVIEW_SECONDS:

@@ -6,7 +6,7 @@ from judging.desk.models import Answer
 from judging.queries.models import Headline, Query
 from ranking.registry.models import ModelVersion
 from twitrank.people.models import User
-from twitrank.posts.models import Tally
+from twitrank.posts.models import StoreState
 
 
 class Step(NamedTuple):
@@ -27,7 +27,7 @@ def setup_steps(admin: User) -> dict[str, list[Step]]:
                 {"/account/": "Your account"},
             ),
             Step(
-                Tally.current().posts > 0,
+                StoreState.current().posts > 0,
                 "Bring in posts",
                 "Upload the files that you have, or connect X, Bluesky or Mastodon. Search works from then on.",
                 {"/imports/": "Upload files", "/sources/": "Connect a platform"},

@@ -1,23 +1,18 @@
-from django import forms
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
 
 from judging.queries.models import Query
 from ranking.front.setup import setup_steps
 from ranking.news.models import NewsState
-from twitrank.ops.expiry import MAX_DAYS, daily_expiry, preview_expiry, start_expiry
+from twitrank.ops.expiry import daily_expiry, preview_expiry, start_expiry
+from twitrank.ops.forms import ExpiryForm
 from twitrank.people.access import Role, current_user, reader_page, requires
-from twitrank.posts.models import Tally
-
-
-class ExpiryForm(forms.Form):
-    days = forms.IntegerField(label="Older than, in days", min_value=1, max_value=MAX_DAYS)
-    daily = forms.BooleanField(label="Repeat every day", required=False)
+from twitrank.posts.models import StoreState
 
 
 @reader_page
 def front_page(request: HttpRequest) -> HttpResponse:
-    if getattr(request.user, "is_admin", False) and not Tally.current().posts:
+    if getattr(request.user, "is_admin", False) and not StoreState.current().posts:
         return setup(request)  # type: ignore[return-value]
     return render(request, "front/front.html", {"news_state": NewsState.current(), "latest_query": _latest_query})
 
@@ -34,7 +29,7 @@ def setup(request: HttpRequest) -> HttpResponse:
         return redirect(start_expiry(user=admin, **form.cleaned_data))
     context = {
         "stages": setup_steps(admin),
-        "posts": Tally.current().posts,
+        "posts": StoreState.current().posts,
         "form": form,
         "preview": preview_expiry(form.cleaned_data["days"]) if form.is_valid() else "",
         "expiry": daily_expiry(),

@@ -12,7 +12,7 @@ from django.utils import timezone
 from ranking.news.methods.prominence import Member, summarise
 from ranking.news.models import EditedStory, MergedStory, NewsState, Report, Story
 from ranking.news.models.stories import NEW_WORDING
-from twitrank.posts.models import Tally
+from twitrank.posts.models import StoreState
 
 _SOURCES_NAMED = 4
 _READ_WHOLE = 500
@@ -23,7 +23,7 @@ _UNEDITED = EditedStory()
 def writing() -> Iterator[None]:
     """A transaction under the lock that storing and erasing posts take, so that no two of the three interleave."""
     with transaction.atomic():
-        Tally.lock()
+        StoreState.lock()
         yield
 
 

@@ -8,7 +8,7 @@ from judging.queries.models import Query
 from ranking.relevance.methods.examples import Example
 from ranking.relevance.methods.validation import Split
 from twitrank.core.errors import UserError
-from twitrank.files.tables import Row, read_table
+from twitrank.files.tables import TableRow, read_table
 
 Folds = dict[str, dict[str, str]]  # split -> query code -> fold
 
@@ -18,7 +18,7 @@ def read_folds(path: Path) -> Folds:
     folds: Folds = defaultdict(dict)
     known = set(Query.objects.values_list("code", flat=True))
     for row in read_table(path, {"split": [], "fold": [], "query_id": ["qid", "query"]}, required=["fold", "query_id"]):
-        if not isinstance(row, Row):
+        if not isinstance(row, TableRow):
             raise UserError(f"{path.name}: {row}")
         code, fold = row["query_id"], row["fold"]
         if code not in known:

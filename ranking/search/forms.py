@@ -38,8 +38,8 @@ class Search:
         return other_spelling(self.text)
 
     @property
-    def marked_terms(self) -> list[str]:
-        return self.text.marked_terms + (query_terms(self.spelling.other) if self.spelling else [])
+    def highlighted_terms(self) -> list[str]:
+        return self.text.highlighted_terms + (query_terms(self.spelling.other) if self.spelling else [])
 
 
 class _TypedText(forms.Field):

@@ -7,7 +7,7 @@ from typing import Any
 from judging.queries.candidates import copy_keys_among
 from ranking.relevance.methods.records import PostRow
 from ranking.search.forms import Search
-from twitrank.core.sql import marks, select
+from twitrank.core.sql import placeholders, select
 from twitrank.posts.keys import time_of
 from twitrank.posts.retrieval import retrieve
 
@@ -42,7 +42,7 @@ class Matches:
 
 
 def _read(keys: list[int], capped: bool) -> Matches:
-    sql = f"SELECT {', '.join(_COLUMNS)} FROM posts_post WHERE id IN ({marks(keys)}) AND NOT deleted"
+    sql = f"SELECT {', '.join(_COLUMNS)} FROM posts_post WHERE id IN ({placeholders(keys)}) AND NOT deleted"
     rows: dict[int, Any] = {row[0]: row for row in select(sql, keys)} if keys else {}
     posts = {
         key: PostRow._make((*row[:_TIME], time_of(key), *row[_TIME + 1 : -1])) for key in keys if (row := rows.get(key))

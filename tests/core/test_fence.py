@@ -9,7 +9,7 @@ from django.db import connection, transaction
 from twitrank.core.caching import Cache
 from twitrank.core.failures import SiteRestored
 from twitrank.core.models import LastRestore
-from twitrank.core.restores import fenced
+from twitrank.core.restore_fence import restore_fence
 from twitrank.core.sql import update_rows
 from twitrank.people.models import AccessToken, Role, User
 
@@ -42,7 +42,7 @@ WRITES = {
 
 def test_writes_go_through_until_a_restore(reader):
     restore()
-    with fenced():
+    with restore_fence():
         token = AccessToken.objects.create(user=reader)
         assert User.objects.update(role=Role.ADMIN) == 1
     assert AccessToken.objects.get().pk == token.pk
@@ -50,23 +50,23 @@ def test_writes_go_through_until_a_restore(reader):
 
 @pytest.mark.parametrize("kind", WRITES)
 def test_no_write_goes_through_after_a_restore(reader, kind):
-    with pytest.raises(SiteRestored), fenced():
+    with pytest.raises(SiteRestored), restore_fence():
         restore()
         WRITES[kind](reader)
     assert User.objects.get().role == Role.READER and not AccessToken.objects.exists()
 
 
 def test_swallowing_the_refusal_commits_nothing(reader):
-    with fenced():
+    with restore_fence():
         restore()
         promote_and_swallow_the_error(reader)
     assert User.objects.get().role == Role.READER
 
 
 def test_a_row_that_is_missing_is_put_down_to_a_restore_only_if_there_was_one():
-    with pytest.raises(User.DoesNotExist), fenced():
+    with pytest.raises(User.DoesNotExist), restore_fence():
         User.objects.get()
-    with pytest.raises(SiteRestored), fenced():
+    with pytest.raises(SiteRestored), restore_fence():
         restore()
         User.objects.get()
 

@@ -9,7 +9,7 @@ from judging.queries.models import Query
 from tests.factories import make_post, make_posts
 from twitrank.ops.expiry import daily_expiry
 from twitrank.posts import index
-from twitrank.posts.models import Post, Tally
+from twitrank.posts.models import Post, StoreState
 
 pytestmark = pytest.mark.django_db
 
@@ -47,5 +47,5 @@ def test_expiry_removes_only_old_posts_that_nobody_graded(as_admin, run_jobs):
     run_jobs()
 
     assert set(Post.objects.all()) == {graded, recent}
-    assert ungraded.pk not in index.find(["ferri"]) and Tally.current().posts == 2
+    assert ungraded.pk not in index.find(["ferri"]) and StoreState.current().posts == 2
     assert daily_expiry().is_scheduled

@@ -12,7 +12,7 @@ from django.utils import timezone
 from tests.jobs import tasks
 from twitrank.core import sql
 from twitrank.jobs.execution import execute
-from twitrank.jobs.models import Job, State, Upload
+from twitrank.jobs.models import Job, JobState, Upload
 from twitrank.jobs.queue import RunAgain, cancel, enqueue, retry, revoke_claims
 
 pytestmark = pytest.mark.django_db(transaction=True)
@@ -99,7 +99,7 @@ def test_a_cancelled_job_is_stopping_until_it_has_recorded_how_far_it_came(run):
             Upload.objects.create(name=Job.objects.active().get().state)
 
     cancelled = run(job)
-    assert (cancelled.state, cancelled.done, cancelled.is_active) == (State.CANCELLED, 3, False)
+    assert (cancelled.state, cancelled.done, cancelled.is_active) == (JobState.CANCELLED, 3, False)
     assert names() == ["stopping"]
 
 
@@ -111,13 +111,17 @@ def test_a_job_that_finishes_before_it_notices_a_cancel_is_done(run):
         return "All stored"
 
     done = run(job)
-    assert (done.state, done.message) == (State.DONE, "All stored")
+    assert (done.state, done.message) == (JobState.DONE, "All stored")
     assert done.log == "Stored\nIt finished before it could be cancelled.\n"
 
 
 @pytest.mark.parametrize(
     ("ending", "state"),
-    [(RunAgain(timezone.now()), State.CANCELLED), (OperationalError(), State.CANCELLED), (ValueError(), State.FAILED)],
+    [
+        (RunAgain(timezone.now()), JobState.CANCELLED),
+        (OperationalError(), JobState.CANCELLED),
+        (ValueError(), JobState.FAILED),
+    ],
 )
 def test_cancelled_routine_work_does_not_come_back(run, ending, state):
     def job(progress):
@@ -136,7 +140,7 @@ def test_a_cancel_is_noticed_before_a_step_that_cannot_be_taken_back(run):
             Upload.objects.create(name="result")
             progress.forbid_cancel()
 
-    assert (run(job).state, names()) == (State.CANCELLED, [])
+    assert (run(job).state, names()) == (JobState.CANCELLED, [])
 
 
 def test_after_such_a_step_a_cancel_is_refused(run, as_admin):
@@ -146,7 +150,7 @@ def test_after_such_a_step_a_cancel_is_refused(run, as_admin):
         assert "too late to cancel" in page and ">Cancel<" not in page
         progress.report(1)
 
-    assert run(job).state == State.DONE
+    assert run(job).state == JobState.DONE
 
 
 def test_work_that_is_asked_for_while_it_stops_starts_afresh_afterwards(run, admin):
@@ -159,18 +163,18 @@ def test_work_that_is_asked_for_while_it_stops_starts_afresh_afterwards(run, adm
 
     again = run(job, key="work")
     assert again == Job.objects.due().get()
-    assert (again.state, again.title, again.arguments, again.checkpoint) == (State.WAITING, "Anew", {"days": 2}, {})
+    assert (again.state, again.title, again.arguments, again.checkpoint) == (JobState.WAITING, "Anew", {"days": 2}, {})
 
 
 def test_a_stopping_job_is_not_retried_beside_itself_and_ends_if_its_worker_dies():
     job = enqueue(tasks.greet, title="Greet")
-    Job.objects.update(state=State.RUNNING, worker="dead", next_run_at=timezone.now() + timedelta(seconds=30))
+    Job.objects.update(state=JobState.RUNNING, worker="dead", next_run_at=timezone.now() + timedelta(seconds=30))
     cancel(job)
     retry(job)
     assert not execute(job.pk)
     Job.objects.update(next_run_at=timezone.now())
     assert execute(job.pk)
-    assert Job.objects.values_list("state", "log").get() == (State.CANCELLED, "")
+    assert Job.objects.values_list("state", "log").get() == (JobState.CANCELLED, "")
 
 
 def test_claims_are_revoked_only_between_transactions(run):
@@ -191,7 +195,7 @@ def test_claims_are_revoked_only_between_transactions(run):
         revoker.join()
         Upload.objects.create(name="late")
 
-    assert run(job).state == State.WAITING
+    assert run(job).state == JobState.WAITING
     assert seen == names() == ["first", "second"]
 
 

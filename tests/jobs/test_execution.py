@@ -5,7 +5,7 @@ from django.utils import timezone
 
 from tests.jobs import tasks
 from twitrank.jobs.execution import MAX_INTERRUPTIONS, execute
-from twitrank.jobs.models import Job, State
+from twitrank.jobs.models import Job, JobState
 from twitrank.jobs.queue import enqueue
 
 pytestmark = pytest.mark.django_db
@@ -23,7 +23,7 @@ def run(job):
 
 def test_a_job_keeps_its_result_and_log_and_runs_once(as_admin):
     job = run(ask("greet", name="<desk>"))
-    assert (job.state, job.message, job.log) == (State.DONE, "Hello, <desk>", "half way\n")
+    assert (job.state, job.message, job.log) == (JobState.DONE, "Hello, <desk>", "half way\n")
     assert not execute(job.pk)
     assert "Hello, &lt;desk&gt;" in as_admin.get(job.get_absolute_url()).text
 
@@ -33,7 +33,7 @@ def test_a_job_keeps_its_result_and_log_and_runs_once(as_admin):
 )
 def test_a_failure_shows_its_cause(how, cause):
     job = run(ask("fail", how=how))
-    assert job.state == State.FAILED and cause in job.message
+    assert job.state == JobState.FAILED and cause in job.message
 
 
 def test_a_retry_starts_from_the_checkpoint(as_admin):
@@ -47,7 +47,7 @@ def test_a_database_outage_is_tried_again_but_not_for_ever():
     for _ in range(MAX_INTERRUPTIONS):
         Job.objects.update(next_run_at=timezone.now())
         states.append(run(job).state)
-    assert states == [State.WAITING, State.WAITING, State.FAILED]
+    assert states == [JobState.WAITING, JobState.WAITING, JobState.FAILED]
 
 
 def test_a_rate_limit_reschedules_the_job_with_its_place(as_admin):
@@ -67,16 +67,16 @@ def test_a_worker_that_is_stopped_hands_its_job_back():
 
 def test_a_running_job_is_taken_over_only_once_its_lease_has_ended():
     job = ask("greet")
-    Job.objects.update(state=State.RUNNING, worker="elsewhere", next_run_at=timezone.now() + timedelta(seconds=30))
+    Job.objects.update(state=JobState.RUNNING, worker="elsewhere", next_run_at=timezone.now() + timedelta(seconds=30))
     assert not execute(job.pk)
     Job.objects.update(next_run_at=timezone.now())
-    assert run(job).state == State.DONE
+    assert run(job).state == JobState.DONE
 
 
 def test_a_job_that_keeps_killing_its_worker_is_given_up():
     job = ask("greet")
-    Job.objects.update(state=State.RUNNING, interruptions=MAX_INTERRUPTIONS - 1)
-    assert run(job).state == State.FAILED and "worker died" in job.message
+    Job.objects.update(state=JobState.RUNNING, interruptions=MAX_INTERRUPTIONS - 1)
+    assert run(job).state == JobState.FAILED and "worker died" in job.message
 
 
 def test_one_key_is_one_job_at_the_earliest_time_asked():
@@ -85,7 +85,7 @@ def test_one_key_is_one_job_at_the_earliest_time_asked():
 
 
 def test_work_asked_for_during_its_run_is_run_again():
-    assert run(ask("be_asked_again", key="again")).state == State.WAITING
+    assert run(ask("be_asked_again", key="again")).state == JobState.WAITING
     assert Job.objects.count() == 1
 
 
@@ -98,7 +98,7 @@ def test_routine_work_leaves_one_record_and_a_persons_jobs_all_stay(admin):
 
 def test_a_cancelled_job_stops_at_its_next_report():
     job = run(ask("be_cancelled"))
-    assert (job.state, job.message) == (State.CANCELLED, "")
+    assert (job.state, job.message) == (JobState.CANCELLED, "")
 
 
 def test_a_waiting_job_can_be_cancelled_from_its_page(as_admin):
@@ -121,7 +121,7 @@ def test_routine_work_shows_a_fault_and_tries_again_ever_more_slowly(as_admin, h
     for _ in range(3):
         Job.objects.update(next_run_at=timezone.now())
         minutes.append(round((run(job).next_run_at - timezone.now()) / timedelta(minutes=1)))
-    assert (job.state, minutes) == (State.FAILED, [1, 2, 4])
+    assert (job.state, minutes) == (JobState.FAILED, [1, 2, 4])
     page = as_admin.get(job.get_absolute_url()).text
     assert "Failed" in page and "next run" in page and "Run now" in page
     assert ask("fail", key="poll", how=how) == Job.objects.due().get()
@@ -129,10 +129,10 @@ def test_routine_work_shows_a_fault_and_tries_again_ever_more_slowly(as_admin, h
 
 def test_routine_work_outlives_its_workers():
     job = ask("greet", key="poll")
-    Job.objects.update(state=State.RUNNING, interruptions=MAX_INTERRUPTIONS - 1)
-    assert run(job).state == State.FAILED
+    Job.objects.update(state=JobState.RUNNING, interruptions=MAX_INTERRUPTIONS - 1)
+    assert run(job).state == JobState.FAILED
     Job.objects.active().update(next_run_at=timezone.now())
-    assert (run(job).state, job.failures) == (State.DONE, 0)
+    assert (run(job).state, job.failures) == (JobState.DONE, 0)
 
 
 def test_a_refusal_ends_routine_work_and_any_fault_ends_a_persons_job(admin):

@@ -5,7 +5,7 @@ from django.utils import timezone
 
 from tests.jobs import tasks
 from twitrank.jobs import status
-from twitrank.jobs.models import QUICK, SLOW, Job, State
+from twitrank.jobs.models import QUICK, SLOW, Job, JobState
 from twitrank.jobs.queue import enqueue
 
 NOTICE = "No worker is taking the quick "
@@ -38,12 +38,12 @@ def test_a_job_that_has_only_just_fallen_due_is_no_alarm(db):
 @pytest.mark.parametrize(
     ("state", "queue", "times", "unattended"),
     [
-        (State.RUNNING, QUICK, {"started_at": -600, "next_run_at": 600}, []),
-        (State.DONE, QUICK, {"started_at": -600, "finished_at": 0}, []),
-        (State.WAITING, QUICK, {"started_at": 0, "next_run_at": 600}, []),
-        (State.RUNNING, SLOW, {"started_at": -600, "next_run_at": 600}, [QUICK]),
-        (State.RUNNING, QUICK, {"started_at": -600, "next_run_at": -1}, [QUICK]),
-        (State.CANCELLED, QUICK, {"finished_at": 0}, [QUICK]),
+        (JobState.RUNNING, QUICK, {"started_at": -600, "next_run_at": 600}, []),
+        (JobState.DONE, QUICK, {"started_at": -600, "finished_at": 0}, []),
+        (JobState.WAITING, QUICK, {"started_at": 0, "next_run_at": 600}, []),
+        (JobState.RUNNING, SLOW, {"started_at": -600, "next_run_at": 600}, [QUICK]),
+        (JobState.RUNNING, QUICK, {"started_at": -600, "next_run_at": -1}, [QUICK]),
+        (JobState.CANCELLED, QUICK, {"finished_at": 0}, [QUICK]),
     ],
 )
 def test_waiting_behind_a_live_worker_is_no_alarm(overdue, state, queue, times, unattended):

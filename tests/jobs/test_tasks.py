@@ -8,7 +8,7 @@ from django.utils import timezone
 
 from tests.jobs import tasks
 from tests.site import Site
-from twitrank.jobs.models import QUICK, SLOW, Job, State
+from twitrank.jobs.models import QUICK, SLOW, Job, JobState
 from twitrank.jobs.queue import RunAgain, enqueue
 from twitrank.jobs.registry import TASKS, task
 
@@ -27,7 +27,7 @@ def stale_job(**fields):
 def test_a_job_of_an_unknown_task_names_it_and_frees_its_key(db, run_jobs):
     stale_job(next_run_at=timezone.now())
     [job] = run_jobs(may_fail=True)
-    assert (job.state, job.is_active) == (State.FAILED, False)
+    assert (job.state, job.is_active) == (JobState.FAILED, False)
     assert "knows no task “gone.away”" in job.message
     enqueue(tasks.greet, title="Greet", key="k")
     assert [job.message for job in run_jobs()] == ["Hello, world"]

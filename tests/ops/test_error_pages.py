@@ -5,7 +5,7 @@ from django.core.files.base import ContentFile
 
 from tests.front.test_access import routes
 from twitrank.core.sql import select
-from twitrank.ops.error_pages import PlainCauseMiddleware
+from twitrank.ops.views.error_pages import PlainCauseMiddleware
 
 HUGE = "9" * 30
 FIELDS = ("q", "page", "state", "token", "next", "username", "password", "label", "note", "role", "days")

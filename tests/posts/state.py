@@ -4,7 +4,7 @@ from collections import Counter
 
 from twitrank.posts import index
 from twitrank.posts.keys import SERIAL_MASK, key_at
-from twitrank.posts.models import Account, Post, Tally, Tombstone
+from twitrank.posts.models import Account, Post, StoreState, Tombstone
 
 _SERIALS = ("id", "account_id", "origin_id", "account_version", "first_version")
 
@@ -17,7 +17,7 @@ def site_state(words=()):
     accounts = {row["id"]: _fields(row) for row in Account.objects.values()}
     rows = list(Post.objects.values())
     assert all(row["id"] & ~SERIAL_MASK == key_at(row["created_at"]) for row in rows)
-    assert Tally.current().posts == len(rows)
+    assert StoreState.current().posts == len(rows)
     names = {row["id"]: (row["platform"], row["source_id"]) for row in rows}
     posts = {
         names[row["id"]]: (_fields(row, () if row["dated"] else ["created_at"]), accounts.get(row["account_id"]))
@@ -28,6 +28,6 @@ def site_state(words=()):
 
 
 def empty_the_site():
-    for model in (Post, Account, Tally, Tombstone):
+    for model in (Post, Account, StoreState, Tombstone):
         model.objects.all().delete()
     index.backend().clear()

@@ -16,11 +16,11 @@ from twitrank.core import sql
 from twitrank.core.errors import UserError
 from twitrank.core.progress import Progress
 from twitrank.platforms.records import Deletion, PostRecord
-from twitrank.posts.exporting import write_posts
-from twitrank.posts.importing import read_into
+from twitrank.posts.csv_export import write_posts
+from twitrank.posts.file_import import read_into
 from twitrank.posts.models import Import, Post
-from twitrank.posts.pace import bulk_pace
 from twitrank.posts.store import store
+from twitrank.posts.write_path.throttle import bulk_writes
 
 pytestmark = pytest.mark.django_db
 SILENT = Progress()
@@ -69,10 +69,10 @@ def test_an_import_slows_down_for_other_writers_and_leaves_commits_durable(trans
     on_sqlite = connection.vendor == "sqlite"
     durability = "PRAGMA synchronous" if on_sqlite else "SHOW synchronous_commit"
     before = sql.select(durability)
-    with bulk_pace() as pace, closing(connection.copy()) as other:
-        assert pace.batch_share() == 1
-        other.cursor().execute("INSERT INTO posts_tally (id, serial, posts, account_versions) VALUES (1, 0, 0, 0)")
-        assert (pace.batch_share() < 1) == on_sqlite
+    with bulk_writes() as throttle, closing(connection.copy()) as other:
+        assert throttle.batch_share() == 1
+        other.cursor().execute("INSERT INTO posts_storestate (id, serial, posts, account_versions) VALUES (1, 0, 0, 0)")
+        assert (throttle.batch_share() < 1) == on_sqlite
     assert sql.select(durability) == before
 
 

@@ -17,7 +17,7 @@ from tests.factories import NOON, make_record, make_user, signed_in
 from twitrank.core.progress import Progress
 from twitrank.ops.expiry import expire
 from twitrank.platforms.records import Deletion
-from twitrank.posts.models import Import, Post, Tally
+from twitrank.posts.models import Import, Post, StoreState
 from twitrank.posts.store import store
 from twitrank.posts.undo import undo_import
 
@@ -92,7 +92,7 @@ def test_no_acknowledged_grade_is_lost_and_nothing_deadlocks(transactional_db, c
     adding.result()
     acknowledged = {token: key for editor in editors for token, key in editor.result().items()}
     assert acknowledged and dict(Answer.objects.values_list("token", "candidate")) == acknowledged
-    assert Tally.current().posts == Post.objects.count()
+    assert StoreState.current().posts == Post.objects.count()
     assert not Candidate.objects.filter(post__deleted=True, erased=False).exists()
     if change in ("undo", "expiry"):
         assert not Post.objects.exclude(pk__in=Answer.objects.values("candidate__post")).exists()

@@ -30,7 +30,7 @@ def imports(transactional_db):
             return apps.get_model("posts", model).objects.create(**fields).pk
 
         def post(key, text, tokens, **fields):
-            index.backend().add([index.Entry(key, tokens, "x", "en")])
+            index.backend().add([index.IndexEntry(key, tokens, "x", "en")])
             return create(
                 "Post", id=key, platform="x", created_at=NOON, text=text, tokens=tokens, language="en", **fields
             )

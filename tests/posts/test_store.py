@@ -7,7 +7,7 @@ from tests.factories import NOON, make_record
 from twitrank.platforms.records import AccountRecord, Deletion, PostRecord
 from twitrank.posts import index
 from twitrank.posts import store as write_path
-from twitrank.posts.models import Account, Batch, Post, Tally
+from twitrank.posts.models import Account, Batch, Post, StoreState
 from twitrank.posts.signals import posts_stored
 from twitrank.posts.store import find_keys, store
 
@@ -62,7 +62,7 @@ def test_storing_twice_changes_nothing():
     second = store(records)
     assert (first.added, second.added, second.updated, second.keys) == (4, 0, 0, first.keys)
     assert everything() == before
-    assert Tally.current().posts == 4
+    assert StoreState.current().posts == 4
 
 
 def test_one_id_on_two_platforms_is_two_posts_and_weibos_two_spellings_are_one():

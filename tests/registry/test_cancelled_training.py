@@ -10,7 +10,7 @@ from tests.news.town import add_town
 from tests.search.graded import SUBJECTS, grade_queries
 from twitrank.jobs.execution import execute
 from twitrank.jobs.job_progress import JobProgress
-from twitrank.jobs.models import Job, State
+from twitrank.jobs.models import Job, JobState
 from twitrank.jobs.queue import cancel
 
 
@@ -45,7 +45,7 @@ def test_a_training_that_is_cancelled_while_it_saves_leaves_no_version(training,
             cancel(training)
 
     monkeypatch.setattr(JobProgress, "report", cancel_at_saving)
-    assert run(training).state == State.CANCELLED
+    assert run(training).state == JobState.CANCELLED
     assert not ModelVersion.objects.exists()
 
 
@@ -65,12 +65,12 @@ def on_going_live():
 def test_a_training_whose_model_goes_live_is_done_whoever_cancels_it(training, on_going_live):
     accepted = []
     on_going_live(lambda: accepted.append(cancel(training)))
-    assert (run(training).state, accepted) == (State.DONE, [False])
+    assert (run(training).state, accepted) == (JobState.DONE, [False])
     assert ModelVersion.objects.get().live
 
 
 @pytest.mark.parametrize("training", ["news", "ranker"], indirect=True)
 def test_a_training_that_fails_in_going_live_leaves_no_version(training, on_going_live):
     on_going_live(lambda: 1 / 0)
-    assert run(training).state == State.FAILED
+    assert run(training).state == JobState.FAILED
     assert not ModelVersion.objects.exists()

@@ -16,14 +16,14 @@ from judging.desk.models import Answer
 from judging.queries.models import Query
 from ranking.registry.models import ModelVersion
 from twitrank.jobs.models import Job
-from twitrank.posts.models import Post, Tally
+from twitrank.posts.models import Post, StoreState
 print(json.dumps({
     "tokens": list(Answer.objects.exclude(token=None).values_list("token", flat=True)),
     "open_query": Query.objects.latest("pk").pk,
     "live": dict(ModelVersion.objects.filter(live=True).values_list("kind", "pk")),
     "jobs": list(Job.objects.values("task", "state", "message")),
     "posts": Post.objects.count(),
-    "tally": Tally.current().posts,
+    "tally": StoreState.current().posts,
 }))
 """
 

@@ -55,15 +55,15 @@ def test_foreign_names_and_few_words_leave_a_post_english(text):
 GREEK = """
 import dataclasses, re
 from twitrank.text.languages import en
-from twitrank.text.languages.rules import Headline, Role, Term
+from twitrank.text.languages.rules import HeadlineParts, TermRole, Term
 
 LANGUAGE = dataclasses.replace(
     en.LANGUAGE,
     code="el",
     name="Greek",
     script=re.compile("[\\u0370-\\u03ff]+"),
-    tagger=lambda text: [Term(Role.VENUE, word, word) for word in text.split() if word.istitle()],
-    headlines=dataclasses.replace(en.LANGUAGE.headlines, split=lambda text: Headline(*text.split(" και "))),
+    tagger=lambda text: [Term(TermRole.VENUE, word, word) for word in text.split() if word.istitle()],
+    headlines=dataclasses.replace(en.LANGUAGE.headlines, split=lambda text: HeadlineParts(*text.split(" και "))),
 )
 """
 USES_GREEK = """

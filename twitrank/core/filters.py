@@ -1,13 +1,10 @@
-"""Filters that every template has, without a load."""
+"""Filters for times, numbers and addresses, which every template has, without a load."""
 
 from datetime import datetime
 
-from django.template import Library, defaultfilters
+from django.template import Library
 from django.utils import timezone
 from django.utils.html import format_html
-
-from twitrank.text.highlight import highlight
-from twitrank.text.unicode import normalize
 
 register = Library()
 
@@ -50,15 +47,3 @@ def percent(share: float | None) -> str:
 def web_address(address: str) -> str:
     """The address if it is safe in an href, else nothing: a post's link could be javascript:."""
     return address if address[:8].lower().startswith(("http://", "https://")) else ""
-
-
-@register.filter(is_safe=True)
-@defaultfilters.stringfilter
-def truncatechars(text: str, length: int) -> str:
-    """Takes the place of Django's, which needs quadratic time to normalise a run of combining marks."""
-    return defaultfilters.truncatechars(normalize("NFC", text), length)
-
-
-@register.filter
-def highlighted(text: str, terms: list[str]) -> str:
-    return highlight(text, terms)

@@ -17,12 +17,12 @@ def chunks(items: Iterable[T], size: int) -> Iterator[list[T]]:
         yield chunk
 
 
-def marks(values: Sized) -> str:
+def placeholders(values: Sized) -> str:
     """The placeholders for `IN (...)`."""
     return ", ".join(["%s"] * len(values))
 
 
-def stamp(time: datetime | None) -> Any:
+def db_time(time: datetime | None) -> Any:
     """A time as a parameter."""
     return connection.ops.adapt_datetimefield_value(time)
 
@@ -41,7 +41,7 @@ def execute(sql: str, parameters: Sequence[Any] = ()) -> None:
 def insert_rows(model: type[models.Model], fields: tuple[str, ...], rows: Sequence[Sequence[Any]]) -> None:
     """Defaults are not filled in, so `fields` names every field that may not be null."""
     columns = ", ".join(quoted_columns(model, fields))
-    _for_each(f"INSERT INTO {model._meta.db_table} ({columns}) VALUES ({marks(fields)})", rows)
+    _for_each(f"INSERT INTO {model._meta.db_table} ({columns}) VALUES ({placeholders(fields)})", rows)
 
 
 def update_rows(

@@ -29,7 +29,7 @@ _HEADER_WITHIN = 30
 _NOT_IN_NAMES = re.compile(r"[\W_]+")
 
 
-class Row(Struct):
+class TableRow(Struct):
     """A row by the caller's names for the columns. A cell is stripped text, and "" where the file has none."""
 
     line: int
@@ -74,7 +74,7 @@ def describe_header(header: Header) -> str:
 
 def read_table(
     path: Path | str, columns: Mapping[str, Sequence[str]] | Sequence[str], required: Collection[str] = ()
-) -> Iterator[Row | BadRow]:
+) -> Iterator[TableRow | BadRow]:
     """The rows of a table, for `columns`: their names, or each name with its other spellings.
 
     Letter case, spaces and punctuation in names do not matter. A missing required column raises UserError.
@@ -101,7 +101,7 @@ def read_table(
             cells = {name: row.cells[index].strip() for name, index in indexes.items()}
             if row.guarded:
                 cells = {name: unguard(cell) for name, cell in cells.items()}
-            yield Row(row.line, dict.fromkeys(spellings, "") | cells)
+            yield TableRow(row.line, dict.fromkeys(spellings, "") | cells)
 
 
 def raw_rows(path: Path, known: Collection[str], on_read: OnRead | None = None) -> Iterator[RawRow | BadRow]:

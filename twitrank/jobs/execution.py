@@ -23,10 +23,10 @@ from twitrank.core.errors import UserError
 from twitrank.core.failures import is_outage, plain_cause
 from twitrank.core.fence import fence
 from twitrank.core.logs import without_secrets
-from twitrank.core.restores import SiteRestored, fenced
-from twitrank.jobs.fence import ClaimCheck, ClaimLost
+from twitrank.core.restore_fence import SiteRestored, restore_fence
+from twitrank.jobs.claim_fence import ClaimCheck, ClaimLost
 from twitrank.jobs.job_progress import Cancelled, JobProgress
-from twitrank.jobs.models import Job, State
+from twitrank.jobs.models import Job, JobState
 from twitrank.jobs.queue import RunAgain
 from twitrank.jobs.registry import find_task
 from twitrank.text.unicode import clean_text
@@ -47,7 +47,7 @@ def worker_name(pid: int) -> str:
 def execute(job_id: int) -> bool:
     """Run the job if it is due and nobody else has it. Returns whether this call did."""
     drop_broken_connection()
-    with suppress(SiteRestored), fenced():
+    with suppress(SiteRestored), restore_fence():
         if job := _claim(job_id):
             _run_while_claimed(job)
             return True
@@ -61,7 +61,7 @@ def _run_while_claimed(job: Job) -> None:
             _run(job, progress)
         except (KeyboardInterrupt, SystemExit):
             drop_broken_connection()
-            _end(progress, State.WAITING, "Stopped with its worker; it will go on.", again_at=timezone.now())
+            _end(progress, JobState.WAITING, "Stopped with its worker; it will go on.", again_at=timezone.now())
             raise
 
 
@@ -81,25 +81,25 @@ def _claim(job_id: int) -> Job | None:
     if job is None:
         return None
     job.worker, job.next_run_at = worker_name(os.getpid()) + secrets.token_hex(4), _lease_end()
-    if job.state != State.STOPPING:
-        job.interruptions += job.state == State.RUNNING
-        job.state, job.started_at, job.rerun_at, job.message = State.RUNNING, timezone.now(), None, ""
+    if job.state != JobState.STOPPING:
+        job.interruptions += job.state == JobState.RUNNING
+        job.state, job.started_at, job.rerun_at, job.message = JobState.RUNNING, timezone.now(), None, ""
     job.save(update_fields=["worker", "next_run_at", "interruptions", "state", "started_at", "rerun_at", "message"])
     return job
 
 
 def _run(job: Job, progress: JobProgress) -> None:
-    if job.state == State.STOPPING:  # its worker died before it could stop
-        return _end(progress, State.CANCELLED, "")
+    if job.state == JobState.STOPPING:  # its worker died before it could stop
+        return _end(progress, JobState.CANCELLED, "")
     if job.interruptions >= MAX_INTERRUPTIONS:
         deaths = f"Its worker died {MAX_INTERRUPTIONS} times while running it."
         return _fail(progress, f"{deaths} The machine may be short of memory.")
     try:
         result = find_task(job.task).function(progress, **job.arguments)
     except Cancelled:
-        _end(progress, State.CANCELLED, "")
+        _end(progress, JobState.CANCELLED, "")
     except RunAgain as wish:
-        _end(progress, State.WAITING, wish.reason, again_at=wish.at, checkpoint=progress.checkpoint, **_CLEAN_RECORD)
+        _end(progress, JobState.WAITING, wish.reason, again_at=wish.at, checkpoint=progress.checkpoint, **_CLEAN_RECORD)
     except Exception as error:
         drop_broken_connection()
         cause = plain_cause(error)
@@ -108,11 +108,11 @@ def _run(job: Job, progress: JobProgress) -> None:
             cause = without_secrets(f"A fault in TwitRank; the worker's log has more. {type(error).__name__}: {error}")
         if is_outage(error) and job.interruptions + 1 < MAX_INTERRUPTIONS:
             again_at = timezone.now() + _OUTAGE_PAUSE
-            _end(progress, State.WAITING, cause, again_at=again_at, interruptions=job.interruptions + 1)
+            _end(progress, JobState.WAITING, cause, again_at=again_at, interruptions=job.interruptions + 1)
         else:
             _fail(progress, cause, for_good=isinstance(error, UserError))
     else:
-        _end(progress, State.DONE, str(result or ""), checkpoint={}, **_CLEAN_RECORD)
+        _end(progress, JobState.DONE, str(result or ""), checkpoint={}, **_CLEAN_RECORD)
 
 
 def _fail(progress: JobProgress, cause: str, *, for_good: bool = False) -> None:
@@ -120,25 +120,25 @@ def _fail(progress: JobProgress, cause: str, *, for_good: bool = False) -> None:
     if job.recurring and not for_good:
         again_at = timezone.now() + _BACKOFF.pause(job.failures)
     failures = min(job.failures + 1, _MOST_FAILURES_COUNTED)
-    _end(progress, State.FAILED, cause, again_at, interruptions=0, failures=failures)
+    _end(progress, JobState.FAILED, cause, again_at, interruptions=0, failures=failures)
 
 
 @transaction.atomic
-def _end(progress: JobProgress, state: State, message: str, again_at: datetime | None = None, **fields: Any) -> None:
+def _end(progress: JobProgress, state: JobState, message: str, again_at: datetime | None = None, **fields: Any) -> None:
     row = progress.claimed.select_for_update(no_key=True).only("task", "state", "rerun_at").first()
     if row is None:
         raise ClaimLost
-    if row.rerun_at and (row.state == State.STOPPING or row.task != progress.job.task):  # it is to start afresh
-        state, message, again_at, fields = State.WAITING, "", None, {"checkpoint": {}, **_CLEAN_RECORD}
-    elif row.state == State.STOPPING:
+    if row.rerun_at and (row.state == JobState.STOPPING or row.task != progress.job.task):  # it is to start afresh
+        state, message, again_at, fields = JobState.WAITING, "", None, {"checkpoint": {}, **_CLEAN_RECORD}
+    elif row.state == JobState.STOPPING:
         again_at = None
-        if state == State.WAITING:
-            state, message = State.CANCELLED, ""
-        elif state == State.DONE:
+        if state == JobState.WAITING:
+            state, message = JobState.CANCELLED, ""
+        elif state == JobState.DONE:
             progress.log("It finished before it could be cancelled.")
     next_run_at = min(filter(None, (again_at, row.rerun_at)), default=None)
     progress.write(
-        state=State.WAITING if next_run_at and state == State.DONE else state,
+        state=JobState.WAITING if next_run_at and state == JobState.DONE else state,
         next_run_at=next_run_at,
         rerun_at=None,
         finished_at=None if next_run_at else timezone.now(),

@@ -4,8 +4,8 @@ import time
 from typing import Any
 
 from twitrank.core.progress import Progress
-from twitrank.jobs.fence import ClaimLost
-from twitrank.jobs.models import Job, State
+from twitrank.jobs.claim_fence import ClaimLost
+from twitrank.jobs.models import Job, JobState
 from twitrank.text.unicode import clean_text
 
 _MAX_LOG_CHARACTERS = 100_000
@@ -47,7 +47,7 @@ class JobProgress(Progress):
             raise ClaimLost
 
     def _write_unless_cancelled(self, **fields: Any) -> None:
-        if not self.claimed.filter(state=State.RUNNING).update(**self._shown() | fields):
+        if not self.claimed.filter(state=JobState.RUNNING).update(**self._shown() | fields):
             raise Cancelled if self.claimed.exists() else ClaimLost
 
     def _shown(self) -> dict[str, Any]:

@@ -8,7 +8,7 @@ SLOW = "slow"
 QUEUES = (QUICK, SLOW)
 
 
-class State(models.TextChoices):
+class JobState(models.TextChoices):
     WAITING = "waiting"
     RUNNING = "running"
     STOPPING = "stopping"  # cancelled, but its worker has yet to notice
@@ -17,7 +17,7 @@ class State(models.TextChoices):
     CANCELLED = "cancelled"
 
 
-CLAIMED = (State.RUNNING, State.STOPPING)
+CLAIMED = (JobState.RUNNING, JobState.STOPPING)
 
 
 class JobQuerySet(models.QuerySet["Job"]):
@@ -32,7 +32,7 @@ class JobQuerySet(models.QuerySet["Job"]):
 class Job(models.Model):
     """The record of background work. A job runs at least once, so its task must be safe to run twice."""
 
-    State = State
+    State = JobState
 
     title = models.TextField()
     task = models.CharField(max_length=200)  # its name in `registry`
@@ -42,7 +42,7 @@ class Job(models.Model):
     created_by = models.ForeignKey(settings.AUTH_USER_MODEL, models.SET_NULL, null=True, related_name="+")
     created_at = models.DateTimeField(default=timezone.now)
 
-    state = models.CharField(max_length=10, choices=State, default=State.WAITING)
+    state = models.CharField(max_length=10, choices=JobState, default=JobState.WAITING)
     # When to start; while running, when the lease ends; empty once the job is over.
     next_run_at = models.DateTimeField(null=True, db_index=True)
     rerun_at = models.DateTimeField(null=True)  # set where the same work was asked for during a run
@@ -81,7 +81,7 @@ class Job(models.Model):
 
     @property
     def can_be_cancelled(self) -> bool:
-        return self.is_active and self.cancellable and (self.state != State.STOPPING or self.rerun_at is not None)
+        return self.is_active and self.cancellable and (self.state != JobState.STOPPING or self.rerun_at is not None)
 
     @property
     def is_scheduled(self) -> bool:

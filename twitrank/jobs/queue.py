@@ -7,7 +7,7 @@ from django.db import IntegrityError, connection, transaction
 from django.utils import timezone
 
 from twitrank.core.errors import UserError
-from twitrank.jobs.models import CLAIMED, Job, State
+from twitrank.jobs.models import CLAIMED, Job, JobState
 from twitrank.jobs.registry import Task
 from twitrank.people.models import User
 
@@ -77,8 +77,8 @@ def _active_job(key: str) -> Job | None:
 
 def _wake(job: Job, asked: Job) -> bool:
     """Have `job` do what is asked. Returns False if it is no longer as it was read."""
-    afresh = job.task != asked.task or job.state == State.STOPPING
-    if job.state == State.RUNNING and asked.created_by and not afresh:
+    afresh = job.task != asked.task or job.state == JobState.STOPPING
+    if job.state == JobState.RUNNING and asked.created_by and not afresh:
         return True
     column = "rerun_at" if job.state in CLAIMED else "next_run_at"
     wanted = {name: getattr(asked, name) for name in _WORK + (_ORIGIN if afresh else ())}
@@ -100,9 +100,9 @@ def cancel(job: Job) -> bool:
     row = Job.objects.active().filter(pk=job.pk, cancellable=True)
     state = row.select_for_update(no_key=True).values_list("state", flat=True).first()
     if state in CLAIMED:
-        row.update(state=State.STOPPING, rerun_at=None)
+        row.update(state=JobState.STOPPING, rerun_at=None)
     elif state:
-        row.update(state=State.CANCELLED, next_run_at=None, finished_at=timezone.now(), message="")
+        row.update(state=JobState.CANCELLED, next_run_at=None, finished_at=timezone.now(), message="")
     return state is not None
 
 
@@ -112,16 +112,16 @@ def revoke_claims() -> None:
     keys = list(Job.objects.filter(state__in=CLAIMED).select_for_update().values_list("pk", flat=True))
     revoked = Job.objects.filter(pk__in=keys)
     revoked.update(worker="", next_run_at=timezone.now())
-    revoked.filter(state=State.RUNNING).update(state=State.WAITING, rerun_at=None)
+    revoked.filter(state=JobState.RUNNING).update(state=JobState.WAITING, rerun_at=None)
 
 
 def retry(job: Job) -> None:
     """Run a failed or cancelled job again from its checkpoint, or a scheduled one now."""
-    stopped = Job.objects.filter(pk=job.pk, state__in=[State.FAILED, State.CANCELLED, State.WAITING])
+    stopped = Job.objects.filter(pk=job.pk, state__in=[JobState.FAILED, JobState.CANCELLED, JobState.WAITING])
     try:
         with transaction.atomic():
             stopped.update(
-                state=State.WAITING, next_run_at=timezone.now(), interruptions=0, finished_at=None, message=""
+                state=JobState.WAITING, next_run_at=timezone.now(), interruptions=0, finished_at=None, message=""
             )
     except IntegrityError as error:
         raise UserError("The same work is already waiting or running as another job.") from error

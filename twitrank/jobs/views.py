@@ -6,7 +6,7 @@ from django.views.decorators.http import require_POST
 
 from twitrank.core.errors import UserError
 from twitrank.jobs import queue
-from twitrank.jobs.models import Job, State
+from twitrank.jobs.models import Job, JobState
 from twitrank.people.access import Role, requires
 
 
@@ -14,10 +14,10 @@ from twitrank.people.access import Role, requires
 def job_list(request: HttpRequest) -> HttpResponse:
     jobs = Job.objects.select_related("created_by").defer("log", "checkpoint", "arguments").order_by("-pk")
     state = request.GET.get("state", "")
-    if state in State.values:
+    if state in JobState.values:
         jobs = jobs.filter(state=state)
     page = Paginator(jobs, 50).get_page(request.GET.get("page"))
-    return render(request, "jobs/list.html", {"page": page, "state": state, "states": State.choices})
+    return render(request, "jobs/list.html", {"page": page, "state": state, "states": JobState.choices})
 
 
 @requires(Role.ADMIN)
@@ -29,7 +29,7 @@ def job_page(request: HttpRequest, pk: int) -> HttpResponse:
 @require_POST
 def cancel(request: HttpRequest, pk: int) -> HttpResponse:
     job = get_object_or_404(Job, pk=pk)
-    if not queue.cancel(job) and job.state != State.CANCELLED:
+    if not queue.cancel(job) and job.state != JobState.CANCELLED:
         messages.error(request, "It is too late to cancel this job.")
     return redirect(job)
 

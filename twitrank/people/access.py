@@ -12,7 +12,7 @@ from django.utils.cache import patch_cache_control
 from django_htmx.http import HttpResponseClientRefresh
 
 from twitrank.core.responses import problem, wants_json
-from twitrank.core.restores import fenced
+from twitrank.core.restore_fence import restore_fence
 from twitrank.people.models import AccessToken, Role, User
 
 __all__ = ["Role", "anyone", "current_user", "reader_data", "reader_page", "requires"]
@@ -43,7 +43,7 @@ def _guard(
 
         guarded.access_rule = rule  # type: ignore[attr-defined]
         # A restore may change who the caller is. What anyone may call must answer without a database too.
-        return guarded if rule == "anyone" else fenced()(guarded)
+        return guarded if rule == "anyone" else restore_fence()(guarded)
 
     return decorate
 

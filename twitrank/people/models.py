@@ -77,7 +77,7 @@ class User(AbstractBaseUser):
         return self.role >= Role.ADMIN
 
 
-class Secret(models.Model):
+class HashedSecret(models.Model):
     """Only a digest is stored, so a copy of the database opens nothing."""
 
     digest = models.CharField(max_length=64, unique=True)
@@ -106,7 +106,7 @@ class InvitationQuerySet(models.QuerySet["Invitation"]):
         )
 
 
-class Invitation(Secret):
+class Invitation(HashedSecret):
     """A one-time link. It admits a new person in `role`, or lets `user` choose a new password."""
 
     LIFETIME = timedelta(days=7)
@@ -142,7 +142,7 @@ class AccessTokenQuerySet(models.QuerySet["AccessToken"]):
         return AccessToken.objects.filter(digest__in=digests).delete()[0]
 
 
-class AccessToken(Secret):
+class AccessToken(HashedSecret):
     """Lets a feed reader or a script read what its owner may read, and nothing else."""
 
     user = models.ForeignKey(User, models.CASCADE, related_name="tokens")

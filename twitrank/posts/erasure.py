@@ -14,14 +14,14 @@ from twitrank.core.progress import Progress
 from twitrank.core.sql import chunks
 from twitrank.platforms.records import Deletion, canonical_id
 from twitrank.posts import index, quotes
-from twitrank.posts.bulk import apply_changes, select_rows
-from twitrank.posts.drafts import Draft, read_post_versions, read_posts
-from twitrank.posts.merging import clashes
-from twitrank.posts.models import Account, Post, PostVersion, Tally, Tombstone
+from twitrank.posts.models import Account, Post, PostVersion, StoreState, Tombstone
 from twitrank.posts.models.posts import IS_REPOST
 from twitrank.posts.removal import unindex
 from twitrank.posts.scrub import schedule_scrub
-from twitrank.posts.updates import update_posts
+from twitrank.posts.write_path.bulk import apply_changes, select_rows
+from twitrank.posts.write_path.merge import clashes
+from twitrank.posts.write_path.post_rows import PostRow, read_post_versions, read_posts
+from twitrank.posts.write_path.updates import update_posts
 from twitrank.text.tokens import query_terms, token_string
 
 # A stream tells of every deletion on its platform, and nearly all are of posts that nobody here will ever store.
@@ -39,15 +39,15 @@ def follow_deletions(notices: Collection[Deletion], *, for_good: bool = True) ->
 
     Unless they are kept `for_good`, those that meet no post make way for later ones.
     """
-    Tally.lock()
+    StoreState.lock()
     notices = [notice for notice in notices if notice.id]
     _add_tombstones({_tombstone_id(notice.platform, notice.id) for notice in notices}, for_good)
     ids = {spelling for each in notices for spelling in (each.id, canonical_id(each.platform, each.id))}
     return erase_deleted_among(read_posts("source_id", ids) + read_posts("id", _reposts_of(ids)))
 
 
-def erase_deleted_among(posts: Sequence[Draft]) -> int:
-    """Under `Tally.lock()`, for records just written, each with its post's key. Returns how many lost words."""
+def erase_deleted_among(posts: Sequence[PostRow]) -> int:
+    """Under `StoreState.lock()`, for records just written, each with its post's key. Returns how many lost words."""
     if not (posts and Tombstone.objects.exists()):
         return 0
     erased, cuts = 0, _remaining_texts(posts)
@@ -75,7 +75,7 @@ def erase_all_deleted(progress: Progress) -> int:
     in_order = Post.objects.order_by("pk").values_list("pk", flat=True)
     while Tombstone.objects.exists() and (keys := list(in_order.filter(pk__gt=last)[:_AT_ONCE])):
         with transaction.atomic():
-            Tally.lock()
+            StoreState.lock()
             erased += erase_deleted_among(read_posts("id", keys))
         last = keys[-1]
         progress.report(0, None, "Looking for deleted posts")
@@ -103,7 +103,7 @@ def _tombstones(ids: Collection[int]) -> dict[int, int | None]:
     return dict(select_rows(Tombstone, ("id", "opening"), "id", ids))
 
 
-def _remaining_texts(posts: Sequence[Draft]) -> list[str | None]:
+def _remaining_texts(posts: Sequence[PostRow]) -> list[str | None]:
     """What may stay of each one's text, or None if it has no deleted word."""
     own = [_tombstone_id(post.platform, post.source_id) for post in posts]
     originals = [_tombstone_id(post.platform, post.repost_of) if post.repost_of else 0 for post in posts]
@@ -125,7 +125,7 @@ def _remaining_texts(posts: Sequence[Draft]) -> list[str | None]:
     return texts
 
 
-def _cut_quotes(texts: Sequence[tuple[Draft, str]]) -> int:
+def _cut_quotes(texts: Sequence[tuple[PostRow, str]]) -> int:
     """A post with words of its own keeps them. Its link may be the original's."""
     if texts:
         schedule_scrub()
@@ -142,7 +142,7 @@ def _cut_versions(keys: Collection[int]) -> None:
         schedule_scrub()
 
 
-def _erase(posts: Sequence[Draft]) -> set[int]:
+def _erase(posts: Sequence[PostRow]) -> set[int]:
     """The rows stay, for their grades. Returns the keys of posts that may repeat their words."""
     handles = dict(Account.objects.filter(pk__in={post.account for post in posts}).values_list("pk", "handle"))
     tombstones, suspects = [], _reposts_of({spelling for post in posts for spelling in (post.source_id, post.spelling)})

@@ -8,7 +8,7 @@ from django.db.models import F
 
 from twitrank.core.caching import Cache
 from twitrank.posts.keys import SERIAL_MASK
-from twitrank.posts.models import Post, Tally
+from twitrank.posts.models import Post, StoreState
 from twitrank.text.tokens import UNSPACED
 
 _SAMPLE_SIZE = 20_000
@@ -19,8 +19,8 @@ _CHARACTER = re.compile(f"[{UNSPACED}]")
 class Frequencies:
     """`sample` counts tokens and single Chinese characters in every `stride`th post."""
 
-    def __init__(self, tally: Tally) -> None:
-        self.total, self.serial = tally.posts, tally.serial
+    def __init__(self, state: StoreState) -> None:
+        self.total, self.serial = state.posts, state.serial
         self.stride = max(1, round(self.total / _SAMPLE_SIZE))
         sampled = Post.objects.alias(turn=F("pk").bitand(SERIAL_MASK) % self.stride).filter(turn=0).values("pk")
         self.sample: Counter[str] = Counter()
@@ -43,9 +43,9 @@ class Frequencies:
         index = bisect_right(self._keys, key) - posts // self.stride - 1
         return self._keys[index] if index > 0 else 0
 
-    def is_stale(self, tally: Tally) -> bool:
-        changed = max(tally.serial - self.serial, abs(tally.posts - self.total))
-        return changed > _STALE_SHARE * tally.posts
+    def is_stale(self, state: StoreState) -> bool:
+        changed = max(state.serial - self.serial, abs(state.posts - self.total))
+        return changed > _STALE_SHARE * state.posts
 
 
 _frequencies: Cache[Frequencies] = Cache(serve_stale=True)
@@ -53,5 +53,5 @@ _frequencies: Cache[Frequencies] = Cache(serve_stale=True)
 
 def corpus_frequencies() -> Frequencies:
     """Sampled again once the store has changed by a tenth. Other threads use the old sample meanwhile."""
-    tally = Tally.current()
-    return _frequencies.get(None, lambda: Frequencies(tally), lambda kept: not kept.is_stale(tally))
+    state = StoreState.current()
+    return _frequencies.get(None, lambda: Frequencies(state), lambda kept: not kept.is_stale(state))

@@ -13,7 +13,7 @@ _work: list[tuple[QuerySet[Any], str]] = []
 def protect_posts(rows: QuerySet[Any], field: str = "post") -> None:
     """No post is removed while one of these rows names it in `field`.
 
-    Write such rows under `Tally.lock()`, or under a lock that a receiver of `posts_changing` takes.
+    Write such rows under `StoreState.lock()`, or under a lock that a receiver of `posts_changing` takes.
     """
     _work.append((rows, field))
 

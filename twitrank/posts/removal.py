@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from django.db import transaction
 
 from twitrank.posts import index
-from twitrank.posts.models import Post, Tally
+from twitrank.posts.models import Post, StoreState
 from twitrank.posts.protection import protected_keys
 from twitrank.posts.signals import posts_changing, posts_erased
 
@@ -14,17 +14,17 @@ def unindex(keys: Sequence[int]) -> None:
     """Drop all that was derived from these posts' text."""
     posts_erased.send(Post, keys=keys)
     rows = Post.objects.filter(pk__in=keys).values_list("pk", "tokens", "platform", "language")
-    index.backend().remove([index.Entry(*row) for row in rows])
+    index.backend().remove([index.IndexEntry(*row) for row in rows])
 
 
 @transaction.atomic
 def remove_posts(keys: Sequence[int]) -> int:
     """Remove, for good, those of a few hundred posts that nobody has worked on. Returns how many went."""
-    tally = Tally.lock()
+    state = StoreState.lock()
     posts_changing.send(Post, keys=keys)
     unneeded = sorted(set(keys) - protected_keys(keys))
     unindex(unneeded)
     removed = Post.objects.filter(pk__in=unneeded).only("pk").delete()[1].get(Post._meta.label, 0)
-    tally.posts -= removed
-    tally.save()
+    state.posts -= removed
+    state.save()
     return removed

@@ -1,4 +1,4 @@
-"""Makes posts and accounts what they would be if the undone imports had never run. All of it under `Tally.lock()`."""
+"""Makes posts and accounts what they would be if the undone imports had never run. Under `StoreState.lock()`."""
 
 from collections import defaultdict
 from collections.abc import Collection, Sequence
@@ -9,9 +9,13 @@ from django.db.models import Exists, F, OuterRef
 from msgspec import structs
 
 from twitrank.core.sql import chunks
-from twitrank.posts.authors import (
-    Author,
-    Directory,
+from twitrank.posts.models import Account, AccountVersion, Post, PostVersion
+from twitrank.posts.protection import protected_keys
+from twitrank.posts.removal import remove_posts
+from twitrank.posts.signals import posts_changing
+from twitrank.posts.write_path.account_rows import (
+    AccountDirectory,
+    AccountRow,
     by_version,
     insert_accounts,
     insert_versions,
@@ -19,28 +23,24 @@ from twitrank.posts.authors import (
     read_versions,
     update_accounts,
 )
-from twitrank.posts.bulk import references_to
-from twitrank.posts.drafts import Draft, read_post_versions, read_posts
-from twitrank.posts.merging import clashes, merged
-from twitrank.posts.models import Account, AccountVersion, Post, PostVersion
-from twitrank.posts.protection import protected_keys
-from twitrank.posts.removal import remove_posts
-from twitrank.posts.signals import posts_changing
-from twitrank.posts.updates import note_rewritten, update_posts
+from twitrank.posts.write_path.bulk import references_to
+from twitrank.posts.write_path.merge import clashes, merged
+from twitrank.posts.write_path.post_rows import PostRow, read_post_versions, read_posts
+from twitrank.posts.write_path.updates import note_rewritten, update_posts
 from twitrank.text.tokens import token_string
 
 _KEYS_A_QUERY = 500
 
 
 @dataclass
-class Replayed:
+class ReplayResult:
     removed: int = 0
     changed: int = 0
-    protected: list[Draft] = field(default_factory=list)  # left as they were, for a person's work alone
-    rebuilt: list[tuple[Draft, Draft]] = field(default_factory=list)  # before and after
+    protected: list[PostRow] = field(default_factory=list)  # left as they were, for a person's work alone
+    rebuilt: list[tuple[PostRow, PostRow]] = field(default_factory=list)  # before and after
 
 
-def replay_posts(keys: Sequence[int], undone: Collection[int]) -> Replayed:
+def replay_posts(keys: Sequence[int], undone: Collection[int]) -> ReplayResult:
     """For a few hundred posts."""
     posts_changing.send(Post, keys=keys)
     protected = protected_keys(keys)
@@ -49,7 +49,7 @@ def replay_posts(keys: Sequence[int], undone: Collection[int]) -> Replayed:
     for version in read_post_versions(keys).values():
         versions[version.id].append(version)
 
-    replayed, unwanted, single = Replayed(), [], []
+    replayed, unwanted, single = ReplayResult(), [], []
     for post in read_posts("id", keys):
         remaining = versions[post.id]
         if post.id in protected and remaining and clashes(post, remaining[0]):
@@ -68,7 +68,7 @@ def replay_posts(keys: Sequence[int], undone: Collection[int]) -> Replayed:
     return replayed
 
 
-def _fold(post: Draft, versions: Sequence[Draft]) -> Draft:
+def _fold(post: PostRow, versions: Sequence[PostRow]) -> PostRow:
     folded = reduce(merged, versions)
     tokens = post.tokens if folded.text == post.text else token_string(folded.text)
     return structs.replace(folded, tokens=tokens, deleted=post.deleted)
@@ -77,7 +77,7 @@ def _fold(post: Draft, versions: Sequence[Draft]) -> Draft:
 def replay_accounts(keys: Collection[int], undone: Collection[int]) -> None:
     """An undone record may have been all that joined two accounts, or all that kept them apart."""
     stored, versions = _with_namesakes(keys)
-    directory = Directory()
+    directory = AccountDirectory()
     members = defaultdict(list)  # of each account, by its first version
     for version in sorted(versions, key=by_version):
         if version.origin not in undone:
@@ -96,10 +96,10 @@ def replay_accounts(keys: Collection[int], undone: Collection[int]) -> None:
     _remove_unused(left_over, undone)
 
 
-def _with_namesakes(keys: Collection[int]) -> tuple[dict[int, Author], list[Author]]:
+def _with_namesakes(keys: Collection[int]) -> tuple[dict[int, AccountRow], list[AccountRow]]:
     """The accounts, with all that ever shared a handle with one of them, and the versions of each."""
-    stored: dict[int, Author] = {}
-    versions: list[Author] = []
+    stored: dict[int, AccountRow] = {}
+    versions: list[AccountRow] = []
     searched = {""}
     while accounts := read_accounts("id", keys):
         stored |= {account.account: account for account in accounts}
@@ -114,7 +114,7 @@ def _with_namesakes(keys: Collection[int]) -> tuple[dict[int, Author], list[Auth
     return stored, versions
 
 
-def _give_keys(accounts: Sequence[Author], stored: dict[int, Author]) -> set[int]:
+def _give_keys(accounts: Sequence[AccountRow], stored: dict[int, AccountRow]) -> set[int]:
     """Each takes the row with its id, or else the row that it began in, if that is free. Returns the other rows."""
     free = set(stored)
     by_id = {(row.platform, row.source_id): key for key, row in sorted(stored.items(), reverse=True) if row.source_id}
@@ -125,7 +125,7 @@ def _give_keys(accounts: Sequence[Author], stored: dict[int, Author]) -> set[int
     return free
 
 
-def _gather_posts(account: Author, versions: Sequence[Author]) -> None:
+def _gather_posts(account: AccountRow, versions: Sequence[AccountRow]) -> None:
     """Posts follow the version of their author that they came with."""
     strays = defaultdict(list)
     for version in versions:

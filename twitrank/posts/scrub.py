@@ -11,7 +11,7 @@ from twitrank.core.progress import Progress
 from twitrank.jobs.queue import RunAgain, enqueue
 from twitrank.posts import tasks
 from twitrank.posts.index.sqlite import SqliteIndex
-from twitrank.posts.models import Tally
+from twitrank.posts.models import StoreState
 
 # All of the index is written again, so on a large site many deletions share a run.
 _POSTS_A_SECOND_OF_DELAY = 1000
@@ -21,7 +21,7 @@ _CHECKPOINT_TRIES, _CHECKPOINT_PAUSE_SECONDS = 20, 0.05
 
 def schedule_scrub() -> None:
     if connection.vendor == "sqlite":
-        at = timezone.now() + timedelta(seconds=Tally.current().posts // _POSTS_A_SECOND_OF_DELAY)
+        at = timezone.now() + timedelta(seconds=StoreState.current().posts // _POSTS_A_SECOND_OF_DELAY)
         enqueue(tasks.scrub, title="Clear away deleted posts' words", key="scrub", at=at)
 
 

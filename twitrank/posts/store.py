@@ -10,21 +10,21 @@ from collections.abc import Iterable, Iterator
 from django.db import transaction
 
 from twitrank.platforms.records import PostRecord, Record, canonical_id
-from twitrank.posts.batch_write import BatchWrite, Stored
-from twitrank.posts.bulk import select_rows
-from twitrank.posts.drafts import storable
 from twitrank.posts.models import Import, Post
-from twitrank.posts.pace import Pace
-from twitrank.posts.updates import announce
+from twitrank.posts.write_path.batch import BatchWrite, StoreResult
+from twitrank.posts.write_path.bulk import select_rows
+from twitrank.posts.write_path.post_rows import storable
+from twitrank.posts.write_path.throttle import Throttle
+from twitrank.posts.write_path.updates import announce
 
 BATCH_SIZE = 500
 _BATCH_BYTES = 60_000  # of text: a Chinese post has five times the tokens of an English one
 _SECONDS_BETWEEN_SIGNALS = 1
 
 
-def store(records: Iterable[Record], source: Import | None = None) -> Stored:
-    total = Stored()
-    for stored in store_in_batches(records, source, Pace()):
+def store(records: Iterable[Record], source: Import | None = None) -> StoreResult:
+    total = StoreResult()
+    for stored in store_in_batches(records, source, Throttle()):
         total.keys += stored.keys
         total.added_keys += stored.added_keys
         total.updated += stored.updated
@@ -36,14 +36,14 @@ def store(records: Iterable[Record], source: Import | None = None) -> Stored:
     return total
 
 
-def store_in_batches(records: Iterable[Record], source: Import | None, pace: Pace) -> Iterator[Stored]:
+def store_in_batches(records: Iterable[Record], source: Import | None, throttle: Throttle) -> Iterator[StoreResult]:
     """What each batch did, once it is committed. This keeps nothing, so it takes any number of records.
 
     Waking jobs has its cost, so of the batches that add posts, one a second is announced, and the last.
     """
     unannounced, announced_at = None, -float("inf")
     try:
-        for records_of_batch in _batches(records, pace):
+        for records_of_batch in _batches(records, throttle):
             write = BatchWrite(records_of_batch, source)
             with transaction.atomic():
                 unannounced = write.run() or unannounced
@@ -76,15 +76,15 @@ def find_keys(platform: str | None, ids: Iterable[str]) -> dict[str, int]:
     return found
 
 
-def _batches(records: Iterable[Record], pace: Pace) -> Iterator[list[Record]]:
+def _batches(records: Iterable[Record], throttle: Throttle) -> Iterator[list[Record]]:
     batch: list[Record] = []
-    size, share = 0, pace.batch_share()
+    size, share = 0, throttle.batch_share()
     for record in records:
         batch.append(record := storable(record))
         if type(record) is PostRecord:
             size += len(record.text) if record.text.isascii() else len(record.text.encode())
         if len(batch) >= BATCH_SIZE * share or size > _BATCH_BYTES * share:
             yield batch
-            batch, size, share = [], 0, pace.batch_share()
+            batch, size, share = [], 0, throttle.batch_share()
     if batch:
         yield batch

@@ -12,7 +12,7 @@ from django.utils import timezone
 from twitrank.core.progress import Progress
 from twitrank.core.sql import chunks
 from twitrank.posts.erasure import erase_deleted_among
-from twitrank.posts.models import Account, AccountVersion, Import, Post, PostVersion, Tally
+from twitrank.posts.models import Account, AccountVersion, Import, Post, PostVersion, StoreState
 from twitrank.posts.replay import replay_accounts, replay_posts
 
 _AT_ONCE = 100
@@ -20,7 +20,7 @@ _LONGEST_PAUSE_SECONDS = 0.05
 
 
 @dataclass
-class Undone:
+class UndoResult:
     removed: int = 0
     in_use: int = 0
     brought_again: int = 0
@@ -35,7 +35,7 @@ class Undone:
         return " ".join([f"Posts removed: {self.removed:,}.", *(line for line, count in sentences.items() if count)])
 
 
-def undo_import(source: Import, progress: Progress) -> Undone:
+def undo_import(source: Import, progress: Progress) -> UndoResult:
     """Safe to run again if it is interrupted, and beside other undos. Deleted posts stay deleted.
 
     What earlier undos had to leave, for the sake of a grade that has gone since, goes too.
@@ -55,8 +55,8 @@ def undo_import(source: Import, progress: Progress) -> Undone:
     return undone
 
 
-def _undo_posts(source: Import, imports: Collection[int], progress: Progress) -> Undone:
-    undone = Undone()
+def _undo_posts(source: Import, imports: Collection[int], progress: Progress) -> UndoResult:
+    undone = UndoResult()
     kept: set[int] = set()
     # Another writer may give a post a new key meanwhile, so this looks again until it finds no more.
     while posts := _brought_by(imports, Post.objects.values_list("pk"), PostVersion.objects.values_list("post")) - kept:
@@ -83,6 +83,6 @@ def _short_write() -> Iterator[None]:
     """Then waits as long again: there is nothing to prepare between these writes, and others need their turn."""
     started = time.monotonic()
     with transaction.atomic():
-        Tally.lock()
+        StoreState.lock()
         yield
     time.sleep(min(time.monotonic() - started, _LONGEST_PAUSE_SECONDS))

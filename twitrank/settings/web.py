@@ -23,7 +23,7 @@ TRUSTED_PROXY = env.text("TWITRANK_TRUSTED_PROXY")
 
 ALLOWED_HOSTS = ["localhost", "127.0.0.1", "[::1]", f"[{_host}]" if ":" in _host else _host]
 CSRF_TRUSTED_ORIGINS = [f"{_base.scheme}://{_base.netloc}"]
-CSRF_FAILURE_VIEW = "twitrank.ops.error_pages.stale_form"
+CSRF_FAILURE_VIEW = "twitrank.ops.views.error_pages.stale_form"
 SESSION_COOKIE_SECURE = CSRF_COOKIE_SECURE = SECURE_SSL_REDIRECT = HTTPS
 SECURE_HSTS_INCLUDE_SUBDOMAINS = SECURE_HSTS_PRELOAD = HTTPS
 SECURE_HSTS_SECONDS = 365 * 24 * 3600 if HTTPS else 0
@@ -51,7 +51,7 @@ MIDDLEWARE = [
     "django.contrib.messages.middleware.MessageMiddleware",
     "django.middleware.clickjacking.XFrameOptionsMiddleware",
     "django_htmx.middleware.HtmxMiddleware",
-    "twitrank.ops.error_pages.PlainCauseMiddleware",
+    "twitrank.ops.views.error_pages.PlainCauseMiddleware",
     "axes.middleware.AxesMiddleware",
 ]
 
@@ -67,7 +67,7 @@ TEMPLATES = [
                 "django.contrib.messages.context_processors.messages",
                 "ranking.front.menu.site",
             ],
-            "builtins": ["twitrank.core.filters"],
+            "builtins": ["twitrank.core.filters", "twitrank.posts.filters"],
         },
     }
 ]
@@ -92,7 +92,7 @@ LOGOUT_REDIRECT_URL = "/login/"
 
 # Counted by name and address together: an office shares one address, and a stranger must not lock an editor out.
 AXES_LOCKOUT_PARAMETERS = [["username", "ip_address"]]
-AXES_USERNAME_CALLABLE = "twitrank.people.throttle.attempted_name"
+AXES_USERNAME_CALLABLE = "twitrank.people.lockout.attempted_name"
 AXES_FAILURE_LIMIT = 5
 AXES_COOLOFF_TIME = timedelta(minutes=15)
 AXES_RESET_ON_SUCCESS = True

@@ -3,7 +3,7 @@
 from typing import NamedTuple
 
 from twitrank.text.languages import language_for
-from twitrank.text.languages.rules import Role, Term
+from twitrank.text.languages.rules import Term, TermRole
 
 _LONGEST_TEXT = 1000  # a report says who, what and where at its start
 
@@ -28,7 +28,7 @@ def extract(text: str, language: str, *, published: bool = False) -> Bav:
     for term in find_terms(text, language, published=published):
         first.setdefault(term.key, term)
 
-    def written_as(role: Role) -> tuple[str, ...]:
+    def written_as(role: TermRole) -> tuple[str, ...]:
         return tuple([term.written for term in first.values() if term.role is role])
 
-    return Bav(written_as(Role.BEHAVIOR), written_as(Role.ACTOR), written_as(Role.VENUE), tuple(first))
+    return Bav(written_as(TermRole.BEHAVIOR), written_as(TermRole.ACTOR), written_as(TermRole.VENUE), tuple(first))

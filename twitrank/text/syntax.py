@@ -45,7 +45,7 @@ class SearchText:
         return query_terms(self.words)[:MAX_TOKENS]
 
     @property
-    def marked_terms(self) -> list[str]:
+    def highlighted_terms(self) -> list[str]:
         """What to highlight: the terms, and the stop words of phrases too."""
         return self.terms + [token for phrase in self.phrases for token in phrase.tokens if token in STOP_WORDS]
 

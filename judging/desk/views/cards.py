@@ -8,7 +8,7 @@ from django.template.loader import render_to_string
 
 from judging.desk.models import Answer, Editor
 from judging.queries.models import Candidate, Query
-from twitrank.core.sql import marks, select
+from twitrank.core.sql import placeholders, select
 from twitrank.text.tokens import URL, query_terms
 
 _OWN_ANSWERS = """
@@ -52,7 +52,7 @@ def cards_for(editor: Editor, query: Query, keys: Sequence[int]) -> list[Candida
         candidate.pk: CandidateCard(candidate)
         for candidate in query.candidates.filter(pk__in=keys).select_related("post__account")
     }
-    for key, kind, grade, note in select(_OWN_ANSWERS.format(marks(keys)), [*keys, editor.pk]):
+    for key, kind, grade, note in select(_OWN_ANSWERS.format(placeholders(keys)), [*keys, editor.pk]):
         if card := found.get(key):
             card.answer, card.note = Answer(kind=kind, grade=grade).choice, note
     return [found[key] for key in keys if key in found]

@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 from twitrank.text.bav import find_terms
 from twitrank.text.languages import all_languages, guess_language, language_by_script
-from twitrank.text.languages.rules import KeywordWeight, Role
+from twitrank.text.languages.rules import KeywordWeight, TermRole
 from twitrank.text.places import Place, find_places, locate
 from twitrank.text.tokens import token_string, tokenize
 
@@ -101,7 +101,7 @@ def _weighted_words(headline: HeadlineText) -> Iterator[tuple[str, float]]:
     title = bare_title(headline.title)
     roles = {term.written: term.role for term in find_terms(title, guess_language(title))}
     names = [name for name in headline.names if name in title]
-    names += [written for written, role in roles.items() if role is not Role.BEHAVIOR]
+    names += [written for written, role in roles.items() if role is not TermRole.BEHAVIOR]
     names += [mention.name for mention in find_places(title)]
     tagged_words = {word for name in headline.names for word in name.split()}
     is_title_case = not _LOWER_CASE_WORD.search(title)
@@ -154,5 +154,5 @@ def _place(headlines: Sequence[HeadlineText]) -> str:
 def _unlisted_place(headlines: Sequence[HeadlineText]) -> str:
     """A town that no list has, known by how it is written: "in Lowen Falls", 石棠县."""
     terms = (term for headline in headlines for term in find_terms(headline.title, guess_language(headline.title)))
-    venues = Counter(term.written for term in terms if term.role is Role.VENUE)
+    venues = Counter(term.written for term in terms if term.role is TermRole.VENUE)
     return max(venues, key=venues.__getitem__, default="")[:200]

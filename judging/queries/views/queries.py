@@ -16,7 +16,7 @@ from judging.queries.models import Candidate, Query
 from judging.queries.suggestions.review import recent_suggestions
 from twitrank.people.access import Role, current_user, requires
 from twitrank.posts.keys import time_of
-from twitrank.posts.models import Tally
+from twitrank.posts.models import StoreState
 from twitrank.text.tokens import query_terms
 from twitrank.text.unicode import clean_text
 
@@ -82,7 +82,7 @@ def query_page(request: HttpRequest, pk: int) -> HttpResponse:
     }
     if not page and not context["show"]:
         keys = draws.matches_at_other_times(query)
-        context |= {"other_times": keys and (time_of(keys[0]), time_of(keys[-1])), "stored": Tally.current().posts}
+        context |= {"other_times": keys and (time_of(keys[0]), time_of(keys[-1])), "stored": StoreState.current().posts}
     return render(request, "queries/detail.html", context)
 
 

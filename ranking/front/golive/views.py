@@ -4,7 +4,7 @@ from django.shortcuts import redirect, render
 
 from ranking.front.golive import steps
 from twitrank.core.errors import UserError
-from twitrank.jobs.models import Job, State
+from twitrank.jobs.models import Job, JobState
 from twitrank.people.access import Role, current_user, requires
 
 
@@ -17,5 +17,5 @@ def go_live(request: HttpRequest) -> HttpResponse:
             messages.error(request, str(error))
         return redirect("golive:page")
     job = Job.objects.filter(key=steps.JOB_KEY).order_by("pk").last()
-    finished = 0 if job is None else len(steps.STEPS) if job.state == State.DONE else job.checkpoint.get("step", 0)
+    finished = 0 if job is None else len(steps.STEPS) if job.state == JobState.DONE else job.checkpoint.get("step", 0)
     return render(request, "golive/page.html", {"job": job, "steps": steps.STEPS, "finished": finished})

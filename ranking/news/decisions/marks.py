@@ -49,7 +49,7 @@ def marks_of(keys: Collection[int]) -> dict[int, Mark]:
         return {}
     rows = sql.select(  # plain SQL, since every view of the front page asks
         "SELECT id, platform, text, link, repost_of, (SELECT revision FROM news_newsstate) "
-        f"FROM posts_post WHERE id IN ({sql.marks(keys)})",
+        f"FROM posts_post WHERE id IN ({sql.placeholders(keys)})",
         list(keys),
     )
     posts = tuple(map(_Post._make, rows))

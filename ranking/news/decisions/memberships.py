@@ -79,7 +79,7 @@ def stories_of_copies(fingerprints: Collection[tuple[int, int | None]]) -> dict[
     wanted = list({each for _, each in fingerprints})
     known = sql.select(  # plain SQL, since scoring asks for every few dozen posts
         "SELECT fingerprint, story_id, MIN(post_id), MAX(post_id) FROM news_membership "
-        f"WHERE fingerprint IN ({sql.marks(wanted) or 'NULL'}) GROUP BY fingerprint, story_id",
+        f"WHERE fingerprint IN ({sql.placeholders(wanted) or 'NULL'}) GROUP BY fingerprint, story_id",
         wanted,
     )
     for each, story, first, last in known:
@@ -104,7 +104,9 @@ def stories_for(fingerprints: Mapping[int, int | None], grouped: Mapping[int, in
         if options
     }
     keys = list(fingerprints)
-    own = dict(sql.select(f"SELECT post_id, story_id FROM news_membership WHERE post_id IN ({sql.marks(keys)})", keys))
+    own = dict(
+        sql.select(f"SELECT post_id, story_id FROM news_membership WHERE post_id IN ({sql.placeholders(keys)})", keys)
+    )
     return _stories_left(keys, grouped) | by_copy | own
 
 
@@ -112,7 +114,7 @@ def _stories_left(keys: Sequence[int], grouped: Mapping[int, int]) -> dict[int, 
     """The stories, edited or not, that posts were in when they were called not news."""
     rejections = sql.select(
         "SELECT post_id, story FROM news_decisionpost JOIN news_decision ON news_decision.id = decision_id "
-        f"WHERE action = %s AND story IS NOT NULL AND post_id IN ({sql.marks(keys)}) ORDER BY decision_id",
+        f"WHERE action = %s AND story IS NOT NULL AND post_id IN ({sql.placeholders(keys)}) ORDER BY decision_id",
         [Action.NOT_NEWS.value, *keys],
     )
     if not (left := dict(rejections)):

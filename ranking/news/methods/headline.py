@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from typing import NamedTuple
 
 from twitrank.text.languages import all_languages, language_by_script
-from twitrank.text.languages.rules import Headline
+from twitrank.text.languages.rules import HeadlineParts
 from twitrank.text.markup import plain_text, reposted_handle
 from twitrank.text.tokens import HAN
 
@@ -24,14 +24,14 @@ class Parts(NamedTuple):
     where: list[str]
 
 
-def split_headline(text: str) -> Headline:
+def split_headline(text: str) -> HeadlineParts:
     """Words are only ever left out (labels, links, trailing tags), never changed."""
     plain = _PICTOGRAPHS.sub(" ", plain_text(text))
     headline = language_by_script(plain[:_OPENING], _FEWEST_LETTERS).headlines.split(plain)
-    return headline if headline.title else Headline(" ".join(text[:_LONGEST_TITLE].split()), "")
+    return headline if headline.title else HeadlineParts(" ".join(text[:_LONGEST_TITLE].split()), "")
 
 
-def name_parts(headline: Headline, actors: Sequence[str], verbs: Sequence[str], venues: Sequence[str]) -> Parts:
+def name_parts(headline: HeadlineParts, actors: Sequence[str], verbs: Sequence[str], venues: Sequence[str]) -> Parts:
     """Of a post's terms, the few that a reader wants: the headline's own where it has any, and no mere "said"."""
 
     def few(terms: Sequence[str]) -> list[str]:
@@ -42,7 +42,7 @@ def name_parts(headline: Headline, actors: Sequence[str], verbs: Sequence[str], 
     return Parts(few(actors), few(actions or verbs), few(venues))
 
 
-def clarity(text: str, headline: Headline) -> float:
+def clarity(text: str, headline: HeadlineParts) -> float:
     """Highest for a whole, impersonal statement of about a line. Only differences between posts mean anything."""
     title = headline.title
     width = len(title) + 2 * len(_HAN.findall(title))  # such a character says as much as three letters

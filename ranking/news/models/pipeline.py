@@ -8,7 +8,7 @@ from twitrank.posts.models import Post
 
 
 class NewsState(models.Model):
-    """One row, changed only under `Tally.lock()`."""
+    """One row, changed only under `StoreState.lock()`."""
 
     revision = models.BigIntegerField(default=0)  # changes with any story; cached pages are keyed on it
     version = models.BigIntegerField(null=True)  # the ModelVersion that posts are being scored by

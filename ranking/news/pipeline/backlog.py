@@ -95,4 +95,4 @@ def clear(keys: Sequence[int], unscored: Mapping[int, str]) -> None:
 
 
 def _rows(model: type[Model], keys: Sequence[int]) -> str:
-    return f"FROM {model._meta.db_table} WHERE post_id IN ({sql.marks(keys) or 'NULL'})"
+    return f"FROM {model._meta.db_table} WHERE post_id IN ({sql.placeholders(keys) or 'NULL'})"

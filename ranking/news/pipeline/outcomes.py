@@ -6,7 +6,7 @@ from django.utils import timezone
 from msgspec import Struct
 
 from ranking.news.decisions.memberships import fingerprint_of
-from ranking.news.methods.headline import Headline, Parts, clarity, name_parts, split_headline
+from ranking.news.methods.headline import HeadlineParts, Parts, clarity, name_parts, split_headline
 from ranking.news.methods.prominence import Member
 from ranking.news.methods.stories import StoryPost, describe
 from ranking.news.models import Membership, NewsMark, Report
@@ -65,7 +65,12 @@ def judge(stamps: dict[int, int], scorer: Scorer | None) -> list[Outcome]:
 
 
 def _member(
-    post: Post, headline: Headline, prediction: Prediction | None, item: StoryPost, now: datetime, is_answered: bool
+    post: Post,
+    headline: HeadlineParts,
+    prediction: Prediction | None,
+    item: StoryPost,
+    now: datetime,
+    is_answered: bool,
 ) -> Member:
     reposted = reposted_handle(post.text)
     author = (post.account.handle_key or post.account.source_id) if post.account else ""

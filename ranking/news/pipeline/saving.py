@@ -73,7 +73,7 @@ def _save_reports(news: Sequence[Outcome], started: dict[int, int]) -> None:
         member = outcome.member._replace(wording=item.wording)
         members[story].append(member)
         details = item.opening, item.contradicts, json.dumps(outcome.parts)
-        rows.append((story, member.post_id, sql.stamp(member.posted_at), *member[2:], *details))
+        rows.append((story, member.post_id, sql.db_time(member.posted_at), *member[2:], *details))
 
     Story.objects.bulk_create(Story(pk=story, **stories.totals(members[story])) for story in fresh)
     sql.insert_rows(Report, _REPORT_FIELDS, rows)

@@ -6,7 +6,7 @@ from functools import cached_property
 from typing import Any
 from urllib.parse import urlencode
 
-from ranking.news.methods.headline import Headline, Parts, split_headline
+from ranking.news.methods.headline import HeadlineParts, Parts, split_headline
 from ranking.news.models import Story
 from ranking.news.stories import current_ids
 from twitrank.core.filters import web_address
@@ -21,7 +21,7 @@ _PUNCTUATION = str.maketrans(dict.fromkeys('"“”‘():,;!?@#，。：！？�
 @dataclass
 class Card:
     story: Story
-    headline: Headline
+    headline: HeadlineParts
     parts: Parts
     sources: list[Account]  # of the first few independent reports
     first: Account | None

@@ -56,5 +56,5 @@ def _panel(path: str, typed: str, words: str) -> _Panel:
 def _state(keys: list[int]) -> Any:
     if not keys:
         return None
-    texts = sql.select(f"SELECT id, text FROM posts_post WHERE NOT deleted AND id IN ({sql.marks(keys)})", keys)
+    texts = sql.select(f"SELECT id, text FROM posts_post WHERE NOT deleted AND id IN ({sql.placeholders(keys)})", keys)
     return dict(texts), marks_of(keys)

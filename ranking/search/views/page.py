@@ -8,7 +8,7 @@ from ranking.search.forms import BOTH, NEWEST, RANKED, Search, SearchForm
 from ranking.search.results import Results, newest, ranked
 from twitrank.people.access import reader_page
 from twitrank.posts.keys import time_of
-from twitrank.posts.models import Tally
+from twitrank.posts.models import StoreState
 
 _RESULTS_A_PAGE = 20
 COPIES_SHOWN = 5
@@ -24,7 +24,7 @@ def listing(results: Results, size: int, number: str | None = None) -> dict[str,
         "page": page,
         "hits": hits,
         "unfound": [word for hit in best[:1] for word in hit.missing if all(word in other.missing for other in best)],
-        "terms": results.search.marked_terms,
+        "terms": results.search.highlighted_terms,
     }
 
 
@@ -49,5 +49,5 @@ def search_page(request: HttpRequest) -> HttpResponse:
         context |= {"search": search, "order": order, "filtered": filtered}
         if search.text.words:
             context |= _answer(search, order, request.GET.get("page"))
-    context["stored"] = Tally.current().posts
+    context["stored"] = StoreState.current().posts
     return render(request, "search/search.html", context, status=400 if form.errors else 200)

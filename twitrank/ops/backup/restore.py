@@ -114,4 +114,4 @@ def _rebuild_index() -> None:
     index.backend().clear()
     entries = Post.objects.order_by("pk").values_list("pk", "tokens", "platform", "language").iterator()
     for rows in chunks(entries, 5000):
-        index.backend().add([index.Entry(*row) for row in rows])
+        index.backend().add([index.IndexEntry(*row) for row in rows])

@@ -12,7 +12,7 @@ from twitrank.core.sql import execute
 from twitrank.ops.backup.archive import read_table
 from twitrank.ops.backup.contents import own_apps, own_models
 from twitrank.ops.backup.sequences import raise_sequences
-from twitrank.posts.bulk import copy_rows
+from twitrank.posts.write_path.bulk import copy_rows
 
 _STORED_AS_THEY_ARE = (BinaryField, BooleanField, CharField, FloatField, IntegerField, TextField)
 

@@ -5,12 +5,12 @@ from datetime import datetime
 
 from django.db import connection
 
-from twitrank.posts.index.match import Entry, Match
+from twitrank.posts.index.match import IndexEntry, Match
 from twitrank.posts.index.postgresql import PostgresqlIndex
 from twitrank.posts.index.sqlite import SqliteIndex
 from twitrank.posts.keys import key_range
 
-__all__ = ["Entry", "backend", "find"]
+__all__ = ["IndexEntry", "backend", "find"]
 
 
 def backend() -> SqliteIndex | PostgresqlIndex:

@@ -9,7 +9,7 @@ from twitrank.text.tokens import is_prefix_term
 FACET = "§"
 
 
-class Entry(NamedTuple):
+class IndexEntry(NamedTuple):
     key: int
     tokens: str
     platform: str

@@ -6,7 +6,7 @@ from collections.abc import Iterable, Iterator, Sequence
 
 from twitrank.core.sql import select
 from twitrank.posts.frequencies import Frequencies, corpus_frequencies
-from twitrank.posts.index.match import Entry, Match
+from twitrank.posts.index.match import IndexEntry, Match
 
 # Low bits of the key that a block spans: 194 days, 12 days, 18 hours, 68 minutes. posts_lexemes() has the same.
 _BLOCK_BITS = (55, 51, 47, 43)
@@ -45,10 +45,10 @@ class PostgresqlIndex:
     def add_documents(self, documents: Iterable[tuple[int, str]]) -> None:
         pass
 
-    def add(self, entries: Sequence[Entry]) -> None:
+    def add(self, entries: Sequence[IndexEntry]) -> None:
         pass
 
-    def remove(self, entries: Sequence[Entry]) -> None:
+    def remove(self, entries: Sequence[IndexEntry]) -> None:
         pass
 
     def clear(self) -> None:

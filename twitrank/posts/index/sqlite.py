@@ -7,7 +7,7 @@ from functools import lru_cache
 from django.db import connection, transaction
 
 from twitrank.core.sql import select
-from twitrank.posts.index.match import FACET, Entry, Match
+from twitrank.posts.index.match import FACET, IndexEntry, Match
 from twitrank.text.tokens import UNSPACED
 
 _BIGRAM_START = re.compile(f"[{UNSPACED}](?=[^ ])")
@@ -35,10 +35,10 @@ class SqliteIndex:
     def add_documents(self, documents: Iterable[tuple[int, str]]) -> None:
         self._write("INSERT INTO posts_search(rowid, tokens) VALUES (%s, %s)", documents)
 
-    def add(self, entries: Sequence[Entry]) -> None:
+    def add(self, entries: Sequence[IndexEntry]) -> None:
         self.add_documents((entry.key, self.document(*entry[1:])) for entry in entries)
 
-    def remove(self, entries: Sequence[Entry]) -> None:
+    def remove(self, entries: Sequence[IndexEntry]) -> None:
         documents = ((entry.key, self.document(*entry[1:])) for entry in entries)
         self._write("INSERT INTO posts_search(posts_search, rowid, tokens) VALUES ('delete', %s, %s)", documents)
 

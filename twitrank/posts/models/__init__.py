@@ -1,6 +1,6 @@
 from twitrank.posts.models.imports import Batch, Import, LeftOut
-from twitrank.posts.models.posts import Account, Post, Tally
+from twitrank.posts.models.posts import Account, Post, StoreState
 from twitrank.posts.models.tombstones import Tombstone
 from twitrank.posts.models.versions import AccountVersion, PostVersion
 
-__all__ = ["Account", "AccountVersion", "Batch", "Import", "LeftOut", "Post", "PostVersion", "Tally", "Tombstone"]
+__all__ = ["Account", "AccountVersion", "Batch", "Import", "LeftOut", "Post", "PostVersion", "StoreState", "Tombstone"]

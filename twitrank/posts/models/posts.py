@@ -152,7 +152,7 @@ class Post(PostFields):
 _NOBODY = Account()
 
 
-class Tally(models.Model):
+class StoreState(models.Model):
     """One row. Writers lock it, so batches never interleave, and it saves counting a million posts."""
 
     serial = models.BigIntegerField(default=0)
@@ -160,9 +160,9 @@ class Tally(models.Model):
     account_versions = models.BigIntegerField(default=0)  # the last key that was given to one
 
     @classmethod
-    def lock(cls) -> "Tally":
+    def lock(cls) -> "StoreState":
         return cls.objects.select_for_update().get_or_create(pk=1)[0]
 
     @classmethod
-    def current(cls) -> "Tally":
+    def current(cls) -> "StoreState":
         return cls.objects.filter(pk=1).first() or cls()

@@ -17,7 +17,7 @@ class PostVersion(PostFields):
 class AccountVersion(AccountFields):
     """An account also gets versions when it comes under another handle or without its id."""
 
-    id = models.BigIntegerField(primary_key=True)  # counted by `Tally`, since posts name it before it exists
+    id = models.BigIntegerField(primary_key=True)  # counted by `StoreState`, since posts name it before it exists
     account = models.ForeignKey(Account, models.CASCADE, related_name="versions")
 
     class Meta:

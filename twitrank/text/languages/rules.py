@@ -8,19 +8,19 @@ from enum import Enum
 from typing import NamedTuple
 
 
-class Role(Enum):
+class TermRole(Enum):
     BEHAVIOR = "behavior"
     ACTOR = "actor"
     VENUE = "venue"
 
 
 class Term(NamedTuple):
-    role: Role
+    role: TermRole
     written: str  # as the text spells it
     key: str  # the same for every spelling and inflection
 
 
-class Headline(NamedTuple):
+class HeadlineParts(NamedTuple):
     title: str
     rest: str
 
@@ -65,7 +65,7 @@ class DetectionRules:
 
 @dataclass(frozen=True, kw_only=True)
 class HeadlineRules:
-    split: Callable[[str], Headline]  # from a post's plain text
+    split: Callable[[str], HeadlineParts]  # from a post's plain text
     personal: re.Pattern[str]  # words that make a poor headline
     reporting_verbs: frozenset[str]  # they say nothing of what happened
 
@@ -86,7 +86,7 @@ class KeywordRules:
     bare_title: Callable[[str], str]  # without labels, such as the name of a column
     words: Callable[[str], list[str]]
     word_start: str  # a pattern for where a word may begin
-    weigh: Callable[[str, Role | None, bool], float]  # a word, its role, and whether a feed tagged it as a name
+    weigh: Callable[[str, TermRole | None, bool], float]  # a word, its role, and whether a feed tagged it as a name
     shortest_name: int  # characters in its tokens; a shorter name finds too much, or nothing
     place_prepositions: tuple[str, ...]
     always_capitalised: frozenset[str] = frozenset()

@@ -3,8 +3,8 @@
 from functools import lru_cache
 from itertools import chain, repeat
 
-from twitrank.text.places.finding import locate, location_parts
 from twitrank.text.places.gazetteer import Place, gazetteer, name_key
+from twitrank.text.places.mentions import locate, location_parts
 
 SAME_CITY = 1.0
 SAME_REGION = 2 / 3

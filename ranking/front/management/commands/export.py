@@ -8,7 +8,7 @@ from judging.exchange.collection import write_collection
 from twitrank.core import commands
 
 EXPORTS = {
-    "posts": ("twitrank.posts.exporting.write_posts", "Every post, as CSV in the product's own columns."),
+    "posts": ("twitrank.posts.csv_export.write_posts", "Every post, as CSV in the product's own columns."),
     "judgments": ("judging.exchange.exports.write_judgments", "Every grade and ungraded candidate, as CSV."),
     "qrels": ("judging.exchange.exports.write_qrels", "The final grades, for trec_eval."),
     "queries": ("judging.exchange.exports.write_queries", "The queries, as CSV."),

@@ -11,8 +11,8 @@ import numpy as np
 
 from ranking.learning.features.terms import TermMatrix, Tokens, UnitVectors, term_keys
 from ranking.relevance.methods.records import CorpusSample, PostRow, QueryContext
-from twitrank.text.idf import idf
 from twitrank.text.tokens import STOP_WORDS, URL, is_prefix_term, query_terms, token_string
+from twitrank.text.vectors import idf
 
 Columns = dict[str, np.ndarray]
 

@@ -2,6 +2,7 @@ from contextlib import ExitStack, suppress
 from typing import Any
 
 from django.conf import settings
+from django.core.management import call_command
 from django.core.management.base import CommandParser
 
 from twitrank.core import commands
@@ -42,15 +43,8 @@ class Command(commands.Command):
             return
         self.progress.log("Importing the demo's news day and training on it…")
         # In a child, so that the web server never loads the libraries that training needs.
-        builder = start_child(build_demo)
+        builder = start_child(call_command, command_name="build_demo")
         running.callback(stop_children, [builder])
         if builder.wait():
             raise UserError("The demo could not be built; the cause is above.")
         built.touch()
-
-
-def build_demo() -> None:
-    from ranking.front.demo import build
-    from twitrank.core.progress import Progress
-
-    build(Progress())

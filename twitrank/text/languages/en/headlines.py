@@ -2,7 +2,7 @@
 
 import re
 
-from twitrank.text.languages.rules import Headline, HeadlineRules
+from twitrank.text.languages.rules import HeadlineParts, HeadlineRules
 
 # In characters.
 _SHORTEST_FIRST_LINE = 30  # a shorter one is a label
@@ -30,7 +30,7 @@ _PERSONAL = re.compile(r"\b(?:I|I'm|[Mm]y|[Ww]e|[Yy]our?|[Hh]ere's|lol|omg)\b")
 _DANGLING = " \n:-–—|,>：，"
 
 
-def _split(plain: str) -> Headline:
+def _split(plain: str) -> HeadlineParts:
     lines = _LABEL.sub("", _BARE_LINK.sub("", plain)).splitlines()
     title, rest = _first_line([line for line in map(_tidy_line, lines) if line])
     if len(title) > _ONE_LINE and (sentence := _first_sentence(title)):
@@ -41,15 +41,15 @@ def _split(plain: str) -> Headline:
         title = title[:-1]
     if title.partition(" ")[0].islower():  # but "iPhone" stays
         title = title[0].upper() + title[1:]
-    return Headline(title, rest.strip())
+    return HeadlineParts(title, rest.strip())
 
 
-def _first_line(lines: list[str]) -> Headline:
+def _first_line(lines: list[str]) -> HeadlineParts:
     if len(lines) < 2 or len(lines[0]) >= _SHORTEST_FIRST_LINE:
-        return Headline("".join(lines[:1]), " ".join(lines[1:]))
+        return HeadlineParts("".join(lines[:1]), " ".join(lines[1:]))
     label, line, *others = lines
     separator = ": " if label[-1].isalnum() else " "
-    return Headline(label + separator + line, " ".join(others))
+    return HeadlineParts(label + separator + line, " ".join(others))
 
 
 def _first_sentence(line: str) -> str:

@@ -3,7 +3,7 @@
 import re
 
 from twitrank.text.languages.en.lexicon import NOT_NAMES, look_up
-from twitrank.text.languages.rules import KeywordRules, KeywordWeight, Role
+from twitrank.text.languages.rules import KeywordRules, KeywordWeight, TermRole
 from twitrank.text.places import find_places
 from twitrank.text.tokens import STOP_WORDS, query_terms, tokenize
 
@@ -48,7 +48,7 @@ def _words(text: str) -> list[str]:
     return _WORD.findall(_CONTRACTION.sub("", text))
 
 
-def _weigh(word: str, role: Role | None, is_tagged_name: bool) -> float:
+def _weigh(word: str, role: TermRole | None, is_tagged_name: bool) -> float:
     tokens = tokenize(word)
     if _FILLER.issuperset(tokens):
         return 0
@@ -60,7 +60,7 @@ def _weigh(word: str, role: Role | None, is_tagged_name: bool) -> float:
     if not tag and word[0].isupper():
         return KeywordWeight.NOUN if word.lower() in NOT_NAMES else KeywordWeight.NAME
     rarity = 0.85 + 0.025 * min(len(word), 10)  # longer words are rarer
-    if role is Role.BEHAVIOR or tag.startswith("VB"):
+    if role is TermRole.BEHAVIOR or tag.startswith("VB"):
         return KeywordWeight.VERB * rarity
     return (KeywordWeight.NOUN if not tag or tag.startswith("NN") else KeywordWeight.OTHER) * rarity
 

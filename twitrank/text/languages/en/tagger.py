@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from functools import lru_cache
 
 from twitrank.text.languages.en.lexicon import NOT_NAMES, Word, look_up
-from twitrank.text.languages.rules import Role, Term
+from twitrank.text.languages.rules import Term, TermRole
 from twitrank.text.places import find_places, locate
 from twitrank.text.tokens import URL
 
@@ -113,12 +113,12 @@ def _named(tokens: list[str], before: str) -> Iterator[Term]:
     if name.lower() in _GENERIC:
         return
     if "of" in tokens:
-        yield Term(Role.VENUE if tokens[0].lower() in _VENUE_WORDS else Role.ACTOR, name, name.lower())
+        yield Term(TermRole.VENUE if tokens[0].lower() in _VENUE_WORDS else TermRole.ACTOR, name, name.lower())
     elif len(tokens) == 1 and "-" in name and not _is_place(name) and _is_place(name.partition("-")[0]):
         for part in filter(_is_place, name.split("-")):  # "US-led", "Russia-Ukraine"
             yield from _named([part], before)
     elif _is_place(name) or (len(tokens) > 1 and (head in _VENUE_WORDS or tokens[0].lower() in _VENUE_OPENINGS)):
-        yield Term(Role.VENUE, name, name.lower().replace(".", ""))
+        yield Term(TermRole.VENUE, name, name.lower().replace(".", ""))
     elif len(tokens) > 2 and head not in _BODY_WORDS and _is_place(tokens[0]):
         yield from _named(tokens[:1], before)
         yield from _named(tokens[1:], "")
@@ -126,7 +126,7 @@ def _named(tokens: list[str], before: str) -> Iterator[Term]:
         is_venue = before in _LOCATIVES and head not in _BODY_WORDS and not name.isupper()
         # The last word is the key, so that "Obama" meets "Barack Obama".
         key = name.lower() if is_venue or look_up(tokens[-1]).tag else head
-        yield Term(Role.VENUE if is_venue else Role.ACTOR, name, key.replace(".", ""))
+        yield Term(TermRole.VENUE if is_venue else TermRole.ACTOR, name, key.replace(".", ""))
 
 
 def _is_verb(words: list[Word], names: list[bool], index: int, clause_has_verb: bool) -> bool:
@@ -167,12 +167,12 @@ def find_terms(text: str) -> list[Term]:
         run_start = index + 1
         if word.verb:
             if _is_verb(words, names, index, clause_has_verb):
-                terms.append(Term(Role.BEHAVIOR, word.lower, word.verb))
+                terms.append(Term(TermRole.BEHAVIOR, word.lower, word.verb))
                 clause_has_verb = True
         elif word.lower in ":;.|":
             clause_has_verb = False
         elif word.lower[0] == "@" and len(word.lower) > 1 and not _is_credit(words, index):
-            terms.append(Term(Role.ACTOR, tokens[index], word.lower[1:]))
+            terms.append(Term(TermRole.ACTOR, tokens[index], word.lower[1:]))
     return terms
 
 

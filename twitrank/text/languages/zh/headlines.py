@@ -2,7 +2,7 @@
 
 import re
 
-from twitrank.text.languages.rules import Headline, HeadlineRules
+from twitrank.text.languages.rules import HeadlineParts, HeadlineRules
 
 _LONGEST_TITLE = 60
 _TITLE_WITHIN = 150
@@ -17,7 +17,7 @@ _SPACE_AT_PUNCTUATION = re.compile(r" (?=[，。！？：；、）”])|(?<=[，
 _DANGLING = " \n:-–—|,.>：，"
 
 
-def _split(plain: str) -> Headline:
+def _split(plain: str) -> HeadlineParts:
     if marked := _TITLE.search(plain, 0, _TITLE_WITHIN) or _LEADING_TOPIC.match(plain):
         title, rest = _tidy(marked[1]), _tidy(_TRAILING_TOPICS.sub("", plain[marked.end() :]))
     else:
@@ -26,7 +26,7 @@ def _split(plain: str) -> Headline:
         rest = whole[len(title) :]
     if len(title) > _LONGEST_TITLE:
         title, rest = title[:_LONGEST_TITLE] + "…", "…" + title[_LONGEST_TITLE:] + rest
-    return Headline(_PLEA_TO_SHARE.sub("", title).rstrip("。 "), rest.lstrip(_DANGLING))
+    return HeadlineParts(_PLEA_TO_SHARE.sub("", title).rstrip("。 "), rest.lstrip(_DANGLING))
 
 
 def _tidy(text: str) -> str:

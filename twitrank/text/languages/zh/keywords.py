@@ -2,7 +2,7 @@
 
 import re
 
-from twitrank.text.languages.rules import KeywordRules, KeywordWeight, Role
+from twitrank.text.languages.rules import KeywordRules, KeywordWeight, TermRole
 from twitrank.text.languages.zh.tagger import segment
 from twitrank.text.tokens import query_terms, tokenize
 
@@ -28,12 +28,12 @@ def _words(text: str) -> list[str]:
     return [min(_EVENTS.intersection(tokenize(word)), default=word) for word in segment(text) if word[0].isalnum()]
 
 
-def _weigh(word: str, role: Role | None, is_tagged_name: bool) -> float:
+def _weigh(word: str, role: TermRole | None, is_tagged_name: bool) -> float:
     if _FILLER.fullmatch(word):
         return 0
     if _EVENTS.intersection(tokenize(word)):
         return KeywordWeight.EVENT
-    if role is Role.BEHAVIOR:
+    if role is TermRole.BEHAVIOR:
         return KeywordWeight.VERB
     return KeywordWeight.NOUN + 0.1 * min(len(word) - 2, 2)  # longer words are rarer
 

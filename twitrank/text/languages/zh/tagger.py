@@ -4,7 +4,7 @@ import re
 from functools import cache, lru_cache
 from typing import Any
 
-from twitrank.text.languages.rules import Role, Term
+from twitrank.text.languages.rules import Term, TermRole
 from twitrank.text.markup import without_weibo_labels
 from twitrank.text.places import find_places
 from twitrank.text.tokens import HAN, URL
@@ -12,9 +12,9 @@ from twitrank.text.tokens import HAN, URL
 _RUN_OR_HANDLE = re.compile(rf"[{HAN}]+|@[\w-]+")
 _NOT_PROSE = re.compile(rf"{URL.pattern}|//@[\w-]+|\[\w{{1,5}}\]")  # links, quoted authors and emoticons
 _ROLE_OF_TAG = {
-    **dict.fromkeys(["v", "vd", "vn", "vi", "vg", "vq"], Role.BEHAVIOR),
-    **dict.fromkeys(["nr", "nrt", "nrfg", "nt"], Role.ACTOR),
-    "ns": Role.VENUE,
+    **dict.fromkeys(["v", "vd", "vn", "vi", "vg", "vq"], TermRole.BEHAVIOR),
+    **dict.fromkeys(["nr", "nrt", "nrfg", "nt"], TermRole.ACTOR),
+    "ns": TermRole.VENUE,
 }
 _SURNAMES = frozenset(
     "王李张刘陈杨黄赵吴周徐孙马朱胡郭何林罗郑梁谢宋唐许韩冯邓曹彭曾肖田董袁潘蒋蔡"
@@ -96,51 +96,51 @@ def _looks_like_a_person(word: str) -> bool:
 
 
 @lru_cache(maxsize=200_000)
-def _role(word: str) -> Role | None:
+def _role(word: str) -> TermRole | None:
     if len(word) < 2:
         return None
     if word in _COMPANIES or (len(word) > 2 and word.endswith(_OFFICE_ENDINGS)):
-        return Role.ACTOR
+        return TermRole.ACTOR
     if word in _CONTINENTS or any(len(mention.name) == len(word) for mention in find_places(word)):
-        return Role.VENUE
+        return TermRole.VENUE
     frequency, tag = _segmenter().FREQ.get(word), _tags().get(word, "")
     if not frequency:  # a word that the HMM found
         if len(word) > 2 and word.endswith(_DIVISIONS):
-            return Role.VENUE
-        return Role.ACTOR if _looks_like_a_person(word) else None
+            return TermRole.VENUE
+        return TermRole.ACTOR if _looks_like_a_person(word) else None
     role = _ROLE_OF_TAG.get(tag)
-    if role is Role.BEHAVIOR:
+    if role is TermRole.BEHAVIOR:
         return None if word in _EMPTY_VERBS else role
-    if role is Role.VENUE:
+    if role is TermRole.VENUE:
         return role if len(word) > 2 or (word.endswith(_DIVISIONS) and frequency < _COMMON) else None
-    if role is Role.ACTOR and len(word) == 2:
+    if role is TermRole.ACTOR and len(word) == 2:
         return role if tag != "nt" and frequency < _COMMON / 10 and _looks_like_a_person(word) else None
-    if role is Role.ACTOR and tag != "nt":
+    if role is TermRole.ACTOR and tag != "nt":
         return role if _looks_like_a_person(word) or tag == "nrt" else None
     return role
 
 
-def _joined(name: str, role: Role | None, following: str) -> Role | None:
+def _joined(name: str, role: TermRole | None, following: str) -> TermRole | None:
     """The role of a name together with the next word, if the two are one name."""
-    if role is Role.VENUE and following in _VENUE_WORDS:
-        return Role.VENUE
-    if role in (Role.VENUE, Role.ACTOR) and following.endswith(_BODY_ENDINGS):
-        return Role.ACTOR
+    if role is TermRole.VENUE and following in _VENUE_WORDS:
+        return TermRole.VENUE
+    if role in (TermRole.VENUE, TermRole.ACTOR) and following.endswith(_BODY_ENDINGS):
+        return TermRole.ACTOR
     # The segmenter often cuts a three-character name after its first or second character.
     cut_name = len(name + following) == 3 and name[0] in _SURNAMES and _GRAMMAR.isdisjoint(following)
-    if cut_name and (role is Role.ACTOR or (len(name) == 1 and not _segmenter().FREQ.get(following))):
-        return Role.ACTOR
+    if cut_name and (role is TermRole.ACTOR or (len(name) == 1 and not _segmenter().FREQ.get(following))):
+        return TermRole.ACTOR
     return None
 
 
 @lru_cache(maxsize=20_000)  # topics and stock phrases recur
 def _terms_in(run: str) -> tuple[Term, ...]:
     if run[0] == "@":
-        return (Term(Role.ACTOR, run, run[1:]),)
+        return (Term(TermRole.ACTOR, run, run[1:]),)
     terms = []
     name, role = "", None
     for word in segment(run):
-        if (role or name in _SURNAMES) and role is not Role.BEHAVIOR and (joint := _joined(name, role, word)):
+        if (role or name in _SURNAMES) and role is not TermRole.BEHAVIOR and (joint := _joined(name, role, word)):
             name, role = name + word, joint
             continue
         if role:

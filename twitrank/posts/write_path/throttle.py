@@ -7,7 +7,7 @@ from contextlib import contextmanager
 from django.db import connection
 
 from twitrank.core import sql
-from twitrank.posts.models import Tally
+from twitrank.posts.models import StoreState
 
 _ROWS_AS_PLANNED = "SELECT reltuples FROM pg_class WHERE oid = 'posts_post'::regclass"
 _TOO_FEW_TO_MATTER = 1000
@@ -17,7 +17,7 @@ _SECONDS_OF_COURTESY = 30
 _LONG_LOG, _SHORT_LOG = 10_000, 100
 
 
-class Pace:
+class Throttle:
     """This one never changes, as suits short writes."""
 
     def batch_share(self) -> float:
@@ -28,24 +28,24 @@ class Pace:
         pass
 
 
-class _PostgresqlPace(Pace):
+class _PostgresqlThrottle(Throttle):
     """Its writers do not queue behind each other, but with stale statistics it reads every post to find a few ids."""
 
     def __init__(self) -> None:
         self.analysed_at = self.posts_at_start = max(sql.select(_ROWS_AS_PLANNED)[0][0], _TOO_FEW_TO_MATTER)
 
     def batch_share(self) -> float:
-        if (posts := Tally.current().posts) > 2 * self.analysed_at:
+        if (posts := StoreState.current().posts) > 2 * self.analysed_at:
             sql.execute("ANALYZE posts_post (id, source_id, platform), posts_account (id, source_id, handle_key)")
             self.analysed_at = posts
         return 1
 
     def finish(self) -> None:
-        if Tally.current().posts > 1.1 * self.posts_at_start:
+        if StoreState.current().posts > 1.1 * self.posts_at_start:
             sql.execute("ANALYZE posts_post, posts_account")
 
 
-class _SqlitePace(Pace):
+class _SqliteThrottle(Throttle):
     def __init__(self) -> None:
         self.version, self.gentle_until = _pragma("data_version"), 0.0
 
@@ -62,13 +62,13 @@ def _pragma(name: str) -> int:
 
 
 @contextmanager
-def bulk_pace() -> Iterator[Pace]:
+def bulk_writes() -> Iterator[Throttle]:
     """For work that can be done again: its commits do not wait for the disk.
 
     A power cut may lose the last of them, and damages nothing. The next ordinary commit makes them all durable.
     """
     if connection.in_atomic_block:
-        yield Pace()
+        yield Throttle()
         return
     if on_sqlite := connection.vendor == "sqlite":
         restore = [f"PRAGMA {name} = {_pragma(name)}" for name in ("synchronous", "cache_size", "wal_autocheckpoint")]
@@ -78,9 +78,9 @@ def bulk_pace() -> Iterator[Pace]:
         restore = ["RESET synchronous_commit"]
         sql.execute("SET synchronous_commit = off")
     try:
-        pace = _SqlitePace() if on_sqlite else _PostgresqlPace()
-        yield pace
-        pace.finish()
+        throttle = _SqliteThrottle() if on_sqlite else _PostgresqlThrottle()
+        yield throttle
+        throttle.finish()
     finally:
         if connection.connection is not None and connection.is_usable():
             for statement in restore:

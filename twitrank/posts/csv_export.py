@@ -8,7 +8,7 @@ from django.db.models import QuerySet
 from twitrank.core.progress import Progress
 from twitrank.files.spreadsheet import write_csv
 from twitrank.posts.formats.layouts import OWN_COLUMNS
-from twitrank.posts.models import Post, Tally
+from twitrank.posts.models import Post, StoreState
 
 HEADER = (*OWN_COLUMNS, "deleted")
 
@@ -29,7 +29,7 @@ def write_posts(out: TextIO, progress: Progress, posts: QuerySet[Post] | None = 
 
 def post_rows(progress: Progress, posts: QuerySet[Post] | None = None) -> Iterator[list[Any]]:
     """Oldest first, a page at a time. Of a deleted post only the id and time are given, which its grades need."""
-    total = Tally.current().posts if posts is None else None
+    total = StoreState.current().posts if posts is None else None
     fields = (_FIELDS.get(column, column) for column in HEADER)
     rows = (
         (Post.objects.all() if posts is None else posts).order_by("pk").values_list("pk", "spelling", "dated", *fields)

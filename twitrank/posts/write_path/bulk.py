@@ -32,7 +32,7 @@ def aware(time: datetime | None) -> datetime | None:
 def select_rows(model: type[Model], fields: Sequence[str], column: str, wanted: Collection[Any]) -> list[Any]:
     """The rows whose `column` is among the values."""
     query = f"SELECT {_columns(model, fields)} FROM {model._meta.db_table} WHERE {column} IN "
-    return [row for some in sql.chunks(wanted, 1000) for row in sql.select(f"{query}({sql.marks(some)})", some)]
+    return [row for some in sql.chunks(wanted, 1000) for row in sql.select(f"{query}({sql.placeholders(some)})", some)]
 
 
 def copy_rows(model: type[Model], fields: tuple[str, ...], rows: Sequence[Sequence[Any]]) -> None:

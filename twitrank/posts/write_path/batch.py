@@ -10,22 +10,22 @@ from msgspec import structs
 from twitrank.core.errors import UserError
 from twitrank.platforms.records import AccountRecord, Deletion, PostRecord, Record
 from twitrank.posts import index
-from twitrank.posts.accounts import BatchAuthors
-from twitrank.posts.authors import Author
-from twitrank.posts.bulk import copy_rows, time_adapter
-from twitrank.posts.drafts import FIELDS, Draft, insert_post_versions, read_posts
 from twitrank.posts.erasure import BLANK, erase_deleted_among, follow_deletions
 from twitrank.posts.keys import SERIAL_MASK, key_at
-from twitrank.posts.merging import clashes, conflicts, merged
-from twitrank.posts.models import Batch, Import, Post, PostVersion, Tally
+from twitrank.posts.models import Batch, Import, Post, PostVersion, StoreState
 from twitrank.posts.replay import replay_accounts, replay_posts
-from twitrank.posts.updates import update_posts
+from twitrank.posts.write_path.account_rows import AccountRow
+from twitrank.posts.write_path.authors import BatchAuthors
+from twitrank.posts.write_path.bulk import copy_rows, time_adapter
+from twitrank.posts.write_path.merge import clashes, conflicts, merged
+from twitrank.posts.write_path.post_rows import FIELDS, PostRow, insert_post_versions, read_posts
+from twitrank.posts.write_path.updates import update_posts
 
 Identity = tuple[str, str]
 
 
 @dataclass
-class Stored:
+class StoreResult:
     keys: list[int] = field(default_factory=list)  # one for each PostRecord, in order
     added_keys: list[int] = field(default_factory=list)
     updated: int = 0
@@ -46,28 +46,28 @@ class BatchWrite:
         self._origin = source.pk if source else None
         self._batch_authors = BatchAuthors(self._origin)
         posts = [record for record in records if type(record) is PostRecord]
-        self._drafts = [Draft.of_record(record, now, self._origin) for record in posts]
+        self._drafts = [PostRow.of_record(record, now, self._origin) for record in posts]
         self._rows = [self._prepare(draft) for draft in self._drafts]
         self._authors = [self._batch_authors.of_post(record) for record in posts]
         self._deletions = [record for record in records if type(record) is Deletion]
         self._undone: Collection[int] = ()
-        self.stored = Stored()
+        self.stored = StoreResult()
         for record in records:
             if type(record) is AccountRecord:
                 self._batch_authors.of_account(record, now)
                 self.stored.accounts += 1
 
-    def _prepare(self, post: Draft) -> tuple[tuple[Any, ...], str]:
+    def _prepare(self, post: PostRow) -> tuple[tuple[Any, ...], str]:
         return post.row_after_keys(self._adapt), self._index.document(post.tokens, post.platform, post.language)
 
     def run(self) -> Batch | None:
         """In a transaction. Returns the batch of the posts that were added, for the caller to announce."""
-        tally, self._undone = Tally.lock(), Import.undone_ids()
+        state, self._undone = StoreState.lock(), Import.undone_ids()
         if self._origin in self._undone:
             raise UserError("This import is being undone.")
-        self._batch_authors.write(tally)
-        posts = self._write_posts(tally)
-        tally.save()
+        self._batch_authors.write(state)
+        posts = self._write_posts(state)
+        state.save()
         self._take_over_leftovers(posts)
         for draft in self._drafts:
             draft.id = posts[draft.identity].id
@@ -79,10 +79,10 @@ class BatchWrite:
             return Batch.objects.create(source_id=self._origin, newest_key=max(added), added=Batch.pack(added))
         return None
 
-    def _write_posts(self, tally: Tally) -> dict[Identity, Draft]:
+    def _write_posts(self, state: StoreState) -> dict[Identity, PostRow]:
         """Returns the posts as they are afterwards."""
         known = {post.identity: post for post in read_posts("source_id", {draft.source_id for draft in self._drafts})}
-        posts: dict[Identity, Draft] = {}
+        posts: dict[Identity, PostRow] = {}
         new_rows, seen_again = {}, []
         for draft, author, row in zip(self._drafts, self._authors, self._rows, strict=True):
             if author:
@@ -97,22 +97,22 @@ class BatchWrite:
                     new_rows[identity] = self._prepare(posts[identity])
             else:
                 posts[identity], new_rows[identity] = draft, row
-        self._insert([(posts[identity], *row) for identity, row in new_rows.items()], tally)
+        self._insert([(posts[identity], *row) for identity, row in new_rows.items()], state)
         if seen_again:
             self._add_versions(seen_again)
             self.stored.updated = update_posts((known[each], post) for each, post in posts.items() if each in known)
         return posts
 
-    def _insert(self, new: Sequence[tuple[Draft, tuple[Any, ...], str]], tally: Tally) -> None:
+    def _insert(self, new: Sequence[tuple[PostRow, tuple[Any, ...], str]], state: StoreState) -> None:
         for post, _, _ in new:
-            tally.serial += 1
-            post.id = key_at(post.created_at) | tally.serial & SERIAL_MASK
-        tally.posts += len(new)
+            state.serial += 1
+            post.id = key_at(post.created_at) | state.serial & SERIAL_MASK
+        state.posts += len(new)
         copy_rows(Post, FIELDS, [post.keys() + row for post, row, _ in new])
         self._index.add_documents([(post.id, document) for post, _, document in new])
         self.stored.added_keys = [post.id for post, _, _ in new]
 
-    def _add_versions(self, seen_again: Sequence[tuple[Draft, Draft]]) -> None:
+    def _add_versions(self, seen_again: Sequence[tuple[PostRow, PostRow]]) -> None:
         keys = {post.id for post, _ in seen_again}
         versioned = set(PostVersion.objects.filter(post__in=keys).values_list("post", flat=True))
         versions = []
@@ -124,7 +124,7 @@ class BatchWrite:
                 versions.append(structs.replace(later, id=post.id, **BLANK | {"deleted": True} if post.deleted else {}))
         insert_post_versions(versions)
 
-    def _count_disagreement(self, post: Draft, later: Draft, author: Author | None) -> None:
+    def _count_disagreement(self, post: PostRow, later: PostRow, author: AccountRow | None) -> None:
         clash = clashes(post, later)
         if post.deleted or (post.origin in self._undone and not clash):
             return
@@ -135,7 +135,7 @@ class BatchWrite:
             if post.origin and post.origin != self._origin and post.origin not in self._undone:
                 self.stored.conflicts_with.add(post.origin)
 
-    def _take_over_leftovers(self, posts: dict[Identity, Draft]) -> None:
+    def _take_over_leftovers(self, posts: dict[Identity, PostRow]) -> None:
         """What an undo had to leave, for the sake of a grade, takes the values of the next record that brings it."""
         if not self._undone:
             return

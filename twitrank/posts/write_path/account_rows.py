@@ -10,8 +10,8 @@ from typing import Any
 from django.db.models import Max, Model
 from msgspec import Struct, structs
 
-from twitrank.posts.bulk import apply_changes, aware, copy_rows, differences, select_rows, time_adapter
 from twitrank.posts.models import Account, AccountVersion
+from twitrank.posts.write_path.bulk import apply_changes, aware, copy_rows, differences, select_rows, time_adapter
 
 PROFILE = (
     *("handle", "name", "description", "verification", "location"),
@@ -26,7 +26,7 @@ _UNKNOWN = (None, "")
 by_version = attrgetter("version")
 
 
-class Author(Struct, gc=False):
+class AccountRow(Struct, gc=False):
     """An account, or one version of it."""
 
     platform: str
@@ -56,17 +56,17 @@ class Author(Struct, gc=False):
         return self.version, self.platform, self.source_id, self.handle_key, seen_at, self.origin, *self.profile
 
 
-class Directory:
+class AccountDirectory:
     """Accounts by id and by handle. Storing and undoing both go through it, so they come to the same accounts."""
 
-    def __init__(self, accounts: Iterable[Author] = ()) -> None:
-        self.created: list[Author] = []
-        self._by_id: dict[tuple[str, str], Author] = {}
-        self._holders: defaultdict[tuple[str, str], list[Author]] = defaultdict(list)  # of a handle, oldest first
+    def __init__(self, accounts: Iterable[AccountRow] = ()) -> None:
+        self.created: list[AccountRow] = []
+        self._by_id: dict[tuple[str, str], AccountRow] = {}
+        self._holders: defaultdict[tuple[str, str], list[AccountRow]] = defaultdict(list)  # of a handle, oldest first
         for account in accounts:
             self._list(account)
 
-    def find(self, author: Author) -> Author | None:
+    def find(self, author: AccountRow) -> AccountRow | None:
         if account := self._by_id.get((author.platform, author.source_id)):
             return account
         holders = self._holders.get((author.platform, author.handle_key))
@@ -75,7 +75,7 @@ class Directory:
         # A handle can pass to somebody else; an id cannot.
         return holders[-1] if holders and not (author.source_id and holders[-1].source_id) else None
 
-    def add(self, author: Author, account: Author | None) -> Author:
+    def add(self, author: AccountRow, account: AccountRow | None) -> AccountRow:
         """Merges the author into the account that was found for it, or else makes one."""
         if account is None:
             self.created.append(account := structs.replace(author))
@@ -88,31 +88,31 @@ class Directory:
                 self._list(account)
         return account
 
-    def _list(self, account: Author) -> None:
+    def _list(self, account: AccountRow) -> None:
         if account.source_id:
             self._by_id[account.platform, account.source_id] = account
         if account.handle_key:
             insort(self._holders[account.platform, account.handle_key], account, key=by_version)
 
 
-def read_accounts(column: str, wanted: Collection[Any]) -> list[Author]:
+def read_accounts(column: str, wanted: Collection[Any]) -> list[AccountRow]:
     return _read(Account, ("id", *_ACCOUNT_FIELDS), column, wanted)
 
 
-def read_versions(column: str, wanted: Collection[Any]) -> list[Author]:
+def read_versions(column: str, wanted: Collection[Any]) -> list[AccountRow]:
     return _read(AccountVersion, ("account", "id", *_FIELDS), column, wanted)
 
 
-def _read(model: type[Model], fields: tuple[str, ...], column: str, wanted: Collection[Any]) -> list[Author]:
+def _read(model: type[Model], fields: tuple[str, ...], column: str, wanted: Collection[Any]) -> list[AccountRow]:
     rows = select_rows(model, fields, column, wanted)
     return [
-        Author(platform, source_id, handle_key, aware(seen_at), tuple(profile), origin, version, account)
+        AccountRow(platform, source_id, handle_key, aware(seen_at), tuple(profile), origin, version, account)
         for account, version, platform, source_id, handle_key, seen_at, origin, *profile in rows
     ]
 
 
-def insert_accounts(new: Sequence[Author]) -> None:
-    """Under `Tally.lock()`. Each gets its key."""
+def insert_accounts(new: Sequence[AccountRow]) -> None:
+    """Under `StoreState.lock()`. Each gets its key."""
     if not new:
         return
     adapt = time_adapter()
@@ -123,13 +123,13 @@ def insert_accounts(new: Sequence[Author]) -> None:
         account.account = key
 
 
-def insert_versions(versions: Sequence[Author]) -> None:
+def insert_versions(versions: Sequence[AccountRow]) -> None:
     adapt = time_adapter()
     rows = [(version.account, *version.row(adapt(version.seen_at))) for version in versions]
     copy_rows(AccountVersion, ("account", "id", *_FIELDS), rows)
 
 
-def update_accounts(changes: Iterable[tuple[Author, Author]]) -> None:
+def update_accounts(changes: Iterable[tuple[AccountRow, AccountRow]]) -> None:
     """Takes each account as it is stored and as it should be."""
     rows = {old.account: (old.row(old.seen_at), new.row(new.seen_at)) for old, new in changes if old != new}
     apply_changes(Account, {key: differences(_ACCOUNT_FIELDS, old, new) for key, (old, new) in rows.items()})

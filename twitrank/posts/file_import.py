@@ -12,9 +12,9 @@ from twitrank.files.problems import BadRow
 from twitrank.platforms.records import Record
 from twitrank.posts.formats import ReadOptions, read_posts
 from twitrank.posts.models import Import, LeftOut
-from twitrank.posts.pace import bulk_pace
 from twitrank.posts.scrub import scrub
 from twitrank.posts.store import BATCH_SIZE, store_in_batches
+from twitrank.posts.write_path.throttle import bulk_writes
 from twitrank.text.unicode import clean_text
 
 _COUNTS = ("posts", "added", "updated", "clashes", "conflicts", "erased", "accounts", "bad_rows", "skipped_files")
@@ -27,9 +27,9 @@ def read_into(
     """Safe to run again. If a file breaks off, what came before is stored, and then this raises."""
     run = _Run(source, progress)
     records = run.records(read_posts(path, options, run.on_progress, files))
-    with bulk_pace() as pace:
+    with bulk_writes() as throttle:
         try:
-            for stored in store_in_batches(records, source, pace):
+            for stored in store_in_batches(records, source, throttle):
                 source.posts += len(stored.keys)
                 source.added += stored.added
                 source.updated += stored.updated

@@ -1,4 +1,4 @@
-"""Changing stored posts, with their keys, the index and whatever follows them. All of it under `Tally.lock()`."""
+"""Changing stored posts, with their keys, the index and whatever follows them. All of it under `StoreState.lock()`."""
 
 from collections.abc import Collection, Iterable, Mapping
 from functools import partial
@@ -8,18 +8,18 @@ from msgspec import structs
 
 from twitrank.core import sql
 from twitrank.posts import index
-from twitrank.posts.bulk import apply_changes, differences, references_to
-from twitrank.posts.drafts import FIELDS, Draft
 from twitrank.posts.keys import SERIAL_MASK, key_at
 from twitrank.posts.models import Batch, Post
 from twitrank.posts.signals import posts_changing, posts_stored
+from twitrank.posts.write_path.bulk import apply_changes, differences, references_to
+from twitrank.posts.write_path.post_rows import FIELDS, PostRow
 
 # Stories, vectors and groups of copies are worked out from these.
 _FOLLOWED = {"id", "text", "language", "link", "repost_of", "account"}
 _BOOKKEEPING = {"origin", "account_version"}
 
 
-def update_posts(changes: Iterable[tuple[Draft, Draft]]) -> int:
+def update_posts(changes: Iterable[tuple[PostRow, PostRow]]) -> int:
     """Takes each post as it is stored and as it should be, which gets its key. Returns how many changed."""
     updates, moves, reindexed = {}, {}, []
     for old, new in changes:

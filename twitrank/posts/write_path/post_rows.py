@@ -9,8 +9,8 @@ from msgspec import Struct, structs
 
 from twitrank.platforms.records import PostRecord, Record, canonical_id, content_id
 from twitrank.posts import index
-from twitrank.posts.bulk import aware, copy_rows, select_rows, time_adapter
 from twitrank.posts.models import Post, PostVersion
+from twitrank.posts.write_path.bulk import aware, copy_rows, select_rows, time_adapter
 from twitrank.text.languages import guess_language
 from twitrank.text.tokens import token_string
 from twitrank.text.unicode import clean_text
@@ -20,7 +20,7 @@ R = TypeVar("R", bound=Record)
 _texts_of_post = attrgetter(*(field.name for field in structs.fields(PostRecord) if field.type is str))
 
 
-class Draft(Struct, gc=False):
+class PostRow(Struct, gc=False):
     """A post, or one version of it. The fields that are known only inside the transaction come first, then times."""
 
     id: int
@@ -50,7 +50,7 @@ class Draft(Struct, gc=False):
     tokens: str = ""  # a version is stored without
 
     @classmethod
-    def of_record(cls, record: PostRecord, now: datetime, origin: int | None) -> "Draft":
+    def of_record(cls, record: PostRecord, now: datetime, origin: int | None) -> "PostRow":
         spelling = record.id or content_id(record)
         source_id = canonical_id(record.platform, spelling)
         return cls(
@@ -81,7 +81,7 @@ class Draft(Struct, gc=False):
         )
 
     @classmethod
-    def of_row(cls, row: Iterable[Any]) -> "Draft":
+    def of_row(cls, row: Iterable[Any]) -> "PostRow":
         post = cls(*row)
         post.created_at, post.counts_at = aware(post.created_at), aware(post.counts_at)  # type: ignore[assignment]
         return post
@@ -96,25 +96,25 @@ class Draft(Struct, gc=False):
     def row_after_keys(self, adapt: Callable[[datetime | None], Any]) -> tuple[Any, ...]:
         return adapt(self.created_at), adapt(self.counts_at), *structs.astuple(self)[5:]
 
-    def entry(self) -> index.Entry:
-        return index.Entry(self.id, self.tokens, self.platform, self.language)
+    def entry(self) -> index.IndexEntry:
+        return index.IndexEntry(self.id, self.tokens, self.platform, self.language)
 
 
-FIELDS: tuple[str, ...] = Draft.__struct_fields__
+FIELDS: tuple[str, ...] = PostRow.__struct_fields__
 _VERSION_FIELDS = ("post", *FIELDS[1:-1])
 
 
-def read_posts(column: str, wanted: Collection[Any]) -> list[Draft]:
-    return list(map(Draft.of_row, select_rows(Post, FIELDS, column, wanted)))
+def read_posts(column: str, wanted: Collection[Any]) -> list[PostRow]:
+    return list(map(PostRow.of_row, select_rows(Post, FIELDS, column, wanted)))
 
 
-def read_post_versions(keys: Collection[int]) -> dict[int, Draft]:
+def read_post_versions(keys: Collection[int]) -> dict[int, PostRow]:
     """By their own keys, oldest first. The `id` of each is its post's key."""
     rows = select_rows(PostVersion, ("id", *_VERSION_FIELDS), "post_id", keys)
-    return {pk: Draft.of_row(row) for pk, *row in sorted(rows)}
+    return {pk: PostRow.of_row(row) for pk, *row in sorted(rows)}
 
 
-def insert_post_versions(versions: Iterable[Draft]) -> None:
+def insert_post_versions(versions: Iterable[PostRow]) -> None:
     adapt = time_adapter()
     copy_rows(PostVersion, _VERSION_FIELDS, [(*each.keys(), *each.row_after_keys(adapt)[:-1]) for each in versions])
 

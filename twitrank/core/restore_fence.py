@@ -20,7 +20,7 @@ _noticed: object = None  # the token under which this process filled its caches
 
 
 @contextmanager
-def fenced() -> Iterator[None]:
+def restore_fence() -> Iterator[None]:
     """Around a request, a job or a command. After a restore, each of this thread's writes raises SiteRestored."""
     token = _last_restore()
     _forget_if_restored(token)

@@ -8,18 +8,18 @@ from typing import Any
 from msgspec import structs
 
 from twitrank.platforms.records import AccountRecord, PostRecord
-from twitrank.posts.authors import (
+from twitrank.posts.models import AccountVersion, StoreState
+from twitrank.posts.write_path.account_rows import (
     MAX_KEY,
     PROFILE,
-    Author,
-    Directory,
+    AccountDirectory,
+    AccountRow,
     insert_accounts,
     insert_versions,
     read_accounts,
     update_accounts,
 )
-from twitrank.posts.bulk import select_rows
-from twitrank.posts.models import AccountVersion, Tally
+from twitrank.posts.write_path.bulk import select_rows
 
 _profile_of_account = attrgetter(*PROFILE)
 _profile_of_post = attrgetter(
@@ -34,10 +34,10 @@ class BatchAuthors:
 
     def __init__(self, origin: int | None) -> None:
         self._origin = origin
-        self._authors: dict[tuple[str, str, str], Author] = {}
-        self.accounts: dict[int, Author] = {}  # once written: their accounts, by key
+        self._authors: dict[tuple[str, str, str], AccountRow] = {}
+        self.accounts: dict[int, AccountRow] = {}  # once written: their accounts, by key
 
-    def of_post(self, post: PostRecord) -> Author | None:
+    def of_post(self, post: PostRecord) -> AccountRow | None:
         profile = _profile_of_post(post)
         if not (post.author or post.author_id):
             profile = (post.author_name, *profile[1:])
@@ -46,7 +46,7 @@ class BatchAuthors:
     def of_account(self, account: AccountRecord, now: datetime) -> None:
         self._add(account.platform, account.id, _profile_of_account(account), now)
 
-    def _add(self, platform: str, source_id: str, profile: tuple[Any, ...], when: datetime | None) -> Author | None:
+    def _add(self, platform: str, source_id: str, profile: tuple[Any, ...], when: datetime | None) -> AccountRow | None:
         profile = (*map(str.strip, profile[:5]), *profile[5:])
         if not (source_id or profile[0]):
             return None
@@ -54,20 +54,20 @@ class BatchAuthors:
         if author := self._authors.get(key):
             author.learn(profile, when)
         else:
-            author = self._authors[key] = Author(*key, when, profile, self._origin)
+            author = self._authors[key] = AccountRow(*key, when, profile, self._origin)
         return author
 
-    def write(self, tally: Tally) -> None:
+    def write(self, state: StoreState) -> None:
         """Afterwards each author has its `account` and `version`."""
         authors = list(self._authors.values())
         known = _known_accounts(authors)
         before = [structs.replace(account) for account in known]
         versioned = _having_versions({account.version for account in known})
-        directory = Directory(known)
+        directory = AccountDirectory(known)
         accounts, versions = [], []
         for author in authors:
-            tally.account_versions += 1
-            author.version = tally.account_versions
+            state.account_versions += 1
+            author.version = state.account_versions
             if account := directory.find(author):
                 if account.version in versioned:
                     versions.append((account, author))
@@ -85,7 +85,7 @@ class BatchAuthors:
         self.accounts = {account.account: account for account in accounts}
 
 
-def _known_accounts(authors: Sequence[Author]) -> list[Author]:
+def _known_accounts(authors: Sequence[AccountRow]) -> list[AccountRow]:
     by_id = read_accounts("source_id", {author.source_id for author in authors} - {""})
     found = {(account.platform, account.source_id) for account in by_id}
     handles = {author.handle_key for author in authors if (author.platform, author.source_id) not in found} - {""}
