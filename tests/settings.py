@@ -6,6 +6,8 @@ import shutil
 import tempfile
 from pathlib import Path
 
+from twitrank.platforms.registry import APIS
+
 _home = tempfile.mkdtemp(prefix="twitrank-test-")
 atexit.register(shutil.rmtree, _home, ignore_errors=True)
 for _name in [name for name in os.environ if name.startswith("TWITRANK_")]:
@@ -24,5 +26,5 @@ DATABASES["default"]["CONN_MAX_AGE"] = 0
 PASSWORD_HASHERS = ["django.contrib.auth.hashers.MD5PasswordHasher"]
 WHITENOISE_AUTOREFRESH = True
 
-X_API_URL = BLUESKY_API_URL = BLUESKY_LOGIN_URL = BLUESKY_STREAM_URL = MASTODON_URL = ""
+globals().update({endpoint.setting: "" for api in APIS.values() for endpoint in api.endpoints})
 PLATFORM_KEYS = {}

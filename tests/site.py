@@ -17,11 +17,13 @@ import psutil
 import psycopg
 import requests
 
+from twitrank.platforms.registry import APIS
+
 ROOT = Path(__file__).resolve().parents[1]
 PASSWORD = "a long test password"
 ON_POSTGRESQL = os.environ.get("DATABASE_URL", "").startswith("postg")
 POSTGRESQL_URL = os.environ["DATABASE_URL"] if ON_POSTGRESQL else os.environ.get("TEST_POSTGRESQL_URL", "")
-_PLATFORM_ADDRESSES = ("X_API_URL", "BLUESKY_API_URL", "BLUESKY_LOGIN_URL", "BLUESKY_STREAM_URL", "MASTODON_URL")
+_PLATFORM_ADDRESSES = [endpoint.setting for api in APIS.values() for endpoint in api.endpoints]
 
 # For Site.python.
 SCORE_POSTS = """

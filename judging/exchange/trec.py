@@ -17,7 +17,7 @@ from twitrank.files.dates import parse_time
 from twitrank.files.problems import quoted
 from twitrank.files.text_files import UNDECODABLE, UNDECODABLE_CAUSE, lines_of, open_text
 from twitrank.files.values import parse_id
-from twitrank.platforms.x.api_v2 import time_of_id
+from twitrank.platforms.x.ids import time_of_id
 
 _LONGEST_TOPIC = 100_000
 _TAG = re.compile(r"<(/?[a-z]{1,20})>", re.IGNORECASE)

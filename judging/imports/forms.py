@@ -7,7 +7,7 @@ from judging.exchange.forms import ImportForm
 from judging.exchange.options import DEFAULT_DEPTH
 from judging.imports.dispatch import Choices
 from twitrank.core.errors import UserError
-from twitrank.platforms.records import PLATFORMS
+from twitrank.platforms.registry import PLATFORMS
 from twitrank.posts.formats import ReadOptions
 
 _UNCHANGED = ""

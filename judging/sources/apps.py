@@ -6,6 +6,6 @@ class SourcesConfig(AppConfig):
 
     def ready(self) -> None:
         from judging.queries.candidates import candidates_added
-        from judging.sources.storage import watch_candidates
+        from judging.sources.storage import plan_candidate_checks
 
-        candidates_added.connect(watch_candidates)
+        candidates_added.connect(plan_candidate_checks)

@@ -1,30 +1,70 @@
-"""The monthly budget for X. It is nothing until an admin sets it."""
+"""The monthly budget for a platform that costs money. It is nothing until an admin sets it."""
 
 from datetime import UTC, date, datetime, timedelta
 from decimal import ROUND_CEILING, Decimal
 
 from django.conf import settings
-from django.db.models import F
+from django.db.models import F, QuerySet
 
-from judging.sources.models import Connection, Spending
+from judging.sources.models import Connection, MonthlyCost
 from twitrank.platforms.costs import Prices
 from twitrank.platforms.errors import OverBudget
+from twitrank.platforms.registry import APIS, PLATFORMS
 
 _MILLION = 1_000_000
 
 
-def prices() -> Prices:
-    return Prices(post=settings.X_POST_PRICE, user=settings.X_USER_PRICE)
+class MonthlyBudget:
+    """A reservation is one conditional update, so workers side by side cannot pass the limit together."""
+
+    def __init__(self, platform: str) -> None:
+        self.platform, self.label = platform, PLATFORMS[platform]
+        self.prices = Prices(post=self._setting("POST_PRICE"), user=self._setting("USER_PRICE"))
+        self._month = _this_month()
+
+    def limit(self) -> Decimal:
+        chosen = Connection.of(self.platform).monthly_budget
+        return self._setting("MONTHLY_BUDGET") if chosen is None else chosen
+
+    def spent(self) -> Decimal:
+        cost = self._this_months_row().first()
+        return Decimal(cost.microdollars if cost else 0) / _MILLION
+
+    def left(self) -> Decimal:
+        return max(self.limit() - self.spent(), Decimal(0))
+
+    def reserve(self, dollars: Decimal) -> None:
+        MonthlyCost.objects.get_or_create(platform=self.platform, month=self._month)
+        room = self._this_months_row().filter(microdollars__lte=int((self.limit() - dollars) * _MILLION))
+        if not room.update(microdollars=F("microdollars") + int(dollars * _MILLION)):
+            raise OverBudget(self.shortfall())
+
+    def release(self, dollars: Decimal) -> None:
+        self._this_months_row().update(microdollars=F("microdollars") - int(dollars * _MILLION))
+
+    def shortfall(self) -> str:
+        if not (limit := self.limit()):
+            return f"{self.label} charges by the post, and no monthly budget is set."
+        return f"This month's budget of {dollars(limit)} for {self.label} is used up. Raise it, or wait for next month."
+
+    def search_estimate(self, posts: int) -> Decimal:
+        """The most that it can cost: each post has another author, and is read again once its counts have settled."""
+        return self.prices.of(posts=2 * posts, users=posts)
+
+    def timelines_estimate(self, accounts: int, posts_each: int) -> Decimal:
+        """Each account is found once, and comes again with each page of its posts."""
+        return accounts * self.prices.of(posts=2 * posts_each, users=2 + posts_each // 100)
+
+    def _this_months_row(self) -> QuerySet[MonthlyCost]:
+        return MonthlyCost.objects.filter(platform=self.platform, month=self._month)
+
+    def _setting(self, name: str) -> Decimal:
+        return getattr(settings, f"{self.platform.upper()}_{name}")
 
 
-def search_estimate(posts: int) -> Decimal:
-    """The most that it can cost: each post has another author, and is read again once its counts have settled."""
-    return prices().of(posts=2 * posts, users=posts)
-
-
-def timelines_estimate(accounts: int, posts_each: int) -> Decimal:
-    """Each account is found once, and comes again with each page of its posts."""
-    return accounts * prices().of(posts=2 * posts_each, users=2 + posts_each // 100)
+def budget_of(platform: str) -> MonthlyBudget | None:
+    """None for a platform that is free."""
+    return MonthlyBudget(platform) if APIS[platform].prices else None
 
 
 def dollars(amount: Decimal) -> str:
@@ -38,35 +78,3 @@ def next_month() -> datetime:
 
 def _this_month() -> date:
     return datetime.now(UTC).date().replace(day=1)
-
-
-class MonthlyBudget:
-    """A reservation is one conditional update, so workers side by side cannot pass the limit together."""
-
-    def __init__(self) -> None:
-        self._month = _this_month()
-
-    def limit(self) -> Decimal:
-        chosen = Connection.of("x").monthly_budget
-        return settings.X_MONTHLY_BUDGET if chosen is None else chosen
-
-    def spent(self) -> Decimal:
-        month = Spending.objects.filter(month=self._month).first()
-        return Decimal(month.microdollars if month else 0) / _MILLION
-
-    def left(self) -> Decimal:
-        return max(self.limit() - self.spent(), Decimal(0))
-
-    def reserve(self, dollars: Decimal) -> None:
-        Spending.objects.get_or_create(month=self._month)
-        room = Spending.objects.filter(month=self._month, microdollars__lte=int((self.limit() - dollars) * _MILLION))
-        if not room.update(microdollars=F("microdollars") + int(dollars * _MILLION)):
-            raise OverBudget(self.shortfall())
-
-    def release(self, dollars: Decimal) -> None:
-        Spending.objects.filter(month=self._month).update(microdollars=F("microdollars") - int(dollars * _MILLION))
-
-    def shortfall(self) -> str:
-        if not self.limit():
-            return "X charges by the post, and no monthly budget is set."
-        return f"This month's budget of {dollars(self.limit())} for X is used up. Raise it, or wait for next month."

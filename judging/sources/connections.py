@@ -1,11 +1,8 @@
-"""Keys, clients, and what a platform's answer means for all the work that waits on it."""
+"""The platforms' clients, and what a platform's answer means for all the work that waits on it."""
 
-import hashlib
-import json
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from contextlib import AbstractContextManager, contextmanager
 from datetime import datetime, timedelta
-from typing import TYPE_CHECKING
 
 from django.conf import settings
 from django.db import transaction
@@ -14,60 +11,53 @@ from django.utils import timezone
 from django.views.decorators.debug import sensitive_variables
 
 from judging.sources import tasks
-from judging.sources.budget import MonthlyBudget, next_month, prices
-from judging.sources.models import Connection, Fetch, Recheck, Secret
+from judging.sources.budget import budget_of, next_month
+from judging.sources.logins import Login, address_of, has_keys, read_login, replace_login, server_of
+from judging.sources.models import Connection, Fetch, Recheck
 from twitrank.core.backoff import Backoff
-from twitrank.core.encryption import Undecryptable, decrypt, encrypt
+from twitrank.core.encryption import Undecryptable
 from twitrank.core.http import guarded_session
 from twitrank.jobs.queue import RunAgain, enqueue
-from twitrank.platforms.bluesky.client import Bluesky
-from twitrank.platforms.client import Platform
+from twitrank.platforms.client import Access, Client, Stream, Subscription
 from twitrank.platforms.errors import BadKey, NeedsAdmin, Outage, OverBudget, PlatformError, RateLimited
-from twitrank.platforms.mastodon.client import Mastodon
-from twitrank.platforms.records import PLATFORMS
+from twitrank.platforms.registry import APIS, PLATFORMS, STREAM_APIS
 
-if TYPE_CHECKING:
-    from twitrank.platforms.bluesky.stream import Jetstream
-
-_ADDRESS_SETTINGS = {"x": "X_API_URL", "bluesky": "BLUESKY_API_URL", "mastodon": "MASTODON_URL"}
 _BACKOFF = Backoff(first=timedelta(seconds=30), longest=timedelta(minutes=30))
 _CLEAR = {"needs_admin": False, "paused_until": None, "outages": 0}
 
 
-def is_set_by_environment(platform: str) -> bool:
-    return bool(settings.PLATFORM_KEYS.get(platform))
-
-
-def has_keys(platform: str) -> bool:
-    return is_set_by_environment(platform) or _saved(platform) is not None
-
-
-def server_of(platform: str) -> str:
-    return _server_for(platform, _saved(platform))
-
-
 def why_unusable(platform: str, *, spending: bool = True) -> str:
     """What an admin must do before this platform can be asked for anything; empty if nothing."""
-    if not getattr(settings, _ADDRESS_SETTINGS[platform]):
-        return f"{PLATFORMS[platform]} is switched off: TWITRANK_{_ADDRESS_SETTINGS[platform]} is empty."
+    api, label = APIS[platform], PLATFORMS[platform]
+    if not address_of(api.url):
+        return f"{label} is switched off: TWITRANK_{api.url.setting} is empty."
     try:
-        keys, _ = _login(platform)
+        keys = read_login(platform).keys
     except Undecryptable as error:
-        return f"The key for {PLATFORMS[platform]} cannot be read. {error}"
-    if platform == "x" and not keys.get("bearer_token"):
-        return "X needs a key."
-    if platform == "x" and spending and not MonthlyBudget().left():
-        return MonthlyBudget().shortfall()
+        return f"The key for {label} cannot be read. {error}"
+    if api.keys_needed_for == "everything" and any(
+        each.required and not keys.get(each.name) for each in api.key_fields
+    ):
+        return f"{label} needs a key."
+    if spending and (budget := budget_of(platform)) and not budget.left():
+        return budget.shortfall()
     return ""
+
+
+def can_search(platform: str) -> bool:
+    return APIS[platform].keys_needed_for == "nothing" or has_keys(platform)
+
+
+def has_stream(platform: str) -> bool:
+    api = APIS[platform]
+    return bool(api.stream and address_of(api.stream.url) and address_of(api.url))
 
 
 @sensitive_variables()
 @transaction.atomic
 def save_keys(platform: str, keys: dict[str, str], server: str = "") -> None:
     """Server and keys are replaced together, so that an old key is never sent to a new server."""
-    Secret.objects.filter(pk=platform).delete()
-    if given := {name: value for name, value in keys.items() if value}:
-        Secret.objects.create(platform=platform, keys=encrypt(given), server=server)
+    replace_login(platform, keys, server)
     Connection.change(platform, server=server, works=None, status="", status_at=None, **_CLEAR)
 
 
@@ -76,8 +66,8 @@ def check_connection(platform: str) -> Connection:
     try:
         with _client(platform) as client:
             status = client.check()
-        if platform == "bluesky" and has_stream():
-            with bluesky_stream(None):
+        if has_stream(platform):
+            with open_stream(platform):
                 status += " Its stream answers too."
     except PlatformError as error:
         Connection.change(platform, works=False, status=str(error), status_at=timezone.now())
@@ -120,7 +110,7 @@ def wake(platform: str) -> None:
 
 
 @contextmanager
-def connected(platform: str) -> Iterator[Platform]:
+def connected(platform: str) -> Iterator[Client]:
     """A client for a job. A limit or an outage reschedules the job, and holds back the platform's other jobs too."""
     connection = Connection.of(platform)
     if connection.needs_admin:
@@ -146,22 +136,16 @@ def connected(platform: str) -> Iterator[Platform]:
         Connection.change(platform, works=True, status="", status_at=now, **_CLEAR)
 
 
-@contextmanager
-def public_bluesky() -> Iterator[Bluesky]:
+def keyless_client(platform: str) -> AbstractContextManager[Client]:
     """For the stream, which goes on whatever becomes of the login."""
-    with guarded_session(allow_private=settings.ALLOW_PRIVATE_ADDRESSES) as session:
-        yield Bluesky(session, {}, url=settings.BLUESKY_API_URL, login_url="", keep_tokens=lambda tokens: None)
+    return _open_client(Login(platform, server_of(platform), keys={}))
 
 
-def bluesky_stream(cursor: int | None, accounts: tuple[str, ...] = ()) -> AbstractContextManager["Jetstream"]:
-    from twitrank.platforms.bluesky.stream import open_stream
-
-    private = settings.ALLOW_PRIVATE_ADDRESSES
-    return open_stream(settings.BLUESKY_STREAM_URL, cursor=cursor, accounts=accounts, allow_private=private)
-
-
-def has_stream() -> bool:
-    return bool(settings.BLUESKY_STREAM_URL and settings.BLUESKY_API_URL)
+def open_stream(
+    platform: str, cursor: int | None = None, accounts: Sequence[str] = ()
+) -> AbstractContextManager[Stream]:
+    api = STREAM_APIS[platform]
+    return api.open(Subscription(address_of(api.url), cursor, accounts, settings.ALLOW_PRIVATE_ADDRESSES))
 
 
 def _pause(platform: str, cause: PlatformError, until: datetime, **fields: object) -> RunAgain:
@@ -169,46 +153,22 @@ def _pause(platform: str, cause: PlatformError, until: datetime, **fields: objec
     return RunAgain(until, str(cause))
 
 
-def _saved(platform: str) -> Secret | None:
-    return Secret.objects.filter(pk=platform).exclude(keys="").first()
-
-
-def _login(platform: str) -> tuple[dict[str, str], str]:
-    """The keys and their server, read together."""
-    if is_set_by_environment(platform):
-        return settings.PLATFORM_KEYS[platform], _server_for(platform, None)
-    secret = _saved(platform)
-    return decrypt(secret.keys) if secret else {}, _server_for(platform, secret)
-
-
-def _server_for(platform: str, secret: Secret | None) -> str:
-    """Keys from the environment never go to a server typed into a page."""
-    default = {"x": settings.X_API_URL, "bluesky": settings.BLUESKY_LOGIN_URL, "mastodon": settings.MASTODON_URL}
-    if is_set_by_environment(platform):
-        return default[platform]
-    return (secret or Connection.of(platform)).server or default[platform]
+def _client(platform: str) -> AbstractContextManager[Client]:
+    if reason := why_unusable(platform, spending=False):
+        raise BadKey(reason)
+    return _open_client(read_login(platform))
 
 
 @contextmanager
-def _client(platform: str) -> Iterator[Platform]:
-    if reason := why_unusable(platform, spending=False):
-        raise BadKey(reason)
-    keys, server = _login(platform)
+def _open_client(login: Login) -> Iterator[Client]:
+    api = APIS[login.platform]
     with guarded_session(allow_private=settings.ALLOW_PRIVATE_ADDRESSES) as session:
-        if platform == "x":
-            from twitrank.platforms.x.client import X  # tweepy stays out of a web process that never tests X
-
-            yield X(session, keys, url=server, prices=prices(), budget=MonthlyBudget())
-        elif platform == "mastodon":
-            yield Mastodon(session, keys, url=server)
-        else:
-            owner = hashlib.sha256(json.dumps([settings.SECRET_KEY, server, keys], sort_keys=True).encode()).hexdigest()
-            tokens = Secret.objects.filter(pk=platform, tokens_for=owner).values_list("tokens", flat=True).first()
-
-            def keep(new: dict[str, str]) -> None:
-                Secret.objects.update_or_create(
-                    platform=platform, defaults={"tokens": encrypt(new), "tokens_for": owner}
-                )
-
-            login = keys | (decrypt(tokens) if tokens else {})
-            yield Bluesky(session, login, url=settings.BLUESKY_API_URL, login_url=server, keep_tokens=keep)
+        access = Access(
+            session,
+            url=address_of(api.url) if api.login_url else login.server,
+            login_url=login.server,
+            keys=login.keys | login.tokens(),
+            keep_tokens=login.keep_tokens,
+            budget=budget_of(login.platform),
+        )
+        yield api.client(access)

@@ -1,4 +1,4 @@
-"""Asking for a query's posts or an account's timeline. The work itself is done in polling.py."""
+"""Asking for a query's posts or an account's timeline. The work itself is done in poller.py."""
 
 from collections.abc import Iterable
 from datetime import datetime, timedelta

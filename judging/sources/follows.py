@@ -6,26 +6,27 @@ from datetime import datetime, timedelta
 from django.utils import timezone
 
 from judging.queries.models import Query
-from judging.sources.connections import has_keys, has_stream, wake
+from judging.sources.connections import can_search, has_stream, wake
 from judging.sources.fetches import require_usable, start, stop
-from judging.sources.models import CONNECTABLE, Connection, Fetch
+from judging.sources.models import Connection, Fetch
 from twitrank.core.errors import UserError
+from twitrank.platforms.registry import APIS
 from twitrank.posts.models import Account
 
 LOOK_BACK = timedelta(hours=1)  # following begins a little in the past, to have something to show at once
 
 
 def follow_query(query: Query, platform: str, most_posts: int | None = None) -> None:
-    """Until the event's window ends. Without a login, Bluesky is followed by filtering its stream."""
+    """Until the event's window ends. A platform that cannot be searched is followed by its stream alone."""
     require_usable(platform)
     now = timezone.now()
     until = query.ends_at or now + timedelta(days=query.window_days)
     if until <= now or query.closed_at:
         raise UserError("This query is closed, or its window has ended. Reopen or lengthen it to follow the event.")
     since = _followed_from(query)
-    if platform == "bluesky" and has_stream():
+    if has_stream(platform):
         start(platform, Fetch.Kind.STREAM, query=query, since=since, until=until)
-        if not has_keys(platform):
+        if not can_search(platform):
             return
     start(platform, Fetch.Kind.POLL, query=query, since=since, until=until, posts=most_posts)
     wake(platform)
@@ -66,7 +67,7 @@ def follow_account(account: Account, *, for_expert: bool = False) -> None:
 
 def follow_accounts(accounts: Iterable[Account]) -> None:
     """Make these the experts to follow, in place of the earlier ones, on the platforms where an admin allows it."""
-    experts = {account.pk: account for account in accounts if account.platform in CONNECTABLE}
+    experts = {account.pk: account for account in accounts if account.platform in APIS}
     Fetch.objects.filter(for_expert=True).exclude(account__in=experts).delete()
     known = set(Fetch.objects.filter(kind=Fetch.Kind.POLL, account__in=experts).values_list("account", flat=True))
     allowed = set(Connection.objects.filter(follow_experts=True).values_list("platform", flat=True))
@@ -85,7 +86,8 @@ def allow_following_experts(platform: str, allowed: bool) -> None:
     Connection.change(platform, follow_experts=allowed)
     experts = Fetch.objects.filter(platform=platform, for_expert=True)
     if not allowed:
-        return stop(experts)
+        stop(experts)
+        return
     for account in Account.objects.filter(fetches__in=experts.filter(due_at=None)):
         follow_account(account, for_expert=True)
     wake(platform)

@@ -4,32 +4,37 @@ from urllib.parse import urlsplit
 from django import forms
 from django.conf import settings
 from django.core.validators import RegexValidator
+from django.http import QueryDict
 
 from judging.sources.accounts import handles_in
-from judging.sources.models import CONNECTABLE
-from twitrank.platforms.records import PLATFORMS
+from twitrank.platforms.registry import APIS, PLATFORMS
 
 MAX_ACCOUNTS = 100
-PLATFORM_CHOICES = [(platform, PLATFORMS[platform]) for platform in CONNECTABLE]
+PLATFORM_CHOICES = [(platform, PLATFORMS[platform]) for platform in APIS]
 
 
-def _key_field(label: str, help_text: str = "", *, required: bool = False) -> forms.CharField:
+class SecretField(forms.CharField):
     """A password field, so that the key is not sent back even when the form has an error."""
-    return forms.CharField(
-        label=label,
-        help_text=help_text,
-        required=required,
-        max_length=1000,
-        validators=[RegexValidator(r"\A[!-~]+\Z", "A key has no spaces or accents. Copy it again.")],
-        widget=forms.PasswordInput({"autocomplete": "new-password"}),
-    )
+
+    default_validators = [RegexValidator(r"\A[!-~]+\Z", "A key has no spaces or accents. Copy it again.")]
+
+    def __init__(self, **options: Any) -> None:
+        super().__init__(max_length=1000, widget=forms.PasswordInput({"autocomplete": "new-password"}), **options)
+
+
+class HandleField(forms.CharField):
+    def __init__(self, **options: Any) -> None:
+        super().__init__(max_length=253, **options)
+
+    def clean(self, value: Any) -> str:
+        return super().clean(value).removeprefix("@")
 
 
 class ServerField(forms.URLField):
     widget = forms.TextInput  # a browser's own check would refuse a bare host name
 
     def __init__(self, **options: Any) -> None:
-        super().__init__(assume_scheme="https", required=False, max_length=200, **options)
+        super().__init__(assume_scheme="https", max_length=200, **options)
 
     def clean(self, value: Any) -> str:
         address = urlsplit(super().clean(value))
@@ -42,33 +47,25 @@ class ServerField(forms.URLField):
         return f"{address.scheme}://{address.netloc.lower()}"
 
 
-class BlueskyKeys(forms.Form):
-    handle = forms.CharField(max_length=253, help_text="Such as newsroom.bsky.social.")
-    app_password = _key_field("App password", "Make one in Bluesky's settings. Do not use the main one.", required=True)
-    server = ServerField(help_text="Only if the account has a server of its own.")
-
-    def clean_handle(self) -> str:
-        return self.cleaned_data["handle"].removeprefix("@")
+_FIELD_CLASSES = {"secret": SecretField, "handle": HandleField, "server": ServerField}
 
 
-class MastodonKeys(forms.Form):
-    server = ServerField(help_text="A large server sees more posts.")
-    access_token = _key_field("Access token", "Optional, with the scope “read”. Saving replaces the old one.")
+class KeysForm(forms.Form):
+    """Has the fields that the platform's entry declares."""
 
-
-class XKeys(forms.Form):
-    bearer_token = _key_field("Bearer token", required=True)
-    consumer_key = _key_field("API key", "Optional, like the three below. X may want all four to find accounts.")
-    consumer_secret = _key_field("API key secret")
-    access_token = _key_field("Access token")
-    access_token_secret = _key_field("Access token secret")
-
-
-KEY_FORMS: dict[str, type[forms.Form]] = {"bluesky": BlueskyKeys, "mastodon": MastodonKeys, "x": XKeys}
+    def __init__(self, platform: str, data: QueryDict | None = None, **options: Any) -> None:
+        super().__init__(data, prefix=platform, **options)
+        for key in APIS[platform].key_fields:
+            self.fields[key.name] = _FIELD_CLASSES[key.kind](
+                label=key.label, help_text=key.help_text, required=key.required
+            )
 
 
 class BudgetForm(forms.Form):
     monthly_budget = forms.DecimalField(label="Monthly budget, US$", min_value=0, max_digits=9, decimal_places=2)
+
+    def __init__(self, platform: str, data: QueryDict | None = None, **options: Any) -> None:
+        super().__init__(data, auto_id=f"id_{platform}-%s", **options)
 
 
 class FetchForm(forms.Form):

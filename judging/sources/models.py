@@ -1,17 +1,33 @@
+from typing import Self
+
 from django.db import models
 from django.utils import timezone
 
 from judging.queries.models import Query
-from twitrank.platforms.records import PLATFORMS
+from twitrank.platforms.registry import PLATFORMS
 from twitrank.posts.models import Account, Post
 
-CONNECTABLE = ("bluesky", "mastodon", "x")
 
-
-class Connection(models.Model):
-    """An admin's choices for one platform, and how it last answered."""
+class PlatformRow(models.Model):
+    """At most one row a platform. Until it is first changed, it has its defaults and is not stored."""
 
     platform = models.CharField(max_length=30, primary_key=True)
+
+    class Meta:
+        abstract = True
+
+    @classmethod
+    def of(cls, platform: str) -> Self:
+        return cls._default_manager.filter(pk=platform).first() or cls(platform=platform)
+
+    @classmethod
+    def change(cls, platform: str, **fields: object) -> None:
+        cls._default_manager.update_or_create(platform=platform, defaults=fields)
+
+
+class Connection(PlatformRow):
+    """An admin's choices for one platform, and how it last answered."""
+
     server = models.URLField(blank=True)
     monthly_budget = models.DecimalField(max_digits=9, decimal_places=2, null=True)
     follow_experts = models.BooleanField(default=False)
@@ -26,20 +42,12 @@ class Connection(models.Model):
     def __str__(self) -> str:
         return PLATFORMS[self.platform]
 
-    @classmethod
-    def of(cls, platform: str) -> "Connection":
-        return cls.objects.filter(pk=platform).first() or cls(platform=platform)
-
-    @classmethod
-    def change(cls, platform: str, **fields: object) -> None:
-        cls.objects.update_or_create(platform=platform, defaults=fields)
-
     @property
     def is_held_up(self) -> bool:
         return self.needs_admin or (self.paused_until is not None and self.paused_until > timezone.now())
 
 
-class Secret(models.Model):
+class PlatformKey(models.Model):
     """Keys have a table of their own, which no page shows. `keys` and `tokens` are encrypted, or empty."""
 
     in_backups = False
@@ -48,21 +56,22 @@ class Secret(models.Model):
     platform = models.CharField(max_length=30, primary_key=True)
     keys = models.TextField(blank=True)
     server = models.URLField(blank=True)  # the one that they were given for, whatever a restore does to Connection
-    tokens = models.TextField(blank=True)  # Bluesky's session
+    tokens = models.TextField(blank=True)  # of a session, where the keys open one
     tokens_for = models.CharField(max_length=64, blank=True)  # a digest of the server and keys that earned them
-
-    class Meta:
-        verbose_name = "platform key"
 
     def __str__(self) -> str:
         return f"Keys for {self.platform}"
 
 
-class Spending(models.Model):
-    """What X has cost in one calendar month (UTC), by our own count."""
+class MonthlyCost(models.Model):
+    """What a platform has cost in one calendar month (UTC), by our own count."""
 
-    month = models.DateField(primary_key=True)
+    platform = models.CharField(max_length=30)
+    month = models.DateField()
     microdollars = models.BigIntegerField(default=0)
+
+    class Meta:
+        constraints = [models.UniqueConstraint(fields=["platform", "month"], name="one_cost_a_month")]
 
 
 class Fetch(models.Model):
@@ -125,17 +134,9 @@ class Recheck(models.Model):
         indexes = [models.Index(fields=["platform", "due_at"], name="recheck_due")]
 
 
-class StreamState(models.Model):
-    """One row: how far Bluesky's stream has been read."""
+class StreamStatus(PlatformRow):
+    """How far a platform's stream has been read, and what keeps it from going on."""
 
     cursor = models.BigIntegerField(null=True)
     problem = models.TextField(blank=True)
     read_at = models.DateTimeField(null=True)
-
-    @classmethod
-    def current(cls) -> "StreamState":
-        return cls.objects.filter(pk=1).first() or cls(pk=1)
-
-    @classmethod
-    def change(cls, **fields: object) -> None:
-        cls.objects.update_or_create(pk=1, defaults=fields)

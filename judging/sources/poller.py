@@ -14,10 +14,10 @@ from judging.sources.connections import connected, next_work
 from judging.sources.follows import keep_up_with_query
 from judging.sources.models import Connection, Fetch
 from judging.sources.rechecks import recheck_due_posts
-from judging.sources.storage import credit, keep
+from judging.sources.storage import add_to_fetch, store_fetched
 from twitrank.core.progress import Progress
 from twitrank.jobs.queue import RunAgain
-from twitrank.platforms.client import Page, Platform, Timeline, Topic
+from twitrank.platforms.client import Client, Page, Timeline, Topic
 from twitrank.platforms.errors import Rejected
 
 TURN_SECONDS = 1.0  # then other quick jobs, such as scoring, get the worker
@@ -26,7 +26,7 @@ RETRY_REFUSED_AFTER = timedelta(hours=6)
 INDEXING_TIME = timedelta(minutes=2)  # a window's last posts need this long to become searchable
 
 
-def work(progress: Progress, platform: str) -> str:
+def poll(progress: Progress, platform: str) -> str:
     pause, deadline = 0.0, time.monotonic() + TURN_SECONDS
     if (first := next_work(platform)) and first <= timezone.now():
         with connected(platform) as client:
@@ -47,7 +47,7 @@ def _next_fetch(platform: str) -> Fetch | None:
     return due.select_related("query", "account").order_by(F("ran_at").asc(nulls_first=True), "pk").first()
 
 
-def _take_turn(client: Platform, fetch: Fetch) -> float:
+def _take_turn(client: Client, fetch: Fetch) -> float:
     """A fetch that fails goes to the back of the line, since the trouble may be its own, and may last."""
     try:
         pause = _read_page(client, fetch)
@@ -58,7 +58,7 @@ def _take_turn(client: Platform, fetch: Fetch) -> float:
     return pause
 
 
-def _read_page(client: Platform, fetch: Fetch) -> float:
+def _read_page(client: Client, fetch: Fetch) -> float:
     """Returns the seconds that the platform wants before the next request."""
     if not keep_up_with_query(fetch):
         return 0
@@ -72,7 +72,7 @@ def _read_page(client: Platform, fetch: Fetch) -> float:
         untouched.update(due_at=again, note=str(error), failed=True, ran_at=began)
         return 0
     fetch.empty_pages = 0 if page.posts else fetch.empty_pages + 1
-    credit(fetch, keep(page.records, page.references), cursor=page.cursor, empty_pages=fetch.empty_pages)
+    add_to_fetch(fetch, store_fetched(page.records, page.references), cursor=page.cursor, empty_pages=fetch.empty_pages)
     due_at, note = _next_step(client, fetch, page, began)
     untouched.update(due_at=due_at, note=note, failed=False)
     return page.pause
@@ -84,7 +84,7 @@ def _subject(fetch: Fetch) -> Topic | Timeline:
     return Topic(fetch.words, fetch.since, fetch.until, fetch.language)
 
 
-def _next_step(client: Platform, fetch: Fetch, page: Page, began: datetime) -> tuple[datetime | None, str]:
+def _next_step(client: Client, fetch: Fetch, page: Page, began: datetime) -> tuple[datetime | None, str]:
     once = fetch.kind == Fetch.Kind.ONCE
     # A page larger than what is still wanted would cost more than the admin was told.
     if fetch.wanted is not None and fetch.wanted - fetch.brought < client.smallest_page and (page.more or not once):

@@ -10,9 +10,9 @@ from judging.queries.models import Candidate
 from judging.sources.connections import wake
 from judging.sources.fetches import require_usable
 from judging.sources.models import Recheck
-from judging.sources.storage import CANDIDATE_CHECK_INTERVAL, keep
+from judging.sources.storage import CANDIDATE_CHECK_INTERVAL, store_fetched
 from twitrank.core.progress import Progress
-from twitrank.platforms.client import Platform
+from twitrank.platforms.client import Client
 from twitrank.platforms.errors import Outage, Rejected
 from twitrank.platforms.records import Deletion
 
@@ -32,16 +32,14 @@ def recheck_everything(progress: Progress, platform: str) -> str:
     keys = fetched_posts(platform).order_by("pk").values_list("pk", flat=True)
     count, last = 0, -1
     while batch := list(keys.filter(pk__gt=last)[:1000]):
-        count, last = (
-            count + Recheck.objects.filter(pk__in=batch, missed=False).update(due_at=timezone.now()),
-            batch[-1],
-        )
+        count += Recheck.objects.filter(pk__in=batch, missed=False).update(due_at=timezone.now())
+        last = batch[-1]
         progress.report(count)
     wake(platform)
     return f"{count:,} posts will be read again."
 
 
-def recheck_due_posts(client: Platform) -> int:
+def recheck_due_posts(client: Client) -> int:
     """One batch. Returns how many posts it had."""
     now = timezone.now()
     due = fetched_posts(client.name).filter(due_at__lte=now).select_related("post").order_by("due_at")
@@ -56,7 +54,9 @@ def recheck_due_posts(client: Platform) -> int:
             rows.update(due_at=now + RETRY_FAILED_AFTER)  # one of these posts may be the cause
             raise
         confirmed = [each for each in alive if each.missed and each.reference in page.missing]
-        keep([*page.records, *(Deletion(client.name, each.post.source_id) for each in confirmed)], page.references)
+        store_fetched(
+            [*page.records, *(Deletion(client.name, each.post.source_id) for each in confirmed)], page.references
+        )
         graded = set(Candidate.objects.filter(post__in=[each.pk for each in alive]).values_list("post", flat=True))
         for recheck in alive:
             recheck.missed = recheck.reference in page.missing

@@ -1,4 +1,4 @@
-"""How each fetch stands, in words: what it is doing, or why it brought nothing."""
+"""Each fetch's status, in words: what it is doing, or why it brought nothing."""
 
 from collections.abc import Iterable
 from dataclasses import dataclass
@@ -7,59 +7,61 @@ from datetime import timedelta
 from django.utils import timezone
 
 from judging.sources.connections import job_key
-from judging.sources.models import CONNECTABLE, Connection, Fetch, StreamState
+from judging.sources.models import Connection, Fetch, StreamStatus
 from twitrank.jobs.models import Job, JobState
 from twitrank.platforms.keywords import Keywords
+from twitrank.platforms.registry import APIS
 
 _SILENT_AFTER = timedelta(minutes=1)
 
 
 @dataclass(frozen=True)
-class Standing:
+class FetchStatus:
     fetch: Fetch
     label: str
     tone: str  # a badge's colour
     note: str
 
 
-def standings(fetches: Iterable[Fetch]) -> list[Standing]:
-    connections, stream = Connection.objects.in_bulk(), StreamState.current()
-    jobs = {job.key: job for job in Job.objects.active().filter(key__in=map(job_key, CONNECTABLE)).defer("log")}
+def statuses(fetches: Iterable[Fetch]) -> list[FetchStatus]:
+    connections, streams = Connection.objects.in_bulk(), StreamStatus.objects.in_bulk()
+    jobs = {job.key: job for job in Job.objects.active().filter(key__in=map(job_key, APIS)).defer("log")}
     return [
-        _standing(each, connections.get(each.platform), stream, jobs.get(job_key(each.platform))) for each in fetches
+        _status(fetch, connections.get(fetch.platform), streams.get(fetch.platform), jobs.get(job_key(fetch.platform)))
+        for fetch in fetches
     ]
 
 
-def _standing(fetch: Fetch, connection: Connection | None, stream: StreamState, job: Job | None) -> Standing:
+def _status(fetch: Fetch, connection: Connection | None, stream: StreamStatus | None, job: Job | None) -> FetchStatus:
     if fetch.failed:
-        return Standing(fetch, "Refused", "bad", fetch.note)
+        return FetchStatus(fetch, "Refused", "bad", fetch.note)
     if fetch.due_at is None:
         unasked = fetch.for_expert and not (connection and connection.follow_experts)
         note = "Following experts is off for this platform." if unasked else fetch.note
-        return Standing(fetch, "Done" if fetch.kind == Fetch.Kind.ONCE else "Not following", "", note)
+        return FetchStatus(fetch, "Done" if fetch.kind == Fetch.Kind.ONCE else "Not following", "", note)
     if fetch.kind == Fetch.Kind.STREAM:
-        return _stream_standing(fetch, stream)
+        return _stream_status(fetch, stream or StreamStatus())
     if connection and connection.is_held_up:
-        return Standing(fetch, "Held up", "bad" if connection.needs_admin else "warn", connection.status)
+        return FetchStatus(fetch, "Held up", "bad" if connection.needs_admin else "warn", connection.status)
     if job is None:
-        return Standing(fetch, "Held up", "bad", "This platform's job failed or was cancelled. Retry it under Jobs.")
+        return FetchStatus(fetch, "Held up", "bad", "This platform's job failed or was cancelled. Retry it under Jobs.")
     if job.state == JobState.FAILED:
-        return Standing(fetch, "Held up", "bad", job.message)
+        return FetchStatus(fetch, "Held up", "bad", job.message)
     if fetch.kind == Fetch.Kind.ONCE:
-        return Standing(fetch, "Fetching", "busy", "")
-    return Standing(fetch, "Following", "good", fetch.note or _limit_note(fetch))
+        return FetchStatus(fetch, "Fetching", "busy", "")
+    return FetchStatus(fetch, "Following", "good", fetch.note or _limit_note(fetch))
 
 
-def _stream_standing(fetch: Fetch, stream: StreamState) -> Standing:
+def _stream_status(fetch: Fetch, stream: StreamStatus) -> FetchStatus:
     if stream.problem:
-        return Standing(fetch, "Reconnecting", "warn", stream.problem)
+        return FetchStatus(fetch, "Reconnecting", "warn", stream.problem)
     silent_since = timezone.now() - _SILENT_AFTER
     if not stream.read_at or stream.read_at < silent_since:
         if fetch.due_at and fetch.due_at > silent_since:
-            return Standing(fetch, "Connecting", "busy", "")
-        return Standing(fetch, "Held up", "warn", "Nothing is reading the stream. Is “twitrank schedule” running?")
+            return FetchStatus(fetch, "Connecting", "busy", "")
+        return FetchStatus(fetch, "Held up", "warn", "Nothing is reading the stream. Is “twitrank schedule” running?")
     nothing = f"No new post has had {Keywords(fetch.words).demand()}."
-    return Standing(fetch, "Following", "good", _limit_note(fetch) if fetch.brought else nothing)
+    return FetchStatus(fetch, "Following", "good", _limit_note(fetch) if fetch.brought else nothing)
 
 
 def _limit_note(fetch: Fetch) -> str:

@@ -21,7 +21,7 @@ from twitrank.posts.store import store
 CANDIDATE_CHECK_INTERVAL = timedelta(days=30)
 
 
-def keep(records: Sequence[Record], references: Mapping[str, str] | None = None) -> list[int]:
+def store_fetched(records: Sequence[Record], references: Mapping[str, str] | None = None) -> list[int]:
     """Store the records, and return their posts' keys."""
     keys = store(records).keys
     posts = [record for record in records if isinstance(record, PostRecord)]
@@ -38,7 +38,7 @@ def keep(records: Sequence[Record], references: Mapping[str, str] | None = None)
     return keys
 
 
-def watch_candidates(query_id: int, **signal: Any) -> None:
+def plan_candidate_checks(query_id: int, **signal: Any) -> None:
     """Plan checks for a query's fetched posts, however they came to it: some are drawn long after they were stored."""
     unplanned = Recheck.objects.filter(post__in=Candidate.objects.filter(query=query_id).values("post"), due_at=None)
     if platforms := set(unplanned.values_list("platform", flat=True)):
@@ -47,7 +47,7 @@ def watch_candidates(query_id: int, **signal: Any) -> None:
             wake(platform)
 
 
-def credit(fetch: Fetch, keys: Sequence[int], **fields: object) -> None:
+def add_to_fetch(fetch: Fetch, keys: Sequence[int], **fields: object) -> None:
     """Give the posts to the fetch's query, and count them. Following adds candidates only up to the query's limit."""
     added = 0
     if fetch.query and keys:

@@ -1,4 +1,4 @@
-"""Keeps Bluesky's stream open while an event or an account is followed there, and stores what they ask for.
+"""Keeps a platform's stream open while an event or an account is followed there, and stores what they ask for.
 
 The cursor is saved after the posts, so a lost connection or a restart resumes without a gap.
 """
@@ -15,18 +15,18 @@ from django.db import Error, connection
 from django.utils import timezone
 
 from judging.sources import fetches
-from judging.sources.connections import bluesky_stream, has_stream, public_bluesky, wake
+from judging.sources.connections import has_stream, keyless_client, open_stream, wake
 from judging.sources.follows import keep_up_with_query
-from judging.sources.models import Fetch, StreamState
-from judging.sources.storage import credit, keep
+from judging.sources.models import Fetch, StreamStatus
+from judging.sources.storage import add_to_fetch, store_fetched
 from twitrank.core.backoff import Backoff
 from twitrank.core.failures import plain_cause
 from twitrank.core.restore_fence import SiteRestored, restore_fence
-from twitrank.platforms.bluesky.client import Bluesky
-from twitrank.platforms.bluesky.parser import did_of
+from twitrank.platforms.client import Client
 from twitrank.platforms.errors import CursorTooOld, RateLimited
 from twitrank.platforms.keywords import Keywords, Searchable
 from twitrank.platforms.records import Deletion, PostRecord, Record
+from twitrank.platforms.registry import PLATFORMS, STREAM_APIS
 from twitrank.posts.erasure import follow_deletions
 from twitrank.text.languages import guess_language
 
@@ -38,15 +38,17 @@ BACKOFF = Backoff(first=timedelta(seconds=1), longest=timedelta(minutes=2))
 
 
 @dataclass
-class Watch:
+class Followed:
+    """What is followed on one platform."""
+
     events: list[tuple[Fetch, Keywords]]
     accounts: frozenset[str]
 
     @classmethod
-    def load(cls) -> "Watch":
-        if not has_stream():
+    def load(cls, platform: str) -> "Followed":
+        if not has_stream(platform):
             return cls([], frozenset())
-        active = Fetch.objects.filter(platform="bluesky", due_at__isnull=False)
+        active = Fetch.objects.filter(platform=platform, due_at__isnull=False)
         events = []
         for fetch in active.filter(kind=Fetch.Kind.STREAM).select_related("query"):
             if not keep_up_with_query(fetch):
@@ -55,7 +57,8 @@ class Watch:
                 fetches.stop(active.filter(pk=fetch.pk), "The event's window has ended.")
             else:
                 events.append((fetch, Keywords(fetch.words)))
-        accounts = active.filter(kind=Fetch.Kind.POLL, account__source_id__startswith="did:")
+        prefix = STREAM_APIS[platform].account_id_prefix
+        accounts = active.filter(kind=Fetch.Kind.POLL, account__source_id__startswith=prefix)
         return cls(events, frozenset(accounts.values_list("account__source_id", flat=True)))
 
     def __bool__(self) -> bool:
@@ -79,81 +82,83 @@ class Watch:
         ]
 
 
-def run(stop: threading.Event) -> None:
+def run(platform: str, stop: threading.Event) -> None:
     failures = 0
     while not stop.is_set():
         began = time.monotonic()
         try:
             with suppress(SiteRestored), restore_fence():  # a restored site may follow other things
-                _listen(stop)
+                _listen(platform, stop)
         except Exception as error:  # whatever it was, following must go on
             if time.monotonic() - began > 2 * REVIEW_SECONDS:
                 failures = 0
-            _note_problem(error)
+            _note_problem(platform, error)
             pause = error.until - timezone.now() if isinstance(error, RateLimited) else BACKOFF.pause(failures)
             stop.wait(pause.total_seconds())
             failures += 1
     connection.close()
 
 
-def _listen(stop: threading.Event) -> None:
+def _listen(platform: str, stop: threading.Event) -> None:
     """Until the connection is lost, or must be made again because other things are followed."""
-    watch, state = Watch.load(), StreamState.current()
-    if not watch:
+    followed, state = Followed.load(platform), StreamStatus.of(platform)
+    if not followed:
         if state.cursor is not None or state.problem:
-            StreamState.change(cursor=None, problem="")
+            StreamStatus.change(platform, cursor=None, problem="")
         stop.wait(REVIEW_SECONDS)
         return
-    subscription, saved = watch.subscription, state.cursor
-    with public_bluesky() as client, bluesky_stream(state.cursor, subscription) as stream:
-        StreamState.change(problem="", read_at=timezone.now())
+    subscription, saved = followed.subscription, state.cursor
+    with keyless_client(platform) as client, open_stream(platform, state.cursor, subscription) as stream:
+        StreamStatus.change(platform, problem="", read_at=timezone.now())
         review_at = time.monotonic() + REVIEW_SECONDS
         while not stop.is_set():
-            stored = take(stream.read(BATCH_SECONDS), watch, client)
+            stored = _store_followed(stream.read(BATCH_SECONDS), followed, client)
             reviewing = time.monotonic() >= review_at
             if stored or reviewing or (saved is None and stream.cursor is not None):
                 saved = stream.cursor
-                StreamState.change(cursor=saved, read_at=timezone.now())
+                StreamStatus.change(platform, cursor=saved, read_at=timezone.now())
             if reviewing:
-                watch, review_at = Watch.load(), time.monotonic() + REVIEW_SECONDS
-                if not watch or watch.subscription != subscription:
+                followed, review_at = Followed.load(platform), time.monotonic() + REVIEW_SECONDS
+                if not followed or followed.subscription != subscription:
                     # A few quiet accounts' cursor may be hours old, and polling covers them. Replaying all is slow.
-                    if watch.events:
-                        StreamState.change(cursor=None)
+                    if followed.events:
+                        StreamStatus.change(platform, cursor=None)
                     return
 
 
-def take(records: Sequence[Record], watch: Watch, client: Bluesky) -> bool:
+def _store_followed(records: Sequence[Record], followed: Followed, client: Client) -> bool:
     """Store the posts that are followed, and follow deletions. Says whether any of it concerned this site."""
-    wanted: dict[str, tuple[PostRecord, list[Fetch]]] = {}
+    wanted: dict[str, PostRecord] = {}
+    events_of: dict[str, list[Fetch]] = {}
     for post in (record for record in records if isinstance(record, PostRecord)):
-        events = watch.events_of(post)
-        if events or (post.author_id in watch.accounts and not post.reply_to):
-            wanted[post.id] = post, events
+        events = followed.events_of(post)
+        if events or (post.author_id in followed.accounts and not post.reply_to):
+            wanted[post.id], events_of[post.id] = post, events
     notices = [record for record in records if isinstance(record, Deletion)]
-    ours = [notice for notice in notices if notice.id in wanted or did_of(notice.id) in watch.accounts]
+    author_of = STREAM_APIS[client.name].author_of
+    ours = [notice for notice in notices if notice.id in wanted or author_of(notice.id) in followed.accounts]
     erased = follow_deletions(notices, for_good=False) if notices else 0
     deleted = {notice.id for notice in ours}
-    posts = client.with_profiles([post for uri, (post, _) in wanted.items() if uri not in deleted])
+    posts = client.with_profiles([post for post in wanted.values() if post.id not in deleted])
     if not (posts or ours):
         return erased > 0
-    keys = keep([*posts, *ours])
-    for fetch, _ in watch.events:
-        if matched := [key for key, post in zip(keys, posts, strict=True) if fetch in wanted[post.id][1]]:
-            credit(fetch, matched)
+    keys = store_fetched([*posts, *ours])
+    for fetch, _ in followed.events:
+        if matched := [key for key, post in zip(keys, posts, strict=True) if fetch in events_of[post.id]]:
+            add_to_fetch(fetch, matched)
     if posts:
-        wake("bluesky")  # to read their counts once they have settled
+        wake(client.name)  # to read their counts once they have settled
     return True
 
 
-def _note_problem(error: Exception) -> None:
+def _note_problem(platform: str, error: Exception) -> None:
     cause = plain_cause(error)
     if cause is None:
-        logger.error("Bluesky's stream failed", exc_info=error)
+        logger.error("%s's stream failed", PLATFORMS[platform], exc_info=error)
     connection.close()
     try:
         if isinstance(error, CursorTooOld):
-            StreamState.change(cursor=None)
-        StreamState.change(problem=cause or "A fault in TwitRank; the server's log has more.")
+            StreamStatus.change(platform, cursor=None)
+        StreamStatus.change(platform, problem=cause or "A fault in TwitRank; the server's log has more.")
     except Error:
-        logger.warning("Bluesky's stream is waiting for the database")
+        logger.warning("%s's stream is waiting for the database", PLATFORMS[platform])

@@ -1,14 +1,16 @@
 import threading
+from functools import partial
 
 from twitrank.core.progress import Progress
 from twitrank.jobs.registry import QUICK, SLOW, stream, task
+from twitrank.platforms.registry import STREAM_APIS
 
 
 @task("sources.fetch", queue=QUICK)
 def fetch(progress: Progress, platform: str) -> str:
-    from judging.sources.poller import work
+    from judging.sources.poller import poll
 
-    return work(progress, platform)
+    return poll(progress, platform)
 
 
 @task("sources.collect_accounts", queue=SLOW)
@@ -25,8 +27,11 @@ def recheck(progress: Progress, platform: str) -> str:
     return recheck_everything(progress, platform)
 
 
-@stream
-def follow_bluesky(stop: threading.Event) -> None:
+def _follow_stream(platform: str, stop: threading.Event) -> None:
     from judging.sources.stream import run
 
-    run(stop)
+    run(platform, stop)
+
+
+for _platform in STREAM_APIS:
+    stream(partial(_follow_stream, _platform))

@@ -1,12 +1,12 @@
 from django.urls import path, register_converter
 from django.urls.converters import StringConverter
 
-from judging.sources.models import CONNECTABLE
 from judging.sources.views import accounts, connections, queries
+from twitrank.platforms.registry import APIS
 
 
 class PlatformConverter(StringConverter):
-    regex = "|".join(CONNECTABLE)
+    regex = "|".join(APIS)
 
 
 register_converter(PlatformConverter, "platform")
@@ -14,7 +14,7 @@ register_converter(PlatformConverter, "platform")
 app_name = "sources"
 urlpatterns = [
     path("sources/", connections.overview, name="overview"),
-    path("sources/x/budget/", connections.set_budget, name="budget"),
+    path("sources/<platform:platform>/budget/", connections.set_budget, name="budget"),
     path("sources/<platform:platform>/connect/", connections.connect, name="connect"),
     path("sources/<platform:platform>/test/", connections.test, name="test"),
     path("sources/<platform:platform>/experts/", connections.follow_experts, name="follow_experts"),

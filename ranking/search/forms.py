@@ -9,7 +9,7 @@ from django import forms
 from django.utils import timezone
 
 from ranking.search.spellings import Spelling, other_spelling
-from twitrank.platforms.records import PLATFORMS
+from twitrank.platforms.registry import PLATFORMS
 from twitrank.text.languages import LANGUAGES
 from twitrank.text.syntax import SearchText, parse
 from twitrank.text.tokens import query_terms

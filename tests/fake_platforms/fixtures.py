@@ -94,7 +94,7 @@ def streaming(transactional_db, bluesky, monkeypatch):
     @contextmanager
     def reading():
         stop = threading.Event()
-        thread = threading.Thread(target=stream.run, args=[stop])
+        thread = threading.Thread(target=stream.run, args=["bluesky", stop])
         thread.start()
         try:
             yield

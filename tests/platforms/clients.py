@@ -5,11 +5,10 @@ from decimal import Decimal
 
 from tests.fake_platforms import bluesky, mastodon, x
 from twitrank.core.http import guarded_session
-from twitrank.platforms.bluesky.client import Bluesky
+from twitrank.platforms.client import Access
 from twitrank.platforms.costs import Prices
 from twitrank.platforms.errors import OverBudget
-from twitrank.platforms.mastodon.client import Mastodon
-from twitrank.platforms.x.client import X
+from twitrank.platforms.registry import APIS
 
 PRICES = Prices(post=Decimal("0.005"), user=Decimal("0.010"))
 KEYS = {
@@ -20,6 +19,8 @@ KEYS = {
 
 
 class Purse:
+    prices = PRICES
+
     def __init__(self, dollars="1000"):
         self.dollars = Decimal(dollars)
 
@@ -37,11 +38,7 @@ class Purse:
 
 def client_of(name, service, keys=None, budget=None, allow_private=True):
     session, keys = guarded_session(allow_private=allow_private), dict(KEYS[name]) if keys is None else keys
-    if name == "x":
-        return X(session, keys, url=service.url, prices=PRICES, budget=budget or Purse())
-    if name == "bluesky":
-        return Bluesky(session, keys, url=service.url, login_url=service.url, keep_tokens=keys.update)
-    return Mastodon(session, keys, url=service.url)
+    return APIS[name].client(Access(session, service.url, service.url, keys, keys.update, budget or Purse()))
 
 
 def read_all(client, subject, cursor=None, limit=20):

@@ -8,6 +8,7 @@ import pytest
 from twitrank.platforms.bluesky import parser as bluesky
 from twitrank.platforms.mastodon import parser as mastodon
 from twitrank.platforms.x import api_v2
+from twitrank.platforms.x.ids import time_of_id
 
 READERS = {"twarc2": api_v2, "x-api-v2": api_v2, "bluesky": bluesky, "mastodon": mastodon}
 
@@ -66,7 +67,7 @@ def test_real_retweets_are_whole_whether_flattened_or_not(shared):
         assert all(post.text.startswith("RT @") and not post.text.endswith("…") for post in reposts)
         assert any(len(post.text) > 200 and post.likes for post in reposts)
         assert all(post.author and post.followers is not None and post.favourites is None for post in posts)
-        assert all(abs(api_v2.time_of_id(post.id) - post.created_at).total_seconds() < 1.5 for post in posts)
+        assert all(abs(time_of_id(post.id) - post.created_at).total_seconds() < 1.5 for post in posts)
 
 
 def test_a_compliance_result_for_an_account_deletes_no_post(shared):

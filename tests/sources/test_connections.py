@@ -7,7 +7,7 @@ from django.core import serializers
 
 from judging.sources import connections
 from judging.sources.budget import MonthlyBudget
-from judging.sources.models import Connection, Secret
+from judging.sources.models import Connection, PlatformKey
 from tests.factories import signed_in
 from tests.fake_platforms.bluesky import HANDLE, PASSWORD
 from tests.fake_platforms.mastodon import TOKEN as MASTODON_TOKEN
@@ -53,7 +53,7 @@ def test_keys_are_tested_on_saving_and_stored_nowhere_in_the_clear(as_admin, x, 
             connect(as_admin, "mastodon", access_token=MASTODON_TOKEN),
         ]
     assert all("accepted the" in page for page in pages)
-    rows = serializers.serialize("json", [*Secret.objects.all(), *Connection.objects.all(), *Job.objects.all()])
+    rows = serializers.serialize("json", [*PlatformKey.objects.all(), *Connection.objects.all(), *Job.objects.all()])
     for secret in (TOKEN, PASSWORD, MASTODON_TOKEN, bluesky.access, bluesky.refresh):
         assert secret not in "".join(pages) + caplog.text + rows
 
@@ -89,7 +89,7 @@ def test_a_refused_form_names_the_cause_keeps_the_old_key_and_does_not_echo_the_
 def test_a_wrong_key_and_a_forgotten_one_each_say_so(as_admin, x):
     assert "did not accept the key" in connect(as_admin, "x", bearer_token="wrong")
     post(as_admin, "x/connect", forget="")
-    assert not Secret.objects.exists()
+    assert not PlatformKey.objects.exists()
     assert "X needs a key" in post(as_admin, "x/test")
 
 
@@ -149,7 +149,7 @@ def test_the_bluesky_session_outlives_a_job_but_not_a_change_of_keys(settings, b
 def test_the_budget_on_the_page_replaces_that_of_the_environment(as_admin, settings, typed, limit):
     settings.X_MONTHLY_BUDGET = Decimal(3)
     post(as_admin, "x/budget", monthly_budget=typed)
-    assert MonthlyBudget().limit() == Decimal(limit)
+    assert MonthlyBudget("x").limit() == Decimal(limit)
 
 
 @pytest.mark.parametrize("value", ["$20", "-5", "Infinity"])

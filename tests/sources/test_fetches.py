@@ -6,9 +6,9 @@ from django.template import Context, Template
 
 from judging.queries.models import Query
 from judging.sources import poller
-from judging.sources.budget import MonthlyBudget, next_month, prices, search_estimate, timelines_estimate
+from judging.sources.budget import MonthlyBudget, next_month
 from judging.sources.fetches import fetch_query
-from judging.sources.models import Connection, Fetch, Spending
+from judging.sources.models import Connection, Fetch, MonthlyCost
 from tests.fake_platforms.service import Answer, ago
 from tests.fake_platforms.x import problem
 from twitrank.core.errors import UserError
@@ -79,9 +79,9 @@ def test_a_fetch_and_its_second_reading_never_cost_more_than_the_estimate(query,
     run_jobs()
     assert posts - 10 < Post.objects.count() <= posts
     later(days=2)
-    spent = MonthlyBudget().spent()
-    assert spent == prices().of(funded.posts_sent, funded.users_sent)
-    assert spent <= search_estimate(posts)
+    spent = MonthlyBudget("x").spent()
+    assert spent == MonthlyBudget("x").prices.of(funded.posts_sent, funded.users_sent)
+    assert spent <= MonthlyBudget("x").search_estimate(posts)
 
 
 def test_asking_again_goes_on_where_it_stopped(query, funded, run_jobs):
@@ -105,11 +105,11 @@ def test_an_edited_query_starts_afresh(query, funded, run_jobs):
 
 def test_a_used_up_budget_pauses_until_next_month_or_until_it_is_raised(as_admin, query, x, run_jobs):
     x.publish_many(x.join("witness"), "harbour fire", 200)
-    Spending.objects.create(month=date(2020, 1, 1), microdollars=10**9)
+    MonthlyCost.objects.create(platform="x", month=date(2020, 1, 1), microdollars=10**9)
     Connection.change("x", monthly_budget=Decimal("0.60"))
     fetch_query(query, "x", 300)
     run_jobs()
-    assert Decimal("0.45") <= MonthlyBudget().spent() <= Decimal("0.60")
+    assert Decimal("0.45") <= MonthlyBudget("x").spent() <= Decimal("0.60")
     assert job_of("x").next_run_at == next_month()
     assert "budget of $0.60 for X is used up" in panel(query)
     as_admin.post("/sources/x/budget/", {"monthly_budget": "5"})
@@ -176,7 +176,7 @@ def test_a_job_killed_between_a_page_and_its_cursor_loses_and_doubles_nothing(qu
         raise SystemExit
 
     with monkeypatch.context() as patch, pytest.raises(SystemExit):
-        patch.setattr(poller, "credit", die)
+        patch.setattr(poller, "add_to_fetch", die)
         run_jobs()
     assert Post.objects.count() == 40
     run_jobs()
@@ -234,7 +234,7 @@ def test_accounts_are_found_by_words_and_their_timelines_fetched(as_admin, reque
     find(as_admin, platform, "news", agreed="yes")
     run_jobs()
     assert sorted(account.posts.count() for account in Account.objects.all()) == [30, 30]
-    assert MonthlyBudget().spent() <= timelines_estimate(2, 30)
+    assert MonthlyBudget("x").spent() <= MonthlyBudget("x").timelines_estimate(2, 30)
 
 
 def test_a_handle_that_is_not_found_is_named(as_admin, bluesky, run_jobs):

@@ -9,8 +9,8 @@ from judging.queries.models import Query
 from judging.sources import poller
 from judging.sources.connections import save_keys
 from judging.sources.follows import allow_following_experts, follow_accounts, follow_query
-from judging.sources.models import Connection, Fetch, Recheck, StreamState
-from judging.sources.status import standings
+from judging.sources.models import Connection, Fetch, Recheck, StreamStatus
+from judging.sources.status import statuses
 from tests.factories import make_post
 from tests.fake_platforms.bluesky import HANDLE, PASSWORD, did
 from tests.fake_platforms.fixtures import eventually
@@ -56,7 +56,7 @@ def test_training_alone_contacts_nothing(bluesky, streaming, later):
     with streaming():
         later(days=1)
     assert bluesky.requests == bluesky.stream.subscriptions == []
-    assert "Following experts is off" in standings(Fetch.objects.all())[0].note
+    assert "Following experts is off" in statuses(Fetch.objects.all())[0].note
 
 
 def test_new_experts_replace_the_old_but_not_accounts_that_an_admin_follows(as_admin, bluesky):
@@ -122,7 +122,7 @@ def test_following_stops_adding_candidates_at_the_querys_limit_but_keeps_the_pos
     follow_query(query, "mastodon")
     later(minutes=5)
     assert (query.candidates.count(), Post.objects.count()) == (5, 8)
-    assert "as many candidates as the query allows" in standings(Fetch.objects.all())[0].note
+    assert "as many candidates as the query allows" in statuses(Fetch.objects.all())[0].note
 
 
 def test_an_event_is_followed_with_no_key_at_all(as_admin, query, bluesky, mastodon, streaming, run_jobs):
@@ -153,13 +153,13 @@ def test_the_stream_misses_nothing_across_an_outage_and_a_restart(query, bluesky
         eventually(lambda: query.candidates.count() == 1)
         bluesky.stream.down = True
         bluesky.stream.hang_up()
-        eventually(lambda: standings(Fetch.objects.all())[0].label == "Reconnecting")
+        eventually(lambda: statuses(Fetch.objects.all())[0].label == "Reconnecting")
         bluesky.publish(witness, "harbour fire 2")
         bluesky.stream.down = False
         eventually(lambda: query.candidates.count() == 2)
         bluesky.failure = Answer(503, b"no profiles")
         bluesky.publish(witness, "harbour fire 3")
-        eventually(lambda: "outage" in StreamState.current().problem)
+        eventually(lambda: "outage" in StreamStatus.of("bluesky").problem)
     bluesky.failure = None
     bluesky.publish(witness, "harbour fire 4")
     with streaming():
@@ -168,7 +168,7 @@ def test_the_stream_misses_nothing_across_an_outage_and_a_restart(query, bluesky
 
 
 def test_a_cursor_that_is_too_old_is_dropped(query, bluesky, streaming):
-    StreamState.change(cursor=3)
+    StreamStatus.change("bluesky", cursor=3)
     bluesky.stream.oldest = 1000
     follow_query(query, "bluesky")
     with streaming():
@@ -219,14 +219,14 @@ def test_following_goes_on_after_a_full_disk(query, mastodon, run_jobs, later, m
     mastodon.publish(mastodon.join("witness"), "#harbour fire")
     follow_query(query, "mastodon")
     with monkeypatch.context() as patch:
-        patch.setattr(poller, "keep", Mock(side_effect=OSError(errno.ENOSPC, "No space left on device")))
+        patch.setattr(poller, "store_fetched", Mock(side_effect=OSError(errno.ENOSPC, "No space left on device")))
         run_jobs(may_fail=True)
-    assert "disk is full" in standings(Fetch.objects.all())[0].note
+    assert "disk is full" in statuses(Fetch.objects.all())[0].note
     time.sleep(0.002)
     mastodon.publish(mastodon.members[0], "#harbour fire spreads")
     later(minutes=5)
     assert query.candidates.count() == 2
-    assert standings(Fetch.objects.all())[0].label == "Following"
+    assert statuses(Fetch.objects.all())[0].label == "Following"
 
 
 def test_a_wrong_bluesky_password_holds_up_only_searches_and_only_until_it_is_mended(as_admin, query, bluesky, later):

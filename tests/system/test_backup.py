@@ -8,9 +8,9 @@ from twitrank.ops.backup.archive import read_manifest, read_table
 
 PLANT_KEY = "from judging.sources.connections import save_keys; save_keys('x', {'bearer_token': 's3cr3t'})"
 READ_KEY = """
-from judging.sources.models import Secret
+from judging.sources.models import PlatformKey
 from twitrank.core.encryption import decrypt
-print(decrypt(Secret.objects.get().keys)["bearer_token"])
+print(decrypt(PlatformKey.objects.get().keys)["bearer_token"])
 """
 _BACKING_UP = """
 from django.conf import settings
@@ -113,7 +113,7 @@ def test_a_running_site_is_restored_and_keeps_what_it_held_in_a_file(site, train
 
 def test_keys_are_neither_saved_nor_lost(site):
     site.python(PLANT_KEY)
-    assert "sources_secret" not in rows_in(site)
+    assert "sources_platformkey" not in rows_in(site)
     site.run("restore", site.folder / "now.zip")
     assert site.python(READ_KEY) == "s3cr3t\n"
 

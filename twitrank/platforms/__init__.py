@@ -1,1 +1,1 @@
-"""Clients for X, Bluesky and Mastodon, behind the one interface in base.py."""
+"""Each platform has a folder here, whose `PLATFORM` is its entry in the registry. Nothing here knows Django."""

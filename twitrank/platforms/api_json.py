@@ -1,4 +1,4 @@
-"""What the readers of X, Bluesky and Mastodon JSON share."""
+"""What the platforms' readers of JSON share."""
 
 from datetime import UTC, datetime
 from typing import Any

@@ -1,19 +1,20 @@
-"""What every platform can do. No method sleeps or retries: each makes a few requests, or raises a PlatformError."""
+"""What every client can do. No method sleeps or retries: each makes a few requests, or raises a PlatformError."""
 
 from abc import ABC, abstractmethod
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass, field, replace
 from datetime import UTC, datetime
-from typing import Any, ClassVar
+from typing import Any, ClassVar, Protocol
 
 import requests
 
 from twitrank.core.http import Refused, Unreachable, retry_after
 from twitrank.files.json_values import Json
+from twitrank.platforms.costs import Budget
 from twitrank.platforms.errors import Outage, RateLimited, Rejected
 from twitrank.platforms.keywords import Keywords
-from twitrank.platforms.records import PLATFORMS, AccountRecord, PostRecord, Record
+from twitrank.platforms.records import AccountRecord, PostRecord, Record
 from twitrank.text.unicode import clean_text
 
 Cursor = Json
@@ -52,20 +53,44 @@ class Page:
         return [record for record in self.records if isinstance(record, PostRecord)]
 
 
-class Platform(ABC):
+@dataclass(frozen=True)
+class Access:
+    """All that a client is given."""
+
+    session: requests.Session
+    url: str
+    login_url: str = ""  # where the keys go; most platforms take them at `url`
+    keys: Mapping[str, str] = field(default_factory=dict, repr=False)
+    keep_tokens: Callable[[dict[str, str]], None] = lambda tokens: None  # they come back among the next client's keys
+    budget: Budget | None = None  # for a platform that costs money
+
+
+@dataclass(frozen=True)
+class Subscription:
+    url: str
+    cursor: int | None = None  # the last event that was read; with none, it begins now
+    accounts: Sequence[str] = ()  # their ids; with none, it is the whole stream
+    allow_private: bool = False
+
+
+class Stream(Protocol):
+    cursor: int | None
+
+    def read(self, seconds: float) -> list[Record]:
+        """What comes within this time. Raises Outage when the connection is lost and nothing more can be read."""
+
+
+class Client(ABC):
     name: ClassVar[str]
+    label: ClassVar[str]
     refresh_size: ClassVar[int]  # how many references `refresh` takes at once
     smallest_page: ClassVar[int] = 1
     matches_here: ClassVar[bool] = False  # `search` picks the posts itself, with those that lack a spare word
 
-    def __init__(self, session: requests.Session, keys: Mapping[str, str]) -> None:
-        self._session, self._keys = session, dict(keys)
+    def __init__(self, access: Access) -> None:
+        self._session, self._url, self._keys = access.session, access.url, dict(access.keys)
         self.has_answered = False
-        session.hooks["response"].append(lambda *_, **__: setattr(self, "has_answered", True))
-
-    @property
-    def label(self) -> str:
-        return PLATFORMS[self.name]
+        self._session.hooks["response"].append(lambda *_, **__: setattr(self, "has_answered", True))
 
     @abstractmethod
     def check(self) -> str:
@@ -106,6 +131,10 @@ class Platform(ABC):
         page.cursor = {"turn": next_turn, "places": places | {turns[turn]: page.cursor}}
         page.more = page.more or next_turn > 0
         return page
+
+    def with_profiles(self, posts: Sequence[PostRecord]) -> list[PostRecord]:
+        """Those of a stream's posts that may be stored, each with its author's profile."""
+        return list(posts)
 
     def why_nothing(self, subject: Topic | Timeline) -> str:
         """What to tell an admin whose fetch ran to its end and found no post."""

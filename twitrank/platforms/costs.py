@@ -1,4 +1,4 @@
-"""What X charges. It is not known whether an author who comes with a post is charged, so we count as if so."""
+"""What a platform charges, in US dollars. An author who comes with a post may be charged, so we count as if so."""
 
 from dataclasses import dataclass
 from decimal import Decimal
@@ -15,6 +15,8 @@ class Prices:
 
 
 class Budget(Protocol):
+    prices: Prices
+
     def left(self) -> Decimal: ...
 
     def reserve(self, dollars: Decimal) -> None:

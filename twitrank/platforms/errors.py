@@ -18,7 +18,7 @@ class Outage(PlatformError):
 
 
 class CursorTooOld(Outage):
-    """Bluesky's stream keeps 36 hours."""
+    """A stream keeps only its latest hours."""
 
 
 class RateLimited(PlatformError):

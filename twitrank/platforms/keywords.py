@@ -5,11 +5,12 @@ import unicodedata
 from functools import cached_property
 
 from twitrank.platforms.errors import Rejected
-from twitrank.text.tokens import STOP_WORDS, URL, is_prefix_term, query_terms, token_string, tokenize
+from twitrank.text.terms import Terms
+from twitrank.text.tokens import STOP_WORDS, URL, query_terms, token_string, tokenize
 from twitrank.text.unicode import normalize
 
 MAX_WORDS = 5  # nearly all must match, and a whole headline would match nothing
-MAX_WORD_LENGTH = 60  # five of them fit X's 512 characters
+MAX_WORD_LENGTH = 60  # five of them fit a search of 512 characters
 
 _JOINED = re.compile(r"[^ '.-]+(?:['.-][^ '.-]+)*")
 _HASHTAG = re.compile(r"#(\w+)")
@@ -45,7 +46,7 @@ class Keywords:
         return f"{needed}at least {len(others) - 1} of these words: {', '.join(others)}"
 
     def quoted(self, without: str = "") -> str:
-        """All three platforms read a quoted word as itself, and a space as "and"."""
+        """The platforms read a quoted word as itself, and a space as "and"."""
         self._require_words()
         return " ".join(f'"{word}"' for word in self.words if word != without)
 
@@ -66,15 +67,14 @@ class Keywords:
         lacking = (
             word
             for word, terms, tag in self._spellings
-            if not all(term in post.tokens or (is_prefix_term(term) and term in post.text) for term in terms)
-            and not (len(tag) > 2 and tag in post.hashtags)
+            if not terms.all_in(post.tokens) and not (len(tag) > 2 and tag in post.hashtags)
         )
         first = next(lacking, None)
         return bool(self.words) and (first is None or (first in self.spare and next(lacking, None) is None))
 
     @cached_property
-    def _spellings(self) -> list[tuple[str, list[str], str]]:
-        return [(word, query_terms(word), _as_tag(word)) for word in self.words]
+    def _spellings(self) -> list[tuple[str, Terms, str]]:
+        return [(word, Terms(query_terms(word)), _as_tag(word)) for word in self.words]
 
     def _require_words(self) -> None:
         if not self.words:
@@ -85,8 +85,7 @@ class Searchable:
     """A post's text, prepared once for any number of queries."""
 
     def __init__(self, text: str) -> None:
-        self.text = text
-        self.tokens = set(token_string(text).split())
+        self.tokens = token_string(text)
         self.hashtags = " ".join(_HASHTAG.findall(text)).lower()
 
 

@@ -1,16 +1,11 @@
 """What every file format and platform yields. An empty string or None means unknown, never zero."""
 
 import hashlib
-import string
 from datetime import datetime
 
 from msgspec import Struct
 
 from twitrank.text.unicode import clean_text
-
-PLATFORMS = {"x": "X", "bluesky": "Bluesky", "mastodon": "Mastodon", "weibo": "Weibo"}
-
-_BASE62 = string.digits + string.ascii_lowercase + string.ascii_uppercase
 
 
 class PostRecord(Struct, kw_only=True, gc=False):
@@ -71,19 +66,3 @@ def content_id(record: PostRecord) -> str:
     when = record.created_at.timestamp() if record.created_at else ""
     content = f"{record.author or record.author_id}\n{when}\n{record.text}\n{record.link}"
     return hashlib.blake2b(clean_text(content).encode(), digest_size=10).hexdigest()
-
-
-def canonical_id(platform: str, post_id: str) -> str:
-    """The one spelling of an id. Weibo also writes each group of seven digits as four in base 62."""
-    if platform != "weibo" or len(post_id) > 11 or post_id.isdigit() or not (post_id.isascii() and post_id.isalnum()):
-        return post_id
-    number = 0
-    padded = post_id.rjust(12, "0")
-    for start in (0, 4, 8):
-        group = 0
-        for character in padded[start : start + 4]:
-            group = group * 62 + _BASE62.index(character)
-        if group >= 10**7:
-            return post_id
-        number = number * 10**7 + group
-    return str(number)

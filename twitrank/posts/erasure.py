@@ -12,7 +12,8 @@ from msgspec import structs
 
 from twitrank.core.progress import Progress
 from twitrank.core.sql import chunks
-from twitrank.platforms.records import Deletion, canonical_id
+from twitrank.platforms.records import Deletion
+from twitrank.platforms.registry import canonical_id
 from twitrank.posts import index, quotes
 from twitrank.posts.models import Account, Post, PostVersion, StoreState, Tombstone
 from twitrank.posts.models.posts import IS_REPOST

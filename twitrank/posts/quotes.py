@@ -4,6 +4,7 @@ import hashlib
 import re
 from collections.abc import Iterator
 
+from twitrank.platforms.registry import platform_for
 from twitrank.text.markup import QUOTE_MARKER, WEIBO_REPOST_TEXTS
 from twitrank.text.tokens import URL
 
@@ -47,9 +48,9 @@ def start_of_original(platform: str, text: str, opening: int | None) -> int | No
     if opening is not None and (start := _find_opening(text, opening)) is not None:
         return start
     markers = _markers(text)
-    if platform != "weibo":
+    if not platform_for(platform).reposts_are_comments:
         return markers[0].end() if markers else 0 if opening is None else None
-    # A repost on Weibo is a comment, followed by the comments of those who passed it on, and at most last the original.
+    # The reposter's comment is followed by the comments of those who passed it on, and at most last the original.
     return markers[-1].end() if markers and opening is None else None
 
 

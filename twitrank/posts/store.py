@@ -5,11 +5,13 @@ free most of the time and a grade never waits long behind an import.
 """
 
 import time
+from collections import defaultdict
 from collections.abc import Iterable, Iterator
 
 from django.db import transaction
 
-from twitrank.platforms.records import PostRecord, Record, canonical_id
+from twitrank.platforms.records import PostRecord, Record
+from twitrank.platforms.registry import canonical_id, id_spellings
 from twitrank.posts.models import Import, Post
 from twitrank.posts.write_path.batch import BatchWrite, StoreResult
 from twitrank.posts.write_path.bulk import select_rows
@@ -62,17 +64,21 @@ def find_keys(platform: str | None, ids: Iterable[str]) -> dict[str, int]:
     wanted = list(dict.fromkeys(ids))
     for start in range(0, len(wanted), BATCH_SIZE):
         some = wanted[start : start + BATCH_SIZE]
-        as_weibo = {post_id: canonical_id("weibo", post_id) for post_id in some}
-        keys: dict[str, dict[str, int]] = {}
-        rows = select_rows(Post, ("id", "platform", "source_id"), "source_id", {*some, *as_weibo.values()})
+        spellings = {post_id: id_spellings(post_id) for post_id in some}
+        stored = defaultdict(list)
+        rows = select_rows(Post, ("id", "platform", "source_id"), "source_id", set().union(*spellings.values()))
         for key, of, source_id in rows:
             if platform in (None, of):
-                keys.setdefault(source_id, {})[of] = key
+                stored[source_id].append((of, key))
         for post_id in some:
-            matches = {of: key for of, key in keys.get(post_id, {}).items() if of != "weibo"}
-            matches |= {of: key for of, key in keys.get(as_weibo[post_id], {}).items() if of == "weibo"}
+            matches = [
+                key
+                for spelling in spellings[post_id]
+                for of, key in stored[spelling]
+                if canonical_id(of, post_id) == spelling
+            ]
             if len(matches) == 1:
-                [found[post_id]] = matches.values()
+                [found[post_id]] = matches
     return found
 
 

@@ -7,16 +7,16 @@ from django.views.decorators.http import require_POST
 
 from judging.sources import fetches, follows, tasks
 from judging.sources.accounts import handles_in
-from judging.sources.budget import MonthlyBudget, timelines_estimate
+from judging.sources.budget import budget_of
 from judging.sources.connections import wake
 from judging.sources.forms import AccountsForm
-from judging.sources.models import CONNECTABLE, Fetch
-from judging.sources.status import Standing, standings
+from judging.sources.models import Fetch
+from judging.sources.status import FetchStatus, statuses
 from judging.sources.views.costs import ask_before_spending
 from twitrank.core.errors import UserError
 from twitrank.jobs.queue import enqueue
 from twitrank.people.access import Role, current_user, requires
-from twitrank.platforms.records import PLATFORMS
+from twitrank.platforms.registry import APIS, PLATFORMS
 from twitrank.posts.models import Account
 
 
@@ -30,8 +30,8 @@ def account_list(request: HttpRequest) -> HttpResponse:
             form.add_error("platform", str(error))
     accounts = Account.objects.filter(pk__in=Fetch.objects.values("account")).order_by("handle_key", "pk")
     page = Paginator(accounts, 50).get_page(request.GET.get("page"))
-    rows: dict[int | None, list[Standing]] = {account.pk: [] for account in page}
-    for row in standings(Fetch.objects.filter(account__in=rows).order_by("kind")):
+    rows: dict[int | None, list[FetchStatus]] = {account.pk: [] for account in page}
+    for row in statuses(Fetch.objects.filter(account__in=rows).order_by("kind")):
         rows[row.fetch.account_id].append(row)
     listed = [(each, rows[each.pk], any(row.fetch.is_active for row in rows[each.pk])) for each in page]
     context = {"form": form, "page": page, "listed": listed}
@@ -41,13 +41,13 @@ def account_list(request: HttpRequest) -> HttpResponse:
 @requires(Role.ADMIN)
 @require_POST
 def follow(request: HttpRequest, pk: int) -> HttpResponse:
-    account = get_object_or_404(Account, pk=pk, platform__in=CONNECTABLE)
+    account = get_object_or_404(Account, pk=pk, platform__in=APIS)
     if "stop" in request.POST:
         fetches.stop(account.fetches.all(), "Stopped by an admin.")
         return redirect("sources:accounts")
-    if account.platform == "x":
-        what = f"Follow @{account.handle} on X, in every month, until you stop it."
-        if page := ask_before_spending(request, what, MonthlyBudget().left(), reverse("sources:accounts")):
+    if budget := budget_of(account.platform):
+        what = f"Follow @{account.handle} on {budget.label}, in every month, until you stop it."
+        if page := ask_before_spending(request, what, {budget: budget.left()}, reverse("sources:accounts")):
             return page
     try:
         fetches.require_usable(account.platform)
@@ -62,11 +62,14 @@ def follow(request: HttpRequest, pk: int) -> HttpResponse:
 def _collect(request: HttpRequest, form: AccountsForm) -> HttpResponse:
     asked = form.cleaned_data
     fetches.require_usable(asked["platform"])
-    if asked["platform"] == "x":
+    if budget := budget_of(asked["platform"]):
         accounts = len(handles_in(asked["text"])) or asked["most"]
-        what = f"Find up to {accounts} accounts on X, and fetch up to {asked['posts_each']:,} posts from each."
-        what += " Following them will cost more, in every month, up to the budget." * asked["follow"]
-        if page := ask_before_spending(request, what, timelines_estimate(accounts, asked["posts_each"]), request.path):
+        posts_each = asked["posts_each"]
+        what = f"Find up to {accounts} accounts on {budget.label}, and fetch up to {posts_each:,} posts from each."
+        if asked["follow"]:
+            what += " Following them will cost more, in every month, up to the budget."
+        estimate = budget.timelines_estimate(accounts, posts_each)
+        if page := ask_before_spending(request, what, {budget: estimate}, request.path):
             return page
     title = f"Find accounts on {PLATFORMS[asked['platform']]}"
     return redirect(enqueue(tasks.collect_accounts, title=title, user=current_user(request), arguments=asked))

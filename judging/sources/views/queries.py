@@ -1,22 +1,26 @@
 from django.contrib import messages
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
+from django.utils.text import get_text_list
 from django.views.decorators.http import require_POST
 
 from judging.queries.models import Query
 from judging.sources import fetches, follows
-from judging.sources.budget import search_estimate
+from judging.sources.budget import budget_of, dollars
+from judging.sources.connections import can_search, why_unusable
 from judging.sources.forms import FetchForm
-from judging.sources.status import standings
+from judging.sources.status import statuses
 from judging.sources.views.costs import ask_before_spending
 from twitrank.core.errors import UserError
 from twitrank.people.access import Role, requires
+from twitrank.platforms.keywords import Keywords
+from twitrank.platforms.registry import APIS, PLATFORMS
 
 
 @requires(Role.ADMIN)
 def results(request: HttpRequest, pk: int) -> HttpResponse:
     """The table in a query's panel, which renews itself while a source is at work."""
-    return render(request, "sources/_results.html", results_of(get_object_or_404(Query, pk=pk)))
+    return render(request, "sources/_results.html", _results_of(get_object_or_404(Query, pk=pk)))
 
 
 @requires(Role.ADMIN)
@@ -27,15 +31,17 @@ def fetch(request: HttpRequest, pk: int) -> HttpResponse:
         messages.error(request, " ".join(str(error) for errors in form.errors.values() for error in errors))
         return redirect(query)
     platforms, posts, follow = form.cleaned_data["platforms"], form.cleaned_data["posts"], "follow" in request.POST
-    if "x" in platforms:
-        what = f"{'Follow' if follow else 'Fetch'} “{query}” on X, for up to {posts:,} posts."
-        if page := ask_before_spending(request, what, search_estimate(posts), query.get_absolute_url()):
+    if budgets := list(filter(None, map(budget_of, dict.fromkeys(platforms)))):
+        paid = get_text_list([budget.label for budget in budgets], "and")
+        what = f"{'Follow' if follow else 'Fetch'} “{query}” on {paid}, for up to {posts:,} posts."
+        estimates = {budget: budget.search_estimate(posts) for budget in budgets}
+        if page := ask_before_spending(request, what, estimates, query.get_absolute_url()):
             return page
     problems = []
     for platform in platforms:
         try:
             if follow:
-                follows.follow_query(query, platform, posts if platform == "x" else None)
+                follows.follow_query(query, platform, posts if APIS[platform].prices else None)
             else:
                 fetches.fetch_query(query, platform, posts)
         except UserError as error:
@@ -53,6 +59,26 @@ def stop(request: HttpRequest, pk: int) -> HttpResponse:
     return redirect(f"{query.get_absolute_url()}#sources")
 
 
-def results_of(query: Query) -> dict[str, object]:
-    rows = standings(query.fetches.order_by("platform", "kind"))
+def panel_of(query: Query) -> dict[str, object]:
+    """For an admin's page about one query: fetch it, follow it, and see what each source brought."""
+    return _results_of(query) | {
+        "sources": list(map(_source, APIS)),
+        "paid": get_text_list([PLATFORMS[platform] for platform, api in APIS.items() if api.prices], "and"),
+        "demand": Keywords(query.words).demand(),
+    }
+
+
+def _source(platform: str) -> dict[str, object]:
+    budget = budget_of(platform)
+    return {
+        "platform": platform,
+        "label": PLATFORMS[platform],
+        "unusable": why_unusable(platform),
+        "price": dollars(budget.search_estimate(100)) if budget else "",
+        "can_search": can_search(platform),
+    }
+
+
+def _results_of(query: Query) -> dict[str, object]:
+    rows = statuses(query.fetches.order_by("platform", "kind"))
     return {"query": query, "rows": rows, "active": any(row.fetch.is_active for row in rows)}

@@ -1,7 +1,7 @@
-"""Which Bluesky accounts to start from. Training then chooses the experts among them."""
+"""Which accounts to start from. Training then chooses the experts among them."""
 
 from ranking.news.methods.selection import is_parody
-from twitrank.platforms.client import Platform
+from twitrank.platforms.client import Client
 from twitrank.platforms.records import AccountRecord
 
 MOST_ACCOUNTS = 40
@@ -17,10 +17,10 @@ _DOMAINS = (
 _SEARCHES = ("news", "breaking news", "world news", "newspaper", "daily", "times")
 
 
-def find_outlets(bluesky: Platform) -> list[AccountRecord]:
-    found = bluesky.look_up(_DOMAINS)
+def find_outlets(client: Client) -> list[AccountRecord]:
+    found = client.look_up(_DOMAINS)
     for words in _SEARCHES:
-        found += bluesky.find_accounts(words, 50)
+        found += client.find_accounts(words, 50)
     fit = {
         account.id: account
         for account in found

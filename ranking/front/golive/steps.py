@@ -24,9 +24,11 @@ from twitrank.jobs.models import Job
 from twitrank.jobs.queue import RunAgain, enqueue
 from twitrank.people.models import User
 from twitrank.platforms.errors import Outage, RateLimited
+from twitrank.platforms.registry import STREAM_APIS, platform_for
 
 JOB_KEY = "go live"
-LANGUAGE = "en"  # Bluesky has too few Chinese outlets to learn from
+SOURCE = platform_for("bluesky")  # its accounts, timelines and stream need no key
+LANGUAGE = "en"  # the source has too few Chinese outlets to learn from
 POSTS_EACH = 500  # a busy outlet's last few days, so that some counts have settled
 ORDINARY_POSTS = 3000
 LISTEN_SECONDS = 20.0  # at a time
@@ -44,9 +46,10 @@ class Step(NamedTuple):
 
 
 def start(user: User) -> Job:
-    require_usable("bluesky")
-    if not connections.has_stream():
-        raise UserError("Bluesky's stream is switched off: TWITRANK_BLUESKY_STREAM_URL is empty.")
+    require_usable(SOURCE.name)
+    if not connections.has_stream(SOURCE.name):
+        setting = STREAM_APIS[SOURCE.name].url.setting
+        raise UserError(f"{SOURCE.label}'s stream is switched off: TWITRANK_{setting} is empty.")
     return enqueue(tasks.go_live, title="Go live", key=JOB_KEY, user=user)
 
 
@@ -62,12 +65,14 @@ def go_live(progress: Progress) -> str:
 def _find_outlets(progress: Progress) -> str:
     from ranking.front.golive.outlets import find_outlets  # it loads the mathematics, which a web process never needs
 
-    with connections.connected("bluesky") as bluesky:
-        accounts = save_accounts(find_outlets(bluesky))
+    with connections.connected(SOURCE.name) as client:
+        accounts = save_accounts(find_outlets(client))
     if not accounts:
-        raise UserError("Bluesky answered, but with no news account. Add some by handle under Sources, Accounts.")
+        raise UserError(
+            f"{SOURCE.label} answered, but with no news account. Add some by handle under Sources, Accounts."
+        )
     progress.checkpoint["fetches"] = [fetch.pk for fetch in fetch_timelines(accounts, POSTS_EACH)]
-    return f"Found {len(accounts)} news accounts on Bluesky."
+    return f"Found {len(accounts)} news accounts on {SOURCE.label}."
 
 
 def _collect_headlines(progress: Progress) -> str:
@@ -89,9 +94,9 @@ def _collect_headlines(progress: Progress) -> str:
 def _sample_ordinary_posts(progress: Progress) -> str:
     state = progress.checkpoint
     while (count := state.get("ordinary", 0)) < ORDINARY_POSTS and state.get("listens", 0) < MOST_LISTENS:
-        progress.report(count, ORDINARY_POSTS, "Listening to Bluesky for ordinary posts")
+        progress.report(count, ORDINARY_POSTS, f"Listening to {SOURCE.label} for ordinary posts")
         try:
-            state["ordinary"] = count + sample_posts([LANGUAGE], ORDINARY_POSTS - count, LISTEN_SECONDS)
+            state["ordinary"] = count + sample_posts(SOURCE.name, [LANGUAGE], ORDINARY_POSTS - count, LISTEN_SECONDS)
         except RateLimited as error:
             raise RunAgain(error.until, str(error)) from None
         except Outage as error:
@@ -109,31 +114,28 @@ def _await_timelines(progress: Progress) -> str:
     fetches = Fetch.objects.filter(pk__in=progress.checkpoint["fetches"])
     posts = fetches.aggregate(posts=Sum("brought", default=0))["posts"]
     if left := fetches.exclude(due_at=None).count():
-        connection = Connection.of("bluesky")
+        connection = Connection.of(SOURCE.name)
         if connection.needs_admin:
             raise UserError(connection.status)
         if connection.outages >= MOST_OUTAGES and 3 * left <= fetches.count():
             return f"Fetched {posts:,} posts from the news accounts. Timelines that keep failing: {left}."
-        connections.wake("bluesky")
+        connections.wake(SOURCE.name)
         held_up = f" {connection.status}" if connection.is_held_up else ""
         raise RunAgain(timezone.now() + WAIT, f"{posts:,} posts so far, and {left} timelines to go.{held_up}")
     return f"Fetched {posts:,} posts from the news accounts."
 
 
 def _follow(progress: Progress) -> str:
-    allow_following_experts("bluesky", True)
-    count = (
-        Fetch.objects.filter(platform="bluesky", kind=Fetch.Kind.POLL, account__isnull=False)
-        .exclude(due_at=None)
-        .count()
-    )
+    allow_following_experts(SOURCE.name, True)
+    followed = Fetch.objects.filter(platform=SOURCE.name, kind=Fetch.Kind.POLL, account__isnull=False)
+    count = followed.exclude(due_at=None).count()
     return f"Following {count} accounts. Their new posts are scored as they come."
 
 
 STEPS = (
-    Step("Find news accounts on Bluesky", _find_outlets),
+    Step(f"Find news accounts on {SOURCE.label}", _find_outlets),
     Step("Collect headlines from news feeds", _collect_headlines),
-    Step("Sample ordinary posts from Bluesky's stream", _sample_ordinary_posts),
+    Step(f"Sample ordinary posts from {SOURCE.label}'s stream", _sample_ordinary_posts),
     Step("Fetch the accounts' timelines", _await_timelines),
     Step("Choose the experts and train", training.train),
     Step("Follow the experts", _follow),

@@ -7,7 +7,7 @@ from django.utils import timezone
 
 from ranking.news.models import ExpertChoice, ExpertSettings
 from twitrank.core.errors import UserError
-from twitrank.platforms.records import PLATFORMS
+from twitrank.platforms.registry import PLATFORMS
 from twitrank.posts.models import Account
 from twitrank.text.unicode import clean_text
 

@@ -13,7 +13,7 @@ from ranking.news.reading.notices import is_editor, notices_for
 from ranking.news.reading.selection import ORDERS, SPANS, Selection, whole_number
 from ranking.news.reading.timeline import Timeline
 from twitrank.people.access import current_user, reader_page
-from twitrank.platforms.records import PLATFORMS
+from twitrank.platforms.registry import PLATFORMS
 from twitrank.text.languages import LANGUAGES
 
 _TIMELINE_PAGE = 40

@@ -4,7 +4,7 @@ from tests.fake_platforms.bluesky import did
 from tests.fake_platforms.service import ago
 from tests.platforms.clients import KEYS, client_of, ids_of, read_all
 from twitrank.platforms.bluesky.stream import open_stream
-from twitrank.platforms.client import Timeline, Topic
+from twitrank.platforms.client import Subscription, Timeline, Topic
 from twitrank.platforms.errors import CursorTooOld, Outage, Rejected
 from twitrank.platforms.records import Deletion
 
@@ -77,7 +77,7 @@ def test_profiles_are_asked_for_25_at_a_time(fake_bluesky):
 
 
 def test_the_stream_gives_posts_and_deletions_and_outlasts_malformed_records(fake_bluesky, desk):
-    with open_stream(fake_bluesky.stream.url, allow_private=True) as stream:
+    with open_stream(Subscription(fake_bluesky.stream.url, allow_private=True)) as stream:
         fake_bluesky.stream.emit(did(desk), "a", "create", record={"text": ["not", "text"]})
         fake_bluesky.stream.emit(did(desk), "b", "create", record=7)
         message = fake_bluesky.publish(desk, "fire")
@@ -88,30 +88,30 @@ def test_the_stream_gives_posts_and_deletions_and_outlasts_malformed_records(fak
 
 
 def test_the_stream_resumes_after_its_cursor(fake_bluesky, desk):
-    with open_stream(fake_bluesky.stream.url, allow_private=True) as stream:
+    with open_stream(Subscription(fake_bluesky.stream.url, allow_private=True)) as stream:
         fake_bluesky.publish(desk, "first")
         read(stream, 1)
         fake_bluesky.stream.hang_up()
         with pytest.raises(Outage, match="broke off"):
             read(stream, 1)
     fake_bluesky.publish(desk, "second")
-    with open_stream(fake_bluesky.stream.url, cursor=stream.cursor, allow_private=True) as again:
+    with open_stream(Subscription(fake_bluesky.stream.url, cursor=stream.cursor, allow_private=True)) as again:
         assert [post.text for post in read(again, 1)] == ["second"]
 
 
 def test_the_stream_names_accounts_only_while_the_address_stays_short(fake_bluesky):
     for count, named in ((2, 2), (900, 0)):
         accounts = [f"did:plc:{number:024}" for number in range(count)]
-        with open_stream(fake_bluesky.stream.url, accounts=accounts, allow_private=True):
+        with open_stream(Subscription(fake_bluesky.stream.url, accounts=accounts, allow_private=True)):
             assert len(fake_bluesky.stream.subscriptions[-1].get("dids", ())) == named
 
 
 def test_the_stream_says_why_it_cannot_open(fake_bluesky):
     url, fake_bluesky.stream.oldest = fake_bluesky.stream.url, 50
-    with pytest.raises(CursorTooOld), open_stream(url, cursor=3, allow_private=True):
+    with pytest.raises(CursorTooOld), open_stream(Subscription(url, cursor=3, allow_private=True)):
         pass
-    with pytest.raises(Outage, match="private network"), open_stream(url):
+    with pytest.raises(Outage, match="private network"), open_stream(Subscription(url)):
         pass
     fake_bluesky.stream.down = True
-    with pytest.raises(Outage, match="503"), open_stream(url, allow_private=True):
+    with pytest.raises(Outage, match="503"), open_stream(Subscription(url, allow_private=True)):
         pass

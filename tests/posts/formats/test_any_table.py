@@ -60,7 +60,7 @@ def test_columns_can_be_mapped_or_set_aside(tmp_path):
     assert post.created_at == datetime(2024, 2, 1, 8, tzinfo=UTC)
 
 
-def test_a_late_date_settles_the_order_of_day_and_month_for_the_whole_file(tmp_path):
+def test_a_late_date_decides_the_order_of_day_and_month_for_the_whole_file(tmp_path):
     posts = posts_in(save(tmp_path, "text,created_at\n" + "a,01/02/2024\n" * 700 + "b,13/02/2024\n"))
     assert posts[0].created_at == datetime(2024, 2, 1, tzinfo=UTC)
 

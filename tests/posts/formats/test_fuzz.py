@@ -16,7 +16,7 @@ from twitrank.files.spreadsheet import write_csv
 from twitrank.files.tables import read_table
 from twitrank.platforms.records import PostRecord
 from twitrank.posts.formats import read_posts
-from twitrank.posts.formats.layouts import ANY_TABLE, LAYOUTS
+from twitrank.posts.formats.layouts import ANY_TABLE, tool_layouts
 
 bounded = settings(
     max_examples=150, derandomize=True, deadline=None, database=None, suppress_health_check=list(HealthCheck)
@@ -80,7 +80,7 @@ def test_a_malformed_object_never_costs_the_next_line(tmp_path, data):
 @bounded
 @given(data=st.data())
 def test_every_layout_accounts_for_every_row(tmp_path, data):
-    layout = data.draw(st.sampled_from([*LAYOUTS, ANY_TABLE]))
+    layout = data.draw(st.sampled_from([*tool_layouts(), ANY_TABLE]))
     marks = [mark.split("|")[0] for mark in layout.marks.split()]
     header = list(dict.fromkeys(marks + [names[0] for names in layout.columns.values()]))
     rows = data.draw(st.lists(st.dictionaries(st.sampled_from(header), cells, max_size=3), min_size=1, max_size=3))

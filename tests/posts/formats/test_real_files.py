@@ -5,8 +5,8 @@ from collections import Counter
 import pytest
 
 from tests.posts.formats.helpers import posts_in, read
-from twitrank.platforms.records import canonical_id
-from twitrank.platforms.x.api_v2 import time_of_id
+from twitrank.platforms.registry import canonical_id
+from twitrank.platforms.x.ids import time_of_id
 from twitrank.posts.formats import read_posts
 
 # Posts, accounts, deletions and bad rows.

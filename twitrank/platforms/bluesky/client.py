@@ -1,7 +1,7 @@
 """Bluesky's XRPC API. Only searching for posts needs a login."""
 
 import re
-from collections.abc import Callable, Iterable, Mapping, Sequence
+from collections.abc import Iterable, Sequence
 from datetime import UTC, datetime, timedelta
 
 import requests
@@ -9,7 +9,7 @@ import requests
 from twitrank.files.json_values import Json
 from twitrank.platforms.api_json import iso_time, with_author
 from twitrank.platforms.bluesky import parser
-from twitrank.platforms.client import Cursor, Page, Platform, Timeline, Topic, epoch_time, error_body, with_text
+from twitrank.platforms.client import Access, Client, Cursor, Page, Timeline, Topic, epoch_time, error_body, with_text
 from twitrank.platforms.errors import BadLogin, Rejected
 from twitrank.platforms.keywords import Keywords
 from twitrank.platforms.records import AccountRecord, Deletion, PostRecord, Record
@@ -22,22 +22,15 @@ _HANDLE = re.compile(r"(?:[A-Za-z0-9][A-Za-z0-9-]*\.)+[A-Za-z][A-Za-z0-9-]*")
 _STALE = ("ExpiredToken", "InvalidToken")
 
 
-class Bluesky(Platform):
+class BlueskyClient(Client):
     name = "bluesky"
+    label = "Bluesky"
     refresh_size = _BATCH
 
-    def __init__(
-        self,
-        session: requests.Session,
-        keys: Mapping[str, str],
-        *,
-        url: str,
-        login_url: str,
-        keep_tokens: Callable[[dict[str, str]], None],
-    ) -> None:
-        """Logins are strictly limited, so new tokens go to `keep_tokens`, and should come back among the keys."""
-        super().__init__(session, keys)
-        self._url, self._login_url, self._keep_tokens = url, login_url, keep_tokens
+    def __init__(self, access: Access) -> None:
+        """Logins are strictly limited, so a session's tokens are kept for the next client."""
+        super().__init__(access)
+        self._login_url, self._keep_tokens = access.login_url, access.keep_tokens
 
     def check(self) -> str:
         self.find_accounts("news", limit=1)

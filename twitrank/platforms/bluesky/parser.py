@@ -9,6 +9,8 @@ from typing import Any
 
 from twitrank.files.json_values import Json
 from twitrank.platforms.api_json import count, iso_time, with_author
+from twitrank.platforms.bluesky.addresses import did_of
+from twitrank.platforms.formats import Formats, JsonShape
 from twitrank.platforms.records import AccountRecord, Deletion, PostRecord, Record
 
 POSTS = "app.bsky.feed.post"
@@ -64,10 +66,6 @@ def account(profile: Json) -> AccountRecord:
 def wants_sign_in(profile: Json) -> bool:
     """The author asks not to be shown to anyone who is not signed in to Bluesky."""
     return any(label.get("val") == "!no-unauthenticated" for label in profile.get("labels") or ())
-
-
-def did_of(uri: str) -> str:
-    return uri.removeprefix("at://").partition("/")[0]
 
 
 def _event(event: Json) -> Iterator[Record]:
@@ -153,3 +151,6 @@ def _dig(value: Any, *keys: str) -> Any:
 def _string(value: Any, *keys: str) -> str:
     found = _dig(value, *keys)
     return found if isinstance(found, str) else ""
+
+
+FORMATS = Formats(shapes=[JsonShape("Bluesky", recognises, records)])

@@ -3,7 +3,7 @@
 import json
 import socket
 import time
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 from contextlib import ExitStack, contextmanager
 from urllib.parse import urlencode, urlsplit
 
@@ -12,7 +12,7 @@ from websockets.sync.client import ClientConnection, connect
 
 from twitrank.core.http import TIME_LIMIT, RequestFailed, public_address
 from twitrank.platforms.bluesky import parser
-from twitrank.platforms.client import with_text
+from twitrank.platforms.client import Subscription, with_text
 from twitrank.platforms.errors import CursorTooOld, Outage
 from twitrank.platforms.records import Record
 
@@ -26,7 +26,6 @@ class Jetstream:
         self.cursor = cursor  # the last event that was read
 
     def read(self, seconds: float) -> list[Record]:
-        """What comes within this time. Raises Outage when the connection is lost and nothing more can be read."""
         records: list[Record] = []
         deadline = time.monotonic() + seconds
         while len(records) < MAX_BATCH and (left := deadline - time.monotonic()) > 0:
@@ -52,17 +51,16 @@ class Jetstream:
 
 
 @contextmanager
-def open_stream(
-    url: str, *, cursor: int | None = None, accounts: Sequence[str] = (), allow_private: bool = False
-) -> Iterator[Jetstream]:
+def open_stream(subscription: Subscription) -> Iterator[Jetstream]:
     """With no accounts, or too many to name, this is the whole stream."""
+    url, cursor, accounts = subscription.url, subscription.cursor, subscription.accounts
     parameters = [("collections", parser.POSTS), ("kinds", "commit")]
     parameters += [("dids", did) for did in accounts if len(accounts) <= MAX_ACCOUNTS]
     parameters += [("cursor", str(cursor))] if cursor is not None else []
     parts = urlsplit(url)
     with ExitStack() as stack:
         try:
-            host = parts.hostname if allow_private else public_address(parts.hostname or "")
+            host = parts.hostname if subscription.allow_private else public_address(parts.hostname or "")
             # Our own socket goes to the address that was checked, and keeps the library from following redirects.
             port = parts.port or (443 if parts.scheme == "wss" else 80)
             sock = stack.enter_context(socket.create_connection((host, port), TIME_LIMIT))

@@ -1,0 +1,42 @@
+from typing import TYPE_CHECKING
+
+from twitrank.platforms.capabilities import Api, Endpoint, KeyField, Platform
+from twitrank.platforms.mastodon import addresses
+
+if TYPE_CHECKING:
+    from twitrank.platforms.client import Access, Client
+    from twitrank.platforms.formats import Formats
+
+
+def _client(access: "Access") -> "Client":
+    from twitrank.platforms.mastodon.client import MastodonClient
+
+    return MastodonClient(access)
+
+
+def _formats() -> "Formats":
+    from twitrank.platforms.mastodon.parser import FORMATS
+
+    return FORMATS
+
+
+PLATFORM = Platform(
+    name="mastodon",
+    label="Mastodon",
+    post_address=addresses.post_address,
+    account_address=addresses.account_address,
+    formats=_formats,
+    formats_help="the JSON of its API.",
+    api=Api(
+        url=Endpoint("MASTODON_URL", "https://mastodon.social"),
+        client=_client,
+        key_fields=(
+            KeyField("server", "Server", "A large server sees more posts.", kind="server"),
+            KeyField("access_token", "Access token", "Optional, with the scope “read”. Saving replaces the old one."),
+        ),
+        help_text="Hashtags and timelines need no key. "
+        "A token adds a search of the text of those authors who allow it.",
+        add_keys_label="Choose the server and token",
+        replace_keys_label="Choose the server and token",
+    ),
+)

@@ -8,7 +8,7 @@ import requests
 
 from twitrank.files.json_values import Json
 from twitrank.platforms.api_json import iso_time
-from twitrank.platforms.client import Cursor, Page, Platform, Timeline, Topic, error_body, with_text
+from twitrank.platforms.client import Client, Cursor, Page, Timeline, Topic, error_body, with_text
 from twitrank.platforms.errors import BadKey, Rejected
 from twitrank.platforms.keywords import Keywords, Searchable
 from twitrank.platforms.mastodon import parser
@@ -24,14 +24,11 @@ class NotFound(Rejected):
     pass
 
 
-class Mastodon(Platform):
+class MastodonClient(Client):
     name = "mastodon"
+    label = "Mastodon"
     refresh_size = 10  # one request each
     matches_here = True
-
-    def __init__(self, session: requests.Session, keys: Mapping[str, str], *, url: str) -> None:
-        super().__init__(session, keys)
-        self._url = url
 
     def check(self) -> str:
         with self._talking():

@@ -8,6 +8,7 @@ from urllib.parse import urlsplit
 
 from twitrank.files.json_values import Json
 from twitrank.platforms.api_json import count, iso_time, with_author
+from twitrank.platforms.formats import Formats, JsonShape
 from twitrank.platforms.records import AccountRecord, Deletion, PostRecord, Record
 
 _LISTS = ("statuses", "accounts", "ancestors", "descendants")
@@ -107,3 +108,6 @@ class _Html(HTMLParser):
 
     def handle_data(self, data: str) -> None:
         self._pieces.append(data)
+
+
+FORMATS = Formats(shapes=[JsonShape("Mastodon", recognises, records)])

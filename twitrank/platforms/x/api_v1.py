@@ -6,9 +6,11 @@ from typing import Any
 from twitrank.files import dates, values
 from twitrank.files.json_values import Json
 from twitrank.platforms.api_json import with_author
+from twitrank.platforms.formats import repost_text
 from twitrank.platforms.records import AccountRecord, Deletion, PostRecord, Record
-from twitrank.platforms.x.api_v2 import is_notable, is_own_link, time_of_id, unescape
-from twitrank.posts.formats.repairs import repost_text
+from twitrank.platforms.x.addresses import POST_OR_MEDIA
+from twitrank.platforms.x.ids import time_of_id
+from twitrank.platforms.x.repairs import is_notable, unescape
 
 _STREAM_NOTICES = {"delete", "limit", "warning", "scrub_geo", "status_withheld", "user_withheld", "disconnect"}
 
@@ -60,7 +62,7 @@ def post(status: Json) -> PostRecord:
     original = status.get("retweeted_status")
     if original:  # the outer text is cut even where `truncated` is false, and the outer likes are always 0
         whole, link = _text_and_link(original)
-        text = repost_text("x", text, (original.get("user") or {}).get("screen_name", ""), whole)
+        text = repost_text(text, (original.get("user") or {}).get("screen_name", ""), whole)
     counted = original or status
     return PostRecord(
         id=status["id_str"],
@@ -82,4 +84,4 @@ def _text_and_link(status: Json) -> tuple[str, str]:
     text = body.get("note_text") or unescape(body.get("full_text") or body.get("text") or "")
     urls = (body.get("entities") or {}).get("urls") or ()
     links = ((url.get("unwound") or {}).get("url") or url.get("expanded_url") or url.get("url") for url in urls)
-    return text, next((link for link in links if link and not is_own_link(link)), "")
+    return text, next((link for link in links if link and not POST_OR_MEDIA.match(link)), "")

@@ -3,44 +3,16 @@
 X answers in the vocabulary that it is asked in ("tweet" or "post"), so both spellings are read.
 """
 
-import re
 from collections.abc import Iterator
-from datetime import UTC, datetime, timedelta
+from datetime import datetime, timedelta
 
 from twitrank.files.json_values import Json
 from twitrank.platforms.api_json import count, iso_time, with_author
 from twitrank.platforms.records import AccountRecord, Deletion, PostRecord, Record
+from twitrank.platforms.x.addresses import POST_OR_MEDIA
+from twitrank.platforms.x.ids import time_of_id
+from twitrank.platforms.x.repairs import is_notable, unescape
 from twitrank.text.markup import reposted_handle
-
-_EPOCH = datetime(2010, 11, 4, 1, 42, 54, 657000, tzinfo=UTC)
-_LAST_SEQUENTIAL_ID = 29_700_859_247
-_ESCAPES = {"&amp;": "&", "&lt;": "<", "&gt;": ">"}
-_ESCAPE = re.compile("|".join(_ESCAPES))
-_POST_OR_MEDIA = re.compile(r"https?://(?:\w+\.)?(?:twitter|x)\.com/\S*status/")
-
-
-def unescape(text: str) -> str:
-    """X escapes three characters only. html.unescape would also turn a link's "&copy=1" into a sign."""
-    return _ESCAPE.sub(lambda found: _ESCAPES[found[0]], text) if "&" in text else text
-
-
-def time_of_id(post_id: str) -> datetime | None:
-    """When a post was made. Ids have held their time since November 2010."""
-    if not (post_id.isascii() and post_id.isdigit()) or not _LAST_SEQUENTIAL_ID < int(post_id) < 2**63:
-        return None
-    return _EPOCH + timedelta(milliseconds=int(post_id) >> 22)
-
-
-def is_notable(verified: bool | None, verified_type: str | None) -> bool | None:
-    """A blue badge is bought, so it does not count as verified."""
-    if verified_type in ("blue", "business", "government"):
-        return verified_type != "blue"
-    return verified
-
-
-def is_own_link(url: str) -> bool:
-    """A quoted post or an attached picture, which is no page that the post points to."""
-    return _POST_OR_MEDIA.match(url) is not None
 
 
 def recognises(item: Json) -> bool:
@@ -138,7 +110,7 @@ def _text_and_link(entry: Json) -> tuple[str, str]:
     body = entry.get("note_tweet") or entry.get("note_post") or entry  # `text` stops near 280 characters
     urls = (body.get("entities") or {}).get("urls", ())
     links = (url.get("unwound_url") or url.get("expanded_url") or "" for url in urls)
-    return unescape(body["text"]), next((link for link in links if link and not is_own_link(link)), "")
+    return unescape(body["text"]), next((link for link in links if link and not POST_OR_MEDIA.match(link)), "")
 
 
 def _missing_posts(item: Json) -> Iterator[Deletion]:

@@ -9,18 +9,12 @@ from twitrank.files.json_values import Json, json_objects
 from twitrank.files.problems import BadRow, OtherContent
 from twitrank.files.text_files import open_text
 from twitrank.platforms.api_json import with_author
+from twitrank.platforms.formats import ArchiveFormat
 from twitrank.platforms.records import AccountRecord, PostRecord
 from twitrank.platforms.x import api_v1
 
-POSTS_FILE = re.compile(r"tweets?(?:-part\d+)?\.js", re.IGNORECASE)
-COMPANIONS = ("account.js", "profile.js", "note-tweet.js")
-
 _ASSIGNMENT = re.compile(r"\s*window\.YTD\.(\w+)")
 _MENTIONS = re.compile(r"(?:@\w+ )*")
-
-
-def recognises(head: str) -> bool:
-    return _ASSIGNMENT.match(head) is not None
 
 
 class Archive:
@@ -65,3 +59,13 @@ class Archive:
             if opening and note.removeprefix(mentions).startswith(opening):
                 return mentions + note.removeprefix(mentions)
         return text
+
+
+FORMAT = ArchiveFormat(
+    name="X archive",
+    marker=Path("data", "account.js"),
+    posts_file=re.compile(r"tweets?(?:-part\d+)?\.js", re.IGNORECASE),
+    companions=("account.js", "profile.js", "note-tweet.js"),
+    recognises=lambda head: _ASSIGNMENT.match(head) is not None,
+    open=lambda path, head: Archive(path, head).post,
+)

@@ -1,7 +1,7 @@
 """X's API v2, through tweepy. Before each request its highest possible price is taken from the budget."""
 
 import re
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence
 from datetime import UTC, datetime, timedelta
 from decimal import Decimal
 from typing import Any
@@ -11,12 +11,12 @@ import tweepy
 
 from twitrank.files.json_values import Json
 from twitrank.platforms.api_json import iso_time
-from twitrank.platforms.client import Cursor, Page, Platform, Timeline, Topic, epoch_time, error_body
-from twitrank.platforms.costs import Budget, Prices
+from twitrank.platforms.client import Access, Client, Cursor, Page, Timeline, Topic, epoch_time, error_body
 from twitrank.platforms.errors import BadKey, NoCredit, PlatformError, Rejected
 from twitrank.platforms.keywords import Keywords
 from twitrank.platforms.records import AccountRecord, Deletion, PostRecord, Record
 from twitrank.platforms.x import api_v2
+from twitrank.platforms.x.ids import time_of_id
 
 # Recent search refuses anything over seven days old, and a paused fetch needs some room.
 RECENT = timedelta(days=6, hours=23)
@@ -43,18 +43,19 @@ class _Readdressed:
         return self._session.request(method, self._url + url.removeprefix("https://api.twitter.com"), **options)
 
 
-class X(Platform):
+class XClient(Client):
     name = "x"
+    label = "X"
     refresh_size = 100
     smallest_page = 10
 
-    def __init__(
-        self, session: requests.Session, keys: Mapping[str, str], *, url: str, prices: Prices, budget: Budget
-    ) -> None:
-        super().__init__(session, keys)
-        self._prices, self._budget = prices, budget
-        self._client = tweepy.Client(keys.get("bearer_token"), *map(keys.get, USER_KEYS), wait_on_rate_limit=False)
-        self._client.session = _Readdressed(session, url)
+    def __init__(self, access: Access) -> None:
+        super().__init__(access)
+        assert access.budget  # the entry has prices
+        self._prices, self._budget = access.budget.prices, access.budget
+        keys = map(self._keys.get, ("bearer_token", *USER_KEYS))
+        self._client = tweepy.Client(*keys, wait_on_rate_limit=False)
+        self._client.session = _Readdressed(access.session, access.url)
 
     def check(self) -> str:
         with self._talking():
@@ -184,14 +185,14 @@ def _with_bounds(cursor: Cursor, since: datetime, until: datetime | None, now: d
         if cursor["reach"] == "all" or start > now - RECENT:
             return cursor
         # The pause was so long that the rest is only in the archive, where our token means nothing.
-        end = (api_v2.time_of_id(cursor["oldest"]) or now - SEARCH_LAG) + timedelta(seconds=1)
+        end = (time_of_id(cursor["oldest"]) or now - SEARCH_LAG) + timedelta(seconds=1)
         return cursor | {
             "reach": "all",
             "token": None,
             "bounds": {"start_time": _stamp(start), "end_time": _stamp(end)},
         }
     start, bounds = since, {"start_time": _stamp(since)}
-    newest = api_v2.time_of_id(cursor.get("since_id", ""))
+    newest = time_of_id(cursor.get("since_id", ""))
     if until and until < now - SEARCH_LAG:
         bounds["end_time"] = _stamp(until)
     elif newest and newest > now - RECENT:  # a quiet query's newest post gets too old to name

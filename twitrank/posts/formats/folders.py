@@ -7,15 +7,16 @@ from pathlib import Path
 from twitrank.files import limits
 from twitrank.files.archives import is_data_name, is_hidden, unpack
 from twitrank.files.problems import UnreadableFile
-from twitrank.platforms.x import archive
+from twitrank.posts.formats.known_formats import archive_formats
 
 
 def data_files(folder: Path) -> list[Path]:
     """The files that may hold posts, in a fixed order."""
     found: list[Path] = []
     for parent, folders, names in os.walk(folder):
-        if Path(parent, "data", "account.js").is_file():  # the rest of an X archive is its viewer
-            folders[:], names = ["data"], []
+        for archive in archive_formats():
+            if Path(parent, archive.marker).is_file():  # the rest of an archive is its viewer
+                folders[:], names = [archive.marker.parent.name], []
         folders[:] = sorted(name for name in folders if not is_hidden(name))
         wanted = (name for name in names if _may_hold_posts(name) or name.lower().endswith((".zip", ".tar", ".tgz")))
         paths = (Path(parent, name) for name in sorted(wanted) if not is_hidden(name))
@@ -27,8 +28,9 @@ def data_files(folder: Path) -> list[Path]:
 
 def unpacked(path: Path) -> AbstractContextManager[Path]:
     """A temporary folder with an archive's data files. Media, and archives inside it, are left out."""
-    return unpack(path, lambda name: _may_hold_posts(name) or name in archive.COMPANIONS)
+    companions = {name for archive in archive_formats() for name in archive.companions}
+    return unpack(path, lambda name: _may_hold_posts(name) or name in companions)
 
 
 def _may_hold_posts(name: str) -> bool:
-    return is_data_name(name) or archive.POSTS_FILE.fullmatch(name) is not None
+    return is_data_name(name) or any(archive.posts_file.fullmatch(name) for archive in archive_formats())

@@ -11,17 +11,16 @@ from twitrank.files import dates, values
 from twitrank.files.problems import BadRow, quoted
 from twitrank.files.spreadsheet import unguard
 from twitrank.files.tables import Header, RawRow, column_key, describe_header, find_columns
+from twitrank.platforms.formats import Layout
 from twitrank.platforms.records import AccountRecord, PostRecord
-from twitrank.platforms.x.api_v2 import is_notable, time_of_id
-from twitrank.posts.formats import repairs
-from twitrank.posts.formats.layouts import ANY_TABLE, OWN_COLUMNS, Layout, hinted_platform, layout_of
+from twitrank.platforms.registry import canonical_name, platform_for
+from twitrank.posts.formats.known_formats import formats_for, known_formats
+from twitrank.posts.formats.layouts import ANY_TABLE, OWN_COLUMNS, hinted_platform, layout_of
+from twitrank.posts.formats.links import Address, first_link, parse_address
 from twitrank.posts.formats.options import ReadOptions
 
 _COUNTS = ("followers", "following", "statuses", "favourites", "reposts", "replies", "likes")
 _OTHER_IDS = ("author_id", "repost_of", "reply_to")
-_WEIBO_BADGES = {"蓝V": True, "黄V": True, "红V": True, "金V": True, "普通用户": False}
-_PLATFORM_NAMES = {"twitter": "x", "twittercom": "x", "xcom": "x", "xtwitter": "x", "twitterx": "x", "推特": "x"}
-_PLATFORM_NAMES |= {"bsky": "bluesky", "sinaweibo": "weibo", "微博": "weibo", "新浪微博": "weibo"}
 _OFFSET = re.compile(r"[+-]\d\d:?\d\d")
 _WIDEST_ZONE_GAP = timedelta(hours=38)  # a date without a time, read 14 hours from Greenwich
 
@@ -31,12 +30,15 @@ def parse_platform(cell: str) -> str:
     key = "" if values.is_unknown(cell.strip()) else column_key(cell)
     if len(key) > 20:
         raise ValueError(f"{quoted(cell)} is not the name of a platform")
-    return _PLATFORM_NAMES.get(key, key)
+    return canonical_name(key)
 
 
 @lru_cache(maxsize=64)
 def _parse_verified(cell: str) -> bool | None:
-    return _WEIBO_BADGES[cell.strip()] if cell.strip() in _WEIBO_BADGES else values.parse_flag(cell)
+    for formats in known_formats().values():
+        if cell.strip() in formats.badges:
+            return formats.badges[cell.strip()]
+    return values.parse_flag(cell)
 
 
 def _known_text(cell: str) -> str:
@@ -113,7 +115,7 @@ class RowReader:
         special: dict[str, Callable[[str], Any]] = {
             "platform": parse_platform,
             "author_verified": _parse_verified,
-            "links": repairs.first_link,
+            "links": first_link,
             "created_at": str.strip,
             "counts_at": str.strip,
         }
@@ -141,7 +143,7 @@ class RowReader:
         if self.missing:
             return BadRow(row.line, self.missing)
         if len(cells) != len(self.header):
-            if not (self.layout.short_rows and self._only_repost_columns_after(len(cells))):
+            if not self._only_optional_columns_after(len(cells)):
                 return row.misfit()
             cells = cells + [""] * (len(self.header) - len(cells))
         found: dict[str, Any] = {"text": "", "platform": self.platform}
@@ -171,8 +173,9 @@ class RowReader:
     def marks_deleted(self, row: RawRow) -> bool:
         return self.is_export and row.cells[self.indexes["deleted"]].strip().lower() == "true"
 
-    def _only_repost_columns_after(self, width: int) -> bool:
-        return width < len(self.header) and all(name.startswith("源") for name in self.header[width:])
+    def _only_optional_columns_after(self, width: int) -> bool:
+        prefix, left_out = self.layout.optional_prefix, self.header[width:]
+        return bool(prefix and left_out) and all(name.startswith(prefix) for name in left_out)
 
     def _read_id(self, found: dict[str, Any], extras: dict[str, str]) -> None:
         address = self._address(found, extras) if extras or not self.own else None
@@ -189,12 +192,12 @@ class RowReader:
             post_id = address.id
         found["id"] = post_id
 
-    def _address(self, found: dict[str, Any], extras: dict[str, str]) -> repairs.Address | None:
+    def _address(self, found: dict[str, Any], extras: dict[str, str]) -> Address | None:
         url = extras.get("address", "")
-        if self.layout.platform == "weibo" and url.isalnum():
-            return repairs.Address("weibo", url)
-        address = repairs.post_address(url)
-        if not address and not self.own and (address := repairs.post_address(found.get("link", ""))):
+        if self.layout.address_is_id and url.isalnum():
+            return Address(self.layout.platform, url)
+        address = parse_address(url)
+        if not address and not self.own and (address := parse_address(found.get("link", ""))):
             del found["link"]
         if address:
             found["platform"] = found["platform"] or address.platform
@@ -220,14 +223,14 @@ class RowReader:
         if stated is None or (made and self.layout.local_times):
             return made
         if not stated.tzinfo:
-            stated = stated.replace(tzinfo=self.zone or (dates.CHINA if found["platform"] == "weibo" else UTC))
+            stated = stated.replace(tzinfo=self.zone or formats_for(found["platform"]).zone)
         # A time without a zone is often the collector's own, and then the id tells.
         return made if made and timedelta(minutes=1) < abs(made - stated) < _WIDEST_ZONE_GAP else stated
 
     @staticmethod
     def _time_of_id(found: dict[str, Any]) -> datetime | None:
         with suppress(ValueError):
-            made = time_of_id(found["id"]) if found["platform"] == "x" else None
+            made = platform_for(found["platform"]).time_of_id(found["id"])
             if made and made < datetime.now(UTC) + timedelta(days=1):
                 return made.replace(microsecond=0)
         return None
@@ -236,16 +239,12 @@ class RowReader:
         post.link = post.link or extras.get("links", "")
         if self.own:
             return
-        repair = self.layout.repair or (repairs.x_text if post.platform == "x" else str.strip)
+        formats = formats_for(post.platform)
+        repair = self.layout.repair or formats.repair_text
         post.text, post.author_description = repair(post.text), repair(post.author_description)
         is_printed_object = post.author.startswith("{")  # by pandas
         post.author = "" if is_printed_object else post.author.removeprefix("@")
         if post.repost_of:
             original = repair(extras.get("reposted_text", ""))
-            post.text = repairs.repost_text(post.platform, post.text, extras.get("reposted_author", ""), original)
-        if post.platform == "x":
-            post.author_verified = is_notable(post.author_verified, post.author_verification)
-            if post.author_verification in ("blue", "none"):
-                post.author_verification = ""
-        elif post.author_verified is None and post.author_verification:
-            post.author_verified = True
+            post.text = formats.repost_text(post.text, extras.get("reposted_author", ""), original)
+        formats.repair_badge(post)

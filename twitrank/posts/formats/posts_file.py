@@ -1,8 +1,8 @@
 """Reads one posts file, whatever tool wrote it. The content decides the format, never the file's name."""
 
-from collections.abc import Generator, Iterable, Iterator
+from collections.abc import Callable, Generator, Iterable, Iterator
 from datetime import datetime
-from functools import cached_property
+from functools import cache, cached_property
 from itertools import islice
 from pathlib import Path
 
@@ -15,25 +15,17 @@ from twitrank.files.problems import BadRow, OtherContent, UnreadableFile
 from twitrank.files.tables import Header, RawRow, column_key, describe_header, object_row, raw_rows
 from twitrank.files.text_files import OnRead, open_text, read_head
 from twitrank.platforms.api_json import with_author
-from twitrank.platforms.bluesky import parser as bluesky
-from twitrank.platforms.mastodon import parser as mastodon
+from twitrank.platforms.formats import Layout
 from twitrank.platforms.records import AccountRecord, Deletion, PostRecord, Record
-from twitrank.platforms.x import api_v1, api_v2, archive, web_app
-from twitrank.posts.formats import weibo
-from twitrank.posts.formats.layouts import KNOWN_NAMES
+from twitrank.posts.formats import authors
+from twitrank.posts.formats.known_formats import archive_formats, json_shapes, known_formats
+from twitrank.posts.formats.layouts import known_names
 from twitrank.posts.formats.options import ReadOptions
 from twitrank.posts.formats.post_rows import RowReader
 
 Item = Record | BadRow
 
-_SHAPES = (
-    ("X web app", web_app),
-    ("Twitter API v1.1", api_v1),
-    ("X API v2", api_v2),
-    ("Bluesky", bluesky),
-    ("Mastodon", mastodon),
-)
-_LIST_KEYS = ("weibo", "statuses", "results", "tweets", "posts", "data", "items", "records", "rows", "users")
+_LIST_KEYS = ("statuses", "results", "tweets", "posts", "data", "items", "records", "rows", "users")
 _SAVED_REPLY = {"url", "status", "headers", "body"}
 _MALFORMED = (KeyError, IndexError, TypeError, AttributeError, OverflowError, RecursionError)
 _TIMES = ("created_at", "counts_at")
@@ -48,6 +40,7 @@ class PostsFile:
         self.readers: dict[Header, RowReader] = {}
         self.timeline_profile: Json = {}
         self.timeline_author: AccountRecord | None = None
+        self._authors_beside: dict[str, AccountRecord | None] = {}  # by layout
 
     def __iter__(self) -> Generator[Item, None, None]:
         """Raises OtherContent if the file holds no posts, and UnreadableFile where it cannot go on."""
@@ -98,9 +91,9 @@ class PostsFile:
     def rows_and_records(self, on_read: OnRead | None = None) -> Generator[RawRow | Item, None, None]:
         """Records from a platform's own JSON, and rows from everything else."""
         head = "" if is_workbook(self.path) else read_head(self.path)
-        archive = self._archive(head)
+        archive_name, read_archived = self._open_archive(head)
         if not looks_like_json(head):
-            known = KNOWN_NAMES | {column_key(name) for name in self.options.columns.values() if name}
+            known = known_names() | {column_key(name) for name in self.options.columns.values() if name}
             yield from raw_rows(self.path, known, on_read)
             return
         with open_text(self.path, on_read) as text:
@@ -110,9 +103,9 @@ class PostsFile:
                     continue
                 line, value = item
                 try:
-                    if archive:
-                        self.format = "X archive"
-                        yield _checked(archive.post(value), line)
+                    if read_archived:
+                        self.format = archive_name
+                        yield _checked(read_archived(value), line)
                     else:
                         yield from self._from_object(line, value)
                 except ValueError as error:
@@ -121,16 +114,18 @@ class PostsFile:
                     missing = f"it lacks {error}" if isinstance(error, KeyError) else "a value is of the wrong kind"
                     yield BadRow(line, f"it is not a whole post: {missing}")
 
-    def _archive(self, head: str) -> archive.Archive | None:
+    def _open_archive(self, head: str) -> tuple[str, Callable[[Json], PostRecord] | None]:
+        """The name of the archive format that this file is part of, if any, and the reader of its posts."""
+        archive = next((each for each in archive_formats() if each.recognises(head)), None)
         try:
-            return archive.Archive(self.path, head) if archive.recognises(head) else None
+            return (archive.name, archive.open(self.path, head)) if archive else ("", None)
         except (ValueError, *_MALFORMED) as error:
             raise UnreadableFile(self.path.name, "the archive's account or note files are damaged") from error
 
     def _from_object(self, line: int, value: Json, only_known: bool = False) -> Iterator[RawRow | Item]:
-        for name, shape in _SHAPES:
+        for shape in json_shapes():
             if shape.recognises(value):
-                self.format = name
+                self.format = shape.name
                 yield from (_checked(record, line) for record in shape.records(value))
                 return
         if value.keys() >= _SAVED_REPLY:  # an HTTP reply as recording tools keep it
@@ -139,12 +134,13 @@ class PostsFile:
                 if isinstance(inner, dict):
                     yield from self._from_object(line, inner, only_known=True)
             return
-        if weibo.is_timeline(value) and value["user"] != self.timeline_profile:
-            author = weibo.timeline_author(value)
+        profile = authors.timeline_profile(value)
+        if profile is not None and profile != self.timeline_profile:
+            author = authors.read_profile(profile)
             # Yielded before it is set, so that the rows of the timeline before are read first.
             yield author or BadRow(line, "the account's profile cannot be read")
-            self.timeline_author, self.timeline_profile = author, value["user"]
-        key = next((key for key in _LIST_KEYS if isinstance(value.get(key), list)), None)
+            self.timeline_author, self.timeline_profile = author, profile
+        key = next((key for key in _list_keys() if isinstance(value.get(key), list)), None)
         if key and "text" not in value:
             for inner in value[key]:
                 yield from self._from_object(line, inner, only_known)
@@ -178,7 +174,7 @@ class PostsFile:
                     reader.day_first = self._day_comes_first
                 if not reader.missing:
                     self.format = "TwitRank's columns" if reader.own else reader.layout.name
-                author = (self.timeline_author or self._path_author) if reader.layout.author_in_path else None
+                author = self._author(reader.layout)
             item: Item = reader.read(row)
             if type(item) is PostRecord:
                 if author and item.author_id in ("", author.id):
@@ -206,15 +202,25 @@ class PostsFile:
             if index is not None and index < len(row.cells) and row.cells[index]:
                 yield row.cells[index].strip()
 
-    @cached_property
-    def _path_author(self) -> AccountRecord | None:
-        return weibo.author_from_path(self.path)
+    def _author(self, layout: Layout) -> AccountRecord | None:
+        """Whose rows these are, if the tool does not say so in each."""
+        if not layout.author_files:
+            return None
+        if not self.timeline_author and layout.name not in self._authors_beside:
+            files = layout.author_files(self.path.resolve())
+            self._authors_beside[layout.name] = authors.find_author(files) if files else None
+        return self.timeline_author or self._authors_beside[layout.name]
 
     @cached_property
     def _day_comes_first(self) -> bool | None:
         """The first date past the 12th of a month may be anywhere, so this reads the file once more."""
         rows = (row for row in PostsFile(self.path, self.options).rows_and_records() if isinstance(row, RawRow))
         return dates.day_comes_first(cell for row in rows for field in _TIMES for cell in self._cells([row], field))
+
+
+@cache
+def _list_keys() -> tuple[str, ...]:
+    return (*(key for formats in known_formats().values() for key in formats.list_keys), *_LIST_KEYS)
 
 
 def _too_long(line: int) -> BadRow:

@@ -3,8 +3,8 @@ from django.db import models
 from django.db.models.functions import Length
 from django.db.models.lookups import LessThanOrEqual
 
-from twitrank.platforms.records import PLATFORMS, PostRecord
-from twitrank.posts.addresses import account_address, post_address
+from twitrank.platforms.records import PostRecord
+from twitrank.platforms.registry import PLATFORMS, platform_for
 from twitrank.posts.models.imports import Import
 
 # PostgreSQL cannot index a much longer id, and no post has one.
@@ -59,7 +59,7 @@ class Account(AccountFields):
 
     @property
     def url(self) -> str:
-        return account_address(self.platform, self.handle, self.source_id)
+        return platform_for(self.platform).account_address(self.handle, self.source_id)
 
     @property
     def platform_name(self) -> str:
@@ -113,7 +113,7 @@ class Post(PostFields):
 
     @property
     def url(self) -> str:
-        return "" if settings.DEMO else post_address(self.platform, self.source_id)
+        return "" if settings.DEMO else platform_for(self.platform).post_address(self.source_id)
 
     @property
     def platform_name(self) -> str:

@@ -7,7 +7,8 @@ from typing import Any, TypeVar
 
 from msgspec import Struct, structs
 
-from twitrank.platforms.records import PostRecord, Record, canonical_id, content_id
+from twitrank.platforms.records import PostRecord, Record, content_id
+from twitrank.platforms.registry import canonical_id
 from twitrank.posts import index
 from twitrank.posts.models import Post, PostVersion
 from twitrank.posts.write_path.bulk import aware, copy_rows, select_rows, time_adapter

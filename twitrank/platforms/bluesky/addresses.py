@@ -1,0 +1,25 @@
+"""A post's id is its at:// URI, an account's is its DID, and a handle is a domain name."""
+
+import re
+from urllib.parse import quote
+
+_POST_URI = re.compile(r"at://([\w.:%-]+)/app\.bsky\.feed\.post/([\w.:~-]+)")
+
+
+def post_address(post_id: str) -> str:
+    parts = _POST_URI.fullmatch(post_id)
+    return f"https://bsky.app/profile/{parts[1]}/post/{parts[2]}" if parts else ""
+
+
+def account_address(handle: str, account_id: str) -> str:
+    name = account_id or handle
+    return f"https://bsky.app/profile/{quote(name, safe=':')}" if name else ""
+
+
+def did_of(uri: str) -> str:
+    return uri.removeprefix("at://").partition("/")[0]
+
+
+def is_own_domain(handle: str) -> bool:
+    """Few on Bluesky have the badge. There, a handle on the account's own domain proves who it is."""
+    return "." in handle and not handle.endswith((".bsky.social", ".invalid"))

@@ -1,0 +1,26 @@
+from typing import TYPE_CHECKING
+
+from twitrank.platforms.capabilities import Platform
+from twitrank.platforms.weibo import addresses, ids
+
+if TYPE_CHECKING:
+    from twitrank.platforms.formats import Formats
+
+
+def _formats() -> "Formats":
+    from twitrank.platforms.weibo.formats import FORMATS
+
+    return FORMATS
+
+
+PLATFORM = Platform(
+    name="weibo",
+    label="Weibo",
+    other_names=("sinaweibo", "微博", "新浪微博"),
+    post_address=addresses.post_address,
+    account_address=addresses.account_address,
+    canonical_id=ids.canonical_id,
+    reposts_are_comments=True,
+    formats=_formats,
+    formats_help="weibo-crawler, weiboSpider and weibo-search. Upload the whole folder, since it names the authors.",
+)

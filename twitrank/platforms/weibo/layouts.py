@@ -1,0 +1,117 @@
+"""What each tool that collects from Weibo calls its columns."""
+
+from twitrank.platforms.formats import Layout
+from twitrank.platforms.weibo.authors import author_files
+from twitrank.text.markup import without_closing_buttons
+
+_COUNTS = {
+    "reposts": "转发数 reposts_count retweet_num",
+    "replies": "评论数 comments_count comment_num",
+    "likes": "点赞数 attitudes_count up_num",
+}
+
+LAYOUTS = (
+    Layout(
+        "weibo-search",
+        "微博正文 用户昵称",
+        "weibo",
+        {
+            "id": "id 微博id bid",
+            "address": "bid",
+            "created_at": "发布时间",
+            "text": "微博正文",
+            "links": "头条文章url",
+            "repost_of": "retweet_id",
+            "author_id": "user_id",
+            "author": "用户昵称",
+            "author_name": "用户昵称",
+            "author_location": "ip",
+            "author_verified": "user_authentication",
+            **_COUNTS,
+        },
+        repair=without_closing_buttons,
+        address_is_id=True,
+    ),
+    Layout(
+        "weibo-crawler",
+        "正文|text bid 点赞数|attitudes_count",
+        "weibo",
+        {
+            "id": "id bid",
+            "address": "bid",
+            "created_at": "完整日期 full_created_at 日期 created_at",
+            "text": "正文 text",
+            "links": "头条文章url article_url",
+            "repost_of": "源微博id retweet.id",
+            "reposted_author": "源用户昵称 retweet.screen_name",
+            "reposted_text": "源微博正文 retweet.text",
+            "author_id": "user_id",
+            "author": "screen_name",
+            "author_name": "screen_name",
+            **_COUNTS,
+        },
+        repair=without_closing_buttons,
+        address_is_id=True,
+        optional_prefix="源",  # the columns about a reposted post
+        author_files=author_files,
+    ),
+    Layout(
+        "weiboSpider",
+        "微博正文|content 微博id|up_num",
+        "weibo",
+        {
+            "id": "微博id id",
+            "created_at": "发布时间 publish_time",
+            "text": "微博正文 content",
+            "links": "头条文章url article_url",
+            "author_id": "user_id",
+            **_COUNTS,
+        },
+        repair=without_closing_buttons,
+        author_files=author_files,
+    ),
+    Layout(
+        "Weibo API",
+        "mid text reposts_count",
+        "weibo",
+        {
+            "id": "idstr mid",
+            "created_at": "created_at",
+            "text": "longText.longTextContent text_raw text",
+            "repost_of": "retweeted_status.idstr",
+            "reposted_author": "retweeted_status.user.screen_name",
+            "reposted_text": "retweeted_status.text",
+            "author_id": "user.idstr user.id",
+            "author": "user.screen_name",
+            "author_name": "user.screen_name",
+            "author_description": "user.description",
+            "author_location": "user.location",
+            "author_verified": "user.verified",
+            "author_verification": "user.verified_reason",
+            "followers": "user.followers_count",
+            "following": "user.friends_count",
+            "statuses": "user.statuses_count",
+            "favourites": "user.favourites_count",
+            **_COUNTS,
+        },
+        repair=without_closing_buttons,
+    ),
+    Layout(
+        "Weibo accounts",
+        "用户id|id 昵称|screen_name|nickname 微博数|follow_count|weibo_num",
+        "weibo",
+        {
+            "author_id": "用户id id",
+            "author": "昵称 screen_name nickname",
+            "author_name": "昵称 screen_name nickname",
+            "author_description": "简介 description",
+            "author_location": "所在地 location",
+            "author_verified": "是否认证 verified",
+            "author_verification": "认证信息 verified_reason",
+            "followers": "粉丝数 followers_count followers",
+            "following": "关注数 follow_count following",
+            "statuses": "微博数 statuses_count weibo_num",
+        },
+        holds_accounts=True,
+    ),
+)
