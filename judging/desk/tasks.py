@@ -1,5 +1,3 @@
-from typing import Any
-
 from twitrank.core.progress import Progress
 from twitrank.jobs.registry import SLOW, task
 
@@ -16,10 +14,3 @@ def purge_query(progress: Progress, query_id: int) -> str:
     from judging.desk.query_admin import purge
 
     return purge(progress, query_id)
-
-
-@task("desk.import_judgments", queue=SLOW)
-def import_judgments(progress: Progress, upload_id: int, source: int | None = None, **options: Any) -> str:
-    from judging.exchange.judgment_import import import_upload
-
-    return import_upload(progress, upload_id, source, options)

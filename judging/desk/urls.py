@@ -1,6 +1,6 @@
 from django.urls import path
 
-from judging.desk.views import editor_pages, exchange, review, rules, sync, team
+from judging.desk.views import editor_pages, review, rules, sync, team
 
 app_name = "desk"
 urlpatterns = [
@@ -17,6 +17,4 @@ urlpatterns = [
     path("team/queries/<int:pk>/delete/", rules.delete, name="delete"),
     path("team/queries/<int:pk>/restore/", rules.restore, name="restore"),
     path("team/queries/<int:pk>/purge/", rules.purge, name="purge"),
-    path("team/exchange/", exchange.page, name="exchange"),
-    path("team/exchange/<str:name>", exchange.download, name="download"),
 ]

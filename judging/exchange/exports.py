@@ -79,8 +79,7 @@ def write_queries(out: TextIO, progress: Progress, *, publish: bool = False) -> 
     progress.log(f"Wrote {write_csv(out, ('query_id', 'query', *fields, 'assigned'), rows):,} queries.")
 
 
-def write_qrels(out: TextIO, progress: Progress, *, publish: bool = False) -> None:
-    """Qrels name no editor, so they are always fit to publish."""
+def write_qrels(out: TextIO, progress: Progress) -> None:
     written = 0
     for query in _each_query(progress):
         lines = {}
@@ -96,13 +95,13 @@ def write_qrels(out: TextIO, progress: Progress, *, publish: bool = False) -> No
     _sum_up(progress, f"{written:,} grades")
 
 
-def write_topics(out: TextIO, progress: Progress, *, publish: bool = False) -> None:
+def write_topics(out: TextIO, progress: Progress) -> None:
     topics = [topic_text(query) for query in Query.objects.order_by("pk")]
     out.write("".join(topics))
     progress.log(f"Wrote {len(topics):,} topics.")
 
 
-def write_quepid(out: TextIO, progress: Progress, *, publish: bool = False) -> None:
+def write_quepid(out: TextIO, progress: Progress) -> None:
     for words, count in Counter(Query.objects.values_list("words", flat=True)).items():
         if count > 1:
             progress.log(f"{count} queries have the words {words!r}. Quepid will take them for one.")

@@ -1,10 +1,10 @@
-"""What each import said of queries, candidates and headlines, so that any one of them can be taken back."""
+"""What each import said of queries and candidates, so that any one of them can be taken back."""
 
 from django.db import models
 from django.utils import timezone
 
 from judging.desk.models import Answer
-from judging.queries.models import Headline, Query
+from judging.queries.models import Query
 from twitrank.posts.models import Import, Post
 
 
@@ -41,12 +41,3 @@ class DisplacedAnswer(models.Model):
 
     def __str__(self) -> str:
         return f"Answer {self.answer_id}"
-
-
-class ImportedHeadline(models.Model):
-    source = models.ForeignKey(Import, models.CASCADE, related_name="imported_headlines")
-    headline = models.ForeignKey(Headline, models.CASCADE, related_name="imports")
-    added = models.BooleanField(default=False)  # the headline is here because of an import
-
-    def __str__(self) -> str:
-        return f"Headline {self.headline_id} in import {self.source_id}"

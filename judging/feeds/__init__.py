@@ -1,1 +1,1 @@
-"""News feeds: reading them, and polling them on a schedule."""
+"""News feeds and files of headlines: what outlets report, for suggested queries and for choosing experts."""

@@ -9,8 +9,8 @@ from django.db.models import F
 from django.utils import timezone
 
 from judging.feeds.headlines import store_news
+from judging.feeds.models import Feed
 from judging.feeds.parser import Document, parse_feed, site_of
-from judging.queries.models import Feed
 from twitrank.core.backoff import Backoff
 from twitrank.core.errors import UserError
 from twitrank.core.failures import plain_cause

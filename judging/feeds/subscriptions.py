@@ -4,9 +4,9 @@ from collections.abc import Collection
 
 from django.db import transaction
 
+from judging.feeds import tasks
+from judging.feeds.models import Feed
 from judging.feeds.presets import PRESETS
-from judging.queries import tasks
-from judging.queries.models import Feed
 from twitrank.jobs.models import Job
 from twitrank.jobs.queue import cancel, enqueue
 from twitrank.text.languages import guess_language

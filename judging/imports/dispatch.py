@@ -7,12 +7,12 @@ from typing import Any
 
 import msgspec
 
-from judging.exchange.headline_imports import import_headlines, undo_headlines
 from judging.exchange.judgment_import import check_collection, import_collection, import_judgments
 from judging.exchange.lifecycle import can_be_undone, finish_upload, running, start_undo
 from judging.exchange.options import Options
 from judging.exchange.recognition import COLLECTION_TABLES, collection_file, kind_of, recognise
 from judging.exchange.undo import undo_judgments
+from judging.feeds.headline_files import import_headlines, undo_headlines
 from twitrank.core.errors import UserError
 from twitrank.core.progress import Progress
 from twitrank.files.archives import is_archive

@@ -5,7 +5,4 @@ class QueriesConfig(AppConfig):
     name = "judging.queries"
 
     def ready(self) -> None:
-        from judging.queries.draws import wake_top_up
-        from twitrank.posts.signals import posts_stored
-
-        posts_stored.connect(wake_top_up)
+        from judging.queries import receivers  # noqa: F401

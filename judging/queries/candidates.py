@@ -6,17 +6,14 @@ from typing import Any
 
 from django.db import connection, transaction
 from django.db.models import F
-from django.dispatch import Signal
 from django.utils import timezone
 
 from judging.queries.models.candidate import COUNTS, Candidate
 from judging.queries.models.query import Query
+from judging.queries.signals import candidates_added
 from twitrank.core.sql import chunks, db_time, execute, insert_rows, placeholders, select
 from twitrank.posts.models import Post, StoreState
 from twitrank.text.copies import fingerprint, is_whole_repost, repeats
-
-# Sent with `query_id` after a query has gained candidates.
-candidates_added = Signal()
 
 _POSTS_A_TRANSACTION = 400
 _A_LONG_LIST = 1500

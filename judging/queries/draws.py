@@ -6,7 +6,7 @@ from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator
 from datetime import datetime, timedelta
 from itertools import pairwise
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 from django.db import transaction
 from django.db.models import Count, Max, Q, QuerySet
@@ -67,7 +67,7 @@ def draw_candidates(query: Query, more: int | None = None) -> int:
     drawn = query.candidates.filter(source=STORED, leads=True)
     room = query.candidate_limit - drawn.count() if more is None else more
     added = _add_best(query, _posts(_pool(query, room)), room) if room > 0 else 0
-    Query.objects.filter(pk=query.pk).update(gathered_batch=last_batch)
+    Query.objects.filter(pk=query.pk).update(searched_batch=last_batch)
     if newest_batch() > last_batch:
         wake_top_up()
     return added
@@ -107,7 +107,7 @@ def matches_at_other_times(query: Query) -> list[int]:
     return sorted(post.key for post in posts if wanted.terms_in(post) and not lowest <= post.key <= highest)
 
 
-def wake_top_up(**signal: Any) -> None:
+def wake_top_up() -> None:
     if _growing().exists():
         at = timezone.now() + TOP_UP_DELAY
         enqueue(tasks.top_up, title="Add new posts to their queries", key="top-up", at=at)
@@ -116,21 +116,21 @@ def wake_top_up(**signal: Any) -> None:
 def top_up(progress: Progress) -> str:
     """Match newly stored posts against every growing query. Each may take as many again as its first draw could."""
     last_batch = newest_batch()
-    behind = _growing().filter(gathered_batch__lt=last_batch)
+    behind = _growing().filter(searched_batch__lt=last_batch)
     drawn = Count("candidates", filter=Q(candidates__source=STORED, candidates__leads=True))
     rooms: dict[Query, int] = {query: 2 * query.candidate_limit - query.drawn for query in behind.annotate(drawn=drawn)}
     queries = [query for query, room in rooms.items() if room > 0]
-    first = min((query.gathered_batch for query in queries), default=last_batch)
+    first = min((query.searched_batch for query in queries), default=last_batch)
     batches = list(Batch.objects.filter(pk__gt=first, pk__lte=last_batch).order_by("pk")[:_BATCHES_A_TURN])
     reached = batches[-1].pk if len(batches) == _BATCHES_A_TURN else last_batch
 
-    wants = {query: _Wanted(query) for query in queries if query.gathered_batch < reached}
+    wants = {query: _Wanted(query) for query in queries if query.searched_batch < reached}
     windows = {(wanted.lowest, wanted.highest) for wanted in wants.values()}
     keys = [key for batch in batches for key in batch.fresh_keys if any(low <= key <= high for low, high in windows)]
     matches = _matches(_posts(keys), wants)
     added = sum(_add_best(query, posts, rooms[query]) for query, posts in matches.items())
-    Query.objects.filter(pk__in=[query.pk for query in rooms], gathered_batch__lt=reached).update(
-        gathered_batch=reached
+    Query.objects.filter(pk__in=[query.pk for query in rooms], searched_batch__lt=reached).update(
+        searched_batch=reached
     )
     if reached < last_batch:
         raise RunAgain(timezone.now(), "More new posts are waiting.")  # other quick jobs get their turn first

@@ -35,7 +35,7 @@ def same_query(words: str, event_time: datetime | None, place: str) -> Query | N
 
 def create_query(words: str, **fields: Any) -> Query:
     """Save a query with any of `Query`'s other fields, and draw its candidates from the stored posts."""
-    query = Query.objects.create(words=tidy_words(words), gathered_batch=newest_batch(), **fields)
+    query = Query.objects.create(words=tidy_words(words), searched_batch=newest_batch(), **fields)
     draw_candidates(query)
     return query
 
@@ -47,7 +47,7 @@ def create_queries(drafts: Iterable[Query], user: User | None) -> list[Query]:
     for draft in drafts:
         query = same_query(draft.words, draft.event_time, draft.place)
         if query is None:
-            draft.created_by, draft.gathered_batch = user, batch
+            draft.created_by, draft.searched_batch = user, batch
             draft.save()
         queries.append(query or draft)
     if queries:

@@ -2,7 +2,6 @@ import re
 from collections.abc import Iterator
 from datetime import datetime
 from typing import Any
-from urllib.parse import urlsplit
 
 from django import forms
 from django.utils import timezone
@@ -167,20 +166,6 @@ class PastedHeadlinesForm(PasteForm):
         for (number, _), title in zip(lines, self.titles, strict=True):
             if len(title) > LONGEST_TITLE:
                 self.add_error(None, f"Line {number}: A headline may have {LONGEST_TITLE} characters at most.")
-
-
-class FeedForm(forms.Form):
-    url = forms.URLField(
-        label="Address of an RSS feed, Atom feed or news sitemap", max_length=600, assume_scheme="https"
-    )
-
-    def clean_url(self) -> str:
-        parts = urlsplit(self.cleaned_data["url"])
-        if parts.scheme not in ("http", "https"):
-            raise forms.ValidationError("The address must start with http:// or https://.")
-        if parts.username or parts.password:
-            raise forms.ValidationError("The address holds a password, which pages and backups would show.")
-        return self.cleaned_data["url"]
 
 
 def place_in(words: str) -> str:

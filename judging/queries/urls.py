@@ -1,6 +1,6 @@
 from django.urls import path
 
-from judging.queries.views import feeds, queries, suggestions
+from judging.queries.views import queries, suggestions
 
 app_name = "queries"
 urlpatterns = [
@@ -11,8 +11,4 @@ urlpatterns = [
     path("queries/<int:pk>/", queries.query_page, name="detail"),
     path("queries/<int:pk>/edit/", queries.edit_query, name="edit"),
     path("queries/<int:pk>/draw/", queries.draw_more, name="draw"),
-    path("feeds/", feeds.feed_list, name="feeds"),
-    path("feeds/presets/", feeds.add_presets, name="presets"),
-    path("feeds/files/remove/", feeds.remove_headlines_file, name="remove_file"),
-    path("feeds/<int:pk>/", feeds.change_feed, name="change_feed"),
 ]

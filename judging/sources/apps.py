@@ -5,7 +5,7 @@ class SourcesConfig(AppConfig):
     name = "judging.sources"
 
     def ready(self) -> None:
-        from judging.queries.candidates import candidates_added
+        from judging.queries.signals import candidates_added
         from judging.sources.storage import plan_candidate_checks
 
         candidates_added.connect(plan_candidate_checks)

@@ -3,7 +3,8 @@
 from typing import NamedTuple
 
 from judging.desk.models import Answer
-from judging.queries.models import Headline, Query
+from judging.feeds.models import Headline
+from judging.queries.models import Query
 from ranking.registry.models import ModelVersion
 from twitrank.people.models import User
 from twitrank.posts.models import StoreState

@@ -10,8 +10,8 @@ from django.dispatch import receiver
 from django.utils import timezone
 
 from judging.desk.signals import grade_saved
-from judging.queries.candidates import candidates_added
 from judging.queries.models import Candidate, Query
+from judging.queries.signals import candidates_added
 from ranking.registry.kinds import RANKER
 from ranking.registry.models import ModelVersion
 from ranking.registry.signals import model_went_live

@@ -1,6 +1,7 @@
 """Whose answers an imported file holds."""
 
 import json
+from functools import partial
 
 import pytest
 
@@ -59,13 +60,11 @@ def test_a_file_pasted_twice_is_one_opinion(load):
 
 
 @pytest.mark.parametrize("reverse", [False, True])
-@pytest.mark.parametrize(
-    ("write", "publish"), [(write_qrels, False), (write_quepid, False), (write_judgments, True)], ids=str
-)
-def test_anonymous_and_named_exports_of_the_same_grades_are_the_same_editors(load, exported, write, publish, reverse):
+@pytest.mark.parametrize("write", [write_qrels, write_quepid, partial(write_judgments, publish=True)])
+def test_anonymous_and_named_exports_of_the_same_grades_are_the_same_editors(load, exported, write, reverse):
     grade_here("editor_a", FIRST)
     grade_here("editor_b", "112301033")
-    files = [exported(write, publish=publish), exported(write_judgments)]
+    files = [exported(write), exported(write_judgments)]
     before = standing(), measure_agreement().overall
     forget_answers()
     for text in 2 * (files[::-1] if reverse else files):
@@ -86,11 +85,10 @@ def test_independent_qrels_outlast_a_later_table(load):
     assert standing() == {"imported": FIRST, "editor_a": SECOND}
 
 
-@pytest.mark.parametrize("publish", [False, True])
-@pytest.mark.parametrize("write", [write_judgments, write_qrels, write_quepid])
-def test_an_old_export_of_this_site_undoes_nothing(load, exported, write, publish):
+@pytest.mark.parametrize("write", [write_judgments, partial(write_judgments, publish=True), write_qrels, write_quepid])
+def test_an_old_export_of_this_site_undoes_nothing(load, exported, write):
     grade_here("editor_a", FIRST)
-    text = exported(write, publish=publish)
+    text = exported(write)
     grade_here("editor_a", "33")
     assert "0 judgments" in load(text).summary
     assert standing() == {"editor_a": "332301230"}

@@ -1,6 +1,7 @@
 import csv
 import io
 import zipfile
+from functools import partial
 
 import pytest
 from django.core.management import call_command
@@ -130,13 +131,19 @@ def test_final_grades_survive_the_other_formats(tmp_path, write):
     )
 
 
-@pytest.mark.parametrize("publish", [False, True])
 @pytest.mark.parametrize(
-    "write", [exports.write_judgments, exports.write_qrels, exports.write_quepid, exports.write_topics]
+    "write",
+    [
+        exports.write_judgments,
+        partial(exports.write_judgments, publish=True),
+        exports.write_qrels,
+        exports.write_quepid,
+        exports.write_topics,
+    ],
 )
-def test_a_sites_own_export_adds_nothing_to_it(tmp_path, write, publish):
+def test_a_sites_own_export_adds_nothing_to_it(tmp_path, write):
     before = answers(), final_grades()
-    read_back(tmp_path, written(write, publish=publish))
+    read_back(tmp_path, written(write))
     assert (answers(), final_grades()) == before
 
 

@@ -4,9 +4,9 @@ from datetime import UTC, datetime
 import pytest
 from django.core.files.uploadedfile import SimpleUploadedFile
 
-from judging.desk import tasks
 from judging.desk.grades import final_grades, open_disagreements
 from judging.desk.models import Answer
+from judging.exchange import tasks
 from judging.exchange.recognition import recognise
 from judging.imports.dispatch import Choices, import_path
 from judging.queries.models import Candidate, Query

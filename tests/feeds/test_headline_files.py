@@ -2,9 +2,12 @@ import gzip
 
 import pytest
 
-from judging.feeds.headlines import headline_texts, import_headlines
-from judging.queries.models import Headline
+from judging.feeds.headlines import headline_texts
+from judging.feeds.models import Headline
+from judging.queries.models import Suggestion
+from judging.queries.suggestions.builder import suggest
 from tests.feeds.documents import item, rss
+from tests.feeds.imports import import_headlines
 from twitrank.core.errors import UserError
 from twitrank.core.progress import Progress
 
@@ -54,3 +57,13 @@ def test_a_mistaken_file_can_be_removed_alone(as_admin, tmp_path):
         import_headlines(path, Progress())
     as_admin.post("/feeds/files/remove/", {"file": "bad.txt"})
     assert Headline.objects.get().text == "A good headline"
+
+
+def test_removing_a_file_counts_its_headlines_and_takes_their_suggestions(as_admin, tmp_path):
+    (path := tmp_path / "saved.xml").write_bytes(rss(item("Harbour fire forces evacuation in Dublin")))
+    import_headlines(path, Progress())
+    suggest(Progress())
+    assert Suggestion.objects.get().headlines.count() == 1
+    response = as_admin.post("/feeds/files/remove/", {"file": "saved.xml"}, follow=True)
+    assert "Headlines removed: 1." in response.text
+    assert not Suggestion.objects.exists()

@@ -1,6 +1,6 @@
 import pytest
 
-from judging.queries.models import Headline
+from judging.feeds.models import Headline
 from judging.sources.models import Fetch
 from ranking.news.models import Expert
 from ranking.news.scorer import live_scorer

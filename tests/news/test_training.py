@@ -4,7 +4,7 @@ import pytest
 from hypothesis import HealthCheck, given, settings
 from hypothesis import strategies as st
 
-from judging.queries.models import Headline
+from judging.feeds.models import Headline
 from judging.sources.models import Fetch
 from ranking.news.models import Expert, ExpertChoice, ExpertSettings, ImportanceRating, NewsMark
 from ranking.news.scorer import live_scorer

@@ -3,8 +3,8 @@
 import random
 from datetime import timedelta
 
-from judging.feeds.headlines import import_headlines
 from tests.factories import NOON, make_record
+from tests.feeds.imports import import_headlines
 from twitrank.core.progress import Progress
 from twitrank.posts.store import store
 

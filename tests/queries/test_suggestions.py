@@ -3,12 +3,14 @@ from datetime import timedelta
 import pytest
 from django.utils import timezone
 
-from judging.feeds.headlines import import_headlines, store_news
+from judging.feeds.headlines import store_news
 from judging.feeds.item import Item
-from judging.queries.models import Headline, Query, Suggestion
+from judging.feeds.models import Headline
+from judging.queries.models import Query, Suggestion
 from judging.queries.suggestions.keywords import HeadlineText, describe
 from judging.queries.suggestions.review import recent_suggestions
 from tests.factories import make_post
+from tests.feeds.imports import import_headlines
 from twitrank.core.progress import Progress
 
 PAGE = "/queries/suggested/"

@@ -26,6 +26,7 @@ INSTALLED_APPS = [
     "judging.desk",
     "judging.sources",
     "judging.queries",
+    "judging.feeds",
     "twitrank.ops",
     "twitrank.posts",
     "twitrank.jobs",

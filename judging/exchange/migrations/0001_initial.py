@@ -21,15 +21,6 @@ class Migration(migrations.Migration):
             ],
         ),
         migrations.CreateModel(
-            name='ImportedHeadline',
-            fields=[
-                ('id', models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name='ID')),
-                ('added', models.BooleanField(default=False)),
-                ('headline', models.ForeignKey(on_delete=django.db.models.deletion.CASCADE, related_name='imports', to='queries.headline')),
-                ('source', models.ForeignKey(on_delete=django.db.models.deletion.CASCADE, related_name='imported_headlines', to='posts.import')),
-            ],
-        ),
-        migrations.CreateModel(
             name='ImportedQuery',
             fields=[
                 ('id', models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name='ID')),

@@ -1,6 +1,5 @@
 from judging.queries.models.candidate import Candidate
-from judging.queries.models.feed import Feed
-from judging.queries.models.headline import Headline, Suggestion
 from judging.queries.models.query import Query
+from judging.queries.models.suggestion import Suggestion
 
-__all__ = ["Candidate", "Feed", "Headline", "Query", "Suggestion"]
+__all__ = ["Candidate", "Query", "Suggestion"]

@@ -40,7 +40,7 @@ class Query(models.Model):
     # How many candidates are drawn from the stored posts before topping up stops.
     candidate_limit = models.PositiveIntegerField(default=300)
     # The last batch of stored posts that was searched for candidates.
-    gathered_batch = models.BigIntegerField(default=0)
+    searched_batch = models.BigIntegerField(default=0)
     # An imported list of candidates is never filtered, and never topped up unasked.
     fixed = models.BooleanField(default=False)
 

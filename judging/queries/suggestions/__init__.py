@@ -1,1 +1,1 @@
-"""From headlines to suggested queries. Only jobs import `grouping` and `wording`, which load dictionaries."""
+"""From headlines to suggested queries. Pages import `review` alone, since the rest loads dictionaries."""

@@ -5,9 +5,11 @@ from collections.abc import Sequence
 from datetime import timedelta
 
 from django.db import transaction
+from django.db.models import F
 from django.utils import timezone
 
-from judging.queries.models import Headline, Suggestion
+from judging.feeds.models import Headline
+from judging.queries.models import Suggestion
 from judging.queries.suggestions.clusters import EVENT_SPAN, FeedReport, assign_groups
 from judging.queries.suggestions.keywords import FEWEST_WORDS, HeadlineText, bare_title, describe
 from twitrank.core.progress import Progress
@@ -26,11 +28,11 @@ def suggest(progress: Progress) -> str:
     if not new:
         return "No new headlines."
     span = (new[0].published_at - EVENT_SPAN, new[-1].published_at + EVENT_SPAN)
-    grouped = Headline.objects.filter(published_at__range=span, suggestion__isnull=False)
-    earlier = list(grouped.order_by("-published_at")[:_EARLIER_COMPARED])
-    firsts: dict[int | None, int] = {}
-    known_groups = [firsts.setdefault(headline.suggestion_id, position) for position, headline in enumerate(earlier)]
-    headlines = earlier + new
+    nearby = Headline.objects.filter(published_at__range=span).annotate(suggestion_id=F("suggestions"))
+    earlier = list(nearby.filter(suggestion_id__isnull=False).order_by("-published_at")[:_EARLIER_COMPARED])
+    firsts: dict[int, int] = {}
+    known_groups = [firsts.setdefault(headline.suggestion_id, index) for index, headline in enumerate(earlier)]
+    headlines = [*earlier, *new]
     groups = assign_groups([FeedReport(bare_title(h.text), h.summary, h.published_at) for h in headlines], known_groups)
 
     joining = defaultdict(list)
@@ -38,20 +40,24 @@ def suggest(progress: Progress) -> str:
         joining[group].append(headline)
     for done, (group, members) in enumerate(joining.items()):
         progress.report(done, len(joining), "Wording suggestions")
-        _file_under(headlines[group].suggestion or Suggestion(), members)
+        known = Suggestion.objects.filter(pk=earlier[group].suggestion_id).first() if group < len(earlier) else None
+        _file_under(known or Suggestion(), members)
     if len(new) == _A_TURN:
         raise RunAgain(timezone.now(), "More headlines are waiting.")
     return f"Headlines: {len(new):,}. Events: {len(joining):,}."
 
 
 def _file_under(suggestion: Suggestion, new: Sequence[Headline]) -> None:
+    still_there = Headline.objects.filter(pk__in=[headline.pk for headline in new])
     members = sorted([*(suggestion.headlines.all() if suggestion.pk else ()), *new], key=lambda h: h.published_at)
     wording = describe([HeadlineText(h.text, h.summary, h.names, h.places) for h in members[:_DESCRIBED_FROM]])
     if len(wording.words.split()) < FEWEST_WORDS and not suggestion.pk:  # such as "Crossword", which is no event
-        Headline.objects.filter(pk__in=[h.pk for h in new]).update(awaits_grouping=False)
+        still_there.update(awaits_grouping=False)
         return
     start = (members[0].published_at - LEAD_TIME).replace(minute=0, second=0, microsecond=0)
     with transaction.atomic():
+        if not still_there.update(awaits_grouping=False):
+            return
         if not suggestion.pk:
             suggestion.save()
         row = Suggestion.objects.filter(pk=suggestion.pk)
@@ -63,4 +69,4 @@ def _file_under(suggestion: Suggestion, new: Sequence[Headline]) -> None:
             grown_at=timezone.now(),
         )
         row.filter(edited=False).update(words=wording.words, place=wording.place, event_time=start)
-        Headline.objects.filter(pk__in=[h.pk for h in new]).update(suggestion=suggestion, awaits_grouping=False)
+        suggestion.headlines.add(*still_there.values_list("pk", flat=True))

@@ -5,8 +5,9 @@ from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
 from django.template.defaultfilters import pluralize
 
+from judging.feeds.models import Feed, Headline
 from judging.queries.forms import SuggestionForm
-from judging.queries.models import Feed, Headline, Suggestion
+from judging.queries.models import Suggestion
 from judging.queries.suggestions import review
 from twitrank.people.access import Role, current_user, requires
 
@@ -19,7 +20,7 @@ State = Suggestion.State
 @requires(Role.ADMIN)
 def suggested(request: HttpRequest) -> HttpResponse:
     state = State.DISMISSED if request.GET.get("show") == "dismissed" else State.OPEN
-    first_headlines = Headline.objects.order_by("published_at", "pk").only("text", "link", "outlet", "suggestion")
+    first_headlines = Headline.objects.order_by("published_at", "pk").only("text", "link", "outlet")
     headlines = Prefetch("headlines", first_headlines[:HEADLINES_SHOWN], to_attr="first_headlines")
     chosen, page = _ids(request, "chosen"), None
     if request.method == "POST":

@@ -7,8 +7,8 @@ from typing import NamedTuple
 from django.db.models import Sum
 from django.utils import timezone
 
+from judging.feeds.models import Headline
 from judging.feeds.subscriptions import add_presets
-from judging.queries.models import Headline
 from judging.sources import connections
 from judging.sources.accounts import save_accounts
 from judging.sources.fetches import fetch_timelines, require_usable

@@ -6,10 +6,10 @@ from django.shortcuts import get_object_or_404, redirect, render
 from django.views.decorators.http import require_POST
 
 from judging.feeds import headlines, subscriptions
+from judging.feeds.forms import FeedForm
+from judging.feeds.headline_files import remove_file
+from judging.feeds.models import Feed
 from judging.feeds.presets import PRESETS
-from judging.queries.forms import FeedForm
-from judging.queries.models import Feed
-from judging.queries.suggestions.review import recent_suggestions
 from twitrank.jobs.models import Job
 from twitrank.people.access import Role, requires
 from twitrank.text.languages import LANGUAGES
@@ -23,7 +23,7 @@ def feed_list(request: HttpRequest) -> HttpResponse:
     form = FeedForm(request.POST if request.method == "POST" else None)
     if form.is_valid():
         subscriptions.add_feed(form.cleaned_data["url"])
-        return redirect("queries:feeds")
+        return redirect("feeds:list")
     feeds = list(Feed.objects.order_by("pk"))
     # A job that was cancelled on the jobs page stops its feed too.
     scheduled = set(Job.objects.active().filter(key__in=[feed.job_key for feed in feeds]).values_list("key", flat=True))
@@ -38,9 +38,8 @@ def feed_list(request: HttpRequest) -> HttpResponse:
         "presets": [name for name, url in PRESETS.items() if url not in {feed.url for feed in feeds}],
         "languages": languages.most_common(),
         "files": [(file, size) for file, size in files.items() if file],
-        "suggested": recent_suggestions().count(),
     }
-    return render(request, "queries/feeds.html", context)
+    return render(request, "feeds/list.html", context)
 
 
 @requires(Role.ADMIN)
@@ -49,7 +48,7 @@ def add_presets(request: HttpRequest) -> HttpResponse:
     for name, url in PRESETS.items():
         if request.POST.get("name") in (name, "all"):
             subscriptions.add_feed(url, name)
-    return redirect("queries:feeds")
+    return redirect("feeds:list")
 
 
 @requires(Role.ADMIN)
@@ -59,12 +58,12 @@ def change_feed(request: HttpRequest, pk: int) -> HttpResponse:
     if not (action := _ACTIONS.get(request.POST.get("action", ""))):
         return HttpResponseBadRequest("The action must be check, pause or remove.")
     action(feed)
-    return redirect("queries:feeds")
+    return redirect("feeds:list")
 
 
 @requires(Role.ADMIN)
 @require_POST
 def remove_headlines_file(request: HttpRequest) -> HttpResponse:
-    removed = headlines.remove_file(clean_text(request.POST.get("file", "")))
+    removed = remove_file(clean_text(request.POST.get("file", "")))
     messages.success(request, f"Headlines removed: {removed:,}.")
-    return redirect("queries:feeds")
+    return redirect("feeds:list")

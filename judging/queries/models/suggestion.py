@@ -1,0 +1,30 @@
+from django.db import models
+from django.utils import timezone
+
+from judging.feeds.models import Headline
+from judging.queries.models.query import Query
+
+
+class Suggestion(models.Model):
+    """A query proposed for a group of headlines. It stays once decided, so that its event is not proposed again."""
+
+    class State(models.TextChoices):
+        OPEN = "open"
+        ACCEPTED = "accepted"
+        DISMISSED = "dismissed"
+
+    state = models.CharField(max_length=10, choices=State, default=State.OPEN)
+    words = models.CharField(max_length=500, blank=True)
+    place = models.CharField(max_length=200, blank=True)
+    event_time = models.DateTimeField(null=True, blank=True)
+    edited = models.BooleanField(default=False)  # later headlines then leave the three above alone
+    headline = models.TextField(blank=True)  # the most typical one
+    outlets = models.PositiveIntegerField(default=1)
+    size = models.PositiveIntegerField(default=1)
+    latest_at = models.DateTimeField(default=timezone.now)  # when its newest headline was published
+    grown_at = models.DateTimeField(default=timezone.now, db_index=True)  # when it last gained one
+    headlines = models.ManyToManyField(Headline, related_name="suggestions")
+    query = models.ForeignKey(Query, models.SET_NULL, null=True, related_name="+")
+
+    def __str__(self) -> str:
+        return self.words

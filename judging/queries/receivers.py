@@ -1,0 +1,28 @@
+"""Follows new posts, and headlines as they come and go."""
+
+from typing import Any
+
+from django.dispatch import receiver
+
+from judging.feeds.signals import headlines_removed, news_stored
+from judging.queries import tasks
+from judging.queries.draws import wake_top_up
+from judging.queries.models import Suggestion
+from twitrank.jobs.queue import enqueue
+from twitrank.posts.signals import posts_stored
+
+
+@receiver(posts_stored)
+def top_up_queries(**_: Any) -> None:
+    wake_top_up()
+
+
+@receiver(news_stored)
+def suggest_queries(**_: Any) -> None:
+    enqueue(tasks.suggest, title="Suggest queries from headlines", key="suggest")
+
+
+@receiver(headlines_removed)
+def drop_empty_suggestions(**_: Any) -> None:
+    """One that an admin has edited or decided on stays."""
+    Suggestion.objects.filter(state=Suggestion.State.OPEN, edited=False, headlines=None).delete()
