@@ -37,7 +37,7 @@ def new_ids(count: int) -> range:
 def current_ids(story_ids: Collection[int]) -> dict[int, int]:
     """Each story's id, or that of the story that took it in, whether or not that has any post left."""
     current = {pk: pk for pk in story_ids if pk < 2**63}  # an address can hold any number
-    while merged := dict(MergedStory.objects.filter(pk__in=current.values()).values_list("pk", "into")):
+    while current and (merged := dict(MergedStory.objects.filter(pk__in=current.values()).values_list("pk", "into"))):
         current = {pk: merged.get(story, story) for pk, story in current.items()}
     return current
 

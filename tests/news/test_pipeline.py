@@ -4,6 +4,7 @@ import pytest
 from django.utils import timezone
 
 from ranking.news import editing
+from ranking.news.decisions import memberships
 from ranking.news.models import Action, DoubtfulPost, NewsState, PendingPost, Report, Story
 from ranking.news.pipeline import backlog, run, saving
 from ranking.news.pipeline.outcomes import judge
@@ -193,3 +194,15 @@ def test_a_viral_story_is_summed_up_from_a_sample_that_keeps_its_reports(newsroo
     assert (story.posts, story.accounts) == (62, 2)
     entries = as_reader.get(story.get_absolute_url()).context["entries"]
     assert [entry.role for entry in entries] == ["first", *["repost"] * 30, "independent", *["copy"] * 8]
+
+
+def test_scoring_looks_for_no_edited_story_until_an_editor_has_decided_something(newsroom, editor, monkeypatch):
+    fingerprinted = []
+    monkeypatch.setattr(memberships, "fingerprint", lambda words, *rest: fingerprinted.append(words) or 1)
+    story = newsroom.story(FERRY)
+    assert fingerprinted == []
+
+    editing.decide(story.pk, editor, Action.PIN)
+    fingerprinted.clear()
+    newsroom.publish(FERRY, author="another")
+    assert fingerprinted

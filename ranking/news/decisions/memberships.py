@@ -3,6 +3,7 @@
 from collections import defaultdict
 from collections.abc import Collection, Iterable, Mapping, Sequence
 from datetime import timedelta
+from typing import NamedTuple
 
 from ranking.news import stories
 from ranking.news.models import Action, Decision, EditedStory, Membership, NewsState, Story
@@ -17,6 +18,14 @@ from twitrank.text.markup import plain_text
 _SAME_NEWS_WITHIN = timedelta(days=14)  # as in grouping: later than this, the same words report something else
 _FEWEST_BYTES = 30
 _ROWS_AT_ONCE = 2000
+
+
+class Content(NamedTuple):
+    """What a post's fingerprint is made from."""
+
+    text: str
+    link: str = ""
+    repost_of: str = ""
 
 
 def fingerprint_of(text: str, link: str = "", repost_of: str = "") -> int | None:
@@ -91,23 +100,27 @@ def stories_of_copies(fingerprints: Collection[tuple[int, int | None]]) -> dict[
     }
 
 
-def stories_for(fingerprints: Mapping[int, int | None], grouped: Mapping[int, int]) -> dict[int, int]:
+def stories_for(contents: Mapping[int, Content], grouped: Mapping[int, int]) -> dict[int, int]:
     """Where arriving posts must go, by key: to the story that they were taken out of, or to that of their copies.
 
     `grouped` has the stories that grouping chose, which are negative if it started them.
     """
-    if not fingerprints:
+    if not contents or not _anything_decided():
         return {}
+    fingerprints = [(key, fingerprint_of(*content)) for key, content in contents.items()]
     by_copy = {
         key: grouped[key] if grouped[key] in options else options[0]
-        for (key, _), options in stories_of_copies(fingerprints.items()).items()
+        for (key, _), options in stories_of_copies(fingerprints).items()
         if options
     }
-    keys = list(fingerprints)
-    own = dict(
-        sql.select(f"SELECT post_id, story_id FROM news_membership WHERE post_id IN ({sql.placeholders(keys)})", keys)
-    )
-    return _stories_left(keys, grouped) | by_copy | own
+    keys = list(contents)
+    own = sql.select(f"SELECT post_id, story_id FROM news_membership WHERE post_id IN ({sql.placeholders(keys)})", keys)
+    return _stories_left(keys, grouped) | by_copy | dict(own)
+
+
+def _anything_decided() -> bool:
+    """Plain SQL, since scoring asks for every few dozen posts."""
+    return bool(sql.select(f"SELECT 1 FROM {Decision._meta.db_table} LIMIT 1"))
 
 
 def _stories_left(keys: Sequence[int], grouped: Mapping[int, int]) -> dict[int, int]:

@@ -5,7 +5,7 @@ from datetime import datetime
 from django.utils import timezone
 from msgspec import Struct
 
-from ranking.news.decisions.memberships import fingerprint_of
+from ranking.news.decisions.memberships import Content
 from ranking.news.methods.headline import HeadlineParts, Parts, clarity, name_parts, split_headline
 from ranking.news.methods.prominence import Member
 from ranking.news.methods.stories import StoryPost, describe
@@ -28,7 +28,7 @@ class Outcome(Struct):
     item: StoryPost | None = None
     member: Member | None = None
     parts: Parts = Parts([], [], [])
-    fingerprint: int | None = None
+    content: Content = Content("")
     detected: bool = False  # this model, or in an edited story an earlier one, called it news
 
 
@@ -54,7 +54,7 @@ def judge(stamps: dict[int, int], scorer: Scorer | None) -> list[Outcome]:
             outcome.doubt = prediction.probability
         outcome.detected = post.pk in detected_before or bool(prediction and prediction.is_news)
         if answers.get(post.pk, outcome.detected):
-            outcome.fingerprint = fingerprint_of(post.text, post.link, post.repost_of)
+            outcome.content = Content(post.text, post.link, post.repost_of)
             item = outcome.item = describe(post.pk, post.created_at.timestamp() / 3600, post.text)
             item.story, item.wording, item.contradicts = story, wording, contradicts
             headline = split_headline(post.text)

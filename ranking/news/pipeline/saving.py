@@ -7,7 +7,7 @@ from collections.abc import Iterator, Sequence
 from ranking.news import stories
 from ranking.news.decisions import memberships
 from ranking.news.methods.prominence import Member
-from ranking.news.models import DoubtfulPost, EditedStory, Membership, Report, Story
+from ranking.news.models import DoubtfulPost, EditedStory, Membership, NewsState, Report, Story
 from ranking.news.pipeline import backlog
 from ranking.news.pipeline.outcomes import Outcome
 from twitrank.core import sql
@@ -63,7 +63,8 @@ def _save_piece(piece: Sequence[Outcome], started: dict[int, int]) -> None:
 
 def _save_reports(news: Sequence[Outcome], started: dict[int, int]) -> None:
     story_of, fresh = _place(news, started)
-    Report.objects.filter(pk__in=[outcome.key for outcome in news if outcome.was_placed]).delete()
+    if rescored := [outcome.key for outcome in news if outcome.was_placed]:
+        Report.objects.filter(pk__in=rescored).delete()
 
     members: defaultdict[int, list[Member]] = defaultdict(list)
     rows = []
@@ -77,23 +78,34 @@ def _save_reports(news: Sequence[Outcome], started: dict[int, int]) -> None:
 
     Story.objects.bulk_create(Story(pk=story, **stories.totals(members[story])) for story in fresh)
     sql.insert_rows(Report, _REPORT_FIELDS, rows)
-    grown = members.keys() - fresh
-    edited = set(EditedStory.objects.filter(pk__in=grown).values_list("pk", flat=True))
+    if grown := members.keys() - fresh:
+        _enrol_in_edited_stories(news, story_of, grown)
+        stories.refresh(grown)
+    else:
+        NewsState.revise()
+
+
+def _enrol_in_edited_stories(news: Sequence[Outcome], story_of: dict[int, int], story_ids: set[int]) -> None:
+    edited = set(EditedStory.objects.filter(pk__in=story_ids).values_list("pk", flat=True))
     memberships.save(
-        Membership(post_id=each.key, story_id=story_of[each.key], fingerprint=each.fingerprint, detected=each.detected)
-        for each in news
-        if story_of[each.key] in edited
+        Membership(
+            post_id=outcome.key,
+            story_id=story_of[outcome.key],
+            fingerprint=memberships.fingerprint_of(*outcome.content),
+            detected=outcome.detected,
+        )
+        for outcome in news
+        if story_of[outcome.key] in edited
     )
-    stories.refresh(grown)
 
 
 def _place(news: Sequence[Outcome], started: dict[int, int]) -> tuple[dict[int, int], set[int]]:
     """The story of each post, and which of those are new. Where editors have a say, it goes before grouping's."""
     grouped = {outcome.key: outcome.item.story for outcome in news if outcome.item}
     # A rescored post stays in the story that it is in now, which an editor may just have changed.
-    rescored = Report.objects.filter(pk__in=[outcome.key for outcome in news if outcome.was_placed])
-    fixed = dict(rescored.values_list("pk", "story"))
-    arriving = {outcome.key: outcome.fingerprint for outcome in news if outcome.key not in fixed}
+    rescored = [outcome.key for outcome in news if outcome.was_placed]
+    fixed = dict(Report.objects.filter(pk__in=rescored).values_list("pk", "story")) if rescored else {}
+    arriving = {outcome.key: outcome.content for outcome in news if outcome.key not in fixed}
     fixed |= memberships.stories_for(arriving, grouped)
     for key, story in fixed.items():
         if grouped[key] < 0:
