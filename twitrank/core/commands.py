@@ -5,10 +5,11 @@ import sys
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
-from typing import Any, TextIO, cast
+from typing import Any, TextIO
 
+from django.core.management import call_command
 from django.core.management.base import BaseCommand, CommandParser, OutputWrapper
-from django.db import connection
+from django.db import connection, connections
 from rich import progress as bars
 from rich.console import Console
 
@@ -61,11 +62,19 @@ class Command(BaseCommand):
         "--traceback",
     }
 
+    def run_from_argv(self, argv: list[str]) -> None:
+        """Through `call_command`, so that a wrong option is one line and status 1, like any failure."""
+        _program, _command, *arguments = argv
+        try:
+            call_command(self, *arguments)
+        finally:
+            connections.close_all()
+
     def create_parser(self, prog_name: str, subcommand: str, **kwargs: Any) -> CommandParser:
-        self._called_from_command_line = False  # so that a wrong option is one line and status 1, like any failure
-        return super().create_parser(prog_name, subcommand, **kwargs)
+        return super().create_parser("twitrank", subcommand, **kwargs)
 
     def execute(self, *args: Any, **options: Any) -> Any:
+        self._results: TextIO = options.get("stdout") or sys.stdout  # `self.stdout` would add line ends
         self.progress = ConsoleProgress(OutputWrapper(options.get("stderr") or sys.stderr))
         try:
             return super().execute(*args, **options)
@@ -75,9 +84,9 @@ class Command(BaseCommand):
     @contextmanager
     def output(self, path: str | Path | None) -> Iterator[TextIO]:
         if path is None or str(path) == "-":
-            yield cast(TextIO, self.stdout._out)
+            yield self._results
             return
-        with replacing(Path(path)) as draft, draft.open("w", encoding="utf-8", newline="") as out:
+        with replacing(Path(path)) as unfinished, unfinished.open("w", encoding="utf-8", newline="") as out:
             yield out
 
 
@@ -92,11 +101,11 @@ def replacing(path: Path) -> Iterator[Path]:
     path = path.resolve()  # a link stays a link
     if path == Path(connection.settings_dict["NAME"]).resolve() and connection.vendor == "sqlite":
         raise UserError(f"{path} is the site's database. Name another file.")
-    draft = path.with_name(f".{path.name}.{os.getpid()}.part")
+    unfinished = path.with_name(f".{path.name}.{os.getpid()}.part")
     try:
-        yield draft
-        with draft.open("rb+") as written:
+        yield unfinished
+        with unfinished.open("rb+") as written:
             os.fsync(written.fileno())  # or a power cut could leave neither the old file nor the new
-        draft.replace(path)
+        unfinished.replace(path)
     finally:
-        draft.unlink(missing_ok=True)
+        unfinished.unlink(missing_ok=True)

@@ -7,7 +7,7 @@ import http.client
 import io
 import socket
 import time
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping
 from datetime import UTC, datetime, timedelta
 from email.utils import parsedate_to_datetime
 from typing import Any
@@ -137,6 +137,21 @@ class _TimedSecureConnection(HTTPSConnection):
     response_class = _TimedResponse
 
 
+class _LimitedResponse(requests.Response):
+    def __init__(self, response: requests.Response, host: str, size_limit: int) -> None:
+        vars(self).update(vars(response))
+        self._host, self._size_limit = host, size_limit
+
+    def iter_content(self, *args: Any, **kwargs: Any) -> Iterator[Any]:
+        size = 0
+        for chunk in super().iter_content(*args, **kwargs):
+            size += len(chunk)
+            if size > self._size_limit:
+                self.close()
+                raise Refused(f"{self._host} sent more than the limit of {self._size_limit / 1e6:g} MB.")
+            yield chunk
+
+
 class _LimitedAdapter(HTTPAdapter):
     time_limit = TIME_LIMIT
     size_limit = SIZE_LIMIT
@@ -150,18 +165,12 @@ class _LimitedAdapter(HTTPAdapter):
         host = urlsplit(request.url or "").hostname or ""
         kwargs["timeout"] = self.time_limit
         try:
-            response = super().send(request, *args, **kwargs)
-            body = bytearray()
-            for chunk in response.iter_content(64 * 1024):
-                body += chunk
-                if len(body) > self.size_limit:
-                    response.close()
-                    raise Refused(f"{host} sent more than the limit of {self.size_limit / 1e6:g} MB.")
+            response = _LimitedResponse(super().send(request, *args, **kwargs), host, self.size_limit)
+            response.content  # noqa: B018 (read here, so that a reply that breaks off is explained)
         except RequestFailed:
             raise
         except requests.RequestException as error:
             raise _explain(error, host) from error
-        response._content = bytes(body)
         return response
 
 

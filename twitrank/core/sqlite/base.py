@@ -20,7 +20,16 @@ class DatabaseWrapper(base.DatabaseWrapper):
         super().init_connection_state()
         self.connection.execute("PRAGMA secure_delete = ON")  # so that a deleted post's words stay in no free page
 
-    def _start_transaction_under_autocommit(self) -> None:
+    def set_autocommit(self, autocommit: bool, force_begin_transaction_with_broken_autocommit: bool = False) -> None:
+        if autocommit or not force_begin_transaction_with_broken_autocommit:
+            return super().set_autocommit(autocommit)
+        # `atomic` is beginning a transaction.
+        self.validate_no_atomic_block()
+        self.ensure_connection()
+        self._begin_in_turn()
+        self.autocommit = False
+
+    def _begin_in_turn(self) -> None:
         if (gap := self._committed_at + _GAP_SECONDS - time.perf_counter()) > 0:
             time.sleep(gap)
         patience = self.settings_dict["OPTIONS"]["timeout"]
@@ -42,6 +51,6 @@ class DatabaseWrapper(base.DatabaseWrapper):
             return False
         return True
 
-    def _commit(self) -> None:
-        super()._commit()  # type: ignore[misc]
+    def commit(self) -> None:
+        super().commit()
         self._committed_at = time.perf_counter()
