@@ -54,3 +54,17 @@ def test_all_caches_can_be_cleared():
     cache.get("key", build)
     clear_caches()
     assert cache.get("key", build) == 2
+
+
+def test_a_value_that_was_being_built_does_not_outlive_a_clearing():
+    cache = Cache()
+    clearing = threading.Thread(target=cache.clear)
+
+    def build():
+        clearing.start()
+        clearing.join(0.05)
+        return "old"
+
+    cache.get("key", build)
+    clearing.join()
+    assert cache.get("key", lambda: "new") == "new"

@@ -31,3 +31,9 @@ def test_an_upload_past_the_limit_is_refused(monkeypatch):
     monkeypatch.setattr(uploads, "MAX_UPLOAD_BYTES", 3)
     with pytest.raises(UserError, match="twitrank import"):
         uploads.save_upload([("a.csv", ContentFile(b"four"))])
+
+
+def test_a_name_of_more_bytes_than_a_disk_allows_keeps_its_end():
+    upload = uploads.save_upload([("🌊" * 70 + ".csv", ContentFile(b"a"))])
+    with uploads.unpacked_upload(upload.pk) as path:
+        assert path.name.endswith("🌊.csv") and path.read_bytes() == b"a"

@@ -45,7 +45,8 @@ class Cache(Generic[T]):
             self._building.release()
 
     def clear(self) -> None:
-        self._values = {}
+        with self._building:  # or a value that is being built from the old rows would be kept afterwards
+            self._values = {}
 
     def _keep(self, key: Hashable, value: T) -> T:
         others = [item for item in self._values.items() if item[0] != key]

@@ -1,6 +1,5 @@
 """Carries uploaded files from the web process to a worker, through the database."""
 
-import re
 import tempfile
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
@@ -11,12 +10,13 @@ from django.core.files import File
 from django.utils import timezone
 
 from twitrank.core.errors import UserError
+from twitrank.files.archives import safe_relative_path
 from twitrank.jobs.models import Upload, UploadChunk
 
 MAX_UPLOAD_BYTES = 2 * 1024**3
 KEPT_FOR = timedelta(days=7)  # long enough to retry a job that failed
 _CHUNK_BYTES = 1024**2  # each is a transaction of its own, short enough for a grade to wait behind
-_UNSAFE_IN_A_NAME = re.compile(r'[\x00-\x1f<>:"|?*\ud800-\udfff]')
+_MAX_DEPTH = 10
 
 
 def save_upload(files: Iterable[tuple[str, File]]) -> Upload:
@@ -68,5 +68,4 @@ def discard_stale_uploads() -> None:
 
 
 def _safe_path(path: str) -> str:
-    parts = [_UNSAFE_IN_A_NAME.sub("_", part)[-80:] for part in re.split(r"[/\\]", path) if part.strip(". ")]
-    return "/".join(parts[-10:]) or "upload"
+    return "/".join(safe_relative_path(path).parts[-_MAX_DEPTH:]) or "upload"
