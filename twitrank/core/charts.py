@@ -10,6 +10,7 @@ from django.utils.safestring import SafeString
 _WIDTH, _HEIGHT = 440, 280
 _LEFT, _RIGHT, _TOP, _BOTTOM = 58, 424, 14, 234
 _BAR_ROW = 38
+_MAX_STEPS = 6  # between an axis's first tick and its last
 _STYLES = 6  # the stylesheet has this many pairs of colour and dash
 _MAX_DOTTED_POINTS = 15
 
@@ -43,7 +44,7 @@ class Bar:
     label: str
     value: float
     interval: Sequence[float] = ()  # low and high, drawn as a whisker
-    style: int | None = None  # a series' place, to share its colour; by default the sign decides
+    style: int | None = None  # a series' index, to share its colour; by default the sign decides
 
 
 class _Axis:
@@ -54,9 +55,9 @@ class _Axis:
         low, high = min(known), max(known)
         if math.isclose(low, high, abs_tol=1e-9):
             high = low + max(abs(low), 1)
-        power = 10 ** math.floor(math.log10((high - low) / 6))
+        power = 10 ** math.floor(math.log10((high - low) / _MAX_STEPS))
         factors = (1, 2, 5, 10, 20)
-        step = next(factor * power for factor in factors if (high - low) / (factor * power) <= 6)
+        step = next(factor * power for factor in factors if (high - low) / (factor * power) <= _MAX_STEPS)
         if all(value.is_integer() for value in known):
             step = max(step, 1)
         self.ticks = [n * step for n in range(math.floor(low / step + 1e-9), math.ceil(high / step - 1e-9) + 1)]
@@ -79,8 +80,8 @@ def _joined(parts: Iterable[SafeString]) -> SafeString:
     return SafeString("".join(parts))
 
 
-def _style(place: int) -> str:
-    return f"series-{place % _STYLES + 1}"
+def _style(index: int) -> str:
+    return f"series-{index % _STYLES + 1}"
 
 
 def _path(points: Iterable[Sequence], x: _Axis, y: _Axis) -> str:
@@ -111,7 +112,7 @@ def _legend(series: Sequence[Series]) -> SafeString:
     key = (
         '<li><svg class="{}" viewBox="0 0 28 8" aria-hidden="true"><path class="chart-line" d="M0 4h28"/></svg>{}</li>'
     )
-    keys = format_html_join("", key, ((_style(place), one.name) for place, one in enumerate(series)))
+    keys = format_html_join("", key, ((_style(index), one.name) for index, one in enumerate(series)))
     return format_html('<ul class="chart-legend">{}</ul>', keys)
 
 
@@ -141,13 +142,13 @@ def line_chart(
     """One line a series. `marker` is an x and its label, drawn as an upright line."""
     everything: list[Sequence] = [point for one in series for point in (*one.points(), *one.band())]
     x = _Axis([point[0] for point in everything] + ([marker[0]] if marker else []), _LEFT, _RIGHT)
-    y = _Axis([point[1] for point in everything] + [0] * from_zero, _BOTTOM, _TOP)
+    y = _Axis([point[1] for point in everything] + ([0] if from_zero else []), _BOTTOM, _TOP)
     shapes = _frame(x, y, x_label, y_label)
-    for place, one in enumerate(series):
+    for index, one in enumerate(series):
         parts = [_shape("polygon", "chart-band", points=_path(one.band(), x, y))] if one.band() else []
         parts.append(_shape("polyline", "chart-line", points=_path(one.points(), x, y)))
         parts += _dots(one, x, y) if len(one.x) <= _MAX_DOTTED_POINTS else []
-        shapes.append(_shape("g", _style(place), _joined(parts)))
+        shapes.append(_shape("g", _style(index), _joined(parts)))
     if marker:
         at = x(marker[0])
         side, shift = ("chart-end", -5) if at > _WIDTH / 2 else ("chart-start", 5)
@@ -169,7 +170,7 @@ def scatter_chart(
     shapes = _frame(x, y, x_label, y_label)
     if diagonal:
         shapes.append(_shape("line", "chart-guide", x1=_LEFT, y1=_BOTTOM, x2=_RIGHT, y2=_TOP))
-    shapes += [_shape("g", _style(place), _joined(_dots(one, x, y))) for place, one in enumerate(series)]
+    shapes += [_shape("g", _style(index), _joined(_dots(one, x, y))) for index, one in enumerate(series)]
     rows = [[label, _number(a), _number(b)] for a, b, label in points]
     return _figure(title, shapes, [["Name", x_label, y_label], *rows], _legend(series))
 
@@ -192,6 +193,8 @@ def bar_chart(title: str, bars: Sequence[Bar], value_label: str) -> SafeString:
         if bar.interval:
             low, high = map(x, bar.interval)
             shapes.append(_shape("path", "chart-whisker", d=f"M{low} {top + 21}v9m0 -4.5H{high}m0 -4.5v9"))
-    header = ["Name", value_label, *["Interval"] * any(bar.interval for bar in bars)]
+    header = ["Name", value_label]
+    if any(bar.interval for bar in bars):
+        header.append("Interval")
     rows = [[bar.label, _number(bar.value), " to ".join(map(_number, bar.interval))][: len(header)] for bar in bars]
     return _figure(title, shapes, [header, *rows], height=max(len(bars), 1) * _BAR_ROW)

@@ -1,4 +1,7 @@
-"""Lets a check refuse a write in the write's own transaction, so that nothing can change between the two."""
+"""Lets a check refuse a write in the write's own transaction, so that nothing can change between the two.
+
+The checks are in `restore_fence` and `jobs.claim_fence`.
+"""
 
 import re
 from collections.abc import Callable, Iterator

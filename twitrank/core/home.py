@@ -43,13 +43,13 @@ def stored_secret_key(folder: Path) -> str:
 def _generate_key(path: Path) -> None:
     with folder_lock(path.parent):
         if not path.exists():
-            draft = path.with_suffix(".part")
-            draft.touch(mode=0o600)
-            with draft.open("w") as out:
+            unfinished = path.with_suffix(".part")
+            unfinished.touch(mode=0o600)
+            with unfinished.open("w") as out:
                 out.write(secrets.token_urlsafe(50))
                 out.flush()
                 os.fsync(out.fileno())  # saved secrets cannot be read without it
-            draft.replace(path)
+            unfinished.replace(path)
 
 
 def last_base_url(folder: Path) -> str:

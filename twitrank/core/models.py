@@ -4,7 +4,7 @@ from django.db import models
 
 
 class LastRestore(models.Model):
-    """One row, which each restore replaces. See `restores`."""
+    """One row, which each restore replaces. See `restore_fence`."""
 
     in_backups = False
 

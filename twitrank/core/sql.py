@@ -10,6 +10,8 @@ from django.db import connection, models
 
 T = TypeVar("T")
 
+KEYS_A_QUERY = 500  # in one `IN (...)`
+
 
 def chunks(items: Iterable[T], size: int) -> Iterator[list[T]]:
     items = iter(items)

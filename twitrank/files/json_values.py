@@ -16,6 +16,9 @@ Json = dict[str, Any]
 Item = tuple[int, Json] | BadRow
 
 _CHUNK = 1 << 17
+_LOOK_BEHIND = 16  # characters kept before a value, for its indentation
+_LOOK_AHEAD = 64
+_MAX_WRAPPER_KEYS = 100
 _JSON_START = re.compile(r"\s*+(?:(?://|#|```).*+\s++)*+(?:window\.YTD\.[\w.]+\s*=)?[\[\s]*+(?:\{\s*[\"}]|\]\s*$)")
 # Between objects: an array's punctuation, comment lines, a code fence, and the assignment that opens X's archive files.
 _BETWEEN = re.compile(r"(?:[\s,;\[\]\ufeff]+|(?://|#|```)[^\r\n]*|window\.YTD\.[\w.]+\s*=)*+")
@@ -67,7 +70,7 @@ class _Scanner:
             except _TooLong:
                 yield from self.long_object()
             except (ValueError, RecursionError) as error:
-                midline = _LINE_END.split(self.buffer[max(self.at - 16, 0) : self.at])[-1].strip()
+                midline = _LINE_END.split(self.buffer[max(self.at - _LOOK_BEHIND, 0) : self.at])[-1].strip()
                 yield BadRow(line, self.cause_of(error) + ("; the rest of that line was not read" if midline else ""))
                 self.skip_broken()
 
@@ -87,7 +90,7 @@ class _Scanner:
         self.advance(self.at + 1)
         wrapper: Json = {}
         try:
-            while self.skip(_SPACE) not in ("}", "") and len(wrapper) < 100:
+            while self.skip(_SPACE) not in ("}", "") and len(wrapper) < _MAX_WRAPPER_KEYS:
                 key = str(self.value()[0])
                 if self.skip(_SPACE) == "[":
                     yield from self.items(wrapper, key)
@@ -137,7 +140,7 @@ class _Scanner:
 
     def skip_broken(self) -> None:
         """Go to the next line that starts a value no further in than the broken one did."""
-        before = self.buffer[max(self.at - 16, 0) : self.at]
+        before = self.buffer[max(self.at - _LOOK_BEHIND, 0) : self.at]
         indent = len(before) - len(before.rstrip(" \t["))
         opening = re.compile(rf"[\r\n](?=[ \t]{{0,{indent}}}[^\s}}\],])")
         while not (found := opening.search(self.buffer, self.at)):
@@ -153,7 +156,7 @@ class _Scanner:
             while True:
                 end = filler.match(self.buffer, self.at).end()  # type: ignore[union-attr]
                 # The margin keeps a comment's opening from being split between two reads.
-                if end + 64 < len(self.buffer) or not self.read_more():
+                if end + _LOOK_AHEAD < len(self.buffer) or not self.read_more():
                     self.advance(end)
                     return self.buffer[end : end + 1]
         except _TooLong:
@@ -172,7 +175,7 @@ class _Scanner:
             return False
         if not self.buffer and "\r" in chunk and "\n" not in chunk:
             self.line_end = "\r"
-        kept = min(self.at, 16)  # the indentation of the current value
+        kept = min(self.at, _LOOK_BEHIND)
         self.buffer = self.buffer[self.at - kept :] + chunk.replace("\0", "")
         self.at = kept
         return True

@@ -52,7 +52,13 @@ def csv_pieces(header: Sequence[str], rows: Iterable[Iterable[object]], *, plain
 
 def write_csv(out: TextIO, header: Sequence[str], rows: Iterable[Iterable[object]], *, plain: bool = False) -> int:
     """Write the rows, and return their number."""
-    return sum(1 for _ in map(out.write, csv_pieces(header, rows, plain=plain))) - 1
+    lines = csv_pieces(header, rows, plain=plain)
+    out.write(next(lines))
+    count = 0
+    for line in lines:
+        out.write(line)
+        count += 1
+    return count
 
 
 class _Echo:

@@ -26,6 +26,8 @@ Sample = list[tuple[int, list[str]]]
 
 _SAMPLE_ROWS = 200
 _HEADER_WITHIN = 30
+_NAMES_SHOWN = 12
+_TOO_LONG_FOR_A_NAME = 200
 _NOT_IN_NAMES = re.compile(r"[\W_]+")
 
 
@@ -69,7 +71,7 @@ def find_columns(header: Header, columns: Mapping[str, Sequence[str]]) -> dict[s
 
 def describe_header(header: Header) -> str:
     names = [quoted(clean_text(name)) for name in header if name]
-    return ", ".join(names[:12]) + (", …" if len(names) > 12 else "")
+    return ", ".join(names[:_NAMES_SHOWN]) + (", …" if len(names) > _NAMES_SHOWN else "")
 
 
 def read_table(
@@ -146,7 +148,7 @@ def _find_header(sample: Sample, known: Collection[str]) -> tuple[tuple[int, int
     usual = _usual_width(cells for _, cells in sample)
     scores = []
     for _, cells in sample[:_HEADER_WITHIN]:
-        names = {column_key(cell) for cell in cells if len(cell) < 200} - {""}
+        names = {column_key(cell) for cell in cells if len(cell) < _TOO_LONG_FOR_A_NAME} - {""}
         hits = sum(name in known for name in names)
         fits = len(cells) == usual and len(names) > usual / 2
         scores.append((hits * 2 + fits if hits else 0, len(cells) if hits or fits else 0))

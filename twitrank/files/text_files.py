@@ -20,7 +20,7 @@ UNDECODABLE_CAUSE = "it has bytes that do not fit the rest of the file's encodin
 # Those that English and Chinese are saved in. Each further one is another that a short file could pass for.
 _ENCODINGS = ["utf-8", "utf-8-sig", "utf-16", "gb18030", "big5"]
 
-codecs.register_error("twitrank.mark", lambda error: (UNDECODABLE, error.end))
+codecs.register_error("twitrank.undecodable", lambda error: (UNDECODABLE, error.end))
 
 OnRead = Callable[[int], None]  # is told how many bytes of the file on disk have been read
 
@@ -83,7 +83,7 @@ def open_text(path: Path | str, on_read: OnRead | None = None) -> Iterator[TextI
             "it is not a text file, or is UTF-16 that is damaged or without a byte-order mark; save it as UTF-8",
         )
     with _open_bytes(path, on_read) as stream:
-        yield io.TextIOWrapper(stream, encoding, errors="twitrank.mark", newline="")
+        yield io.TextIOWrapper(stream, encoding, errors="twitrank.undecodable", newline="")
 
 
 def read_head(path: Path) -> str:

@@ -14,6 +14,10 @@ from twitrank.files.problems import quoted
 from twitrank.text.unicode import normalize
 
 MAX_COUNT = 2**31 - 1
+_EXCEL_DIGITS = 15
+_LONGEST_NUMERIC_ID = 20  # digits of 64 bits
+_FEWEST_OWN_DIGITS = 12
+_LOG_CHANCE_TOO_SMALL = -3.3  # one in 2,000
 
 _UNKNOWN = {"", "na", "n/a", "#n/a", "<na>", "nan", "nat", "null", "none", "-", "–", "—", "\\n", "无"}
 _FLAGS = dict.fromkeys(["true", "t", "yes", "y", "1", "1.0", "是", "wahr", "vrai", "verdadero"], True) | dict.fromkeys(
@@ -92,13 +96,18 @@ def parse_id(cell: str) -> str:
 
 def may_be_rounded(post_id: str) -> bool:
     """Excel keeps 15 digits and zeroes the rest. An id that is nearly all zeros was made up that way."""
-    return 15 < len(post_id) < 21 and post_id.isdecimal() and 11 < len(post_id.rstrip("0")) <= 15
+    return _is_too_long_for_excel(post_id) and _FEWEST_OWN_DIGITS <= len(post_id.rstrip("0")) <= _EXCEL_DIGITS
+
+
+def _is_too_long_for_excel(post_id: str) -> bool:
+    return _EXCEL_DIGITS < len(post_id) <= _LONGEST_NUMERIC_ID and post_id.isdecimal()
 
 
 def ids_were_rounded(ids: Iterable[str]) -> bool:
     """Whether more of these ids end in zeros than chance explains. One Weibo id in ten does so anyway."""
-    long_ids = {post_id for post_id in ids if 15 < len(post_id) < 21 and post_id.isdecimal()}
-    zeros = [len(post_id) - 15 for post_id in long_ids if may_be_rounded(post_id)]
+    long_ids = set(filter(_is_too_long_for_excel, ids))
+    zeros = [len(post_id) - _EXCEL_DIGITS for post_id in long_ids if may_be_rounded(post_id)]
     if not zeros or len(zeros) * 5 < len(long_ids):
         return False
-    return math.log10(math.comb(len(long_ids), len(zeros))) - sum(zeros) < -3.3
+    log_chance = math.log10(math.comb(len(long_ids), len(zeros))) - sum(zeros)
+    return log_chance < _LOG_CHANCE_TOO_SMALL

@@ -4,11 +4,12 @@ Each transaction of a job begins by checking the claim, which then holds until t
 time, and on PostgreSQL the check locks the job's row.
 """
 
+from contextlib import AbstractContextManager
 from typing import Any
 
 from django.db import connection, transaction
 
-from twitrank.core.fence import Execute
+from twitrank.core.fence import Execute, fence
 from twitrank.jobs.models import Job
 
 _CLAIM = f"SELECT 1 FROM {Job._meta.db_table} WHERE id = %s AND worker = %s"
@@ -20,9 +21,12 @@ class ClaimLost(BaseException):
     """The job is no longer this worker's. Not an Exception, so that no job swallows it."""
 
 
-class ClaimCheck:
-    """For `fence`."""
+def claim_fence(job: Job) -> AbstractContextManager[None]:
+    """Inside, this thread's transactions raise ClaimLost once the job is another worker's."""
+    return fence(_ClaimCheck(job))
 
+
+class _ClaimCheck:
     def __init__(self, job: Job) -> None:
         self._claim = (job.pk, job.worker)
 
@@ -32,11 +36,11 @@ class ClaimCheck:
                 cursor.execute(_CLAIM + (_ROW_LOCK if connection.features.has_select_for_update else ""), self._claim)
                 if cursor.fetchone() is None:
                     raise ClaimLost
-            transaction.on_commit(self._marker)
+            transaction.on_commit(self._checked_flag)
         return execute(sql, params, many, context)
 
     def _is_checked(self) -> bool:
-        return any(hook == self._marker for _, hook, *_ in connection.run_on_commit)
+        return any(hook == self._checked_flag for _, hook, *_ in connection.run_on_commit)
 
-    def _marker(self) -> None:
-        """Among a transaction's commit hooks, this marks it as checked. Django drops them however it ends."""
+    def _checked_flag(self) -> None:
+        """Among a transaction's commit hooks, this shows that it was checked. Django drops them however it ends."""

@@ -12,6 +12,7 @@ from twitrank.jobs.rq_worker import receive
 
 # A note that has left the queue is claimed within moments. After this long, its worker must have died.
 _REDELIVERY_SECONDS = 5
+_FAILURE_KEPT_SECONDS = 3600
 
 
 def connect() -> Redis:
@@ -47,6 +48,6 @@ class Dispatcher:
                         job_id=note,
                         job_timeout=-1,
                         result_ttl=0,
-                        failure_ttl=3600,
+                        failure_ttl=_FAILURE_KEPT_SECONDS,
                     )
                     self._sent_at[pk, due_at] = now

@@ -20,11 +20,10 @@ from django.utils import timezone
 
 from twitrank.core.backoff import Backoff
 from twitrank.core.errors import UserError
-from twitrank.core.failures import is_outage, plain_cause
-from twitrank.core.fence import fence
+from twitrank.core.failures import SiteRestored, is_outage, plain_cause
 from twitrank.core.logs import without_secrets
-from twitrank.core.restore_fence import SiteRestored, restore_fence
-from twitrank.jobs.claim_fence import ClaimCheck, ClaimLost
+from twitrank.core.restore_fence import restore_fence
+from twitrank.jobs.claim_fence import ClaimLost, claim_fence
 from twitrank.jobs.job_progress import Cancelled, JobProgress
 from twitrank.jobs.models import Job, JobState
 from twitrank.jobs.queue import RunAgain
@@ -56,7 +55,7 @@ def execute(job_id: int) -> bool:
 
 def _run_while_claimed(job: Job) -> None:
     progress = JobProgress(job)
-    with suppress(ClaimLost), _renewing_lease(progress), fence(ClaimCheck(job)):
+    with suppress(ClaimLost), _renewing_lease(progress), claim_fence(job):
         try:
             _run(job, progress)
         except (KeyboardInterrupt, SystemExit):
@@ -81,8 +80,9 @@ def _claim(job_id: int) -> Job | None:
     if job is None:
         return None
     job.worker, job.next_run_at = worker_name(os.getpid()) + secrets.token_hex(4), _lease_end()
+    if job.state == JobState.RUNNING:  # its last worker went silent
+        job.interruptions += 1
     if job.state != JobState.STOPPING:
-        job.interruptions += job.state == JobState.RUNNING
         job.state, job.started_at, job.rerun_at, job.message = JobState.RUNNING, timezone.now(), None, ""
     job.save(update_fields=["worker", "next_run_at", "interruptions", "state", "started_at", "rerun_at", "message"])
     return job

@@ -11,6 +11,7 @@ from twitrank.jobs.uploads import discard_stale_uploads
 from twitrank.people.models import Invitation
 
 KEPT_JOBS = 2000
+_JOBS_AT_ONCE = 100
 _FIRST_PAUSE_SECONDS = 60
 _PAUSE_SECONDS = 3600
 
@@ -20,7 +21,7 @@ def tidy() -> None:
     SessionStore.clear_expired()
     Invitation.objects.exclude(pk__in=Invitation.objects.open()).delete()
     over = Job.objects.filter(next_run_at=None)
-    for keys in chunks(list(over.order_by("-finished_at").values_list("pk", flat=True)[KEPT_JOBS:]), 100):
+    for keys in chunks(list(over.order_by("-finished_at").values_list("pk", flat=True)[KEPT_JOBS:]), _JOBS_AT_ONCE):
         over.filter(pk__in=keys).delete()
 
 

@@ -24,6 +24,7 @@ logger = logging.getLogger(__name__)
 
 _TICK_SECONDS = 0.25
 _PAUSE_AFTER_FAILURE_SECONDS = 2
+_SECONDS_BETWEEN_LOG_LINES = 60
 _MAX_WORKERS_A_QUEUE = 2
 _PATIENCE = timedelta(seconds=3)  # a job that has waited this long gets a second worker
 
@@ -44,15 +45,15 @@ class Schedule:
             self.tick()
 
     def tick(self) -> None:
-        self.bury_workers()
+        self.reap_workers()
         due = list(Job.objects.due().values_list("pk", "queue", "next_run_at"))
         if self._dispatcher:
             self._dispatcher.deliver(due)
         if self.start_workers:
             for _, queue, due_at in due:
-                self._staff(queue, overdue=due_at is not None and timezone.now() - due_at > _PATIENCE)
+                self._start_worker_if_needed(queue, overdue=due_at is not None and timezone.now() - due_at > _PATIENCE)
 
-    def bury_workers(self) -> None:
+    def reap_workers(self) -> None:
         """The job of a worker that is known to be dead need not wait for its lease to end."""
         for worker in [worker for worker in self.workers if worker.poll() is not None]:
             orphans = Job.objects.active().filter(state__in=CLAIMED, worker__startswith=worker_name(worker.pid))
@@ -61,10 +62,10 @@ class Schedule:
             stop_children([worker])
             del self.workers[worker]
 
-    def _staff(self, queue: str, *, overdue: bool) -> None:
+    def _start_worker_if_needed(self, queue: str, *, overdue: bool) -> None:
         present = list(self.workers.values()).count(queue)
-        settled = time.monotonic() - self._started_at[queue] > _PATIENCE.seconds
-        if settled and present < (_MAX_WORKERS_A_QUEUE if overdue else 1):
+        last_had_time_to_start = time.monotonic() - self._started_at[queue] > _PATIENCE.seconds
+        if last_had_time_to_start and present < (_MAX_WORKERS_A_QUEUE if overdue else 1):
             self.workers[start_child(work, queue=queue)] = queue
             self._started_at[queue] = time.monotonic()
 
@@ -83,7 +84,7 @@ def running_schedule(*, start_workers: bool) -> Iterator[None]:
         for thread in threads:
             thread.join(timeout=2)
         stop_children(schedule.workers)
-        schedule.bury_workers()
+        schedule.reap_workers()
 
 
 def _run_stream(stream: Stream, stop: threading.Event) -> None:
@@ -98,7 +99,7 @@ def _keep_running(loop: Callable[[threading.Event], None], stop: threading.Event
         try:
             loop(stop)
         except Exception as error:
-            if time.monotonic() - logged_at > 60:
+            if time.monotonic() - logged_at > _SECONDS_BETWEEN_LOG_LINES:
                 logger.error("Background work is held up: %s", plain_cause(error) or repr(error))
                 logged_at = time.monotonic()
             stop.wait(_PAUSE_AFTER_FAILURE_SECONDS)

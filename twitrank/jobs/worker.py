@@ -7,15 +7,16 @@ from django.conf import settings
 from django.core.management import call_command
 
 from twitrank.jobs.execution import execute
-from twitrank.jobs.models import SLOW, Job
+from twitrank.jobs.models import QUICK, SLOW, Job
 
 _IDLE_SECONDS = 20
 _POLL_SECONDS = 0.1
+_NICENESS = {QUICK: 5, SLOW: 10}  # people waiting for a page come first
 
 
 def work(queue: str) -> None:
     if hasattr(os, "nice"):
-        os.nice(10 if queue == SLOW else 5)  # people waiting for a page come first
+        os.nice(_NICENESS[queue])
     if settings.REDIS_URL:
         call_command("rqworker", queue, max_idle_time=_IDLE_SECONDS, verbosity=0)
         return

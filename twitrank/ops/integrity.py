@@ -104,9 +104,6 @@ class Monitor:
         """A page has met damage. That stands until the next check."""
         self._damage = damage
 
-    def forget(self, **_: object) -> None:
-        self._damage, self._due_at = "", float("-inf")
-
     def _check(self) -> None:
         try:
             self._checked_version = _file_version()

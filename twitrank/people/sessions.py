@@ -3,7 +3,7 @@
 from django.contrib.auth import HASH_SESSION_KEY, SESSION_KEY
 from django.contrib.sessions.models import Session
 
-from twitrank.core.sql import chunks
+from twitrank.core.sql import KEYS_A_QUERY, chunks
 from twitrank.people.models import User
 
 
@@ -11,7 +11,7 @@ def end_stale_sessions() -> None:
     """Those of people who are removed, and those begun under an earlier password."""
     valid = {(str(user.pk), user.get_session_auth_hash()) for user in User.objects.filter(is_active=True)}
     stale = [session.pk for session in Session.objects.iterator() if _claim_of(session) not in valid]
-    for keys in chunks(stale, 500):
+    for keys in chunks(stale, KEYS_A_QUERY):
         Session.objects.filter(pk__in=keys).delete()
 
 

@@ -1,6 +1,7 @@
 """Every post as CSV in the product's own columns. Importing the file gives the same posts again."""
 
 from collections.abc import Iterator
+from operator import itemgetter
 from typing import Any, TextIO
 
 from django.db.models import QuerySet
@@ -19,7 +20,9 @@ _FIELDS = {
     "author_id": "account__source_id",
     **{f"author_{name}": f"account__{name}" for name in ("name", "description", "verified", "verification")},
 }
-_TIME, _DELETED = HEADER.index("created_at"), HEADER.index("deleted")
+_SELECTED = [_FIELDS.get(column, column) for column in HEADER]
+_KEPT_OF_DELETED = ("source_id", "platform", "created_at", "deleted")
+_cells_of = itemgetter(*_SELECTED)
 
 
 def write_posts(out: TextIO, progress: Progress, posts: QuerySet[Post] | None = None, plain: bool = False) -> None:
@@ -30,19 +33,20 @@ def write_posts(out: TextIO, progress: Progress, posts: QuerySet[Post] | None = 
 def post_rows(progress: Progress, posts: QuerySet[Post] | None = None) -> Iterator[list[Any]]:
     """Oldest first, a page at a time. Of a deleted post only the id and time are given, which its grades need."""
     total = StoreState.current().posts if posts is None else None
-    fields = (_FIELDS.get(column, column) for column in HEADER)
-    rows = (
-        (Post.objects.all() if posts is None else posts).order_by("pk").values_list("pk", "spelling", "dated", *fields)
-    )
+    in_order = (Post.objects.all() if posts is None else posts).order_by("pk")
+    rows = in_order.values("pk", "spelling", "dated", *_SELECTED)
     done, last = 0, -1
     while page := list(rows.filter(pk__gt=last)[:_PAGE]):
-        for _, spelling, dated, *cells in page:
-            cells[0] = spelling or cells[0]
-            cells[_TIME] = cells[_TIME] if dated else None
-            if cells[_DELETED]:
-                cells[_TIME + 1 : _DELETED] = [None] * (_DELETED - _TIME - 1)
-            else:
-                cells[_DELETED] = None
-            yield cells
-        done, last = done + len(page), page[-1][0]
+        yield from map(_row, page)
+        done, last = done + len(page), page[-1]["pk"]
         progress.report(done, total, "Writing posts")
+
+
+def _row(post: dict[str, Any]) -> list[Any]:
+    post["source_id"] = post["spelling"] or post["source_id"]
+    if not post["dated"]:
+        post["created_at"] = None
+    if post["deleted"]:
+        return [post[field] if field in _KEPT_OF_DELETED else None for field in _SELECTED]
+    post["deleted"] = None
+    return list(_cells_of(post))

@@ -11,7 +11,7 @@ from django.db.models import Max
 from msgspec import structs
 
 from twitrank.core.progress import Progress
-from twitrank.core.sql import chunks
+from twitrank.core.sql import KEYS_A_QUERY, chunks
 from twitrank.platforms.records import Deletion
 from twitrank.platforms.registry import canonical_id
 from twitrank.posts import index, quotes
@@ -29,7 +29,6 @@ from twitrank.text.tokens import query_terms, token_string
 STREAM_NOTICES_KEPT = 500_000
 BLANK: dict[str, Any] = {"text": "", "link": "", "author_location": ""}
 
-_AT_ONCE = 500
 _TOKENS_TO_FIND_QUOTES = 6
 _MOST_QUOTES = 1_000_000
 
@@ -54,7 +53,7 @@ def erase_deleted_among(posts: Sequence[PostRow]) -> int:
     erased, cuts = 0, _remaining_texts(posts)
     pending = {post.id for post, text in zip(posts, cuts, strict=True) if text is not None}
     while pending:
-        keys = [pending.pop() for _ in range(min(len(pending), _AT_ONCE))]
+        keys = [pending.pop() for _ in range(min(len(pending), KEYS_A_QUERY))]
         stored = [post for post in read_posts("id", keys) if not post.deleted]
         # The deleted posts themselves go first: their words show which part of a repost is theirs.
         tombstones = _tombstones({_tombstone_id(post.platform, post.source_id) for post in stored})
@@ -74,7 +73,7 @@ def erase_all_deleted(progress: Progress) -> int:
     """Holds every post against the tombstones, as is needed when they did not come in together."""
     erased, last = 0, -1
     in_order = Post.objects.order_by("pk").values_list("pk", flat=True)
-    while Tombstone.objects.exists() and (keys := list(in_order.filter(pk__gt=last)[:_AT_ONCE])):
+    while Tombstone.objects.exists() and (keys := list(in_order.filter(pk__gt=last)[:KEYS_A_QUERY])):
         with transaction.atomic():
             StoreState.lock()
             erased += erase_deleted_among(read_posts("id", keys))
@@ -118,11 +117,17 @@ def _remaining_texts(posts: Sequence[PostRow]) -> list[str | None]:
         starts = [start for quote, start in found if quote in deleted_quotes]
         if original in openings:
             start = quotes.start_of_original(post.platform, post.text, openings[original])
-            starts += [] if start is None else [start]
+            if start is not None:
+                starts.append(start)
         elif original and starts and not quotes.cut_at(post.text, starts[0]):
             starts.pop(0)  # a plain repost of a post that its author wrote again
-        text = "" if itself in openings else quotes.cut_at(post.text, min(starts)) if starts else None
-        texts.append(None if text and text == post.text else text)
+        if itself in openings:
+            texts.append("")
+        elif starts:
+            kept = quotes.cut_at(post.text, min(starts))
+            texts.append(None if kept and kept == post.text else kept)
+        else:
+            texts.append(None)
     return texts
 
 
@@ -171,5 +176,7 @@ def _erase(posts: Sequence[PostRow]) -> set[int]:
 def _reposts_of(ids: Iterable[str]) -> set[int]:
     reposts = Post.objects.filter(IS_REPOST, deleted=False)
     return {
-        key for some in chunks(ids, _AT_ONCE) for key in reposts.filter(repost_of__in=some).values_list("pk", flat=True)
+        key
+        for some in chunks(ids, KEYS_A_QUERY)
+        for key in reposts.filter(repost_of__in=some).values_list("pk", flat=True)
     }

@@ -11,14 +11,15 @@ from twitrank.core.progress import Progress
 from twitrank.files.problems import BadRow
 from twitrank.platforms.records import Record
 from twitrank.posts.formats import ReadOptions, read_posts
-from twitrank.posts.models import Import, LeftOut
+from twitrank.posts.models import Batch, Import, LeftOut
 from twitrank.posts.scrub import scrub
 from twitrank.posts.store import BATCH_SIZE, store_in_batches
 from twitrank.posts.write_path.throttle import bulk_writes
 from twitrank.text.unicode import clean_text
 
 _COUNTS = ("posts", "added", "updated", "clashes", "conflicts", "erased", "accounts", "bad_rows", "skipped_files")
-_BYTES_A_KEY = 8
+_BYTES_A_KEY = len(Batch.pack([0]))
+_BATCHES_BETWEEN_SAVES = 20
 
 
 def read_into(
@@ -61,7 +62,7 @@ class _Run:
         self.done, self.total = done, total
 
     def report(self) -> None:
-        if self.batches % 20 == 0:
+        if self.batches % _BATCHES_BETWEEN_SAVES == 0:
             self.save()
         self.batches += 1
         self.progress.report(self.done, self.total, f"{self.source.posts:,} posts")
@@ -77,8 +78,10 @@ class _Run:
             self.failure = error  # raised once the last batch is stored
 
     def leave_out(self, row: BadRow) -> None:
-        self.source.bad_rows += bool(row.line)
-        self.source.skipped_files += not row.line
+        if row.line:
+            self.source.bad_rows += 1
+        else:
+            self.source.skipped_files += 1
         file, cause = clean_text(row.file), clean_text(row.cause)
         self.unsaved.append(LeftOut(source=self.source, file=file, line=row.line, cause=cause))
         if len(self.unsaved) == BATCH_SIZE:

@@ -13,8 +13,7 @@ from twitrank.posts.signals import posts_changing, posts_erased
 def unindex(keys: Sequence[int]) -> None:
     """Drop all that was derived from these posts' text."""
     posts_erased.send(Post, keys=keys)
-    rows = Post.objects.filter(pk__in=keys).values_list("pk", "tokens", "platform", "language")
-    index.backend().remove([index.IndexEntry(*row) for row in rows])
+    index.backend().remove(list(index.entries_of(Post.objects.filter(pk__in=keys))))
 
 
 @transaction.atomic

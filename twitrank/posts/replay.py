@@ -8,7 +8,7 @@ from functools import reduce
 from django.db.models import Exists, F, OuterRef
 from msgspec import structs
 
-from twitrank.core.sql import chunks
+from twitrank.core.sql import KEYS_A_QUERY, chunks
 from twitrank.posts.models import Account, AccountVersion, Post, PostVersion
 from twitrank.posts.protection import protected_keys
 from twitrank.posts.removal import remove_posts
@@ -28,8 +28,6 @@ from twitrank.posts.write_path.merge import clashes, merged
 from twitrank.posts.write_path.post_rows import PostRow, read_post_versions, read_posts
 from twitrank.posts.write_path.updates import note_rewritten, update_posts
 from twitrank.text.tokens import token_string
-
-_KEYS_A_QUERY = 500
 
 
 @dataclass
@@ -87,7 +85,7 @@ def replay_accounts(keys: Collection[int], undone: Collection[int]) -> None:
     update_accounts((stored[account.account], account) for account in accounts if account.account)
     insert_accounts([account for account in accounts if not account.account])
 
-    for some in chunks(stored, _KEYS_A_QUERY):
+    for some in chunks(stored, KEYS_A_QUERY):
         AccountVersion.objects.filter(account__in=some).delete()
     for account in accounts:
         _gather_posts(account, members[account.version])
@@ -132,7 +130,7 @@ def _gather_posts(account: AccountRow, versions: Sequence[AccountRow]) -> None:
         if version.account != account.account:
             strays[version.account].append(version.version)
     for earlier_account, numbers in strays.items():
-        for some in chunks(numbers, _KEYS_A_QUERY):
+        for some in chunks(numbers, KEYS_A_QUERY):
             posts = Post.objects.filter(account=earlier_account, account_version__in=some)
             note_rewritten(list(posts.values_list("pk", flat=True)))
             posts.update(account=account.account)
@@ -142,7 +140,7 @@ def _gather_posts(account: AccountRow, versions: Sequence[AccountRow]) -> None:
 
 def _remove_unused(keys: Collection[int], undone: Collection[int]) -> None:
     """An account stays while anything points to it, such as a graded post or an admin's choice to follow it."""
-    for some in chunks(keys, _KEYS_A_QUERY):
+    for some in chunks(keys, KEYS_A_QUERY):
         unused = accounts = Account.objects.filter(pk__in=some)
         for rows, name in references_to(Account):
             unused = unused.exclude(Exists(rows.filter(**{name: OuterRef("pk")})))

@@ -13,6 +13,7 @@ _SHARES = (0.7, 0.45, 0.28)
 _MAX_COMBINED_TERMS = 5  # five terms make at most ten combinations a share
 _MAX_TERMS = 16
 _COUNTED_EXACTLY = 200
+_RARE_PART = 5  # the rarest terms may fill a fifth of the limit
 
 Group = tuple[str, ...]
 
@@ -26,11 +27,11 @@ def _post_counts(terms: Sequence[str]) -> dict[str, int]:
 
 def _groups_weighing(weights: list[tuple[str, float]], needed: float) -> Iterator[Group]:
     """The smallest groups of terms, heaviest first, whose weights add up to `needed`."""
-    for place, (term, weight) in enumerate(weights):
+    for position, (term, weight) in enumerate(weights):
         if weight >= needed:
             yield (term,)
         else:
-            yield from ((term, *rest) for rest in _groups_weighing(weights[place + 1 :], needed - weight))
+            yield from ((term, *rest) for rest in _groups_weighing(weights[position + 1 :], needed - weight))
 
 
 def _tiers(terms: Sequence[str], limit: int) -> list[tuple[Group, ...]]:
@@ -40,7 +41,7 @@ def _tiers(terms: Sequence[str], limit: int) -> list[tuple[Group, ...]]:
     if not present:
         return []
     # The rarest terms bring so few posts that all are taken, which leaves the combinations to the others.
-    few = sum(posts <= limit // 5 for posts in accumulate(counts.values()))
+    few = sum(posts <= limit // _RARE_PART for posts in accumulate(counts.values()))
     rare = [(term,) for term in present[:few]]
     total = max(corpus_frequencies().total, *counts.values())
     weights = [(term, math.log(1 + total / counts[term])) for term in present[few : few + _MAX_COMBINED_TERMS]]

@@ -1,6 +1,5 @@
 """Takes erased words out of SQLite's files. Freed pages are zeroed at once, but the index and the log keep copies."""
 
-import time
 from datetime import timedelta
 
 from django.db import connection
@@ -8,6 +7,7 @@ from django.utils import timezone
 
 from twitrank.core import sql
 from twitrank.core.progress import Progress
+from twitrank.core.sqlite.log import empty_log
 from twitrank.jobs.queue import RunAgain, enqueue
 from twitrank.posts import tasks
 from twitrank.posts.index.sqlite import SqliteIndex
@@ -16,7 +16,6 @@ from twitrank.posts.models import StoreState
 # All of the index is written again, so on a large site many deletions share a run.
 _POSTS_A_SECOND_OF_DELAY = 1000
 _RETRY_AFTER = timedelta(minutes=1)
-_CHECKPOINT_TRIES, _CHECKPOINT_PAUSE_SECONDS = 20, 0.05
 
 
 def schedule_scrub() -> None:
@@ -36,7 +35,7 @@ def scrub(progress: Progress) -> bool:
         return True
     for _ in SqliteIndex().merge_steps():
         progress.report(0, None, "Clearing away deleted posts' words")
-    return _empty_log()
+    return empty_log()
 
 
 def scrub_free_pages() -> None:
@@ -44,18 +43,3 @@ def scrub_free_pages() -> None:
     if connection.vendor == "sqlite" and not connection.in_atomic_block:
         sql.execute("VACUUM")
     schedule_scrub()
-
-
-def _empty_log() -> bool:
-    """A checkpoint that waits for readers holds every writer up, so this one only asks again."""
-    [(patience,)] = sql.select("PRAGMA busy_timeout")
-    sql.execute("PRAGMA busy_timeout = 0")
-    try:
-        for _ in range(_CHECKPOINT_TRIES):
-            [(busy, _, _)] = sql.select("PRAGMA wal_checkpoint(TRUNCATE)")
-            if not busy:
-                return True
-            time.sleep(_CHECKPOINT_PAUSE_SECONDS)
-        return False
-    finally:
-        sql.execute(f"PRAGMA busy_timeout = {patience}")

@@ -27,9 +27,9 @@ def _plain_words(text: str) -> str:
 
 def repeats(repost: str, original: str) -> bool:
     """Whether a repost says nothing but the original's words, whole or cut short with an ellipsis."""
-    said, whole = _plain_words(repost), _plain_words(original)
-    start = said.removesuffix("…").removesuffix("...")
-    return said == whole or (start != said and whole.startswith(start.rstrip()))
+    words, whole = _plain_words(repost), _plain_words(original)
+    start = words.removesuffix("…").removesuffix("...")
+    return words == whole or (start != words and whole.startswith(start.rstrip()))
 
 
 def is_whole_repost(text: str) -> bool:

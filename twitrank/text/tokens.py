@@ -45,7 +45,10 @@ def _stems(text: str) -> list[str]:
 
 
 class _StemsByChunk(dict[str, str]):
-    """Most space-separated chunks have been seen before, and a look-up is ten times faster than stemming."""
+    """Most space-separated chunks have been seen before, and a look-up is ten times faster than stemming.
+
+    `functools.lru_cache` would also keep links and long chunks, which never come again.
+    """
 
     def __missing__(self, chunk: str) -> str:
         if chunk.startswith(("http://", "https://")):

@@ -20,4 +20,6 @@ def record_added_queries(apps: Any, schema_editor: Any) -> None:
 class Migration(migrations.Migration):
     dependencies = [("exchange", "0001_initial")]
 
+    run_before = [("posts", "0008_remove_import_queries")]
+
     operations = [migrations.RunPython(record_added_queries, migrations.RunPython.noop)]

@@ -13,6 +13,7 @@ import msgspec
 from twitrank.core.errors import UserError
 
 FORMAT = 1
+_LENGTH_BYTES = 4
 
 Rows = Sequence[Sequence[Any]]
 
@@ -22,14 +23,14 @@ def write_table(archive: zipfile.ZipFile, table: str, batches: Iterable[Rows]) -
     with archive.open(f"{table}.msgpack", "w", force_zip64=True) as member:
         for rows in batches:
             frame = msgspec.msgpack.encode(rows)
-            member.write(len(frame).to_bytes(4) + frame)
+            member.write(len(frame).to_bytes(_LENGTH_BYTES) + frame)
             count += len(rows)
     return count
 
 
 def read_table(archive: zipfile.ZipFile, table: str) -> Iterator[list[list[Any]]]:
     with archive.open(f"{table}.msgpack") as member:
-        while size := member.read(4):
+        while size := member.read(_LENGTH_BYTES):
             yield msgspec.msgpack.decode(member.read(int.from_bytes(size)))
 
 
@@ -38,7 +39,7 @@ def write_manifest(archive: zipfile.ZipFile, **contents: Any) -> None:
 
 
 def read_manifest(archive: zipfile.ZipFile) -> dict[str, Any]:
-    manifest = json.loads(archive.read("manifest.json"))
+    manifest = msgspec.json.decode(archive.read("manifest.json"), type=dict[str, Any])
     if manifest["twitrank_backup"] > FORMAT:
         raise UserError("A newer TwitRank made this backup. Upgrade, then restore it.")
     return manifest

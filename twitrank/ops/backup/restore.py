@@ -1,6 +1,5 @@
 """A restore is one transaction: readers see the old site until the new one is whole, and a failure changes nothing."""
 
-import json
 import zipfile
 import zlib
 from collections.abc import Iterator
@@ -17,8 +16,8 @@ from django.utils import timezone
 from twitrank.core.errors import UserError
 from twitrank.core.models import LastRestore
 from twitrank.core.progress import Progress
-from twitrank.core.signals import rows_restored
 from twitrank.core.sql import chunks, execute
+from twitrank.core.sqlite.log import empty_log
 from twitrank.jobs.models import CLAIMED, Job
 from twitrank.jobs.queue import revoke_claims
 from twitrank.ops.backup.archive import read_manifest
@@ -33,14 +32,16 @@ from twitrank.ops.schema import bring_up_to_date
 from twitrank.people.models import AccessToken, RevokedToken, User
 from twitrank.people.sessions import end_stale_sessions
 from twitrank.posts import index
+from twitrank.posts.erasure import erase_all_deleted
 from twitrank.posts.models import Post
 
+_POSTS_INDEXED_AT_ONCE = 5000
 _BAD_ARCHIVE = (
     zipfile.BadZipFile,
     zlib.error,
     EOFError,
     KeyError,
-    json.JSONDecodeError,
+    UnicodeDecodeError,
     msgspec.DecodeError,
     IntegrityError,
 )
@@ -60,7 +61,7 @@ def restore_backup(path: Path, progress: Progress) -> int:
         raise UserError(f"{path} is damaged, or is not a TwitRank backup ({error}). Nothing was changed.") from error
     execute("ANALYZE")
     if connection.vendor == "sqlite":
-        execute("PRAGMA wal_checkpoint(TRUNCATE)")  # the log has grown to the size of the site
+        empty_log()  # it has grown to the size of the site
     return sum(table["rows"] for table in manifest["tables"].values())
 
 
@@ -107,11 +108,10 @@ def _replace(archive: zipfile.ZipFile, manifest: dict[str, Any], carryover: Carr
     revoke_claims()
     progress.report(0, None, "Indexing the posts")
     _rebuild_index()
-    rows_restored.send(None)
+    erase_all_deleted(progress)  # the site may have tombstones that are newer than the backup
 
 
 def _rebuild_index() -> None:
     index.backend().clear()
-    entries = Post.objects.order_by("pk").values_list("pk", "tokens", "platform", "language").iterator()
-    for rows in chunks(entries, 5000):
-        index.backend().add([index.IndexEntry(*row) for row in rows])
+    for entries in chunks(index.entries_of(Post.objects.order_by("pk")), _POSTS_INDEXED_AT_ONCE):
+        index.backend().add(entries)

@@ -15,13 +15,16 @@ from twitrank.core.sql import chunks
 from twitrank.ops.backup.archive import Rows, write_manifest, write_table
 from twitrank.ops.backup.contents import own_apps, saved_models
 
+_ROWS_A_FRAME = 2000
+_ROWS_WITH_BLOBS_A_FRAME = 16  # a blob can be large
+
 
 def save_backup(path: Path, progress: Progress) -> int:
     """Write the site as it is at one instant, holding up nobody. Returns the number of rows."""
     tables: dict[str, dict[str, Any]] = {}
-    with replacing(path) as draft, _snapshot():
-        draft.touch(mode=0o600)  # it holds password hashes
-        with zipfile.ZipFile(draft, "w", zipfile.ZIP_DEFLATED, compresslevel=1) as archive:
+    with replacing(path) as unfinished, _snapshot():
+        unfinished.touch(mode=0o600)  # it holds password hashes
+        with zipfile.ZipFile(unfinished, "w", zipfile.ZIP_DEFLATED, compresslevel=1) as archive:
             models = saved_models()
             for done, model in enumerate(models):
                 progress.report(done, len(models), f"Saving {model._meta.verbose_name_plural}")
@@ -38,7 +41,8 @@ def current_migrations() -> dict[str, str]:
 
 
 def _batches(model: type[Model], fields: list[str]) -> Iterator[Rows]:
-    size = 16 if any(isinstance(field, BinaryField) for field in model._meta.fields) else 2000  # blobs can be large
+    has_blobs = any(isinstance(field, BinaryField) for field in model._meta.fields)
+    size = _ROWS_WITH_BLOBS_A_FRAME if has_blobs else _ROWS_A_FRAME
     return chunks(model._base_manager.order_by("pk").values_list(*fields).iterator(size), size)
 
 

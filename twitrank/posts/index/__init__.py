@@ -1,20 +1,27 @@
 """The full-text index: FTS5 on SQLite, GIN on PostgreSQL. Both only hold the tokens that Python made."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from datetime import datetime
 
 from django.db import connection
+from django.db.models import QuerySet
 
 from twitrank.posts.index.match import IndexEntry, Match
 from twitrank.posts.index.postgresql import PostgresqlIndex
 from twitrank.posts.index.sqlite import SqliteIndex
 from twitrank.posts.keys import key_range
+from twitrank.posts.models import Post
 
-__all__ = ["IndexEntry", "backend", "find"]
+__all__ = ["IndexEntry", "backend", "entries_of", "find"]
 
 
 def backend() -> SqliteIndex | PostgresqlIndex:
     return SqliteIndex() if connection.vendor == "sqlite" else PostgresqlIndex()
+
+
+def entries_of(posts: QuerySet[Post]) -> Iterator[IndexEntry]:
+    for key, tokens, platform, language in posts.values_list("pk", "tokens", "platform", "language").iterator():
+        yield IndexEntry(key, tokens, platform, language)
 
 
 def _runs(wanted: Sequence[str | Sequence[str]]) -> list[tuple[str, ...]]:

@@ -3,7 +3,7 @@
 from collections.abc import Callable
 from typing import NamedTuple
 
-from twitrank.text.tokens import is_prefix_term
+from twitrank.text.terms import needle
 
 # Platform and language are indexed behind a sign that no token has, so filtering by them reads no post.
 FACET = "§"
@@ -42,5 +42,5 @@ class Match(NamedTuple):
             for phrase in phrases:
                 if len(phrase) > 1:
                     sql += f" AND ' ' || posts_post.tokens || ' ' {operator} %s"
-                    patterns.append(f"% {' '.join(phrase)}{'' if is_prefix_term(phrase[-1]) else ' '}%")
+                    patterns.append(f"%{needle(phrase)}%")
         return sql, patterns

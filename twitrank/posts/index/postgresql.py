@@ -4,14 +4,20 @@ at a time, newest first: every post is also indexed under the blocks of time tha
 
 from collections.abc import Iterable, Iterator, Sequence
 
+from django.db.models import Max, Min
+
 from twitrank.core.sql import select
 from twitrank.posts.frequencies import Frequencies, corpus_frequencies
 from twitrank.posts.index.match import IndexEntry, Match
+from twitrank.posts.models import Post
 
 # Low bits of the key that a block spans: 194 days, 12 days, 18 hours, 68 minutes. posts_lexemes() has the same.
 _BLOCK_BITS = (55, 51, 47, 43)
 _FEW_ROWS = 2_500
 _MAX_GROWTH = 20
+# A stretch is longer than the estimate asks for, since one query more costs more than a few rows more.
+_FIRST_MARGIN, _LATER_MARGIN = 1.2, 1.3
+_SHARE_TOO_LARGE_FOR_BLOCKS = 0.6  # of all posts
 
 
 def _quote(token: str) -> str:
@@ -59,17 +65,18 @@ class PostgresqlIndex:
         expected = _most_matches(match, corpus)
         if expected <= max(_FEW_ROWS, limit):
             return self._select(match, low, high, limit)
-        [(oldest, newest)] = select("SELECT min(id), max(id) FROM posts_post")
-        low, high = max(low, oldest or 0), min(high, newest or 0)
+        stored = Post.objects.aggregate(oldest=Min("pk", default=0), newest=Max("pk", default=0))
+        low, high = max(low, stored["oldest"]), min(high, stored["newest"])
         found: list[int] = []
-        posts = round(1.2 * limit * corpus.total / expected)
+        posts = round(_FIRST_MARGIN * limit * corpus.total / expected)
         while low <= high and len(found) < limit:
             start = max(low, corpus.key_before(high, posts))
-            whole = corpus.between(start, high) > corpus.total * 0.6
+            whole = corpus.between(start, high) > corpus.total * _SHARE_TOO_LARGE_FOR_BLOCKS
             blocks = [] if whole else list(_blocks(start, high, corpus, spare=posts // 3))
             more = self._select(match, start, high, limit - len(found), blocks)
             found += more
-            posts = round(posts * min(max(1.3 * (limit - len(found)) / max(len(more), 1), 1), _MAX_GROWTH))
+            growth = _LATER_MARGIN * (limit - len(found)) / max(len(more), 1)
+            posts = round(posts * min(max(growth, 1), _MAX_GROWTH))
             high = start - 1
         return found
 

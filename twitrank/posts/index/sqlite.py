@@ -36,17 +36,17 @@ class SqliteIndex:
         self._write("INSERT INTO posts_search(rowid, tokens) VALUES (%s, %s)", documents)
 
     def add(self, entries: Sequence[IndexEntry]) -> None:
-        self.add_documents((entry.key, self.document(*entry[1:])) for entry in entries)
+        self.add_documents(self._documents(entries))
 
     def remove(self, entries: Sequence[IndexEntry]) -> None:
-        documents = ((entry.key, self.document(*entry[1:])) for entry in entries)
+        documents = self._documents(entries)
         self._write("INSERT INTO posts_search(posts_search, rowid, tokens) VALUES ('delete', %s, %s)", documents)
 
     def clear(self) -> None:
         connection.cursor().execute("INSERT INTO posts_search(posts_search) VALUES ('delete-all')")
 
     def merge_steps(self) -> Iterator[None]:
-        """Removing an entry only adds a mark. Its tokens go when all segments are merged, here a short write a step."""
+        """A removed entry's tokens go only when all segments are merged. Each step of that is a short write."""
         pages = -_PAGES_A_STEP  # a negative number starts a merge of all, and a positive one carries it on
         while True:
             with transaction.atomic(), connection.cursor() as cursor:
@@ -57,9 +57,12 @@ class SqliteIndex:
             pages = _PAGES_A_STEP
             yield
 
+    def _documents(self, entries: Sequence[IndexEntry]) -> Iterator[tuple[int, str]]:
+        return ((entry.key, self.document(entry.tokens, entry.platform, entry.language)) for entry in entries)
+
     def _write(self, sql: str, documents: Iterable[tuple[int, str]]) -> None:
         # FTS5 writes a new segment each time that a key is lower than the one before.
-        connection.cursor().executemany(sql, sorted(row for row in documents if row[1]))
+        connection.cursor().executemany(sql, sorted((key, document) for key, document in documents if document))
 
     def find(self, match: Match, low: int, high: int, limit: int) -> list[int]:
         word_order, patterns = match.word_order()

@@ -26,7 +26,6 @@ class Import(models.Model):
     accounts = models.BigIntegerField(default=0)  # profiles that came without a post
     bad_rows = models.BigIntegerField(default=0)
     skipped_files = models.BigIntegerField(default=0)
-    queries = models.JSONField(default=list)  # the keys of those that it added
     notes = models.JSONField(default=list)  # a line each for judgments, headlines, and an undo
     incomplete = models.BooleanField(default=False)  # its notes name judgments or settings that were not taken
     failure = models.TextField(blank=True)
@@ -44,7 +43,7 @@ class Import(models.Model):
 
     @property
     def can_be_undone(self) -> bool:
-        return not self.undone_at and bool(self.posts or self.accounts or self.queries)
+        return not self.undone_at and bool(self.posts or self.accounts)
 
     @property
     def summary(self) -> str:
@@ -63,8 +62,8 @@ class Import(models.Model):
             f"Left out {_counted(self.bad_rows, 'bad row')}.": self.bad_rows,
             f"Skipped {_counted(self.skipped_files, 'file')}.": self.skipped_files,
         }
-        said = [sentence for sentence, count in sentences.items() if count] + self.notes
-        return " ".join(said) or ("It holds no posts." if self.finished_at and not self.failure else "")
+        parts = [sentence for sentence, count in sentences.items() if count] + self.notes
+        return " ".join(parts) or ("It holds no posts." if self.finished_at and not self.failure else "")
 
 
 def _counted(count: int, noun: str) -> str:

@@ -13,10 +13,11 @@ from msgspec import Struct, structs
 from twitrank.posts.models import Account, AccountVersion
 from twitrank.posts.write_path.bulk import apply_changes, aware, copy_rows, differences, select_rows, time_adapter
 
-PROFILE = (
-    *("handle", "name", "description", "verification", "location"),
-    *("verified", "followers", "following", "statuses", "favourites"),
-)
+# A profile is a plain tuple of these, since an import compares and merges one for each post.
+PROFILE_TEXTS = ("handle", "name", "description", "verification", "location")
+PROFILE_COUNTS = ("followers", "following", "statuses", "favourites")
+PROFILE = (*PROFILE_TEXTS, "verified", *PROFILE_COUNTS)
+HANDLE = PROFILE.index("handle")
 MAX_KEY = 500  # PostgreSQL cannot index much more
 
 _FIELDS = ("platform", "source_id", "handle_key", "seen_at", "origin", *PROFILE)
@@ -50,7 +51,7 @@ class AccountRow(Struct, gc=False):
         if profile != self.profile:
             first, second = (profile, self.profile) if newer else (self.profile, profile)
             self.profile = tuple([b if a in _UNKNOWN else a for a, b in zip(first, second, strict=True)])
-            self.handle_key = self.profile[0].lower()[:MAX_KEY]
+            self.handle_key = self.profile[HANDLE].lower()[:MAX_KEY]
 
     def row(self, seen_at: Any) -> tuple[Any, ...]:
         return self.version, self.platform, self.source_id, self.handle_key, seen_at, self.origin, *self.profile
@@ -78,7 +79,8 @@ class AccountDirectory:
     def add(self, author: AccountRow, account: AccountRow | None) -> AccountRow:
         """Merges the author into the account that was found for it, or else makes one."""
         if account is None:
-            self.created.append(account := structs.replace(author))
+            account = structs.replace(author)
+            self.created.append(account)
             self._list(account)
         else:
             identity = account.identity

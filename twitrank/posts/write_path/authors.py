@@ -10,8 +10,11 @@ from msgspec import structs
 from twitrank.platforms.records import AccountRecord, PostRecord
 from twitrank.posts.models import AccountVersion, StoreState
 from twitrank.posts.write_path.account_rows import (
+    HANDLE,
     MAX_KEY,
     PROFILE,
+    PROFILE_COUNTS,
+    PROFILE_TEXTS,
     AccountDirectory,
     AccountRow,
     insert_accounts,
@@ -23,10 +26,10 @@ from twitrank.posts.write_path.bulk import select_rows
 
 _profile_of_account = attrgetter(*PROFILE)
 _profile_of_post = attrgetter(
-    *("author", "author_name", "author_description", "author_verification", "author_location"),
-    "author_verified",
-    *PROFILE[6:],
-)
+    "author", "author_name", "author_description", "author_verification", "author_location", "author_verified",
+    *PROFILE_COUNTS,
+)  # fmt: skip
+_TEXTS = len(PROFILE_TEXTS)
 
 
 class BatchAuthors:
@@ -40,17 +43,17 @@ class BatchAuthors:
     def of_post(self, post: PostRecord) -> AccountRow | None:
         profile = _profile_of_post(post)
         if not (post.author or post.author_id):
-            profile = (post.author_name, *profile[1:])
+            profile = (post.author_name, *profile[HANDLE + 1 :])  # the name stands in for the handle
         return self._add(post.platform, post.author_id, profile, post.counts_at or post.created_at)
 
     def of_account(self, account: AccountRecord, now: datetime) -> None:
         self._add(account.platform, account.id, _profile_of_account(account), now)
 
     def _add(self, platform: str, source_id: str, profile: tuple[Any, ...], when: datetime | None) -> AccountRow | None:
-        profile = (*map(str.strip, profile[:5]), *profile[5:])
-        if not (source_id or profile[0]):
+        profile = (*map(str.strip, profile[:_TEXTS]), *profile[_TEXTS:])
+        if not (source_id or profile[HANDLE]):
             return None
-        key = platform, source_id[:MAX_KEY], profile[0].lower()[:MAX_KEY]
+        key = platform, source_id[:MAX_KEY], profile[HANDLE].lower()[:MAX_KEY]
         if author := self._authors.get(key):
             author.learn(profile, when)
         else:

@@ -46,8 +46,8 @@ class BatchWrite:
         self._origin = source.pk if source else None
         self._batch_authors = BatchAuthors(self._origin)
         posts = [record for record in records if type(record) is PostRecord]
-        self._drafts = [PostRow.of_record(record, now, self._origin) for record in posts]
-        self._rows = [self._prepare(draft) for draft in self._drafts]
+        self._incoming = [PostRow.of_record(record, now, self._origin) for record in posts]
+        self._prepared = [self._prepare(row) for row in self._incoming]
         self._authors = [self._batch_authors.of_post(record) for record in posts]
         self._deletions = [record for record in records if type(record) is Deletion]
         self._undone: Collection[int] = ()
@@ -69,10 +69,10 @@ class BatchWrite:
         posts = self._write_posts(state)
         state.save()
         self._take_over_leftovers(posts)
-        for draft in self._drafts:
-            draft.id = posts[draft.identity].id
-        self.stored.keys = [draft.id for draft in self._drafts]
-        self.stored.erased = erase_deleted_among(self._drafts)
+        for row in self._incoming:
+            row.id = posts[row.identity].id
+        self.stored.keys = [row.id for row in self._incoming]
+        self.stored.erased = erase_deleted_among(self._incoming)
         if self._deletions:
             self.stored.erased += follow_deletions(self._deletions)
         if added := self.stored.added_keys:
@@ -81,23 +81,23 @@ class BatchWrite:
 
     def _write_posts(self, state: StoreState) -> dict[Identity, PostRow]:
         """Returns the posts as they are afterwards."""
-        known = {post.identity: post for post in read_posts("source_id", {draft.source_id for draft in self._drafts})}
+        known = {post.identity: post for post in read_posts("source_id", {row.source_id for row in self._incoming})}
         posts: dict[Identity, PostRow] = {}
         new_rows, seen_again = {}, []
-        for draft, author, row in zip(self._drafts, self._authors, self._rows, strict=True):
+        for row, author, values in zip(self._incoming, self._authors, self._prepared, strict=True):
             if author:
-                draft.account, draft.account_version = author.account, author.version
-            identity = draft.identity
+                row.account, row.account_version = author.account, author.version
+            identity = row.identity
             if earlier := posts.get(identity) or known.get(identity):
-                self._count_disagreement(earlier, draft, author)
-                posts[identity] = merged(earlier, draft)
+                self._count_disagreement(earlier, row, author)
+                posts[identity] = merged(earlier, row)
                 if identity in known:
-                    seen_again.append((known[identity], draft))
+                    seen_again.append((known[identity], row))
                 else:
                     new_rows[identity] = self._prepare(posts[identity])
             else:
-                posts[identity], new_rows[identity] = draft, row
-        self._insert([(posts[identity], *row) for identity, row in new_rows.items()], state)
+                posts[identity], new_rows[identity] = row, values
+        self._insert([(posts[identity], *values) for identity, values in new_rows.items()], state)
         if seen_again:
             self._add_versions(seen_again)
             self.stored.updated = update_posts((known[each], post) for each, post in posts.items() if each in known)
@@ -108,7 +108,7 @@ class BatchWrite:
             state.serial += 1
             post.id = key_at(post.created_at) | state.serial & SERIAL_MASK
         state.posts += len(new)
-        copy_rows(Post, FIELDS, [post.keys() + row for post, row, _ in new])
+        copy_rows(Post, FIELDS, [post.keys() + values for post, values, _ in new])
         self._index.add_documents([(post.id, document) for post, _, document in new])
         self.stored.added_keys = [post.id for post, _, _ in new]
 
@@ -121,7 +121,8 @@ class BatchWrite:
                 versioned.add(post.id)
                 versions.append(post)
             if post.id in versioned:
-                versions.append(structs.replace(later, id=post.id, **BLANK | {"deleted": True} if post.deleted else {}))
+                erased = BLANK | {"deleted": True} if post.deleted else {}
+                versions.append(structs.replace(later, id=post.id, **erased))
         insert_post_versions(versions)
 
     def _count_disagreement(self, post: PostRow, later: PostRow, author: AccountRow | None) -> None:
@@ -130,8 +131,10 @@ class BatchWrite:
             return
         other_handle = author and author.handle_key not in ("", self._batch_authors.accounts[author.account].handle_key)
         if clash or other_handle or conflicts(post, later):
-            self.stored.clashes += clash
-            self.stored.conflicts += not clash
+            if clash:
+                self.stored.clashes += 1
+            else:
+                self.stored.conflicts += 1
             if post.origin and post.origin != self._origin and post.origin not in self._undone:
                 self.stored.conflicts_with.add(post.origin)
 
@@ -143,6 +146,7 @@ class BatchWrite:
         if keys := [post.id for post in posts.values() if post.origin in self._undone]:
             for old, new in replay_posts(keys, self._undone).rebuilt:
                 posts[new.identity] = new
-                accounts |= {old.account} if old.account else set()
+                if old.account:
+                    accounts.add(old.account)
         if accounts:
             replay_accounts(accounts, self._undone)

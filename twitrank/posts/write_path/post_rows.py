@@ -95,13 +95,14 @@ class PostRow(Struct, gc=False):
         return self.id, self.account, self.account_version
 
     def row_after_keys(self, adapt: Callable[[datetime | None], Any]) -> tuple[Any, ...]:
-        return adapt(self.created_at), adapt(self.counts_at), *structs.astuple(self)[5:]
+        return adapt(self.created_at), adapt(self.counts_at), *structs.astuple(self)[_AFTER_TIMES:]
 
     def entry(self) -> index.IndexEntry:
         return index.IndexEntry(self.id, self.tokens, self.platform, self.language)
 
 
 FIELDS: tuple[str, ...] = PostRow.__struct_fields__
+_AFTER_TIMES = FIELDS.index("counts_at") + 1
 _VERSION_FIELDS = ("post", *FIELDS[1:-1])
 
 

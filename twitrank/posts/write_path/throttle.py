@@ -9,6 +9,9 @@ from django.db import connection
 from twitrank.core import sql
 from twitrank.posts.models import StoreState
 
+_GENTLE_BATCH_SHARE = 0.25
+# By how much the posts may grow before PostgreSQL's statistics are renewed: during an import, and after it.
+_GROWTH_DURING, _GROWTH_AFTER = 2, 1.1
 _ROWS_AS_PLANNED = "SELECT reltuples FROM pg_class WHERE oid = 'posts_post'::regclass"
 _TOO_FEW_TO_MATTER = 1000
 _SQLITE_CACHE_KB = 32_000
@@ -32,16 +35,17 @@ class _PostgresqlThrottle(Throttle):
     """Its writers do not queue behind each other, but with stale statistics it reads every post to find a few ids."""
 
     def __init__(self) -> None:
-        self.analysed_at = self.posts_at_start = max(sql.select(_ROWS_AS_PLANNED)[0][0], _TOO_FEW_TO_MATTER)
+        [(planned,)] = sql.select(_ROWS_AS_PLANNED)
+        self.analysed_at = self.posts_at_start = max(planned, _TOO_FEW_TO_MATTER)
 
     def batch_share(self) -> float:
-        if (posts := StoreState.current().posts) > 2 * self.analysed_at:
+        if (posts := StoreState.current().posts) > _GROWTH_DURING * self.analysed_at:
             sql.execute("ANALYZE posts_post (id, source_id, platform), posts_account (id, source_id, handle_key)")
             self.analysed_at = posts
         return 1
 
     def finish(self) -> None:
-        if StoreState.current().posts > 1.1 * self.posts_at_start:
+        if StoreState.current().posts > _GROWTH_AFTER * self.posts_at_start:
             sql.execute("ANALYZE posts_post, posts_account")
 
 
@@ -54,11 +58,12 @@ class _SqliteThrottle(Throttle):
             self.version, self.gentle_until = version, time.monotonic() + _SECONDS_OF_COURTESY
         gentle = time.monotonic() < self.gentle_until
         sql.execute(f"PRAGMA wal_autocheckpoint = {_SHORT_LOG if gentle else _LONG_LOG}")
-        return 0.25 if gentle else 1
+        return _GENTLE_BATCH_SHARE if gentle else 1
 
 
 def _pragma(name: str) -> int:
-    return sql.select(f"PRAGMA {name}")[0][0]
+    [(value,)] = sql.select(f"PRAGMA {name}")
+    return value
 
 
 @contextmanager

@@ -42,7 +42,7 @@ def update_posts(changes: Iterable[tuple[PostRow, PostRow]]) -> int:
 
 
 def note_rewritten(keys: Collection[int]) -> None:
-    for some in sql.chunks(keys, 500):
+    for some in sql.chunks(keys, sql.KEYS_A_QUERY):
         announce(Batch.objects.create(newest_key=max(some), rewritten=Batch.pack(some)))
 
 

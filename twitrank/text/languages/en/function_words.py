@@ -1,4 +1,4 @@
-"""Tells English by its small words, which is ten times as quick as a model and settles most posts."""
+"""Tells English by its small words, which is ten times as quick as a model and decides most posts."""
 
 _ENGLISH = frozenset(
     "the and of to is for that with you this it on at are was be have has from by my not will in after as says".split()  # noqa: SIM905

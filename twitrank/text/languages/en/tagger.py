@@ -59,7 +59,7 @@ def _capitals_tell(words: list[Word]) -> bool:
     return sum(ordinary) <= max(0.7 * len(ordinary), 2)
 
 
-def _mark_names(tokens: list[str], words: list[Word]) -> list[bool]:
+def _find_names(tokens: list[str], words: list[Word]) -> list[bool]:
     capitals_tell, no_capitals = _capitals_tell(words), not any(word.capitalised for word in words)
     names = [False] * len(tokens)
     for index, word in enumerate(words):
@@ -156,7 +156,7 @@ def find_terms(text: str) -> list[Term]:
         text = _CAMEL_CASE_TAG.sub(lambda tag: f"# {_WORD_BREAK_IN_TAG.sub(' ', tag[1])} ", text)
     tokens = _TOKEN.findall(text)
     words = list(map(look_up, tokens))
-    names = _mark_names(tokens, words)
+    names = _find_names(tokens, words)
     terms: list[Term] = []
     clause_has_verb, run_start = False, 0
     for index, word in enumerate(words):

@@ -18,8 +18,8 @@ _DANGLING = " \n:-–—|,.>：，"
 
 
 def _split(plain: str) -> HeadlineParts:
-    if marked := _TITLE.search(plain, 0, _TITLE_WITHIN) or _LEADING_TOPIC.match(plain):
-        title, rest = _tidy(marked[1]), _tidy(_TRAILING_TOPICS.sub("", plain[marked.end() :]))
+    if heading := _TITLE.search(plain, 0, _TITLE_WITHIN) or _LEADING_TOPIC.match(plain):
+        title, rest = _tidy(heading[1]), _tidy(_TRAILING_TOPICS.sub("", plain[heading.end() :]))
     else:
         whole = _tidy(_TRAILING_TOPICS.sub("", plain))
         title = sentence[0] if (sentence := _SENTENCE.match(whole)) else whole
