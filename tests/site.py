@@ -27,7 +27,7 @@ _PLATFORM_ADDRESSES = [endpoint.setting for api in APIS.values() for endpoint in
 
 # For Site.python.
 SCORE_POSTS = """
-from ranking.news.pipeline.run import catch_up
+from ranking.news.pipeline.steps import catch_up
 from twitrank.core.progress import Progress
 catch_up(Progress())
 """

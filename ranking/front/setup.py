@@ -10,30 +10,30 @@ from twitrank.people.models import User
 from twitrank.posts.models import StoreState
 
 
-class Step(NamedTuple):
+class SetupStep(NamedTuple):
     done: bool
     title: str
     why: str
     links: dict[str, str]
 
 
-def setup_steps(admin: User) -> dict[str, list[Step]]:
+def setup_steps(admin: User) -> dict[str, list[SetupStep]]:
     live = set(ModelVersion.objects.filter(live=True).values_list("kind", flat=True))
     return {
         "First": [
-            Step(
+            SetupStep(
                 admin.has_usable_password(),
                 "Choose a password",
                 "The link that signed you in worked once.",
                 {"/account/": "Your account"},
             ),
-            Step(
+            SetupStep(
                 StoreState.current().posts > 0,
                 "Bring in posts",
                 "Upload the files that you have, or connect X, Bluesky or Mastodon. Search works from then on.",
                 {"/imports/": "Upload files", "/sources/": "Connect a platform"},
             ),
-            Step(
+            SetupStep(
                 User.objects.exclude(pk=admin.pk).exists(),
                 "Invite your team",
                 "Editors grade posts, and readers see the results. You can also do it all alone.",
@@ -41,13 +41,13 @@ def setup_steps(admin: User) -> dict[str, list[Step]]:
             ),
         ],
         "For the news page": [
-            Step(
+            SetupStep(
                 Headline.objects.exists(),
                 "Collect headlines",
                 "They teach TwitRank what news sounds like, so that it can choose expert accounts.",
                 {"/feeds/": "Add feeds"},
             ),
-            Step(
+            SetupStep(
                 "news" in live,
                 "Train the news detector",
                 "It learns from the timelines of news accounts and from ordinary posts. It needs no grades.",
@@ -55,19 +55,19 @@ def setup_steps(admin: User) -> dict[str, list[Step]]:
             ),
         ],
         "For better search": [
-            Step(
+            SetupStep(
                 Query.objects.exists(),
                 "Add event queries",
                 "Each is a few words about one event. Its candidates come from the stored posts.",
                 {"/queries/new/": "Add a query"},
             ),
-            Step(
+            SetupStep(
                 Answer.objects.exists(),
                 "Grade posts",
                 "One key a post, from 0 to 3.",
                 {"/judge/": "Open the desk"},
             ),
-            Step(
+            SetupStep(
                 "ranker" in live,
                 "Train the ranker",
                 "It learns from the grades, and reports how it compares with newest first.",

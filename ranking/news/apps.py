@@ -6,4 +6,3 @@ class NewsConfig(AppConfig):
 
     def ready(self) -> None:
         from ranking.news import receivers  # noqa: F401
-        from ranking.news.training import receivers as training_receivers  # noqa: F401

@@ -1,20 +1,27 @@
-from collections.abc import Collection, Sequence
+from collections.abc import Sequence
+from datetime import timedelta
 from typing import Any
 
 from django.dispatch import receiver
+from django.utils import timezone
 
-from ranking.marks import Mark, marks_wanted
-from ranking.news import stories
+from judging.sources.follows import follow_accounts
+from ranking.news import stories, tasks
 from ranking.news.decisions import memberships
-from ranking.news.decisions.marks import marks_of
-from ranking.news.models import ImportanceRating, Membership, NewsMark
+from ranking.news.models import Expert, ImportanceRating, Membership, NewsLabel
 from ranking.news.pipeline import backlog
+from ranking.registry.kinds import NEWS
 from ranking.registry.models import ModelVersion
 from ranking.registry.signals import model_went_live
+from twitrank.jobs.queue import enqueue
+from twitrank.posts.models import Account, Batch, Post
 from twitrank.posts.protection import protect_posts
 from twitrank.posts.signals import posts_erased, posts_stored
 
-protect_posts(NewsMark.objects.all())
+# Long enough for a post to be scored before its own author's classifier has read it.
+UPDATE_DELAY = timedelta(seconds=15)
+
+protect_posts(NewsLabel.objects.all())
 protect_posts(ImportanceRating.objects.all())
 protect_posts(Membership.objects.filter(story__in_force=True))
 
@@ -32,6 +39,18 @@ def forget_erased_posts(keys: Sequence[int], **kwargs: Any) -> None:
     backlog.clear(keys, unscored={})
 
 
-@receiver(marks_wanted)
-def tell_marks(keys: Collection[int], **kwargs: Any) -> dict[int, Mark]:
-    return marks_of(keys)
+@receiver(posts_stored)
+def wake_experts_who_posted(batch: Batch, **kwargs: Any) -> None:
+    behind = Expert.objects.filter(version__live=True, newest_key__lt=batch.newest_key)
+    accounts = set(behind.values_list("account", flat=True))
+    if accounts and not accounts.isdisjoint(
+        Post.objects.filter(pk__in=batch.fresh_keys).values_list("account", flat=True)
+    ):
+        at = timezone.now() + UPDATE_DELAY
+        enqueue(tasks.update_experts, title="Update the experts", key="update experts", at=at)
+
+
+@receiver(model_went_live)
+def follow_the_experts(kind: str, version: ModelVersion | None, **kwargs: Any) -> None:
+    if kind == NEWS.key:
+        follow_accounts(Account.objects.filter(pk__in=Expert.objects.filter(version=version).values("account")))

@@ -31,8 +31,8 @@ class Scorer:
         ]
         members: dict[str, dict[int, NaiveBayes]] = defaultdict(dict)
         for expert in experts.filter(pk__in=changed):
-            as_trained = self.trained[expert.language].experts.ensemble.members[expert.place]
-            members[expert.language][expert.place] = as_trained + NaiveBayes.from_bytes(expert.lesson)
+            as_trained = self.trained[expert.language].experts.ensemble.members[expert.member_index]
+            members[expert.language][expert.member_index] = as_trained + NaiveBayes.from_bytes(expert.increment)
             self._later_posts[expert.pk] = expert.later_posts
         for language, replacements in members.items():
             self.models[language] = self.models[language].with_members(replacements)

@@ -1,5 +1,3 @@
-from importlib import import_module
-
 from django.apps import AppConfig
 
 
@@ -7,4 +5,4 @@ class RegistryConfig(AppConfig):
     name = "ranking.registry"
 
     def ready(self) -> None:
-        import_module("ranking.registry.retraining")
+        from ranking.registry import receivers  # noqa: F401

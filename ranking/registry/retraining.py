@@ -2,18 +2,14 @@
 
 from collections.abc import Callable
 from datetime import timedelta
-from typing import Any
 
 from django.db.models import Max
-from django.db.models.signals import post_save
-from django.dispatch import receiver
 from django.utils import timezone
 
 from judging.desk.models import Answer
-from judging.desk.signals import grade_saved
+from ranking.registry.hooks import RETRAINERS
 from ranking.registry.kinds import RANKER
-from ranking.registry.models import ModelVersion, Retraining
-from ranking.registry.trainers import RETRAINERS
+from ranking.registry.models import Retraining
 from twitrank.core.errors import UserError
 from twitrank.core.progress import Progress
 from twitrank.core.sql import select
@@ -45,17 +41,14 @@ def _count_from(answer: int) -> None:
     Retraining.objects.update_or_create(pk=1, defaults={"last_answer": answer})
 
 
-@receiver(grade_saved)
-def schedule_if_due(**_: Any) -> None:
+def schedule_if_due() -> None:
     if is_due() and not Job.objects.active().filter(key=JOB_KEY).exists():
         when = timezone.now() + _PAUSE
         enqueue(RETRAINERS[RANKER], title="Retrain the ranker", key=JOB_KEY, at=when)
 
 
-@receiver(post_save, sender=ModelVersion)
-def _count_afresh(instance: ModelVersion, created: bool, raw: bool, **_: Any) -> None:
-    if created and not raw and instance.kind == RANKER.key:
-        _count_from(_last_answer())
+def count_from_now() -> None:
+    _count_from(_last_answer())
 
 
 def retrain_if_due(progress: Progress, retrain: Callable[[Progress], str]) -> str:

@@ -8,9 +8,10 @@ from django.db.models import QuerySet
 from django.utils import timezone
 
 from ranking.learning.model_format import Saved, to_bytes
+from ranking.registry.hooks import GO_LIVE_CHECKS
 from ranking.registry.kinds import KINDS
 from ranking.registry.models import ModelVersion
-from ranking.registry.signals import model_going_live, model_went_live
+from ranking.registry.signals import model_went_live
 from twitrank.core.caching import Cache
 from twitrank.core.errors import UserError
 
@@ -59,7 +60,8 @@ def make_live(version: ModelVersion) -> None:
     lock_live(version.kind)
     if not ModelVersion.objects.filter(pk=version.pk).exists():
         raise UserError(f"{version} has been deleted.")
-    model_going_live.send(ModelVersion, version=version)
+    if check := GO_LIVE_CHECKS.get(KINDS[version.kind]):
+        check(version)
     versions_of(version.kind).filter(live=True).update(live=False)
     version.live, version.went_live_at = True, timezone.now()
     version.save(update_fields=["live", "went_live_at"])

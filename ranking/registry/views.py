@@ -1,6 +1,5 @@
 from typing import Any
 
-from django import forms
 from django.contrib import messages
 from django.core.paginator import Paginator
 from django.db.models import F
@@ -9,9 +8,10 @@ from django.shortcuts import get_object_or_404, redirect, render
 from django.views.decorators.http import require_POST
 
 from ranking.registry import retraining
+from ranking.registry.forms import RetrainingForm
+from ranking.registry.hooks import TRAINERS
 from ranking.registry.kinds import KINDS, RANKER, Kind
 from ranking.registry.models import ModelVersion, Retraining
-from ranking.registry.trainers import TRAINERS
 from ranking.registry.versions import make_live, previous_live, versions_of, withdraw_live
 from twitrank.core.errors import UserError
 from twitrank.jobs.models import Job
@@ -20,14 +20,6 @@ from twitrank.people.access import Role, current_user, requires
 
 _VERSIONS_A_PAGE = 12
 _versions = ModelVersion.objects.only("kind", "live")
-
-
-class RetrainingForm(forms.ModelForm):
-    after_grades = forms.IntegerField(label="After this many new grades", min_value=10, max_value=1_000_000)
-
-    class Meta:
-        model = Retraining
-        fields = ["enabled", "after_grades"]
 
 
 def _section(request: HttpRequest, kind: Kind) -> dict[str, Any]:

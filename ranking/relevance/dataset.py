@@ -10,7 +10,7 @@ from judging.desk.grades import candidates_of
 from judging.queries.models import Candidate, Query
 from judging.queries.models.candidate import COUNTS
 from ranking.learning.encoder import load_encoder
-from ranking.relevance.live import POST_FIELDS, candidate_set
+from ranking.relevance.live_ranker import POST_FIELDS, candidate_set
 from ranking.relevance.methods.examples import UNGRADED, Example
 from ranking.relevance.methods.records import PostRow, QueryContext
 from ranking.relevance.methods.signals import compute_signals

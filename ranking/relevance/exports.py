@@ -8,7 +8,7 @@ import numpy as np
 from judging.queries.models import Candidate, Query
 from ranking.learning.numeric import best_first, known_mean
 from ranking.relevance.dataset import each_example, graded_queries
-from ranking.relevance.live import live_model
+from ranking.relevance.live_ranker import live_model
 from ranking.relevance.methods.examples import Example
 from ranking.relevance.methods.signals.published import NINE
 from ranking.relevance.methods.signals.reasons import SIGNALS

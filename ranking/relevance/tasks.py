@@ -1,5 +1,5 @@
+from ranking.registry.hooks import RETRAINERS, TRAINERS
 from ranking.registry.kinds import RANKER
-from ranking.registry.trainers import RETRAINERS, TRAINERS
 from twitrank.core.progress import Progress
 from twitrank.jobs.registry import QUICK, SLOW, task
 
@@ -21,23 +21,24 @@ def retrain(progress: Progress) -> str:
 
 @task("relevance.reorder_query", queue=QUICK)
 def reorder_query(progress: Progress, query_id: int) -> None:
-    from ranking.relevance.ordering import reorder
+    from ranking.relevance.desk_order import reorder
 
     reorder(progress, query_id)
 
 
 @task("relevance.reorder_all", queue=QUICK)
 def reorder_all(progress: Progress) -> None:
-    from ranking.relevance import ordering
+    from ranking.relevance import desk_order
 
-    ordering.reorder_all(progress)
+    desk_order.reorder_all(progress)
 
 
 @task("relevance.compute_vectors", queue=SLOW)
 def compute_vectors(progress: Progress) -> str:
-    from ranking.relevance.vector_job import compute_missing
+    from ranking.relevance.live_ranker import live_model
+    from ranking.relevance.vectors import compute_missing
 
-    return compute_missing(progress)
+    return compute_missing(live_model().encoder, progress)
 
 
 TRAINERS[RANKER] = train

@@ -7,8 +7,8 @@ from ranking.registry.kinds import RANKER
 from ranking.registry.models import ModelVersion
 from ranking.registry.versions import lock_live, make_live, save_version
 from ranking.relevance.evaluation import Experiment
-from ranking.relevance.held_out import compare_with_live, save_grades
-from ranking.relevance.live import live_model
+from ranking.relevance.live_ranker import live_model
+from ranking.relevance.promotion import compare_with_live, save_grades
 from ranking.relevance.summary import summary_lines
 from twitrank.core.progress import Progress
 

@@ -6,6 +6,7 @@ from collections.abc import Sequence
 import numpy as np
 from django.db import transaction
 from django.db.models import QuerySet
+from django.utils import timezone
 
 from ranking.learning.encoder import load_encoder
 from ranking.relevance.methods.signals.candidates import link_words
@@ -13,14 +14,25 @@ from ranking.relevance.methods.signals.semantic import Meaning
 from ranking.relevance.models import PostVector
 from twitrank.core.progress import Progress
 from twitrank.core.sql import chunks
+from twitrank.jobs.queue import RunAgain
 from twitrank.posts.models import Post
 from twitrank.text.languages import guess_language
 from twitrank.text.markup import as_sentence
 
 _LANGUAGE = "en"
+_POSTS_A_TURN = 30_000
 _POSTS_A_STEP = 2000
 _ROWS_A_TRANSACTION = 250
 _KEYS_A_QUERY = 5000
+
+
+def compute_missing(encoder: str, progress: Progress) -> str:
+    """For every stored post. In turns, so that imports and training do not wait behind a large archive."""
+    if not encoder:
+        return "The live ranker needs no vectors."
+    if compute_vectors(Post.objects.all(), encoder, progress, _POSTS_A_TURN) == _POSTS_A_TURN:
+        raise RunAgain(timezone.now(), "More posts are waiting for their vectors.")
+    return "Every English post has its vector."
 
 
 def compute_vectors(posts: QuerySet[Post], encoder: str, progress: Progress, most: int | None = None) -> int:

@@ -2,16 +2,20 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass, field
+from typing import Any
 
+from django.core.paginator import Paginator
 from django.utils import timezone
 
-from ranking.marks import Mark, marks_of
-from ranking.relevance.live import QueryContext, Reason
+from ranking.news.decisions.fact_checks import Verdict, verdicts_of
+from ranking.relevance.live_ranker import QueryContext, Reason
+from ranking.search.coverage_floor import SearchRanking
 from ranking.search.forms import Search
 from ranking.search.matches import find_matches
-from ranking.search.ordering import SearchRanking
 from twitrank.posts.models import Post
 from twitrank.text.tokens import is_prefix_term, query_terms
+
+COPIES_SHOWN = 5
 
 
 @dataclass
@@ -20,7 +24,7 @@ class Hit:
     copy_count: int
     copies: list[Post]  # the first few
     missing: list[str]  # typed words of which the post has nothing
-    mark: Mark | None  # of its story, or of the story of one of those copies
+    verdict: Verdict | None  # of its story, or of the story of one of those copies
     score: float | None = None
     reasons: list[Reason] = field(default_factory=list)
 
@@ -31,12 +35,12 @@ class Results:
     groups: list[list[int]]  # the keys of each post that is shown, and then of its copies
     capped: bool
     ranking: SearchRanking | None = None
-    places: dict[int, int] = field(default_factory=dict)  # by the post that is shown, its group's best in `ranking`
+    indices: dict[int, int] = field(default_factory=dict)  # by the post that is shown, its group's best in `ranking`
 
     def hits(self, groups: Sequence[list[int]], copies_each: int) -> list[Hit]:
         wanted = [key for group in groups for key in group[: 1 + copies_each]]
         posts = Post.objects.filter(deleted=False).select_related("account").in_bulk(wanted)
-        marks, spelling = marks_of(wanted), self.search.spelling
+        verdicts, spelling = verdicts_of(wanted), self.search.spelling
         searched = set(self.search.text.terms)
         words = {word: searched.intersection(query_terms(word)) for word in self.search.text.words.split()}
         hits = []
@@ -45,11 +49,11 @@ class Results:
                 tokens = spelling.as_typed(post.text, post.tokens) if spelling else post.tokens
                 missing = [word for word, terms in words.items() if terms and not _has_any(tokens, terms)]
                 listed = [posts[key] for key in copies[:copies_each] if key in posts]
-                mark = next((marks[each.pk] for each in (post, *listed) if each.pk in marks), None)
-                hit = Hit(post, len(copies), listed, missing, mark)
+                verdict = next((verdicts[each.pk] for each in (post, *listed) if each.pk in verdicts), None)
+                hit = Hit(post, len(copies), listed, missing, verdict)
                 if self.ranking:
-                    place = self.places[first]
-                    hit.score, hit.reasons = float(self.ranking.scores[place]), self.ranking.reasons(place)
+                    index = self.indices[first]
+                    hit.score, hit.reasons = float(self.ranking.scores[index]), self.ranking.reasons(index)
                 hits.append(hit)
         return hits
 
@@ -70,11 +74,25 @@ def ranked(search: Search) -> Results:
     if not (posts := matches.worth_ranking()):
         return Results(search, [], capped=False)
     ranking = SearchRanking(QueryContext(search.text.words, query_time=search.until or timezone.now()), posts)
-    places = {posts[place].pk: place for place in ranking.order.tolist()}
+    indices = {posts[index].pk: index for index in ranking.order.tolist()}
     results = Results(search, [], matches.capped, ranking)
-    for group in matches.folded({**places, **matches.posts}):
-        if (best := places.get(group[0])) is not None:
+    for group in matches.folded({**indices, **matches.posts}):
+        if (best := indices.get(group[0])) is not None:
             group.sort(key=lambda key: bool(matches.posts[key].repost_of))
             results.groups.append(group)
-            results.places[group[0]] = best
+            results.indices[group[0]] = best
     return results
+
+
+def hits_context(results: Results, size: int, number: str | None = None) -> dict[str, Any]:
+    """What search/_hits.html shows."""
+    page = Paginator(results.groups, size).get_page(number)
+    hits = results.hits(list(page), COPIES_SHOWN)
+    best = hits if page.number == 1 else []
+    return {
+        "results": results,
+        "page": page,
+        "hits": hits,
+        "unfound": [word for hit in best[:1] for word in hit.missing if all(word in other.missing for other in best)],
+        "terms": results.search.highlighted_terms,
+    }

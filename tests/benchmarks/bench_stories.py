@@ -17,7 +17,7 @@ LIVE_POSTS = 30
 # These two run inside the site.
 SCORE_STORED = """
 import time
-from ranking.news.pipeline.run import catch_up, step
+from ranking.news.pipeline.steps import catch_up, step
 from twitrank.core.progress import Progress
 step()  # loads the model
 started = time.process_time()

@@ -17,7 +17,7 @@ from django.utils import timezone
 from ranking.news.methods.posts import Posts
 from ranking.news.models import Expert
 from ranking.news.scorer import live_scorer
-from ranking.news.training.updates import update_experts
+from ranking.news.training.expert_updates import update_experts
 from twitrank.posts.models import Post
 from twitrank.platforms.records import PostRecord
 from twitrank.posts.store import store

@@ -8,7 +8,7 @@ from judging.desk.answers import SubmittedAnswer, save_answer
 from judging.desk.claims import next_candidates
 from judging.desk.models import Editor
 from judging.queries.models import Query
-from ranking.relevance.ordering import reorder
+from ranking.relevance.desk_order import reorder
 from twitrank.core.progress import Progress
 
 GRADES_BETWEEN_REORDERINGS = 5

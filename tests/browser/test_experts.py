@@ -1,6 +1,6 @@
 from playwright.sync_api import expect
 
-from ranking.news.training import train
+from ranking.news.training.trainer import train
 from tests.news.town import Log, add_town
 
 

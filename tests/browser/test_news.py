@@ -2,8 +2,8 @@ import pytest
 from axe_playwright_python.sync_playwright import Axe
 from playwright.sync_api import expect
 
-from ranking.news import editing
-from ranking.news.models import Action, Decision, ImportanceRating, NewsMark
+from ranking.news.decisions import actions
+from ranking.news.models import Action, Decision, ImportanceRating, NewsLabel
 from tests.news.newsroom import FERRY, FERRY_AGAIN, RATES, UNSURE, unrelated
 from tests.news.newsroom import newsroom_fixture as newsroom_fixture
 
@@ -17,8 +17,8 @@ def test_an_open_page_changes_without_moving_what_is_being_read(page_for, newsro
     place = reading.bounding_box()
 
     newsroom.publish("major fire closes the airport", author="wire_desk")
-    editing.decide(ferry.pk, editor, Action.HIDE)
-    editing.decide(other.pk, editor, Action.FALSE)
+    actions.decide(ferry.pk, editor, Action.HIDE)
+    actions.decide(other.pk, editor, Action.FALSE)
     page.clock.run_for(5000)
     expect(page.get_by_role("button", name="1 new story")).to_be_visible()
     expect(page.locator("article .standing.false")).to_have_text("False")
@@ -45,7 +45,7 @@ def test_an_editor_clears_the_queue_by_keyboard(page_for, newsroom, editor):
     for key in "nyuj4":
         page.keyboard.press(key)
     expect(page.locator("output")).to_have_text(["Saved", "", "Saved, importance 4", ""])
-    assert dict(NewsMark.objects.values_list("pk", "is_news")) == {first.pk: False, rated.pk: True}
+    assert dict(NewsLabel.objects.values_list("pk", "is_news")) == {first.pk: False, rated.pk: True}
     assert list(ImportanceRating.objects.values_list("post", "value")) == [(rated.pk, 4)]
     expect(page.locator(".queue > li:focus")).to_contain_text(last.text)
 
@@ -68,8 +68,8 @@ def test_the_news_pages_are_accessible_and_fit_a_phone(page_for, newsroom, edito
         ("disputed", unrelated(1)),
         ("false", "【临江大桥因洪水封闭】车辆请绕行"),
     ):
-        editing.decide(newsroom.story(text).pk, editor, Action(standing))
-    editing.decide(newsroom.story(unrelated(2)).pk, editor, Action.HIDE)
+        actions.decide(newsroom.story(text).pk, editor, Action(standing))
+    actions.decide(newsroom.story(unrelated(2)).pk, editor, Action.HIDE)
     page = page_for(editor, color_scheme=scheme, bypass_csp=True, viewport={"width": 360, "height": 740})
     for address in ("/news/", story.get_absolute_url(), "/news/doubtful/", "/news/hidden/", "/news/decisions/"):
         page.goto(address)
@@ -85,25 +85,25 @@ def test_undo_reaches_the_last_post_of_a_page(page_for, newsroom, editor):
     for key in "j" * 24 + "4":
         page.keyboard.press(key)
     expect(page.locator(".queue > li:focus")).to_contain_text(oldest.text)
-    assert NewsMark.objects.get().post == last
+    assert NewsLabel.objects.get().post == last
     page.keyboard.press("u")
     expect(page.locator(".queue > li:focus")).to_contain_text(last.text)
     expect(page.locator(".queue > li:focus output")).to_have_text("")
-    assert not NewsMark.objects.exists() and not ImportanceRating.objects.exists()
+    assert not NewsLabel.objects.exists() and not ImportanceRating.objects.exists()
 
 
 def test_a_colleagues_answer_is_named_before_it_is_replaced_and_comes_back_on_undo(page_for, newsroom, editor, admin):
     [post] = newsroom.publish(UNSURE)
     page = page_for(editor)
     page.goto("/news/doubtful/")
-    editing.answer(post.pk, admin, Action.NOT_NEWS)
+    actions.answer(post.pk, admin, Action.NOT_NEWS)
     page.keyboard.press("y")
     expect(page.locator("output")).to_contain_text("admin decided: “Not news”")
     page.keyboard.press("y")
     expect(page.locator("output")).to_have_text("Saved")
     page.keyboard.press("u")
     expect(page.locator("output")).to_have_text("")
-    assert list(NewsMark.objects.values_list("editor", "is_news")) == [(admin.pk, False)]
+    assert list(NewsLabel.objects.values_list("editor", "is_news")) == [(admin.pk, False)]
 
 
 def test_an_answer_whose_reply_was_lost_is_undone_all_the_same(page_for, newsroom, editor):
@@ -113,10 +113,10 @@ def test_an_answer_whose_reply_was_lost_is_undone_all_the_same(page_for, newsroo
     page.route("**/news/posts/*/", lambda route: (route.fetch(), route.abort()), times=1)
     page.keyboard.press("y")
     expect(page.locator("output")).to_contain_text("Not saved")
-    assert NewsMark.objects.exists()
+    assert NewsLabel.objects.exists()
     page.keyboard.press("u")
     expect(page.locator("output")).to_have_text("")
-    assert not NewsMark.objects.exists()
+    assert not NewsLabel.objects.exists()
 
 
 def test_only_a_deliberate_choice_on_a_story_page_is_saved(page_for, newsroom, editor):

@@ -13,7 +13,7 @@ from ranking.learning import model_format
 from ranking.learning.model_format import from_bytes, to_bytes
 from ranking.news.scorer import Scorer
 from ranking.registry.models import ModelVersion
-from ranking.relevance.live import LiveModel
+from ranking.relevance.live_ranker import LiveModel
 from ranking.relevance.methods.rankers import METHODS, load_ranker
 from ranking.relevance.methods.rankers.logistic import COLUMNS
 from ranking.relevance.starters import current_starter

@@ -5,7 +5,7 @@ from types import SimpleNamespace
 import pytest
 
 from ranking.news.models import Report
-from ranking.news.pipeline.run import catch_up
+from ranking.news.pipeline.steps import catch_up
 from ranking.registry.versions import make_live, save_version
 from tests.factories import make_posts
 from twitrank.core.progress import Progress
@@ -67,7 +67,7 @@ def story_of(post):
 @pytest.fixture(name="newsroom")
 def newsroom_fixture(db, monkeypatch):
     newsroom = Newsroom()
-    for module in ("run", "files"):
+    for module in ("steps", "file_scores"):
         monkeypatch.setattr(f"ranking.news.pipeline.{module}.live_scorer", lambda: newsroom)
     newsroom.go_live()
     return newsroom

@@ -5,7 +5,7 @@ from itertools import count
 import pytest
 from django.db import connection, transaction
 
-from ranking.news import editing
+from ranking.news.decisions import actions
 from ranking.news.models import Action, Decision
 from tests.news.newsroom import FERRY, FERRY_AGAIN, RATES, UNSURE, story_of
 from tests.news.newsroom import newsroom_fixture as newsroom_fixture
@@ -35,12 +35,12 @@ def erase(story, other, editor):
 
 def remove(story, other, editor):
     for decision in Decision.objects.reverse():
-        editing.undo(decision.pk, editor)
+        actions.undo(decision.pk, editor)
     remove_posts(list(Post.objects.values_list("pk", flat=True)))
 
 
 def merge(story, other, editor):
-    editing.merge(other.pk, story.pk, editor)
+    actions.merge(other.pk, story.pk, editor)
 
 
 def statuses_with_a_change_before_each_query(client, address, change):
@@ -67,8 +67,8 @@ def statuses_with_a_change_before_each_query(client, address, change):
 def test_a_page_answers_whenever_its_stories_change(newsroom, editor, as_editor, page, change):
     story = newsroom.story(FERRY)
     *_, rates, mill = newsroom.publish(FERRY_AGAIN, UNSURE, RATES, "Mill burns near Karsholm", author="wire_desk")
-    editing.decide(story.pk, editor, Action.DISPUTED)
-    editing.decide(story_of(mill).pk, editor, Action.HIDE)
+    actions.decide(story.pk, editor, Action.DISPUTED)
+    actions.decide(story_of(mill).pk, editor, Action.HIDE)
     address, other = page.format(story=story.pk, lead=story.lead_id), story_of(rates)
     statuses = set(statuses_with_a_change_before_each_query(as_editor, address, lambda: change(story, other, editor)))
     if page == "/news/{story}/":

@@ -3,8 +3,8 @@ from datetime import timedelta
 import pytest
 from django.forms.models import model_to_dict
 
-from ranking.news import editing
-from ranking.news.models import Action, Decision, ImportanceRating, NewsMark, Report, Story
+from ranking.news.decisions import actions
+from ranking.news.models import Action, Decision, ImportanceRating, NewsLabel, Report, Story
 from tests.factories import NOON, make_post, make_record
 from tests.news.newsroom import CHATTER, FERRY, FERRY_AGAIN, RATES, UNSURE, story_of, unrelated
 from tests.news.newsroom import newsroom_fixture as newsroom_fixture
@@ -47,7 +47,7 @@ def everything():
     return (
         [model_to_dict(story, exclude=["changed_at"]) for story in Story.objects.order_by("pk")],
         dict(Report.objects.values_list("pk", "story")),
-        list(NewsMark.objects.order_by("pk").values()),
+        list(NewsLabel.objects.order_by("pk").values()),
         set(ImportanceRating.objects.values_list("post", "editor", "value", "rated_at")),
     )
 
@@ -166,7 +166,7 @@ def test_a_decision_says_who_did_what_to_which_posts_and_outlasts_its_undo(newsr
     [
         *(
             lambda client, posts, action=action: edit(client, story_of(posts[0]), action=action)
-            for action in editing.SWITCHES
+            for action in actions.SWITCHES
         ),
         lambda client, posts: edit(client, story_of(posts[0]), action="split", post=[posts[1].pk]),
         lambda client, posts: edit(client, story_of(posts[0]), other=story_of(posts[2]).pk),
@@ -244,7 +244,7 @@ def test_nobody_undoes_a_colleagues_decision(newsroom, admin, as_editor, as_admi
     assert undo(as_reader, theirs).status_code == 403
     assert undo(as_editor, mine).json() == undo(as_editor, mine).json()
     assert "no answer" in answer(as_editor, post, mark="clear").json()["error"]
-    assert list(NewsMark.objects.values_list("editor", "is_news")) == [(admin.pk, False)]
+    assert list(NewsLabel.objects.values_list("editor", "is_news")) == [(admin.pk, False)]
 
 
 def test_a_story_that_two_editors_hid_stays_hidden_when_one_undoes(newsroom, as_editor, as_admin, as_reader):
@@ -340,7 +340,7 @@ def test_a_colleagues_undo_makes_a_page_stale_too(newsroom, as_editor, as_admin)
 def test_every_page_tells_its_forms_what_it_has_seen(newsroom, editor, as_editor, address):
     story = newsroom.story(FERRY)
     newsroom.publish(UNSURE)
-    latest = editing.decide(story.pk, editor, Action.PIN)
+    latest = actions.decide(story.pk, editor, Action.PIN)
     page = as_editor.get(address.format(story=story.pk)).text
     assert page.count(f'name="seen" value="{latest.pk}"') == page.count('name="next"') > 0
 
@@ -358,7 +358,7 @@ def test_undoing_a_repeated_answer_leaves_the_earlier_one(newsroom, as_editor):
     [post] = newsroom.publish(UNSURE)
     seen = answer(as_editor, post, mark="news").json()["seen"]
     undo(as_editor, answer(as_editor, post, mark="news", seen=seen))
-    assert NewsMark.objects.get().is_news
+    assert NewsLabel.objects.get().is_news
 
 
 def test_a_new_story_never_gets_the_id_of_one_that_has_gone(newsroom, debunked, as_reader):
@@ -371,6 +371,6 @@ def test_the_list_of_decisions_costs_the_same_queries_at_any_length(newsroom, ed
     counts = []
     for numbers in (range(2), range(2, 8)):
         for number in numbers:
-            editing.decide(newsroom.story(unrelated(number)).pk, editor, Action.PIN)
+            actions.decide(newsroom.story(unrelated(number)).pk, editor, Action.PIN)
         counts.append(count_queries(as_editor, "/news/decisions/"))
     assert counts[0] == counts[1]

@@ -4,8 +4,8 @@ from judging.feeds.models import Headline
 from judging.sources.models import Fetch
 from ranking.news.models import Expert
 from ranking.news.scorer import live_scorer
-from ranking.news.training import train
-from ranking.news.training.choices import choose, find_account
+from ranking.news.training.pins_and_bans import choose, find_account
+from ranking.news.training.trainer import train
 from ranking.registry.models import ModelVersion
 from tests.news.town import Log, add_town
 from twitrank.core.errors import UserError

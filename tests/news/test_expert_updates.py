@@ -3,11 +3,12 @@ from datetime import timedelta
 import pytest
 from django.utils import timezone
 
-from ranking.news.models import Expert, NewsMark
+from ranking.news.models import Expert, NewsLabel
 from ranking.news.scorer import live_scorer
-from ranking.news.training import train, updates
-from ranking.news.training.choices import choose, find_account
-from ranking.news.training.updates import update_expert, update_experts
+from ranking.news.training import expert_updates
+from ranking.news.training.expert_updates import update_expert, update_experts
+from ranking.news.training.pins_and_bans import choose, find_account
+from ranking.news.training.trainer import train
 from tests.factories import make_posts
 from tests.news.town import Log, add_town, reports
 from twitrank.jobs.models import Job
@@ -44,7 +45,7 @@ def test_an_expert_who_posts_is_updated_by_a_job_and_the_rest_are_not(run_jobs):
     waiting.update(next_run_at=timezone.now())
     assert [job.message for job in run_jobs()] == ["1 of 2 experts learned from 3 new posts."]
     grew = [now > then for now, then in zip(news_seen(), before, strict=True)]
-    assert grew == [place == harbour().place for place in range(2)]
+    assert grew == [index == harbour().member_index for index in range(2)]
     assert live_scorer().version == version
 
 
@@ -59,14 +60,14 @@ def test_updates_add_up_and_each_post_counts_once():
 
     make_posts(*reports(3), author="harbour_news")
     update_experts(Log())
-    place = harbour().place
-    as_trained = live_scorer().trained["en"].experts.ensemble.members[place].sums[[0]].sum()
-    assert news_seen()[place] - as_trained == pytest.approx(2 * (once[place] - as_trained), rel=1e-3)
+    index = harbour().member_index
+    as_trained = live_scorer().trained["en"].experts.ensemble.members[index].sums[[0]].sum()
+    assert news_seen()[index] - as_trained == pytest.approx(2 * (once[index] - as_trained), rel=1e-3)
     assert harbour().later_posts == 6
 
 
 def test_an_expert_learns_nothing_that_is_marked_not_news_or_dated_in_the_future(editor):
-    NewsMark.objects.create(post=make_posts("Win a mug!", author="harbour_news")[0], is_news=False, editor=editor)
+    NewsLabel.objects.create(post=make_posts("Win a mug!", author="harbour_news")[0], is_news=False, editor=editor)
     make_posts(*reports(1), author="harbour_news", created_at=timezone.now() + timedelta(days=400))
     make_posts(*reports(1), author="harbour_news")
     update_experts(Log())
@@ -87,6 +88,6 @@ def test_a_cancelled_update_teaches_no_more_experts(run_jobs, monkeypatch):
 
     make_posts(*reports(3), author="harbour_news")
     run_jobs()
-    monkeypatch.setattr(updates, "live_scorer", cancel_first)
+    monkeypatch.setattr(expert_updates, "live_scorer", cancel_first)
     Job.objects.filter(key="update experts").update(next_run_at=timezone.now())
     assert ([job.state for job in run_jobs()], harbour().later_posts) == (["cancelled"], 0)

@@ -2,8 +2,8 @@ import pytest
 
 from ranking.news.models import ExpertChoice, ExpertSettings
 from ranking.news.scorer import live_scorer
-from ranking.news.training import train
-from ranking.news.training.choices import find_account
+from ranking.news.training.pins_and_bans import find_account
+from ranking.news.training.trainer import train
 from tests.news.town import Log, add_outlet, add_town, chatter, reports
 
 PAGES = ["/experts/", "/experts/report/", "/experts/parameters/"]

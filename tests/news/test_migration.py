@@ -2,8 +2,8 @@ import pytest
 from django.db import connection
 from django.db.migrations.executor import MigrationExecutor
 
-from ranking.news import editing
-from ranking.news.models import Action, Decision, ImportanceRating, NewsMark, Story
+from ranking.news.decisions import actions
+from ranking.news.models import Action, Decision, ImportanceRating, NewsLabel, Story
 from tests.factories import NOON, make_posts
 from tests.news.newsroom import CHATTER, FERRY, RATES, story_of
 from tests.news.newsroom import newsroom_fixture as newsroom_fixture
@@ -50,12 +50,12 @@ def test_what_editors_had_done_becomes_decisions_that_last(upgraded, newsroom, e
 
     store([Deletion("x", ferry.source_id)])
     [copy] = newsroom.publish(FERRY)
-    editing.undo(editing.decide(5, admin, Action.SHOW).pk, admin)
+    actions.undo(actions.decide(5, admin, Action.SHOW).pk, admin)
     story = story_of(copy)
     assert (story.pk, story.hidden, story.fact_check, story.pinned_at) == (5, True, "false", NOON)
 
-    editing.undo(editing.answer(chatter.pk, admin, Action.NEWS, 5).pk, admin)
-    assert list(NewsMark.objects.values_list("editor", "is_news")) == [(editor.pk, False)]
+    actions.undo(actions.answer(chatter.pk, admin, Action.NEWS, 5).pk, admin)
+    assert list(NewsLabel.objects.values_list("editor", "is_news")) == [(editor.pk, False)]
     assert ImportanceRating.objects.get().value == 2
 
     newsroom.publish("Mill burns near the coast road")

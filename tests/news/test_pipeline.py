@@ -3,11 +3,10 @@ from datetime import timedelta
 import pytest
 from django.utils import timezone
 
-from ranking.news import editing
-from ranking.news.decisions import memberships
+from ranking.news.decisions import actions, memberships
 from ranking.news.models import Action, DoubtfulPost, NewsState, PendingPost, Report, Story
-from ranking.news.pipeline import backlog, run, saving
-from ranking.news.pipeline.outcomes import judge
+from ranking.news.pipeline import backlog, steps, storage
+from ranking.news.pipeline.outcomes import outcomes_of
 from tests.factories import NOON, make_post, make_posts, make_record
 from tests.news.newsroom import CHATTER, FERRY, FERRY_AGAIN, RATES, UNSURE, story_of, unrelated
 from tests.news.newsroom import newsroom_fixture as newsroom_fixture
@@ -32,11 +31,11 @@ def test_without_a_model_storing_posts_starts_no_job(db, run_jobs):
 
 
 def test_the_newest_posts_are_scored_first_and_older_ones_still_join_them(newsroom, monkeypatch):
-    monkeypatch.setattr(run, "BATCH", 2)
+    monkeypatch.setattr(steps, "BATCH", 2)
     newest = make_post(FERRY_AGAIN, created_at=NOON + timedelta(hours=2))
     oldest = make_post(FERRY, created_at=NOON, author="first_witness")
     make_posts(RATES, CHATTER, created_at=NOON + timedelta(hours=1))
-    run.step()
+    steps.step()
     assert story_of(newest) and not story_of(oldest)
     newsroom.work()
     assert story_of(oldest) == story_of(newest)
@@ -44,7 +43,7 @@ def test_the_newest_posts_are_scored_first_and_older_ones_still_join_them(newsro
 
 
 def test_posts_scattered_through_an_archive_each_meet_their_own_neighbours(newsroom, monkeypatch):
-    monkeypatch.setattr(run, "NEIGHBOURS", 6)
+    monkeypatch.setattr(steps, "NEIGHBOURS", 6)
     early = newsroom.story(FERRY, created_at=NOON)
     newsroom.publish(*map(unrelated, range(20)), created_at=NOON + timedelta(hours=1))
     late = make_post(FERRY_AGAIN, created_at=NOON + timedelta(minutes=1))
@@ -57,16 +56,16 @@ def test_a_step_that_is_killed_half_way_loses_and_doubles_nothing(newsroom, monk
     make_posts(FERRY, RATES, FERRY_AGAIN, FERRY)
     saved = []
 
-    def die_on_the_third(news, started, save=saving._save_reports):
+    def die_on_the_third(news, started, save=storage._save_reports):
         save(news, started)
         saved.append(news)
         if len(saved) == 3:
             raise KeyboardInterrupt
 
-    monkeypatch.setattr(saving, "_PIECE", 1)
-    monkeypatch.setattr(saving, "_save_reports", die_on_the_third)
+    monkeypatch.setattr(storage, "_PIECE", 1)
+    monkeypatch.setattr(storage, "_save_reports", die_on_the_third)
     with pytest.raises(KeyboardInterrupt):
-        run.step()
+        steps.step()
     assert Report.objects.count() == 2
     newsroom.work()
     assert sorted(Story.objects.values_list("posts", flat=True)) == [1, 3]
@@ -76,9 +75,9 @@ def computed_but_not_saved(newsroom, *texts):
     newsroom.work()
     posts = make_posts(*texts)
     backlog.add_stored()
-    outcomes = judge(backlog.newest(10), newsroom)
-    merged = run._group(outcomes)
-    return posts, lambda: saving.save(outcomes, merged)
+    outcomes = outcomes_of(backlog.newest(10), newsroom)
+    merged = steps._group(outcomes)
+    return posts, lambda: storage.save(outcomes, merged)
 
 
 def test_two_workers_on_the_same_posts_make_each_story_once(newsroom):
@@ -91,7 +90,7 @@ def test_two_workers_on_the_same_posts_make_each_story_once(newsroom):
 def test_a_post_erased_or_marked_while_it_is_being_scored_never_reaches_the_page(newsroom, editor):
     (ferry, rates), finish = computed_but_not_saved(newsroom, FERRY, RATES)
     store([Deletion("x", ferry.source_id)])
-    editing.answer(rates.pk, editor, Action.NOT_NEWS)
+    actions.answer(rates.pk, editor, Action.NOT_NEWS)
     finish()
     assert not Story.objects.exists()
 
@@ -99,10 +98,10 @@ def test_a_post_erased_or_marked_while_it_is_being_scored_never_reaches_the_page
 def test_a_new_model_rescores_in_place_while_the_page_stays_whole(newsroom, monkeypatch):
     ferry, rates, chatter = newsroom.publish(FERRY, RATES, CHATTER)
     kept = story_of(ferry)
-    monkeypatch.setattr(run, "BATCH", 1)
+    monkeypatch.setattr(steps, "BATCH", 1)
     newsroom.rejects = "bank"
     newsroom.go_live()
-    while run.step():
+    while steps.step():
         assert story_of(ferry) == kept
     assert story_of(rates) is None
     assert story_of(chatter)
@@ -110,10 +109,10 @@ def test_a_new_model_rescores_in_place_while_the_page_stays_whole(newsroom, monk
 
 def test_editors_decisions_outlast_a_new_model(newsroom, editor):
     pinned, marked, rejected, hidden = newsroom.publish(FERRY, CHATTER + " off", RATES, "Mill burns off the coast road")
-    editing.decide(story_of(pinned).pk, editor, Action.PIN)
-    editing.decide(story_of(hidden).pk, editor, Action.HIDE)
-    editing.answer(marked.pk, editor, Action.NEWS)
-    editing.answer(rejected.pk, editor, Action.NOT_NEWS)
+    actions.decide(story_of(pinned).pk, editor, Action.PIN)
+    actions.decide(story_of(hidden).pk, editor, Action.HIDE)
+    actions.answer(marked.pk, editor, Action.NEWS)
+    actions.answer(rejected.pk, editor, Action.NOT_NEWS)
     for newsroom.rejects in ("off", "nothing"):
         newsroom.go_live()
         newsroom.work()
@@ -124,7 +123,7 @@ def test_editors_decisions_outlast_a_new_model(newsroom, editor):
 def test_rescoring_goes_on_past_erased_posts(newsroom, monkeypatch):
     chatter, *erased = newsroom.publish(CHATTER, FERRY, RATES, FERRY_AGAIN)
     store([Deletion("x", post.source_id) for post in erased])
-    monkeypatch.setattr(run, "BATCH", 1)
+    monkeypatch.setattr(steps, "BATCH", 1)
     newsroom.rejects = "nothing"
     newsroom.go_live()
     newsroom.work()
@@ -143,9 +142,9 @@ def test_an_erased_post_leaves_its_story_with_all_that_came_from_its_text(newsro
 
 def test_removal_takes_whole_stories_but_spares_editors_work(newsroom, editor):
     posts = newsroom.publish(FERRY, RATES, CHATTER, unrelated(1))
-    editing.decide(story_of(posts[1]).pk, editor, Action.FALSE)
-    editing.answer(posts[2].pk, editor, Action.NOT_NEWS)
-    editing.answer(posts[3].pk, editor, Action.RATE, 4)
+    actions.decide(story_of(posts[1]).pk, editor, Action.FALSE)
+    actions.answer(posts[2].pk, editor, Action.NOT_NEWS)
+    actions.answer(posts[3].pk, editor, Action.RATE, 4)
     assert remove_posts([post.pk for post in posts]) == 1
     assert Story.objects.count() == 2
 
@@ -175,8 +174,8 @@ def test_posts_in_a_language_without_a_model_are_counted_until_it_has_one(newsro
 
 
 def test_a_long_backlog_gives_way_to_other_jobs_and_still_ends(newsroom, run_jobs, monkeypatch):
-    monkeypatch.setattr(run, "BATCH", 2)
-    monkeypatch.setattr(run, "_SECONDS_A_TURN", -1)
+    monkeypatch.setattr(steps, "BATCH", 2)
+    monkeypatch.setattr(steps, "_SECONDS_A_TURN", -1)
     make_posts(*map(unrelated, range(5)))
     turns = [job for job in run_jobs() if job.key == "news-pipeline"]
     assert len(turns) == 4
@@ -202,7 +201,7 @@ def test_scoring_looks_for_no_edited_story_until_an_editor_has_decided_something
     story = newsroom.story(FERRY)
     assert fingerprinted == []
 
-    editing.decide(story.pk, editor, Action.PIN)
+    actions.decide(story.pk, editor, Action.PIN)
     fingerprinted.clear()
     newsroom.publish(FERRY, author="another")
     assert fingerprinted

@@ -6,10 +6,10 @@ from hypothesis import strategies as st
 
 from judging.feeds.models import Headline
 from judging.sources.models import Fetch
-from ranking.news.models import Expert, ExpertChoice, ExpertSettings, ImportanceRating, NewsMark
+from ranking.news.models import Expert, ExpertChoice, ExpertSettings, ImportanceRating, NewsLabel
 from ranking.news.scorer import live_scorer
-from ranking.news.training import train
-from ranking.news.training.choices import choose, find_account
+from ranking.news.training.pins_and_bans import choose, find_account
+from ranking.news.training.trainer import train
 from ranking.registry.models import ModelVersion
 from tests.factories import NOON, make_posts, make_record
 from tests.news.town import Log, add_headlines, add_outlet, add_residents, add_town, chatter, reports
@@ -177,8 +177,8 @@ def test_editors_marks_train_the_next_model_and_fill_its_report(town, editor):
     assert verdict(advert.format("Madrid")).is_news and not verdict(notice.format("nine")).is_news
     adverts = make_posts(*map(advert.format, ["Tokyo", "Ohio", "Kenya", "Paris", "Lima", "Oslo"]))
     notices = make_posts(*map(notice.format, ["one", "two", "six", "ten", "five", "four"]))
-    NewsMark.objects.bulk_create(
-        NewsMark(post=post, is_news=post in notices, editor=editor) for post in adverts + notices
+    NewsLabel.objects.bulk_create(
+        NewsLabel(post=post, is_news=post in notices, editor=editor) for post in adverts + notices
     )
     train(Log())
     assert not verdict(advert.format("Madrid")).is_news and verdict(notice.format("nine")).is_news

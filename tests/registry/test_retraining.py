@@ -4,7 +4,7 @@ from django.utils import timezone
 
 from ranking.registry import retraining
 from ranking.registry.models import ModelVersion, Retraining
-from ranking.relevance import held_out
+from ranking.relevance import promotion
 from ranking.relevance.training import train
 from tests.search.graded import POSTS_A_QUERY, SUBJECTS, grade_queries
 from twitrank.core.progress import Progress
@@ -40,7 +40,7 @@ def test_the_new_version_goes_live_only_if_it_does_as_well(retrain_after, as_adm
         scores = experiment.comparison.scores["model"][0] if better else [each.grades for each in experiment.examples]
         return dict(enumerate(map(np.asarray, scores)))
 
-    monkeypatch.setattr(held_out, "_incumbent_scores", live_scores)
+    monkeypatch.setattr(promotion, "_incumbent_scores", live_scores)
     retrain_after(SUBJECTS)
     assert ModelVersion.objects.get().live == better
     page = as_admin.get("/models/").text

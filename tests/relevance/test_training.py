@@ -8,7 +8,7 @@ from ranking.registry.models import ModelVersion
 from ranking.registry.versions import make_live
 from ranking.relevance.dataset import context_of, each_example, graded_queries
 from ranking.relevance.evaluation import Experiment
-from ranking.relevance.live import POST_FIELDS, QueryContext, live_model, rank
+from ranking.relevance.live_ranker import POST_FIELDS, QueryContext, live_model, rank
 from ranking.relevance.starters import NO_STARTER, current_starter
 from ranking.relevance.training import retrain, train
 from tests.factories import make_posts

@@ -1,10 +1,10 @@
 from datetime import timedelta
 
 import pytest
-from django.template import Context, Template
 from django.utils import timezone
 
 from ranking.search import matches
+from ranking.search.panel import search_panel
 from tests.factories import NOON, make_post, make_posts
 from twitrank.platforms.records import Deletion
 from twitrank.posts.store import store
@@ -162,9 +162,8 @@ def test_more_results_take_no_more_queries(as_reader, count_queries, url):
 
 def test_the_panel_falls_back_on_given_words(db, rf):
     make_posts("flood in town", "fire in town")
-    panel = Template('{% load search %}{% search_panel fallback="fire" %}')
-    assert "<mark>fire</mark>" in panel.render(Context({"request": rf.get("/")}))
-    assert "<mark>flood</mark>" in panel.render(Context({"request": rf.get("/?q=flood")}))
+    assert "<mark>fire</mark>" in search_panel(rf.get("/"), fallback="fire")
+    assert "<mark>flood</mark>" in search_panel(rf.get("/?q=flood"), fallback="fire")
 
 
 @pytest.mark.parametrize("order", ["ranked", "newest"])

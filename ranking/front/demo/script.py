@@ -16,7 +16,7 @@ GRADERS = ("Demo model A", "Demo model B")
 
 _FICTION = Path(__file__).with_name("fiction")
 DEMO_LANGUAGES = sorted(folder.name for folder in _FICTION.iterdir() if folder.is_dir())
-_FICTION_MARK = {"en": "(Fictional account)", "zh": "（虚构账号）"}
+_FICTION_NOTICE = {"en": "(Fictional account)", "zh": "（虚构账号）"}
 _SLOT = re.compile(r"\{(?:(\d+)-(\d+)|([^{}]+))\}")
 _ARCHIVE_DAYS = (3, 24)  # old enough for its counts to have settled
 _ARCHIVE_POSTS_AN_OUTLET = 56  # an expert needs 50
@@ -24,7 +24,7 @@ _CHATTER_ROUNDS = 3
 _HEADLINE_ROUNDS = 2
 
 
-class Author(NamedTuple):
+class FictionalAuthor(NamedTuple):
     kind: str
     handle: str
     name: str
@@ -65,7 +65,7 @@ class Script:
         self._language, self._now = language, now
         self._random = random.Random(language)
         self._authors = {
-            handle: Author(kind, handle, name, location, int(followers), description)
+            handle: FictionalAuthor(kind, handle, name, location, int(followers), description)
             for kind, handle, name, location, followers, description in self._lines("accounts")
         }
         self._towns: dict[str, Iterator[str]] = {}  # a pattern that comes again gets another town
@@ -96,7 +96,7 @@ class Script:
 
         return _SLOT.sub(choose, pattern)
 
-    def _of_kind(self, kind: str) -> list[Author]:
+    def _of_kind(self, kind: str) -> list[FictionalAuthor]:
         return [author for author in self._authors.values() if author.kind == kind]
 
     def _in_the_archive(self) -> timedelta:
@@ -137,7 +137,7 @@ class Script:
             if event:
                 event.posts.append((post, [int(grade) for grade in first.split("/")]))
 
-    def _post(self, author: Author, text: str, age: timedelta, reposts: int) -> PostRecord:
+    def _post(self, author: FictionalAuthor, text: str, age: timedelta, reposts: int) -> PostRecord:
         number = len(self.posts) + 1
         professional = author.kind in ("outlet", "official")
         counts = random.Random(author.handle)  # the same on each of the author's posts
@@ -149,7 +149,7 @@ class Script:
             language=self._language,
             author=author.handle,
             author_name=author.name,
-            author_description=f"{author.description} {_FICTION_MARK[self._language]}".strip(),
+            author_description=f"{author.description} {_FICTION_NOTICE[self._language]}".strip(),
             author_verified=professional,
             author_location=author.location,
             followers=author.followers,

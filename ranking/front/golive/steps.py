@@ -16,7 +16,7 @@ from judging.sources.follows import allow_following_experts
 from judging.sources.models import Connection, Fetch
 from judging.sources.samples import sample_posts
 from ranking.front import tasks
-from ranking.news import training
+from ranking.news import tasks as news_tasks
 from twitrank.core.backoff import Backoff
 from twitrank.core.errors import UserError
 from twitrank.core.progress import Progress
@@ -137,6 +137,6 @@ STEPS = (
     Step("Collect headlines from news feeds", _collect_headlines),
     Step(f"Sample ordinary posts from {SOURCE.label}'s stream", _sample_ordinary_posts),
     Step("Fetch the accounts' timelines", _await_timelines),
-    Step("Choose the experts and train", training.train),
+    Step("Choose the experts and train", news_tasks.train.function),
     Step("Follow the experts", _follow),
 )

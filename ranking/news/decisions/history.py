@@ -13,7 +13,7 @@ from twitrank.posts.models import Post
 _LATEST_ON_A_STORY = 20
 
 
-class Entry(NamedTuple):
+class DecisionEntry(NamedTuple):
     decision: Decision
     post: Post | None  # the first that it was made on, unless they have all been removed
 
@@ -27,9 +27,9 @@ def of_editor(editor: User) -> DecisionQuerySet:
     return Decision.objects.not_undone().filter(editor=editor).reverse()
 
 
-def with_posts(decisions: Iterable[Decision]) -> list[Entry]:
+def with_posts(decisions: Iterable[Decision]) -> list[DecisionEntry]:
     decisions = list(decisions)
     subjects = DecisionPost.objects.filter(decision__in=decisions)
     keys = dict(subjects.values_list("decision").annotate(Min("post")))
     posts = Post.objects.select_related("account").in_bulk(keys.values())
-    return [Entry(decision, posts.get(keys.get(decision.pk))) for decision in decisions]
+    return [DecisionEntry(decision, posts.get(keys.get(decision.pk))) for decision in decisions]

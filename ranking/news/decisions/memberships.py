@@ -41,12 +41,12 @@ def enrol(story_id: int) -> None:
     if not EditedStory.objects.get_or_create(pk=story_id)[1]:
         return
     posts = Post.objects.filter(report__story=story_id)
-    rows = posts.values_list("pk", "news_mark__is_news", "text", "link", "repost_of")
+    rows = posts.values_list("pk", "news_label__is_news", "text", "link", "repost_of")
     save(
         Membership(post_id=key, story_id=story_id, fingerprint=fingerprint_of(*content), detected=is_news is None)
         for key, is_news, *content in rows
     )
-    backlog.rescore(posts.filter(news_mark__is_news=True))  # to learn whether the model would have them too
+    backlog.rescore(posts.filter(news_label__is_news=True))  # to learn whether the model would have them too
 
 
 def release(story_ids: Collection[int]) -> None:

@@ -4,12 +4,12 @@ from collections import defaultdict
 
 from ranking.news import stories
 from ranking.news.decisions import memberships
-from ranking.news.models import Action, Decision, EditedStory, ImportanceRating, NewsMark
+from ranking.news.models import Action, Decision, EditedStory, ImportanceRating, NewsLabel
 from ranking.news.models.decisions import ANSWERS, FACT_CHECKS, PINS, VISIBILITIES
 from ranking.news.pipeline import backlog
 from twitrank.posts.models import Post
 
-# Stories are merged only while their marks agree, but an undo can set them at odds. The graver one then holds.
+# Stories are merged only while their fact checks agree, but an undo can set them at odds. The graver one then holds.
 _GRAVITY = ("", "confirmed", "disputed", "false")
 
 
@@ -57,9 +57,9 @@ def _apply(decision: Decision, edited: defaultdict[int | None, EditedStory]) -> 
 
 def update_post(key: int) -> None:
     """A post that is not news leaves the page at once. Any other change of answer waits for the pipeline."""
-    marks = NewsMark.objects.filter(pk=key)
-    was_news = marks.values_list("is_news", flat=True).first()
-    marks.delete()
+    labels = NewsLabel.objects.filter(pk=key)
+    was_news = labels.values_list("is_news", flat=True).first()
+    labels.delete()
     ImportanceRating.objects.filter(post=key).delete()
     answer, ratings = _latest_on_post(key)
     ImportanceRating.objects.bulk_create(ratings)
@@ -74,14 +74,16 @@ def update_post(key: int) -> None:
         backlog.rescore(Post.objects.filter(pk=key))
 
 
-def _latest_on_post(key: int) -> tuple[NewsMark | None, list[ImportanceRating]]:
+def _latest_on_post(key: int) -> tuple[NewsLabel | None, list[ImportanceRating]]:
     """The last editor's answer, and each editor's last rating."""
     answer, ratings = None, {}
     for decision in Decision.objects.not_undone().on_post(key):
         editor, made_at = decision.editor_id, decision.made_at
         assert editor and made_at  # only decisions on stories can lack them
         if decision.action in ANSWERS:
-            answer = NewsMark(post_id=key, is_news=decision.action == Action.NEWS, editor_id=editor, marked_at=made_at)
+            answer = NewsLabel(
+                post_id=key, is_news=decision.action == Action.NEWS, editor_id=editor, labelled_at=made_at
+            )
         if decision.rating:
             ratings[editor] = ImportanceRating(post_id=key, editor_id=editor, value=decision.rating, rated_at=made_at)
         elif decision.action == Action.RATE:

@@ -73,19 +73,19 @@ def _compare_detection(corpus: Corpus) -> dict[str, Any]:
     if len(later) >= _FEWEST_TO_TEST:
         from_expert = np.arange(len(later)) < len(later_news)
         tables["detection_later"] = table(later, from_expert, detector.log_odds(later, experts.vote(later)))
-    if len(corpus.marked) >= _FEWEST_TO_TEST:
-        tables["detection_marked"] = table(corpus.marked, corpus.marks, _out_of_fold(corpus, experts, detector))
+    if len(corpus.labelled) >= _FEWEST_TO_TEST:
+        tables["detection_marked"] = table(corpus.labelled, corpus.labels, _out_of_fold(corpus, experts, detector))
     return tables
 
 
 def _out_of_fold(corpus: Corpus, experts: ExpertClassifier, detector: Detector) -> np.ndarray:
-    """The default learns from marks, so each marked post is judged by a detector that had only the other folds."""
-    marked, vote = corpus.marked, experts.vote(corpus.marked)
-    log_odds, folds = np.zeros(len(marked)), np.arange(len(marked)) * _FOLDS // len(marked)
+    """The default learns from labels, so each labelled post is judged by a detector that had only the other folds."""
+    labelled, vote = corpus.labelled, experts.vote(corpus.labelled)
+    log_odds, folds = np.zeros(len(labelled)), np.arange(len(labelled)) * _FOLDS // len(labelled)
     for fold in range(_FOLDS):
         held = folds == fold
-        corrected = detector.corrected_by(marked[~held], corpus.marks[~held], vote[~held])
-        log_odds[held] = corrected.log_odds(marked[held], vote[held])
+        corrected = detector.corrected_by(labelled[~held], corpus.labels[~held], vote[~held])
+        log_odds[held] = corrected.log_odds(labelled[held], vote[held])
     return log_odds
 
 

@@ -18,8 +18,8 @@ from ranking.news.methods.posts import Posts
 from twitrank.text.languages import language_for
 
 _MOST_POSTS = 60_000
-_POST_WEIGHT, _MARK_WEIGHT = 3.0, 8.0
-_CUE_SCALE = 0.1  # marks move the weights of cues, which many posts share, less freely than those of n-grams
+_POST_WEIGHT, _LABEL_WEIGHT = 3.0, 8.0
+_CUE_SCALE = 0.1  # labels move the weights of cues, which many posts share, less freely than those of n-grams
 _HEADLINE_WORTH = 0.3  # in posts
 # Bounds on the cues' log odds. Posts between them teach nothing, as their source and their wording disagree.
 _SURELY_NOT_NEWS, _PLAUSIBLY_NEWS, _LOOKS_LIKE_NEWS = -2.0, -0.5, 0.0
@@ -60,19 +60,19 @@ class NgramClassifier:
 
 
 @dataclass
-class MarkCorrection:
-    """What the editors' marks add to the log odds of the detector that they corrected."""
+class LabelCorrection:
+    """What the editors' labels add to the log odds of the detector that they corrected."""
 
     space: NgramSpace
     coefficients: np.ndarray
 
     @classmethod
-    def fit(cls, marked: Posts, is_news: np.ndarray, log_odds: np.ndarray) -> Self:
-        space, weights = NgramSpace.fit(marked.ngrams, least=1), np.full(len(marked), _MARK_WEIGHT)
-        return cls(space, fit_logistic_correction(_mark_features(marked, space), is_news, weights, log_odds))
+    def fit(cls, labelled: Posts, is_news: np.ndarray, log_odds: np.ndarray) -> Self:
+        space, weights = NgramSpace.fit(labelled.ngrams, least=1), np.full(len(labelled), _LABEL_WEIGHT)
+        return cls(space, fit_logistic_correction(_label_features(labelled, space), is_news, weights, log_odds))
 
     def log_odds(self, posts: Posts) -> np.ndarray:
-        return _mark_features(posts, self.space) @ self.coefficients
+        return _label_features(posts, self.space) @ self.coefficients
 
     def save(self) -> Saved:
         return {"ngrams": self.space.save(), "coefficients": self.coefficients}
@@ -82,7 +82,7 @@ class MarkCorrection:
         return cls(NgramSpace.load(saved["ngrams"]), saved["coefficients"])
 
 
-def _mark_features(posts: Posts, space: NgramSpace) -> sparse.csr_array:
+def _label_features(posts: Posts, space: NgramSpace) -> sparse.csr_array:
     # Rows are scaled by all their n-grams, known or not, so one shared word does not make two posts alike.
     lengths = np.sqrt(np.maximum(np.diff(posts.ngrams.indptr), 1))
     general = np.column_stack([posts.cues, np.ones(len(posts))]) * _CUE_SCALE
@@ -94,7 +94,7 @@ class Detector:
     wording: NgramClassifier
     leads: NgramClassifier  # it also learns from the outside headlines, which cover more subjects than a few outlets
     cleaning: dict[str, int]
-    correction: MarkCorrection | None = None
+    correction: LabelCorrection | None = None
 
     @classmethod
     def fit(cls, news: Posts, ordinary: Posts, parodies: set[str], headlines: Sequence[str]) -> Self:
@@ -130,10 +130,10 @@ class Detector:
     def probabilities(self, posts: Posts, vote: np.ndarray) -> np.ndarray:
         return expit(self.log_odds(posts, vote))
 
-    def corrected_by(self, marked: Posts, is_news: np.ndarray, vote: np.ndarray) -> Self:
-        if not len(marked):
+    def corrected_by(self, labelled: Posts, is_news: np.ndarray, vote: np.ndarray) -> Self:
+        if not len(labelled):
             return self
-        return replace(self, correction=MarkCorrection.fit(marked, is_news, self.log_odds(marked, vote)))
+        return replace(self, correction=LabelCorrection.fit(labelled, is_news, self.log_odds(labelled, vote)))
 
     def save(self) -> Saved:
         return {
@@ -146,5 +146,5 @@ class Detector:
     @classmethod
     def load(cls, saved: Saved) -> Self:
         wording, leads = NgramClassifier.load(saved["wording"]), NgramClassifier.load(saved["leads"])
-        correction = MarkCorrection.load(saved["correction"]) if saved["correction"] else None
+        correction = LabelCorrection.load(saved["correction"]) if saved["correction"] else None
         return cls(wording, leads, saved["cleaning"], correction)

@@ -27,7 +27,7 @@ class Prediction(NamedTuple):
 
 @dataclass
 class Corpus:
-    """Posts that editors marked are in `marked` and nowhere else."""
+    """Posts that editors labelled are in `labelled` and nowhere else."""
 
     news: Posts  # by the experts
     pa_scores: dict[str, float]
@@ -35,8 +35,8 @@ class Corpus:
     ordinary: Posts
     parodies: set[str]
     headlines: list[str]
-    marked: Posts
-    marks: np.ndarray
+    labelled: Posts
+    labels: np.ndarray
     rated: Posts
     use_ratings: bool
 
@@ -72,7 +72,7 @@ class LanguageModel:
         if not published:
             announce("cleaning labels and training the detector")
             detector = Detector.fit(corpus.outlets, corpus.ordinary, corpus.parodies, corpus.headlines)
-            detector = detector.corrected_by(corpus.marked, corpus.marks, experts.vote(corpus.marked))
+            detector = detector.corrected_by(corpus.labelled, corpus.labels, experts.vote(corpus.labelled))
         announce("learning importance")
         valued = corpus.valued(published=published)
         sorter = corpus.fit_sorter(valued, published=published) if len(valued) >= FEWEST_VALUES else None

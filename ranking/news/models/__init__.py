@@ -1,4 +1,4 @@
-from ranking.news.models.answers import RATINGS, ImportanceRating, NewsMark
+from ranking.news.models.answers import RATINGS, ImportanceRating, NewsLabel
 from ranking.news.models.decisions import Action, Decision, DecisionPost, EditedStory, Membership
 from ranking.news.models.experts import *  # noqa: F403
 from ranking.news.models.pipeline import DoubtfulPost, NewsState, PendingPost, UnscoredPost
@@ -15,7 +15,7 @@ __all__ = [
     "ImportanceRating",
     "Membership",
     "MergedStory",
-    "NewsMark",
+    "NewsLabel",
     "NewsState",
     "PendingPost",
     "Report",

@@ -9,13 +9,13 @@ from twitrank.posts.models import Post
 RATINGS = {1: "Trivial", 2: "Minor", 3: "Ordinary", 4: "Major", 5: "Top news"}
 
 
-class NewsMark(models.Model):
+class NewsLabel(models.Model):
     """News or not. The last editor's word stands for the post, whatever any model says."""
 
-    post = models.OneToOneField(Post, models.CASCADE, primary_key=True, related_name="news_mark")
+    post = models.OneToOneField(Post, models.CASCADE, primary_key=True, related_name="news_label")
     is_news = models.BooleanField()
     editor = models.ForeignKey(settings.AUTH_USER_MODEL, models.PROTECT, related_name="+")
-    marked_at = models.DateTimeField(default=timezone.now)
+    labelled_at = models.DateTimeField(default=timezone.now)
 
 
 class ImportanceRating(models.Model):

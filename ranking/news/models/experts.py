@@ -77,11 +77,13 @@ class Expert(models.Model):
     version = models.ForeignKey(ModelVersion, models.CASCADE, related_name="experts")
     account = models.ForeignKey(Account, models.CASCADE, related_name="+")
     language = models.CharField(max_length=3)
-    place = models.PositiveIntegerField()  # in the ensemble
+    member_index = models.PositiveIntegerField()  # in the ensemble
     newest_key = models.BigIntegerField()  # of the posts that it has read
     later_posts = models.PositiveIntegerField(default=0)
-    lesson = models.BinaryField(default=bytes)
+    increment = models.BinaryField(default=bytes)  # the Naive Bayes counts of its later posts
     updated_at = models.DateTimeField(null=True)
 
     class Meta:
-        constraints = [models.UniqueConstraint(fields=["version", "language", "place"], name="one_expert_a_place")]
+        constraints = [
+            models.UniqueConstraint(fields=["version", "language", "member_index"], name="one_expert_a_member_index")
+        ]

@@ -9,7 +9,7 @@ from ranking.news.decisions.memberships import Content
 from ranking.news.methods.headline import HeadlineParts, Parts, clarity, name_parts, split_headline
 from ranking.news.methods.prominence import Member
 from ranking.news.methods.stories import StoryPost, describe
-from ranking.news.models import Membership, NewsMark, Report
+from ranking.news.models import Membership, NewsLabel, Report
 from ranking.news.scorer import Prediction, Scorer
 from twitrank.posts.models import Post
 from twitrank.text.markup import reposted_handle
@@ -18,10 +18,10 @@ _DOUBT = 0.25  # how far from even odds a post is still worth an editor's look
 _TYPICAL_IMPORTANCE = 0.5
 
 
-class Outcome(Struct):
+class PostOutcome(Struct):
     key: int
     stamp: int
-    was_placed: bool  # in a story, by an earlier model or from an earlier text
+    had_story: bool  # in a story, by an earlier model or from an earlier text
     unscored_language: str = ""
     doubt: float | None = None  # the probability, if it is doubtful
     # The rest is for a post that belongs on the page.
@@ -32,18 +32,18 @@ class Outcome(Struct):
     detected: bool = False  # this model, or in an edited story an earlier one, called it news
 
 
-def judge(stamps: dict[int, int], scorer: Scorer | None) -> list[Outcome]:
+def outcomes_of(stamps: dict[int, int], scorer: Scorer | None) -> list[PostOutcome]:
     """One outcome for each key, oldest first. A post that is in a story already keeps it."""
     keys = sorted(stamps)
     posts = list(Post.objects.filter(pk__in=keys, deleted=False).select_related("account").defer("tokens"))
     predictions = scorer.score([post.as_record() for post in posts]) if scorer else [None] * len(posts)
     span = {"pk__gte": keys[0], "pk__lte": keys[-1]}
-    answers = dict(NewsMark.objects.filter(**span).values_list("pk", "is_news"))
+    answers = dict(NewsLabel.objects.filter(**span).values_list("pk", "is_news"))
     reports = Report.objects.filter(**span).values_list("pk", "story", "wording", "contradicts")
     places = {row[0]: row[1:] for row in reports}
     detected_before = set(Membership.objects.filter(**span, detected=True).values_list("pk", flat=True))
 
-    outcomes = {key: Outcome(key, stamps[key], key in places) for key in keys}
+    outcomes = {key: PostOutcome(key, stamps[key], key in places) for key in keys}
     now = timezone.now()
     for post, prediction in zip(posts, predictions, strict=True):
         outcome = outcomes[post.pk]

@@ -17,7 +17,7 @@ FEWEST_POSTS_IF_PINNED = 5
 
 
 @dataclass
-class Candidate:
+class ExpertCandidate:
     account: Account
     pinned: bool
     posts: int  # of the recent ones, on which it is judged
@@ -87,20 +87,23 @@ def read_profiles(settings: ExpertSettings) -> Profiles:
     return Profiles(outlets, pinned, choices.keys() - pinned, parodies)
 
 
-def find_candidates(profiles: Profiles, language: str, settings: ExpertSettings) -> list[Candidate]:
+def find_candidates(profiles: Profiles, language: str, settings: ExpertSettings) -> list[ExpertCandidate]:
     """The outlets that have enough posts in this language."""
     candidates = []
     for account in profiles.outlets:
         pinned = account.pk in profiles.pinned
         posts = written_in(language).filter(account=account)[:RECENT_POSTS].count()
         if posts >= (FEWEST_POSTS_IF_PINNED if pinned else settings.fewest_posts):
-            candidates.append(Candidate(account, pinned, posts))
+            candidates.append(ExpertCandidate(account, pinned, posts))
     return candidates
 
 
 def rank_candidates(
-    unranked: Iterable[Candidate], classifier: selection.HeadlineClassifier, language: str, settings: ExpertSettings
-) -> list[Candidate]:
+    unranked: Iterable[ExpertCandidate],
+    classifier: selection.HeadlineClassifier,
+    language: str,
+    settings: ExpertSettings,
+) -> list[ExpertCandidate]:
     """Scored, in falling order of PA, with those above the cut marked."""
     candidates = list(unranked)
     for candidate in candidates:
@@ -111,6 +114,6 @@ def rank_candidates(
     scores = selection.pa_scores(professionalism, np.array([each.activity for each in candidates]), settings.alpha)
     order = np.argsort(-scores, kind="stable")
     above = selection.above_the_cut(scores[order], professionalism[order], settings.window, settings.k)
-    for place, is_above in zip(order, above, strict=True):
-        candidates[place].pa, candidates[place].above_the_cut = float(scores[place]), bool(is_above)
-    return [candidates[place] for place in order]
+    for index, is_above in zip(order, above, strict=True):
+        candidates[index].pa, candidates[index].above_the_cut = float(scores[index]), bool(is_above)
+    return [candidates[index] for index in order]

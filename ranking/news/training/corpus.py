@@ -13,7 +13,7 @@ from ranking.news.methods.selection import FEWEST_ORDINARY, HeadlineClassifier
 from ranking.news.models import ExpertSettings
 from ranking.news.training.candidates import (
     FEWEST_POSTS_IF_PINNED,
-    Candidate,
+    ExpertCandidate,
     Profiles,
     find_candidates,
     key_of,
@@ -37,15 +37,17 @@ class NotEnoughData(UserError):
 @dataclass
 class TrainingData:
     corpus: Corpus
-    candidates: list[Candidate]
-    experts: list[tuple[Candidate, int]]  # in the ensemble's order, each with the key of the newest post read
+    candidates: list[ExpertCandidate]
+    experts: list[tuple[ExpertCandidate, int]]  # in the ensemble's order, each with the key of the newest post read
     notes: list[str]
 
 
 def gather(language: str, profiles: Profiles, settings: ExpertSettings, *, published: bool) -> TrainingData:
     posts = written_in(language)
-    unmarked = posts.filter(news_mark=None)
-    ordinary = read(unmarked.exclude(account__in=profiles.not_ordinary)[:_MOST_ORDINARY], language, beta=settings.beta)
+    unlabelled = posts.filter(news_label=None)
+    ordinary = read(
+        unlabelled.exclude(account__in=profiles.not_ordinary)[:_MOST_ORDINARY], language, beta=settings.beta
+    )
     headlines, candidates = headline_texts(language), find_candidates(profiles, language, settings)
     if lacks := _lacks(profiles, candidates, len(headlines), len(ordinary), settings):
         raise NotEnoughData(" ".join(lacks))
@@ -53,7 +55,7 @@ def gather(language: str, profiles: Profiles, settings: ExpertSettings, *, publi
     candidates = rank_candidates(candidates, HeadlineClassifier.fit(headlines, ordinary), language, settings)
     experts, timelines = [], []
     for candidate in filter(lambda candidate: candidate.is_expert, candidates):
-        own = unmarked.filter(account=candidate.account)
+        own = unlabelled.filter(account=candidate.account)
         newest = newest_key(own)
         if len(timeline := read(own[:MOST_BY_AN_EXPERT], language, beta=settings.beta)):
             experts.append((candidate, newest))
@@ -67,8 +69,8 @@ def gather(language: str, profiles: Profiles, settings: ExpertSettings, *, publi
 
     others = [candidate.account for candidate in candidates if not candidate.is_expert]
     timeline_length = _MOST_BELOW_THE_CUT // max(len(others), 1)
-    below = [read(unmarked.filter(account=other)[:timeline_length], language, beta=settings.beta) for other in others]
-    marked = read(posts.exclude(news_mark=None)[:_MOST_BY_EDITORS], language, value="news_mark__is_news")
+    below = [read(unlabelled.filter(account=other)[:timeline_length], language, beta=settings.beta) for other in others]
+    labelled = read(posts.exclude(news_label=None)[:_MOST_BY_EDITORS], language, value="news_label__is_news")
     rated_posts = posts.filter(importance_ratings__isnull=False).annotate(rating=Avg("importance_ratings__value"))
     rated = read(rated_posts[:_MOST_BY_EDITORS], language, value="rating")
     wants_ratings = settings.importance_from == ExpertSettings.Source.RATINGS
@@ -79,8 +81,8 @@ def gather(language: str, profiles: Profiles, settings: ExpertSettings, *, publi
         ordinary=ordinary,
         parodies=profiles.parodies,
         headlines=headlines,
-        marked=marked,
-        marks=marked.values > 0,
+        labelled=labelled,
+        labels=labelled.values > 0,
         rated=rated,
         use_ratings=wants_ratings and len(rated) >= FEWEST_VALUES,
     )
@@ -88,7 +90,7 @@ def gather(language: str, profiles: Profiles, settings: ExpertSettings, *, publi
 
 
 def _lacks(
-    profiles: Profiles, candidates: list[Candidate], headlines: int, ordinary: int, settings: ExpertSettings
+    profiles: Profiles, candidates: list[ExpertCandidate], headlines: int, ordinary: int, settings: ExpertSettings
 ) -> list[str]:
     lacks = []
     if not profiles.outlets:

@@ -3,7 +3,6 @@
 from datetime import datetime
 from typing import Any
 
-from django import forms
 from django.contrib import messages
 from django.core.exceptions import BadRequest
 from django.core.paginator import Paginator
@@ -14,9 +13,9 @@ from django.urls import reverse
 from django.utils.safestring import SafeString
 from django.views.decorators.http import require_POST
 
+from ranking.news.forms import ParametersForm
 from ranking.news.models import Expert, ExpertChoice, ExpertSettings
-from ranking.news.training.bans import banned_experts
-from ranking.news.training.choices import choose, find_account, note_change
+from ranking.news.training.pins_and_bans import banned_experts, choose, find_account, note_change
 from ranking.news.views.report import language_context, news_versions
 from twitrank.core.charts import Series, line_chart
 from twitrank.core.errors import UserError
@@ -25,12 +24,6 @@ from twitrank.posts.models import Account
 
 _PAGE_SIZE = 50
 _CHOICES = {"pin": (True, "is pinned"), "ban": (False, "is banned"), "release": (None, "is left to its PA score")}
-
-
-class ParametersForm(forms.ModelForm):
-    class Meta:
-        model = ExpertSettings
-        fields = ["importance_from", "beta", "keywords", "fewest_followers", "fewest_posts", "alpha", "window", "k"]
 
 
 def _pa_curve(report: dict[str, Any]) -> SafeString:
@@ -55,7 +48,7 @@ def experts_page(request: HttpRequest) -> HttpResponse:
     context: dict[str, Any] = language_context(request, version) | {"choices": choices}
     if version:
         candidates, changed_at = context["report"]["candidates"], ExpertSettings.current().changed_at
-        experts = Expert.objects.filter(version=version, language=context["language"]).defer("lesson")
+        experts = Expert.objects.filter(version=version, language=context["language"]).defer("increment")
         learned = {expert.account_id: expert for expert in experts}
         pinned = {choice.account_id: choice.pinned for choice in choices}
         rows = [

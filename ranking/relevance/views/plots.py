@@ -4,29 +4,29 @@ from typing import Any
 
 from twitrank.core.charts import Bar, Series, bar_chart, line_chart, scatter_chart
 
-Report = dict[str, Any]
+RankerReport = dict[str, Any]
 _CHART_ORDER = ("model", "newest", "ideal", "bm25", "published")
 _BY_RANK = {"dcg": "DCG", "ndcg": "nDCG", "precision": "Precision"}
 
 
-def _systems(report: Report) -> list[dict[str, Any]]:
+def _systems(report: RankerReport) -> list[dict[str, Any]]:
     """In one order everywhere, so that a ranker keeps its colour from chart to chart."""
     return sorted(report["systems"], key=lambda system: _CHART_ORDER.index(system["key"]))
 
 
-def headline_chart(report: Report) -> str:
+def headline_chart(report: RankerReport) -> str:
     measure = report["measures"][0]
     bars = []
-    for place, system in enumerate(_systems(report)):
+    for index, system in enumerate(_systems(report)):
         figure = system["measures"][measure["key"]]
         interval = () if figure["low"] is None else (figure["low"], figure["high"])
-        bars.append(Bar(system["label"], figure["mean"], interval, style=place))
+        bars.append(Bar(system["label"], figure["mean"], interval, style=index))
     return bar_chart(
         f"{measure['label']}, with 95% intervals", sorted(bars, key=lambda bar: -bar.value), measure["label"]
     )
 
 
-def charts_by_rank(report: Report) -> list[str]:
+def charts_by_rank(report: RankerReport) -> list[str]:
     charts: list[str] = []
     for key, label in _BY_RANK.items():
         curves = [(system["label"], system["by_rank"][key]) for system in _systems(report)]
@@ -35,7 +35,7 @@ def charts_by_rank(report: Report) -> list[str]:
     return charts
 
 
-def charts_against_others(report: Report) -> list[str]:
+def charts_against_others(report: RankerReport) -> list[str]:
     """One dot a query: above the diagonal, this model did better."""
     queries = report["by_query"]
     ours, words = [query["ndcg10"]["model"] for query in queries], [query["words"] for query in queries]
@@ -51,7 +51,7 @@ def charts_against_others(report: Report) -> list[str]:
     return charts
 
 
-def chart_by_query(report: Report, key: str, label: str) -> str:
+def chart_by_query(report: RankerReport, key: str, label: str) -> str:
     """The published comparison: model, newest first and ideal over the queries, from the poorest to the richest."""
     queries = sorted(report["by_query"], key=lambda query: (query[key]["ideal"], query[key]["model"]))
     series = [
@@ -62,7 +62,7 @@ def chart_by_query(report: Report, key: str, label: str) -> str:
     return line_chart(f"{label} by query", series, "Queries, in order of their ideal figure", label)
 
 
-def learning_chart(report: Report) -> str:
+def learning_chart(report: RankerReport) -> str:
     points = report["learning_curve"]
     grades, means = ([point[key] for point in points] for key in ("grades", "ndcg10"))
     low, high = ([point["ndcg10"] if point[key] is None else point[key] for point in points] for key in ("low", "high"))
@@ -70,7 +70,7 @@ def learning_chart(report: Report) -> str:
     return line_chart("Learning curve", series, "Grades trained on", "nDCG@10", from_zero=False) if points else ""
 
 
-def weights_chart(report: Report) -> str:
+def weights_chart(report: RankerReport) -> str:
     weights = sorted(report["weights"], key=lambda signal: -abs(signal["weight"]))
     bars = [Bar(signal["label"], signal["weight"]) for signal in weights]
     return bar_chart("Signal weights: how far each typically moves a score", bars, "Weight")

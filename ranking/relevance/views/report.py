@@ -20,7 +20,7 @@ def _p_value(p: float | None) -> str:
     return "" if p is None else "p < 0.001" if p < 0.001 else f"p = {p:.3f}"
 
 
-def _table(report: plots.Report, against: str) -> list[dict[str, Any]]:
+def _table(report: plots.RankerReport, against: str) -> list[dict[str, Any]]:
     """A row a ranker, with the p-value named by `against` in each cell."""
     rows = []
     for system in report["systems"]:
@@ -30,7 +30,7 @@ def _table(report: plots.Report, against: str) -> list[dict[str, Any]]:
     return rows
 
 
-def _verdict(report: plots.Report) -> str:
+def _verdict(report: plots.RankerReport) -> str:
     measure = report["measures"][0]
     figures = {system["key"]: system["measures"][measure["key"]] for system in report["systems"]}
     model, newest, p = figures["model"]["mean"], figures["newest"]["mean"], figures["model"]["p_newest"]

@@ -22,14 +22,14 @@ def _identity(post: Post) -> dict[str, Any]:
     }
 
 
-def _result(hit: Hit, place: int) -> dict[str, Any]:
+def _result(hit: Hit, rank: int) -> dict[str, Any]:
     record = hit.post.as_record()
     shown = ("author_name", "author_verified", "text", "link", "language", "reposts", "replies", "likes")
     return {
-        "rank": place,
+        "rank": rank,
         **_identity(hit.post),
         **{name: getattr(record, name) for name in shown},
-        "mark": hit.mark.fact_check if hit.mark else None,
+        "mark": hit.verdict.fact_check if hit.verdict else None,
         "score": hit.score,
         "why": [{"signal": why.signal, "label": why.label, "contribution": why.contribution} for why in hit.reasons],
         "missing_words": hit.missing,
@@ -62,6 +62,6 @@ def search_json(request: HttpRequest) -> HttpResponse:
         "capped": results.capped,
         "page": page,
         "next_page": page + 1 if start + limit < len(results.groups) else None,
-        "results": [_result(hit, place) for place, hit in enumerate(hits, start + 1)],
+        "results": [_result(hit, rank) for rank, hit in enumerate(hits, start + 1)],
     }
     return JsonResponse(answer, json_dumps_params={"ensure_ascii": False})

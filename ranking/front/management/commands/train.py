@@ -2,8 +2,8 @@ from typing import Any
 
 from django.core.management.base import CommandParser
 
+from ranking.registry.hooks import TRAINERS
 from ranking.registry.kinds import KINDS
-from ranking.registry.trainers import TRAINERS
 from twitrank.core import commands
 
 

@@ -3,7 +3,7 @@ from typing import Any
 
 from django.core.management.base import CommandParser
 
-from ranking.news.pipeline.files import Scored, score_file
+from ranking.news.pipeline.file_scores import Scored, score_file
 from twitrank.core import commands
 from twitrank.files.spreadsheet import safe_cell, write_csv
 

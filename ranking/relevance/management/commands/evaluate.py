@@ -7,7 +7,7 @@ from django.core.management.base import CommandParser
 from ranking.relevance.evaluation import Experiment
 from ranking.relevance.exports import run_lines
 from ranking.relevance.folds import read_folds, splits_of
-from ranking.relevance.live import live_model
+from ranking.relevance.live_ranker import live_model
 from ranking.relevance.methods.rankers import METHODS
 from ranking.relevance.summary import summary_lines
 from twitrank.core import commands

@@ -10,7 +10,7 @@ from twitrank.text.languages import all_languages, guess_language
 from twitrank.text.markup import opens_as_reply, opens_as_repost
 from twitrank.text.tokens import is_prefix_term, tokenize
 
-_MARKS = {"mentions": "@", "hashtags": "#", "questions": "?？", "exclamations": "!！", "colons": ":："}
+_PUNCTUATION = {"mentions": "@", "hashtags": "#", "questions": "?？", "exclamations": "!！", "colons": ":："}
 _CAPITALS = bytes(range(ord("A"), ord("Z") + 1))
 
 
@@ -55,7 +55,7 @@ def _writing(candidates: CandidateSet) -> Columns:
 
     encoded = [text.encode() for text in candidates.texts]
     return {
-        **{name: np.log1p(count(marks)) for name, marks in _MARKS.items()},
+        **{name: np.log1p(count(signs)) for name, signs in _PUNCTUATION.items()},
         **{
             name: np.log1p(matrix.per_post(np.isin(matrix.keys, keys)[matrix.columns]) + count(characters))
             for name, (keys, characters) in _WORD_LISTS.items()

@@ -1,0 +1,118 @@
+"""The fact checks that posts carry in search: confirmed, disputed or false.
+
+A post keeps its story's verdict while the story is hidden, and after the post is called not news. Its copies and plain
+reposts have it too. A post that quotes it gets a warning, but no confirmation, since its own words were not checked.
+"""
+
+import re
+from collections.abc import Collection, Iterable, Sequence
+from dataclasses import dataclass, field
+from typing import NamedTuple
+
+from ranking.news.decisions.memberships import fingerprint_of, stories_of_copies
+from ranking.news.models import EditedStory, FactCheck, Membership, Story
+from twitrank.core import sql
+from twitrank.core.caching import Cache
+from twitrank.text.copies import repeats
+from twitrank.text.markup import QUOTE_MARKER
+
+_X_ADDRESS = re.compile(r"\b(?:twitter|x)\.com/[\w/]{1,40}?/status/(\d{1,20})")
+_QUOTATIONS_READ = 5
+
+Identity = tuple[str, str]  # a post's platform, and its id there
+
+
+class Verdict(NamedTuple):
+    fact_check: str  # "confirmed", "disputed" or "false"
+    address: str  # of the story's page; empty while the story is hidden or has no posts
+    quoted: bool = False  # the story is that of a post which this one quotes
+
+
+_verdicts: Cache[dict[int, Verdict]] = Cache(size=64)
+
+
+class _Post(NamedTuple):
+    pk: int
+    platform: str
+    text: str
+    link: str
+    repost_of: str
+    revision: int | None  # of the news, which changes with any fact check
+
+
+@dataclass
+class _Ties:
+    """The edited stories that a post is tied to, the closest first."""
+
+    own: list[int] = field(default_factory=list)
+    quoted: list[int] = field(default_factory=list)
+
+
+def verdicts_of(keys: Collection[int]) -> dict[int, Verdict]:
+    """By key, for those of the posts that have one."""
+    if not keys:
+        return {}
+    rows = sql.select(  # plain SQL, since every view of the front page asks
+        "SELECT id, platform, text, link, repost_of, (SELECT revision FROM news_newsstate) "
+        f"FROM posts_post WHERE id IN ({sql.placeholders(keys)})",
+        list(keys),
+    )
+    posts = tuple(map(_Post._make, rows))
+    return _verdicts.get(posts, lambda: _find_verdicts(posts))
+
+
+def _find_verdicts(posts: Sequence[_Post]) -> dict[int, Verdict]:
+    checked = EditedStory.objects.exclude(fact_check="")
+    if not checked.exists():
+        return {}
+    ties = _ties_of(posts)
+    tied = {story for each in ties.values() for story in each.own + each.quoted}
+    fact_checks = dict(checked.filter(pk__in=tied).values_list("pk", "fact_check"))
+    shown = Story.objects.filter(pk__in=fact_checks, hidden=False).only("pk")
+    addresses = {story.pk: story.get_absolute_url() for story in shown}
+
+    verdicts = {}
+    for key, each in ties.items():
+        own = [story for story in each.own if story in fact_checks]
+        warnings = [story for story in each.quoted if fact_checks.get(story) in (FactCheck.DISPUTED, FactCheck.FALSE)]
+        if own or warnings:
+            story = (own or warnings)[0]
+            verdicts[key] = Verdict(fact_checks[story], addresses.get(story, ""), quoted=not own)
+    return verdicts
+
+
+def _ties_of(posts: Sequence[_Post]) -> dict[int, _Ties]:
+    members = dict(Membership.objects.filter(pk__in=[post.pk for post in posts]).values_list("pk", "story"))
+    wholes = {post.pk: fingerprint_of(post.text, post.link, post.repost_of) for post in posts}
+    quotations = {post.pk: list(map(fingerprint_of, _quotations(post.text))) for post in posts}
+    copied = stories_of_copies([*wholes.items(), *((key, each) for key in quotations for each in quotations[key])])
+    named = {post.pk: _named_posts(post) for post in posts}
+    originals = _members_among([identity for identities in named.values() for identity in identities])
+
+    ties = {}
+    for post in posts:
+        key = post.pk
+        each = ties[key] = _Ties([members[key]] if key in members else copied.get((key, wholes[key]), []))
+        for story, text in filter(None, map(originals.get, named[key])):
+            (each.own if repeats(post.text, text) else each.quoted).append(story)
+        each.quoted += [story for quotation in quotations[key] for story in copied.get((key, quotation), [])]
+    return ties
+
+
+def _quotations(text: str) -> list[str]:
+    """What follows each name that a post quotes after some words of its own."""
+    starts = [match.end() for match in QUOTE_MARKER.finditer(text, 1)]
+    return [text[start:].strip() for start in starts[-_QUOTATIONS_READ:]]
+
+
+def _named_posts(post: _Post) -> list[Identity]:
+    """The posts that one reposts, or whose address it gives."""
+    linked = [("x", post_id) for post_id in _X_ADDRESS.findall(f"{post.link} {post.text}")[:_QUOTATIONS_READ]]
+    return [(post.platform, post.repost_of), *linked] if post.repost_of else linked
+
+
+def _members_among(identities: Iterable[Identity]) -> dict[Identity, tuple[int, str]]:
+    """The story and the text of those of the posts that belong to an edited story."""
+    members = Membership.objects.filter(post__source_id__in={post_id for _, post_id in identities})
+    rows = members.values_list("post__platform", "post__source_id", "story", "post__text")
+    return {(platform, post_id): (story, text) for platform, post_id, story, text in rows}

@@ -1,0 +1,79 @@
+"""Which stories a reader asks for, as the query string of the page, the feed or the JSON says."""
+
+from collections.abc import Mapping
+from contextlib import suppress
+from dataclasses import asdict, dataclass
+from datetime import date, timedelta
+from typing import Any
+from urllib.parse import urlencode
+
+from twitrank.core.errors import UserError
+
+ORDERS = {"top": "Top stories", "latest": "Latest"}
+SPANS = {
+    "hour": timedelta(hours=1),
+    "day": timedelta(days=1),
+    "week": timedelta(weeks=1),
+    "month": timedelta(days=30),
+}
+LAST_PAGE = 10
+_LONGEST_CODE = 30
+
+
+@dataclass(frozen=True)
+class Selection:
+    order: str = "top"
+    span: str = ""  # no limit but that of age itself
+    language: str = ""
+    platform: str = ""
+    account: int = 0
+    until: date | None = None
+    page: int = 1
+
+    @classmethod
+    def parse(cls, parameters: Mapping[str, Any]) -> "Selection":
+        given = {name: parameters.get(name, "").strip().lower() for name in cls.__dataclass_fields__}
+        for name, choices in (("order", ORDERS), ("span", SPANS)):
+            if given[name] and given[name] not in choices:
+                raise UserError(f"{name} must be one of: {', '.join(choices)}.")
+        for name, example in (("language", "en"), ("platform", "bluesky")):
+            if len(given[name]) > _LONGEST_CODE or not given[name].isprintable():
+                raise UserError(f"{name} must be a short code, such as {example}.")
+        return cls(
+            order=given["order"] or "top",
+            span=given["span"],
+            language=given["language"],
+            platform=given["platform"],
+            account=whole_number("account", given["account"]) if given["account"] else 0,
+            until=_day(given["until"]) if given["until"] else None,
+            page=whole_number("page", given["page"] or "1", LAST_PAGE),
+        )
+
+    def query_string(self, **changes: Any) -> str:
+        """For the first page unless `changes` names another. It starts with "?", or is empty for the default."""
+        wanted = asdict(self) | {"page": 1} | changes
+        encoded = urlencode({name: value for name, value in wanted.items() if value != _DEFAULTS[name]})
+        return f"?{encoded}" if encoded else ""
+
+
+_DEFAULTS = asdict(Selection())
+
+
+def whole_number(name: str, text: str, most: int = 2**63 - 1) -> int:
+    if text.isdecimal() and len(text) < 20 and 1 <= int(text) <= most:
+        return int(text)
+    raise UserError(f"{name} must be a whole number" + (f" from 1 to {most}." if most < 1000 else "."))
+
+
+def optional_id(text: str) -> int | None:
+    """For a parameter that a page can do without."""
+    with suppress(UserError):
+        return whole_number("id", text)
+    return None
+
+
+def _day(text: str) -> date:
+    with suppress(ValueError):
+        if 1970 < (day := date.fromisoformat(text)).year < 2100:
+            return day
+    raise UserError("until must be a date between 1971 and 2099, written as 2024-05-31.")

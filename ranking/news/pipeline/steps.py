@@ -1,0 +1,97 @@
+"""Detects, sorts and groups stored posts, newest first.
+
+A step reads and computes outside any transaction, then saves in small pieces. A post leaves the backlog in the
+transaction that saves its result, so a step may be killed, or run twice at once, and each post still counts once.
+"""
+
+import gc
+import time
+from collections.abc import Sequence
+from functools import lru_cache
+
+from django.utils import timezone
+
+from ranking.news.methods.stories import BATCH, NEIGHBOURS, StoryPost, group
+from ranking.news.models import EditedStory, NewsState, PendingPost, Report
+from ranking.news.pipeline import backlog
+from ranking.news.pipeline.outcomes import PostOutcome, outcomes_of
+from ranking.news.pipeline.storage import save
+from ranking.news.scorer import live_scorer
+from twitrank.core.progress import Progress
+from twitrank.jobs.queue import RunAgain
+from twitrank.posts.keys import SERIAL_BITS
+
+_SECONDS_A_TURN = 2
+_SMALLEST_STEP = 300
+_KEYS_AN_HOUR = 3600 << SERIAL_BITS
+_REACH = 30 * 24 * _KEYS_AN_HOUR
+
+
+def score_new_posts(progress: Progress) -> str:
+    """The job. It gives way every few seconds, so that fetching goes on while an archive is scored."""
+    started, done = time.monotonic(), progress.checkpoint.get("done", 0)
+    while taken := step():
+        done = progress.checkpoint["done"] = done + taken
+        progress.report(done)
+        if time.monotonic() - started > _SECONDS_A_TURN:
+            raise RunAgain(timezone.now(), f"Scored {done:,} posts so far, newest first.")
+    return f"Scored {done:,} posts."
+
+
+def catch_up(progress: Progress) -> int:
+    """Score all that is waiting, here and now. Returns the number of posts."""
+    done = 0
+    while taken := step():
+        done += taken
+        progress.report(done, message="Finding the news")
+    return done
+
+
+def step() -> int:
+    """Deal with the newest waiting posts, and return their number: 0 when nothing is left."""
+    scorer = live_scorer()
+    size = BATCH
+    if scorer:
+        backlog.start_over_if_new(scorer.version)
+        if just_stored := backlog.add_stored():
+            size = min(max(just_stored, _SMALLEST_STEP), BATCH)  # a few live posts do not wait for a full batch
+        backlog.add_older(size)
+        while not PendingPost.objects.exists() and NewsState.current().rescore_below:
+            backlog.add_older(size)  # a stretch of erased posts queues nothing
+    stamps = _within_one_neighbourhood(backlog.newest(size))
+    if stamps:
+        outcomes = outcomes_of(stamps, scorer)
+        _spare_the_collector(scorer and scorer.version)
+        save(outcomes, _group(outcomes))
+    return len(stamps)
+
+
+@lru_cache(maxsize=1)
+def _spare_the_collector(version: int | None) -> None:
+    """Once a model. Walking its word lists for garbage takes 200 ms, and could begin inside a transaction."""
+    gc.collect()
+    gc.freeze()
+
+
+def _within_one_neighbourhood(stamps: dict[int, int]) -> dict[int, int]:
+    """Posts scattered through a large archive are taken a stretch at a time, so that each meets its own neighbours."""
+    if not stamps:
+        return stamps
+    between = Report.objects.filter(pk__gte=min(stamps), pk__lte=max(stamps)).order_by("-pk")
+    floor = next(iter(between.values_list("pk", flat=True)[NEIGHBOURS // 3 :][:1]), 0)
+    return {key: stamp for key, stamp in stamps.items() if key >= floor}
+
+
+def _group(outcomes: Sequence[PostOutcome]) -> dict[int, int]:
+    arriving = [outcome.item for outcome in outcomes if outcome.item and not outcome.item.story]
+    if not arriving:
+        return {}
+    oldest, newest = arriving[0].key, arriving[-1].key
+    reports = Report.objects.values_list("pk", "terms", "opening", "story", "wording")
+    earlier = reports.filter(pk__lte=newest, pk__gte=oldest - _REACH).order_by("-pk")[:NEIGHBOURS]
+    later = reports.filter(pk__gt=newest, pk__lte=min(newest + _REACH, 2**63 - 1)).order_by("pk")[: NEIGHBOURS // 3]
+    grouped_before = [
+        StoryPost(key, key / _KEYS_AN_HOUR, bytes(terms), opening, story, wording)
+        for key, terms, opening, story, wording in [*reversed(list(earlier)), *later]
+    ]
+    return group(grouped_before, arriving, set(EditedStory.objects.values_list("pk", flat=True)))

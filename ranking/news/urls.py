@@ -1,0 +1,23 @@
+from django.urls import path
+
+from ranking.news.views import decisions, editor_lists, experts, feeds, report, stories
+
+app_name = "news"
+urlpatterns = [
+    path("news/", stories.news_page, name="page"),
+    path("news/changes/", stories.changes, name="changes"),
+    path("news/<int:story_id>/", stories.story_page, name="story"),
+    path("news/<int:story_id>/edit/", decisions.edit_story, name="edit"),
+    path("news/posts/<int:key>/", decisions.answer_post, name="answer"),
+    path("news/decisions/", editor_lists.own_decisions, name="decisions"),
+    path("news/decisions/<int:decision_id>/undo/", decisions.undo_decision, name="undo"),
+    path("news/doubtful/", editor_lists.doubtful_posts, name="doubtful"),
+    path("news/hidden/", editor_lists.hidden_stories, name="hidden"),
+    path("news/feed.atom", feeds.atom_feed, name="feed"),
+    path("api/news", feeds.news_json, name="json"),
+    path("experts/", experts.experts_page, name="experts"),
+    path("experts/choose/", experts.choose_expert, name="choose_expert"),
+    path("experts/parameters/", experts.parameters_page, name="expert_parameters"),
+    path("experts/report/", report.report_page, name="report"),
+    path("experts/report/<int:version_id>/", report.report_page, name="report"),
+]

@@ -1,0 +1,49 @@
+"""The pages on which editors find what to decide on, and what they have decided."""
+
+from django.core.paginator import Paginator
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import render
+from django.views.decorators.http import require_safe
+
+from ranking.news import review_queue
+from ranking.news.decisions import history
+from ranking.news.display.cards import load_cards
+from ranking.news.display.selection import whole_number
+from ranking.news.models import Decision, EditedStory, Story
+from ranking.news.models.decisions import ANSWERS
+from twitrank.people.access import Role, current_user, requires
+
+_PAGE_SIZE = 30
+_LATEST_ANSWERS = 10
+
+
+@requires(Role.EDITOR)
+@require_safe
+def doubtful_posts(request: HttpRequest) -> HttpResponse:
+    words = request.GET.get("q", "").strip()[:200]
+    before = whole_number("before", request.GET["before"]) if request.GET.get("before") else None
+    answers = history.of_editor(current_user(request)).filter(action__in=ANSWERS)
+    context = {
+        "seen": Decision.objects.latest_id(),
+        "words": words,
+        "queue": review_queue.matching(words, before) if words else review_queue.waiting(before),
+        "entries": history.with_posts(answers[:_LATEST_ANSWERS]),
+    }
+    return render(request, "news/review_queue.html", context)
+
+
+@requires(Role.EDITOR)
+@require_safe
+def hidden_stories(request: HttpRequest) -> HttpResponse:
+    seen = Decision.objects.latest_id()
+    hidden = Story.objects.filter(pk__in=EditedStory.objects.filter(hidden=True)).order_by("-changed_at", "-pk")
+    page = Paginator(hidden.values_list("pk", flat=True), _PAGE_SIZE).get_page(request.GET.get("page"))
+    context = {"seen": seen, "page": page, "cards": load_cards(page, hidden_too=True)}
+    return render(request, "news/hidden.html", context)
+
+
+@requires(Role.EDITOR)
+@require_safe
+def own_decisions(request: HttpRequest) -> HttpResponse:
+    page = Paginator(history.of_editor(current_user(request)), _PAGE_SIZE).get_page(request.GET.get("page"))
+    return render(request, "news/decisions.html", {"page": page, "entries": history.with_posts(page)})

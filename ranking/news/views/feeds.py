@@ -1,0 +1,77 @@
+"""The news for feed readers and scripts. Both take the news page's parameters."""
+
+import re
+
+from django.http import HttpRequest, HttpResponse, JsonResponse
+from django.utils.feedgenerator import Atom1Feed
+from django.utils.html import format_html
+from django.views.decorators.http import conditional_page, require_safe
+
+from ranking.news.display.cards import StoryCard
+from ranking.news.display.listings import current_listing
+from ranking.news.display.selection import ORDERS, Selection
+from twitrank.people.access import reader_data
+
+_NOT_IN_XML = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f\ufffe\uffff]")
+
+
+@reader_data
+@require_safe
+@conditional_page
+def news_json(request: HttpRequest) -> JsonResponse:
+    selection, site = Selection.parse(request.GET), _site(request)
+    listing = current_listing(selection)
+    following = f"{site}{request.path}{selection.query_string(page=selection.page + 1)}"
+    answer = {
+        "stories": [card.as_json(site) for card in listing.cards],
+        "next": following if listing.has_more else None,
+    }
+    return JsonResponse(answer, json_dumps_params={"ensure_ascii": False})
+
+
+@reader_data
+@require_safe
+@conditional_page
+def atom_feed(request: HttpRequest) -> HttpResponse:
+    selection, site = Selection.parse(request.GET), _site(request)
+    feed = Atom1Feed(
+        title=f"TwitRank: {ORDERS[selection.order].lower()}",
+        link=f"{site}/news/{selection.query_string()}",
+        description="",
+        author_name="TwitRank",
+        feed_url=f"{site}{request.path}{selection.query_string()}",  # never with the token
+    )
+    for card in current_listing(selection).cards:
+        story = card.story
+        mark = story.get_fact_check_display()
+        feed.add_item(
+            title=_xml(f"[{mark}] {card.headline.title}" if mark else card.headline.title),
+            link=site + story.get_absolute_url(),
+            unique_id=site + story.get_absolute_url(),
+            description=_xml(_summary(card)),
+            author_name=_xml(str(story.lead.account or "")) or None,
+            pubdate=story.first_at,
+            updateddate=story.changed_at,
+            categories=[story.fact_check] if mark else [],
+        )
+    return HttpResponse(feed.writeString("utf-8"), content_type=feed.content_type)
+
+
+def _site(request: HttpRequest) -> str:
+    return request.build_absolute_uri("/").rstrip("/")
+
+
+def _summary(card: StoryCard) -> str:
+    """Atom's summary is HTML, so the post's text is escaped to stay text."""
+    lead = card.story.lead
+    summary = format_html("<p>{}</p>", lead.text)
+    if card.story.accounts > 1:
+        first = f"; first by {card.first}" if card.first else ""
+        summary += format_html("<p>Reported by {} independent accounts{}.</p>", card.story.accounts, first)
+    if lead.url:
+        summary += format_html('<p><a href="{}">The original on {}</a></p>', lead.url, lead.platform_name)
+    return summary
+
+
+def _xml(text: str) -> str:
+    return _NOT_IN_XML.sub(" ", text)

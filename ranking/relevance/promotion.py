@@ -1,0 +1,72 @@
+"""Whether a retrained ranker does at least as well as the live one, on queries that neither learned from."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+from typing import Any
+
+import numpy as np
+
+from ranking.learning.model_format import Saved
+from ranking.registry.models import ModelVersion
+from ranking.relevance.evaluation import Experiment
+from ranking.relevance.live_ranker import LiveModel
+from ranking.relevance.methods.examples import UNGRADED, Example
+from ranking.relevance.methods.rankers import fit_ranker
+from ranking.relevance.methods.rankers.base import Ranker
+from ranking.relevance.methods.validation import ndcg_by_query, out_of_fold, why_too_few
+
+
+def save_grades(examples: Sequence[Example]) -> Saved:
+    """What a version keeps of its grades, so that it can later be trained again without any one query."""
+    ids = np.concatenate([example.candidate_ids[example.graded] for example in examples])
+    grades = np.concatenate([example.grades[example.graded] for example in examples])
+    return {"id_steps": np.diff(np.sort(ids), prepend=0), "grades": grades[np.argsort(ids)].astype(np.int8)}
+
+
+def _load_grades(saved: Saved) -> dict[int, int]:
+    """By candidate."""
+    return dict(zip(np.cumsum(saved["id_steps"]).tolist(), saved["grades"].tolist(), strict=True))
+
+
+def compare_with_live(experiment: Experiment, live: LiveModel) -> dict[str, Any]:
+    """Mean nDCG@10 by today's grades. The challenger's scores are those of its cross-validation."""
+    rival = "the live model" if live.version else "the starter coefficients"
+    incumbent = {} if experiment.too_few else _incumbent_scores(experiment, live)
+    examples = [experiment.examples[index] for index in incumbent]
+    if why_too_few(examples):
+        reason = f"Too few graded queries could be held out to compare it with {rival}."
+        return {"queries": len(examples), "challenger": None, "live": None, "passed": False, "reason": reason}
+    challenger = [experiment.comparison.scores["model"][0][index] for index in incumbent]
+    new, old = (float(ndcg_by_query(examples, scores).mean()) for scores in (challenger, list(incumbent.values())))
+    passed = new >= old - 1e-9
+    reason = (
+        f"On {len(examples):,} held-out queries it did {'at least as well as' if passed else 'worse than'} {rival}: "
+        f"nDCG@10 {new:.3f} against {old:.3f}."
+    )
+    return {"queries": len(examples), "challenger": new, "live": old, "passed": passed, "reason": reason}
+
+
+def _incumbent_scores(experiment: Experiment, live: LiveModel) -> dict[int, np.ndarray]:
+    """By the example's index. Queries new to the live model are scored by it.
+
+    Its own queries would flatter it, so they are scored by the same method, trained on the grades that it had then,
+    in the challenger's folds. Queries that only a starter saw cannot be held out at all.
+    """
+    examples, scores = experiment.examples, {}
+    if live.version and any(example.query_id in live.query_ids for example in examples):
+        then = _load_grades(ModelVersion.objects.get(pk=live.version).read_model()["trained_on"])
+        earlier = [
+            replace(example, grades=np.array([then.get(key, UNGRADED) for key in example.candidate_ids.tolist()]))
+            for example in examples
+        ]
+
+        def refit(training: Sequence[Example]) -> Ranker:
+            experiment.progress.report(0, None, "Comparing with the live model")
+            return fit_ranker(live.ranker.method, training, experiment.starter.ranker)
+
+        refitted = out_of_fold(earlier, experiment.splits[0], refit)
+        scores = {index: refitted[index] for index, each in enumerate(examples) if each.query_id in live.query_ids}
+    for index, example in enumerate(examples):
+        if not live.has_seen(example.query_id, example.query):
+            scores[index] = live.ranker.scores(example.signals)
+    return scores

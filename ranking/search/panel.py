@@ -1,0 +1,58 @@
+"""The front page's search box and its best posts."""
+
+import time
+from typing import Any, NamedTuple
+
+from django.http import HttpRequest
+from django.template.loader import render_to_string
+from django.utils.safestring import SafeString
+
+from ranking.news.decisions.fact_checks import verdicts_of
+from ranking.search.forms import Search
+from ranking.search.results import COPIES_SHOWN, hits_context, ranked
+from twitrank.core import sql
+from twitrank.core.caching import Cache
+from twitrank.text.syntax import parse
+
+_RESULTS_SHOWN = 8
+_SECONDS_KEPT = 15
+
+
+class _Panel(NamedTuple):
+    html: SafeString
+    keys: list[int]  # of the posts behind it
+    state: Any  # theirs before they were read, so that no change slips in between
+    made_at: float
+
+    def is_fresh(self) -> bool:
+        return time.monotonic() - self.made_at < _SECONDS_KEPT and self.state == _state(self.keys)
+
+
+_panels: Cache[_Panel] = Cache(size=8)
+
+
+def search_panel(request: HttpRequest, fallback: str) -> SafeString:
+    """A search box, and the best posts for the request's `q`, or for `fallback` where nothing was typed.
+
+    Every reader gets the same fallback, and ranking it takes longer than the rest of the front page. So it is kept
+    for a while, unless one of its posts is erased, rewritten or fact-checked.
+    """
+    if typed := request.GET.get("q", "").strip():
+        return _panel(request.path, typed, typed).html
+    return _panels.get((request.path, fallback), lambda: _panel(request.path, "", fallback), _Panel.is_fresh).html
+
+
+def _panel(path: str, typed: str, words: str) -> _Panel:
+    results = ranked(Search(parse(words))) if words else None
+    keys = [key for group in results.groups[:_RESULTS_SHOWN] for key in group[: 1 + COPIES_SHOWN]] if results else []
+    state = None if typed else _state(keys)
+    context = {"path": path, "typed": typed, "words": words, "main": results and hits_context(results, _RESULTS_SHOWN)}
+    return _Panel(render_to_string("search/_panel.html", context), keys, state, time.monotonic())
+
+
+def _state(keys: list[int]) -> Any:
+    if not keys:
+        return None
+    # Plain SQL, since every view of the front page asks.
+    texts = sql.select(f"SELECT id, text FROM posts_post WHERE NOT deleted AND id IN ({sql.placeholders(keys)})", keys)
+    return dict(texts), verdicts_of(keys)
