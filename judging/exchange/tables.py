@@ -14,6 +14,7 @@ from twitrank.files.problems import BadRow, quoted
 from twitrank.files.tables import TableRow, read_table
 from twitrank.files.values import is_unknown, parse_count, parse_flag, parse_id
 from twitrank.platforms.records import PostRecord
+from twitrank.platforms.registry import canonical_name
 from twitrank.text.unicode import normalize
 
 QUERY_NAMES = {"query_id": ["qid", "topic_id", "topic"], "query": ["query_text", "words"]}
@@ -133,7 +134,7 @@ def _judgment(row: TableRow, scale: Scale, code_of: Callable[[str], str]) -> Jud
         judgment.kind = kind
     elif judgment.note or kind == WITHDRAWN:
         judgment.kind = "clear"
-    judgment.platform = cells["platform"].lower().replace("twitter", "x")
+    judgment.platform = canonical_name(cells["platform"].lower())
     judgment.editor = cells["editor"]
     if cells["model_labelled"]:
         judgment.model_labelled = bool(parse_flag(cells["model_labelled"]))

@@ -25,7 +25,9 @@ from twitrank.jobs.models import Job, Upload
 from twitrank.jobs.queue import enqueue
 from twitrank.jobs.uploads import MAX_UPLOAD_BYTES, discard_upload, save_upload
 from twitrank.people.access import Role, current_user, requires
+from twitrank.platforms.registry import all_platforms
 from twitrank.posts import csv_export
+from twitrank.posts.formats.folders import archive_file_pattern
 from twitrank.posts.models import Import, StoreState
 
 
@@ -46,6 +48,8 @@ def imports(request: HttpRequest) -> HttpResponse:
         "page": page,
         "rows": [(source, state_of(source)) for source in page],
         "stored": StoreState.current().posts,
+        "platforms": [platform for platform in all_platforms() if platform.formats_help],
+        "archive_files": archive_file_pattern(),
         "max_bytes": MAX_UPLOAD_BYTES,
         "max_files": settings.DATA_UPLOAD_MAX_NUMBER_FILES,
     }

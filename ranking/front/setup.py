@@ -2,12 +2,18 @@
 
 from typing import NamedTuple
 
+from django.utils.text import get_text_list
+
 from judging.desk.models import Answer
 from judging.feeds.models import Headline
 from judging.queries.models import Query
+from ranking.front.golive.steps import LIVE_SOURCE
 from ranking.registry.models import ModelVersion
 from twitrank.people.models import User
+from twitrank.platforms.registry import all_platforms
 from twitrank.posts.models import StoreState
+
+_CONNECTABLE = get_text_list([platform.label for platform in all_platforms() if platform.api], "or")
 
 
 class SetupStep(NamedTuple):
@@ -30,7 +36,7 @@ def setup_steps(admin: User) -> dict[str, list[SetupStep]]:
             SetupStep(
                 StoreState.current().posts > 0,
                 "Bring in posts",
-                "Upload the files that you have, or connect X, Bluesky or Mastodon. Search works from then on.",
+                f"Upload the files that you have, or connect {_CONNECTABLE}. Search works from then on.",
                 {"/imports/": "Upload files", "/sources/": "Connect a platform"},
             ),
             SetupStep(
@@ -51,7 +57,7 @@ def setup_steps(admin: User) -> dict[str, list[SetupStep]]:
                 "news" in live,
                 "Train the news detector",
                 "It learns from the timelines of news accounts and from ordinary posts. It needs no grades.",
-                {"/models/": "Train", "/golive/": "Fetch all that from Bluesky"},
+                {"/models/": "Train", "/golive/": f"Fetch all that from {LIVE_SOURCE.label}"},
             ),
         ],
         "For better search": [

@@ -2,6 +2,7 @@ from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
 
 from judging.queries.models import Query
+from ranking.front.golive.steps import LIVE_SOURCE
 from ranking.front.setup import setup_steps
 from ranking.news.display.cards import find_card
 from ranking.news.display.listings import current_listing
@@ -44,6 +45,7 @@ def setup(request: HttpRequest) -> HttpResponse:
     if form.is_valid() and request.method == "POST":
         return redirect(start_expiry(user=admin, **form.cleaned_data))
     context = {
+        "live_source": LIVE_SOURCE.label,
         "stages": setup_steps(admin),
         "posts": StoreState.current().posts,
         "form": form,

@@ -1,12 +1,13 @@
 // Sends a folder's paths along, leaves its pictures behind, and refuses too much before any of it travels.
 const uploadForm = document.getElementById("upload");
 const DATA_FILE = /\.(csv|tsv|tab|txt|json|jsonl|ndjson|js|xlsx|gz|bz2|xz|zst|zip|tar|tgz)$/i;
-// An archive from X also holds private messages, which should not leave the owner's machine.
-const PRIVATE_FILE = /^(?!(tweets?(-part\d+)?|account|profile|note-tweet)\.js$).*\.js$/i;
+// A platform's archive also holds private messages, which should not leave the owner's machine.
+const ARCHIVE_FILE = new RegExp(`^(${uploadForm.dataset.archiveFiles})$`, "i");
+const isPrivate = (name) => /\.js$/i.test(name) && !ARCHIVE_FILE.test(name);
 
 uploadForm.addEventListener("submit", (event) => {
   const { files, folder, paths } = uploadForm.elements;
-  const wanted = [...folder.files].filter((file) => DATA_FILE.test(file.name) && !PRIVATE_FILE.test(file.name));
+  const wanted = [...folder.files].filter((file) => DATA_FILE.test(file.name) && !isPrivate(file.name));
   const all = [...files.files, ...wanted];
   const { maxBytes, maxFiles } = uploadForm.dataset;
   let refusal = "";

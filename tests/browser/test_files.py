@@ -1,3 +1,5 @@
+import re
+
 from playwright.sync_api import expect
 
 from tests.posts.formats.helpers import save
@@ -37,3 +39,14 @@ def test_a_folder_travels_with_its_paths_and_without_pictures_or_messages(page_f
     page.get_by_role("button", name="Upload").click()
     expect(page.get_by_role("region", name="The first posts")).to_contain_text("海城日报")
     assert list(UploadChunk.objects.values_list("path", flat=True)) == ["weibo/海城日报/77.csv"]
+
+
+def test_only_the_public_files_of_an_archive_travel(page_for, admin, tmp_path):
+    for name in ("tweets-part1.js", "note-tweet.js", "deleted-tweets.js", "account-creation-ip.js"):
+        save(tmp_path, "window.YTD.tweets.part0 = []", f"data/{name}")
+    page = page_for(admin)
+    page.goto("/imports/")
+    page.get_by_label("Or a whole folder").set_input_files(tmp_path / "data")
+    page.get_by_role("button", name="Upload").click()
+    expect(page).not_to_have_url(re.compile("/imports/$"))
+    assert set(UploadChunk.objects.values_list("path", flat=True)) == {"data/tweets-part1.js", "data/note-tweet.js"}

@@ -5,12 +5,12 @@ import re
 from collections.abc import Iterator
 
 from twitrank.platforms.registry import platform_for
-from twitrank.text.markup import QUOTE_MARKER, WEIBO_REPOST_TEXTS
+from twitrank.text.markup import BARE_REPOST_TEXTS, QUOTE_MARKER
 from twitrank.text.tokens import URL
 
 _NOT_LETTERS = re.compile(r"[\W_]+")
 _LETTER = re.compile(r"[^\W_]")
-_NO_COMMENT = {"", *map(str.lower, WEIBO_REPOST_TEXTS)}
+_NO_COMMENT = {"", *map(str.lower, BARE_REPOST_TEXTS)}
 _MOST_MARKERS = 20
 # In letters. A repost that names its original by id needs few; one that names only the author needs what a cut leaves.
 _OPENING, _QUOTE = 30, 80

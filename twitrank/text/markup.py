@@ -14,17 +14,17 @@ REPOST_PREFIX = re.compile(rf"(?:rt {_HANDLE}:? )+", re.IGNORECASE)
 QUOTE_MARKER = re.compile(rf"(?:\b(?:rt|qt) |//){_HANDLE}[:：]?\s?", re.IGNORECASE)
 _BARE_RT = re.compile(r"^rt\b", re.IGNORECASE)  # as people type it, with or without a handle
 # What Weibo's apps write for a repost that adds no words.
-WEIBO_REPOST_TEXTS = ("转发微博", "轉發微博", "Repost")
+BARE_REPOST_TEXTS = ("转发微博", "轉發微博", "Repost")
 
-WEIBO_READ_MORE = "展开全文c?"  # the letters beside these labels are icons in Weibo's own font
-_WEIBO_PICTURES = r"\[组图共\d+张\]|(?<!\S)原图(?!\S)"
-_WEIBO_VIDEO = r"(?:L?[\w-]{1,20})?的(?:微博|秒拍)(?:视频|直播)"
-_WEIBO_LABEL = re.compile(
-    rf"[\u200b\ue000-\uf8ff]|{WEIBO_READ_MORE}|收起全文d?|O?网页链接|{_WEIBO_PICTURES}|{_WEIBO_VIDEO}"
+READ_MORE_LABEL = "展开全文c?"  # the letters beside these labels are icons in Weibo's own font
+_PICTURE_LABEL = r"\[组图共\d+张\]|(?<!\S)原图(?!\S)"
+_VIDEO_LABEL = r"(?:L?[\w-]{1,20})?的(?:微博|秒拍)(?:视频|直播)"
+_BUTTON_LABEL = re.compile(
+    rf"[\u200b\ue000-\uf8ff]|{READ_MORE_LABEL}|收起全文d?|O?网页链接|{_PICTURE_LABEL}|{_VIDEO_LABEL}"
 )
-_CLOSING_BUTTONS = re.compile(rf"(?:\xa0(?:{_WEIBO_PICTURES}|显示地图))+$")
+_CLOSING_BUTTONS = re.compile(rf"(?:\xa0(?:{_PICTURE_LABEL}|显示地图))+$")
 # How platforms end text that they have cut: an ellipsis and perhaps a link, or Weibo's "full text".
-_CUT_END = re.compile(rf"(?:…|\.\.\.)?\s{{0,3}}(?:https://t\.co/\w+|{WEIBO_READ_MORE}|全文c?)?\s{{0,3}}$")
+_CUT_END = re.compile(rf"(?:…|\.\.\.)?\s{{0,3}}(?:https://t\.co/\w+|{READ_MORE_LABEL}|全文c?)?\s{{0,3}}$")
 _ENDING = 60  # characters, in which a text's closing labels are looked for
 
 _MENTION = re.compile(r"@[A-Za-z0-9_]+(?:\.[A-Za-z0-9-]+)*")
@@ -48,16 +48,16 @@ def without_repost_prefix(text: str) -> str:
 
 def opens_as_repost(text: str) -> bool:
     """Whether it says that it is a repost, though perhaps not of whom."""
-    return _BARE_RT.match(text) is not None or text.startswith(WEIBO_REPOST_TEXTS[0])
+    return _BARE_RT.match(text) is not None or text.startswith(BARE_REPOST_TEXTS[0])
 
 
 def opens_as_reply(text: str) -> bool:
     return text.startswith(("@", "回复@"))
 
 
-def without_weibo_labels(text: str, replacement: str = "") -> str:
+def without_button_labels(text: str, replacement: str = "") -> str:
     """Without the captions of Weibo's buttons and links, which collecting tools copy along with the text."""
-    return text if text.isascii() else _WEIBO_LABEL.sub(replacement, text)
+    return text if text.isascii() else _BUTTON_LABEL.sub(replacement, text)
 
 
 def without_closing_buttons(text: str) -> str:
@@ -74,7 +74,7 @@ def before_the_cut(text: str) -> str:
 def plain_text(text: str) -> str:
     """Without links, "RT @name:" and Weibo's labels."""
     text = URL.sub("", html.unescape(text[:LONGEST])).strip()
-    return without_weibo_labels(without_repost_prefix(text)).strip()
+    return without_button_labels(without_repost_prefix(text)).strip()
 
 
 def as_sentence(text: str) -> str:

@@ -27,7 +27,7 @@ from twitrank.platforms.errors import Outage, RateLimited
 from twitrank.platforms.registry import STREAM_APIS, platform_for
 
 JOB_KEY = "go live"
-SOURCE = platform_for("bluesky")  # its accounts, timelines and stream need no key
+LIVE_SOURCE = platform_for("bluesky")  # its accounts, timelines and stream need no key
 LANGUAGE = "en"  # the source has too few Chinese outlets to learn from
 POSTS_EACH = 500  # a busy outlet's last few days, so that some counts have settled
 ORDINARY_POSTS = 3000
@@ -46,10 +46,10 @@ class Step(NamedTuple):
 
 
 def start(user: User) -> Job:
-    require_usable(SOURCE.name)
-    if not connections.has_stream(SOURCE.name):
-        setting = STREAM_APIS[SOURCE.name].url.setting
-        raise UserError(f"{SOURCE.label}'s stream is switched off: TWITRANK_{setting} is empty.")
+    require_usable(LIVE_SOURCE.name)
+    if not connections.has_stream(LIVE_SOURCE.name):
+        setting = STREAM_APIS[LIVE_SOURCE.name].url.setting
+        raise UserError(f"{LIVE_SOURCE.label}'s stream is switched off: TWITRANK_{setting} is empty.")
     return enqueue(tasks.go_live, title="Go live", key=JOB_KEY, user=user)
 
 
@@ -65,14 +65,14 @@ def go_live(progress: Progress) -> str:
 def _find_outlets(progress: Progress) -> str:
     from ranking.front.golive.outlets import find_outlets  # it loads the mathematics, which a web process never needs
 
-    with connections.connected(SOURCE.name) as client:
+    with connections.connected(LIVE_SOURCE.name) as client:
         accounts = save_accounts(find_outlets(client))
     if not accounts:
         raise UserError(
-            f"{SOURCE.label} answered, but with no news account. Add some by handle under Sources, Accounts."
+            f"{LIVE_SOURCE.label} answered, but with no news account. Add some by handle under Sources, Accounts."
         )
     progress.checkpoint["fetches"] = [fetch.pk for fetch in fetch_timelines(accounts, POSTS_EACH)]
-    return f"Found {len(accounts)} news accounts on {SOURCE.label}."
+    return f"Found {len(accounts)} news accounts on {LIVE_SOURCE.label}."
 
 
 def _collect_headlines(progress: Progress) -> str:
@@ -94,9 +94,11 @@ def _collect_headlines(progress: Progress) -> str:
 def _sample_ordinary_posts(progress: Progress) -> str:
     state = progress.checkpoint
     while (count := state.get("ordinary", 0)) < ORDINARY_POSTS and state.get("listens", 0) < MOST_LISTENS:
-        progress.report(count, ORDINARY_POSTS, f"Listening to {SOURCE.label} for ordinary posts")
+        progress.report(count, ORDINARY_POSTS, f"Listening to {LIVE_SOURCE.label} for ordinary posts")
         try:
-            state["ordinary"] = count + sample_posts(SOURCE.name, [LANGUAGE], ORDINARY_POSTS - count, LISTEN_SECONDS)
+            state["ordinary"] = count + sample_posts(
+                LIVE_SOURCE.name, [LANGUAGE], ORDINARY_POSTS - count, LISTEN_SECONDS
+            )
         except RateLimited as error:
             raise RunAgain(error.until, str(error)) from None
         except Outage as error:
@@ -114,28 +116,28 @@ def _await_timelines(progress: Progress) -> str:
     fetches = Fetch.objects.filter(pk__in=progress.checkpoint["fetches"])
     posts = fetches.aggregate(posts=Sum("brought", default=0))["posts"]
     if left := fetches.exclude(due_at=None).count():
-        connection = Connection.of(SOURCE.name)
+        connection = Connection.of(LIVE_SOURCE.name)
         if connection.needs_admin:
             raise UserError(connection.status)
         if connection.outages >= MOST_OUTAGES and 3 * left <= fetches.count():
             return f"Fetched {posts:,} posts from the news accounts. Timelines that keep failing: {left}."
-        connections.wake(SOURCE.name)
+        connections.wake(LIVE_SOURCE.name)
         held_up = f" {connection.status}" if connection.is_held_up else ""
         raise RunAgain(timezone.now() + WAIT, f"{posts:,} posts so far, and {left} timelines to go.{held_up}")
     return f"Fetched {posts:,} posts from the news accounts."
 
 
 def _follow(progress: Progress) -> str:
-    allow_following_experts(SOURCE.name, True)
-    followed = Fetch.objects.filter(platform=SOURCE.name, kind=Fetch.Kind.POLL, account__isnull=False)
+    allow_following_experts(LIVE_SOURCE.name, True)
+    followed = Fetch.objects.filter(platform=LIVE_SOURCE.name, kind=Fetch.Kind.POLL, account__isnull=False)
     count = followed.exclude(due_at=None).count()
     return f"Following {count} accounts. Their new posts are scored as they come."
 
 
 STEPS = (
-    Step(f"Find news accounts on {SOURCE.label}", _find_outlets),
+    Step(f"Find news accounts on {LIVE_SOURCE.label}", _find_outlets),
     Step("Collect headlines from news feeds", _collect_headlines),
-    Step(f"Sample ordinary posts from {SOURCE.label}'s stream", _sample_ordinary_posts),
+    Step(f"Sample ordinary posts from {LIVE_SOURCE.label}'s stream", _sample_ordinary_posts),
     Step("Fetch the accounts' timelines", _await_timelines),
     Step("Choose the experts and train", news_tasks.train.function),
     Step("Follow the experts", _follow),

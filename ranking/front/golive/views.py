@@ -18,5 +18,5 @@ def go_live(request: HttpRequest) -> HttpResponse:
         return redirect("golive:page")
     job = Job.objects.filter(key=steps.JOB_KEY).order_by("pk").last()
     finished = 0 if job is None else len(steps.STEPS) if job.state == JobState.DONE else job.checkpoint.get("step", 0)
-    context = {"job": job, "steps": steps.STEPS, "finished": finished, "source": steps.SOURCE.label}
+    context = {"job": job, "steps": steps.STEPS, "finished": finished, "source": steps.LIVE_SOURCE.label}
     return render(request, "golive/page.html", context)

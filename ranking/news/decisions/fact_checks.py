@@ -4,7 +4,6 @@ A post keeps its story's verdict while the story is hidden, and after the post i
 reposts have it too. A post that quotes it gets a warning, but no confirmation, since its own words were not checked.
 """
 
-import re
 from collections.abc import Collection, Iterable, Sequence
 from dataclasses import dataclass, field
 from typing import NamedTuple
@@ -13,10 +12,10 @@ from ranking.news.decisions.memberships import fingerprint_of, stories_of_copies
 from ranking.news.models import EditedStory, FactCheck, Membership, Story
 from twitrank.core import sql
 from twitrank.core.caching import Cache
+from twitrank.platforms.registry import linked_posts
 from twitrank.text.copies import repeats
 from twitrank.text.markup import QUOTE_MARKER
 
-_X_ADDRESS = re.compile(r"\b(?:twitter|x)\.com/[\w/]{1,40}?/status/(\d{1,20})")
 _QUOTATIONS_READ = 5
 
 Identity = tuple[str, str]  # a post's platform, and its id there
@@ -107,7 +106,7 @@ def _quotations(text: str) -> list[str]:
 
 def _named_posts(post: _Post) -> list[Identity]:
     """The posts that one reposts, or whose address it gives."""
-    linked = [("x", post_id) for post_id in _X_ADDRESS.findall(f"{post.link} {post.text}")[:_QUOTATIONS_READ]]
+    linked = linked_posts(f"{post.link} {post.text}")[:_QUOTATIONS_READ]
     return [(post.platform, post.repost_of), *linked] if post.repost_of else linked
 
 

@@ -8,6 +8,7 @@ from typing import Any
 from urllib.parse import urlencode
 
 from twitrank.core.errors import UserError
+from twitrank.platforms.registry import PLATFORMS
 
 ORDERS = {"top": "Top stories", "latest": "Latest"}
 SPANS = {
@@ -36,7 +37,7 @@ class Selection:
         for name, choices in (("order", ORDERS), ("span", SPANS)):
             if given[name] and given[name] not in choices:
                 raise UserError(f"{name} must be one of: {', '.join(choices)}.")
-        for name, example in (("language", "en"), ("platform", "bluesky")):
+        for name, example in (("language", "en"), ("platform", min(PLATFORMS))):
             if len(given[name]) > _LONGEST_CODE or not given[name].isprintable():
                 raise UserError(f"{name} must be a short code, such as {example}.")
         return cls(

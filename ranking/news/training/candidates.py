@@ -11,6 +11,7 @@ from ranking.news.methods.posts import account_key
 from ranking.news.models import ExpertChoice, ExpertSettings
 from ranking.news.models.experts import RECENT_POSTS
 from ranking.news.training.stored_posts import read, written_in
+from twitrank.platforms.registry import all_platforms, platform_for
 from twitrank.posts.models import Account
 
 FEWEST_POSTS_IF_PINNED = 5
@@ -51,9 +52,8 @@ def key_of(account: Account) -> str:
 
 
 def _is_verified(account: Account) -> bool:
-    """Few on Bluesky have the badge. There, a handle on the account's own domain proves who it is."""
-    own_domain = account.platform == "bluesky" and "." in account.handle
-    return bool(account.verified) or (own_domain and not account.handle_key.endswith((".bsky.social", ".invalid")))
+    proves_identity = platform_for(account.platform).handle_proves_identity
+    return bool(account.verified or (proves_identity and proves_identity(account.handle_key)))
 
 
 def _looks_like_an_outlet(account: Account, keywords: list[str]) -> bool:
@@ -72,8 +72,9 @@ def read_profiles(settings: ExpertSettings) -> Profiles:
         ).iterator()
         if selection.is_parody(name, description)
     }
+    proven_by_handle = [platform.name for platform in all_platforms() if platform.handle_proves_identity]
     followed = Account.objects.filter(
-        Q(verified=True) | Q(platform="bluesky"), followers__gte=settings.fewest_followers
+        Q(verified=True) | Q(platform__in=proven_by_handle), followers__gte=settings.fewest_followers
     )
     keywords = settings.keyword_list
     by_profile = [

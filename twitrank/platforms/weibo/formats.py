@@ -1,12 +1,12 @@
 from twitrank.files.dates import CHINA
 from twitrank.platforms.formats import Formats
 from twitrank.platforms.weibo import addresses, authors, layouts
-from twitrank.text.markup import WEIBO_REPOST_TEXTS
+from twitrank.text.markup import BARE_REPOST_TEXTS
 
 
 def _repost_text(text: str, author: str, original: str) -> str:
     """A repost that adds no words takes those of its original."""
-    return f"{text}//@{author}:{original}" if original and text in ("", *WEIBO_REPOST_TEXTS) else text
+    return f"{text}//@{author}:{original}" if original and text in ("", *BARE_REPOST_TEXTS) else text
 
 
 FORMATS = Formats(

@@ -1,6 +1,7 @@
 """Which files of a folder or an archive may hold posts."""
 
 import os
+import re
 from contextlib import AbstractContextManager
 from pathlib import Path
 
@@ -30,6 +31,13 @@ def unpacked(path: Path) -> AbstractContextManager[Path]:
     """A temporary folder with an archive's data files. Media, and archives inside it, are left out."""
     companions = {name for archive in archive_formats() for name in archive.companions}
     return unpack(path, lambda name: _may_hold_posts(name) or name in companions)
+
+
+def archive_file_pattern() -> str:
+    """For the names of those files of the platforms' archives that are read. JavaScript can use it too."""
+    patterns = [archive.posts_file.pattern for archive in archive_formats()]
+    patterns += [re.escape(name) for archive in archive_formats() for name in archive.companions]
+    return "|".join(patterns)
 
 
 def _may_hold_posts(name: str) -> bool:

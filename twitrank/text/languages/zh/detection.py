@@ -3,10 +3,10 @@
 import re
 
 from twitrank.text.languages.rules import DetectionRules
-from twitrank.text.markup import WEIBO_READ_MORE
+from twitrank.text.markup import READ_MORE_LABEL
 
 # Weibo's outlets put their headlines in 【】 and ##. A model that sees these learns the house style and little else.
-_HOUSE_STYLE = re.compile(rf"[【】#\u200b\0\s]+|(?<!\.)\.*{WEIBO_READ_MORE}")
+_HOUSE_STYLE = re.compile(rf"[【】#\u200b\0\s]+|(?<!\.)\.*{READ_MORE_LABEL}")
 _HEADLINE = re.compile("【([^】]{6,})】")
 _NOT_READ = re.compile(r"[#【】\s]")
 _HEADLINE_WITHIN = 80

@@ -5,7 +5,7 @@ from functools import cache, lru_cache
 from typing import Any
 
 from twitrank.text.languages.rules import Term, TermRole
-from twitrank.text.markup import without_weibo_labels
+from twitrank.text.markup import without_button_labels
 from twitrank.text.places import find_places
 from twitrank.text.tokens import HAN, URL
 
@@ -151,6 +151,6 @@ def _terms_in(run: str) -> tuple[Term, ...]:
 
 def find_terms(text: str) -> list[Term]:
     """Several times as fast as jieba's tagger, whose HMM weighs every tag at every character."""
-    prose = without_weibo_labels(_NOT_PROSE.sub(" ", text[:_LONGEST_TEXT]), " ")
+    prose = without_button_labels(_NOT_PROSE.sub(" ", text[:_LONGEST_TEXT]), " ")
     runs = _RUN_OR_HANDLE.findall(prose)
     return [term for run in runs for term in _terms_in(run)]
