@@ -157,3 +157,17 @@ def test_a_budget_in_the_environment_that_is_no_amount_is_refused_by_name(monkey
     monkeypatch.setenv("TWITRANK_X_MONTHLY_BUDGET", value)
     with pytest.raises(UserError, match="TWITRANK_X_MONTHLY_BUDGET must be a number"):
         runpy.run_path(platform_settings.__file__)
+
+
+def test_a_free_platform_takes_no_budget(as_admin):
+    assert as_admin.post("/sources/mastodon/budget/", {"monthly_budget": "5"}).status_code == 404
+
+
+def test_addresses_prices_and_keys_are_read_from_the_environment_by_their_documented_names(monkeypatch):
+    given = {"MASTODON_URL": "https://social.example/", "X_POST_PRICE": "0.02", "BLUESKY_APP_PASSWORD": "abc"}
+    for name, value in given.items():
+        monkeypatch.setenv(f"TWITRANK_{name}", value)
+    read = runpy.run_path(platform_settings.__file__)
+    assert (read["MASTODON_URL"], read["BLUESKY_LOGIN_URL"]) == ("https://social.example", "https://bsky.social")
+    assert (read["X_POST_PRICE"], read["X_USER_PRICE"]) == (Decimal("0.02"), Decimal("0.010"))
+    assert read["PLATFORM_KEYS"] == {"bluesky": {"app_password": "abc"}, "mastodon": {}, "x": {}}
