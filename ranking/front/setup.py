@@ -20,7 +20,7 @@ class SetupStep(NamedTuple):
     done: bool
     title: str
     why: str
-    links: dict[str, str]
+    links: dict[str, str]  # labels by URL name
 
 
 def setup_steps(admin: User) -> dict[str, list[SetupStep]]:
@@ -31,19 +31,19 @@ def setup_steps(admin: User) -> dict[str, list[SetupStep]]:
                 admin.has_usable_password(),
                 "Choose a password",
                 "The link that signed you in worked once.",
-                {"/account/": "Your account"},
+                {"people:account": "Your account"},
             ),
             SetupStep(
                 StoreState.current().posts > 0,
                 "Bring in posts",
                 f"Upload the files that you have, or connect {_CONNECTABLE}. Search works from then on.",
-                {"/imports/": "Upload files", "/sources/": "Connect a platform"},
+                {"imports:list": "Upload files", "sources:overview": "Connect a platform"},
             ),
             SetupStep(
                 User.objects.exclude(pk=admin.pk).exists(),
                 "Invite your team",
                 "Editors grade posts, and readers see the results. You can also do it all alone.",
-                {"/people/": "Invite by link"},
+                {"people:roster": "Invite by link"},
             ),
         ],
         "For the news page": [
@@ -51,13 +51,13 @@ def setup_steps(admin: User) -> dict[str, list[SetupStep]]:
                 Headline.objects.exists(),
                 "Collect headlines",
                 "They teach TwitRank what news sounds like, so that it can choose expert accounts.",
-                {"/feeds/": "Add feeds"},
+                {"feeds:list": "Add feeds"},
             ),
             SetupStep(
                 "news" in live,
                 "Train the news detector",
                 "It learns from the timelines of news accounts and from ordinary posts. It needs no grades.",
-                {"/models/": "Train", "/golive/": f"Fetch all that from {LIVE_SOURCE.label}"},
+                {"registry:models": "Train", "golive:page": f"Fetch all that from {LIVE_SOURCE.label}"},
             ),
         ],
         "For better search": [
@@ -65,19 +65,19 @@ def setup_steps(admin: User) -> dict[str, list[SetupStep]]:
                 Query.objects.exists(),
                 "Add event queries",
                 "Each is a few words about one event. Its candidates come from the stored posts.",
-                {"/queries/new/": "Add a query"},
+                {"queries:new": "Add a query"},
             ),
             SetupStep(
                 Answer.objects.exists(),
                 "Grade posts",
                 "One key a post, from 0 to 3.",
-                {"/judge/": "Open the desk"},
+                {"desk:start": "Open the desk"},
             ),
             SetupStep(
                 "ranker" in live,
                 "Train the ranker",
                 "It learns from the grades, and reports how it compares with newest first.",
-                {"/models/": "Train"},
+                {"registry:models": "Train"},
             ),
         ],
     }
