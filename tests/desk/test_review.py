@@ -47,7 +47,7 @@ def test_a_withdrawn_decision_leaves_the_post_as_it_was_and_open_to_another(as_a
     decide(as_admin, old, "clear")
     disputed.refresh_from_db()
     assert (disputed.grade, disputed.needed, open_disagreements()) == (1, 1, 1)
-    assert "Decided: 0" in as_admin.get("/team/review/?show=decided").text
+    assert "Decided: 0" in " ".join(as_admin.get("/team/review/?show=decided").text.split())
     assert "has withdrawn the decision" in decide(as_admin, old, "0")
     decide(as_admin, shown_form(as_admin), "2")
     assert final_grades() == {disputed.pk: 2}

@@ -172,5 +172,5 @@ def test_an_export_says_how_many_disagreements_are_open(as_admin):
     call_command("export", "qrels", stdout=out, stderr=err)
     assert "Disagreements still open: 1" in err.getvalue() and "model-labelled" in err.getvalue()
     assert out.getvalue().endswith(f"flood 0 {LONG_ID} 1\n")
-    assert "1 disagreement is still open" in as_admin.get("/team/exchange/").text
+    assert "1 disagreement is still open" in " ".join(as_admin.get("/team/exchange/").text.split())
     assert as_admin.get("/team/exchange/qrels.txt").getvalue().decode() == out.getvalue()

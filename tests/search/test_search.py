@@ -106,7 +106,9 @@ def test_a_result_says_why_and_which_words_it_lacks(ask, as_reader):
     assert best["why"][0]["label"] in page
     assert "<mark>river bridge</mark>" in page
     assert "None of these" not in page
-    assert "None of these posts has “<bdi>brigde</bdi>”" in as_reader.get("/search/?q=river+brigde").text
+    assert "None of these posts has “<bdi>brigde</bdi>”" in " ".join(
+        as_reader.get("/search/?q=river+brigde").text.split()
+    )
 
 
 def test_the_page_and_json_give_the_same_results_page_by_page(ask, as_reader):
