@@ -21,7 +21,7 @@ from twitrank.posts.removal import unindex
 from twitrank.posts.scrub import schedule_scrub
 from twitrank.posts.write_path.bulk import apply_changes, select_rows
 from twitrank.posts.write_path.merge import clashes
-from twitrank.posts.write_path.post_rows import PostRow, read_post_versions, read_posts
+from twitrank.posts.write_path.post_rows import PostStruct, read_post_versions, read_posts
 from twitrank.posts.write_path.updates import update_posts
 from twitrank.text.tokens import query_terms, token_string
 
@@ -46,7 +46,7 @@ def follow_deletions(notices: Collection[Deletion], *, for_good: bool = True) ->
     return erase_deleted_among(read_posts("source_id", ids) + read_posts("id", _reposts_of(ids)))
 
 
-def erase_deleted_among(posts: Sequence[PostRow]) -> int:
+def erase_deleted_among(posts: Sequence[PostStruct]) -> int:
     """Under `StoreState.lock()`, for records just written, each with its post's key. Returns how many lost words."""
     if not (posts and Tombstone.objects.exists()):
         return 0
@@ -103,7 +103,7 @@ def _tombstones(ids: Collection[int]) -> dict[int, int | None]:
     return dict(select_rows(Tombstone, ("id", "opening"), "id", ids))
 
 
-def _remaining_texts(posts: Sequence[PostRow]) -> list[str | None]:
+def _remaining_texts(posts: Sequence[PostStruct]) -> list[str | None]:
     """What may stay of each one's text, or None if it has no deleted word."""
     own = [_tombstone_id(post.platform, post.source_id) for post in posts]
     originals = [_tombstone_id(post.platform, post.repost_of) if post.repost_of else 0 for post in posts]
@@ -131,7 +131,7 @@ def _remaining_texts(posts: Sequence[PostRow]) -> list[str | None]:
     return texts
 
 
-def _cut_quotes(texts: Sequence[tuple[PostRow, str]]) -> int:
+def _cut_quotes(texts: Sequence[tuple[PostStruct, str]]) -> int:
     """A post with words of its own keeps them. Its link may be the original's."""
     if texts:
         schedule_scrub()
@@ -148,7 +148,7 @@ def _cut_versions(keys: Collection[int]) -> None:
         schedule_scrub()
 
 
-def _erase(posts: Sequence[PostRow]) -> set[int]:
+def _erase(posts: Sequence[PostStruct]) -> set[int]:
     """The rows stay, for their grades. Returns the keys of posts that may repeat their words."""
     handles = dict(Account.objects.filter(pk__in={post.account for post in posts}).values_list("pk", "handle"))
     tombstones, suspects = [], _reposts_of({spelling for post in posts for spelling in (post.source_id, post.spelling)})

@@ -15,7 +15,7 @@ from twitrank.posts.removal import remove_posts
 from twitrank.posts.signals import posts_changing
 from twitrank.posts.write_path.account_rows import (
     AccountDirectory,
-    AccountRow,
+    AccountStruct,
     by_version,
     insert_accounts,
     insert_versions,
@@ -25,7 +25,7 @@ from twitrank.posts.write_path.account_rows import (
 )
 from twitrank.posts.write_path.bulk import references_to
 from twitrank.posts.write_path.merge import clashes, merged
-from twitrank.posts.write_path.post_rows import PostRow, read_post_versions, read_posts
+from twitrank.posts.write_path.post_rows import PostStruct, read_post_versions, read_posts
 from twitrank.posts.write_path.updates import note_rewritten, update_posts
 from twitrank.text.tokens import token_string
 
@@ -34,8 +34,8 @@ from twitrank.text.tokens import token_string
 class ReplayResult:
     removed: int = 0
     changed: int = 0
-    protected: list[PostRow] = field(default_factory=list)  # left as they were, for a person's work alone
-    rebuilt: list[tuple[PostRow, PostRow]] = field(default_factory=list)  # before and after
+    protected: list[PostStruct] = field(default_factory=list)  # left as they were, for a person's work alone
+    rebuilt: list[tuple[PostStruct, PostStruct]] = field(default_factory=list)  # before and after
 
 
 def replay_posts(keys: Sequence[int], undone: Collection[int]) -> ReplayResult:
@@ -66,7 +66,7 @@ def replay_posts(keys: Sequence[int], undone: Collection[int]) -> ReplayResult:
     return replayed
 
 
-def _fold(post: PostRow, versions: Sequence[PostRow]) -> PostRow:
+def _fold(post: PostStruct, versions: Sequence[PostStruct]) -> PostStruct:
     folded = reduce(merged, versions)
     tokens = post.tokens if folded.text == post.text else token_string(folded.text)
     return structs.replace(folded, tokens=tokens, deleted=post.deleted)
@@ -94,10 +94,10 @@ def replay_accounts(keys: Collection[int], undone: Collection[int]) -> None:
     _remove_unused(left_over, undone)
 
 
-def _with_namesakes(keys: Collection[int]) -> tuple[dict[int, AccountRow], list[AccountRow]]:
+def _with_namesakes(keys: Collection[int]) -> tuple[dict[int, AccountStruct], list[AccountStruct]]:
     """The accounts, with all that ever shared a handle with one of them, and the versions of each."""
-    stored: dict[int, AccountRow] = {}
-    versions: list[AccountRow] = []
+    stored: dict[int, AccountStruct] = {}
+    versions: list[AccountStruct] = []
     searched = {""}
     while accounts := read_accounts("id", keys):
         stored |= {account.account: account for account in accounts}
@@ -112,7 +112,7 @@ def _with_namesakes(keys: Collection[int]) -> tuple[dict[int, AccountRow], list[
     return stored, versions
 
 
-def _give_keys(accounts: Sequence[AccountRow], stored: dict[int, AccountRow]) -> set[int]:
+def _give_keys(accounts: Sequence[AccountStruct], stored: dict[int, AccountStruct]) -> set[int]:
     """Each takes the row with its id, or else the row that it began in, if that is free. Returns the other rows."""
     free = set(stored)
     by_id = {(row.platform, row.source_id): key for key, row in sorted(stored.items(), reverse=True) if row.source_id}
@@ -123,7 +123,7 @@ def _give_keys(accounts: Sequence[AccountRow], stored: dict[int, AccountRow]) ->
     return free
 
 
-def _gather_posts(account: AccountRow, versions: Sequence[AccountRow]) -> None:
+def _gather_posts(account: AccountStruct, versions: Sequence[AccountStruct]) -> None:
     """Posts follow the version of their author that they came with."""
     strays = defaultdict(list)
     for version in versions:

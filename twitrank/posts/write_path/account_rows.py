@@ -27,7 +27,7 @@ _UNKNOWN = (None, "")
 by_version = attrgetter("version")
 
 
-class AccountRow(Struct, gc=False):
+class AccountStruct(Struct, gc=False):
     """An account, or one version of it."""
 
     platform: str
@@ -60,14 +60,16 @@ class AccountRow(Struct, gc=False):
 class AccountDirectory:
     """Accounts by id and by handle. Storing and undoing both go through it, so they come to the same accounts."""
 
-    def __init__(self, accounts: Iterable[AccountRow] = ()) -> None:
-        self.created: list[AccountRow] = []
-        self._by_id: dict[tuple[str, str], AccountRow] = {}
-        self._holders: defaultdict[tuple[str, str], list[AccountRow]] = defaultdict(list)  # of a handle, oldest first
+    def __init__(self, accounts: Iterable[AccountStruct] = ()) -> None:
+        self.created: list[AccountStruct] = []
+        self._by_id: dict[tuple[str, str], AccountStruct] = {}
+        self._holders: defaultdict[tuple[str, str], list[AccountStruct]] = defaultdict(
+            list
+        )  # of a handle, oldest first
         for account in accounts:
             self._list(account)
 
-    def find(self, author: AccountRow) -> AccountRow | None:
+    def find(self, author: AccountStruct) -> AccountStruct | None:
         if account := self._by_id.get((author.platform, author.source_id)):
             return account
         holders = self._holders.get((author.platform, author.handle_key))
@@ -76,7 +78,7 @@ class AccountDirectory:
         # A handle can pass to somebody else; an id cannot.
         return holders[-1] if holders and not (author.source_id and holders[-1].source_id) else None
 
-    def add(self, author: AccountRow, account: AccountRow | None) -> AccountRow:
+    def add(self, author: AccountStruct, account: AccountStruct | None) -> AccountStruct:
         """Merges the author into the account that was found for it, or else makes one."""
         if account is None:
             account = structs.replace(author)
@@ -90,30 +92,30 @@ class AccountDirectory:
                 self._list(account)
         return account
 
-    def _list(self, account: AccountRow) -> None:
+    def _list(self, account: AccountStruct) -> None:
         if account.source_id:
             self._by_id[account.platform, account.source_id] = account
         if account.handle_key:
             insort(self._holders[account.platform, account.handle_key], account, key=by_version)
 
 
-def read_accounts(column: str, wanted: Collection[Any]) -> list[AccountRow]:
+def read_accounts(column: str, wanted: Collection[Any]) -> list[AccountStruct]:
     return _read(Account, ("id", *_ACCOUNT_FIELDS), column, wanted)
 
 
-def read_versions(column: str, wanted: Collection[Any]) -> list[AccountRow]:
+def read_versions(column: str, wanted: Collection[Any]) -> list[AccountStruct]:
     return _read(AccountVersion, ("account", "id", *_FIELDS), column, wanted)
 
 
-def _read(model: type[Model], fields: tuple[str, ...], column: str, wanted: Collection[Any]) -> list[AccountRow]:
+def _read(model: type[Model], fields: tuple[str, ...], column: str, wanted: Collection[Any]) -> list[AccountStruct]:
     rows = select_rows(model, fields, column, wanted)
     return [
-        AccountRow(platform, source_id, handle_key, aware(seen_at), tuple(profile), origin, version, account)
+        AccountStruct(platform, source_id, handle_key, aware(seen_at), tuple(profile), origin, version, account)
         for account, version, platform, source_id, handle_key, seen_at, origin, *profile in rows
     ]
 
 
-def insert_accounts(new: Sequence[AccountRow]) -> None:
+def insert_accounts(new: Sequence[AccountStruct]) -> None:
     """Under `StoreState.lock()`. Each gets its key."""
     if not new:
         return
@@ -125,13 +127,13 @@ def insert_accounts(new: Sequence[AccountRow]) -> None:
         account.account = key
 
 
-def insert_versions(versions: Sequence[AccountRow]) -> None:
+def insert_versions(versions: Sequence[AccountStruct]) -> None:
     adapt = time_adapter()
     rows = [(version.account, *version.row(adapt(version.seen_at))) for version in versions]
     copy_rows(AccountVersion, ("account", "id", *_FIELDS), rows)
 
 
-def update_accounts(changes: Iterable[tuple[AccountRow, AccountRow]]) -> None:
+def update_accounts(changes: Iterable[tuple[AccountStruct, AccountStruct]]) -> None:
     """Takes each account as it is stored and as it should be."""
     rows = {old.account: (old.row(old.seen_at), new.row(new.seen_at)) for old, new in changes if old != new}
     apply_changes(Account, {key: differences(_ACCOUNT_FIELDS, old, new) for key, (old, new) in rows.items()})

@@ -16,7 +16,7 @@ from twitrank.posts.write_path.account_rows import (
     PROFILE_COUNTS,
     PROFILE_TEXTS,
     AccountDirectory,
-    AccountRow,
+    AccountStruct,
     insert_accounts,
     insert_versions,
     read_accounts,
@@ -37,10 +37,10 @@ class BatchAuthors:
 
     def __init__(self, origin: int | None) -> None:
         self._origin = origin
-        self._authors: dict[tuple[str, str, str], AccountRow] = {}
-        self.accounts: dict[int, AccountRow] = {}  # once written: their accounts, by key
+        self._authors: dict[tuple[str, str, str], AccountStruct] = {}
+        self.accounts: dict[int, AccountStruct] = {}  # once written: their accounts, by key
 
-    def of_post(self, post: PostRecord) -> AccountRow | None:
+    def of_post(self, post: PostRecord) -> AccountStruct | None:
         profile = _profile_of_post(post)
         if not (post.author or post.author_id):
             profile = (post.author_name, *profile[HANDLE + 1 :])  # the name stands in for the handle
@@ -49,7 +49,9 @@ class BatchAuthors:
     def of_account(self, account: AccountRecord, now: datetime) -> None:
         self._add(account.platform, account.id, _profile_of_account(account), now)
 
-    def _add(self, platform: str, source_id: str, profile: tuple[Any, ...], when: datetime | None) -> AccountRow | None:
+    def _add(
+        self, platform: str, source_id: str, profile: tuple[Any, ...], when: datetime | None
+    ) -> AccountStruct | None:
         profile = (*map(str.strip, profile[:_TEXTS]), *profile[_TEXTS:])
         if not (source_id or profile[HANDLE]):
             return None
@@ -57,7 +59,7 @@ class BatchAuthors:
         if author := self._authors.get(key):
             author.learn(profile, when)
         else:
-            author = self._authors[key] = AccountRow(*key, when, profile, self._origin)
+            author = self._authors[key] = AccountStruct(*key, when, profile, self._origin)
         return author
 
     def write(self, state: StoreState) -> None:
@@ -88,7 +90,7 @@ class BatchAuthors:
         self.accounts = {account.account: account for account in accounts}
 
 
-def _known_accounts(authors: Sequence[AccountRow]) -> list[AccountRow]:
+def _known_accounts(authors: Sequence[AccountStruct]) -> list[AccountStruct]:
     by_id = read_accounts("source_id", {author.source_id for author in authors} - {""})
     found = {(account.platform, account.source_id) for account in by_id}
     handles = {author.handle_key for author in authors if (author.platform, author.source_id) not in found} - {""}

@@ -14,11 +14,11 @@ from twitrank.posts.erasure import BLANK, erase_deleted_among, follow_deletions
 from twitrank.posts.keys import SERIAL_MASK, key_at
 from twitrank.posts.models import Batch, Import, Post, PostVersion, StoreState
 from twitrank.posts.replay import replay_accounts, replay_posts
-from twitrank.posts.write_path.account_rows import AccountRow
+from twitrank.posts.write_path.account_rows import AccountStruct
 from twitrank.posts.write_path.authors import BatchAuthors
 from twitrank.posts.write_path.bulk import copy_rows, time_adapter
 from twitrank.posts.write_path.merge import clashes, conflicts, merged
-from twitrank.posts.write_path.post_rows import FIELDS, PostRow, insert_post_versions, read_posts
+from twitrank.posts.write_path.post_rows import FIELDS, PostStruct, insert_post_versions, read_posts
 from twitrank.posts.write_path.updates import update_posts
 
 Identity = tuple[str, str]
@@ -46,7 +46,7 @@ class BatchWrite:
         self._origin = source.pk if source else None
         self._batch_authors = BatchAuthors(self._origin)
         posts = [record for record in records if type(record) is PostRecord]
-        self._incoming = [PostRow.of_record(record, now, self._origin) for record in posts]
+        self._incoming = [PostStruct.of_record(record, now, self._origin) for record in posts]
         self._prepared = [self._prepare(row) for row in self._incoming]
         self._authors = [self._batch_authors.of_post(record) for record in posts]
         self._deletions = [record for record in records if type(record) is Deletion]
@@ -57,7 +57,7 @@ class BatchWrite:
                 self._batch_authors.of_account(record, now)
                 self.stored.accounts += 1
 
-    def _prepare(self, post: PostRow) -> tuple[tuple[Any, ...], str]:
+    def _prepare(self, post: PostStruct) -> tuple[tuple[Any, ...], str]:
         return post.row_after_keys(self._adapt), self._index.document(post.tokens, post.platform, post.language)
 
     def run(self) -> Batch | None:
@@ -79,10 +79,10 @@ class BatchWrite:
             return Batch.objects.create(source_id=self._origin, newest_key=max(added), added=Batch.pack(added))
         return None
 
-    def _write_posts(self, state: StoreState) -> dict[Identity, PostRow]:
+    def _write_posts(self, state: StoreState) -> dict[Identity, PostStruct]:
         """Returns the posts as they are afterwards."""
         known = {post.identity: post for post in read_posts("source_id", {row.source_id for row in self._incoming})}
-        posts: dict[Identity, PostRow] = {}
+        posts: dict[Identity, PostStruct] = {}
         new_rows, seen_again = {}, []
         for row, author, values in zip(self._incoming, self._authors, self._prepared, strict=True):
             if author:
@@ -103,7 +103,7 @@ class BatchWrite:
             self.stored.updated = update_posts((known[each], post) for each, post in posts.items() if each in known)
         return posts
 
-    def _insert(self, new: Sequence[tuple[PostRow, tuple[Any, ...], str]], state: StoreState) -> None:
+    def _insert(self, new: Sequence[tuple[PostStruct, tuple[Any, ...], str]], state: StoreState) -> None:
         for post, _, _ in new:
             state.serial += 1
             post.id = key_at(post.created_at) | state.serial & SERIAL_MASK
@@ -112,7 +112,7 @@ class BatchWrite:
         self._index.add_documents([(post.id, document) for post, _, document in new])
         self.stored.added_keys = [post.id for post, _, _ in new]
 
-    def _add_versions(self, seen_again: Sequence[tuple[PostRow, PostRow]]) -> None:
+    def _add_versions(self, seen_again: Sequence[tuple[PostStruct, PostStruct]]) -> None:
         keys = {post.id for post, _ in seen_again}
         versioned = set(PostVersion.objects.filter(post__in=keys).values_list("post", flat=True))
         versions = []
@@ -125,7 +125,7 @@ class BatchWrite:
                 versions.append(structs.replace(later, id=post.id, **erased))
         insert_post_versions(versions)
 
-    def _count_disagreement(self, post: PostRow, later: PostRow, author: AccountRow | None) -> None:
+    def _count_disagreement(self, post: PostStruct, later: PostStruct, author: AccountStruct | None) -> None:
         clash = clashes(post, later)
         if post.deleted or (post.origin in self._undone and not clash):
             return
@@ -138,7 +138,7 @@ class BatchWrite:
             if post.origin and post.origin != self._origin and post.origin not in self._undone:
                 self.stored.conflicts_with.add(post.origin)
 
-    def _take_over_leftovers(self, posts: dict[Identity, PostRow]) -> None:
+    def _take_over_leftovers(self, posts: dict[Identity, PostStruct]) -> None:
         """What an undo had to leave, for the sake of a grade, takes the values of the next record that brings it."""
         if not self._undone:
             return

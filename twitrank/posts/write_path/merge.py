@@ -5,7 +5,7 @@ from datetime import timedelta
 from msgspec import structs
 
 from twitrank.posts.quotes import letters
-from twitrank.posts.write_path.post_rows import PostRow
+from twitrank.posts.write_path.post_rows import PostStruct
 from twitrank.text.markup import before_the_cut
 
 _GAPS = ("link", "author_location", "followers", "following", "statuses", "favourites", "repost_of", "reply_to")
@@ -24,7 +24,7 @@ def completes(cut: str, whole: str) -> bool:
     return whole.startswith(cut) or (whole.startswith(kept) and len(before_the_cut(whole)) > len(kept))
 
 
-def clashes(known: PostRow, later: PostRow) -> bool:
+def clashes(known: PostStruct, later: PostStruct) -> bool:
     """Whether two texts under one id are two posts, as when the ids are row numbers."""
     if known.text == later.text or known.deleted or later.deleted:
         return False
@@ -40,21 +40,21 @@ def clashes(known: PostRow, later: PostRow) -> bool:
     return not (words and (words == all_words or (may_be_cut and all_words.startswith(words))))
 
 
-def conflicts(known: PostRow, later: PostRow) -> bool:
+def conflicts(known: PostStruct, later: PostStruct) -> bool:
     """Whether the later record has another author, time or link than the post keeps."""
     other_link = bool(known.link and later.link) and known.link != later.link
     return other_link or _other_author(known, later) or _time_apart(known, later) >= _ROUNDING
 
 
-def _other_author(known: PostRow, later: PostRow) -> bool:
+def _other_author(known: PostStruct, later: PostStruct) -> bool:
     return None not in (known.account, later.account) and known.account != later.account
 
 
-def _time_apart(known: PostRow, later: PostRow) -> timedelta:
+def _time_apart(known: PostStruct, later: PostStruct) -> timedelta:
     return abs(known.created_at - later.created_at) if known.dated and later.dated else timedelta()
 
 
-def merged(known: PostRow, later: PostRow) -> PostRow:
+def merged(known: PostStruct, later: PostStruct) -> PostStruct:
     """Fill gaps, refresh counts and complete cut text. Nothing known is erased, and a deleted post stays deleted."""
     # Many posts have the same few words, so a file's row from another day is taken for another post too.
     from_another_day = later.origin is not None and _time_apart(known, later) > _ANY_ZONE

@@ -21,7 +21,7 @@ R = TypeVar("R", bound=Record)
 _texts_of_post = attrgetter(*(field.name for field in structs.fields(PostRecord) if field.type is str))
 
 
-class PostRow(Struct, gc=False):
+class PostStruct(Struct, gc=False):
     """A post, or one version of it. The fields that are known only inside the transaction come first, then times."""
 
     id: int
@@ -51,7 +51,7 @@ class PostRow(Struct, gc=False):
     tokens: str = ""  # a version is stored without
 
     @classmethod
-    def of_record(cls, record: PostRecord, now: datetime, origin: int | None) -> "PostRow":
+    def of_record(cls, record: PostRecord, now: datetime, origin: int | None) -> "PostStruct":
         spelling = record.id or content_id(record)
         source_id = canonical_id(record.platform, spelling)
         return cls(
@@ -82,7 +82,7 @@ class PostRow(Struct, gc=False):
         )
 
     @classmethod
-    def of_row(cls, row: Iterable[Any]) -> "PostRow":
+    def of_row(cls, row: Iterable[Any]) -> "PostStruct":
         post = cls(*row)
         post.created_at, post.counts_at = aware(post.created_at), aware(post.counts_at)  # type: ignore[assignment]
         return post
@@ -101,22 +101,22 @@ class PostRow(Struct, gc=False):
         return index.IndexEntry(self.id, self.tokens, self.platform, self.language)
 
 
-FIELDS: tuple[str, ...] = PostRow.__struct_fields__
+FIELDS: tuple[str, ...] = PostStruct.__struct_fields__
 _AFTER_TIMES = FIELDS.index("counts_at") + 1
 _VERSION_FIELDS = ("post", *FIELDS[1:-1])
 
 
-def read_posts(column: str, wanted: Collection[Any]) -> list[PostRow]:
-    return list(map(PostRow.of_row, select_rows(Post, FIELDS, column, wanted)))
+def read_posts(column: str, wanted: Collection[Any]) -> list[PostStruct]:
+    return list(map(PostStruct.of_row, select_rows(Post, FIELDS, column, wanted)))
 
 
-def read_post_versions(keys: Collection[int]) -> dict[int, PostRow]:
+def read_post_versions(keys: Collection[int]) -> dict[int, PostStruct]:
     """By their own keys, oldest first. The `id` of each is its post's key."""
     rows = select_rows(PostVersion, ("id", *_VERSION_FIELDS), "post_id", keys)
-    return {pk: PostRow.of_row(row) for pk, *row in sorted(rows)}
+    return {pk: PostStruct.of_row(row) for pk, *row in sorted(rows)}
 
 
-def insert_post_versions(versions: Iterable[PostRow]) -> None:
+def insert_post_versions(versions: Iterable[PostStruct]) -> None:
     adapt = time_adapter()
     copy_rows(PostVersion, _VERSION_FIELDS, [(*each.keys(), *each.row_after_keys(adapt)[:-1]) for each in versions])
 

@@ -12,14 +12,14 @@ from twitrank.posts.keys import SERIAL_MASK, key_at
 from twitrank.posts.models import Batch, Post
 from twitrank.posts.signals import posts_changing, posts_stored
 from twitrank.posts.write_path.bulk import apply_changes, differences, references_to
-from twitrank.posts.write_path.post_rows import FIELDS, PostRow
+from twitrank.posts.write_path.post_rows import FIELDS, PostStruct
 
 # Stories, vectors and groups of copies are worked out from these.
 _FOLLOWED = {"id", "text", "language", "link", "repost_of", "account"}
 _BOOKKEEPING = {"origin", "account_version"}
 
 
-def update_posts(changes: Iterable[tuple[PostRow, PostRow]]) -> int:
+def update_posts(changes: Iterable[tuple[PostStruct, PostStruct]]) -> int:
     """Takes each post as it is stored and as it should be, which gets its key. Returns how many changed."""
     updates, moves, reindexed = {}, {}, []
     for old, new in changes:
