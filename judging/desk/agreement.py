@@ -4,31 +4,16 @@ from collections import defaultdict
 from dataclasses import dataclass, field
 
 import numpy as np
+from django.db.models import Avg, Count, Q, QuerySet
 from numpy.typing import NDArray
 
 from judging.desk.agreement_measures import confusion, ordinal_alpha, weighted_kappa
-from judging.desk.models import Editor
+from judging.desk.models import Answer, Editor
 from judging.desk.scale import GRADES
-from twitrank.core.sql import select
+from judging.queries.models import Candidate, Query
 
 # A post that was on screen for longer was a break, not slow work.
 LONGEST_LOOK = 120
-
-_COUNTS = """
-    a.stands AND NOT a.decides AND a.candidate_id NOT IN (
-        SELECT id FROM queries_candidate WHERE query_id IN (SELECT id FROM queries_query WHERE deleted_at IS NOT NULL))
-"""
-_SHARED_GRADES = f"""
-    SELECT a.candidate_id, c.query_id, a.editor_id, a.grade
-    FROM desk_answer a JOIN queries_candidate c ON c.id = a.candidate_id
-    WHERE a.grade IS NOT NULL AND {_COUNTS} AND a.candidate_id IN (
-        SELECT candidate_id FROM desk_answer WHERE stands GROUP BY candidate_id HAVING COUNT(*) > 1)
-"""
-_WORK = f"""
-    SELECT editor_id, COUNT(grade), COUNT(*) FILTER (WHERE kind = 'cant_tell'), AVG(grade),
-        AVG(seconds) FILTER (WHERE seconds <= {LONGEST_LOOK} AND grade IS NOT NULL)
-    FROM desk_answer a WHERE {_COUNTS} GROUP BY editor_id
-"""
 
 
 @dataclass
@@ -47,7 +32,7 @@ class EditorPair:
 
 
 @dataclass
-class Work:
+class EditorWork:
     editor: Editor
     grades: int
     cant_tell: int
@@ -60,24 +45,17 @@ class Work:
 class Agreement:
     overall: Alpha
     confusion: list[list[int]]
-    editors: list[Work]
+    editors: list[EditorWork]
     by_query: dict[int, Alpha] = field(default_factory=dict)
     pairs: list[EditorPair] = field(default_factory=list)
 
 
 def measure_agreement() -> Agreement:
-    rows = np.array(select(_SHARED_GRADES), dtype=np.int64).reshape(-1, 4)
-    candidates, queries, graders, grades = rows[np.lexsort((rows[:, 2], rows[:, 0]))].T
+    candidates, queries, graders, grades = _shared_grades()
     _, starts, posts = np.unique(candidates, return_index=True, return_inverse=True)
     counts = np.bincount(posts * len(GRADES) + grades, minlength=len(starts) * len(GRADES)).reshape(-1, len(GRADES))
 
-    work_rows = select(_WORK)
-    editors = Editor.objects.in_bulk()
-    work = {
-        pk: Work(editors[pk], graded, cant_tell, None if mean is None else float(mean), seconds)
-        for pk, graded, cant_tell, mean, seconds in work_rows
-        if graded or cant_tell
-    }
+    work = _work_by_editor()
     others = counts.sum(axis=1)[posts] - 1
     above_others = grades - ((counts @ np.array(GRADES))[posts] - grades) / np.maximum(others, 1)
     for pk in work.keys() & set(np.unique(graders[others > 0]).tolist()):
@@ -91,11 +69,49 @@ def measure_agreement() -> Agreement:
         by_query={pk: _alpha(counts[query_of_post == pk]) for pk in np.unique(query_of_post).tolist()},
         pairs=[
             EditorPair(
-                editors[first], editors[second], int(table.sum()), table.trace() / table.sum(), weighted_kappa(table)
+                work[first].editor,
+                work[second].editor,
+                int(table.sum()),
+                table.trace() / table.sum(),
+                weighted_kappa(table),
             )
             for (first, second), table in _pair_tables(posts, graders, grades).items()
         ],
     )
+
+
+def _own_answers() -> QuerySet[Answer]:
+    deleted = Candidate.objects.filter(query__in=Query.everything.exclude(deleted_at=None))
+    return Answer.objects.filter(stands=True, decides=False).exclude(candidate__in=deleted)
+
+
+def _shared_grades() -> NDArray[np.int64]:
+    """The candidates, queries, editors and grades where a post has several answers, in order of post and editor."""
+    shared = Answer.objects.filter(stands=True).values("candidate").annotate(count=Count("*")).filter(count__gt=1)
+    grades = _own_answers().filter(grade__isnull=False, candidate__in=shared.values("candidate"))
+    fields = ("candidate", "candidate__query", "editor", "grade")
+    return np.array(sorted(grades.values_list(*fields)), dtype=np.int64).reshape(-1, len(fields)).T
+
+
+def _work_by_editor() -> dict[int, EditorWork]:
+    rows = list(
+        _own_answers()
+        .values("editor")
+        .annotate(
+            grades=Count("grade"),
+            cant_tell=Count("pk", filter=Q(kind=Answer.Kind.CANT_TELL)),
+            mean=Avg("grade"),
+            mean_seconds=Avg("seconds", filter=Q(seconds__lte=LONGEST_LOOK, grade__isnull=False)),
+        )
+    )
+    editors = Editor.objects.in_bulk()
+    return {
+        row["editor"]: EditorWork(
+            editors[row["editor"]], row["grades"], row["cant_tell"], row["mean"], row["mean_seconds"]
+        )
+        for row in rows
+        if row["grades"] or row["cant_tell"]
+    }
 
 
 def _alpha(counts: NDArray[np.int64]) -> Alpha:

@@ -21,13 +21,14 @@ LONGEST_NOTE = 2000
 ANSWER_COLUMNS = ("candidate", "editor", "kind", "grade", "note", "decides", "stands", "at", "seconds", "token")
 POST_IS_GONE = "The post has been removed since it was shown, or a backup without it has been restored."
 QUERY_IS_GONE = "The query has been purged, or a backup without it has been restored."
-_MOST_SECONDS = 10**9
+MOST_SECONDS = 10**9
 
 Key = Annotated[int, Meta(ge=0, le=2**63 - 1)]
 Token = Annotated[str, Meta(pattern=r"^[\w.:-]{1,64}\Z")]
-Seconds = Annotated[float, Meta(ge=0, le=_MOST_SECONDS)]
+Seconds = Annotated[float, Meta(ge=0, le=MOST_SECONDS)]
 Time = Annotated[datetime, Meta(tz=True)]
 
+# Plain SQL, because this runs for every key that an editor presses and the ORM takes longer than the database.
 _TARGET = """
     SELECT c.copy_key, c.added_at, q.closed_at, q.deleted_at, q.purging,
         (SELECT stands FROM desk_answer WHERE token = %s)
@@ -59,7 +60,7 @@ class SubmittedAnswer(Struct, kw_only=True):
     def time(self) -> datetime:
         now = timezone.now()
         age = (now - self.at).total_seconds() if self.at else self.age or 0
-        return now - timedelta(seconds=min(max(age, 0), _MOST_SECONDS))
+        return now - timedelta(seconds=min(max(age, 0), MOST_SECONDS))
 
 
 class _Target(NamedTuple):

@@ -6,6 +6,7 @@ from judging.queries.models import Query
 from twitrank.core.sql import select
 from twitrank.people.models import Role, User
 
+# Plain SQL, because this runs for every key that an editor presses and the ORM takes longer than the database.
 _ASSIGNEES = """
     SELECT u.id FROM queries_query_assigned a JOIN people_user u ON u.id = a.user_id
     WHERE a.query_id = %s AND u.is_active AND u.role >= %s
@@ -27,5 +28,5 @@ def queries_for(user: User) -> QuerySet[Query]:
 
 
 def may_grade(user: User, query: Query) -> bool:
-    assignees = select(_ASSIGNEES, [query.pk, Role.EDITOR.value])
-    return user.is_admin or not assignees or (user.pk,) in assignees
+    assignees = {key for (key,) in select(_ASSIGNEES, [query.pk, Role.EDITOR.value])}
+    return user.is_admin or not assignees or user.pk in assignees

@@ -26,8 +26,8 @@ def update_states(query: Query, copy_keys: Collection[int]) -> None:
     groups: defaultdict[int, dict[int, list[Opinion]]] = defaultdict(dict)
     before, erased = {}, set()
     for row in select(_GROUPS.format(placeholders(copy_keys)), [query.pk, *copy_keys]):
-        copy_key, candidate, is_erased, *columns, editor, kind, grade, decides = row
-        before[candidate] = CandidateState._make(columns)
+        copy_key, candidate, is_erased, leads, copies, needed, final_grade, review, editor, kind, grade, decides = row
+        before[candidate] = CandidateState(leads, copies, needed, final_grade, review)
         opinions = groups[copy_key].setdefault(candidate, [])
         if is_erased:
             erased.add(candidate)

@@ -21,6 +21,7 @@ LEASE = timedelta(minutes=15)
 # An expired claim blocks nobody. It is kept a while as proof that a late answer's post was really dealt.
 _KEPT_AFTER_EXPIRY = timedelta(days=30)
 
+# Plain SQL, because this runs for every key that an editor presses and the ORM takes longer than the database.
 _OPEN_TO_EDITOR = """
     SELECT c.id FROM queries_candidate c
     WHERE {} AND c.needed > 0

@@ -57,7 +57,9 @@ class ManyQueriesForm(TeamForm):
     def changed_rules(self) -> dict[str, Any]:
         rules = super().changed_rules()
         del rules["queries"]
-        return rules | {"assigned": []} if rules.pop("everyone", False) else rules
+        if rules.pop("everyone", False):
+            rules["assigned"] = []
+        return rules
 
 
 class RulesForm(TeamForm):

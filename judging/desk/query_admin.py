@@ -20,6 +20,7 @@ from twitrank.people.models import User
 
 # Up to this many candidates, new rules are applied before the page comes back.
 _APPLIED_AT_ONCE = 5000
+_PURGED_A_TRANSACTION = 300
 
 
 def change_rules(queries: Sequence[Query], assigned: Iterable[User] | None = None, **rules: Any) -> Job | None:
@@ -75,25 +76,23 @@ def purge(progress: Progress, query_id: int) -> str:
     """Remove a deleted query for good. Its posts stay."""
     deleted = Query.everything.filter(pk=query_id, deleted_at__isnull=False)
     deleted.update(purging=True)
-    for keys in chunks(list(Candidate.objects.filter(query__in=deleted).values_list("pk", flat=True)), 300):
+    for keys in chunks(
+        list(Candidate.objects.filter(query__in=deleted).values_list("pk", flat=True)), _PURGED_A_TRANSACTION
+    ):
         Candidate.objects.filter(pk__in=keys).only("pk").delete()
-    return (
-        "The query is gone, with its candidates and grades." if deleted.delete()[0] else "There was nothing to purge."
-    )
+    removed, _ = deleted.delete()
+    return "The query is gone, with its candidates and grades." if removed else "There was nothing to purge."
 
 
-def withdraw_queries(query_keys: Iterable[int], progress: Progress) -> int:
-    """Undo an import's queries: purge those on which nobody has worked here, and say how many went."""
-    withdrawn = 0
-    for query in Query.everything.filter(pk__in=list(query_keys)):
-        with transaction.atomic():
-            query.lock()
-            if Answer.objects.filter(candidate__query=query, token__isnull=False).exists():
-                continue
-            _update(query, deleted_at=timezone.now(), purging=True)
-        purge(progress, query.pk)
-        withdrawn += 1
-    return withdrawn
+@transaction.atomic
+def withdraw_query(query: Query) -> bool:
+    """Undo an import's query: purge it unless somebody has worked on it here, and say whether it went."""
+    query.lock()
+    if Answer.objects.filter(candidate__query=query, token__isnull=False).exists():
+        return False
+    _update(query, deleted_at=timezone.now(), purging=True)
+    purge(Progress(), query.pk)
+    return True
 
 
 def _update(query: Query, **fields: Any) -> None:

@@ -4,20 +4,12 @@ from collections import Counter
 from collections.abc import Iterable
 from dataclasses import dataclass, field
 
-from judging.desk.models import Editor
-from judging.queries.models import Query
-from twitrank.core.sql import placeholders, select
+from django.db.models import Count, Q
 
-_POSTS = """
-    SELECT query_id, leads, erased, grade, needed, COUNT(*) FROM queries_candidate WHERE query_id IN ({})
-    GROUP BY query_id, leads, erased, grade, needed
-"""
-_ANSWERED = """
-    SELECT c.query_id, COUNT(*), COUNT(*) FILTER (WHERE a.kind <> 'grade')
-    FROM desk_answer a JOIN queries_candidate c ON c.id = a.candidate_id
-    WHERE a.editor_id = %s AND a.stands AND NOT a.decides AND a.kind <> 'clear' AND c.needed > 0 AND c.query_id IN ({})
-    GROUP BY c.query_id
-"""
+from judging.desk.models import Answer, Editor
+from judging.queries.models import Candidate, Query
+
+_RECENT_ANSWERS = 30
 
 
 @dataclass
@@ -59,17 +51,30 @@ class Workload:
 
 def workloads(queries: Iterable[Query], editor: Editor | None = None) -> list[Workload]:
     found = {query.pk: Workload(query) for query in queries}
-    if found:
-        for pk, leads, erased, grade, needed, count in select(_POSTS.format(placeholders(found)), list(found)):
-            if leads and not (erased and grade is None):
-                found[pk].posts += count
-                found[pk].unfinished += count if needed else 0
-                if grade is not None:
-                    found[pk].by_grade[grade] += count
-    if found and editor:
-        for pk, answered, passed in select(_ANSWERED.format(placeholders(found)), [editor.pk, *found]):
-            found[pk].answered, found[pk].passed = answered, passed
+    _count_posts(found)
+    if editor:
+        _count_answers(found, editor)
     return list(found.values())
+
+
+def _count_posts(loads: dict[int, Workload]) -> None:
+    # Grouped by every column of the index "candidate_progress", which then answers alone and needs no sorting.
+    groups = Candidate.objects.filter(query__in=loads).values_list("query", "leads", "erased", "grade", "needed")
+    for query, leads, erased, grade, needed, count in groups.annotate(count=Count("*")):
+        if not leads or (erased and grade is None):
+            continue
+        loads[query].posts += count
+        if needed:
+            loads[query].unfinished += count
+        if grade is not None:
+            loads[query].by_grade[grade] += count
+
+
+def _count_answers(loads: dict[int, Workload], editor: Editor) -> None:
+    own = editor.answers.filter(stands=True, decides=False).exclude(kind=Answer.Kind.CLEAR)
+    by_query = own.filter(candidate__needed__gt=0, candidate__query__in=loads).values_list("candidate__query")
+    for query, answered, passed in by_query.annotate(answered=Count("*"), passed=Count("pk", filter=Q(grade=None))):
+        loads[query].answered, loads[query].passed = answered, passed
 
 
 def workload(query: Query, editor: Editor | None = None) -> Workload:
@@ -78,5 +83,5 @@ def workload(query: Query, editor: Editor | None = None) -> Workload:
 
 def recent_seconds(editor: Editor) -> list[float]:
     """How long the editor's latest answers took, oldest first."""
-    latest = editor.answers.order_by("-pk").values_list("seconds", flat=True)[:30]
+    latest = editor.answers.order_by("-pk").values_list("seconds", flat=True)[:_RECENT_ANSWERS]
     return [seconds for seconds in reversed(list(latest)) if seconds]

@@ -68,7 +68,8 @@ def _name_unsigned(pairs: Sequence[CandidatePair]) -> None:
     for unsigned in by_post:
         number = 0
         for answer in unsigned:
-            number += several_people and _is_opinion(answer)
+            if several_people and _is_opinion(answer):
+                number += 1
             name = f"{UNSIGNED}-{number}" if number > 1 and _is_opinion(answer) else UNSIGNED
             answer.editor = Signature(name, answer.editor.model_labelled)
 

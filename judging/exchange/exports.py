@@ -1,68 +1,77 @@
 """Judgments out. With `publish`, a file has post ids and pseudonyms, and no text, name, note or time of day."""
 
-from collections import Counter
+from collections import Counter, defaultdict
 from collections.abc import Iterator
-from datetime import UTC
 from typing import Any, TextIO
 
-from judging.desk.grades import final_grades, has_model_labels, open_disagreements
-from judging.desk.models import Answer, Editor
+from django.db.models import Q, QuerySet, TextField, Value
+from django.db.models.functions import Coalesce, NullIf
+
+from judging.desk.grades import has_model_labels, open_disagreements
+from judging.desk.models import Answer
 from judging.exchange import tables
 from judging.exchange.trec import topic_text
 from judging.queries.models import Query
 from judging.queries.models.candidate import COUNTS
 from twitrank.core.progress import Progress
-from twitrank.core.sql import select
 from twitrank.files.spreadsheet import write_csv
 
 _PUBLIC = ("query_id", "post_id", "grade", "platform", "editor", "kind", "model_labelled", "final_grade")
 _PRIVATE = (*_PUBLIC, "time", "seconds", "note", "query")
 _WHOLE = (*_PRIVATE, "found_by", *tables.COUNTS_THEN)
 
-_POSTS = """
-    SELECT c.id, CASE WHEN p.spelling = '' THEN p.source_id ELSE p.spelling END {columns}
-    FROM queries_candidate c JOIN posts_post p ON p.id = c.post_id {join}
-    WHERE c.query_id = %s ORDER BY c.post_id {order}
-"""
 # An undo leaves a row behind that says nothing, unless it has a note.
-_STANDS = "(a.stands AND (a.kind <> 'clear' OR a.note <> ''))"
+_STANDS = Q(stands=True) & ~Q(kind=Answer.Kind.CLEAR, note="")
 
 
 def write_judgments(out: TextIO, progress: Progress, *, publish: bool = False, whole: bool = False) -> None:
     """Every answer that stands, and a row for each candidate without one. `whole` adds how each was found."""
     header = _PUBLIC if publish else _WHOLE if whole else _PRIVATE
-    rows = _judgment_rows(progress, header, f"LEFT JOIN desk_answer a ON a.candidate_id = c.id AND {_STANDS}")
+    rows = _judgment_rows(progress, header, _STANDS, unanswered=True)
     _sum_up(progress, f"{write_csv(out, header, rows):,} rows")
 
 
 def write_earlier_judgments(out: TextIO, progress: Progress) -> None:
     """The answers that were changed or undone."""
-    rows = _judgment_rows(progress, _PRIVATE, f"JOIN desk_answer a ON a.candidate_id = c.id AND NOT {_STANDS}")
+    rows = _judgment_rows(progress, _PRIVATE, ~_STANDS, unanswered=False)
     write_csv(out, _PRIVATE, rows)
 
 
-def _judgment_rows(progress: Progress, header: tuple[str, ...], join: str) -> Iterator[tuple[Any, ...]]:
-    columns = ", p.platform, a.editor_id, a.kind, a.grade, a.decides, a.at, a.seconds, a.note"
-    if header is _WHOLE:
-        columns += "".join(f", c.{name}" for name in ("source", *COUNTS))
-    sql = _POSTS.format(columns=columns, join=join, order=", a.id")
+def _judgment_rows(
+    progress: Progress, header: tuple[str, ...], which: Q, *, unanswered: bool
+) -> Iterator[tuple[Any, ...]]:
+    """`unanswered` adds a row for each candidate that has none of these answers."""
     for query in _each_query(progress):
-        rows, grades = select(sql, [query.pk]), final_grades([query])
-        editors = {None: ("", None)} | {
-            editor.pk: (editor.pseudonym if header is _PUBLIC else editor.name, editor.model_labelled)
-            for editor in Editor.objects.filter(pk__in={row[3] for row in rows})
-        }
-        for candidate, post_id, platform, editor, kind, grade, decides, at, seconds, note, *found in rows:
-            final = grades.get(candidate)
-            if editor is None:
-                kind, grade = (None if final is None else tables.COPY), final
-            elif decides:
-                kind = tables.WITHDRAWN if kind == Answer.Kind.CLEAR else tables.DECISION
-            name, model_labelled = editors[editor]
-            row: tuple[Any, ...] = (query.code, post_id, grade, platform, name, kind, model_labelled, final)
-            if header is not _PUBLIC:
-                row += (at and at.replace(tzinfo=at.tzinfo or UTC), seconds, note, query.words)
-            yield (*row, found[0] or "import", *found[1:]) if found else row
+        answers = _answers_by_candidate(query, which, pseudonyms=header is _PUBLIC)
+        origin_fields = ("source", *COUNTS) if header is _WHOLE else ()
+        candidates = _candidates(query).values_list("pk", "written_id", "post__platform", "grade", *origin_fields)
+        for key, post_id, platform, final, *origin in candidates:
+            if origin:
+                found_by, *counts = origin
+                origin = [found_by or "import", *counts]
+            if unanswered and key not in answers:
+                answers[key] = [("", None, None if final is None else tables.COPY, final, None, None, None)]
+            for name, model_labelled, kind, grade, at, seconds, note in answers.get(key, ()):
+                public = (query.code, post_id, grade, platform, name, kind, model_labelled, final)
+                yield public if header is _PUBLIC else (*public, at, seconds, note, query.words, *origin)
+
+
+def _answers_by_candidate(query: Query, which: Q, *, pseudonyms: bool) -> dict[int, list[tuple[Any, ...]]]:
+    name_field = "editor__pseudonym" if pseudonyms else "editor__name"
+    fields = ("candidate", name_field, "editor__model_labelled", "kind", "grade", "decides", "at", "seconds", "note")
+    rows = Answer.objects.filter(which, candidate__query=query).order_by("pk").values_list(*fields)
+    found = defaultdict(list)
+    for candidate, name, model_labelled, kind, grade, decides, at, seconds, note in rows:
+        if decides:
+            kind = tables.WITHDRAWN if kind == Answer.Kind.CLEAR else tables.DECISION
+        found[candidate].append((name, model_labelled, kind, grade, at, seconds, note))
+    return found
+
+
+def _candidates(query: Query) -> QuerySet[Any]:
+    """Oldest post first, each with its post's id as the post's own file wrote it."""
+    written_id = Coalesce(NullIf("post__spelling", Value("")), "post__source_id", output_field=TextField())
+    return query.candidates.annotate(written_id=written_id).order_by("post")
 
 
 def write_queries(out: TextIO, progress: Progress, *, publish: bool = False) -> None:
@@ -110,9 +119,7 @@ def write_quepid(out: TextIO, progress: Progress) -> None:
 
 
 def _graded_posts(query: Query) -> list[tuple[str, int | None]]:
-    grades = final_grades([query])
-    posts = select(_POSTS.format(columns="", join="", order=""), [query.pk])
-    return [(post_id, grades.get(candidate)) for candidate, post_id in posts]
+    return list(_candidates(query).values_list("written_id", "grade"))
 
 
 def _each_query(progress: Progress) -> Iterator[Query]:

@@ -11,7 +11,7 @@ from judging.exchange import label_studio, repeats, tables, trec
 from judging.exchange.editors import assign_editors
 from judging.exchange.entries import FileAnswer, FileEntry, Signature, pair_up
 from judging.exchange.lifecycle import add_report, finish_upload, running
-from judging.exchange.lookup import PostName, Queries, find_posts
+from judging.exchange.lookup import PostName, QueryLookup, find_posts
 from judging.exchange.options import Options
 from judging.exchange.recognition import COLLECTION_TABLES, collection_file, kind_of
 from judging.exchange.records import FileQuery, Judgment, Problems, Scale
@@ -31,7 +31,7 @@ def import_judgments(source: Import, path: Path, options: Options, progress: Pro
     """Import one file as a part of `source`, whose notes get the report."""
     options.check()
     grades = Scale(options.scale)
-    queries, topics, judgments = Queries(), list[FileQuery](), list[Judgment]()
+    queries, topics, judgments = QueryLookup(), list[FileQuery](), list[Judgment]()
     match kind_of(path):
         case "topics":
             topics = trec.read_topics(path)
@@ -65,12 +65,12 @@ def check_collection(folder: Path, options: Options) -> None:
     problems.refuse_if_any()
 
 
-def _read_collection(folder: Path, options: Options) -> tuple[Queries, list[Judgment], Problems]:
+def _read_collection(folder: Path, options: Options) -> tuple[QueryLookup, list[Judgment], Problems]:
     options.check()
     queries_file, judgments_file, history_file = (collection_file(folder, stem) for stem in COLLECTION_TABLES)
     if not (queries_file or judgments_file):
         raise UserError(f"{folder.name} is no collection: it has neither queries.csv nor judgments.csv.")
-    queries, grades = Queries(), Scale(options.scale)
+    queries, grades = QueryLookup(), Scale(options.scale)
     if queries_file:
         problems = Problems(queries_file.name)
         queries.add_topics(tables.read_queries(queries_file), problems)
@@ -97,7 +97,7 @@ def import_upload(progress: Progress, upload: int, source: int | None, options: 
     return record.summary
 
 
-def _find_queries(queries: Queries, judgments: list[Judgment], problems: Problems) -> dict[tuple[str, str], Query]:
+def _find_queries(queries: QueryLookup, judgments: list[Judgment], problems: Problems) -> dict[tuple[str, str], Query]:
     """The query for each code and wording that the judgments use."""
     named, seen = {}, set()
     for judgment in judgments:
@@ -112,7 +112,7 @@ def _find_queries(queries: Queries, judgments: list[Judgment], problems: Problem
 
 def _load(
     source: Import,
-    queries: Queries,
+    queries: QueryLookup,
     judgments: list[Judgment],
     problems: Problems,
     options: Options,

@@ -79,8 +79,8 @@ def read_tasks(path: Path, scale: Scale) -> list[Judgment]:
 
 def _judgments(line: int, task: _Task, scale: Scale) -> Iterator[Judgment]:
     header, values = tuple(task.data), list(task.data.values())
-    places = find_columns(header, _DATA)
-    data = {name: clean_text(plain_cell(values[places[name]])).strip() if name in places else "" for name in _DATA}
+    indexes = find_columns(header, _DATA)
+    data = {name: clean_text(plain_cell(values[indexes[name]])).strip() if name in indexes else "" for name in _DATA}
     if not (data["query"] or data["query_id"]) or not (data["post_id"] or data["text"]):
         raise ValueError(f"its data needs a query, and a post_id or text, but has {describe_header(header)}")
     post = PostRecord(

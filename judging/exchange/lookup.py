@@ -24,12 +24,12 @@ from twitrank.posts.store import find_keys
 PostName = tuple[str, str]  # platform, or "" for any, and id
 
 
-class _Named(NamedTuple):
+class _NamedQuery(NamedTuple):
     query: Query
     settings: Settings
 
 
-class Queries:
+class QueryLookup:
     """The site's queries, and those that an import will add once `save` is called."""
 
     def __init__(self) -> None:
@@ -41,7 +41,7 @@ class Queries:
         # Those that came by their words alone, as Quepid's do, take the first id that a file has for them.
         imported = Query.objects.filter(imports__added=True).exclude(imports__settings__has_key="code")
         self.without_id = set(imported.values_list("pk", flat=True))
-        self.named: dict[int, _Named] = {}  # by the object's identity, since a new query has no key yet
+        self.named: dict[int, _NamedQuery] = {}  # by the object's identity, since a new query has no key yet
 
     def add_topics(self, topics: Iterable[FileQuery], problems: Problems) -> None:
         usernames = {name.casefold(): name for name in User.objects.values_list("username", flat=True)}
@@ -76,7 +76,7 @@ class Queries:
             raise ValueError(f"the query {quoted(code)} {cause}")
         is_new_code = bool(code) and (not query or query.pk in self.without_id)
         query = query or self._awaiting_id(words) or self._draft(code, words)
-        named = self.named.setdefault(id(query), _Named(query, {}))
+        named = self.named.setdefault(id(query), _NamedQuery(query, {}))
         if is_new_code:
             self.without_id.discard(query.pk)
             self.by_code[code] = query

@@ -14,11 +14,11 @@ from judging.exchange.entries import FileAnswer, FileEntry, Signature, SiteAnswe
 from judging.exchange.models import DisplacedAnswer, ImportedQuery
 from judging.exchange.report import MergeOutcome
 from judging.queries.models import Query
-from twitrank.core.sql import chunks, db_time, insert_rows, update_rows
+from twitrank.core.sql import db_time, delete_rows, insert_rows, update_rows
 from twitrank.people.models import User
 
 GROUPS_A_TRANSACTION = 300
-_SAID = ("editor", "kind", "grade", "note", "decides", "at", "seconds")
+_CONTENT_FIELDS = ("editor", "kind", "grade", "note", "decides", "at", "seconds")
 _LONG_AGO = datetime.min.replace(tzinfo=UTC)
 
 
@@ -48,7 +48,7 @@ class Merge:
     def apply(self, entries: Mapping[int, FileEntry], source: int) -> Counter[tuple[MergeOutcome, str]]:
         """Add those of a file's entries, by post, that belong to these groups. Counts outcomes by editor's name."""
         outcomes = Counter[tuple[MergeOutcome, str]]()
-        said_before = {(self.candidates[post].copy_key, saved.kind, saved.grade) for post, saved in self._answers()}
+        known_before = {(self.candidates[post].copy_key, saved.kind, saved.grade) for post, saved in self._answers()}
         for post, candidate in self.candidates.items():
             if not (entry := entries.get(post)):
                 continue
@@ -59,7 +59,7 @@ class Merge:
                         outcomes[MergeOutcome.SUPERSEDED, editor.name] += 1
             incoming = defaultdict(list)
             for answer in entry.answers:
-                if answer.repeats and (candidate.copy_key, answer.kind, answer.grade) in said_before:
+                if answer.repeats and (candidate.copy_key, answer.kind, answer.grade) in known_before:
                     outcomes[MergeOutcome.KNOWN, answer.editor.name] += 1
                 else:
                     incoming[Slot.of(post, answer)].append(answer)
@@ -74,9 +74,9 @@ class Merge:
         for answer in answers:
             outcome = _outcome(answer, history, is_latest=answer is answers[-1] and not answer.replaced)
             if outcome != MergeOutcome.KNOWN:
-                said = {name: getattr(answer, name) for name in _SAID}
+                content = {name: getattr(answer, name) for name in _CONTENT_FIELDS}
                 self._append(
-                    slot, SiteAnswer(source=source, **said), outcome in (MergeOutcome.ADDED, MergeOutcome.REPLACED)
+                    slot, SiteAnswer(source=source, **content), outcome in (MergeOutcome.ADDED, MergeOutcome.REPLACED)
                 )
             yield outcome, answer.editor.name
 
@@ -113,8 +113,7 @@ class Merge:
         saved = [answer for _, answer in self._answers() if answer.pk]
         fallen = [answer for answer in saved if not answer.stands and answer.pk in self.stood]
         risen = [answer for answer in saved if answer.stands and answer.pk not in self.stood]
-        for keys in chunks((answer.pk for _, answer in self.withdrawn), 900):
-            Answer.objects.filter(pk__in=keys).only("pk").delete()
+        delete_rows(Answer, [answer.pk for _, answer in self.withdrawn])  # an imported answer is never displaced
         update_rows(Answer, ("stands",), [(answer.stands, answer.pk) for answer in (*fallen, *risen)])
         displaced = [DisplacedAnswer(answer_id=answer.pk) for answer in fallen if not answer.source]
         DisplacedAnswer.objects.bulk_create(displaced, ignore_conflicts=True)
@@ -136,8 +135,8 @@ class Merge:
         editors = {editor: editor_key(editor) for editor in dict.fromkeys(answer.editor for _, answer in answers)}
         rows = []
         for post, new in answers:
-            said = (new.kind, new.grade, new.note, new.decides, new.stands, db_time(new.at), new.seconds)
-            rows.append((self.candidates[post].pk, editors[new.editor], *said, None, new.source))
+            content = (new.kind, new.grade, new.note, new.decides, new.stands, db_time(new.at), new.seconds)
+            rows.append((self.candidates[post].pk, editors[new.editor], *content, None, new.source))
         insert_rows(Answer, (*ANSWER_COLUMNS, "source"), rows)
 
     def _answers(self) -> Iterator[tuple[int, SiteAnswer]]:
@@ -145,7 +144,7 @@ class Merge:
 
 
 def _content(post: int, answer: SiteAnswer) -> tuple[object, ...]:
-    return post, answer.source, *(getattr(answer, name) for name in _SAID)
+    return post, answer.source, *(getattr(answer, name) for name in _CONTENT_FIELDS)
 
 
 def _outcome(answer: FileAnswer, history: Sequence[SiteAnswer], *, is_latest: bool) -> MergeOutcome:

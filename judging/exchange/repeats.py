@@ -74,7 +74,8 @@ def match_pseudonyms(pairs: Sequence[CandidatePair]) -> None:
         for pair in pairs:
             if is_pseudonym(editor):
                 for answer in pair.entry.answers:
-                    answer.repeats |= answer.editor == editor
+                    if answer.editor == editor:
+                        answer.repeats = True
             elif any(saved.editor == twin for saved in pair.saved):
                 pair.entry.supersedes.append(twin)
 

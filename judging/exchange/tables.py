@@ -5,6 +5,7 @@ from functools import cache, partial
 from pathlib import Path
 from typing import Any
 
+from judging.desk.answers import MOST_SECONDS
 from judging.desk.models import Answer
 from judging.exchange.null_markers import without_null_markers
 from judging.exchange.records import FileQuery, Judgment, Problems, Scale, query_code
@@ -155,6 +156,6 @@ def parse_seconds(cell: str) -> float | None:
         seconds = float(normalize("NFKC", cell).replace(",", "."))
     except ValueError:
         seconds = -1
-    if not 0 <= seconds < 10**9:
+    if not 0 <= seconds < MOST_SECONDS:
         raise ValueError(f"{quoted(cell)} is not a number of seconds")
     return seconds

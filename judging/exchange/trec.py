@@ -60,8 +60,8 @@ def _topic_tags(path: Path, problems: Problems) -> Iterator[tuple[int, dict[str,
     """Topics are not XML: there is no root, and a tag may end where the next begins."""
     start, tag, tags = 0, "", defaultdict[str, str](str)
     for number, line in _lines(path, problems):
-        for place, piece in enumerate(_TAG.split(line)):
-            if place % 2 == 0:
+        for index, piece in enumerate(_TAG.split(line)):
+            if index % 2 == 0:
                 tags[tag] += piece if start and tag[:1] != "/" else ""
                 if len(tags[tag]) > _LONGEST_TOPIC:
                     raise UserError(f"{path.name}: the topic on line {start} has over {_LONGEST_TOPIC:,} characters.")
@@ -114,7 +114,9 @@ def read_run(path: Path, depth: int) -> list[Judgment]:
     for line, (code, _, post_id, _, cell, tag) in _columns(path, 6, "query, Q0, post, rank, score and tag", problems):
         try:
             top = tops[tag, code]
-            (heapq.heappush if len(top) < depth else heapq.heappushpop)(top, (_score(cell), parse_id(post_id), line))
+            heapq.heappush(top, (_score(cell), parse_id(post_id), line))
+            if len(top) > depth:
+                heapq.heappop(top)
         except ValueError as error:
             problems.add(line, error)
     problems.refuse_if_any()

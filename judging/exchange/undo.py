@@ -11,7 +11,8 @@ import msgspec
 from django.db.models import QuerySet
 
 from judging.desk.candidate_states import announce_grades, update_states
-from judging.desk.query_admin import withdraw_queries
+from judging.desk.models import Claim
+from judging.desk.query_admin import withdraw_query
 from judging.exchange.entries import FileEntry
 from judging.exchange.merge import GROUPS_A_TRANSACTION, Merge
 from judging.exchange.models import ImportedCandidate, ImportedQuery
@@ -20,6 +21,7 @@ from judging.exchange.storage import writing_to
 from judging.queries.models import Candidate, Query
 from judging.queries.models.candidate import COUNTS
 from twitrank.core.progress import Progress
+from twitrank.core.sql import delete_rows
 from twitrank.posts.models import Import
 
 _decode_entry = msgspec.json.Decoder(FileEntry).decode
@@ -34,7 +36,7 @@ def undo_judgments(source: Import, progress: Progress) -> str:
             progress.report(done, len(files), "Removing judgments")
             with writing_to(imported.query):
                 if not _withdraw_some_candidates(imported, counts):
-                    _withdraw_query(imported, counts)
+                    _withdraw_record(imported, counts)
                     break
         announce_grades(imported.query_id)
     sentences = {
@@ -50,25 +52,36 @@ def undo_judgments(source: Import, progress: Progress) -> str:
 def _withdraw_some_candidates(imported: ImportedQuery, counts: Counter[str]) -> bool:
     """False if none was left."""
     query, own = imported.query, imported.candidates.all()
-    posts = list(own.order_by("pk").values_list("post", flat=True)[:GROUPS_A_TRANSACTION])
-    if not posts:
+    records = list(own.order_by("pk").values_list("pk", "post", "added")[:GROUPS_A_TRANSACTION])
+    if not records:
         return False
-    copy_keys = set(query.candidates.filter(post__in=posts).values_list("copy_key", flat=True))
-    in_groups = query.candidates.filter(copy_key__in=copy_keys).values("post")
-    added = set(own.filter(post__in=posts, added=True).values_list("post", flat=True))
-    own.filter(post__in=posts).delete()
+    taken = own.filter(pk__lte=max(pk for pk, _, _ in records))
+    copy_keys = set(query.candidates.filter(post__in=taken.values("post")).values_list("copy_key", flat=True))
+    taken.delete()
 
+    in_groups = query.candidates.filter(copy_key__in=copy_keys).values("post")
+    remaining = _entries_by_file(
+        query, ImportedCandidate.objects.filter(imported_query__query=query, post__in=in_groups)
+    )
     merge = Merge(query, copy_keys)
-    remaining = ImportedCandidate.objects.filter(imported_query__query=query, post__in=in_groups)
-    merge.replay(_entries_by_file(query, remaining))
+    merge.replay(remaining)
     merge.save()
     counts["answers"] += sum(answer.source == imported.source_id for _, answer in merge.withdrawn)
 
-    unwanted = Candidate.objects.filter(query=query, post__in=added - _hand_over(query, added), answers=None)
-    counts["candidates"] += unwanted.only("pk").delete()[1].get(Candidate._meta.label, 0)
+    added = {post for _, post, was_added in records if was_added}
+    named_by_others = added & {post for _, entries in remaining for post in entries}
+    _pass_to_other_imports(query, named_by_others)
+    counts["candidates"] += _remove_unanswered(query, added - named_by_others)
     if copy_keys:
         update_states(query, copy_keys)
     return True
+
+
+def _remove_unanswered(query: Query, posts: Collection[int]) -> int:
+    keys = list(query.candidates.filter(post__in=posts, answers=None).values_list("pk", flat=True))
+    Claim.objects.filter(candidate__in=keys).delete()
+    delete_rows(Candidate, keys)
+    return len(keys)
 
 
 def _entries_by_file(
@@ -80,8 +93,8 @@ def _entries_by_file(
     return [(file, entries[file.pk]) for file in query.imports.filter(pk__in=list(entries)).order_by("pk")]
 
 
-def _hand_over(query: Query, posts: Collection[int]) -> set[int]:
-    """A candidate that another import names too becomes that import's. Returns the posts of those."""
+def _pass_to_other_imports(query: Query, posts: Collection[int]) -> None:
+    """A candidate that another import names too becomes that import's."""
     named = ImportedCandidate.objects.filter(imported_query__query=query, post__in=posts)
     heirs = {row.post_id: row for row in named.order_by("-imported_query")}
     named.filter(pk__in=[row.pk for row in heirs.values()]).update(added=True)
@@ -91,21 +104,21 @@ def _hand_over(query: Query, posts: Collection[int]) -> set[int]:
         origins[entry.found_by, entry.counts].append(post)
     for (found_by, counts), same in origins.items():
         query.candidates.filter(post__in=same).update(source=found_by, **dict(zip(COUNTS, counts or (), strict=False)))
-    return set(heirs)
 
 
-def _withdraw_query(stale: ImportedQuery, counts: Counter[str]) -> None:
+def _withdraw_record(stale: ImportedQuery, counts: Counter[str]) -> None:
     imported = ImportedQuery.objects.select_related("query").filter(pk=stale.pk).first()
     if imported is None:
         return
     heir = imported.query.imports.exclude(pk=imported.pk).order_by("pk").first()
     if imported.added:
-        removed = 0 if heir else withdraw_queries([imported.query_id], Progress())
-        counts.update({"added queries": 1, "queries": removed, "kept": 1 - removed})
+        removed = not heir and withdraw_query(imported.query)
+        counts.update(["added queries", "queries" if removed else "kept"])
     if imported.added and heir:
         ImportedQuery.objects.filter(pk=heir.pk).update(added=True)
     # A query that stays for the grades given here keeps the settings under which they were given.
     if heir or not imported.added:
         withdraw_settings(imported)
-        counts["settings"] += bool(imported.replaced)
+        if imported.replaced:
+            counts["settings"] += 1
     imported.delete()

@@ -6,10 +6,19 @@ from django.db import transaction
 
 from judging.feeds import tasks
 from judging.feeds.models import Feed
-from judging.feeds.presets import PRESETS
 from twitrank.jobs.models import Job
 from twitrank.jobs.queue import cancel, enqueue
 from twitrank.text.languages import guess_language
+
+# The outlets that are offered in one click.
+PRESETS = {
+    "The New York Times": "https://rss.nytimes.com/services/xml/rss/nyt/HomePage.xml",
+    "CNN": "https://www.cnn.com/sitemap/news.xml",  # rss.cnn.com still answers, with items from 2023
+    "The Wall Street Journal": "https://feeds.content.dowjones.io/public/rss/RSSWorldNews",  # feeds.a.dj.com froze
+    "BBC News": "https://feeds.bbci.co.uk/news/world/rss.xml",
+    "The Guardian": "https://www.theguardian.com/world/rss",
+    "中国新闻网": "https://www.chinanews.com.cn/rss/importnews.xml",
+}
 
 
 def add_presets(languages: Collection[str]) -> list[Feed]:

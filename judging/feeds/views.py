@@ -9,7 +9,7 @@ from judging.feeds import headlines, subscriptions
 from judging.feeds.forms import FeedForm
 from judging.feeds.headline_files import remove_file
 from judging.feeds.models import Feed
-from judging.feeds.presets import PRESETS
+from judging.feeds.subscriptions import PRESETS
 from twitrank.jobs.models import Job
 from twitrank.people.access import Role, requires
 from twitrank.text.languages import LANGUAGES

@@ -1,7 +1,5 @@
 """Sends what was given to `twitrank import` or the upload page to whatever reads it: posts, judgments or headlines."""
 
-from collections.abc import Iterator
-from contextlib import contextmanager, nullcontext
 from pathlib import Path
 from typing import Any
 
@@ -10,16 +8,15 @@ import msgspec
 from judging.exchange.judgment_import import check_collection, import_collection, import_judgments
 from judging.exchange.lifecycle import can_be_undone, finish_upload, running, start_undo
 from judging.exchange.options import Options
-from judging.exchange.recognition import COLLECTION_TABLES, collection_file, kind_of, recognise
 from judging.exchange.undo import undo_judgments
 from judging.feeds.headline_files import import_headlines, undo_headlines
+from judging.imports.contents import Contents, contents_of
 from twitrank.core.errors import UserError
 from twitrank.core.progress import Progress
-from twitrank.files.archives import is_archive
 from twitrank.jobs.uploads import unpacked_upload
 from twitrank.posts.file_import import read_into
 from twitrank.posts.formats import ReadOptions
-from twitrank.posts.formats.folders import data_files, unpacked
+from twitrank.posts.formats.folders import data_files
 from twitrank.posts.models import Import
 from twitrank.text.unicode import clean_text
 
@@ -29,45 +26,6 @@ class Choices(Options, kw_only=True):
 
     headlines: bool = False
     reading: ReadOptions = msgspec.field(default_factory=ReadOptions)
-
-
-class Contents:
-    """The files under a path, by what they hold."""
-
-    def __init__(self, path: Path) -> None:
-        self.path = path
-        files = data_files(path) if path.is_dir() else [path]
-        folders = dict.fromkeys(file.parent for file in files) if path.is_dir() else {}
-        self.collections = [folder for folder in folders if _is_collection(folder)]
-        loose = [file for file in files if file.parent not in self.collections]
-        judgments = [file for file in loose if path in (file, file.parent) and recognise(file)]
-        self.judgments = sorted(judgments, key=lambda file: kind_of(file) not in ("topics", "queries"))
-        self.posts = [file for file in loose if file not in judgments]
-        self.passed_over: list[Path] = []  # such as qrels on another scale, which are no part of a collection
-        for folder in self.collections:
-            tables = [collection_file(folder, stem) for stem in COLLECTION_TABLES]
-            others = [file for file in files if file.parent == folder and file not in tables]
-            named = collection_file(folder, "posts")
-            posts = [named] if named else [file for file in others if not recognise(file)]
-            self.posts += posts
-            self.passed_over += (file for file in others if file not in posts)
-
-
-def _is_collection(folder: Path) -> bool:
-    """A posts file that happens to be called queries.csv does not make one, unless there is a posts.csv beside it."""
-    tables = list(filter(None, (collection_file(folder, stem) for stem in COLLECTION_TABLES)))
-    return any(map(recognise, tables)) or bool(tables and collection_file(folder, "posts"))
-
-
-@contextmanager
-def contents_of(path: Path) -> Iterator[Contents]:
-    if not path.exists():
-        raise UserError(f"There is no file or folder {path}.")
-    with unpacked(path) if is_archive(path) else nullcontext(path) as opened:
-        contents = Contents(opened)
-        if not (contents.posts or contents.judgments or contents.collections):
-            raise UserError(f"{path.name or path} holds no CSV, TSV, JSON or xlsx file.")
-        yield contents
 
 
 def run_import(source: Import, path: Path, choices: Choices, progress: Progress) -> None:
@@ -81,9 +39,13 @@ def run_import(source: Import, path: Path, choices: Choices, progress: Progress)
                 _import_contents(source, contents, choices, progress)
 
 
+def new_import(path: Path) -> Import:
+    return Import.objects.create(name=clean_text(path.absolute().name))
+
+
 def import_path(path: Path, progress: Progress, choices: Choices | None = None) -> Import:
     """A new import of this file or folder."""
-    source = Import.objects.create(name=clean_text(path.absolute().name))
+    source = new_import(path)
     run_import(source, path, choices or Choices(), progress)
     return source
 
@@ -99,9 +61,8 @@ def _import_contents(source: Import, contents: Contents, choices: Choices, progr
         import_judgments(source, file, choices, progress)
     if names := [file.name for file in contents.passed_over]:
         source.notes.append(clean_text(f"Not part of a collection, so not read: {', '.join(names[:20])}."))
-    if not (source.posts or source.accounts or source.erased or source.notes) and (
-        first := source.left_out.order_by("pk").first()
-    ):
+    read_something = source.posts or source.accounts or source.erased or source.notes
+    if not read_something and (first := source.left_out.order_by("pk").first()):
         raise UserError(f"Nothing could be read. {first}")
 
 

@@ -6,7 +6,7 @@ from itertools import islice
 from pathlib import Path
 
 from judging.exchange.recognition import kind_of
-from judging.imports.dispatch import contents_of
+from judging.imports.contents import contents_of
 from twitrank.core.errors import UserError
 from twitrank.files.archives import is_archive
 from twitrank.files.problems import BadRow
@@ -79,8 +79,8 @@ def _preview_file(path: Path, options: ReadOptions) -> Preview:
             preview.header = [clean_text(name) for name in names]
             by_name = [dict(zip(row.header, row.cells, strict=False)) for row in rows]
             preview.rows = [[cells.get(name, "")[:200] for name in names] for cells in by_name]
-            places = unmapped.reader_for(rows[0]).indexes
-            preview.recognised = {name: rows[0].header[place] for name, place in places.items()}
+            indexes = unmapped.reader_for(rows[0]).indexes
+            preview.recognised = {name: rows[0].header[index] for name, index in indexes.items()}
 
     posts_file, read = PostsFile(path, options), list[Item]()
     try:

@@ -63,9 +63,8 @@ def _files_of(request: HttpRequest) -> list[tuple[str, UploadedFile]]:
     with suppress(msgspec.DecodeError):
         sent = msgspec.json.decode(request.POST.get("paths", ""), type=list[str])
         paths = sent if len(sent) == len(paths) else paths
-    return [(str(file.name), file) for file in request.FILES.getlist("files")] + list(
-        zip(paths, in_folder, strict=True)
-    )
+    loose = [(str(file.name), file) for file in request.FILES.getlist("files")]
+    return [*loose, *zip(paths, in_folder, strict=True)]
 
 
 @requires(Role.ADMIN)

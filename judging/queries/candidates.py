@@ -2,7 +2,7 @@
 
 from collections import Counter
 from collections.abc import Collection, Iterable, Mapping, Sequence
-from typing import Any
+from typing import NamedTuple
 
 from django.db import connection, transaction
 from django.db.models import F
@@ -17,19 +17,26 @@ from twitrank.text.copies import fingerprint, is_whole_repost, repeats
 
 _POSTS_A_TRANSACTION = 400
 _A_LONG_LIST = 1500
-_FIELDS = (
-    "query",
-    "source",
-    "added_at",
-    "review",
-    "post",
-    "priority",
-    "copy_key",
-    "leads",
-    "copies",
-    "needed",
-    "grade",
-)
+_LONGEST_SOURCE = 100
+_SHARED_FIELDS = ("query", "source", "added_at", "review")
+_STATE_FIELDS = ("leads", "copies", "needed", "grade")
+_FIELDS = (*_SHARED_FIELDS, "post", "priority", "copy_key", *_STATE_FIELDS, "erased", *COUNTS)
+
+# Plain SQL, here and below, because an import may add 100,000 candidates at once.
+_POSTS = f"SELECT id, platform, text, link, repost_of, deleted, {', '.join(COUNTS)} FROM posts_post WHERE id IN ({{}})"
+_KNOWN = "SELECT post_id FROM queries_candidate WHERE query_id = %s AND post_id IN ({})"
+_LEADERS = """
+    SELECT id, copy_key, grade FROM queries_candidate
+    WHERE query_id = %s AND copy_key IN ({}) AND leads AND (grade IS NOT NULL OR NOT erased)
+"""
+
+PostContent = tuple[int, str, str, str, str]  # a post's key, platform, text, link and repost_of
+
+
+class _StoredPost(NamedTuple):
+    content: PostContent
+    erased: bool
+    counts: Sequence[int | None]
 
 
 def add_candidates(
@@ -48,10 +55,7 @@ def add_candidates(
     for keys in chunks(sorted(set(post_keys)), _POSTS_A_TRANSACTION):
         with transaction.atomic():
             StoreState.lock()  # so that no post is removed, erased or moved between reading it and the commit
-            posts = _read_posts(keys)
-            copy_keys = copy_keys_among(posts)
-            details = {post[0]: (post[5], *((counts or {}).get(post[0]) or post[6:])) for post in posts}
-            added += _insert(query, copy_keys, details, source) if posts else 0
+            added += _insert(query, _read_posts(keys), source, counts or {})
     if added >= _A_LONG_LIST and connection.vendor == "postgresql":
         # Until its planner learns how long this list is, it sorts all of it for every post that it deals.
         execute("ANALYZE queries_candidate")
@@ -62,25 +66,32 @@ def add_candidates(
 
 def copy_keys_of(post_keys: Collection[int]) -> dict[int, int]:
     """For each of a few hundred posts, the key that it shares with its copies."""
-    return copy_keys_among(_read_posts(post_keys))
+    return copy_keys_among([post.content for post in _read_posts(post_keys).values()])
 
 
-def _read_posts(keys: Collection[int]) -> list[tuple[Any, ...]]:
-    columns = ", ".join(("id", "platform", "text", "link", "repost_of", "deleted", *COUNTS))
-    return select(f"SELECT {columns} FROM posts_post WHERE id IN ({placeholders(keys)}) ORDER BY id", list(keys))
+def _read_posts(keys: Collection[int]) -> dict[int, _StoredPost]:
+    """By key, oldest first."""
+    rows = sorted(select(_POSTS.format(placeholders(keys)), list(keys)))
+    return {
+        key: _StoredPost((key, platform, text, link, repost_of), deleted, counts)
+        for key, platform, text, link, repost_of, deleted, *counts in rows
+    }
 
 
-def copy_keys_among(posts: Sequence[Sequence[Any]]) -> dict[int, int]:
-    """The same for rows that start with a post's key, platform, text, link and repost_of."""
-    reposted = Post.objects.filter(source_id__in={post[4] for post in posts if post[4]}, deleted=False)
-    originals = {row[:2]: row[2:] for row in reposted.values_list("platform", "source_id", "text", "link")}
+def copy_keys_among(posts: Sequence[PostContent]) -> dict[int, int]:
+    """The same for posts that have been read already."""
+    reposted = Post.objects.filter(source_id__in={repost_of for *_, repost_of in posts if repost_of}, deleted=False)
+    originals = {
+        (platform, source_id): (text, link)
+        for platform, source_id, text, link in reposted.values_list("platform", "source_id", "text", "link")
+    }
     keys = {}
-    for key, platform, text, link, repost_of, *_ in posts:
-        original = originals.get((platform, repost_of))
+    for key, platform, text, link, repost_of in posts:
+        original_text, original_link = originals.get((platform, repost_of), (None, ""))
         if not text.strip():
             keys[key] = key  # a picture alone has nothing to be compared by
-        elif original and repeats(text, original[0]) and link in ("", original[1]):
-            keys[key] = fingerprint(*original)
+        elif original_text is not None and repeats(text, original_text) and link in ("", original_link):
+            keys[key] = fingerprint(original_text, original_link)
         elif repost_of and not is_whole_repost(text):
             # The same comment, or the same first words, on two different posts are two different things.
             keys[key] = fingerprint(text, f"{link} {repost_of}")
@@ -89,29 +100,34 @@ def copy_keys_among(posts: Sequence[Sequence[Any]]) -> dict[int, int]:
     return keys
 
 
-def _insert(query: Query, copy_keys: dict[int, int], details: Mapping[int, tuple[Any, ...]], source: str) -> int:
+def _insert(
+    query: Query, posts: dict[int, _StoredPost], source: str, counts: Mapping[int, Sequence[int | None]]
+) -> int:
+    if not posts:
+        return 0
+    copy_keys = copy_keys_among([post.content for post in posts.values()])
     query.lock()
-    among = "FROM queries_candidate WHERE query_id = %s AND"
-    for (known,) in select(f"SELECT post_id {among} post_id IN ({placeholders(copy_keys)})", [query.pk, *copy_keys]):
+    for (known,) in select(_KNOWN.format(placeholders(posts)), [query.pk, *posts]):
         del copy_keys[known]
     if not copy_keys:
         return 0
     gained = Counter(copy_keys.values())
-    leaders = f"copy_key IN ({placeholders(gained)}) AND leads AND (grade IS NOT NULL OR NOT erased)"
     covering_grades = {}
-    for leader, copy_key, grade in select(f"SELECT id, copy_key, grade {among} {leaders}", [query.pk, *gained]):
+    for leader, copy_key, grade in select(_LEADERS.format(placeholders(gained)), [query.pk, *gained]):
         Candidate.objects.filter(pk=leader).update(copies=F("copies") + gained[copy_key])
         covering_grades[copy_key] = grade
 
-    shared = (query.pk, source[:100], db_time(timezone.now()), Candidate.Review.NONE.value)
+    shared = (query.pk, source[:_LONGEST_SOURCE], db_time(timezone.now()), Candidate.Review.NONE.value)
     rows = []
     for key, copy_key in copy_keys.items():
-        if copy_key in covering_grades:
-            standing = (False, 0, 0, covering_grades[copy_key])
-        else:
-            erased = details[key][0]
-            standing = (True, gained[copy_key] - 1, 0 if erased else query.opinions_wanted(copy_key), None)
+        post = posts[key]
+        leads, copies, needed = copy_key not in covering_grades, 0, 0
+        if leads:
+            copies = gained[copy_key] - 1
+            needed = 0 if post.erased else query.opinions_wanted(copy_key)
             covering_grades[copy_key] = None
-        rows.append((*shared, key, query.starting_priority(copy_key), copy_key, *standing, *details[key]))
-    insert_rows(Candidate, (*_FIELDS, "erased", *COUNTS), rows)
+        state = (leads, copies, needed, covering_grades[copy_key])
+        counts_then = counts.get(key) or post.counts
+        rows.append((*shared, key, query.starting_priority(copy_key), copy_key, *state, post.erased, *counts_then))
+    insert_rows(Candidate, _FIELDS, rows)
     return len(rows)

@@ -21,26 +21,30 @@ from twitrank.jobs.queue import RunAgain, enqueue
 from twitrank.posts.keys import key_range
 from twitrank.posts.models import Batch, Post
 from twitrank.posts.retrieval import retrieve
+from twitrank.text.terms import Terms
 from twitrank.text.tokens import is_prefix_term, query_terms
 
 STORED = "Stored posts"  # the source of the candidates that are drawn here
 SHARE_OF_TERMS = 0.6  # 2 of 2, 2 of 3, 3 of 4, 3 of 5
 
-_POOL = 2000
-_SPANS = 7
+_POOL = 2000  # the fewest posts that the index is asked for
+_SPANS = 7  # parts of the window that are searched apart, if it has more posts than that
+_EXAMPLES = 200
+_READ_AT_ONCE = 900
+_COMPARED_AT_ONCE = 400
 _COPIES_KEPT = 50
 _BATCHES_A_TURN = 100
 # A fetch adds its own posts as candidates, under its own name, just after it has stored them.
 TOP_UP_DELAY = timedelta(seconds=3)
 
 
-class _Found(NamedTuple):
+class _IndexedPost(NamedTuple):
     key: int
-    tokens: set[str]
+    tokens: str
     language: str
 
 
-class _Wanted:
+class _MatchRule:
     """What a query asks of a post."""
 
     def __init__(self, query: Query) -> None:
@@ -48,15 +52,14 @@ class _Wanted:
         self.needed = max(1, math.ceil(SHARE_OF_TERMS * len(self.terms)))
         self.language = query.language
         self.lowest, self.highest = key_range(query.event_time, query.ends_at)
-        self._whole = {term for term in self.terms if not is_prefix_term(term)}
-        self._prefixes = [term for term in self.terms if is_prefix_term(term)]
+        self._prepared = Terms(self.terms)
 
-    def terms_in(self, post: _Found) -> int:
+    def terms_in(self, post: _IndexedPost) -> int:
         """How many of the terms the post has, or 0 if it is no match."""
-        found = len(self._whole & post.tokens)
-        found += sum(any(token[0] == prefix for token in post.tokens) for prefix in self._prefixes)
-        fits = found >= self.needed and self.lowest <= post.key <= self.highest and self.language in ("", post.language)
-        return found if fits else 0
+        if not self.lowest <= post.key <= self.highest or self.language not in ("", post.language):
+            return 0
+        found = len(self._prepared.found_in(post.tokens))
+        return found if found >= self.needed else 0
 
 
 def draw_candidates(query: Query, more: int | None = None) -> int:
@@ -85,26 +88,26 @@ def drop_mismatches(query: Query) -> int:
     """After an edit: remove the drawn posts that no longer match, unless an editor has already answered on them."""
     if query.fixed:
         return 0
-    wanted = _Wanted(query)
+    rule = _MatchRule(query)
     drawn = query.candidates.filter(source=STORED).values_list("post", flat=True)
-    mismatches = {post.key for post in _posts(drawn) if not wanted.terms_in(post)}
+    mismatches = {post.key for post in _posts(drawn) if not rule.terms_in(post)}
     with transaction.atomic():
         query.lock()
         rows = list(query.candidates.values_list("pk", "post", "copy_key", "answers"))
         # Copies stay or go together, since one of them stands for the rest.
         kept = {copy_key for _, key, copy_key, answer in rows if answer or key not in mismatches}
         dropped = [pk for pk, _, copy_key, _ in rows if copy_key not in kept]
-        for keys in chunks(dropped, 900):
+        for keys in chunks(dropped, _READ_AT_ONCE):
             Candidate.objects.filter(pk__in=keys).delete()
     return len(dropped)
 
 
 def matches_at_other_times(query: Query) -> list[int]:
     """The keys of a few posts that only the window keeps out, to explain a query without candidates."""
-    wanted = _Wanted(Query(words=query.words, language=query.language))
-    posts = _posts(retrieve(wanted.terms, language=query.language, limit=200))
+    rule = _MatchRule(Query(words=query.words, language=query.language))
+    posts = _posts(retrieve(rule.terms, language=query.language, limit=_EXAMPLES))
     lowest, highest = key_range(query.event_time, query.ends_at)
-    return sorted(post.key for post in posts if wanted.terms_in(post) and not lowest <= post.key <= highest)
+    return sorted(post.key for post in posts if rule.terms_in(post) and not lowest <= post.key <= highest)
 
 
 def wake_top_up() -> None:
@@ -124,10 +127,10 @@ def top_up(progress: Progress) -> str:
     batches = list(Batch.objects.filter(pk__gt=first, pk__lte=last_batch).order_by("pk")[:_BATCHES_A_TURN])
     reached = batches[-1].pk if len(batches) == _BATCHES_A_TURN else last_batch
 
-    wants = {query: _Wanted(query) for query in queries if query.searched_batch < reached}
-    windows = {(wanted.lowest, wanted.highest) for wanted in wants.values()}
+    rules = {query: _MatchRule(query) for query in queries if query.searched_batch < reached}
+    windows = {(rule.lowest, rule.highest) for rule in rules.values()}
     keys = [key for batch in batches for key in batch.fresh_keys if any(low <= key <= high for low, high in windows)]
-    matches = _matches(_posts(keys), wants)
+    matches = _matches(_posts(keys), rules)
     added = sum(_add_best(query, posts, rooms[query]) for query, posts in matches.items())
     Query.objects.filter(pk__in=[query.pk for query in rooms], searched_batch__lt=reached).update(
         searched_batch=reached
@@ -137,15 +140,20 @@ def top_up(progress: Progress) -> str:
     return f"Posts added: {added:,}."
 
 
-def _matches(posts: Iterable[_Found], wants: dict[Query, _Wanted]) -> dict[Query, list[_Found]]:
+def _matches(posts: Iterable[_IndexedPost], rules: dict[Query, _MatchRule]) -> dict[Query, list[_IndexedPost]]:
     """A post is tried only on the queries with which it shares a term, so that hundreds of them cost little."""
     by_term, matches = defaultdict(list), defaultdict(list)
-    for query, wanted in wants.items():
-        for term in wanted.terms:
-            by_term["" if is_prefix_term(term) else term].append(query)
+    with_prefixes = set[Query]()  # a prefix is no token, so these are tried on every post
+    for query, rule in rules.items():
+        for term in rule.terms:
+            if is_prefix_term(term):
+                with_prefixes.add(query)
+            else:
+                by_term[term].append(query)
     for post in posts:
-        for query in {query for term in [*post.tokens & by_term.keys(), ""] for query in by_term[term]}:
-            if wants[query].terms_in(post):
+        shared_terms = by_term.keys() & post.tokens.split()
+        for query in with_prefixes.union(*(by_term[term] for term in shared_terms)):
+            if rules[query].terms_in(post):
                 matches[query].append(post)
     return matches
 
@@ -173,21 +181,21 @@ def _pool(query: Query, room: int) -> set[int]:
     return keys
 
 
-def _posts(keys: Iterable[int]) -> Iterator[_Found]:
-    for chunk in chunks(sorted(keys), 900):
+def _posts(keys: Iterable[int]) -> Iterator[_IndexedPost]:
+    for chunk in chunks(sorted(keys), _READ_AT_ONCE):
         rows = Post.objects.filter(pk__in=chunk, deleted=False).values_list("pk", "tokens", "language")
         for key, tokens, language in rows:
-            yield _Found(key, set(tokens.split()), language)
+            yield _IndexedPost(key, tokens, language)
 
 
-def _add_best(query: Query, posts: Iterable[_Found], room: int) -> int:
+def _add_best(query: Query, posts: Iterable[_IndexedPost], room: int) -> int:
     """Add the fullest matches, evenly over time. Copies take no room, since an editor grades them all at once."""
-    wanted = _Wanted(query)
+    rule = _MatchRule(query)
     known = dict(query.candidates.values_list("post", "copy_key"))
-    found = {post.key: count for post in posts if post.key not in known and (count := wanted.terms_in(post))}
+    found = {post.key: count for post in posts if post.key not in known and (count := rule.terms_in(post))}
     ranked = sorted(found, key=lambda key: (-found[key], zlib.crc32(str(key).encode())))
     copies, chosen = Counter(known.values()), []
-    for keys in chunks(ranked, 400):
+    for keys in chunks(ranked, _COMPARED_AT_ONCE):
         copy_keys = copy_keys_of(keys)
         for key in filter(copy_keys.__contains__, keys):
             copies_so_far = copies[copy_keys[key]]

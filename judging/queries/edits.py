@@ -66,4 +66,5 @@ def update_query(query: Query, changed: Iterable[str]) -> tuple[int, int]:
     query.save(update_fields=changed)
     removed = drop_mismatches(query) if changed.intersection(MATCHING_FIELDS) else 0
     redraw = changed.intersection([*MATCHING_FIELDS, "candidate_limit"]) and not query.closed_at
-    return draw_candidates(query) if redraw else 0, removed
+    added = draw_candidates(query) if redraw else 0
+    return added, removed

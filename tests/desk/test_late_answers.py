@@ -11,7 +11,6 @@ from judging.desk.models import Answer, Editor
 from judging.queries.models import Query
 from tests.desk.factories import answer, as_sent, candidates, make_query, reuse_keys, sync
 from twitrank.core.errors import UserError
-from twitrank.core.progress import Progress
 
 pytestmark = pytest.mark.django_db
 
@@ -103,7 +102,7 @@ def test_an_answer_to_a_purged_query_is_refused_on_both_paths(as_editor, query, 
 def test_no_answer_is_acknowledged_between_withdrawing_a_query_and_purging_it(as_editor, query, candidate, monkeypatch):
     given = as_sent(candidate, 3, at=timezone.now().isoformat())
     monkeypatch.setattr(query_admin, "purge", lambda *_: None)
-    query_admin.withdraw_queries([query.pk], Progress())
+    query_admin.withdraw_query(query)
     assert sync(as_editor, query, given).json()["saved"] == []
     with pytest.raises(UserError, match="being purged"):
         query_admin.restore_query(query)

@@ -5,7 +5,6 @@ from judging.desk.grades import final_grades
 from judging.desk.models import Answer
 from judging.queries.models import Candidate, Query
 from tests.desk.factories import answer, candidates, make_query
-from twitrank.core.progress import Progress
 from twitrank.posts.models import Post
 
 pytestmark = pytest.mark.django_db
@@ -67,7 +66,7 @@ def test_only_a_deleted_query_can_be_purged_and_its_posts_stay(as_admin, dispute
 
 def test_withdrawing_an_import_spares_queries_that_were_worked_on(disputed):
     untouched = make_query(posts=1)
-    assert query_admin.withdraw_queries([disputed.query_id, untouched.pk], Progress()) == 1
+    assert [query_admin.withdraw_query(query) for query in (disputed.query, untouched)] == [False, True]
     assert list(Query.everything.all()) == [disputed.query]
 
 

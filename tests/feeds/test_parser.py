@@ -177,3 +177,21 @@ def test_a_damaged_feed_is_read_or_refused_but_never_crashes(body, position, dam
     with suppress(UserError):
         for found in parse_feed(body[:position] + damage + body[position:]).items:
             assert b"\0" not in (found.title + found.link + found.summary).encode()
+
+
+@pytest.mark.parametrize(
+    ("declared", "actual"),
+    [
+        ("utf-16", "utf-16"),
+        ("utf-16", "utf-16-be"),
+        ("utf-16", "utf-8"),
+        ("utf-8", "utf-8-sig"),
+        ("utf-8", "cp1252"),
+        ("iso-8859-1", "latin-1"),
+        ("unheard-of", "utf-8"),
+    ],
+)
+def test_a_feed_is_read_whether_or_not_its_declaration_is_true(declared, actual):
+    title = "Café owners in Montréal say the fête is over"
+    document = rss(item(title)).decode().partition("?>")[2]
+    assert only_item(f'<?xml version="1.0" encoding="{declared}"?>{document}'.encode(actual)).title == title

@@ -9,7 +9,7 @@ from judging.feeds import subscriptions
 from judging.feeds.headlines import headline_texts
 from judging.feeds.models import Feed, Headline
 from judging.feeds.poller import INTERVAL
-from judging.feeds.presets import PRESETS
+from judging.feeds.subscriptions import PRESETS
 from tests.feeds.documents import item, rss, sitemap, sitemap_index
 from twitrank.jobs.models import Job
 

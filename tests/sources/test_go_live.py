@@ -3,7 +3,7 @@ from datetime import timedelta
 
 import pytest
 
-from judging.feeds.presets import PRESETS
+from judging.feeds.subscriptions import PRESETS
 from judging.sources.models import Fetch
 from ranking.front.golive import steps
 from tests.fake_platforms.fixtures import eventually

@@ -55,6 +55,11 @@ def update_rows(
     _for_each(f"UPDATE {model._meta.db_table} SET {changes} WHERE {key} = %s", rows)
 
 
+def delete_rows(model: type[models.Model], keys: Iterable[int]) -> None:
+    """The ORM would first make an object of each. Nothing cascades, so no other row may refer to them."""
+    _for_each(f"DELETE FROM {model._meta.db_table} WHERE id = %s", [(key,) for key in keys])
+
+
 @cache
 def quoted_columns(model: type[models.Model], fields: tuple[str, ...]) -> list[str]:
     columns = {field.name: field.column for field in model._meta.fields}

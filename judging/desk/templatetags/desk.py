@@ -1,25 +1,6 @@
-from typing import Any
-
 from django.template import Library
 
-from judging.desk.forms import RulesForm
-from judging.desk.grades import has_model_labels, open_disagreements
-from judging.desk.scale import SCALE
-from judging.desk.workload import workload
-from judging.queries.models import Query
+from judging.desk.views.query_panel import panel_context
 
 register = Library()
-
-
-@register.inclusion_tag("desk/_query_panel.html")
-def query_judging(query: Query) -> dict[str, Any]:
-    """The admin's panel on a query's page: progress, rules, closing and deleting."""
-    load = workload(query)
-    return {
-        "query": query,
-        "load": load,
-        "by_grade": [(level, load.by_grade[level.grade]) for level in SCALE],
-        "disagreements": open_disagreements([query]),
-        "model_labelled": has_model_labels([query]),
-        "form": RulesForm(query),
-    }
+register.inclusion_tag("desk/_query_panel.html", name="query_judging")(panel_context)

@@ -11,6 +11,7 @@ from judging.queries.models import Candidate, Query
 from twitrank.core.sql import placeholders, select
 from twitrank.text.tokens import URL, query_terms
 
+# Plain SQL, because this runs for every key that an editor presses and the ORM takes longer than the database.
 _OWN_ANSWERS = """
     SELECT candidate_id, kind, grade, note FROM desk_answer
     WHERE candidate_id IN ({}) AND editor_id = %s AND stands AND NOT decides
@@ -40,9 +41,13 @@ class CandidateCard:
         if not (start and post.dated):
             return ""
         hours = (post.created_at - start).total_seconds() / 3600
-        size = abs(hours)
-        span = f"{size * 60:.0f} min" if size < 1.5 else f"{size:.0f} h" if size < 48 else f"{size / 24:.0f} days"
-        return f"{span} {'before' if hours < 0 else 'after'} the start"
+        return f"{_duration(abs(hours))} {'before' if hours < 0 else 'after'} the start"
+
+
+def _duration(hours: float) -> str:
+    if hours < 1.5:
+        return f"{hours * 60:.0f} min"
+    return f"{hours:.0f} h" if hours < 48 else f"{hours / 24:.0f} days"
 
 
 def cards_for(editor: Editor, query: Query, keys: Sequence[int]) -> list[CandidateCard]:

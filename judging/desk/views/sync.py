@@ -84,7 +84,8 @@ def take_answers(editor: Editor, query: Query | None, answers: Sequence[Submitte
                 raise UserError(QUERY_IS_GONE)
             if not (allowed or was_dealt(editor, submitted.candidate)):
                 raise UserError("This query is assigned to other editors.")
-            receipt.overtaken |= not save_answer(editor, query, submitted)
+            if not save_answer(editor, query, submitted):
+                receipt.overtaken = True
             receipt.saved.append(submitted.token)
         except UserError as error:
             receipt.refused.append({"token": submitted.token, "cause": str(error)})

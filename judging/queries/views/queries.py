@@ -31,10 +31,10 @@ def query_list(request: HttpRequest) -> HttpResponse:
     queries = Query.objects.filter(Q(words__icontains=search) | Q(place__icontains=search) | Q(code__icontains=search))
     page = Paginator(queries.order_by("-pk"), 50).get_page(request.GET.get("page"))
     shown = Candidate.objects.filter(query__in=[query.pk for query in page], leads=True).values("query")
-    tallies = shown.annotate(
+    counted = shown.annotate(
         posts=Count("*"), done=Count("pk", filter=Q(needed=0)), relevant=Count("pk", filter=Q(grade__gte=2))
     )
-    by_query = {tally["query"]: tally for tally in tallies}
+    by_query = {counts["query"]: counts for counts in counted}
     rows = [(query, by_query.get(query.pk)) for query in page]
     context = {"page": page, "rows": rows, "search": search, "suggested": recent_suggestions().count()}
     return render(request, "queries/list.html", context)

@@ -6,7 +6,7 @@ from django.core.management.base import CommandParser
 
 from judging.exchange.lifecycle import can_be_undone
 from judging.exchange.options import DEFAULT_DEPTH, Options
-from judging.imports.dispatch import Choices, run_import, undo
+from judging.imports.dispatch import Choices, new_import, run_import, undo
 from judging.imports.states import state_of
 from twitrank.core import commands
 from twitrank.core.errors import UserError
@@ -14,7 +14,6 @@ from twitrank.posts.formats import ReadOptions
 from twitrank.posts.formats.layouts import OWN_COLUMNS
 from twitrank.posts.formats.post_rows import parse_platform
 from twitrank.posts.models import Import
-from twitrank.text.unicode import clean_text
 
 
 def _column(choice: str) -> tuple[str, str]:
@@ -73,7 +72,7 @@ class Command(commands.Command):
 
     def import_path(self, path: Path, choices: Choices) -> str:
         """Returns the cause if it fails."""
-        source = Import.objects.create(name=clean_text(path.absolute().name))
+        source = new_import(path)
         try:
             run_import(source, path, choices, self.progress)
         except UserError:

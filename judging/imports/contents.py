@@ -1,0 +1,49 @@
+"""Sorts the files under a path into posts, judgments and collections."""
+
+from collections.abc import Iterator
+from contextlib import contextmanager, nullcontext
+from pathlib import Path
+
+from judging.exchange.recognition import COLLECTION_TABLES, collection_file, kind_of, recognise
+from twitrank.core.errors import UserError
+from twitrank.files.archives import is_archive
+from twitrank.posts.formats.folders import data_files, unpacked
+
+
+class Contents:
+    """The files under a path, by what they hold."""
+
+    def __init__(self, path: Path) -> None:
+        self.path = path
+        files = data_files(path) if path.is_dir() else [path]
+        folders = dict.fromkeys(file.parent for file in files) if path.is_dir() else {}
+        self.collections = [folder for folder in folders if _is_collection(folder)]
+        loose = [file for file in files if file.parent not in self.collections]
+        judgments = [file for file in loose if path in (file, file.parent) and recognise(file)]
+        self.judgments = sorted(judgments, key=lambda file: kind_of(file) not in ("topics", "queries"))
+        self.posts = [file for file in loose if file not in judgments]
+        self.passed_over: list[Path] = []  # such as qrels on another scale, which are no part of a collection
+        for folder in self.collections:
+            tables = [collection_file(folder, stem) for stem in COLLECTION_TABLES]
+            others = [file for file in files if file.parent == folder and file not in tables]
+            named = collection_file(folder, "posts")
+            posts = [named] if named else [file for file in others if not recognise(file)]
+            self.posts += posts
+            self.passed_over += (file for file in others if file not in posts)
+
+
+def _is_collection(folder: Path) -> bool:
+    """A posts file that happens to be called queries.csv does not make one, unless there is a posts.csv beside it."""
+    tables = list(filter(None, (collection_file(folder, stem) for stem in COLLECTION_TABLES)))
+    return any(map(recognise, tables)) or bool(tables and collection_file(folder, "posts"))
+
+
+@contextmanager
+def contents_of(path: Path) -> Iterator[Contents]:
+    if not path.exists():
+        raise UserError(f"There is no file or folder {path}.")
+    with unpacked(path) if is_archive(path) else nullcontext(path) as opened:
+        contents = Contents(opened)
+        if not (contents.posts or contents.judgments or contents.collections):
+            raise UserError(f"{path.name or path} holds no CSV, TSV, JSON or xlsx file.")
+        yield contents
