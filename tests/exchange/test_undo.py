@@ -4,12 +4,11 @@ import random
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import contextmanager, suppress
 from functools import partial
-from importlib import import_module
 from itertools import count, permutations
 
 import pytest
-from django.apps import apps
 from django.db import connection, transaction
+from django.db.migrations.executor import MigrationExecutor
 from django.test.utils import CaptureQueriesContext
 
 from judging.desk.candidate_states import update_states_in_steps
@@ -80,10 +79,14 @@ def test_an_answer_that_came_with_no_listed_import_stands_again(load):
     assert whole_site() == before
 
 
+@pytest.mark.django_db(transaction=True)
 def test_the_queries_of_an_import_from_before_these_records_can_still_be_undone(load):
     query = our_query(posts=2)
-    earlier = Import.objects.create(name="queries.csv", queries=[query.pk, query.pk + 1])
-    import_module("judging.exchange.migrations.0002_queries_of_earlier_imports").record_added_queries(apps, None)
+    executor = MigrationExecutor(connection)
+    old_imports = executor.migrate([("exchange", "0001_initial")]).apps.get_model("posts", "Import")
+    old_imports.objects.create(name="queries.csv", queries=[query.pk, query.pk + 1])
+    MigrationExecutor(connection).migrate(executor.loader.graph.leaf_nodes())
+    earlier = Import.objects.get()
     later = load(table(kim="12"))
     take_back(earlier)
     assert standing() == {"kim": "12"}
