@@ -8,6 +8,7 @@ from judging.desk.models import Answer
 from judging.feeds.models import Headline
 from judging.queries.models import Query
 from ranking.front.golive.steps import LIVE_SOURCE
+from ranking.registry.kinds import NEWS, RANKER
 from ranking.registry.models import ModelVersion
 from twitrank.people.models import User
 from twitrank.platforms.registry import all_platforms
@@ -54,7 +55,7 @@ def setup_steps(admin: User) -> dict[str, list[SetupStep]]:
                 {"feeds:list": "Add feeds"},
             ),
             SetupStep(
-                "news" in live,
+                NEWS.key in live,
                 "Train the news detector",
                 "It learns from the timelines of news accounts and from ordinary posts. It needs no grades.",
                 {"registry:models": "Train", "golive:page": f"Fetch all that from {LIVE_SOURCE.label}"},
@@ -74,7 +75,7 @@ def setup_steps(admin: User) -> dict[str, list[SetupStep]]:
                 {"desk:start": "Open the desk"},
             ),
             SetupStep(
-                "ranker" in live,
+                RANKER.key in live,
                 "Train the ranker",
                 "It learns from the grades, and reports how it compares with newest first.",
                 {"registry:models": "Train"},

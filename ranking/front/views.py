@@ -7,7 +7,8 @@ from ranking.front.setup import setup_steps
 from ranking.news.display.cards import find_card
 from ranking.news.display.listings import current_listing
 from ranking.news.display.notices import notices_for
-from ranking.news.display.selection import Selection, optional_id
+from ranking.news.display.selection import Selection
+from ranking.news.forms import optional_id
 from ranking.news.models import NewsState
 from ranking.search.panel import search_panel
 from twitrank.ops.expiry import daily_expiry, preview_expiry, start_expiry

@@ -28,7 +28,7 @@ protect_posts(Membership.objects.filter(story__in_force=True))
 
 @receiver([posts_stored, model_went_live])
 def wake_the_pipeline(**kwargs: Any) -> None:
-    if ModelVersion.objects.filter(kind="news", live=True).exists():
+    if ModelVersion.objects.filter(kind=NEWS.key, live=True).exists():
         backlog.wake()
 
 
@@ -43,9 +43,10 @@ def forget_erased_posts(keys: Sequence[int], **kwargs: Any) -> None:
 def wake_experts_who_posted(batch: Batch, **kwargs: Any) -> None:
     behind = Expert.objects.filter(version__live=True, newest_key__lt=batch.newest_key)
     accounts = set(behind.values_list("account", flat=True))
-    if accounts and not accounts.isdisjoint(
-        Post.objects.filter(pk__in=batch.fresh_keys).values_list("account", flat=True)
-    ):
+    if not accounts:
+        return
+    authors = Post.objects.filter(pk__in=batch.fresh_keys).values_list("account", flat=True)
+    if not accounts.isdisjoint(authors):
         at = timezone.now() + UPDATE_DELAY
         enqueue(tasks.update_experts, title="Update the experts", key="update experts", at=at)
 

@@ -10,6 +10,7 @@ from twitrank.posts.models import Post
 from twitrank.text.tokens import query_terms
 
 _SIZE = 25
+_MATCHES_READ = 20 * _SIZE  # the index pages by the second, so earlier pages' posts may come again
 
 
 class Question(NamedTuple):
@@ -34,7 +35,7 @@ def waiting(before: int | None = None) -> Queue:
 def matching(words: str, before: int | None = None) -> Queue:
     """Any posts with these words, so that an editor can correct the detector where it was sure and wrong."""
     terms = query_terms(words)
-    keys = index.find(all_of=terms, until=time_of(before) if before else None, limit=20 * _SIZE) if terms else []
+    keys = index.find(all_of=terms, until=time_of(before) if before else None, limit=_MATCHES_READ) if terms else []
     return _queue([key for key in keys if not before or key < before][: _SIZE + 1])
 
 

@@ -6,12 +6,11 @@ from collections.abc import Sequence
 from ranking.learning.learners.naive_bayes import NaiveBayes
 from ranking.news.methods.model import LanguageModel, Prediction
 from ranking.news.models import Expert
+from ranking.registry.kinds import NEWS
 from ranking.registry.models import ModelVersion
 from ranking.registry.versions import load_live
 from twitrank.platforms.records import PostRecord
 from twitrank.text.languages import guess_language
-
-__all__ = ["Prediction", "Scorer", "live_scorer"]
 
 
 class Scorer:
@@ -50,7 +49,7 @@ class Scorer:
 
 
 def live_scorer() -> Scorer | None:
-    scorer = load_live("news", Scorer)
+    scorer = load_live(NEWS.key, Scorer)
     if scorer:
         scorer.catch_up_with_experts()
     return scorer

@@ -6,7 +6,7 @@ from contextlib import contextmanager
 from typing import Any
 
 from django.db import transaction
-from django.db.models import Count, QuerySet
+from django.db.models import BigIntegerField, Count, QuerySet
 from django.utils import timezone
 
 from ranking.news.methods.prominence import Member, summarise
@@ -36,7 +36,7 @@ def new_ids(count: int) -> range:
 
 def current_ids(story_ids: Collection[int]) -> dict[int, int]:
     """Each story's id, or that of the story that took it in, whether or not that has any post left."""
-    current = {pk: pk for pk in story_ids if pk < 2**63}  # an address can hold any number
+    current = {pk: pk for pk in story_ids if pk <= BigIntegerField.MAX_BIGINT}  # an address can hold any number
     while current and (merged := dict(MergedStory.objects.filter(pk__in=current.values()).values_list("pk", "into"))):
         current = {pk: merged.get(story, story) for pk, story in current.items()}
     return current

@@ -24,6 +24,10 @@ class Kind(NamedTuple):
     methods: tuple[Method, ...]
     fallback: str = ""  # what serves while no version is live, if anything can
 
+    @property
+    def method_names(self) -> list[str]:
+        return [method.name for method in self.methods]
+
 
 RANKER = Kind(
     "ranker",

@@ -22,7 +22,8 @@ _PAUSE = timedelta(minutes=2)  # lets an import of grades end, or be followed by
 
 def new_grades(last_answer: int, most: int = 2**31) -> int:
     later = "SELECT 1 FROM desk_answer WHERE id > %s AND stands AND kind = %s LIMIT %s"
-    return select(f"SELECT count(*) FROM ({later}) AS later", [last_answer, Answer.Kind.GRADE.value, most])[0][0]
+    [(count,)] = select(f"SELECT count(*) FROM ({later}) AS later", [last_answer, Answer.Kind.GRADE.value, most])
+    return count
 
 
 def is_due() -> bool:

@@ -86,4 +86,5 @@ def load_live(kind: str, build: Callable[[ModelVersion], Built]) -> Built | None
     stamp = ModelVersion.objects.filter(kind=kind, live=True).values_list("pk", "created_at").first()
     if stamp is None:
         return None
-    return _loaded[kind].get((build, stamp), lambda: build(ModelVersion.objects.get(pk=stamp[0])))
+    key, created_at = stamp
+    return _loaded[kind].get((build, key, created_at), lambda: build(ModelVersion.objects.get(pk=key)))

@@ -59,7 +59,7 @@ def models_page(request: HttpRequest) -> HttpResponse:
 @require_POST
 def train(request: HttpRequest) -> HttpResponse:
     kind, method = KINDS.get(request.POST.get("kind", "")), request.POST.get("method", "")
-    if kind is None or method not in [known.name for known in kind.methods]:
+    if kind is None or method not in kind.method_names:
         raise UserError("There is no such kind of model, or no such method for it.")
     job = enqueue(
         TRAINERS[kind],

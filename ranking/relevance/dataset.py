@@ -10,17 +10,24 @@ from judging.desk.grades import candidates_of
 from judging.queries.models import Candidate, Query
 from judging.queries.models.candidate import COUNTS
 from ranking.learning.encoder import load_encoder
-from ranking.relevance.live_ranker import POST_FIELDS, candidate_set
+from ranking.relevance.live_ranker import candidate_set
 from ranking.relevance.methods.examples import UNGRADED, Example
-from ranking.relevance.methods.records import PostRow, QueryContext
+from ranking.relevance.methods.records import CandidatePost, QueryContext
 from ranking.relevance.methods.signals import compute_signals
 from ranking.relevance.methods.signals.candidates import CandidateSet
 from ranking.relevance.vectors import compute_vectors, meaning_of
 from twitrank.core.progress import Progress
 from twitrank.posts.models import Post
 
-# A candidate's own counts are those of the moment when it was added.
-_POST_COLUMNS = ["post" if name == "pk" else name if name in COUNTS else f"post__{name}" for name in POST_FIELDS]
+
+def _column_of(field: str) -> str:
+    """A candidate's own counts are those of the moment when it was added."""
+    if field == "pk":
+        return "post"
+    return field if field in COUNTS else f"post__{field}"
+
+
+_POST_COLUMNS = [_column_of(field) for field in CandidatePost._fields]
 _TEXTS_FOR_SPELLINGS = 20_000
 
 
@@ -44,7 +51,7 @@ def candidate_list(query: Query) -> StoredCandidates:
         ids.append(key)
         grades.append(UNGRADED if grade is None else grade)
         copy_keys.append(copy_key)
-        posts.append(PostRow._make(post))
+        posts.append(CandidatePost._make(post))
     return StoredCandidates(candidate_set(context_of(query), posts), *np.array([ids, grades, copy_keys], np.int64))
 
 

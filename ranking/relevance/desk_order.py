@@ -28,7 +28,8 @@ def reorder(progress: Progress, query_id: int, *, whole: bool = False) -> None:
 def _write_order(query_id: int, model: LiveModel, *, whole: bool) -> None:
     query = Query.objects.filter(pk=query_id).first()
     candidates = Candidate.objects.filter(query=query_id, erased=False)
-    rows = {row[0]: row[1:] for row in candidates.values_list("pk", "grade", "needed", "priority")}
+    found = candidates.values_list("pk", "grade", "needed", "priority")
+    rows = {key: (grade, needed, priority) for key, grade, needed, priority in found}
     if query is None or not any(needed for _, needed, _ in rows.values()):
         return
     inputs = (query_id, context_of(query), query.seed, query.created_at, model.version, frozenset(rows))
@@ -38,7 +39,8 @@ def _write_order(query_id: int, model: LiveModel, *, whole: bool) -> None:
     # A candidate that came or went since the rows were read has woken this job again.
     grades, needed, priorities = np.array([rows.get(key, (None, 0, 0)) for key in ids.tolist()], float).T
     plan = order.plan(np.nan_to_num(grades, nan=UNGRADED).astype(int), needed > 0)
-    queue = ids[plan.order if whole or (priorities[needed > 0] == 0).any() else plan.order[:_HEAD]].tolist()
+    some_unordered = (priorities[needed > 0] == 0).any()
+    queue = ids[plan.order if whole or some_unordered else plan.order[:_HEAD]].tolist()
     top = priorities.max() + len(queue)
     set_priorities(query_id, {key: top - index for index, key in enumerate(queue)}, plan.probably_exhausted)
 

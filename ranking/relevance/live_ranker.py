@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from contextlib import suppress
 from dataclasses import dataclass
-from functools import cached_property, lru_cache
+from functools import cached_property
 from typing import Any
 
 import numpy as np
@@ -14,17 +14,16 @@ from ranking.registry.versions import load_live
 from ranking.relevance.methods.explanations import Reason, Reasons
 from ranking.relevance.methods.rankers import load_ranker
 from ranking.relevance.methods.rankers.base import Ranker
-from ranking.relevance.methods.records import CorpusSample, PostRow, QueryContext
+from ranking.relevance.methods.records import CorpusSample, QueryContext
 from ranking.relevance.methods.signals import Signals, compute_signals
 from ranking.relevance.methods.signals.candidates import CandidateSet
 from ranking.relevance.starters import current_starter
 from ranking.relevance.vectors import meaning_of
+from twitrank.core.caching import Cache
 from twitrank.core.errors import UserError
-from twitrank.posts.frequencies import Frequencies, corpus_frequencies
+from twitrank.posts.frequencies import corpus_frequencies
 
-__all__ = ["POST_FIELDS", "LiveModel", "QueryContext", "Ranking", "Reason", "candidate_set", "live_model", "rank"]
-
-POST_FIELDS = PostRow._fields
+_corpus_samples: Cache[CorpusSample] = Cache()
 
 
 @dataclass(frozen=True)
@@ -60,12 +59,11 @@ def live_model() -> LiveModel:
 
 
 def candidate_set(query: QueryContext, posts: Sequence[Any]) -> CandidateSet:
-    return CandidateSet(query, posts, _corpus_sample(corpus_frequencies()))
-
-
-@lru_cache(maxsize=1)
-def _corpus_sample(frequencies: Frequencies) -> CorpusSample:
-    return CorpusSample.of(frequencies.total // frequencies.stride, frequencies.sample)
+    frequencies = corpus_frequencies()
+    sample = _corpus_samples.get(
+        frequencies, lambda: CorpusSample.of(frequencies.total // frequencies.stride, frequencies.sample)
+    )
+    return CandidateSet(query, posts, sample)
 
 
 class Ranking:
@@ -89,5 +87,5 @@ class Ranking:
 
 
 def rank(query: QueryContext, posts: Sequence[Any]) -> Ranking:
-    """`posts` are any objects with the attributes in POST_FIELDS. They are judged against each other, so pass all."""
+    """`posts` are any objects with the attributes of CandidatePost. They are judged against each other, so pass all."""
     return Ranking(live_model(), candidate_set(query, posts))

@@ -15,6 +15,8 @@ from ranking.relevance.methods.rankers import fit_ranker
 from ranking.relevance.methods.rankers.base import Ranker
 from ranking.relevance.methods.validation import ndcg_by_query, out_of_fold, why_too_few
 
+_ROUNDING = 1e-9
+
 
 def save_grades(examples: Sequence[Example]) -> Saved:
     """What a version keeps of its grades, so that it can later be trained again without any one query."""
@@ -38,7 +40,7 @@ def compare_with_live(experiment: Experiment, live: LiveModel) -> dict[str, Any]
         return {"queries": len(examples), "challenger": None, "live": None, "passed": False, "reason": reason}
     challenger = [experiment.comparison.scores["model"][0][index] for index in incumbent]
     new, old = (float(ndcg_by_query(examples, scores).mean()) for scores in (challenger, list(incumbent.values())))
-    passed = new >= old - 1e-9
+    passed = new >= old - _ROUNDING
     reason = (
         f"On {len(examples):,} held-out queries it did {'at least as well as' if passed else 'worse than'} {rival}: "
         f"nDCG@10 {new:.3f} against {old:.3f}."

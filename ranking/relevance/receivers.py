@@ -24,18 +24,22 @@ from twitrank.posts.signals import posts_erased, posts_stored
 
 # Reordering reads a whole list, so for a long one several grades share a run.
 _LONG_LIST, _LONG_LIST_DELAY = 3000, timedelta(seconds=10)
+_KEYS_A_QUERY = 5000
 _VECTOR_DELAY = timedelta(minutes=1)  # so that a stream's many small batches share one run
 
 
 @receiver([grade_saved, candidates_added])
 def reorder_query(query_id: int, **_: Any) -> None:
+    # Plain SQL, since an editor waits for this after every grade.
     waiting = f"SELECT 1 FROM {Candidate._meta.db_table} WHERE query_id = %s AND needed > 0 LIMIT {_LONG_LIST}"
-    if count := select(f"SELECT COUNT(*) FROM ({waiting}) AS waiting", [query_id])[0][0]:
+    [(count,)] = select(f"SELECT COUNT(*) FROM ({waiting}) AS waiting", [query_id])
+    if count:
+        delay = _LONG_LIST_DELAY if count == _LONG_LIST else timedelta()
         enqueue(
             tasks.reorder_query,
             title=f"Order the posts to grade for query {query_id}",
             key=f"order {query_id}",
-            at=timezone.now() + _LONG_LIST_DELAY * (count == _LONG_LIST),
+            at=timezone.now() + delay,
             arguments={"query_id": query_id},
         )
 
@@ -63,7 +67,7 @@ def follow_new_posts(batch: Batch, **_: Any) -> None:
 
 @receiver(posts_erased)
 def forget_vectors(keys: Sequence[int], **_: Any) -> None:
-    for some in chunks(keys, 5000):
+    for some in chunks(keys, _KEYS_A_QUERY):
         PostVector.objects.filter(pk__in=some).delete()
 
 

@@ -46,7 +46,7 @@ def compute_vectors(posts: QuerySet[Post], encoder: str, progress: Progress, mos
         if rows:
             texts = [f"{as_sentence(text)} {link_words(link)}" for _, text, link in rows]
             vectors = load_encoder(encoder, download=True).encode(texts)
-            packed = (vectors * 127 / abs(vectors).max(axis=1, keepdims=True)).round().astype(np.int8)
+            packed = (vectors * np.iinfo(np.int8).max / abs(vectors).max(axis=1, keepdims=True)).round().astype(np.int8)
             for batch in chunks(zip(rows, packed, strict=True), _ROWS_A_TRANSACTION):
                 _store(batch, checksum)
     return len(keys)

@@ -2,14 +2,14 @@
 
 from collections.abc import Iterable
 from dataclasses import dataclass
-from typing import Any
 
 from judging.queries.candidates import copy_keys_among
-from ranking.relevance.methods.records import PostRow
+from ranking.relevance.methods.records import CandidatePost
 from ranking.search.forms import Search
 from twitrank.core.sql import placeholders, select
 from twitrank.posts.keys import time_of
 from twitrank.posts.retrieval import retrieve
+from twitrank.text.terms import Terms
 
 MAX_POSTS = 750
 # Where copies of a few posts fill the set, a wider one is drawn, and only the oldest copies of each are ranked.
@@ -17,14 +17,12 @@ _CROWDED_BELOW = 100
 _MAX_CROWDED_POSTS = 7_500
 _RANKED_COPIES = 10
 
-# The key holds the post's time, and is far quicker to turn into one than the column is.
-_COLUMNS = [{"pk": "id", "created_at": "id"}.get(name, name) for name in PostRow._fields] + ["platform"]
-_TIME = PostRow._fields.index("created_at")
+_OPTIONAL_COLUMNS = ", ".join(CandidatePost._field_defaults)
 
 
 @dataclass
 class Matches:
-    posts: dict[int, PostRow]  # by key, the closest matches first
+    posts: dict[int, CandidatePost]  # by key, the closest matches first
     copy_keys: dict[int, int]
     capped: bool  # more posts may match than were looked at
 
@@ -35,19 +33,25 @@ class Matches:
             groups.setdefault(self.copy_keys[key], []).append(key)
         return list(groups.values())
 
-    def worth_ranking(self) -> list[PostRow]:
+    def worth_ranking(self) -> list[CandidatePost]:
         if len(self.posts) <= MAX_POSTS:
             return list(self.posts.values())
         return [self.posts[key] for group in self.folded(self.posts) for key in group[-_RANKED_COPIES:]][:MAX_POSTS]
 
 
 def _read(keys: list[int], capped: bool) -> Matches:
-    sql = f"SELECT {', '.join(_COLUMNS)} FROM posts_post WHERE id IN ({placeholders(keys)}) AND NOT deleted"
-    rows: dict[int, Any] = {row[0]: row for row in select(sql, keys)} if keys else {}
-    posts = {
-        key: PostRow._make((*row[:_TIME], time_of(key), *row[_TIME + 1 : -1])) for key in keys if (row := rows.get(key))
-    }
-    compared = [(key, rows[key][-1], post.text, post.link, post.repost_of) for key, post in posts.items()]
+    """Plain SQL, since every search reads hundreds of rows. A key turns into a time far sooner than the column does."""
+    rows = select(
+        f"SELECT id, platform, text, tokens, {_OPTIONAL_COLUMNS} FROM posts_post "
+        f"WHERE id IN ({placeholders(keys) or 'NULL'}) AND NOT deleted",
+        keys,
+    )
+    found, platforms = {}, {}
+    for key, platform, text, tokens, *optional in rows:
+        found[key] = CandidatePost(key, text, tokens, time_of(key), *optional)
+        platforms[key] = platform
+    posts = {key: found[key] for key in keys if key in found}
+    compared = [(key, platforms[key], post.text, post.link, post.repost_of) for key, post in posts.items()]
     return Matches(posts, copy_keys_among(compared), capped)
 
 
@@ -80,8 +84,10 @@ def _draw(search: Search, limit: int, closest_only: bool) -> Matches:
         tokens = spelling.as_typed(post.text, post.tokens)
         if key in as_typed or tokens != post.tokens:
             posts[key] = post._replace(tokens=tokens)
-    complete = {key: post for key, post in posts.items() if closest_only and set(terms) <= set(post.tokens.split())}
-    matches.posts = complete or posts
+    if closest_only:
+        wanted = Terms(terms)
+        posts = {key: post for key, post in posts.items() if wanted.all_in(post.tokens)} or posts
+    matches.posts = posts
     return matches
 
 

@@ -1,13 +1,13 @@
 """The front page's search box and its best posts."""
 
 import time
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 from django.http import HttpRequest
 from django.template.loader import render_to_string
 from django.utils.safestring import SafeString
 
-from ranking.news.decisions.fact_checks import verdicts_of
+from ranking.news.decisions.fact_checks import Verdict, verdicts_of
 from ranking.search.forms import Search
 from ranking.search.results import COPIES_SHOWN, hits_context, ranked
 from twitrank.core import sql
@@ -17,11 +17,13 @@ from twitrank.text.syntax import parse
 _RESULTS_SHOWN = 8
 _SECONDS_KEPT = 15
 
+_State = tuple[dict[int, str], dict[int, Verdict]]  # posts' texts and verdicts, by key
+
 
 class _Panel(NamedTuple):
     html: SafeString
     keys: list[int]  # of the posts behind it
-    state: Any  # theirs before they were read, so that no change slips in between
+    state: _State | None  # theirs before they were read, so that no change slips in between
     made_at: float
 
     def is_fresh(self) -> bool:
@@ -50,7 +52,7 @@ def _panel(path: str, typed: str, words: str) -> _Panel:
     return _Panel(render_to_string("search/_panel.html", context), keys, state, time.monotonic())
 
 
-def _state(keys: list[int]) -> Any:
+def _state(keys: list[int]) -> _State | None:
     if not keys:
         return None
     # Plain SQL, since every view of the front page asks.

@@ -8,12 +8,14 @@ from django.core.paginator import Paginator
 from django.utils import timezone
 
 from ranking.news.decisions.fact_checks import Verdict, verdicts_of
-from ranking.relevance.live_ranker import QueryContext, Reason
+from ranking.relevance.methods.explanations import Reason
+from ranking.relevance.methods.records import QueryContext
 from ranking.search.coverage_floor import SearchRanking
 from ranking.search.forms import Search
 from ranking.search.matches import find_matches
 from twitrank.posts.models import Post
-from twitrank.text.tokens import is_prefix_term, query_terms
+from twitrank.text.terms import Terms
+from twitrank.text.tokens import query_terms
 
 COPIES_SHOWN = 5
 
@@ -42,12 +44,12 @@ class Results:
         posts = Post.objects.filter(deleted=False).select_related("account").in_bulk(wanted)
         verdicts, spelling = verdicts_of(wanted), self.search.spelling
         searched = set(self.search.text.terms)
-        words = {word: searched.intersection(query_terms(word)) for word in self.search.text.words.split()}
+        words = {word: Terms(searched.intersection(query_terms(word))) for word in self.search.text.words.split()}
         hits = []
         for first, *copies in groups:
             if post := posts.get(first):  # or else it was removed a moment ago
                 tokens = spelling.as_typed(post.text, post.tokens) if spelling else post.tokens
-                missing = [word for word, terms in words.items() if terms and not _has_any(tokens, terms)]
+                missing = [word for word, terms in words.items() if terms and not terms.found_in(tokens)]
                 listed = [posts[key] for key in copies[:copies_each] if key in posts]
                 verdict = next((verdicts[each.pk] for each in (post, *listed) if each.pk in verdicts), None)
                 hit = Hit(post, len(copies), listed, missing, verdict)
@@ -56,10 +58,6 @@ class Results:
                     hit.score, hit.reasons = float(self.ranking.scores[index]), self.ranking.reasons(index)
                 hits.append(hit)
         return hits
-
-
-def _has_any(tokens: str, terms: set[str]) -> bool:
-    return any(term in (tokens if is_prefix_term(term) else tokens.split()) for term in terms)
 
 
 def newest(search: Search) -> Results:
@@ -88,11 +86,14 @@ def hits_context(results: Results, size: int, number: str | None = None) -> dict
     """What search/_hits.html shows."""
     page = Paginator(results.groups, size).get_page(number)
     hits = results.hits(list(page), COPIES_SHOWN)
-    best = hits if page.number == 1 else []
     return {
         "results": results,
         "page": page,
         "hits": hits,
-        "unfound": [word for hit in best[:1] for word in hit.missing if all(word in other.missing for other in best)],
+        "unfound": _missing_from_all(hits) if page.number == 1 else [],
         "terms": results.search.highlighted_terms,
     }
+
+
+def _missing_from_all(hits: list[Hit]) -> list[str]:
+    return [word for word in hits[0].missing if all(word in hit.missing for hit in hits)] if hits else []

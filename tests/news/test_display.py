@@ -106,11 +106,11 @@ def test_a_denial_and_its_claim_point_to_each_other(newsroom, as_reader):
         assert [card.story for card in as_reader.get(story.get_absolute_url()).context["conflicting"]] == [other]
 
 
-def test_hostile_text_stays_text_on_pages_and_in_the_feed(newsroom, as_editor, rf, editor):
+def test_hostile_text_stays_text_on_pages_and_in_the_feed(newsroom, as_editor, editor):
     hostile = '<script>alert(1)</script> &lt;img src=x&gt; "]]> \x0b'
     story = newsroom.story(f"{FERRY} {hostile}", author_name=hostile, link="javascript:alert(1)")
     pages = [as_editor.get(address).text for address in ("/news/", story.get_absolute_url(), "/news/doubtful/?q=ferry")]
-    for page in [*pages, column(rf, editor)]:
+    for page in [*pages, column(as_editor, story)]:
         assert "&lt;script&gt;" in page
         assert not any(sign in page for sign in ("<script>alert", "<img", "javascript:"))
     feed = feedparser.parse(as_editor.get("/news/feed.atom").content, sanitize_html=False)

@@ -68,6 +68,12 @@ def test_a_bad_choice_is_refused_with_its_cause(as_admin):
     assert as_admin.post("/experts/choose/").status_code == 400
 
 
+def test_an_overlong_number_is_not_cut_down_to_an_account_s(as_admin, trained):
+    key = find_account("harbour_news").pk
+    assert as_admin.post("/experts/choose/", {"ban": f"{key:018}99"}).status_code == 404
+    assert not ExpertChoice.objects.exists()
+
+
 def test_parameters_are_checked_used_and_restored(as_admin, trained):
     assert "less than or equal to 1" in as_admin.post("/experts/parameters/", PARAMETERS | {"alpha": 2}).text
     as_admin.post("/experts/parameters/", PARAMETERS | {"k": 1})

@@ -12,7 +12,7 @@ from judging.desk.models import Editor
 from judging.queries.candidates import add_candidates
 from judging.queries.models import Query
 from ranking.relevance.methods.examples import Example
-from ranking.relevance.methods.records import CorpusSample, PostRow, QueryContext
+from ranking.relevance.methods.records import CandidatePost, CorpusSample, QueryContext
 from ranking.relevance.methods.signals import compute_signals
 from ranking.relevance.methods.signals.candidates import CandidateSet
 from ranking.relevance.methods.signals.semantic import Meaning
@@ -56,7 +56,7 @@ def event_posts(number, size=32):
 
 def row(text, key=1, **fields):
     fields = {"created_at": NOON + timedelta(minutes=key), "language": guess_language(text)} | fields
-    return PostRow(key, text, token_string(text), **fields)
+    return CandidatePost(key, text, token_string(text), **fields)
 
 
 def candidate_set(query, posts):

@@ -8,7 +8,8 @@ from ranking.registry.models import ModelVersion
 from ranking.registry.versions import make_live
 from ranking.relevance.dataset import context_of, each_example, graded_queries
 from ranking.relevance.evaluation import Experiment
-from ranking.relevance.live_ranker import POST_FIELDS, QueryContext, live_model, rank
+from ranking.relevance.live_ranker import live_model, rank
+from ranking.relevance.methods.records import CandidatePost, QueryContext
 from ranking.relevance.starters import NO_STARTER, current_starter
 from ranking.relevance.training import retrain, train
 from tests.factories import make_posts
@@ -57,7 +58,9 @@ def test_no_posts_rank_to_nothing():
 def test_search_scores_posts_exactly_as_training_does(method):
     query = [stored_event(number) for number in range(3)][-1]
     version = trained(method)
-    posts = list(Post.objects.filter(candidates__query=query).order_by("-pk").values_list(*POST_FIELDS, named=True))
+    posts = list(
+        Post.objects.filter(candidates__query=query).order_by("-pk").values_list(*CandidatePost._fields, named=True)
+    )
     ranking = rank(context_of(query), posts)
     assert (ranking.version, ranking.method) == (version.pk, method)
     example = list(each_example(graded_queries(), Progress()))[-1]

@@ -8,7 +8,8 @@ from django.utils import timezone
 
 from ranking.learning.encoder import load_encoder
 from ranking.registry.models import ModelVersion
-from ranking.relevance.live_ranker import QueryContext, rank
+from ranking.relevance.live_ranker import rank
+from ranking.relevance.methods.records import QueryContext
 from ranking.relevance.models import PostVector
 from ranking.relevance.training import retrain, train
 from tests.factories import make_post

@@ -179,6 +179,11 @@ def test_a_name_is_found_with_or_without_its_dots(ask, typed, order):
     assert len(results) == (3 if order == "ranked" else 2)
 
 
+def test_the_other_spelling_and_a_chinese_character_make_a_whole_match(found):
+    make_posts("US 火灾", "U.S. votes")
+    assert found("U.S. 火", order="newest") == ["US 火灾"]
+
+
 def test_dots_rule_out_the_pronoun_and_quotation_marks_the_other_spelling(found):
     make_posts("US votes", "U.S. decides", "come with us")
     assert set(found("U.S.")) == {"US votes", "U.S. decides"}

@@ -16,7 +16,6 @@ from judging.sources.follows import allow_following_experts
 from judging.sources.models import Connection, Fetch
 from judging.sources.samples import sample_posts
 from ranking.front import tasks
-from ranking.news import tasks as news_tasks
 from twitrank.core.backoff import Backoff
 from twitrank.core.errors import UserError
 from twitrank.core.progress import Progress
@@ -127,6 +126,12 @@ def _await_timelines(progress: Progress) -> str:
     return f"Fetched {posts:,} posts from the news accounts."
 
 
+def _train(progress: Progress) -> str:
+    from ranking.news.training.trainer import train
+
+    return train(progress)
+
+
 def _follow(progress: Progress) -> str:
     allow_following_experts(LIVE_SOURCE.name, True)
     followed = Fetch.objects.filter(platform=LIVE_SOURCE.name, kind=Fetch.Kind.POLL, account__isnull=False)
@@ -139,6 +144,6 @@ STEPS = (
     Step("Collect headlines from news feeds", _collect_headlines),
     Step(f"Sample ordinary posts from {LIVE_SOURCE.label}'s stream", _sample_ordinary_posts),
     Step("Fetch the accounts' timelines", _await_timelines),
-    Step("Choose the experts and train", news_tasks.train.function),
+    Step("Choose the experts and train", _train),
     Step("Follow the experts", _follow),
 )

@@ -42,4 +42,6 @@ def refuse_unseen(rivals: DecisionQuerySet, editor: User, seen: int | None) -> N
 def repeated(matter: DecisionQuerySet, editor: User, seen: int | None, **fields: Any) -> Decision | None:
     """The latest decision on a matter, if it is the same request's, which has arrived twice."""
     latest = matter.not_undone().last()
-    return latest and matter.filter(pk=latest.pk, pk__gt=seen or 0, editor=editor, **fields).first()
+    if latest is None:
+        return None
+    return matter.filter(pk=latest.pk, pk__gt=seen or 0, editor=editor, **fields).first()

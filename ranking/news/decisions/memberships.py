@@ -1,4 +1,7 @@
-"""Which edited story a post belongs to, so that the post or a copy of it finds that story again."""
+"""Which edited story a post belongs to, so that the post or a copy of it finds that story again.
+
+The look-ups that scoring makes are plain SQL, since it makes them for every few dozen posts.
+"""
 
 from collections import defaultdict
 from collections.abc import Collection, Iterable, Mapping, Sequence
@@ -62,7 +65,7 @@ def drop_if_undecided(key: int) -> None:
     if membership.exists() and not decided_on.exists():
         membership.delete()
         stories.withdraw([key])
-        NewsState.revise()  # its mark goes, even if it had no report
+        NewsState.revise()  # its verdict goes, even if it had no report
 
 
 def save(memberships: Iterable[Membership]) -> None:
@@ -86,7 +89,7 @@ def stories_of_copies(fingerprints: Collection[tuple[int, int | None]]) -> dict[
     """For each post's key and fingerprint, the edited stories that have had such a post at about that time."""
     spans = defaultdict(list)
     wanted = list({each for _, each in fingerprints})
-    known = sql.select(  # plain SQL, since scoring asks for every few dozen posts
+    known = sql.select(
         "SELECT fingerprint, story_id, MIN(post_id), MAX(post_id) FROM news_membership "
         f"WHERE fingerprint IN ({sql.placeholders(wanted) or 'NULL'}) GROUP BY fingerprint, story_id",
         wanted,
@@ -119,7 +122,6 @@ def stories_for(contents: Mapping[int, Content], grouped: Mapping[int, int]) -> 
 
 
 def _anything_decided() -> bool:
-    """Plain SQL, since scoring asks for every few dozen posts."""
     return bool(sql.select(f"SELECT 1 FROM {Decision._meta.db_table} LIMIT 1"))
 
 

@@ -61,31 +61,32 @@ def update_post(key: int) -> None:
     was_news = labels.values_list("is_news", flat=True).first()
     labels.delete()
     ImportanceRating.objects.filter(post=key).delete()
-    answer, ratings = _latest_on_post(key)
+    label, ratings = _latest_on_post(key)
     ImportanceRating.objects.bulk_create(ratings)
-    if answer is None:
+    if label is None:
         memberships.drop_if_undecided(key)
     else:
-        answer.save()
-        if not answer.is_news:
+        label.save()
+        if not label.is_news:
             memberships.fill_fingerprints([key])
             stories.withdraw([key])
-    if (answer and answer.is_news) != was_news:
+    is_news = label.is_news if label else None
+    if is_news != was_news:
         backlog.rescore(Post.objects.filter(pk=key))
 
 
 def _latest_on_post(key: int) -> tuple[NewsLabel | None, list[ImportanceRating]]:
     """The last editor's answer, and each editor's last rating."""
-    answer, ratings = None, {}
+    label, ratings = None, {}
     for decision in Decision.objects.not_undone().on_post(key):
         editor, made_at = decision.editor_id, decision.made_at
         assert editor and made_at  # only decisions on stories can lack them
         if decision.action in ANSWERS:
-            answer = NewsLabel(
+            label = NewsLabel(
                 post_id=key, is_news=decision.action == Action.NEWS, editor_id=editor, labelled_at=made_at
             )
         if decision.rating:
             ratings[editor] = ImportanceRating(post_id=key, editor_id=editor, value=decision.rating, rated_at=made_at)
         elif decision.action == Action.RATE:
             ratings.pop(editor, None)
-    return answer, list(ratings.values())
+    return label, list(ratings.values())

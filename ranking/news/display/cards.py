@@ -6,6 +6,8 @@ from functools import cached_property
 from typing import Any
 from urllib.parse import urlencode
 
+from django.db.models import BigIntegerField
+
 from ranking.news.methods.headline import HeadlineParts, Parts, split_headline
 from ranking.news.models import Story
 from ranking.news.stories import current_ids
@@ -14,7 +16,10 @@ from twitrank.posts.models import Account, Post
 from twitrank.text.tokens import STOP_WORDS, tokenize
 
 _SEARCH_WORDS = 4
+_LONGEST_SEARCH_WORD = 14
+_OPENING_AS_SEARCH = 20  # characters, for a headline that has no words to search by
 _SHORT_HEADLINE = 85
+_OTHER_REPORTS_READ, _OTHER_REPORTS_SHOWN = 30, 3
 _PUNCTUATION = str.maketrans(dict.fromkeys('"“”‘():,;!?@#，。：！？、（）', " "))
 
 
@@ -37,8 +42,9 @@ class StoryCard:
         story = self.story
         others = Post.objects.filter(report__story=story, report__is_repost=False, account__in=self.sources)
         others = others.exclude(account=story.account_key).exclude(report__wording=story.lead.report.wording)
-        latest = {post.account_id: post for post in others.select_related("account").order_by("pk")[:30]}
-        return [(post, split_headline(post.text).title) for post in latest.values()][:3]
+        first = others.select_related("account").order_by("pk")[:_OTHER_REPORTS_READ]
+        latest = {post.account_id: post for post in first}
+        return [(post, split_headline(post.text).title) for post in latest.values()][:_OTHER_REPORTS_SHOWN]
 
     @cached_property
     def search_words(self) -> str:
@@ -47,10 +53,14 @@ class StoryCard:
         words = names[-(_SEARCH_WORDS - 1) :] + self.parts.what[:1]
         if len(words) < _SEARCH_WORDS - 1:
             spare = [word for word in self.headline.title.translate(_PUNCTUATION).split() if word.isalpha()]
-            spare = [word for word in spare if len(word) < 15 and not STOP_WORDS.issuperset(tokenize(word))]
+            spare = [
+                word
+                for word in spare
+                if len(word) <= _LONGEST_SEARCH_WORD and not STOP_WORDS.issuperset(tokenize(word))
+            ]
             words += sorted(spare, key=len, reverse=True)
         distinct = {" ".join(tokenize(word)): word.lstrip("-") for word in words}
-        return " ".join(list(distinct.values())[:_SEARCH_WORDS]) or self.headline.title[:20]
+        return " ".join(list(distinct.values())[:_SEARCH_WORDS]) or self.headline.title[:_OPENING_AS_SEARCH]
 
     @property
     def search_url(self) -> str:
@@ -110,7 +120,9 @@ def load_cards(story_ids: Iterable[int], *, hidden_too: bool = False) -> list[St
 
 def find_card(story_id: int, *, hidden_too: bool = False) -> StoryCard | None:
     """The story's, or that of the story that took it in, even a moment ago."""
-    cards = load_cards([story_id], hidden_too=hidden_too) if story_id < 2**63 else []
+    if story_id > BigIntegerField.MAX_BIGINT:
+        return None
+    cards = load_cards([story_id], hidden_too=hidden_too)
     cards = cards or load_cards(current_ids([story_id]).values(), hidden_too=hidden_too)
     return next(iter(cards), None)
 

@@ -1,7 +1,7 @@
 """Pages of stories, kept in this process until any story changes.
 
 Each request reads the revision, which changes in the same transaction as the story, so no process ever serves a
-hidden story or an old mark. The minute is in the key as well, for "5 min ago" and the edge of a time span.
+hidden story or an old fact check. The minute is in the key as well, for "5 min ago" and the edge of a time span.
 """
 
 import time

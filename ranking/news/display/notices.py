@@ -7,6 +7,7 @@ from django.http import HttpRequest
 from ranking.news.display.listings import Listing
 from ranking.news.models import NewsState
 from ranking.news.unscored import describe_unscored
+from ranking.registry.kinds import NEWS
 from ranking.registry.models import ModelVersion
 from twitrank.people.models import Role
 
@@ -21,5 +22,5 @@ def notices_for(request: HttpRequest, state: NewsState, listing: Listing) -> dic
         return {}
     return {
         "unscored": state.unscored and describe_unscored(state.unscored),
-        "untrained": not listing.cards and not ModelVersion.objects.filter(kind="news", live=True).exists(),
+        "untrained": not listing.cards and not ModelVersion.objects.filter(kind=NEWS.key, live=True).exists(),
     }

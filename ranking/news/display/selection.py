@@ -7,6 +7,7 @@ from datetime import date, timedelta
 from typing import Any
 from urllib.parse import urlencode
 
+from ranking.news.forms import whole_number
 from twitrank.core.errors import UserError
 from twitrank.platforms.registry import PLATFORMS
 
@@ -58,19 +59,6 @@ class Selection:
 
 
 _DEFAULTS = asdict(Selection())
-
-
-def whole_number(name: str, text: str, most: int = 2**63 - 1) -> int:
-    if text.isdecimal() and len(text) < 20 and 1 <= int(text) <= most:
-        return int(text)
-    raise UserError(f"{name} must be a whole number" + (f" from 1 to {most}." if most < 1000 else "."))
-
-
-def optional_id(text: str) -> int | None:
-    """For a parameter that a page can do without."""
-    with suppress(UserError):
-        return whole_number("id", text)
-    return None
 
 
 def _day(text: str) -> date:

@@ -2,6 +2,7 @@
 
 from collections import Counter
 from collections.abc import Sequence
+from heapq import nlargest
 from typing import NamedTuple
 
 from django.db.models import Q
@@ -18,6 +19,7 @@ _NEARBY = 400  # reports on either side in time
 _RELATED = 5
 _LEAST_OVERLAP = 0.12
 _SOURCES = 50
+_CONTRADICTIONS_READ = 50
 
 
 class TimelineEntry(NamedTuple):
@@ -60,7 +62,8 @@ class StoryTimeline:
     def conflicting(self) -> list[StoryCard]:
         own = Report.objects.filter(story=self.story)
         links = Q(contradicts__in=own.values("pk")), Q(pk__in=own.values("contradicts"))
-        found = {story for link in links for story in Report.objects.filter(link).values_list("story", flat=True)[:50]}
+        stories = Report.objects.values_list("story", flat=True)
+        found = {story for link in links for story in stories.filter(link)[:_CONTRADICTIONS_READ]}
         return load_cards(sorted(found - {self.story.pk})[:_RELATED])
 
     def related(self) -> list[StoryCard]:
@@ -75,18 +78,21 @@ class StoryTimeline:
         own = set(memoryview(lead.terms).cast("i"))
         counts = Counter(term for _, theirs in terms for term in own & theirs)
         weights = {term: count**-0.5 for term, count in counts.items()}  # so that "the" counts for little
-        overlap: Counter[int] = Counter()
+        overlap: dict[int, float] = {}
         for story, theirs in terms:
             share = sum(weights[term] for term in own & theirs) / (sum(weights.values()) or 1)
-            if story != self.story.pk and share >= max(_LEAST_OVERLAP, overlap[story]):
-                overlap[story] = share  # type: ignore[assignment]
-        return load_cards(story for story, _ in overlap.most_common(_RELATED))
+            if story != self.story.pk and share >= max(_LEAST_OVERLAP, overlap.get(story, 0)):
+                overlap[story] = share
+        return load_cards(nlargest(_RELATED, overlap, key=lambda story: overlap[story]))
 
     def _roles(self, keys: Sequence[int]) -> dict[int, str]:
         members = {member.post_id: member for member in self.members + as_members(Report.objects.filter(pk__in=keys))}
         roles, wordings = {}, set()
         for key, member in sorted(members.items()):
-            roles[key] = "repost" if member.is_repost else "copy" if member.wording in wordings else "update"
+            if member.is_repost:
+                roles[key] = "repost"
+            else:
+                roles[key] = "copy" if member.wording in wordings else "update"
             wordings.add(member.wording)
         for index, report in enumerate(self.reports):
             if not report.is_repost:

@@ -15,6 +15,8 @@ from ranking.news.models import Story
 PAGE_SIZE = 24
 _CANDIDATES = PAGE_SIZE * LAST_PAGE
 _MOST_PINNED = 50
+_HELD_BACK_NAMED = 5
+_FLOOD = _CANDIDATES / 4  # stories of one account
 _SEARCHES_PAST_A_FLOOD = 2
 _FLOOD_DEPTH = timedelta(days=3)
 _SPAN_POINTS = 1.5  # what a story loses from one end of a span to the other
@@ -50,16 +52,23 @@ def choose_page(selection: Selection) -> PageOfStories:
     # A story that several accounts carry is nobody's flood.
     shared = set(Story.objects.filter(pk__in=[c.pk for c in ranked], accounts__gt=1).values_list("pk", flat=True))
     dealt = deal_pages(ranked, lambda c: None if c.pk in shared else c.account_key, PAGE_SIZE)
-    page, *later = list(islice(dealt, selection.page - 1, selection.page + 1)) or [[]]
-    passed_over = ranked[: ranked.index(page[-1])] if page and len(page) == PAGE_SIZE else ranked
-    waiting = set(later[0]) if later else set()
-    held_back = Counter(c.account_key for c in passed_over if c in waiting and c.account_key)
+    pages = islice(dealt, selection.page - 1, None)
+    page: list[_Candidate] = next(pages, [])
+    next_page: list[_Candidate] = next(pages, [])
     return PageOfStories(
         story_ids=(pinned if selection.page == 1 else []) + [candidate.pk for candidate in page],
-        has_more=bool(later) and selection.page < LAST_PAGE,
-        held_back=[account for account, _ in held_back.most_common(5)],
+        has_more=bool(next_page) and selection.page < LAST_PAGE,
+        held_back=_held_back(ranked, page, next_page),
         newest=newest,
     )
+
+
+def _held_back(ranked: list[_Candidate], page: list[_Candidate], next_page: list[_Candidate]) -> list[int]:
+    """The accounts whose stories rank high enough for this page, and wait on the next."""
+    high_enough = ranked[: ranked.index(page[-1])] if len(page) == PAGE_SIZE else ranked
+    waiting = set(next_page)
+    counts = Counter(story.account_key for story in high_enough if story in waiting and story.account_key)
+    return [account for account, _ in counts.most_common(_HELD_BACK_NAMED)]
 
 
 def _filtered(selection: Selection) -> QuerySet[Story]:
@@ -82,7 +91,9 @@ def _ranked(selection: Selection, stories: QuerySet[Story], newest: datetime) ->
         end = newest  # an archive opens at its newest stories, not on an empty today
 
     if selection.order == "latest":
-        stories = stories.filter(first_at__lte=newest, **{"first_at__gte": end - span} if span else {})
+        stories = stories.filter(first_at__lte=newest)
+        if span:
+            stories = stories.filter(first_at__gte=end - span)
         return _best(stories, "first_at", Q(first_at__gte=newest - _FLOOD_DEPTH))
     if span is None:
         stories = stories.filter(heat__lte=time_points(newest.timestamp()) + _MOST_WEIGHT)
@@ -102,7 +113,7 @@ def _best(stories: QuerySet[Story], column: str, not_too_old: Q) -> list[_Candid
     flooding: list[int] = []
     for _ in range(_SEARCHES_PAST_A_FLOOD):
         counts = Counter(c.account_key for c in found if c.account_key not in flooding)
-        floods = [account for account, count in counts.items() if account and count > _CANDIDATES / 4]
+        floods = [account for account, count in counts.items() if account and count > _FLOOD]
         if len(found) < _CANDIDATES or not floods:
             break
         flooding += floods

@@ -1,6 +1,6 @@
 from ranking.news.models.answers import RATINGS, ImportanceRating, NewsLabel
 from ranking.news.models.decisions import Action, Decision, DecisionPost, EditedStory, Membership
-from ranking.news.models.experts import *  # noqa: F403
+from ranking.news.models.experts import Expert, ExpertChoice, ExpertSettings
 from ranking.news.models.pipeline import DoubtfulPost, NewsState, PendingPost, UnscoredPost
 from ranking.news.models.stories import FactCheck, MergedStory, Report, Story
 
@@ -11,6 +11,9 @@ __all__ = [
     "DecisionPost",
     "DoubtfulPost",
     "EditedStory",
+    "Expert",
+    "ExpertChoice",
+    "ExpertSettings",
     "FactCheck",
     "ImportanceRating",
     "Membership",

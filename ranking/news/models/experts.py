@@ -8,8 +8,6 @@ from django.db import models
 from ranking.registry.models import ModelVersion
 from twitrank.posts.models import Account
 
-__all__ = ["Expert", "ExpertChoice", "ExpertSettings"]
-
 RECENT_POSTS = 2000  # a candidate is judged on so many
 
 

@@ -4,7 +4,7 @@ import secrets
 from collections import Counter
 from collections.abc import Mapping, Sequence
 
-from django.db.models import Max, Model, QuerySet, Value
+from django.db.models import BigIntegerField, Max, Model, QuerySet, Value
 
 from ranking.news import tasks
 from ranking.news.models import DoubtfulPost, NewsState, PendingPost, UnscoredPost
@@ -13,7 +13,7 @@ from twitrank.core import sql
 from twitrank.jobs.queue import enqueue
 from twitrank.posts.models import Batch, Post
 
-_LAST_KEY = 2**63 - 1
+_BATCHES_A_TRANSACTION = 4
 
 
 def wake() -> None:
@@ -43,16 +43,14 @@ def start_over_if_new(version: int) -> None:
     if NewsState.current().version != version:
         with writing():
             last_batch = Batch.objects.aggregate(last=Max("pk"))["last"] or 0
-            NewsState.change(version=version, last_batch=last_batch, rescore_below=_LAST_KEY)
+            NewsState.change(version=version, last_batch=last_batch, rescore_below=BigIntegerField.MAX_BIGINT)
 
 
 def add_stored() -> int:
     """Queue the posts that were stored since the last call, and return their number."""
     added = 0
     waiting = Batch.objects.filter(pk__gt=NewsState.current().last_batch).order_by("pk")
-    batch_ids = list(waiting.values_list("pk", flat=True))
-    for start in range(0, len(batch_ids), 4):
-        some = batch_ids[start : start + 4]
+    for some in sql.chunks(waiting.values_list("pk", flat=True), _BATCHES_A_TRANSACTION):
         keys = [
             key for batch in Batch.objects.filter(pk__in=some).only("added", "rewritten") for key in batch.fresh_keys
         ]
@@ -95,4 +93,5 @@ def clear(keys: Sequence[int], unscored: Mapping[int, str]) -> None:
 
 
 def _rows(model: type[Model], keys: Sequence[int]) -> str:
+    """Plain SQL, since saving asks for every few dozen posts."""
     return f"FROM {model._meta.db_table} WHERE post_id IN ({sql.placeholders(keys) or 'NULL'})"

@@ -47,16 +47,16 @@ def score_records(records: list[PostRecord], scorer: Scorer, progress: Progress)
     unscored: Counter[str] = Counter()
     for start in range(0, len(records), BATCH):
         batch = records[start : start + BATCH]
-        for record, verdict in zip(batch, scorer.score(batch), strict=True):
-            scores.append((int(verdict.is_news), verdict.value) if verdict else (0, 0))
-            if verdict is None:
+        for record, prediction in zip(batch, scorer.score(batch), strict=True):
+            scores.append((int(prediction.is_news), prediction.value) if prediction else (0, 0))
+            if prediction is None:
                 unscored[guess_language(record.text, record.language)] += 1
         arriving = [
             describe(key, (record.created_at or now).timestamp() / 3600, record.text)
             for key, record in enumerate(batch, start + 1)
         ]
         merged |= group(recent, arriving)
-        story_ids += [item.story for item in arriving]
+        story_ids += [story_post.story for story_post in arriving]
         recent = (recent + arriving)[-NEIGHBOURS:]
         gc.freeze()  # the model and the posts live to the end, and walking them took a tenth of the time
         progress.report(len(scores), len(records), "Scoring")

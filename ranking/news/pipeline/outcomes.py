@@ -7,10 +7,11 @@ from msgspec import Struct
 
 from ranking.news.decisions.memberships import Content
 from ranking.news.methods.headline import HeadlineParts, Parts, clarity, name_parts, split_headline
+from ranking.news.methods.model import Prediction
 from ranking.news.methods.prominence import Member
 from ranking.news.methods.stories import StoryPost, describe
 from ranking.news.models import Membership, NewsLabel, Report
-from ranking.news.scorer import Prediction, Scorer
+from ranking.news.scorer import Scorer
 from twitrank.posts.models import Post
 from twitrank.text.markup import reposted_handle
 
@@ -25,7 +26,7 @@ class PostOutcome(Struct):
     unscored_language: str = ""
     doubt: float | None = None  # the probability, if it is doubtful
     # The rest is for a post that belongs on the page.
-    item: StoryPost | None = None
+    story_post: StoryPost | None = None
     member: Member | None = None
     parts: Parts = Parts([], [], [])
     content: Content = Content("")
@@ -40,14 +41,14 @@ def outcomes_of(stamps: dict[int, int], scorer: Scorer | None) -> list[PostOutco
     span = {"pk__gte": keys[0], "pk__lte": keys[-1]}
     answers = dict(NewsLabel.objects.filter(**span).values_list("pk", "is_news"))
     reports = Report.objects.filter(**span).values_list("pk", "story", "wording", "contradicts")
-    places = {row[0]: row[1:] for row in reports}
+    grouping = {key: (story, wording, contradicts) for key, story, wording, contradicts in reports}
     detected_before = set(Membership.objects.filter(**span, detected=True).values_list("pk", flat=True))
 
-    outcomes = {key: PostOutcome(key, stamps[key], key in places) for key in keys}
+    outcomes = {key: PostOutcome(key, stamps[key], key in grouping) for key in keys}
     now = timezone.now()
     for post, prediction in zip(posts, predictions, strict=True):
         outcome = outcomes[post.pk]
-        story, wording, contradicts = places.get(post.pk, (0, 0, None))
+        story, wording, contradicts = grouping.get(post.pk, (0, 0, None))
         if prediction is None:
             outcome.unscored_language = post.language if scorer else ""
         elif abs(prediction.probability - 0.5) <= _DOUBT:
@@ -55,10 +56,10 @@ def outcomes_of(stamps: dict[int, int], scorer: Scorer | None) -> list[PostOutco
         outcome.detected = post.pk in detected_before or bool(prediction and prediction.is_news)
         if answers.get(post.pk, outcome.detected):
             outcome.content = Content(post.text, post.link, post.repost_of)
-            item = outcome.item = describe(post.pk, post.created_at.timestamp() / 3600, post.text)
-            item.story, item.wording, item.contradicts = story, wording, contradicts
+            story_post = outcome.story_post = describe(post.pk, post.created_at.timestamp() / 3600, post.text)
+            story_post.story, story_post.wording, story_post.contradicts = story, wording, contradicts
             headline = split_headline(post.text)
-            outcome.member = _member(post, headline, prediction, item, now, post.pk in answers)
+            outcome.member = _member(post, headline, prediction, story_post, now, post.pk in answers)
             if prediction:
                 outcome.parts = name_parts(headline, prediction.actors, prediction.behavior, prediction.venues)
     return list(outcomes.values())
@@ -68,7 +69,7 @@ def _member(
     post: Post,
     headline: HeadlineParts,
     prediction: Prediction | None,
-    item: StoryPost,
+    story_post: StoryPost,
     now: datetime,
     is_answered: bool,
 ) -> Member:
@@ -84,8 +85,8 @@ def _member(
         is_repost=is_repost,
         platform=post.platform,
         language=post.language,
-        wording=item.wording,
+        wording=story_post.wording,
         importance=certainty * (prediction.importance if prediction else _TYPICAL_IMPORTANCE),
         clarity=clarity(post.text, headline) + certainty,
-        terms=item.terms,
+        terms=story_post.terms,
     )

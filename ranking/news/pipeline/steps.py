@@ -7,8 +7,9 @@ transaction that saves its result, so a step may be killed, or run twice at once
 import gc
 import time
 from collections.abc import Sequence
-from functools import lru_cache
+from weakref import WeakSet
 
+from django.db.models import BigIntegerField
 from django.utils import timezone
 
 from ranking.news.methods.stories import BATCH, NEIGHBOURS, StoryPost, group
@@ -16,7 +17,7 @@ from ranking.news.models import EditedStory, NewsState, PendingPost, Report
 from ranking.news.pipeline import backlog
 from ranking.news.pipeline.outcomes import PostOutcome, outcomes_of
 from ranking.news.pipeline.storage import save
-from ranking.news.scorer import live_scorer
+from ranking.news.scorer import Scorer, live_scorer
 from twitrank.core.progress import Progress
 from twitrank.jobs.queue import RunAgain
 from twitrank.posts.keys import SERIAL_BITS
@@ -25,6 +26,8 @@ _SECONDS_A_TURN = 2
 _SMALLEST_STEP = 300
 _KEYS_AN_HOUR = 3600 << SERIAL_BITS
 _REACH = 30 * 24 * _KEYS_AN_HOUR
+
+_frozen: WeakSet[Scorer] = WeakSet()
 
 
 def score_new_posts(progress: Progress) -> str:
@@ -61,14 +64,15 @@ def step() -> int:
     stamps = _within_one_neighbourhood(backlog.newest(size))
     if stamps:
         outcomes = outcomes_of(stamps, scorer)
-        _spare_the_collector(scorer and scorer.version)
+        if scorer and scorer not in _frozen:
+            _freeze_model(scorer)
         save(outcomes, _group(outcomes))
     return len(stamps)
 
 
-@lru_cache(maxsize=1)
-def _spare_the_collector(version: int | None) -> None:
-    """Once a model. Walking its word lists for garbage takes 200 ms, and could begin inside a transaction."""
+def _freeze_model(scorer: Scorer) -> None:
+    """After its first use has loaded its word lists. Walking them for garbage takes 200 ms, maybe in a transaction."""
+    _frozen.add(scorer)
     gc.collect()
     gc.freeze()
 
@@ -83,13 +87,14 @@ def _within_one_neighbourhood(stamps: dict[int, int]) -> dict[int, int]:
 
 
 def _group(outcomes: Sequence[PostOutcome]) -> dict[int, int]:
-    arriving = [outcome.item for outcome in outcomes if outcome.item and not outcome.item.story]
+    arriving = [outcome.story_post for outcome in outcomes if outcome.story_post and not outcome.story_post.story]
     if not arriving:
         return {}
     oldest, newest = arriving[0].key, arriving[-1].key
     reports = Report.objects.values_list("pk", "terms", "opening", "story", "wording")
     earlier = reports.filter(pk__lte=newest, pk__gte=oldest - _REACH).order_by("-pk")[:NEIGHBOURS]
-    later = reports.filter(pk__gt=newest, pk__lte=min(newest + _REACH, 2**63 - 1)).order_by("pk")[: NEIGHBOURS // 3]
+    last = min(newest + _REACH, BigIntegerField.MAX_BIGINT)
+    later = reports.filter(pk__gt=newest, pk__lte=last).order_by("pk")[: NEIGHBOURS // 3]
     grouped_before = [
         StoryPost(key, key / _KEYS_AN_HOUR, bytes(terms), opening, story, wording)
         for key, terms, opening, story, wording in [*reversed(list(earlier)), *later]

@@ -14,7 +14,7 @@ from twitrank.core import sql
 
 _PIECE = 1000  # in posts that are not news
 _NEWS_COST = 12  # a news post takes about as long to write as this many others
-_REPORT_FIELDS = ("story", "post", *Member._fields[1:], "opening", "contradicts", "parts")
+_REPORT_FIELDS = ("story", *(name.removesuffix("_id") for name in Member._fields), "opening", "contradicts", "parts")
 
 
 def save(outcomes: Sequence[PostOutcome], merged: dict[int, int]) -> None:
@@ -34,9 +34,9 @@ def _pieces(outcomes: Sequence[PostOutcome]) -> Iterator[list[PostOutcome]]:
     """A story's posts go together, so that it is summed up once."""
     piece: list[PostOutcome] = []
     cost = 0
-    for outcome in sorted(outcomes, key=lambda outcome: outcome.item.story if outcome.item else 0):
+    for outcome in sorted(outcomes, key=lambda outcome: outcome.story_post.story if outcome.story_post else 0):
         piece.append(outcome)
-        cost += _NEWS_COST if outcome.item else 1
+        cost += _NEWS_COST if outcome.story_post else 1
         if cost >= _PIECE:
             yield piece
             piece, cost = [], 0
@@ -48,16 +48,16 @@ def _save_piece(piece: Sequence[PostOutcome], started: dict[int, int]) -> None:
     stamps = backlog.stamps_of([outcome.key for outcome in piece])
     # The others were erased, answered or saved by another worker while we computed.
     piece = [outcome for outcome in piece if stamps.get(outcome.key) == outcome.stamp]
-    backlog.clear(
-        [outcome.key for outcome in piece], {o.key: o.unscored_language for o in piece if o.unscored_language}
-    )
-    sql.insert_rows(DoubtfulPost, ("post", "probability"), [(o.key, o.doubt) for o in piece if o.doubt])
+    unscored = {outcome.key: outcome.unscored_language for outcome in piece if outcome.unscored_language}
+    backlog.clear([outcome.key for outcome in piece], unscored)
+    doubts = [(outcome.key, outcome.doubt) for outcome in piece if outcome.doubt]
+    sql.insert_rows(DoubtfulPost, ("post", "probability"), doubts)
 
-    if leaving := [outcome.key for outcome in piece if outcome.had_story and not outcome.item]:
+    if leaving := [outcome.key for outcome in piece if outcome.had_story and not outcome.story_post]:
         # A story that was edited meanwhile keeps its posts.
         held = Membership.objects.filter(pk__in=leaving, detected=True).values_list("pk", flat=True)
         stories.withdraw(set(leaving).difference(held))
-    if news := [outcome for outcome in piece if outcome.item]:
+    if news := [outcome for outcome in piece if outcome.story_post]:
         _save_reports(news, started)
 
 
@@ -69,12 +69,12 @@ def _save_reports(news: Sequence[PostOutcome], started: dict[int, int]) -> None:
     members: defaultdict[int, list[Member]] = defaultdict(list)
     rows = []
     for outcome in news:
-        item, story = outcome.item, story_of[outcome.key]
-        assert item and outcome.member
-        member = outcome.member._replace(wording=item.wording)
+        story_post, story = outcome.story_post, story_of[outcome.key]
+        assert story_post and outcome.member
+        member = outcome.member._replace(wording=story_post.wording)
         members[story].append(member)
-        details = item.opening, item.contradicts, json.dumps(outcome.parts)
-        rows.append((story, member.post_id, sql.db_time(member.posted_at), *member[2:], *details))
+        details = story_post.opening, story_post.contradicts, json.dumps(outcome.parts)
+        rows.append((story, *member._replace(posted_at=sql.db_time(member.posted_at)), *details))
 
     Story.objects.bulk_create(Story(pk=story, **stories.totals(members[story])) for story in fresh)
     sql.insert_rows(Report, _REPORT_FIELDS, rows)
@@ -101,7 +101,7 @@ def _enrol_in_edited_stories(news: Sequence[PostOutcome], story_of: dict[int, in
 
 def _assign_stories(news: Sequence[PostOutcome], started: dict[int, int]) -> tuple[dict[int, int], set[int]]:
     """The story of each post, and which of those are new. Where editors have a say, it goes before grouping's."""
-    grouped = {outcome.key: outcome.item.story for outcome in news if outcome.item}
+    grouped = {outcome.key: outcome.story_post.story for outcome in news if outcome.story_post}
     # A rescored post stays in the story that it is in now, which an editor may just have changed.
     rescored = [outcome.key for outcome in news if outcome.had_story]
     fixed = dict(Report.objects.filter(pk__in=rescored).values_list("pk", "story")) if rescored else {}

@@ -1,6 +1,7 @@
 """Gathers one language's corpus, or says what it lacks and how to get it."""
 
 from dataclasses import dataclass
+from datetime import timedelta
 
 from django.conf import settings as site
 from django.db.models import Avg
@@ -124,7 +125,7 @@ def _notes(corpus: Corpus, wants_ratings: bool, published: bool) -> list[str]:
             "spread. Editors rate posts on a story's page."
         )
     if (valued := len(corpus.valued(published=published))) < FEWEST_VALUES:
-        days = site.COUNTS_SETTLE_AFTER.total_seconds() / 86_400
+        days = site.COUNTS_SETTLE_AFTER / timedelta(days=1)
         notes.append(
             f"All posts will count as equally important: {valued} of the experts' posts have repost counts taken "
             f"{days:g} days or more after posting, of the {FEWEST_VALUES} needed. Import or fetch older posts with "

@@ -27,12 +27,15 @@ def written_in(language: str) -> QuerySet[Post]:
 
 def newest_key(posts: QuerySet[Post]) -> int:
     """Of the posts not dated in the future: an expert that had read up to such a one would read no more till then."""
-    return posts.filter(pk__lte=key_range(None, timezone.now())[1]).values_list("pk", flat=True).first() or 0
+    _, latest = key_range(None, timezone.now())
+    return posts.filter(pk__lte=latest).values_list("pk", flat=True).first() or 0
 
 
 def _has_settled(written: int, counts_at: datetime | None, dated: bool) -> bool:
     """Counts of unknown age count as settled."""
-    return not (counts_at and dated) or counts_at.timestamp() - written >= settings.COUNTS_SETTLE_AFTER.total_seconds()
+    if not (counts_at and dated):
+        return True
+    return counts_at.timestamp() - written >= settings.COUNTS_SETTLE_AFTER.total_seconds()
 
 
 def _rows(posts: QuerySet[Post], beta: float, value_field: str) -> Iterator[PostFacts]:

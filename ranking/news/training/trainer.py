@@ -19,13 +19,13 @@ from ranking.news.training.candidates import FEWEST_POSTS_IF_PINNED, ExpertCandi
 from ranking.news.training.corpus import NotEnoughData, TrainingData, gather
 from ranking.news.training.pins_and_bans import banned_experts, choose, find_account
 from ranking.news.training.stored_posts import written_in
+from ranking.registry.kinds import NEWS
 from ranking.registry.models import ModelVersion
 from ranking.registry.versions import lock_live, make_live, save_version, withdraw_live
 from twitrank.core.errors import UserError
 from twitrank.core.progress import Progress
 from twitrank.text.languages import LANGUAGES
 
-METHODS = ("default", "published")
 _STEPS = 5
 _NO_POSTS = "There are no English or Chinese posts to train on. Import or fetch some first."
 
@@ -41,8 +41,8 @@ class _Part:
 
 def train(progress: Progress, method: str = "default", experts: Sequence[str] = ()) -> str:
     """Select experts, train each language apart, and make the result live. `experts` are handles to pin first."""
-    if method not in METHODS:
-        raise UserError(f"There is no method “{method}”. Choose {' or '.join(METHODS)}.")
+    if method not in NEWS.method_names:
+        raise UserError(f"There is no method “{method}”. Choose {' or '.join(NEWS.method_names)}.")
     choose([find_account(handle) for handle in experts], pinned=True)
     started, settings = timezone.now(), ExpertSettings.current()
     profiles = read_profiles(settings)
@@ -56,7 +56,7 @@ def train(progress: Progress, method: str = "default", experts: Sequence[str] = 
         except NotEnoughData as lack:
             lacking[language] = str(lack)
 
-    live = ModelVersion.objects.filter(kind="news", live=True).defer("arrays").first()
+    live = ModelVersion.objects.filter(kind=NEWS.key, live=True).defer("arrays").first()
     banned = banned_experts(live) if live else {}
     dropped = [
         f"The earlier {LANGUAGES[language]} model is withdrawn: it learned from {names}, which an admin has banned."
@@ -195,7 +195,7 @@ def _save(
     reports = {language: part.report for language, part in parts.items()}
     counts = [report["counts"] for report in reports.values()]
     return save_version(
-        "news",
+        NEWS.key,
         method,
         model={"languages": {language: part.model for language, part in parts.items()}},
         parameters={"languages": list(parts)},

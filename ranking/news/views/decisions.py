@@ -12,7 +12,7 @@ from django.views.decorators.http import require_POST
 from ranking.news.decisions import actions
 from ranking.news.decisions.log import StalePage
 from ranking.news.display.cards import find_card
-from ranking.news.display.selection import whole_number
+from ranking.news.forms import whole_number
 from ranking.news.models import RATINGS, Action, Decision
 from ranking.news.models.decisions import ANSWERS
 from twitrank.core.errors import UserError
@@ -64,13 +64,14 @@ def _edit(request: HttpRequest, story_id: int) -> Decision:
 @require_POST
 def answer_post(request: HttpRequest, key: int) -> HttpResponse:
     """Takes `mark`, `rating` (alone and empty, to take it away), or both."""
-    mark, rating, editor = request.POST.get("mark"), request.POST.get("rating"), current_user(request)
-    if mark == _OWN_LATEST:
+    answer, rating, editor = request.POST.get("mark"), request.POST.get("rating"), current_user(request)
+    if answer == _OWN_LATEST:
         return _respond(request, lambda: actions.undo_answer(key, editor, _seen(request)))
-    if mark not in ANSWERS and (mark is not None or rating is None):
+    only_rating = answer is None and rating is not None
+    if answer not in ANSWERS and not only_rating:
         raise UserError(f"mark must be one of: {', '.join([*ANSWERS, _OWN_LATEST])}.")
     value = whole_number("rating", rating, max(RATINGS)) if rating else None
-    return _respond(request, lambda: actions.answer(key, editor, Action(mark or Action.RATE), value, _seen(request)))
+    return _respond(request, lambda: actions.answer(key, editor, Action(answer or Action.RATE), value, _seen(request)))
 
 
 @requires(Role.EDITOR)
@@ -108,4 +109,6 @@ def _back(request: HttpRequest) -> HttpResponse:
     address = request.POST.get("next", "")
     story = _STORY_ADDRESS.match(address)
     is_ours = address.startswith("/") and url_has_allowed_host_and_scheme(address, None)
-    return redirect(address if is_ours and (not story or find_card(int(story[1]), hidden_too=True)) else "/news/")
+    if not is_ours or (story and not find_card(int(story[1]), hidden_too=True)):
+        return redirect("news:page")
+    return redirect(address)

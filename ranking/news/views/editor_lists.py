@@ -8,11 +8,12 @@ from django.views.decorators.http import require_safe
 from ranking.news import review_queue
 from ranking.news.decisions import history
 from ranking.news.display.cards import load_cards
-from ranking.news.display.selection import whole_number
+from ranking.news.forms import whole_number
 from ranking.news.models import Decision, EditedStory, Story
 from ranking.news.models.decisions import ANSWERS
 from twitrank.people.access import Role, current_user, requires
 
+_LONGEST_WORDS = 200
 _PAGE_SIZE = 30
 _LATEST_ANSWERS = 10
 
@@ -20,7 +21,7 @@ _LATEST_ANSWERS = 10
 @requires(Role.EDITOR)
 @require_safe
 def doubtful_posts(request: HttpRequest) -> HttpResponse:
-    words = request.GET.get("q", "").strip()[:200]
+    words = request.GET.get("q", "").strip()[:_LONGEST_WORDS]
     before = whole_number("before", request.GET["before"]) if request.GET.get("before") else None
     answers = history.of_editor(current_user(request)).filter(action__in=ANSWERS)
     context = {

@@ -13,7 +13,7 @@ from django.urls import reverse
 from django.utils.safestring import SafeString
 from django.views.decorators.http import require_POST
 
-from ranking.news.forms import ParametersForm
+from ranking.news.forms import ParametersForm, optional_id
 from ranking.news.models import Expert, ExpertChoice, ExpertSettings
 from ranking.news.training.pins_and_bans import banned_experts, choose, find_account, note_change
 from ranking.news.views.report import language_context, news_versions
@@ -68,13 +68,13 @@ def experts_page(request: HttpRequest) -> HttpResponse:
 @require_POST
 def choose_expert(request: HttpRequest) -> HttpResponse:
     """A row's button is named for the choice, and its value is the account; the form for a handle gives none."""
-    choice = next(filter(request.POST.__contains__, _CHOICES), None)
+    choice = next((name for name in _CHOICES if name in request.POST), None)
     if choice is None:
         raise BadRequest("Choose pin, ban or release.")
     key, (pinned, outcome) = request.POST[choice], _CHOICES[choice]
     try:
         if key.isdecimal():
-            account = get_object_or_404(Account, pk=int(key[:18]))
+            account = get_object_or_404(Account, pk=optional_id(key))
         else:
             account = find_account(request.POST.get("handle", ""))
     except UserError as error:

@@ -43,16 +43,16 @@ def atom_feed(request: HttpRequest) -> HttpResponse:
     )
     for card in current_listing(selection).cards:
         story = card.story
-        mark = story.get_fact_check_display()
+        verdict = story.get_fact_check_display()
         feed.add_item(
-            title=_xml(f"[{mark}] {card.headline.title}" if mark else card.headline.title),
+            title=_xml(f"[{verdict}] {card.headline.title}" if verdict else card.headline.title),
             link=site + story.get_absolute_url(),
             unique_id=site + story.get_absolute_url(),
             description=_xml(_summary(card)),
             author_name=_xml(str(story.lead.account or "")) or None,
             pubdate=story.first_at,
             updateddate=story.changed_at,
-            categories=[story.fact_check] if mark else [],
+            categories=[story.fact_check] if verdict else [],
         )
     return HttpResponse(feed.writeString("utf-8"), content_type=feed.content_type)
 

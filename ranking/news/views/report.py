@@ -7,6 +7,7 @@ from django.db.models import QuerySet
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, render
 
+from ranking.registry.kinds import NEWS
 from ranking.registry.models import ModelVersion
 from twitrank.core.charts import Series, line_chart
 from twitrank.people.access import Role, requires
@@ -17,7 +18,7 @@ _SORTERS = {"default": "Default", "bav": "BAV + VTC", "words": "All words + VTC"
 
 
 def news_versions() -> QuerySet[ModelVersion]:
-    return ModelVersion.objects.filter(kind="news").defer("arrays")
+    return ModelVersion.objects.filter(kind=NEWS.key).defer("arrays")
 
 
 def language_context(request: HttpRequest, version: ModelVersion | None) -> dict[str, Any]:

@@ -9,8 +9,9 @@ from ranking.news.decisions import history
 from ranking.news.display.cards import find_card
 from ranking.news.display.listings import current_listing
 from ranking.news.display.notices import is_editor, notices_for
-from ranking.news.display.selection import ORDERS, SPANS, Selection, whole_number
+from ranking.news.display.selection import ORDERS, SPANS, Selection
 from ranking.news.display.timeline import StoryTimeline
+from ranking.news.forms import whole_number
 from ranking.news.models import RATINGS, Decision, FactCheck, NewsState, Report
 from twitrank.people.access import current_user, reader_page
 from twitrank.platforms.registry import PLATFORMS
@@ -58,8 +59,8 @@ def changes(request: HttpRequest) -> JsonResponse:
     if latest := request.GET.get("latest"):
         rail = current_listing(replace(selection, order="latest"), state)
         new |= {card.story.pk for card in rail.cards[: whole_number("latest", latest)]}
-    marks = {str(key): fact_check for key, _, fact_check in visible}
-    return JsonResponse({"revision": str(state.revision), "new": len(new - known), "marks": marks})
+    fact_checks = {str(key): fact_check for key, _, fact_check in visible}
+    return JsonResponse({"revision": str(state.revision), "new": len(new - known), "marks": fact_checks})
 
 
 @reader_page

@@ -29,7 +29,7 @@ class QueryContext:
         return hashlib.blake2b(f"{self.words.casefold().split()} {times}".encode(), digest_size=6).hexdigest()
 
 
-class PostRow(NamedTuple):
+class CandidatePost(NamedTuple):
     """The fields of a post that signals read. Any object with these attributes will do."""
 
     pk: int

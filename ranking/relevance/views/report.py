@@ -12,6 +12,7 @@ from twitrank.people.access import Role, requires
 
 _SIGNIFICANT = 0.05
 _QUERIES_A_PAGE = 50
+_VERSIONS_OFFERED = 50
 _PER_QUERY = {"dcg10": "DCG@10", "dcg_all": "DCG over all positions", "ndcg10": "nDCG@10"}
 _rankers = ModelVersion.objects.filter(kind=RANKER.key).defer("arrays", "parameters")
 
@@ -66,7 +67,7 @@ def comparison_page(request: HttpRequest) -> HttpResponse:
         version: ModelVersion | None = get_object_or_404(_rankers, pk=asked)
     else:
         version = _rankers.order_by("live", "pk").last()
-    context: dict[str, Any] = {"version": version, "versions": versions_of(RANKER.key)[:50]}
+    context: dict[str, Any] = {"version": version, "versions": versions_of(RANKER.key)[:_VERSIONS_OFFERED]}
     if version and not (report := version.report)["message"]:
         by_loss = sorted(report["by_query"], key=lambda query: query["ndcg10"]["model"] - query["ndcg10"]["newest"])
         context |= {

@@ -3,7 +3,7 @@ from typing import Any
 from django.core.management.base import CommandParser
 
 from ranking.registry.hooks import TRAINERS
-from ranking.registry.kinds import KINDS
+from ranking.registry.kinds import KINDS, NEWS, RANKER
 from twitrank.core import commands
 
 
@@ -13,9 +13,9 @@ class Command(commands.Command):
     def add_arguments(self, parser: CommandParser) -> None:
         models = parser.add_subparsers(dest="model", required=True)
         ranker = models.add_parser("ranker", help="Learn to rank search results from the editors' grades.")
-        ranker.add_argument("--method", choices=["logistic", "boosted", "published"], default="logistic")
+        ranker.add_argument("--method", choices=RANKER.method_names, default="logistic")
         news = models.add_parser("news", help="Select experts, then train the detector and importance.")
-        news.add_argument("--method", choices=["default", "published"], default="default")
+        news.add_argument("--method", choices=NEWS.method_names, default="default")
         news.add_argument(
             "--expert", dest="experts", action="append", default=[], metavar="HANDLE", help="Count this account in."
         )

@@ -10,8 +10,9 @@ from urllib.parse import unquote
 import numpy as np
 
 from ranking.learning.features.terms import TermMatrix, Tokens, UnitVectors, term_keys
-from ranking.relevance.methods.records import CorpusSample, PostRow, QueryContext
-from twitrank.text.tokens import STOP_WORDS, URL, is_prefix_term, query_terms, token_string
+from ranking.relevance.methods.records import CandidatePost, CorpusSample, QueryContext
+from twitrank.text.terms import needle
+from twitrank.text.tokens import STOP_WORDS, URL, query_terms, token_string
 from twitrank.text.vectors import idf
 
 Columns = dict[str, np.ndarray]
@@ -47,11 +48,10 @@ def group_sizes(labels: Iterable[Hashable]) -> np.ndarray:
 
 
 class CandidateSet:
-    def __init__(self, query: QueryContext, posts: Sequence[PostRow], corpus: CorpusSample) -> None:
+    def __init__(self, query: QueryContext, posts: Sequence[CandidatePost], corpus: CorpusSample) -> None:
         self.query, self.posts, self.corpus, self.size = query, posts, corpus, len(posts)
         self.terms = query_terms(query.words)[:_MOST_TERMS]
-        # What to look for in a token string that has a space at each end.
-        self.needles = [f" {term}" if is_prefix_term(term) else f" {term} " for term in self.terms]
+        self.needles = [needle([term]) for term in self.terms]
         self.token_strings = [f" {post.tokens} " for post in posts]
         self.texts = [URL.sub("", post.text) if "/" in post.text else post.text for post in posts]
 
@@ -61,7 +61,7 @@ class CandidateSet:
 
     def occurrences(self, needles: Sequence[str], strings: Sequence[str]) -> np.ndarray:
         """posts × needles."""
-        return np.array([[s.count(needle) for s in strings] for needle in needles], float).reshape(-1, self.size).T
+        return np.array([[s.count(wanted) for s in strings] for wanted in needles], float).reshape(-1, self.size).T
 
     @cached_property
     def term_counts(self) -> np.ndarray:
