@@ -18,12 +18,12 @@ from twitrank.core.backoff import Backoff
 from twitrank.core.encryption import Undecryptable
 from twitrank.core.http import guarded_session
 from twitrank.jobs.queue import RunAgain, enqueue
-from twitrank.platforms.client import Access, Client, Stream, Subscription
+from twitrank.platforms.client import Access, Client, PostStream, Subscription
 from twitrank.platforms.errors import BadKey, NeedsAdmin, Outage, OverBudget, PlatformError, RateLimited
 from twitrank.platforms.registry import APIS, PLATFORMS, STREAM_APIS
 
 _BACKOFF = Backoff(first=timedelta(seconds=30), longest=timedelta(minutes=30))
-_CLEAR = {"needs_admin": False, "paused_until": None, "outages": 0}
+_NOT_HELD_UP = {"needs_admin": False, "paused_until": None, "outages": 0}
 
 
 def why_unusable(platform: str, *, spending: bool = True) -> str:
@@ -35,9 +35,8 @@ def why_unusable(platform: str, *, spending: bool = True) -> str:
         keys = read_login(platform).keys
     except Undecryptable as error:
         return f"The key for {label} cannot be read. {error}"
-    if api.keys_needed_for == "everything" and any(
-        each.required and not keys.get(each.name) for each in api.key_fields
-    ):
+    missing = [field for field in api.key_fields if field.required and not keys.get(field.name)]
+    if missing and api.keys_needed_for == "everything":
         return f"{label} needs a key."
     if spending and (budget := budget_of(platform)) and not budget.left():
         return budget.shortfall()
@@ -58,7 +57,7 @@ def has_stream(platform: str) -> bool:
 def save_keys(platform: str, keys: dict[str, str], server: str = "") -> None:
     """Server and keys are replaced together, so that an old key is never sent to a new server."""
     replace_login(platform, keys, server)
-    Connection.change(platform, server=server, works=None, status="", status_at=None, **_CLEAR)
+    Connection.change(platform, server=server, works=None, status="", status_at=None, **_NOT_HELD_UP)
 
 
 def check_connection(platform: str) -> Connection:
@@ -72,7 +71,7 @@ def check_connection(platform: str) -> Connection:
     except PlatformError as error:
         Connection.change(platform, works=False, status=str(error), status_at=timezone.now())
     else:
-        Connection.change(platform, works=True, status=status, status_at=timezone.now(), **_CLEAR)
+        Connection.change(platform, works=True, status=status, status_at=timezone.now(), **_NOT_HELD_UP)
         Fetch.objects.filter(platform=platform, failed=True).exclude(due_at=None).update(due_at=timezone.now())
         wake(platform)
     return Connection.of(platform)
@@ -80,14 +79,13 @@ def check_connection(platform: str) -> Connection:
 
 def try_again(platform: str) -> None:
     """An admin has asked for work, and may have mended what held it up."""
-    Connection.objects.filter(pk=platform, works=False).update(works=None, status="", status_at=None, **_CLEAR)
+    Connection.objects.filter(pk=platform, works=False).update(works=None, status="", status_at=None, **_NOT_HELD_UP)
 
 
 def next_work(platform: str) -> datetime | None:
     fetches = Fetch.objects.filter(platform=platform).exclude(kind=Fetch.Kind.STREAM)
-    waiting = (
-        rows.aggregate(first=Min("due_at"))["first"] for rows in (fetches, Recheck.objects.filter(platform=platform))
-    )
+    rechecks = Recheck.objects.filter(platform=platform)
+    waiting = [rows.aggregate(first=Min("due_at"))["first"] for rows in (fetches, rechecks)]
     return min(filter(None, waiting), default=None)
 
 
@@ -133,7 +131,7 @@ def connected(platform: str) -> Iterator[Client]:
         wait = _BACKOFF.pause(outages)
         raise _pause(platform, error, timezone.now() + wait, works=False, outages=outages + 1) from None
     if client.has_answered and (not connection.works or connection.paused_until):
-        Connection.change(platform, works=True, status="", status_at=now, **_CLEAR)
+        Connection.change(platform, works=True, status="", status_at=now, **_NOT_HELD_UP)
 
 
 def keyless_client(platform: str) -> AbstractContextManager[Client]:
@@ -143,7 +141,7 @@ def keyless_client(platform: str) -> AbstractContextManager[Client]:
 
 def open_stream(
     platform: str, cursor: int | None = None, accounts: Sequence[str] = ()
-) -> AbstractContextManager[Stream]:
+) -> AbstractContextManager[PostStream]:
     api = STREAM_APIS[platform]
     return api.open(Subscription(address_of(api.url), cursor, accounts, settings.ALLOW_PRIVATE_ADDRESSES))
 

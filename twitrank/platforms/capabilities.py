@@ -13,7 +13,7 @@ from typing import TYPE_CHECKING, Literal
 from twitrank.platforms.costs import Prices
 
 if TYPE_CHECKING:
-    from twitrank.platforms.client import Access, Client, Stream, Subscription
+    from twitrank.platforms.client import Access, Client, PostStream, Subscription
     from twitrank.platforms.formats import Formats
 
 
@@ -45,7 +45,7 @@ class StreamApi:
     """A stream of every new and deleted post, which needs no key."""
 
     url: Endpoint
-    open: Callable[["Subscription"], AbstractContextManager["Stream"]]
+    open: Callable[["Subscription"], AbstractContextManager["PostStream"]]
     account_id_prefix: str = ""  # of the ids by which it can be asked for accounts
     author_of: Callable[[str], str] = lambda post_id: ""  # the account's id, where a post's id holds it
 

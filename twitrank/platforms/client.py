@@ -73,7 +73,7 @@ class Subscription:
     allow_private: bool = False
 
 
-class Stream(Protocol):
+class PostStream(Protocol):
     cursor: int | None
 
     def read(self, seconds: float) -> list[Record]:

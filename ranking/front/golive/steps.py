@@ -39,7 +39,7 @@ WAIT = timedelta(seconds=2)
 STREAM_BACKOFF = Backoff(first=timedelta(seconds=4), longest=timedelta(seconds=32))
 
 
-class Step(NamedTuple):
+class GoLiveStep(NamedTuple):
     title: str
     run: Callable[[Progress], str]
 
@@ -140,10 +140,10 @@ def _follow(progress: Progress) -> str:
 
 
 STEPS = (
-    Step(f"Find news accounts on {LIVE_SOURCE.label}", _find_outlets),
-    Step("Collect headlines from news feeds", _collect_headlines),
-    Step(f"Sample ordinary posts from {LIVE_SOURCE.label}'s stream", _sample_ordinary_posts),
-    Step("Fetch the accounts' timelines", _await_timelines),
-    Step("Choose the experts and train", _train),
-    Step("Follow the experts", _follow),
+    GoLiveStep(f"Find news accounts on {LIVE_SOURCE.label}", _find_outlets),
+    GoLiveStep("Collect headlines from news feeds", _collect_headlines),
+    GoLiveStep(f"Sample ordinary posts from {LIVE_SOURCE.label}'s stream", _sample_ordinary_posts),
+    GoLiveStep("Fetch the accounts' timelines", _await_timelines),
+    GoLiveStep("Choose the experts and train", _train),
+    GoLiveStep("Follow the experts", _follow),
 )

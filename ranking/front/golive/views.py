@@ -17,6 +17,11 @@ def go_live(request: HttpRequest) -> HttpResponse:
             messages.error(request, str(error))
         return redirect("golive:page")
     job = Job.objects.filter(key=steps.JOB_KEY).order_by("pk").last()
-    finished = 0 if job is None else len(steps.STEPS) if job.state == JobState.DONE else job.checkpoint.get("step", 0)
-    context = {"job": job, "steps": steps.STEPS, "finished": finished, "source": steps.LIVE_SOURCE.label}
+    context = {"job": job, "steps": steps.STEPS, "finished": _steps_finished(job), "source": steps.LIVE_SOURCE.label}
     return render(request, "golive/page.html", context)
+
+
+def _steps_finished(job: Job | None) -> int:
+    if job is None:
+        return 0
+    return len(steps.STEPS) if job.state == JobState.DONE else job.checkpoint.get("step", 0)

@@ -5,7 +5,7 @@ from twitrank.platforms.bluesky import addresses
 from twitrank.platforms.capabilities import Api, Endpoint, KeyField, Platform, StreamApi
 
 if TYPE_CHECKING:
-    from twitrank.platforms.client import Access, Client, Stream, Subscription
+    from twitrank.platforms.client import Access, Client, PostStream, Subscription
     from twitrank.platforms.formats import Formats
 
 
@@ -15,7 +15,7 @@ def _client(access: "Access") -> "Client":
     return BlueskyClient(access)
 
 
-def _stream(subscription: "Subscription") -> AbstractContextManager["Stream"]:
+def _stream(subscription: "Subscription") -> AbstractContextManager["PostStream"]:
     from twitrank.platforms.bluesky.stream import open_stream
 
     return open_stream(subscription)
