@@ -21,7 +21,7 @@ class Opinion(NamedTuple):
     decides: bool
 
 
-class Verdict(NamedTuple):
+class GradeVerdict(NamedTuple):
     grade: int | None
     review: int
     decided: bool
@@ -37,16 +37,16 @@ class CandidateState(NamedTuple):
     review: int
 
 
-def verdict(answers: Sequence[Opinion]) -> Verdict:
+def verdict(answers: Sequence[Opinion]) -> GradeVerdict:
     """An admin's decision stands until it is withdrawn. Otherwise the lower median does: "can't tell" is no grade."""
     for answer in answers:
         if answer.decides and answer.kind != _WITHDRAWN:
-            return Verdict(answer.grade, _NO_REVIEW, True)
+            return GradeVerdict(answer.grade, _NO_REVIEW, True)
     grades = [answer.grade for answer in answers if answer.grade is not None]
     if grades:
-        return Verdict(median_low(grades), _DISAGREEMENT if len(set(grades)) > 1 else _NO_REVIEW, False)
+        return GradeVerdict(median_low(grades), _DISAGREEMENT if len(set(grades)) > 1 else _NO_REVIEW, False)
     unsure = any(answer.kind == _CANT_TELL for answer in answers)
-    return Verdict(None, _NOBODY_COULD_TELL if unsure else _NO_REVIEW, False)
+    return GradeVerdict(None, _NOBODY_COULD_TELL if unsure else _NO_REVIEW, False)
 
 
 def states_of_copies(

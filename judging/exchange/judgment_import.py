@@ -176,10 +176,10 @@ def _store_posts(source: Import, judgments: Sequence[Judgment], keys: dict[PostN
     records = {(j.platform, j.post_id): j.post for j in judgments if j.post}
     for known in chunks((name for name in records if name in keys), 900):
         platforms = dict(Post.objects.filter(pk__in=[keys[name] for name in known]).values_list("pk", "platform"))
-        for name in known:
-            records[name].platform = platforms.get(keys[name], name[0])
-    for name, record in records.items():
-        record.id = name[1]
+        for platform, post_id in known:
+            records[platform, post_id].platform = platforms.get(keys[platform, post_id], platform)
+    for (_, post_id), record in records.items():
+        record.id = post_id
     stored = store(records.values(), source)
     keys.update(zip(records, stored.keys, strict=True))
     # A post that has just been given its time has a new key, also where the file names it without its text.

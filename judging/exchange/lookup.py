@@ -129,7 +129,7 @@ def find_posts(judgments: Sequence[Judgment], problems: Problems) -> dict[PostNa
         for post_id in Post.objects.filter(source_id__in=ids).values_list("source_id", flat=True).distinct():
             problems.add(lines["", post_id], f"the id {quoted(post_id)} is on two platforms; add a platform column")
     if ids_were_rounded(post_id for _, post_id in missing):
-        for name in missing:
-            if may_be_rounded(name[1]):
-                problems.add(lines[name], rounded_id_error(name[1]))
+        for platform, post_id in missing:
+            if may_be_rounded(post_id):
+                problems.add(lines[platform, post_id], rounded_id_error(post_id))
     return keys

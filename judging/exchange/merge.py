@@ -128,7 +128,8 @@ class Merge:
             withdrawn[_content(post, answer)].append((post, answer))
         for post, answer in self._answers() if withdrawn else ():
             if not answer.pk and (same := withdrawn[_content(post, answer)]):
-                answer.pk = same.pop(0)[1].pk
+                _, earlier = same.pop(0)
+                answer.pk = earlier.pk
         self.withdrawn = [gone for same in withdrawn.values() for gone in same]
 
     def _insert(self, answers: Sequence[tuple[int, SiteAnswer]]) -> None:

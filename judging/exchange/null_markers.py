@@ -33,7 +33,7 @@ def _null_cells(
     """
     counts, total = Counter[tuple[str, str]](), 0
     for row in rows:
-        counts.update(item for item in row.values.items() if not item[1] or item[1] in _MARKERS)
+        counts.update((name, cell) for name, cell in row.values.items() if not cell or cell in _MARKERS)
         total += 1
     # A column that the file lacks is empty throughout.
     with_gaps = {name for (name, cell), count in counts.items() if not cell and count < total}
