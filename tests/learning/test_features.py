@@ -3,7 +3,7 @@ import pytest
 
 from ranking.learning.features.terms import TermMatrix, Tokens, UnitVectors
 from ranking.learning.features.vocabulary import Vocabulary
-from twitrank.text.vectors import idf
+from twitrank.text.idf import idf
 
 
 def test_the_usual_idf_is_bm25s():

@@ -13,8 +13,9 @@ from itertools import pairwise
 import numpy as np
 from scipy.sparse import csr_array
 
+from twitrank.text.idf import idf
 from twitrank.text.tokens import STOP_WORDS, tokenize
-from twitrank.text.vectors import idf, tf_idf
+from twitrank.text.vectors import tf_idf
 
 _DIMENSIONS = 1 << 20
 _MOST_TOKENS = 100

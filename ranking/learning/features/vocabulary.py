@@ -15,7 +15,8 @@ import numpy as np
 from scipy import sparse
 
 from ranking.learning.model_format import Saved
-from twitrank.text.vectors import idf, tf_idf
+from twitrank.text.idf import idf
+from twitrank.text.vectors import tf_idf
 
 
 def term_weights(holding: np.ndarray, texts: int) -> np.ndarray:

@@ -11,9 +11,9 @@ import numpy as np
 
 from ranking.learning.features.terms import TermMatrix, Tokens, UnitVectors, term_keys
 from ranking.relevance.methods.records import CandidatePost, CorpusSample, QueryContext
+from twitrank.text.idf import idf
 from twitrank.text.terms import needle
 from twitrank.text.tokens import STOP_WORDS, URL, query_terms, token_string
-from twitrank.text.vectors import idf
 
 Columns = dict[str, np.ndarray]
 

@@ -5,8 +5,8 @@ from itertools import pairwise
 import numpy as np
 
 from ranking.relevance.methods.signals.candidates import CandidateSet, Columns
+from twitrank.text.idf import idf
 from twitrank.text.tokens import tokenize
-from twitrank.text.vectors import idf
 
 _BM25_K1, _BM25_B = 0.9, 0.4
 _SHORTEST_PART, _LONGEST_ENDING = 4, 3  # in letters
