@@ -41,8 +41,6 @@ class User(AbstractBaseUser):
     is_active = models.BooleanField(default=True)
     joined_at = models.DateTimeField(default=timezone.now)
 
-    _password: str | None  # Django sets it with a new password, but not when it upgrades a hash
-
     objects = UserManager()
     USERNAME_FIELD = "username"
 
@@ -53,11 +51,8 @@ class User(AbstractBaseUser):
 
     @transaction.atomic
     def save(self, *args: Any, **kwargs: Any) -> None:
-        """A new password, however it is set, ends the tokens and password links from before it."""
-        replaces_password = self.pk is not None and self._password is not None
+        """One transaction with what a new password revokes: see `passwords`."""
         super().save(*args, **kwargs)
-        if replaces_password:
-            self.revoke_tokens_and_links()
 
     def revoke_tokens_and_links(self) -> None:
         AccessToken.objects.filter(user=self).revoke()

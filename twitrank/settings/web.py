@@ -83,8 +83,9 @@ WHITENOISE_MAX_AGE = 0 if DEBUG else 600
 AUTH_USER_MODEL = "people.User"
 AUTHENTICATION_BACKENDS = ["axes.backends.AxesStandaloneBackend", "django.contrib.auth.backends.ModelBackend"]
 AUTH_PASSWORD_VALIDATORS = [
-    {"NAME": f"django.contrib.auth.password_validation.{name}"}
-    for name in ("MinimumLengthValidator", "CommonPasswordValidator")
+    {"NAME": "django.contrib.auth.password_validation.MinimumLengthValidator"},
+    {"NAME": "django.contrib.auth.password_validation.CommonPasswordValidator"},
+    {"NAME": "twitrank.people.passwords.RevokeOnChange"},
 ]
 LOGIN_URL = "/login/"
 LOGIN_REDIRECT_URL = "/"
