@@ -7,7 +7,7 @@ from django.http import HttpRequest
 from django.template.loader import render_to_string
 from django.utils.safestring import SafeString
 
-from ranking.news.decisions.fact_checks import Verdict, verdicts_of
+from ranking.news.decisions.fact_checks import FactCheckVerdict, verdicts_of
 from ranking.search.forms import Search
 from ranking.search.results import COPIES_SHOWN, hits_context, ranked
 from twitrank.core import sql
@@ -17,7 +17,7 @@ from twitrank.text.syntax import parse
 _RESULTS_SHOWN = 8
 _SECONDS_KEPT = 15
 
-_State = tuple[dict[int, str], dict[int, Verdict]]  # posts' texts and verdicts, by key
+_State = tuple[dict[int, str], dict[int, FactCheckVerdict]]  # posts' texts and verdicts, by key
 
 
 class _Panel(NamedTuple):

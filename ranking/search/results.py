@@ -7,7 +7,7 @@ from typing import Any
 from django.core.paginator import Paginator
 from django.utils import timezone
 
-from ranking.news.decisions.fact_checks import Verdict, verdicts_of
+from ranking.news.decisions.fact_checks import FactCheckVerdict, verdicts_of
 from ranking.relevance.methods.explanations import Reason
 from ranking.relevance.methods.records import QueryContext
 from ranking.search.coverage_floor import SearchRanking
@@ -26,7 +26,7 @@ class Hit:
     copy_count: int
     copies: list[Post]  # the first few
     missing: list[str]  # typed words of which the post has nothing
-    verdict: Verdict | None  # of its story, or of the story of one of those copies
+    verdict: FactCheckVerdict | None  # of its story, or of the story of one of those copies
     score: float | None = None
     reasons: list[Reason] = field(default_factory=list)
 

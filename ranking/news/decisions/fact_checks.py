@@ -21,13 +21,13 @@ _QUOTATIONS_READ = 5
 Identity = tuple[str, str]  # a post's platform, and its id there
 
 
-class Verdict(NamedTuple):
+class FactCheckVerdict(NamedTuple):
     fact_check: str  # "confirmed", "disputed" or "false"
     address: str  # of the story's page; empty while the story is hidden or has no posts
     quoted: bool = False  # the story is that of a post which this one quotes
 
 
-_verdicts: Cache[dict[int, Verdict]] = Cache(size=64)
+_verdicts: Cache[dict[int, FactCheckVerdict]] = Cache(size=64)
 
 
 class _Post(NamedTuple):
@@ -47,7 +47,7 @@ class _Ties:
     quoted: list[int] = field(default_factory=list)
 
 
-def verdicts_of(keys: Collection[int]) -> dict[int, Verdict]:
+def verdicts_of(keys: Collection[int]) -> dict[int, FactCheckVerdict]:
     """By key, for those of the posts that have one."""
     if not keys:
         return {}
@@ -60,7 +60,7 @@ def verdicts_of(keys: Collection[int]) -> dict[int, Verdict]:
     return _verdicts.get(posts, lambda: _find_verdicts(posts))
 
 
-def _find_verdicts(posts: Sequence[_Post]) -> dict[int, Verdict]:
+def _find_verdicts(posts: Sequence[_Post]) -> dict[int, FactCheckVerdict]:
     checked = EditedStory.objects.exclude(fact_check="")
     if not checked.exists():
         return {}
@@ -76,7 +76,7 @@ def _find_verdicts(posts: Sequence[_Post]) -> dict[int, Verdict]:
         warnings = [story for story in each.quoted if fact_checks.get(story) in (FactCheck.DISPUTED, FactCheck.FALSE)]
         if own or warnings:
             story = (own or warnings)[0]
-            verdicts[key] = Verdict(fact_checks[story], addresses.get(story, ""), quoted=not own)
+            verdicts[key] = FactCheckVerdict(fact_checks[story], addresses.get(story, ""), quoted=not own)
     return verdicts
 
 
