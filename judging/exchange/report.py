@@ -5,6 +5,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass, field
 from enum import Enum, auto
 
+from twitrank.core.plurals import counted
 from twitrank.files.problems import quoted
 
 _NAMES_SHOWN = 5
@@ -63,8 +64,8 @@ class ImportReport:
     def __str__(self) -> str:
         stored = self.by_editor(*_STORED)
         queries = "1 query" if self.queries == 1 else f"{self.queries:,} queries"
-        judgments = _counted(stored.total(), "judgment")
-        sentences = [f"Added {queries}, {_counted(self.candidates, 'candidate')} and {judgments}."]
+        judgments = counted(stored.total(), "judgment")
+        sentences = [f"Added {queries}, {counted(self.candidates, 'candidate')} and {judgments}."]
         for outcome, remark in _REMARKS.items():
             if counts := self.by_editor(outcome):
                 sentences.append(remark.format(count=counts.total(), names=_listed(list(counts))))
@@ -78,24 +79,20 @@ class ImportReport:
         }
         sentences += [sentence.format(_listed(names)) for sentence, names in by_name.items() if names]
         if self.posts:
-            sentences.append(f"Stored {_counted(self.posts, 'post')} from the file’s texts.")
+            sentences.append(f"Stored {counted(self.posts, 'post')} from the file’s texts.")
         if self.other_texts:
             sentences.append(
-                f"The site has another text for {_counted(self.other_texts, 'id')}: if the file’s ids are only row "
+                f"The site has another text for {counted(self.other_texts, 'id')}: if the file’s ids are only row "
                 "numbers, its grades went to the wrong posts, so undo this."
             )
         if self.missing:
-            posts = _counted(len(self.missing), "post")
+            posts = counted(len(self.missing), "post")
             sentences.append(f"Left out {posts} that the site does not have, {missing_advice(self.missing)}")
         return " ".join(sentences)
 
 
 def missing_advice(ids: Sequence[str]) -> str:
     return f"such as {', '.join(map(quoted, ids[:3]))}: import the posts, then this file again."
-
-
-def _counted(count: int, noun: str) -> str:
-    return f"{count:,} {noun}{'' if count == 1 else 's'}"
 
 
 def _listed(names: Sequence[str]) -> str:

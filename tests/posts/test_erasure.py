@@ -52,7 +52,7 @@ def test_a_deleted_post_does_not_come_back_after_undoing_it_and_its_notice(posts
 
 def test_a_deleted_post_expires_and_does_not_come_back(posts, notice):
     import_file(posts), import_file(notice)
-    assert run("expire", "--days", 30).startswith("Removed 1 posts")
+    assert run("expire", "--days", 30).startswith("Removed 1 post ")
     import_file(posts)
     assert_no_trace()
 

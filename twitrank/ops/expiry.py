@@ -6,6 +6,7 @@ from django.db.models import Exists, F, OuterRef, QuerySet
 from django.utils import timezone
 
 from twitrank.core.errors import UserError
+from twitrank.core.plurals import counted
 from twitrank.core.progress import Progress
 from twitrank.core.sql import chunks
 from twitrank.jobs.models import Job
@@ -26,7 +27,8 @@ def preview_expiry(days: int) -> str:
     old = _posts_before(_cut_off(days))
     going = unprotected(old).count()
     kept = old.count() - going
-    return f"Posts older than {days:,} days: {going:,} to remove, and {kept:,} to keep because editors worked on them."
+    age = counted(days, "day")
+    return f"Posts older than {age}: {going:,} to remove, and {kept:,} to keep because editors worked on them."
 
 
 def expire(progress: Progress, days: int, daily: bool = False) -> str:
@@ -38,7 +40,8 @@ def expire(progress: Progress, days: int, daily: bool = False) -> str:
         seen, last = seen + len(keys), keys[-1]
         progress.report(seen, total, "Removing old posts")
     _forget_fetches_before(cut_off)
-    result = f"Removed {removed:,} posts older than {days:,} days, and kept {seen - removed:,} that editors worked on."
+    age, kept = counted(days, "day"), seen - removed
+    result = f"Removed {counted(removed, 'post')} older than {age}, and kept {kept:,} that editors worked on."
     if daily:
         raise RunAgain(timezone.now() + timedelta(days=1), result)
     return result
@@ -76,6 +79,6 @@ def start_expiry(days: int, *, daily: bool, user: User) -> Job:
     key = _DAILY_KEY if daily else f"expire posts once, {days} days"
     if daily and (earlier := Job.objects.active().filter(key=key).first()):
         cancel(earlier)
-    title = f"Expire ungraded posts older than {days:,} days" + (", every day" if daily else "")
+    title = f"Expire ungraded posts older than {counted(days, 'day')}" + (", every day" if daily else "")
     arguments = {"days": days, "daily": daily}
     return enqueue(tasks.expire, title=title, key=key, user=user, arguments=arguments, recurring=daily)

@@ -14,6 +14,7 @@ from judging.queries import draws, edits
 from judging.queries.forms import PastedHeadlinesForm, PastedQueriesForm, QueryForm, place_in
 from judging.queries.models import Candidate, Query
 from judging.queries.suggestions.review import recent_suggestions
+from twitrank.core.plurals import counted
 from twitrank.people.access import Role, current_user, requires
 from twitrank.posts.keys import time_of
 from twitrank.posts.models import StoreState
@@ -91,7 +92,7 @@ def query_page(request: HttpRequest, pk: int) -> HttpResponse:
 def draw_more(request: HttpRequest, pk: int) -> HttpResponse:
     query = get_object_or_404(Query, pk=pk)
     if added := draws.draw_candidates(query, more=DRAWN_A_CLICK):
-        messages.success(request, f"Added {added:,} post{pluralize(added)}.")
+        messages.success(request, f"Added {counted(added, 'post')}.")
     else:
         messages.info(request, "No other stored post matches.")
     return redirect(query)
@@ -105,7 +106,7 @@ def paste(request: HttpRequest) -> HttpResponse:
         return render(request, "queries/paste.html", {"form": form})
     if isinstance(form, PastedHeadlinesForm):
         added = store_news(Item(title, outlet="Pasted", site="pasted") for title in form.titles)
-        messages.success(request, f"Read {added:,} new headline{pluralize(added)}.")
+        messages.success(request, f"Read {counted(added, 'new headline')}.")
         return redirect("queries:suggested")
     queries = edits.create_queries(form.drafts, current_user(request))
     new = sum(query is draft for query, draft in zip(queries, form.drafts, strict=True))

@@ -5,6 +5,8 @@ from django.db import models
 from django.urls import reverse
 from django.utils import timezone
 
+from twitrank.core.plurals import counted
+
 
 class Import(models.Model):
     """One file or folder that was read, and what came of it."""
@@ -52,22 +54,18 @@ class Import(models.Model):
         detail = ", ".join(f"{count:,} {kind}" for kind, count in kinds.items() if count)
         earlier = " and ".join(map(str, self.conflicts_with))
         sentences = {
-            f"Read {_counted(self.posts, 'post')}: {detail}.": self.posts,
-            f"Kept the earlier text for {_counted(self.clashes, 'id')} that came with another; if the ids are only "
+            f"Read {counted(self.posts, 'post')}: {detail}.": self.posts,
+            f"Kept the earlier text for {counted(self.clashes, 'id')} that came with another; if the ids are only "
             "row numbers, undo this and import it without its id column.": self.clashes,
-            f"Kept the earlier author, time or link of {_counted(self.conflicts, 'post')}.": self.conflicts,
+            f"Kept the earlier author, time or link of {counted(self.conflicts, 'post')}.": self.conflicts,
             f"If the earlier values are wrong, undo import {earlier}, and this file's take their place.": earlier,
-            f"Read {_counted(self.accounts, 'profile')}.": self.accounts,
-            f"Erased {_counted(self.erased, 'deleted post')}.": self.erased,
-            f"Left out {_counted(self.bad_rows, 'bad row')}.": self.bad_rows,
-            f"Skipped {_counted(self.skipped_files, 'file')}.": self.skipped_files,
+            f"Read {counted(self.accounts, 'profile')}.": self.accounts,
+            f"Erased {counted(self.erased, 'deleted post')}.": self.erased,
+            f"Left out {counted(self.bad_rows, 'bad row')}.": self.bad_rows,
+            f"Skipped {counted(self.skipped_files, 'file')}.": self.skipped_files,
         }
         parts = [sentence for sentence, count in sentences.items() if count] + self.notes
         return " ".join(parts) or ("It holds no posts." if self.finished_at and not self.failure else "")
-
-
-def _counted(count: int, noun: str) -> str:
-    return f"{count:,} {noun}{'' if count == 1 else 's'}"
 
 
 class LeftOut(models.Model):
