@@ -26,7 +26,11 @@ class Word(NamedTuple):
     capitalised: bool
     tag: str  # the likeliest Penn Treebank tag of the lower-case form, "" for no ordinary word
     verb: str  # its infinitive, if it can be a verb
-    known_name: bool  # the dictionary has it capitalised, as a name
+
+    @property
+    def known_name(self) -> bool:
+        """The dictionary has it capitalised, as a name. Looked up late, since few words are asked."""
+        return _is_known_name(self.lower)
 
 
 @cache
@@ -52,8 +56,14 @@ def look_up(written: str) -> Word:
     tag = listed if listed not in ("", "NNP") else _likeliest_tag(lower, verb, lemmas)
     if not tag and "-" in lower and all(part and look_up(part).tag for part in lower.split("-")):
         tag = "JJ"
-    known_name = listed == "NNP" or bool(getAllLemmas(lower.capitalize(), "PROPN"))
-    return Word(lower, written != lower, tag, verb, known_name)
+    return Word(lower, written != lower, tag, verb)
+
+
+@lru_cache(maxsize=200_000)
+def _is_known_name(lower: str) -> bool:
+    from lemminflect import getAllLemmas
+
+    return _listed_tags().get(lower) == "NNP" or bool(getAllLemmas(lower.capitalize(), "PROPN"))
 
 
 def _likeliest_tag(word: str, verb: str, lemmas: dict[str, tuple[str, ...]]) -> str:

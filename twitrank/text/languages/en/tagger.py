@@ -64,7 +64,7 @@ def _find_names(tokens: list[str], words: list[Word]) -> list[bool]:
     names = [False] * len(tokens)
     for index, word in enumerate(words):
         if not word.capitalised:
-            names[index] = word.known_name and not word.tag and no_capitals and word.lower not in NOT_NAMES
+            names[index] = no_capitals and not word.tag and word.lower not in NOT_NAMES and word.known_name
         elif word.lower in NOT_NAMES or not word.lower[0].isalpha() or word.lower[-1].isdigit() or len(word.lower) < 2:
             continue
         elif not word.tag:
