@@ -2,9 +2,9 @@
 
 from collections import Counter
 
-from twitrank.text.bav import Role, find_terms
+from twitrank.text.bav import TermRole, find_terms
 
-ROLES = {"PER": Role.ACTOR, "ORG": Role.ACTOR, "LOC": Role.VENUE, "GPE": Role.VENUE}
+ROLES = {"PER": TermRole.ACTOR, "ORG": TermRole.ACTOR, "LOC": TermRole.VENUE, "GPE": TermRole.VENUE}
 
 
 def _bare(name):
@@ -36,4 +36,4 @@ def measure(posts, language, published=False):
         found.update(role for role, _ in got)
         marked.update(role for role, _ in set(names))
         right.update(role for role, _ in got.intersection(names))
-    return {role.value: 2 * right[role] / (found[role] + marked[role]) for role in (Role.ACTOR, Role.VENUE)}
+    return {role.value: 2 * right[role] / (found[role] + marked[role]) for role in (TermRole.ACTOR, TermRole.VENUE)}
