@@ -8,7 +8,7 @@ import re
 from collections import Counter
 from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
 from functools import lru_cache
-from itertools import chain, islice
+from itertools import islice
 from pathlib import Path
 
 from msgspec import Struct
@@ -216,12 +216,20 @@ def _workbook_rows(path: Path, known: Collection[str]) -> Iterator[RawRow | BadR
     for title, grid in workbook_grids(path):
         if title in chosen:
             width = len(samples[title][0][1])
-            rows = ((row[0], [*islice(chain(row[1], [""] * width), width)]) for row in grid if isinstance(row, tuple))
+            rows = ((line, _fitted(cells, width)) for line, cells in _readable(grid))
             yield from _below_header(rows, samples[title], known, path.name)
 
 
 def _padded(rows: Iterable[tuple[int, list[str]] | BadRow]) -> Sample:
     """A sheet leaves out the empty cells at the end of a row."""
-    sample = [row for row in rows if isinstance(row, tuple) and any(row[1])]
+    sample = [(line, cells) for line, cells in _readable(rows) if any(cells)]
     width = max((len(cells) for _, cells in sample), default=0)
-    return [(line, cells + [""] * (width - len(cells))) for line, cells in sample]
+    return [(line, _fitted(cells, width)) for line, cells in sample]
+
+
+def _readable(rows: Iterable[tuple[int, list[str]] | BadRow]) -> Iterator[tuple[int, list[str]]]:
+    return (row for row in rows if isinstance(row, tuple))
+
+
+def _fitted(cells: list[str], width: int) -> list[str]:
+    return cells[:width] + [""] * (width - len(cells))

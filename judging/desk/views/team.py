@@ -16,12 +16,13 @@ _MOST_ROWS = 100
 @requires(Role.ADMIN)
 def agreement(request: HttpRequest) -> HttpResponse:
     measured = measure_agreement()
-    by_query = [
-        (query, alpha)
+    alphas = {
+        query: alpha
         for query in Query.objects.only("words")
         if (alpha := measured.by_query.get(query.pk)) and alpha.posts
-    ]
-    by_query.sort(key=lambda row: 1 if row[1].value is None else row[1].value)
+    }
+    values = {query: 1 if alpha.value is None else alpha.value for query, alpha in alphas.items()}
+    by_query = [(query, alphas[query]) for query in sorted(values, key=values.__getitem__)]
     context = {
         "agreement": measured,
         "grades": sum(work.grades for work in measured.editors),
