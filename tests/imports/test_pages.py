@@ -1,5 +1,6 @@
 import io
 import json
+import re
 import zipfile
 
 import pytest
@@ -35,6 +36,14 @@ def test_an_upload_is_previewed_then_imported_then_reported(as_admin, run_jobs):
     assert "Read 1 post: 1 new. Left out 1 bad row." in as_admin.get(report).text
     assert b"posts.csv,3,likes" in as_admin.get(f"{report}left-out.csv").getvalue()
     assert not Upload.objects.exists()
+
+
+def test_a_running_imports_report_polls_once_for_the_job_and_the_workers_notice(as_admin):
+    report = as_admin.post(upload(as_admin, "text\nThe pier is on fire\n"), {"action": "import"}).url
+    page = as_admin.get(report).text
+    (poller,) = re.findall(r"<[^<>]*hx-trigger[^<>]*>", page)
+    assert 'id="report"' in poller and 'hx-select-oob="#jobs-notice"' in poller
+    assert "for a worker" in page
 
 
 def test_columns_are_mapped_on_the_page_and_their_text_stays_text(as_admin, run_jobs):
