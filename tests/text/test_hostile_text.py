@@ -6,6 +6,7 @@ from itertools import pairwise
 
 import pytest
 from django.template import Context, Template
+from django.utils.html import strip_tags
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
@@ -108,4 +109,19 @@ def test_a_post_full_of_marks_is_stored_found_and_shown(as_reader, marks_out_of_
     results = as_reader.get("/api/search", {"q": f"flood {marks}"}).json()["results"]
     assert [result["text"] for result in results] == [post.text]
     assert "<mark>flood</mark>" in as_reader.get("/search/", {"q": "flood"}).text
-    assert max(marks_out_of_order) <= 1
+    assert max(marks_out_of_order) <= 15  # half of the thirty marks that the page shows
+
+
+@pytest.mark.parametrize("marks", [ABOVE + BELOW, BELOW + "\u200d"], ids=ascii)
+@pytest.mark.parametrize("address", ["/search/", "/news/doubtful/"])
+def test_a_page_shows_thirty_marks_in_a_row_at_most(as_admin, address, marks):
+    long = f"x{marks * 1000}"
+    make_post(f"flood {long} ends", author=f"a{long}", link=f"https://example.org/{long}")
+    page = as_admin.get(address, {"q": "flood"}).text
+    assert f"x{marks * 15} ends" in page
+    assert strip_tags(page).count(BELOW) <= 4 * 30
+
+
+@pytest.mark.parametrize("text", ["Tiếng Việt", "कृष्ण" * 20, "👨\u200d👩\u200d👧" * 40, "❤\ufe0f" * 40, "！" * 50])
+def test_ordinary_marks_and_long_runs_of_emoji_are_shown_whole(text):
+    assert unicode.without_excess_marks(text) == text

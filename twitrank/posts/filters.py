@@ -3,16 +3,22 @@
 from django.template import Library, defaultfilters
 
 from twitrank.text.highlight import highlight
-from twitrank.text.unicode import normalize
+from twitrank.text.unicode import normalize, without_excess_marks
 
 register = Library()
+
+
+@register.filter
+@defaultfilters.stringfilter
+def displayable(text: str) -> str:
+    return without_excess_marks(text)
 
 
 @register.filter(is_safe=True)
 @defaultfilters.stringfilter
 def truncatechars(text: str, length: int) -> str:
-    """Takes the place of Django's, which needs quadratic time to normalise a run of combining marks."""
-    return defaultfilters.truncatechars(normalize("NFC", text), length)
+    """Takes the place of Django's, which keeps a whole run of combining marks, and is quadratic in its length."""
+    return defaultfilters.truncatechars(without_excess_marks(normalize("NFC", text)), length)
 
 
 @register.filter

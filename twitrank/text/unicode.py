@@ -11,6 +11,7 @@ _ACCENT = re.compile("[\u0300-\u036f]")
 # Whatever decomposes into marks alone is neither ASCII, a space nor a letter, but for two half-width kana signs.
 _MANY_POSSIBLE_MARKS = re.compile(r"(?:[^\w\s\x00-\x7f]|[\uff9e\uff9f]){32,}")
 _SHORT = 100
+_MOST_MARKS = 30  # in a row, as in Unicode's stream-safe text format: no language needs more
 
 Form = Literal["NFC", "NFD", "NFKC", "NFKD"]
 
@@ -31,6 +32,17 @@ def normalize(form: Form, text: str) -> str:
 def without_accents(text: str) -> str:
     """In compatibility decomposition, so that full-width letters become plain ones too."""
     return _ACCENT.sub("", normalize("NFKD", text))
+
+
+def without_excess_marks(text: str) -> str:
+    """For display. A browser freezes while it lays out thousands of combining marks on one letter."""
+    return _MANY_POSSIBLE_MARKS.sub(lambda run: _cut_marks(run[0]), text)
+
+
+def _cut_marks(text: str) -> str:
+    # Joiners (Cf) count as marks, since the letter's cluster goes on past them.
+    runs = groupby(text, key=lambda character: unicodedata.category(character) in ("Mn", "Mc", "Me", "Cf"))
+    return "".join("".join(run)[: _MOST_MARKS if are_marks else None] for are_marks, run in runs)
 
 
 def _decompose(form: Form, text: str) -> str:

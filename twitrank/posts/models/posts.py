@@ -6,6 +6,7 @@ from django.db.models.lookups import LessThanOrEqual
 from twitrank.platforms.records import PostRecord
 from twitrank.platforms.registry import PLATFORMS, platform_for
 from twitrank.posts.models.imports import Import
+from twitrank.text.unicode import without_excess_marks
 
 # PostgreSQL cannot index a much longer id, and no post has one.
 IS_REPOST = models.Q(LessThanOrEqual(Length("repost_of"), 500), repost_of__gt="")
@@ -55,7 +56,7 @@ class Account(AccountFields):
         ]
 
     def __str__(self) -> str:
-        return self.name or self.handle or self.source_id
+        return without_excess_marks(self.name or self.handle or self.source_id)
 
     @property
     def url(self) -> str:
