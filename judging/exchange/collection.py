@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from pathlib import Path
 from typing import Any, TextIO
 
-from judging.desk.grades import candidates_of
+from judging.desk.final_grades import candidates_of
 from judging.exchange.exports import write_earlier_judgments, write_judgments, write_queries
 from twitrank.core.errors import UserError
 from twitrank.core.progress import Progress

@@ -7,7 +7,7 @@ from typing import Any, TextIO
 from django.db.models import Q, QuerySet, TextField, Value
 from django.db.models.functions import Coalesce, NullIf
 
-from judging.desk.grades import has_model_labels, open_disagreements
+from judging.desk.final_grades import has_model_labels, open_disagreements
 from judging.desk.models import Answer
 from judging.exchange import tables
 from judging.exchange.trec import topic_text

@@ -10,7 +10,7 @@ from django.db import transaction
 from django.http import FileResponse, Http404, HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
 
-from judging.desk.grades import has_model_labels, open_disagreements
+from judging.desk.final_grades import has_model_labels, open_disagreements
 from judging.exchange import exports, tasks
 from judging.exchange.collection import write_collection
 from judging.exchange.forms import ImportForm

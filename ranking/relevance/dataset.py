@@ -6,7 +6,7 @@ from typing import NamedTuple
 import numpy as np
 from django.db.models import Exists, OuterRef, QuerySet
 
-from judging.desk.grades import candidates_of
+from judging.desk.final_grades import candidates_of
 from judging.queries.models import Candidate, Query
 from judging.queries.models.candidate import COUNTS
 from ranking.learning.encoder import load_encoder

@@ -7,7 +7,7 @@ from typing import Any
 import numpy as np
 from django.conf import settings
 
-from judging.desk.grades import has_model_labels
+from judging.desk.final_grades import has_model_labels
 from ranking.relevance.dataset import each_example, graded_queries, graded_texts
 from ranking.relevance.methods.comparison import Comparison
 from ranking.relevance.methods.explanations import group_weights, telling_words

@@ -1,6 +1,6 @@
 import pytest
 
-from judging.desk.grades import final_grades
+from judging.desk.final_grades import final_grades
 from judging.queries.candidates import add_candidates
 from tests.desk.factories import answer, candidates, make_query
 from tests.factories import make_post, make_record

@@ -3,7 +3,7 @@ from django.db import transaction
 from hypothesis import HealthCheck, given, settings
 from hypothesis import strategies as st
 
-from judging.desk.grades import final_grades, has_model_labels, open_disagreements
+from judging.desk.final_grades import final_grades, has_model_labels, open_disagreements
 from judging.desk.models import Answer, Editor
 from judging.desk.signals import grade_saved
 from judging.queries.models import Candidate

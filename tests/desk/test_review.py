@@ -2,7 +2,7 @@ import re
 
 import pytest
 
-from judging.desk.grades import final_grades, open_disagreements
+from judging.desk.final_grades import final_grades, open_disagreements
 from judging.desk.models import Answer
 from tests.desk.factories import answer, candidates, make_query, reuse_keys
 

@@ -1,7 +1,7 @@
 import pytest
 
 from judging.desk import query_admin
-from judging.desk.grades import final_grades
+from judging.desk.final_grades import final_grades
 from judging.desk.models import Answer
 from judging.queries.models import Candidate, Query
 from tests.desk.factories import answer, candidates, make_query

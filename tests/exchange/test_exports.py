@@ -6,7 +6,7 @@ from functools import partial
 import pytest
 from django.core.management import call_command
 
-from judging.desk.grades import final_grades
+from judging.desk.final_grades import final_grades
 from judging.desk.models import Answer, Editor
 from judging.exchange import exports
 from judging.exchange.collection import write_collection

@@ -4,7 +4,7 @@ from datetime import UTC, datetime
 import pytest
 from django.core.files.uploadedfile import SimpleUploadedFile
 
-from judging.desk.grades import final_grades, open_disagreements
+from judging.desk.final_grades import final_grades, open_disagreements
 from judging.desk.models import Answer
 from judging.exchange import tasks
 from judging.exchange.recognition import recognise

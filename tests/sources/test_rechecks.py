@@ -3,7 +3,7 @@ from datetime import timedelta
 import pytest
 
 from judging.desk.answers import SubmittedAnswer, save_answer
-from judging.desk.grades import final_grades
+from judging.desk.final_grades import final_grades
 from judging.desk.models import Editor
 from judging.queries.edits import create_query
 from judging.queries.models import Query

@@ -2,8 +2,8 @@
 
 from typing import Any
 
+from judging.desk.final_grades import has_model_labels, open_disagreements
 from judging.desk.forms import RulesForm
-from judging.desk.grades import has_model_labels, open_disagreements
 from judging.desk.scale import SCALE
 from judging.desk.workload import workload
 from judging.queries.models import Query

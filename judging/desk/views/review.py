@@ -10,8 +10,8 @@ from django.shortcuts import get_object_or_404, redirect, render
 
 from judging.desk.answers import POST_IS_GONE, SubmittedAnswer
 from judging.desk.decisions import decide
+from judging.desk.final_grades import candidates_of
 from judging.desk.forms import DecisionForm
-from judging.desk.grades import candidates_of
 from judging.desk.models import Answer, Editor
 from judging.desk.scale import SCALE
 from judging.desk.views.cards import CandidateCard

@@ -5,7 +5,7 @@ from django.http import HttpRequest, HttpResponse
 from django.shortcuts import render
 
 from judging.desk.agreement import LONGEST_LOOK, measure_agreement
-from judging.desk.grades import open_disagreements
+from judging.desk.final_grades import open_disagreements
 from judging.desk.scale import SCALE
 from judging.queries.models import Query
 from twitrank.people.access import Role, requires
