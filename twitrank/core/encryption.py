@@ -2,13 +2,15 @@
 
 import base64
 import json
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
-from cryptography.fernet import Fernet, InvalidToken
 from django.utils.crypto import salted_hmac
 from django.views.decorators.debug import sensitive_variables
 
 from twitrank.core.errors import UserError
+
+if TYPE_CHECKING:
+    from cryptography.fernet import Fernet
 
 
 class Undecryptable(UserError):
@@ -23,6 +25,8 @@ def encrypt(value: Any) -> str:
 
 @sensitive_variables()
 def decrypt(stored: str) -> Any:
+    from cryptography.fernet import InvalidToken
+
     try:
         return json.loads(_cipher().decrypt(stored.encode()))
     except InvalidToken:
@@ -32,6 +36,8 @@ def decrypt(stored: str) -> Any:
         ) from None
 
 
-def _cipher() -> Fernet:
+def _cipher() -> "Fernet":
+    from cryptography.fernet import Fernet  # a site with no secret never loads it
+
     key = salted_hmac("twitrank stored secrets", "", algorithm="sha256").digest()
     return Fernet(base64.urlsafe_b64encode(key))

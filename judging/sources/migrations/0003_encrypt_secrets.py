@@ -1,7 +1,6 @@
 import base64
 from typing import Any
 
-from cryptography.fernet import Fernet
 from django.db import migrations
 from django.utils.crypto import salted_hmac
 
@@ -12,7 +11,9 @@ REWRITE = {
 }
 
 
-def cipher() -> Fernet:
+def cipher() -> Any:
+    from cryptography.fernet import Fernet  # every process loads the migrations
+
     return Fernet(base64.urlsafe_b64encode(salted_hmac("twitrank stored secrets", "", algorithm="sha256").digest()))
 
 

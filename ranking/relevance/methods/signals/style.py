@@ -6,7 +6,7 @@ import numpy as np
 
 from ranking.learning.features.terms import term_keys
 from ranking.relevance.methods.signals.candidates import CandidateSet, Columns, group_sizes
-from twitrank.text.languages import all_languages, guess_language
+from twitrank.text.languages import all_languages, language_by_script
 from twitrank.text.markup import opens_as_reply, opens_as_repost
 from twitrank.text.tokens import is_prefix_term, tokenize
 
@@ -29,7 +29,8 @@ def style_signals(candidates: CandidateSet) -> Columns:
 
 def _kind(candidates: CandidateSet) -> Columns:
     posts = candidates.posts
-    expected = {guess_language(candidates.query.words), Counter(post.language for post in posts).most_common(1)[0][0]}
+    asked_in = language_by_script(candidates.query.words).code  # keywords are too few for the identifier
+    expected = {asked_in, Counter(post.language for post in posts).most_common(1)[0][0]}
     flags = {
         "link": [bool(post.link) or "://" in post.text for post in posts],
         "link_headline": [len(tokens) > 2 for tokens in candidates.link_strings],
