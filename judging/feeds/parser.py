@@ -13,9 +13,9 @@ from xml.etree.ElementTree import Element, ParseError
 
 import feedparser
 from defusedxml import ElementTree
+from feedparser.encodings import convert_to_utf8
 from tldextract import TLDExtract
 
-from judging.feeds.charsets import as_utf8
 from judging.feeds.item import LONGEST_TITLE, Item
 from twitrank.core.errors import UserError
 from twitrank.files.dates import CLEAR_ZONES, parse_time
@@ -66,7 +66,9 @@ def parse_feed(body: bytes, *, url: str = "", content_type: str = "") -> Documen
 
 
 def _parse(body: bytes, url: str, content_type: str) -> Document:
-    body = _HALF_AN_EMOJI.sub(b"", as_utf8(body, content_type))
+    # text/xml without a charset would mean ASCII, whatever the document declares.
+    headers = {"content-type": content_type} if "charset" in content_type.lower() else {}
+    body = _HALF_AN_EMOJI.sub(b"", convert_to_utf8(headers, body, {}))
     root = _ROOT.search(body, 0, _LONGEST_PROLOG)
     if root and b"<!ENTITY" in body[: root.start()]:
         raise UserError("The feed declares XML entities, which are not accepted.")

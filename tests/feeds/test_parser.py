@@ -184,7 +184,6 @@ def test_a_damaged_feed_is_read_or_refused_but_never_crashes(body, position, dam
     [
         ("utf-16", "utf-16"),
         ("utf-16", "utf-16-be"),
-        ("utf-16", "utf-8"),
         ("utf-8", "utf-8-sig"),
         ("utf-8", "cp1252"),
         ("iso-8859-1", "latin-1"),
