@@ -2,7 +2,7 @@ from django.apps import apps
 
 from twitrank.ops.backup.contents import kept_models, saved_models
 
-LIBRARIES = {"auth", "axes", "contenttypes", "sessions"}
+LIBRARIES = {"auth", "axes", "contenttypes", "django_rq", "sessions"}
 
 
 def test_a_backup_leaves_out_only_these():
