@@ -7,10 +7,9 @@ from django.http import HttpRequest
 from django.template.loader import render_to_string
 from django.utils.safestring import SafeString
 
-from ranking.news.decisions.fact_checks import FactCheckVerdict, verdicts_of
+from ranking.news.decisions.fact_checks import FactCheckVerdict, read_for_fact_checks, verdicts_among
 from ranking.search.forms import Search
 from ranking.search.results import COPIES_SHOWN, hits_context, ranked
-from twitrank.core import sql
 from twitrank.core.caching import Cache
 from twitrank.text.syntax import parse
 
@@ -52,9 +51,6 @@ def _panel(path: str, typed: str, words: str) -> _Panel:
     return _Panel(render_to_string("search/_panel.html", context), keys, state, time.monotonic())
 
 
-def _state(keys: list[int]) -> _State | None:
-    if not keys:
-        return None
-    # Plain SQL, since every view of the front page asks.
-    texts = sql.select(f"SELECT id, text FROM posts_post WHERE NOT deleted AND id IN ({sql.placeholders(keys)})", keys)
-    return dict(texts), verdicts_of(keys)
+def _state(keys: list[int]) -> _State:
+    posts = read_for_fact_checks(keys)
+    return {post.pk: post.text for post in posts}, verdicts_among(posts)

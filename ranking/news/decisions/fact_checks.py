@@ -30,7 +30,7 @@ class FactCheckVerdict(NamedTuple):
 _verdicts: Cache[dict[int, FactCheckVerdict]] = Cache(size=64)
 
 
-class _Post(NamedTuple):
+class CheckedPost(NamedTuple):
     pk: int
     platform: str
     text: str
@@ -49,18 +49,25 @@ class _Ties:
 
 def verdicts_of(keys: Collection[int]) -> dict[int, FactCheckVerdict]:
     """By key, for those of the posts that have one."""
+    return verdicts_among(read_for_fact_checks(keys))
+
+
+def read_for_fact_checks(keys: Collection[int]) -> tuple[CheckedPost, ...]:
     if not keys:
-        return {}
+        return ()
     rows = sql.select(  # plain SQL, since every view of the front page asks
         "SELECT id, platform, text, link, repost_of, (SELECT revision FROM news_newsstate) "
         f"FROM posts_post WHERE id IN ({sql.placeholders(keys)})",
         list(keys),
     )
-    posts = tuple(map(_Post._make, rows))
-    return _verdicts.get(posts, lambda: _find_verdicts(posts))
+    return tuple(map(CheckedPost._make, rows))
 
 
-def _find_verdicts(posts: Sequence[_Post]) -> dict[int, FactCheckVerdict]:
+def verdicts_among(posts: tuple[CheckedPost, ...]) -> dict[int, FactCheckVerdict]:
+    return _verdicts.get(posts, lambda: _find_verdicts(posts)) if posts else {}
+
+
+def _find_verdicts(posts: Sequence[CheckedPost]) -> dict[int, FactCheckVerdict]:
     checked = EditedStory.objects.exclude(fact_check="")
     if not checked.exists():
         return {}
@@ -80,7 +87,7 @@ def _find_verdicts(posts: Sequence[_Post]) -> dict[int, FactCheckVerdict]:
     return verdicts
 
 
-def _ties_of(posts: Sequence[_Post]) -> dict[int, _Ties]:
+def _ties_of(posts: Sequence[CheckedPost]) -> dict[int, _Ties]:
     members = dict(Membership.objects.filter(pk__in=[post.pk for post in posts]).values_list("pk", "story"))
     wholes = {post.pk: fingerprint_of(post.text, post.link, post.repost_of) for post in posts}
     quotations = {post.pk: list(map(fingerprint_of, _quotations(post.text))) for post in posts}
@@ -104,7 +111,7 @@ def _quotations(text: str) -> list[str]:
     return [text[start:].strip() for start in starts[-_QUOTATIONS_READ:]]
 
 
-def _named_posts(post: _Post) -> list[Identity]:
+def _named_posts(post: CheckedPost) -> list[Identity]:
     """The posts that one reposts, or whose address it gives."""
     linked = linked_posts(f"{post.link} {post.text}")[:_QUOTATIONS_READ]
     return [(post.platform, post.repost_of), *linked] if post.repost_of else linked

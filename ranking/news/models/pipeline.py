@@ -19,7 +19,8 @@ class NewsState(models.Model):
 
     @classmethod
     def current(cls) -> "NewsState":
-        return next(iter(cls.objects.filter(pk=1)), cls(pk=1))
+        """Plain SQL, since even a cached news page asks."""
+        return next(iter(cls.objects.raw(f"SELECT * FROM {cls._meta.db_table}")), cls(pk=1))
 
     @classmethod
     def change(cls, **fields: object) -> None:
