@@ -4,7 +4,7 @@ import re
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field
 from datetime import UTC, tzinfo
-from enum import Enum
+from enum import Enum, StrEnum
 from typing import NamedTuple
 
 
@@ -23,6 +23,18 @@ class Term(NamedTuple):
 class HeadlineParts(NamedTuple):
     title: str
     rest: str
+
+
+class Toll(StrEnum):
+    """What a report may count. The values are stored."""
+
+    DEAD = "dead"
+    INJURED = "injured"
+    MISSING = "missing"
+    EVACUATED = "evacuated"
+    HOMES_DESTROYED = "homes destroyed"
+    WITHOUT_POWER = "without power"
+    CASES = "cases"
 
 
 class KeywordWeight:
@@ -107,6 +119,7 @@ class Language:
     detection: DetectionRules
     headlines: HeadlineRules
     claims: ClaimRules
+    find_figures: Callable[[str], dict[Toll, int]]  # the totals that a lower-case text reports
     keywords: KeywordRules
 
     def count_letters(self, text: str) -> int:

@@ -1,4 +1,4 @@
-from twitrank.text.languages.en import claims, cues, detection, function_words, headlines, keywords, tagger
+from twitrank.text.languages.en import claims, cues, detection, figures, function_words, headlines, keywords, tagger
 from twitrank.text.languages.rules import Language
 
 LANGUAGE = Language(
@@ -15,5 +15,6 @@ LANGUAGE = Language(
     detection=detection.RULES,
     headlines=headlines.RULES,
     claims=claims.RULES,
+    find_figures=figures.find_figures,
     keywords=keywords.RULES,
 )

@@ -2,7 +2,7 @@ import re
 from datetime import timedelta, timezone
 
 from twitrank.text.languages.rules import Language
-from twitrank.text.languages.zh import claims, cues, detection, headlines, keywords, tagger
+from twitrank.text.languages.zh import claims, cues, detection, figures, headlines, keywords, tagger
 from twitrank.text.tokens import HAN
 
 LANGUAGE = Language(
@@ -18,5 +18,6 @@ LANGUAGE = Language(
     detection=detection.RULES,
     headlines=headlines.RULES,
     claims=claims.RULES,
+    find_figures=figures.find_figures,
     keywords=keywords.RULES,
 )
