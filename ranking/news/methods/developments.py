@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable, Mapping, Sequence
 from datetime import datetime, timedelta
+from functools import lru_cache
 from typing import NamedTuple
 
 from ranking.news.methods.claims import disagree
@@ -59,19 +60,17 @@ def choose_lead(developments: Sequence[Development]) -> Development:
     return max(contenders, key=points)
 
 
-def distinct(developments: Iterable[Development], limit: int, lead: Development | None = None) -> list[Development]:
-    """The best that each add to the lead and to one another, newest first."""
-    kept = [lead] if lead else []
-    words = [set(query_terms(each.headline)) for each in kept]
+def distinct(developments: Iterable[Development], lead: Development, limit: int) -> list[list[Development]]:
+    """The lead and the best others that each add something, newest first. Each is followed by those that repeat it."""
+    groups = [[lead]]
     for development in sorted(developments, key=_merit, reverse=True):
-        if len(kept) == limit + bool(lead):
-            break
-        own = set(query_terms(development.headline))
-        repeats = any(_repeats(development, own, other, theirs) for other, theirs in zip(kept, words, strict=True))
-        if development.clarity >= _LEAST_CLARITY and not repeats:
-            kept.append(development)
-            words.append(own)
-    return sorted(kept[bool(lead) :], key=lambda development: development.first_at, reverse=True)
+        if development.story == lead.story:
+            continue
+        if group := next((group for group in groups if _repeats(development, group[0])), None):
+            group.append(development)
+        elif len(groups) < limit and development.clarity >= _LEAST_CLARITY:
+            groups.append([development])
+    return sorted(groups, key=lambda group: min(each.first_at for each in group), reverse=True)
 
 
 def _merit(development: Development) -> float:
@@ -95,9 +94,15 @@ def _toll_points(development: Development, tolls: Mapping[Toll, int]) -> float:
     return max((_STANDING_TOLL_POINTS.get(toll, _OTHER_STANDING_TOLL_POINTS) for toll in given), default=0)
 
 
-def _repeats(development: Development, words: set[str], other: Development, other_words: set[str]) -> bool:
-    if disagree(development.headline, other.headline):
-        return False
+def _repeats(development: Development, other: Development) -> bool:
     if development.figures:
-        return development.figures.items() <= (other.figures or {}).items()
-    return len(words & other_words) >= _MOSTLY_KNOWN * len(words)
+        says_the_same = development.figures.items() <= (other.figures or {}).items()
+    else:
+        words = _words(development.headline)
+        says_the_same = len(words & _words(other.headline)) >= _MOSTLY_KNOWN * len(words)
+    return says_the_same and not disagree(development.headline, other.headline)
+
+
+@lru_cache(maxsize=4096)
+def _words(headline: str) -> frozenset[str]:
+    return frozenset(query_terms(headline))
