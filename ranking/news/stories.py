@@ -6,17 +6,22 @@ from contextlib import contextmanager
 from typing import Any
 
 from django.db import transaction
-from django.db.models import BigIntegerField, Count, QuerySet
+from django.db.models import Count, QuerySet
 from django.utils import timezone
 
+from ranking.news import events
 from ranking.news.methods.prominence import Member, summarise
-from ranking.news.models import EditedStory, MergedStory, NewsState, Report, Story
+from ranking.news.models import EditedStory, MergedStory, Report, Story
 from ranking.news.models.stories import NEW_WORDING
+from ranking.news.numbering import Numbering
 from twitrank.posts.models import StoreState
 
 _SOURCES_NAMED = 4
 _READ_WHOLE = 500
 _UNEDITED = EditedStory()
+
+_numbering = Numbering(MergedStory)
+new_ids, current_ids = _numbering.new_ids, _numbering.current_ids
 
 
 @contextmanager
@@ -25,21 +30,6 @@ def writing() -> Iterator[None]:
     with transaction.atomic():
         StoreState.lock()
         yield
-
-
-def new_ids(count: int) -> range:
-    """The database's own counter would, after a restore, repeat the id of an edited story that has no row."""
-    last = NewsState.current().last_story
-    NewsState.change(last_story=last + count)
-    return range(last + 1, last + 1 + count)
-
-
-def current_ids(story_ids: Collection[int]) -> dict[int, int]:
-    """Each story's id, or that of the story that took it in, whether or not that has any post left."""
-    current = {pk: pk for pk in story_ids if pk <= BigIntegerField.MAX_BIGINT}  # an address can hold any number
-    while current and (merged := dict(MergedStory.objects.filter(pk__in=current.values()).values_list("pk", "into"))):
-        current = {pk: merged.get(story, story) for pk, story in current.items()}
-    return current
 
 
 def as_members(reports: QuerySet[Report]) -> list[Member]:
@@ -88,35 +78,36 @@ def totals(members: Sequence[Member]) -> dict[str, Any]:
 
 
 def refresh(story_ids: Collection[int]) -> None:
-    """Write the stories' rows from their reports and editors' decisions, and drop those that have no post left."""
+    """Write the rows of the stories and of their events, and drop those that have no post left."""
+    events.refresh(rewrite(story_ids, {}))
+
+
+def rewrite(story_ids: Collection[int], proposed_events: Mapping[int, int]) -> set[int]:
+    """Write the stories' rows from their reports and editors' decisions. Returns the events to refresh."""
     sizes = dict(Report.objects.filter(story__in=story_ids).values_list("story").annotate(Count("pk")))
     members = members_of(sizes)
     edited = EditedStory.objects.in_bulk(story_ids)
+    event_of = dict(Story.objects.filter(pk__in=story_ids).values_list("pk", "event"))
+    event_of |= events.homes_for(members.keys() - event_of.keys(), proposed_events)
     fields = {
         story_id: totals(found) | _decided(edited.get(story_id, _UNEDITED)) | {"posts": sizes[story_id]}
         for story_id, found in members.items()
     }
     if fields:
         Story.objects.bulk_create(
-            [Story(pk=story_id, **values) for story_id, values in fields.items()],
+            [Story(pk=story_id, event_id=event_of[story_id], **values) for story_id, values in fields.items()],
             update_conflicts=True,
             unique_fields=["id"],
             update_fields=list(next(iter(fields.values()))),
         )
     if empty := set(story_ids) - members.keys():
         Story.objects.filter(pk__in=empty).delete()
-        merged = MergedStory.objects.filter(pk__in=empty).values_list("pk", flat=True)
-        _drop_redirects_to(empty.difference(edited, merged))
-    NewsState.revise()
+        _numbering.retire(empty - edited.keys())
+    return set(event_of.values())
 
 
 def _decided(story: EditedStory) -> dict[str, Any]:
     return {"pinned_at": story.pinned_at, "hidden": story.hidden, "fact_check": story.fact_check}
-
-
-def _drop_redirects_to(story_ids: Collection[int]) -> None:
-    while story_ids := list(MergedStory.objects.filter(into__in=story_ids).values_list("pk", flat=True)):
-        MergedStory.objects.filter(pk__in=story_ids).delete()
 
 
 def withdraw(keys: Collection[int]) -> None:

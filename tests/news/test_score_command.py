@@ -28,18 +28,19 @@ def test_every_post_is_printed_in_time_order_and_nothing_is_stored(newsroom, sco
         ("1369323635077419001", "2024-05-01T12:00:00Z", FERRY, ""),
         ("=1+1", "2024-05-01T12:10:00Z", CHATTER, ""),
     )
-    assert lines == [
-        "id,is_news,importance,story",
+    assert lines[0] == "id,is_news,importance,story,probability,event,priority"
+    assert [line.rsplit(",", 3)[0] for line in lines[1:]] == [
         "1369323635077419001,1,12.5,1369323635077419001",
         "'=1+1,0,12.5,'=1+1",
         "1369323635077419003,1,12.5,1369323635077419001",
     ]
+    assert [row["event"] for row in csv.DictReader(lines)] == ["1369323635077419001", "'=1+1", "1369323635077419001"]
     assert not Post.objects.exists()
 
 
 def test_bad_rows_and_unscored_languages_are_told(newsroom, score):
     lines, told = score(("1", "2024-05-01", "Un ferry coule au large", "fr"), ("2", "2024-05-01", "", ""))
-    assert lines[1:] == ["1,0,0,1"]
+    assert lines[1:] == ["1,0,0,1,0,1,0"]
     assert "1 in French" in told and "line 3" in told
 
 

@@ -33,6 +33,8 @@ class Member(NamedTuple):
     importance: float
     clarity: float  # at most 1
     terms: bytes
+    urgency: float = 0.3
+    reason: str = ""
 
 
 class Summary(NamedTuple):

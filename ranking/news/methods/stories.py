@@ -35,7 +35,7 @@ _COPIES_COMPARED = 30  # more of one wording would only slow the search, and mak
 
 
 class StoryPost(Struct, gc=False):
-    """What grouping knows of a post. `group` fills in the last three fields."""
+    """What grouping knows of a post. `group` fills in the story, the wording and what it contradicts."""
 
     key: int
     hours: float
@@ -44,6 +44,7 @@ class StoryPost(Struct, gc=False):
     story: int = 0  # negative for a story that grouping started: minus its first post's key
     wording: int = 0  # shared by near copies: the key of one of them
     contradicts: int | None = None  # the key of a post that this one would have joined, had they agreed
+    event: int = 0  # negative, like `story`, for one that grouping started
 
 
 def describe(key: int, hours: float, text: str) -> StoryPost:

@@ -1,5 +1,6 @@
 from ranking.news.models.answers import RATINGS, ImportanceRating, NewsLabel
 from ranking.news.models.decisions import Action, Decision, DecisionPost, EditedStory, Membership
+from ranking.news.models.events import Event, MergedEvent
 from ranking.news.models.experts import Expert, ExpertChoice, ExpertSettings
 from ranking.news.models.pipeline import DoubtfulPost, NewsState, PendingPost, UnscoredPost
 from ranking.news.models.stories import FactCheck, MergedStory, Report, Story
@@ -11,12 +12,14 @@ __all__ = [
     "DecisionPost",
     "DoubtfulPost",
     "EditedStory",
+    "Event",
     "Expert",
     "ExpertChoice",
     "ExpertSettings",
     "FactCheck",
     "ImportanceRating",
     "Membership",
+    "MergedEvent",
     "MergedStory",
     "NewsLabel",
     "NewsState",

@@ -14,7 +14,7 @@ class NewsState(models.Model):
     version = models.BigIntegerField(null=True)  # the ModelVersion that posts are being scored by
     last_batch = models.BigIntegerField(default=0)  # the posts of every Batch up to this one have been queued
     rescore_below = models.BigIntegerField(default=0)  # posts under this key have yet to be queued for `version`
-    last_story = models.BigIntegerField(default=0)  # the highest id that a story has had
+    last_story = models.BigIntegerField(default=0)  # the highest id that a story or an event has had
     unscored = models.JSONField(default=dict)  # language -> its number of UnscoredPosts
 
     @classmethod

@@ -19,6 +19,8 @@ class Story(models.Model):
     Its id comes from `stories.new_ids`.
     """
 
+    event = models.ForeignKey("Event", models.DO_NOTHING, db_constraint=False, db_index=False, related_name="stories")
+
     # What its reports add up to; see stories.refresh.
     lead = models.ForeignKey(Post, models.DO_NOTHING, related_name="+")
     account_key = models.BigIntegerField(null=True)  # the lead post's Account
@@ -30,6 +32,8 @@ class Story(models.Model):
     importance = models.FloatField()
     weight = models.FloatField()  # importance and accounts
     heat = models.FloatField()  # weight and time
+    urgency = models.FloatField(default=0.3)
+    reason = models.CharField(max_length=12, blank=True)  # why it is urgent
     first_at = models.DateTimeField()
     last_at = models.DateTimeField()
     changed_at = models.DateTimeField(default=timezone.now)
@@ -38,11 +42,17 @@ class Story(models.Model):
     pinned_at = models.DateTimeField(null=True)
     hidden = models.BooleanField(default=False)
     fact_check = models.CharField(max_length=10, choices=FactCheck, blank=True)
+    title = models.TextField(blank=True)
 
     class Meta:
         indexes = [
             models.Index(fields=["heat"], name="story_by_heat"),
-            models.Index(fields=["first_at"], name="story_by_start"),
+            # Holds all that the events that developed in a span are chosen by.
+            models.Index(
+                fields=["first_at", "event", "weight", "hidden", "language", "platforms"], name="story_by_start"
+            ),
+            models.Index(fields=["event", "hidden", "first_at", "last_at", "posts"], name="stories_of_an_event"),
+            models.Index(fields=["event", "hidden", "heat"], name="top_stories_of_an_event"),
             models.Index(fields=["account_key", "first_at"], name="story_by_account"),
             # Holds all that a span's top stories are chosen by, so that choosing them reads no rows.
             models.Index(
@@ -72,6 +82,7 @@ class Report(models.Model):
     post = models.OneToOneField(Post, models.CASCADE, primary_key=True, related_name="report")
     story = models.ForeignKey(Story, models.DO_NOTHING, related_name="reports", db_index=False)
     parts = models.JSONField(default=list)  # who, did what and where: three lists of words
+    figures = models.JSONField(null=True)  # the tolls that it gives, if any; see methods.figures
 
     # For summing up the story; see methods.prominence.Member.
     posted_at = models.DateTimeField()
@@ -82,6 +93,8 @@ class Report(models.Model):
     language = models.CharField(max_length=3)
     importance = models.FloatField()
     clarity = models.FloatField()
+    urgency = models.FloatField(default=0.3)
+    reason = models.CharField(max_length=12, blank=True)
 
     # For grouping; see methods.stories.StoryPost.
     terms = models.BinaryField()
@@ -93,5 +106,6 @@ class Report(models.Model):
         indexes = [
             models.Index(fields=["story", "post"], name="reports_of_a_story"),
             models.Index(fields=["story", "post"], condition=NEW_WORDING, name="wordings_of_a_story"),
+            models.Index(fields=["story", "post"], condition=Q(figures__isnull=False), name="figures_of_a_story"),
             models.Index(fields=["contradicts"], condition=Q(contradicts__isnull=False), name="contradictions"),
         ]

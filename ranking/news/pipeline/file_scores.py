@@ -8,6 +8,8 @@ from typing import NamedTuple
 
 from django.utils import timezone
 
+from ranking.news.methods.events import group_events
+from ranking.news.methods.model import Prediction
 from ranking.news.methods.stories import BATCH, NEIGHBOURS, StoryPost, describe, group
 from ranking.news.scorer import Scorer, live_scorer
 from ranking.news.unscored import describe_unscored
@@ -27,6 +29,9 @@ class Scored(NamedTuple):
     is_news: int
     importance: float
     story: str  # the id of the story's earliest post
+    probability: float
+    event: str  # the id of the event's earliest post
+    priority: float
 
 
 def score_file(path: Path, progress: Progress) -> list[Scored]:
@@ -40,7 +45,8 @@ def score_records(records: list[PostRecord], scorer: Scorer, progress: Progress)
     """In time order, with undated posts dated now, as when stored. Every post gets a story, news or not."""
     now = timezone.now()
     records = sorted(records, key=lambda record: record.created_at or now)
-    scores: list[tuple[int, float]] = []
+    predictions: list[Prediction | None] = []
+    event_of: dict[int, int] = {}
     story_ids: list[int] = []
     recent: list[StoryPost] = []
     merged: dict[int, int] = {}
@@ -48,7 +54,7 @@ def score_records(records: list[PostRecord], scorer: Scorer, progress: Progress)
     for start in range(0, len(records), BATCH):
         batch = records[start : start + BATCH]
         for record, prediction in zip(batch, scorer.score(batch), strict=True):
-            scores.append((int(prediction.is_news), prediction.value) if prediction else (0, 0))
+            predictions.append(prediction)
             if prediction is None:
                 unscored[guess_language(record.text, record.language)] += 1
         arriving = [
@@ -56,20 +62,29 @@ def score_records(records: list[PostRecord], scorer: Scorer, progress: Progress)
             for key, record in enumerate(batch, start + 1)
         ]
         merged |= group(recent, arriving)
+        group_events(recent, arriving)
+        event_of |= {story_post.story: story_post.event for story_post in arriving}
         story_ids += [story_post.story for story_post in arriving]
         recent = (recent + arriving)[-NEIGHBOURS:]
         gc.freeze()  # the model and the posts live to the end, and walking them took a tenth of the time
-        progress.report(len(scores), len(records), "Scoring")
+        progress.report(len(predictions), len(records), "Scoring")
     if unscored:
-        progress.log(f"{describe_unscored(unscored)} They are printed with 0 for both scores.")
+        progress.log(f"{describe_unscored(unscored)} They are printed with 0 for every score.")
 
     names: dict[int, str] = {}
+    event_names: dict[int, str] = {}
     rows = []
-    for record, score, story in zip(records, scores, story_ids, strict=True):
+    for record, prediction, story in zip(records, predictions, story_ids, strict=True):
         while story in merged:
             story = merged[story]
         post_id = record.id or content_id(record)
-        rows.append(Scored(post_id, *score, names.setdefault(story, post_id)))
+        story_name, event_name = names.setdefault(story, post_id), event_names.setdefault(event_of[story], post_id)
+        if prediction:
+            is_news, probability, value = int(prediction.is_news), prediction.probability, prediction.value
+            priority = probability * prediction.importance
+            rows.append(Scored(post_id, is_news, value, story_name, probability, event_name, priority))
+        else:
+            rows.append(Scored(post_id, 0, 0, story_name, 0, event_name, 0))
     return rows
 
 

@@ -6,6 +6,7 @@ from django.utils import timezone
 from msgspec import Struct
 
 from ranking.news.decisions.memberships import Content
+from ranking.news.methods.figures import Toll, find_figures
 from ranking.news.methods.headline import HeadlineParts, Parts, clarity, name_parts, split_headline
 from ranking.news.methods.model import Prediction
 from ranking.news.methods.prominence import Member
@@ -29,6 +30,7 @@ class PostOutcome(Struct):
     story_post: StoryPost | None = None
     member: Member | None = None
     parts: Parts = Parts([], [], [])
+    figures: dict[Toll, int] = {}
     content: Content = Content("")
     detected: bool = False  # this model, or in an edited story an earlier one, called it news
 
@@ -58,6 +60,7 @@ def outcomes_of(stamps: dict[int, int], scorer: Scorer | None) -> list[PostOutco
             outcome.content = Content(post.text, post.link, post.repost_of)
             story_post = outcome.story_post = describe(post.pk, post.created_at.timestamp() / 3600, post.text)
             story_post.story, story_post.wording, story_post.contradicts = story, wording, contradicts
+            outcome.figures = find_figures(story_post.opening)
             headline = split_headline(post.text)
             outcome.member = _member(post, headline, prediction, story_post, now, post.pk in answers)
             if prediction:

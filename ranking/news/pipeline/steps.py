@@ -12,6 +12,7 @@ from weakref import WeakSet
 from django.db.models import BigIntegerField
 from django.utils import timezone
 
+from ranking.news.methods.events import group_events
 from ranking.news.methods.stories import BATCH, NEIGHBOURS, StoryPost, group
 from ranking.news.models import EditedStory, NewsState, PendingPost, Report
 from ranking.news.pipeline import backlog
@@ -91,12 +92,14 @@ def _group(outcomes: Sequence[PostOutcome]) -> dict[int, int]:
     if not arriving:
         return {}
     oldest, newest = arriving[0].key, arriving[-1].key
-    reports = Report.objects.values_list("pk", "terms", "opening", "story", "wording")
+    reports = Report.objects.values_list("pk", "terms", "opening", "story", "wording", "story__event")
     earlier = reports.filter(pk__lte=newest, pk__gte=oldest - _REACH).order_by("-pk")[:NEIGHBOURS]
     last = min(newest + _REACH, BigIntegerField.MAX_BIGINT)
     later = reports.filter(pk__gt=newest, pk__lte=last).order_by("pk")[: NEIGHBOURS // 3]
     grouped_before = [
-        StoryPost(key, key / _KEYS_AN_HOUR, bytes(terms), opening, story, wording)
-        for key, terms, opening, story, wording in [*reversed(list(earlier)), *later]
+        StoryPost(key, key / _KEYS_AN_HOUR, bytes(terms), opening, story, wording, event=event)
+        for key, terms, opening, story, wording, event in [*reversed(list(earlier)), *later]
     ]
-    return group(grouped_before, arriving, set(EditedStory.objects.values_list("pk", flat=True)))
+    merged = group(grouped_before, arriving, set(EditedStory.objects.values_list("pk", flat=True)))
+    group_events(grouped_before, arriving)
+    return merged

@@ -3,22 +3,37 @@
 import json
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
+from typing import NamedTuple
 
-from ranking.news import stories
+from ranking.news import events, stories
 from ranking.news.decisions import memberships
 from ranking.news.methods.prominence import Member
-from ranking.news.models import DoubtfulPost, EditedStory, Membership, NewsState, Report, Story
+from ranking.news.models import DoubtfulPost, EditedStory, Membership, Report, Story
 from ranking.news.pipeline import backlog
 from ranking.news.pipeline.outcomes import PostOutcome
 from twitrank.core import sql
 
 _PIECE = 1000  # in posts that are not news
 _NEWS_COST = 12  # a news post takes about as long to write as this many others
-_REPORT_FIELDS = ("story", *(name.removesuffix("_id") for name in Member._fields), "opening", "contradicts", "parts")
+_REPORT_FIELDS = (
+    "story",
+    *(name.removesuffix("_id") for name in Member._fields),
+    "opening",
+    "contradicts",
+    "parts",
+    "figures",
+)
+
+
+class _Started(NamedTuple):
+    """The ids of what a step starts, by their provisional ones."""
+
+    stories: dict[int, int]
+    events: dict[int, int]
 
 
 def save(outcomes: Sequence[PostOutcome], merged: dict[int, int]) -> None:
-    started: dict[int, int] = {}  # the ids of the stories that this step starts, by their provisional ones
+    started = _Started({}, {})
     for piece in _pieces(outcomes):
         with stories.writing():
             _save_piece(piece, started)
@@ -31,10 +46,10 @@ def save(outcomes: Sequence[PostOutcome], merged: dict[int, int]) -> None:
 
 
 def _pieces(outcomes: Sequence[PostOutcome]) -> Iterator[list[PostOutcome]]:
-    """A story's posts go together, so that it is summed up once."""
+    """The posts of a story or an event go together, so that it is summed up once."""
     piece: list[PostOutcome] = []
     cost = 0
-    for outcome in sorted(outcomes, key=lambda outcome: outcome.story_post.story if outcome.story_post else 0):
+    for outcome in sorted(outcomes, key=_event_and_story):
         piece.append(outcome)
         cost += _NEWS_COST if outcome.story_post else 1
         if cost >= _PIECE:
@@ -44,7 +59,11 @@ def _pieces(outcomes: Sequence[PostOutcome]) -> Iterator[list[PostOutcome]]:
         yield piece
 
 
-def _save_piece(piece: Sequence[PostOutcome], started: dict[int, int]) -> None:
+def _event_and_story(outcome: PostOutcome) -> tuple[int, int]:
+    return (outcome.story_post.event, outcome.story_post.story) if outcome.story_post else (0, 0)
+
+
+def _save_piece(piece: Sequence[PostOutcome], started: _Started) -> None:
     stamps = backlog.stamps_of([outcome.key for outcome in piece])
     # The others were erased, answered or saved by another worker while we computed.
     piece = [outcome for outcome in piece if stamps.get(outcome.key) == outcome.stamp]
@@ -61,8 +80,10 @@ def _save_piece(piece: Sequence[PostOutcome], started: dict[int, int]) -> None:
         _save_reports(news, started)
 
 
-def _save_reports(news: Sequence[PostOutcome], started: dict[int, int]) -> None:
-    story_of, fresh = _assign_stories(news, started)
+def _save_reports(news: Sequence[PostOutcome], started: _Started) -> None:
+    story_of, fresh = _assign_stories(news, started.stories)
+    proposed = _number_events(news, story_of, started.events)
+    event_of = events.homes_for(fresh, proposed)
     if rescored := [outcome.key for outcome in news if outcome.had_story]:
         Report.objects.filter(pk__in=rescored).delete()
 
@@ -73,16 +94,25 @@ def _save_reports(news: Sequence[PostOutcome], started: dict[int, int]) -> None:
         assert story_post and outcome.member
         member = outcome.member._replace(wording=story_post.wording)
         members[story].append(member)
-        details = story_post.opening, story_post.contradicts, json.dumps(outcome.parts)
+        figures = json.dumps(outcome.figures) if outcome.figures else None
+        details = story_post.opening, story_post.contradicts, json.dumps(outcome.parts), figures
         rows.append((story, *member._replace(posted_at=sql.db_time(member.posted_at)), *details))
 
-    Story.objects.bulk_create(Story(pk=story, **stories.totals(members[story])) for story in fresh)
+    Story.objects.bulk_create(
+        Story(pk=story, event_id=event_of[story], **stories.totals(members[story])) for story in fresh
+    )
     sql.insert_rows(Report, _REPORT_FIELDS, rows)
+    changed = set(event_of.values())
     if grown := members.keys() - fresh:
         _enrol_in_edited_stories(news, story_of, grown)
-        stories.refresh(grown)
-    else:
-        NewsState.revise()
+        changed |= stories.rewrite(grown, proposed)
+    events.refresh(changed)
+
+
+def _number_events(news: Sequence[PostOutcome], story_of: dict[int, int], started: dict[int, int]) -> dict[int, int]:
+    """The event that grouping chose for each story."""
+    chosen = {story_of[each.key]: each.story_post.event for each in news if each.story_post and each.story_post.event}
+    return {story: event if event > 0 else started.setdefault(event, story) for story, event in chosen.items()}
 
 
 def _enrol_in_edited_stories(news: Sequence[PostOutcome], story_of: dict[int, int], story_ids: set[int]) -> None:

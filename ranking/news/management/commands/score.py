@@ -9,7 +9,7 @@ from twitrank.files.spreadsheet import safe_cell, write_csv
 
 
 class Command(commands.Command):
-    help = "Print id, is_news, importance and story for every post in a file, in time order. Nothing is stored."
+    help = f"Print {', '.join(Scored._fields)} for every post in a file, in time order. Nothing is stored."
 
     def add_arguments(self, parser: CommandParser) -> None:
         parser.add_argument("file", type=Path, help="posts, in any format that `import` reads")
