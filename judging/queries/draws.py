@@ -18,6 +18,7 @@ from judging.queries.models import Candidate, Query
 from twitrank.core.progress import Progress
 from twitrank.core.sql import chunks
 from twitrank.jobs.queue import RunAgain, enqueue
+from twitrank.posts.index import Scope
 from twitrank.posts.keys import key_range
 from twitrank.posts.models import Batch, Post
 from twitrank.posts.retrieval import retrieve
@@ -105,7 +106,7 @@ def drop_mismatches(query: Query) -> int:
 def matches_at_other_times(query: Query) -> list[int]:
     """The keys of a few posts that only the window keeps out, to explain a query without candidates."""
     rule = _MatchRule(Query(words=query.words, language=query.language))
-    posts = _posts(retrieve(rule.terms, language=query.language, limit=_EXAMPLES))
+    posts = _posts(retrieve(rule.terms, scope=Scope(language=query.language), limit=_EXAMPLES))
     lowest, highest = key_range(query.event_time, query.ends_at)
     return sorted(post.key for post in posts if rule.terms_in(post) and not lowest <= post.key <= highest)
 
@@ -170,7 +171,7 @@ def _pool(query: Query, room: int) -> set[int]:
     terms, size = query_terms(query.words), max(_POOL, 2 * (room + query.candidates.count()))
 
     def search(since: datetime | None, until: datetime | None, limit: int) -> list[int]:
-        return retrieve(terms, since=since, until=until, language=query.language, limit=limit)
+        return retrieve(terms, scope=Scope(since, until, language=query.language), limit=limit)
 
     keys = set(search(query.event_time, query.ends_at, size))
     if len(keys) >= size and query.event_time and query.ends_at:

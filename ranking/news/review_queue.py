@@ -35,7 +35,8 @@ def waiting(before: int | None = None) -> Queue:
 def matching(words: str, before: int | None = None) -> Queue:
     """Any posts with these words, so that an editor can correct the detector where it was sure and wrong."""
     terms = query_terms(words)
-    keys = index.find(all_of=terms, until=time_of(before) if before else None, limit=_MATCHES_READ) if terms else []
+    scope = index.Scope(until=time_of(before) if before else None)
+    keys = index.find(all_of=terms, scope=scope, limit=_MATCHES_READ) if terms else []
     return _queue([key for key in keys if not before or key < before][: _SIZE + 1])
 
 

@@ -2,17 +2,15 @@
 
 from dataclasses import dataclass
 from datetime import UTC, date, datetime, time, timedelta
-from functools import cached_property
 from typing import Any
 
 from django import forms
 from django.utils import timezone
 
-from ranking.search.spellings import Spelling, other_spelling
 from twitrank.platforms.registry import PLATFORMS
+from twitrank.posts.index import EVERYWHERE, Scope
 from twitrank.text.languages import LANGUAGES
 from twitrank.text.syntax import SearchText, parse
-from twitrank.text.tokens import query_terms
 
 RANKED, NEWEST, BOTH = "ranked", "newest", "both"
 SPANS = {
@@ -28,18 +26,8 @@ MAX_PAGE_SIZE = 1000
 @dataclass(frozen=True)
 class Search:
     text: SearchText
-    since: datetime | None = None
-    until: datetime | None = None
-    platform: str = ""
-    language: str = ""
-
-    @cached_property
-    def spelling(self) -> Spelling | None:
-        return other_spelling(self.text)
-
-    @property
-    def highlighted_terms(self) -> list[str]:
-        return self.text.highlighted_terms + (query_terms(self.spelling.other) if self.spelling else [])
+    scope: Scope = EVERYWHERE
+    similar: bool = False  # posts that say the same are results of their own
 
 
 class _TypedText(forms.Field):
@@ -99,6 +87,13 @@ class _Language(_Choice):
         return value.isascii() and value.isalpha() and len(value) in (2, 3)
 
 
+class _Switch(forms.BooleanField):
+    widget = forms.TextInput  # a checkbox would read "0" as on
+
+    def __init__(self, label: str) -> None:
+        super().__init__(required=False, label=label)
+
+
 class SearchForm(forms.Form):
     q = _TypedText(required=False)
     order = _Choice("Order", {RANKED: "Best match", NEWEST: "Newest first", BOTH: "Side by side"})
@@ -107,6 +102,7 @@ class SearchForm(forms.Form):
     language = _Language("Language", {"": "All languages"} | LANGUAGES)
     since = _Moment(time.min, "From")
     until = _Moment(time.max, "To")
+    similar = _Switch("List similar posts")
 
     def clean(self) -> None:
         since, until = self.cleaned_data.get("since"), self.cleaned_data.get("until")
@@ -120,9 +116,8 @@ class SearchForm(forms.Form):
         if given["within"]:
             end = max(given["until"] or timezone.now(), datetime.fromtimestamp(0, UTC))
             starts.append(end - SPANS[given["within"]])
-        return Search(
-            parse(given["q"]), max(starts, default=None), given["until"], given["platform"], given["language"]
-        )
+        scope = Scope(max(starts, default=None), given["until"], given["platform"], given["language"])
+        return Search(parse(given["q"]), scope, given["similar"])
 
 
 class ApiSearchForm(SearchForm):

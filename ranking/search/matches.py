@@ -9,7 +9,6 @@ from ranking.search.forms import Search
 from twitrank.core.sql import placeholders, select
 from twitrank.posts.keys import time_of
 from twitrank.posts.retrieval import retrieve
-from twitrank.text.terms import Terms
 
 MAX_POSTS = 750
 # Where copies of a few posts fill the set, a wider one is drawn, and only the oldest copies of each are ranked.
@@ -55,40 +54,16 @@ def _read(keys: list[int], capped: bool) -> Matches:
     return Matches(posts, copy_keys_among(compared), capped)
 
 
-def _retrieve(search: Search, terms: list[str], also: list[str], limit: int, closest_only: bool) -> list[int]:
-    return retrieve(
-        terms,
-        phrases=[*(phrase.tokens for phrase in search.text.phrases), *filter(None, [also])],
+def _draw(search: Search, limit: int, closest_only: bool) -> Matches:
+    keys = retrieve(
+        search.text.terms,
+        phrases=[phrase.tokens for phrase in search.text.phrases],
         excluded=[phrase.tokens for phrase in search.text.excluded],
-        since=search.since,
-        until=search.until,
-        platform=search.platform,
-        language=search.language,
+        scope=search.scope,
         limit=limit,
         closest_only=closest_only,
     )
-
-
-def _draw(search: Search, limit: int, closest_only: bool) -> Matches:
-    terms = search.text.terms
-    keys = _retrieve(search, terms, [], limit, closest_only)
-    if not (spelling := search.spelling):
-        return _read(keys, capped=len(keys) == limit)
-
-    rest = [term for term in terms if term not in spelling.typed.split()]
-    others = _retrieve(search, rest, spelling.other.split(), limit if closest_only else limit // 3, closest_only=True)
-    both = sorted({*keys, *others}, reverse=True) if closest_only else list(dict.fromkeys(others + keys))
-    matches = _read(both[:limit], capped=len(both) >= limit)
-    as_typed, posts = set(keys), {}
-    for key, post in matches.posts.items():
-        tokens = spelling.as_typed(post.text, post.tokens)
-        if key in as_typed or tokens != post.tokens:
-            posts[key] = post._replace(tokens=tokens)
-    if closest_only:
-        wanted = Terms(terms)
-        posts = {key: post for key, post in posts.items() if wanted.all_in(post.tokens)} or posts
-    matches.posts = posts
-    return matches
+    return _read(keys, capped=len(keys) == limit)
 
 
 def find_matches(search: Search, *, closest_only: bool = False) -> Matches:

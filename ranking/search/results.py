@@ -42,14 +42,13 @@ class Results:
     def hits(self, groups: Sequence[list[int]], copies_each: int) -> list[Hit]:
         wanted = [key for group in groups for key in group[: 1 + copies_each]]
         posts = Post.objects.filter(deleted=False).select_related("account").in_bulk(wanted)
-        verdicts, spelling = verdicts_of(wanted), self.search.spelling
+        verdicts = verdicts_of(wanted)
         searched = set(self.search.text.terms)
         words = {word: Terms(searched.intersection(query_terms(word))) for word in self.search.text.words.split()}
         hits = []
         for first, *copies in groups:
             if post := posts.get(first):  # or else it was removed a moment ago
-                tokens = spelling.as_typed(post.text, post.tokens) if spelling else post.tokens
-                missing = [word for word, terms in words.items() if terms and not terms.found_in(tokens)]
+                missing = [word for word, terms in words.items() if terms and not terms.found_in(post.tokens)]
                 listed = [posts[key] for key in copies[:copies_each] if key in posts]
                 verdict = next((verdicts[each.pk] for each in (post, *listed) if each.pk in verdicts), None)
                 hit = Hit(post, len(copies), listed, missing, verdict)
@@ -71,7 +70,7 @@ def ranked(search: Search) -> Results:
     matches = find_matches(search)
     if not (posts := matches.worth_ranking()):
         return Results(search, [], capped=False)
-    ranking = SearchRanking(QueryContext(search.text.words, query_time=search.until or timezone.now()), posts)
+    ranking = SearchRanking(QueryContext(search.text.words, query_time=search.scope.until or timezone.now()), posts)
     indices = {posts[index].pk: index for index in ranking.order.tolist()}
     results = Results(search, [], matches.capped, ranking)
     for group in matches.folded({**indices, **matches.posts}):
@@ -91,7 +90,7 @@ def hits_context(results: Results, size: int, number: str | None = None) -> dict
         "page": page,
         "hits": hits,
         "unfound": _missing_from_all(hits) if page.number == 1 else [],
-        "terms": results.search.highlighted_terms,
+        "terms": results.search.text.highlighted_terms,
     }
 
 

@@ -69,8 +69,8 @@ def test_it_agrees_with_reading_every_post(monkeypatch):
             and platform in ("", post.platform)
             and language in ("", post.language)
         ]
-        filters = {"since": since, "until": until, "platform": platform, "language": language, "limit": limit}
-        assert index.find(all_of, any_of, none_of, **filters) == expected[:limit]
+        scope = index.Scope(since, until, platform, language)
+        assert index.find(all_of, any_of, none_of, scope=scope, limit=limit) == expected[:limit]
         answers.append(len(expected) > limit)
     assert sum(answers) > 30
 

@@ -184,14 +184,21 @@ def test_the_other_spelling_and_a_chinese_character_make_a_whole_match(found):
     assert found("U.S. 火", order="newest") == ["US 火灾"]
 
 
-def test_dots_rule_out_the_pronoun_and_quotation_marks_the_other_spelling(found):
+def test_dots_rule_out_the_pronoun(found):
     make_posts("US votes", "U.S. decides", "come with us")
     assert set(found("U.S.")) == {"US votes", "U.S. decides"}
-    assert found('"U.S."') == ["U.S. decides"]
+    assert set(found('"U.S."')) == {"US votes", "U.S. decides"}
 
 
-def test_a_capped_set_of_nothing_but_pronouns_is_an_empty_page(as_reader, monkeypatch):
-    monkeypatch.setattr(matches, "MAX_POSTS", 2)
-    monkeypatch.setattr(matches, "_MAX_CROWDED_POSTS", 2)
-    make_posts("come with us", "tell us more", "join us")
-    assert "No post matches" in as_reader.get("/search/", {"q": "U.S.", "order": "newest"}).text
+@pytest.mark.parametrize(
+    ("typed", "text"),
+    [("武漢", "武汉封城"), ("武汉", "武漢封城"), ("FBI", "F.B.I. raid"), ('"the super bowl"', "At the #SuperBowl now")],
+)
+def test_another_way_to_write_it_is_found(found, typed, text):
+    make_posts(text, "a super bowl of soup")
+    assert found(typed) == [text]
+
+
+def test_a_minus_excludes_in_chinese_without_a_space(found):
+    make_posts("四川地震", "云南地震")
+    assert found("地震-四川") == ["云南地震"]

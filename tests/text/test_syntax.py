@@ -20,6 +20,8 @@ def texts(phrases):
         ('flood "town hall" -advert -"buy now"', "flood town hall", ["town hall"], ["advert", "buy now"]),
         ("“town hall”", "town hall", ["town hall"], []),
         ("地震「武汉市」 －广告", "地震 武汉市", ["武汉市"], ["广告"]),
+        ("地震-四川-「云南省」-Yunnan", "地震", [], ["四川", "云南省", "Yunnan"]),
+        ('歼-20 "北京-上海"', "歼-20 北京-上海", ["北京-上海"], []),
         ('"town hall', "town hall", [], []),
         ("covid-19 - update --now", "covid-19 update --now", [], []),
         ("-5°C -40 tonight -4chan", "-5°C -40 tonight", [], ["4chan"]),

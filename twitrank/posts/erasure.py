@@ -23,7 +23,7 @@ from twitrank.posts.write_path.bulk import apply_changes, select_rows
 from twitrank.posts.write_path.merge import clashes
 from twitrank.posts.write_path.post_rows import PostStruct, read_post_versions, read_posts
 from twitrank.posts.write_path.updates import update_posts
-from twitrank.text.tokens import query_terms, token_string
+from twitrank.text.tokens import query_terms, token_string, tokenize
 
 # A stream tells of every deletion on its platform, and nearly all are of posts that nobody here will ever store.
 STREAM_NOTICES_KEPT = 500_000
@@ -157,8 +157,8 @@ def _erase(posts: Sequence[PostStruct]) -> set[int]:
         opening, quote = quotes.opening_digest(post.text), quotes.quote_digest(post.platform, handle, post.text)
         tombstones.append(Tombstone(_tombstone_id(post.platform, post.source_id), opening, quote))
         if quote:
-            terms = query_terms(handle) + post.tokens.split()[:_TOKENS_TO_FIND_QUOTES]
-            suspects.update(index.find(terms, platform=post.platform, limit=_MOST_QUOTES))
+            terms = query_terms(handle) + tokenize(post.text)[:_TOKENS_TO_FIND_QUOTES]
+            suspects.update(index.find(terms, scope=index.Scope(platform=post.platform), limit=_MOST_QUOTES))
     seen = [tombstone for tombstone in tombstones if tombstone.opening]
     Tombstone.objects.bulk_create(seen, update_conflicts=True, unique_fields=["id"], update_fields=["opening", "quote"])
     _add_tombstones([tombstone.pk for tombstone in tombstones], for_good=True)

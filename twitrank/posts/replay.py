@@ -68,8 +68,7 @@ def replay_posts(keys: Sequence[int], undone: Collection[int]) -> ReplayResult:
 
 def _fold(post: PostStruct, versions: Sequence[PostStruct]) -> PostStruct:
     folded = reduce(merged, versions)
-    tokens = post.tokens if folded.text == post.text else token_string(folded.text)
-    return structs.replace(folded, tokens=tokens, deleted=post.deleted)
+    return structs.replace(folded, tokens=token_string(folded.text), deleted=post.deleted)
 
 
 def replay_accounts(keys: Collection[int], undone: Collection[int]) -> None:

@@ -2,7 +2,6 @@
 
 import math
 from collections.abc import Iterator, Sequence
-from datetime import datetime
 from itertools import accumulate
 
 from twitrank.posts import index
@@ -55,10 +54,7 @@ def retrieve(
     *,
     phrases: Sequence[Sequence[str]] = (),
     excluded: Sequence[Sequence[str]] = (),
-    since: datetime | None = None,
-    until: datetime | None = None,
-    platform: str = "",
-    language: str = "",
+    scope: index.Scope = index.EVERYWHERE,
     limit: int = 1000,
     closest_only: bool = False,
 ) -> list[int]:
@@ -69,10 +65,8 @@ def retrieve(
     in_phrases = {token for phrase in phrases for token in phrase}
     tiers = _tiers([term for term in terms if term not in in_phrases], limit)
     found: dict[int, None] = {}
-    for groups in [*tiers, ()] if phrases else tiers:
-        keys = index.find(
-            phrases, groups, excluded, since=since, until=until, platform=platform, language=language, limit=limit
-        )
+    for groups in [*tiers, ()] if phrases or not terms else tiers:
+        keys = index.find(phrases, groups, excluded, scope=scope, limit=limit)
         found.update(dict.fromkeys(keys))
         if len(found) >= limit or (found and closest_only):
             break

@@ -18,3 +18,11 @@ def erase_all_deleted(progress: Progress) -> str:
     erased = erasure.erase_all_deleted(progress)
     scrub_free_pages()
     return f"Reposts of deleted posts erased: {erased:,}."
+
+
+@task("posts.reindex", queue=SLOW)
+def reindex(progress: Progress) -> str:
+    """A migration asks for it when the tokeniser changes."""
+    from twitrank.posts.reindex import reindex_all
+
+    return f"Posts indexed again: {reindex_all(progress):,}."

@@ -4,10 +4,12 @@ import re
 from collections.abc import Iterable, Iterator
 from html import escape
 
-from twitrank.text.tokens import UNSPACED, URL, token_string
+from twitrank.text.characters import simplified
+from twitrank.text.tokens import DOTTED_LETTERS, UNSPACED, URL, token_string
 
 _LETTER = rf"[^\W_{UNSPACED}][\u0300-\u036f]*"
-_PIECE = re.compile(rf"{URL.pattern}|(?P<run>[{UNSPACED}]+)|(?P<word>#?(?:{_LETTER})+(?:['’](?:{_LETTER})+)*)")
+_WORD = rf"(?:{DOTTED_LETTERS}\.?|#?(?:{_LETTER})+)(?:['’](?:{_LETTER})+)*"
+_PIECE = re.compile(rf"{URL.pattern}|(?P<run>[{UNSPACED}]+)|(?P<word>{_WORD})")
 
 Span = tuple[int, int]
 
@@ -24,11 +26,12 @@ def _matches(text: str, terms: frozenset[str]) -> Iterator[Span]:
         if piece["word"] and not terms.isdisjoint(token_string(piece["word"]).split()):
             yield piece.end() - len(piece["word"].removeprefix("#")), piece.end()
         elif piece["run"]:
-            for start in range(*piece.span()):
-                end = min(start + 2, piece.end())
-                if text[start:end] in terms:
-                    yield start, end
-                elif text[start] in terms:
+            run = simplified(piece["run"])
+            for offset, character in enumerate(run):
+                start, bigram = piece.start() + offset, run[offset : offset + 2]
+                if bigram in terms:
+                    yield start, start + len(bigram)
+                elif character in terms:
                     yield start, start + 1
 
 

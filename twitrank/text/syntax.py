@@ -3,16 +3,20 @@
 import re
 from dataclasses import dataclass
 
-from twitrank.text.tokens import STOP_WORDS, URL, query_terms, token_string, tokenize
+from twitrank.text.tokens import STOP_WORDS, UNSPACED, URL, phrase_tokens, query_terms, with_names_marked
 
 MAX_LENGTH = 1000
 MAX_TOKENS = 64
 
 _QUOTES = '"“”„«»「」『』＂'
+_MINUS = "[-−－]"
+# Chinese has no spaces, so there a minus may follow the word before it. Before a digit it is part of a name: 歼-20.
+_MINUS_IN_CHINESE = rf"(?<=[{UNSPACED}]){_MINUS}(?=[^\W\d_]|[{_QUOTES}])"
+# Elsewhere it excludes only at the start of a word, and not before a number: "covid-19" and "-5 degrees" are words.
+_OPENING_MINUS = rf"(?<![^\s{_QUOTES}]){_MINUS}(?!{_MINUS}|\s|\d+(?:[.,]\d+)?(?:°\w?|%)?(?:\s|$))"
 _PART = re.compile(
-    # A minus excludes only at the start of a word, and not before a number: "covid-19" and "-5 degrees" are words.
-    rf"(?P<minus>(?<![^\s{_QUOTES}])[-−－](?![-−－\s]|\d+(?:[.,]\d+)?(?:°\w?|%)?(?:\s|$)))?"
-    rf"(?:[{_QUOTES}](?P<quoted>[^{_QUOTES}]*)[{_QUOTES}]|[{_QUOTES}]?(?P<word>[^\s{_QUOTES}]+))"
+    rf"(?P<minus>{_OPENING_MINUS}|{_MINUS_IN_CHINESE})?"
+    rf"(?:[{_QUOTES}](?P<quoted>[^{_QUOTES}]*)[{_QUOTES}]|[{_QUOTES}]?(?P<word>(?:(?!{_MINUS_IN_CHINESE})[^\s{_QUOTES}])+))"
 )
 _INVISIBLE = re.compile("[\x00-\x1f\x7f-\x9f\ud800-\udfff]")
 
@@ -24,13 +28,9 @@ class Phrase:
 
     @classmethod
     def of(cls, text: str) -> "Phrase":
-        # A hashtag by itself is one word, in whatever letter case a post spells it.
-        spelled = text.removeprefix("#") if len(text.split()) == 1 else text
-        tokens = tokenize(spelled)
-        # The post's run of Chinese may go on after the phrase, so its closing character is no part of the match.
-        if tokens[-1:] != token_string(spelled, for_query=True).split()[-1:]:
-            tokens.pop()
-        return cls(" ".join(text.split()), tuple(tokens))
+        # A hashtag by itself is one word, in whatever letter case a post spells it. "U.S." by itself is not "us".
+        spelled = with_names_marked(text.removeprefix("#")) if len(text.split()) == 1 else text
+        return cls(" ".join(text.split()), tuple(phrase_tokens(spelled)))
 
 
 @dataclass(frozen=True)

@@ -1,8 +1,9 @@
 """What is put into the index and asked of it, on either database."""
 
 from collections.abc import Callable
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
+from twitrank.posts.index.scope import Condition, Scope
 from twitrank.text.terms import needle
 
 # Platform and language are indexed behind a sign that no token has, so filtering by them reads no post.
@@ -20,7 +21,7 @@ class Match(NamedTuple):
     phrases: list[tuple[str, ...]]  # a single word is a phrase of one token
     alternatives: list[tuple[str, ...]]
     excluded: list[tuple[str, ...]]
-    facets: list[str]
+    scope: Scope
 
     @property
     def required(self) -> list[str]:
@@ -28,19 +29,21 @@ class Match(NamedTuple):
 
     def expression(self, quote: Callable[[str], str], both: str, either: str, without: str) -> str:
         """The part that the index answers, spelled with a database's operators."""
-        parts = [quote(token) for token in self.required + [FACET + facet for facet in self.facets]]
+        facets = [FACET + value for value in (self.scope.platform, self.scope.language) if value]
+        parts = [quote(token) for token in self.required + facets]
         if self.alternatives:
             groups = (both.join(map(quote, group)) for group in self.alternatives)
             parts.append("(" + either.join(f"({group})" for group in groups) + ")")
         unwanted = (without + quote(phrase[0]) for phrase in self.excluded if len(phrase) == 1)
         return f"({both.join(parts)}){''.join(unwanted)}"
 
-    def word_order(self) -> tuple[str, list[str]]:
-        """SQL and its parameters for the rest: the index has no positions, so phrases are checked in the post's row."""
-        sql, patterns = "", []
-        for operator, phrases in (("LIKE", self.phrases), ("NOT LIKE", self.excluded)):
-            for phrase in phrases:
-                if len(phrase) > 1:
-                    sql += f" AND ' ' || posts_post.tokens || ' ' {operator} %s"
-                    patterns.append(f"%{needle(phrase)}%")
-        return sql, patterns
+    def row_check(self, shortest_phrase: int = 2) -> tuple[str, list[Any]]:
+        """SQL and its parameters for the rest. The index has no positions, so phrases are checked in the post's row."""
+        conditions: list[Condition] = [
+            (f"' ' || posts_post.tokens || ' ' {operator} %s", [f"%{needle(phrase)}%"])
+            for operator, phrases in (("LIKE", self.phrases), ("NOT LIKE", self.excluded))
+            for phrase in phrases
+            if len(phrase) >= shortest_phrase
+        ]
+        conditions += self.scope.row_conditions()
+        return "".join(f" AND {sql}" for sql, _ in conditions), [value for _, values in conditions for value in values]

@@ -82,11 +82,13 @@ class PostgresqlIndex:
 
     def _select(self, match: Match, low: int, high: int, limit: int, blocks: Sequence[str] = ()) -> list[int]:
         query = match.expression(_quote, " & ", " | ", " & !") + (f" & ({' | '.join(blocks)})" if blocks else "")
-        word_order, patterns = match.word_order()
+        row_check, patterns = match.row_check()
+        if by_accounts := match.scope.by_accounts():
+            row_check += f" AND {by_accounts}"
         # "+ 0" keeps the planner from walking the primary key, which is slow wherever its guess of the matches is off.
         rows = select(
             "SELECT id FROM posts_post WHERE posts_lexemes(id, tokens, platform, language) @@ %s::tsquery "
-            f"AND id + 0 BETWEEN %s AND %s{word_order} ORDER BY id + 0 DESC LIMIT %s",
+            f"AND id + 0 BETWEEN %s AND %s{row_check} ORDER BY id + 0 DESC LIMIT %s",
             [query, low, high, *patterns, limit],
         )
         return [key for (key,) in rows]

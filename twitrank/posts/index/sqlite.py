@@ -12,6 +12,7 @@ from twitrank.text.tokens import UNSPACED
 
 _BIGRAM_START = re.compile(f"[{UNSPACED}](?=[^ ])")
 _PAGES_A_STEP = 100
+_FEW_POSTS = 20_000
 
 
 @lru_cache(64)
@@ -65,11 +66,19 @@ class SqliteIndex:
         connection.cursor().executemany(sql, sorted((key, document) for key, document in documents if document))
 
     def find(self, match: Match, low: int, high: int, limit: int) -> list[int]:
-        word_order, patterns = match.word_order()
-        join = "CROSS JOIN posts_post ON id = posts_search.rowid" if word_order else ""  # CROSS fixes the join order
+        row_check, patterns = match.row_check()
+        reads_rows = bool(row_check)
+        if by_accounts := match.scope.by_accounts():
+            # Listing a few accounts' posts is far quicker than reading the row of every match for its author.
+            theirs = f"SELECT id FROM posts_post WHERE {by_accounts} AND id BETWEEN {low:d} AND {high:d}"
+            if select(f"{theirs} LIMIT 1 OFFSET {_FEW_POSTS}"):
+                row_check, reads_rows = f" AND {by_accounts}{row_check}", True
+            else:
+                row_check = f" AND +posts_search.rowid IN ({theirs}){row_check}"
+        join = "CROSS JOIN posts_post ON id = posts_search.rowid" if reads_rows else ""  # CROSS fixes the join order
         rows = select(
             f"SELECT posts_search.rowid FROM posts_search {join} WHERE posts_search MATCH %s "
-            f"AND posts_search.rowid BETWEEN %s AND %s{word_order} ORDER BY 1 DESC LIMIT %s",
+            f"AND posts_search.rowid BETWEEN %s AND %s{row_check} ORDER BY 1 DESC LIMIT %s",
             [match.expression(_quote, " AND ", " OR ", " NOT "), low, high, *patterns, limit],
         )
         return [key for (key,) in rows]
