@@ -28,8 +28,7 @@ protect_posts(Membership.objects.filter(story__in_force=True))
 
 @receiver([posts_stored, model_went_live])
 def wake_the_pipeline(**kwargs: Any) -> None:
-    if ModelVersion.objects.filter(kind=NEWS.key, live=True).exists():
-        backlog.wake()
+    backlog.wake()
 
 
 @receiver(posts_erased)

@@ -2,10 +2,12 @@
 
 from collections import defaultdict
 from collections.abc import Sequence
+from functools import cache
 
 from ranking.learning.learners.naive_bayes import NaiveBayes
 from ranking.news.methods.model import LanguageModel, Prediction
 from ranking.news.models import Expert
+from ranking.news.starter import STARTER_LANGUAGES
 from ranking.registry.kinds import NEWS
 from ranking.registry.models import ModelVersion
 from ranking.registry.versions import load_live
@@ -14,12 +16,13 @@ from twitrank.text.languages import guess_language
 
 
 class Scorer:
-    def __init__(self, version: ModelVersion) -> None:
-        saved = version.read_model()["languages"]
-        self.version: int = version.pk
-        self.languages: list[str] = version.parameters["languages"]
-        self.trained = {language: LanguageModel.load(language, saved[language]) for language in self.languages}
-        self.models = dict(self.trained)
+    """A version's models, and the starter for each language that it lacks. With no version, for all."""
+
+    def __init__(self, version: ModelVersion | None = None) -> None:
+        saved = version.read_model()["languages"] if version else {}
+        self.version: int | None = version.pk if version else None
+        self.trained = {language: LanguageModel.load(language, part) for language, part in saved.items()}
+        self.models = {language: LanguageModel.untrained(language) for language in STARTER_LANGUAGES} | self.trained
         self._later_posts: dict[int, int] = {}
 
     def catch_up_with_experts(self) -> None:
@@ -48,8 +51,14 @@ class Scorer:
         return [predictions.get(index) for index in range(len(records))]
 
 
-def live_scorer() -> Scorer | None:
+def live_scorer() -> Scorer:
     scorer = load_live(NEWS.key, Scorer)
-    if scorer:
-        scorer.catch_up_with_experts()
+    if scorer is None:
+        return _starter_scorer()
+    scorer.catch_up_with_experts()
     return scorer
+
+
+@cache
+def _starter_scorer() -> Scorer:
+    return Scorer()

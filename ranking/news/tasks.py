@@ -1,10 +1,15 @@
+import threading
 from collections.abc import Sequence
+
+from django.db import connection
 
 from ranking.news.training.pins_and_bans import refuse_banned_experts
 from ranking.registry.hooks import GO_LIVE_CHECKS, TRAINERS
 from ranking.registry.kinds import NEWS
 from twitrank.core.progress import Progress
-from twitrank.jobs.registry import QUICK, SLOW, task
+from twitrank.jobs.registry import QUICK, SLOW, stream, task
+
+_SECONDS_BETWEEN_CHECKS = 60
 
 
 @task("news.train", queue=SLOW)
@@ -26,6 +31,17 @@ def score_posts(progress: Progress) -> str:
     from ranking.news.pipeline.steps import score_new_posts
 
     return score_new_posts(progress)
+
+
+@stream
+def watch_for_a_new_starter(stop: threading.Event) -> None:
+    """After an upgrade, or the restore of an older backup, the stored posts are scored without anybody asking."""
+    from ranking.news.pipeline import backlog
+
+    while not stop.is_set():
+        backlog.wake_if_the_starter_is_new()
+        connection.close()
+        stop.wait(_SECONDS_BETWEEN_CHECKS)
 
 
 TRAINERS[NEWS] = train

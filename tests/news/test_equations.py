@@ -10,6 +10,7 @@ from ranking.learning.features.vocabulary import Vocabulary
 from ranking.learning.learners.naive_bayes import Ensemble, NaiveBayes
 from ranking.learning.learners.value_transfer import ValueTransfer
 from ranking.news.methods import selection
+from ranking.news.methods.profiles import mentions_news
 from ranking.news.methods.comparison import detection_measures, rank_curve, spearman
 from ranking.news.methods.importance import spread
 
@@ -110,7 +111,7 @@ def test_among_few_candidates_those_who_post_mostly_news_are_kept():
     ],
 )
 def test_keywords_match_inside_names_and_at_the_start_of_words_in_prose(names, description, expected):
-    assert selection.mentions_news(names, description, ["news", "daily", "times", "新闻"]) is expected
+    assert mentions_news(names, description, ["news", "daily", "times", "新闻"]) is expected
 
 
 def test_the_reports_measures_on_a_worked_example():

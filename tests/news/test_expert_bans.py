@@ -31,7 +31,7 @@ def test_banning_every_expert_withdraws_the_model_at_the_next_training(as_admin)
     assert Fetch.objects.filter(for_expert=True).count() == 2
     with pytest.raises(UserError, match=r"No profile is that of a news outlet.*English model is withdrawn.*harbour"):
         train(Log(), "published")
-    assert live_scorer() is None
+    assert live_scorer().version is None
     assert not Fetch.objects.filter(for_expert=True).exists()
 
 
@@ -43,7 +43,7 @@ def test_a_language_keeps_its_earlier_model_only_if_no_expert_of_it_is_banned(tm
     if not chinese_can_be_trained:
         Headline.objects.filter(language="zh").delete()
     assert "English model is withdrawn" in train(Log(), "published")
-    assert (live_scorer().languages, live_experts()) == (["zh"], {"港城新闻", "山谷晚报"})
+    assert (list(live_scorer().trained), live_experts()) == (["zh"], {"港城新闻", "山谷晚报"})
 
 
 def test_a_failed_training_leaves_the_model_if_the_banned_account_is_no_expert():

@@ -1,6 +1,6 @@
 """Which accounts to start from. Training then chooses the experts among them."""
 
-from ranking.news.methods.selection import is_parody
+from ranking.news.methods.profiles import is_parody
 from twitrank.platforms.client import Client
 from twitrank.platforms.records import AccountRecord
 

@@ -17,6 +17,7 @@ from ranking.learning.model_format import Saved
 from twitrank.text.vectors import tf_idf
 
 _BITS = 21
+BUCKETS = 2**_BITS
 _BATCH = 2000  # few enough for a row and a bucket to share 32 bits
 _MULTIPLIER = 0x9E3779B97F4A7C15  # odd, so it has an inverse modulo 2 ** 64
 
@@ -47,8 +48,8 @@ def _hash_batch(texts: Sequence[str], characters: Sequence[int], words: Sequence
     found = np.sort(np.concatenate(keys))
     found = found[np.diff(found, prepend=-1) != 0]
     row_starts = np.searchsorted(found, np.arange(len(texts) + 1) << _BITS).astype(np.int32)
-    columns = (found & (2**_BITS - 1)).astype(np.int32)
-    return sparse.csr_array((np.ones(len(found), bool), columns, row_starts), shape=(len(texts), 2**_BITS))
+    columns = (found & (BUCKETS - 1)).astype(np.int32)
+    return sparse.csr_array((np.ones(len(found), bool), columns, row_starts), shape=(len(texts), BUCKETS))
 
 
 def hash_ngrams(texts: Sequence[str], characters: Sequence[int], words: Sequence[int]) -> sparse.csr_array:
@@ -57,7 +58,7 @@ def hash_ngrams(texts: Sequence[str], characters: Sequence[int], words: Sequence
     A word is what lies between two spaces. No text may hold NUL, which separates them.
     """
     batches = [_hash_batch(texts[start : start + _BATCH], characters, words) for start in range(0, len(texts), _BATCH)]
-    return sparse.vstack(batches, format="csr") if batches else sparse.csr_array((0, 2**_BITS), dtype=bool)
+    return sparse.vstack(batches, format="csr") if batches else sparse.csr_array((0, BUCKETS), dtype=bool)
 
 
 @dataclass
@@ -69,13 +70,13 @@ class NgramSpace:
 
     @classmethod
     def fit(cls, hashed: sparse.csr_array, least: int = 2) -> Self:
-        frequencies = np.bincount(hashed.indices, minlength=2**_BITS)
+        frequencies = np.bincount(hashed.indices, minlength=BUCKETS)
         buckets = np.flatnonzero(frequencies >= least).astype(np.int32)
         return cls(buckets, term_weights(frequencies[buckets], hashed.shape[0]))
 
     @cached_property
     def _column_of_bucket(self) -> np.ndarray:
-        columns = np.full(2**_BITS, -1, np.int32)
+        columns = np.full(BUCKETS, -1, np.int32)
         columns[self.buckets] = np.arange(len(self.buckets))
         return columns
 

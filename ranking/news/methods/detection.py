@@ -15,6 +15,7 @@ from ranking.learning.model_format import Saved
 from ranking.news.methods.cues import cue_log_odds
 from ranking.news.methods.ngrams import lead_ngrams_of
 from ranking.news.methods.posts import Posts
+from ranking.news.methods.starter import starter_for
 from twitrank.text.languages import language_for
 
 _MOST_POSTS = 60_000
@@ -91,10 +92,16 @@ def _label_features(posts: Posts, space: NgramSpace) -> sparse.csr_array:
 
 @dataclass
 class Detector:
-    wording: NgramClassifier
-    leads: NgramClassifier  # it also learns from the outside headlines, which cover more subjects than a few outlets
+    """Without a site's own wording and leads, the starter decides."""
+
+    wording: NgramClassifier | None
+    leads: NgramClassifier | None  # it also learns from headlines, which cover more subjects than a few outlets
     cleaning: dict[str, int]
     correction: LabelCorrection | None = None
+
+    @classmethod
+    def untrained(cls) -> Self:
+        return cls(None, None, {})
 
     @classmethod
     def fit(cls, news: Posts, ordinary: Posts, parodies: set[str], headlines: Sequence[str]) -> Self:
@@ -124,7 +131,10 @@ class Detector:
         return np.column_stack([cue_log_odds(posts.cues, posts.language), *read, vote, np.ones(len(posts))])
 
     def log_odds(self, posts: Posts, vote: np.ndarray) -> np.ndarray:
-        log_odds = self.signals(posts, vote) @ language_for(posts.language).detection.blend
+        if self.wording:
+            log_odds = self.signals(posts, vote) @ language_for(posts.language).detection.blend
+        else:
+            log_odds = starter_for(posts.language).log_odds(posts)
         return log_odds + self.correction.log_odds(posts) if self.correction else log_odds
 
     def probabilities(self, posts: Posts, vote: np.ndarray) -> np.ndarray:

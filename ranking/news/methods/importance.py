@@ -45,6 +45,14 @@ class Importance(NamedTuple):
     normalised: np.ndarray  # the same from 0 to 1, comparable across platforms and languages
 
 
+def importance_from(levels: Levels, posts: Posts, departures: np.ndarray) -> Importance:
+    logs = levels.of_authors(posts) + departures
+    normalised = expit((logs - levels.of_platforms(posts)) / levels.width)
+    # Softplus keeps the order among posts that are expected to get next to nothing.
+    positive_logs = np.logaddexp(0, _SOFTPLUS_SHARPNESS * logs) / _SOFTPLUS_SHARPNESS
+    return Importance(np.expm1(positive_logs), normalised)
+
+
 def _bav_keys(posts: Posts, *, published: bool = False) -> Iterator[tuple[str, ...]]:
     return (bav.keys for bav in posts.bavs(published=published))
 
@@ -118,7 +126,7 @@ class AccountWording:
         return cls(saved["accounts"], saved["pairs"])
 
 
-def _deviations(news: Posts) -> tuple[np.ndarray, float]:
+def deviations_of(news: Posts) -> tuple[np.ndarray, float]:
     """How far each post stood out from its account's posts of the same period, and the unit that this is in."""
     deviations, widths = np.log1p(news.values), np.ones(len(news))
     overall = deviations.mean()
@@ -147,7 +155,7 @@ class Sorter:
     @classmethod
     def fit(cls, news: Posts, ordinary: Posts, *, by_platform: bool) -> Self:
         news = news.latest(_MOST_POSTS)
-        deviations, unit = _deviations(news)
+        deviations, unit = deviations_of(news)
         wording = NgramSpace.fit(news.ngrams)
         sorter = cls(
             Levels.fit(news, ordinary, by_platform=by_platform),
@@ -175,11 +183,7 @@ class Sorter:
 
     def predict(self, posts: Posts) -> Importance:
         features = self._features(posts, self.transfer.predict(_bav_keys(posts)))
-        logs = self.levels.of_authors(posts) + features @ self.coefficients
-        normalised = expit((logs - self.levels.of_platforms(posts)) / self.levels.width)
-        # Softplus keeps the order among posts that are expected to get next to nothing.
-        positive_logs = np.logaddexp(0, _SOFTPLUS_SHARPNESS * logs) / _SOFTPLUS_SHARPNESS
-        return Importance(np.expm1(positive_logs), normalised)
+        return importance_from(self.levels, posts, features @ self.coefficients)
 
     def save(self) -> Saved:
         return {

@@ -12,6 +12,7 @@ from ranking.news.methods.detection import Detector
 from ranking.news.methods.experts import ExpertClassifier
 from ranking.news.methods.importance import FEWEST_VALUES, Importance, PublishedSorter, Sorter, load_sorter
 from ranking.news.methods.posts import Posts
+from ranking.news.methods.starter import starter_for
 from twitrank.platforms.records import PostRecord
 
 
@@ -61,9 +62,14 @@ class Corpus:
 @dataclass
 class LanguageModel:
     language: str
-    experts: ExpertClassifier
+    experts: ExpertClassifier | None  # None where the site has no outlets to learn from
     detector: Detector | None  # the published method has the experts' vote alone
     sorter: PublishedSorter | Sorter | None  # None while there are no importance values to learn from
+
+    @classmethod
+    def untrained(cls, language: str) -> Self:
+        """The starter alone."""
+        return cls(language, None, Detector.untrained(), None)
 
     @classmethod
     def fit(cls, corpus: Corpus, *, published: bool, announce: Callable[[str], None] = lambda step: None) -> Self:
@@ -78,12 +84,20 @@ class LanguageModel:
         sorter = corpus.fit_sorter(valued, published=published) if len(valued) >= FEWEST_VALUES else None
         return cls(corpus.news.language, experts, detector, sorter)
 
+    def probabilities(self, posts: Posts) -> np.ndarray:
+        vote = self.experts.vote(posts) if self.experts else np.zeros(len(posts))
+        return self.detector.probabilities(posts, vote) if self.detector else (vote + 1) / 2
+
+    def importance(self, posts: Posts) -> Importance:
+        if self.sorter:
+            return self.sorter.predict(posts)
+        if self.detector:
+            return starter_for(self.language).importance(posts)
+        return Importance(np.zeros(len(posts)), np.full(len(posts), 0.5))
+
     def predict(self, records: Sequence[PostRecord]) -> list[Prediction]:
         posts = Posts.from_records(self.language, records)
-        vote = self.experts.vote(posts)
-        probabilities = self.detector.probabilities(posts, vote) if self.detector else (vote + 1) / 2
-        unknown = Importance(np.zeros(len(posts)), np.full(len(posts), 0.5))
-        values, normalised = self.sorter.predict(posts) if self.sorter else unknown
+        probabilities, (values, normalised) = self.probabilities(posts), self.importance(posts)
         rows = zip(
             probabilities.tolist(),
             normalised.tolist(),
@@ -98,11 +112,12 @@ class LanguageModel:
 
     def with_members(self, replacements: Mapping[int, NaiveBayes]) -> Self:
         """The model with other classifiers for the experts at these indices."""
+        assert self.experts
         return replace(self, experts=self.experts.with_members(replacements))
 
     def save(self) -> Saved:
         return {
-            "experts": self.experts.save(),
+            "experts": self.experts.save() if self.experts else None,
             "detector": self.detector.save() if self.detector else None,
             "sorter": self.sorter.save() if self.sorter else None,
         }
@@ -111,7 +126,7 @@ class LanguageModel:
     def load(cls, language: str, saved: Saved) -> Self:
         return cls(
             language,
-            ExpertClassifier.load(saved["experts"]),
+            ExpertClassifier.load(saved["experts"]) if saved["experts"] else None,
             Detector.load(saved["detector"]) if saved["detector"] else None,
             load_sorter(saved["sorter"]) if saved["sorter"] else None,
         )

@@ -1,6 +1,5 @@
 """Who the experts are: candidates by profile, then professionalism, activity, the PA score and the cut at k."""
 
-import re
 from collections.abc import Sequence
 from dataclasses import dataclass
 from itertools import chain
@@ -12,26 +11,13 @@ from ranking.learning.features.vocabulary import Vocabulary
 from ranking.learning.learners.naive_bayes import Ensemble, NaiveBayes, draw
 from ranking.learning.numeric import moving_average
 from ranking.news.methods.posts import Posts
-from twitrank.text.languages import all_languages, language_for
+from twitrank.text.languages import language_for
 from twitrank.text.tokens import URL, tokenize
 
 FEW_CANDIDATES = 40  # below this there is no curve in which to look for a drop
 FEWEST_ORDINARY = 20
 _FEW_REPOSTS = 50
 _MOSTLY = 0.5
-
-
-def is_parody(name: str, description: str) -> bool:
-    return any(language.detection.parody.search(f"{name} {description}") for language in all_languages())
-
-
-def mentions_news(names: str, description: str, keywords: Sequence[str]) -> bool:
-    """Names run words together ("BBCNews"). In prose a keyword must start a word, or "sometimes" would be "times"."""
-    names, description = names.casefold(), description.casefold()
-    return any(
-        keyword in names or (keyword in description and re.search(f"(?<![a-z]){re.escape(keyword)}", description))
-        for keyword in map(str.casefold, keywords)
-    )
 
 
 def unlikely_news(ordinary: Posts) -> Posts:

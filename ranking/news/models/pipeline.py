@@ -11,7 +11,8 @@ class NewsState(models.Model):
     """One row, changed only under `StoreState.lock()`."""
 
     revision = models.BigIntegerField(default=0)  # changes with any story; cached pages are keyed on it
-    version = models.BigIntegerField(null=True)  # the ModelVersion that posts are being scored by
+    version = models.BigIntegerField(null=True)  # the ModelVersion that posts are being scored by, if any
+    starter = models.CharField(max_length=16, db_default="")  # the fingerprint of the shipped weights that it builds on
     last_batch = models.BigIntegerField(default=0)  # the posts of every Batch up to this one have been queued
     rescore_below = models.BigIntegerField(default=0)  # posts under this key have yet to be queued for `version`
     last_story = models.BigIntegerField(default=0)  # the highest id that a story or an event has had

@@ -8,6 +8,7 @@ from django.db.models import BigIntegerField, Max, Model, QuerySet, Value
 
 from ranking.news import tasks
 from ranking.news.models import DoubtfulPost, NewsState, PendingPost, UnscoredPost
+from ranking.news.starter import fingerprint
 from ranking.news.stories import writing
 from twitrank.core import sql
 from twitrank.jobs.queue import enqueue
@@ -38,12 +39,19 @@ def rescore(posts: QuerySet[Post]) -> None:
         wake()
 
 
-def start_over_if_new(version: int) -> None:
-    """A model that has just gone live scores every post. Old scores stay on the page until each is replaced."""
-    if NewsState.current().version != version:
+def wake_if_the_starter_is_new() -> None:
+    if NewsState.current().starter != fingerprint() and Post.objects.exists():
+        wake()
+
+
+def start_over_if_new(version: int | None) -> None:
+    """A new model, or a new release's starter, scores every post. Old scores stay until each is replaced."""
+    state = NewsState.current()
+    if (state.version, state.starter) != (version, fingerprint()):
         with writing():
             last_batch = Batch.objects.aggregate(last=Max("pk"))["last"] or 0
-            NewsState.change(version=version, last_batch=last_batch, rescore_below=BigIntegerField.MAX_BIGINT)
+            everything = BigIntegerField.MAX_BIGINT
+            NewsState.change(version=version, starter=fingerprint(), last_batch=last_batch, rescore_below=everything)
 
 
 def add_stored() -> int:

@@ -8,6 +8,7 @@ from django.db.models import Q
 
 from ranking.news.methods import selection
 from ranking.news.methods.posts import account_key
+from ranking.news.methods.profiles import is_parody, mentions_news
 from ranking.news.models import ExpertChoice, ExpertSettings
 from ranking.news.models.experts import RECENT_POSTS
 from ranking.news.training.stored_posts import read, written_in
@@ -58,7 +59,7 @@ def _is_verified(account: Account) -> bool:
 
 def _looks_like_an_outlet(account: Account, keywords: list[str]) -> bool:
     names, prose = f"{account.name} {account.handle}", f"{account.description} {account.verification}"
-    return _is_verified(account) and selection.mentions_news(names, prose, keywords)
+    return _is_verified(account) and mentions_news(names, prose, keywords)
 
 
 def read_profiles(settings: ExpertSettings) -> Profiles:
@@ -70,7 +71,7 @@ def read_profiles(settings: ExpertSettings) -> Profiles:
         for platform, handle, source_id, name, description in described.values_list(
             "platform", "handle", "source_id", "name", "description"
         ).iterator()
-        if selection.is_parody(name, description)
+        if is_parody(name, description)
     }
     proven_by_handle = [platform.name for platform in all_platforms() if platform.handle_proves_identity]
     followed = Account.objects.filter(

@@ -15,8 +15,8 @@ from twitrank.core.progress import Progress
 def update_experts(progress: Progress) -> str:
     """The job. An expert that has been banned since the training learns no more."""
     scorer = live_scorer()
-    if scorer is None:
-        return "There is no news model."
+    if scorer.version is None:
+        return "The starter model is live, and has no experts."
     experts = Expert.objects.filter(version=scorer.version).defer("increment")
     experts = experts.exclude(account__expert_choice__pinned=False)
     learned = []

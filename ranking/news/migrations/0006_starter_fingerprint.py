@@ -1,0 +1,15 @@
+from django.db import migrations, models
+
+
+class Migration(migrations.Migration):
+    dependencies = [
+        ("news", "0005_plain_names"),
+    ]
+
+    operations = [
+        migrations.AddField(
+            model_name="newsstate",
+            name="starter",
+            field=models.CharField(db_default="", max_length=16),
+        ),
+    ]
