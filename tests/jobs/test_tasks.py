@@ -73,4 +73,4 @@ def test_the_first_releases_jobs_get_the_names_of_tasks_in_every_state(transacti
 
 def test_a_web_process_knows_the_tasks_without_loading_their_work():
     with Site() as site:
-        assert site.python(HEAVY_MODULES) == "True 1 []\n"
+        assert site.python(HEAVY_MODULES) == "True 2 []\n"

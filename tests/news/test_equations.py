@@ -10,9 +10,9 @@ from ranking.learning.features.vocabulary import Vocabulary
 from ranking.learning.learners.naive_bayes import Ensemble, NaiveBayes
 from ranking.learning.learners.value_transfer import ValueTransfer
 from ranking.news.methods import selection
-from ranking.news.methods.profiles import mentions_news
 from ranking.news.methods.comparison import detection_measures, rank_curve, spearman
 from ranking.news.methods.importance import spread
+from ranking.news.methods.profiles import mentions_news
 
 bags = st.lists(st.sampled_from("abcdefgh"), max_size=6)
 corpora = st.lists(bags.filter(bool), min_size=1, max_size=5)

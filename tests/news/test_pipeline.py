@@ -25,11 +25,6 @@ def test_storing_posts_wakes_a_job_that_makes_stories_of_the_news(newsroom, run_
     assert (story_of(ferry).posts, story_of(ferry).accounts) == (2, 2)
 
 
-def test_without_a_model_storing_posts_starts_no_job(db, run_jobs):
-    make_post(FERRY)
-    assert not [job for job in run_jobs() if job.key == "news-pipeline"]
-
-
 def test_the_newest_posts_are_scored_first_and_older_ones_still_join_them(newsroom, monkeypatch):
     monkeypatch.setattr(steps, "BATCH", 2)
     newest = make_post(FERRY_AGAIN, created_at=NOON + timedelta(hours=2))

@@ -6,7 +6,6 @@ from django.core.management import call_command
 
 from tests.news.newsroom import CHATTER, FERRY, FERRY_AGAIN
 from tests.news.newsroom import newsroom_fixture as newsroom_fixture
-from twitrank.core.errors import UserError
 from twitrank.posts.models import Post
 
 
@@ -44,6 +43,6 @@ def test_bad_rows_and_unscored_languages_are_told(newsroom, score):
     assert "1 in French" in told and "line 3" in told
 
 
-def test_without_a_model_it_says_how_to_get_one(db, score):
-    with pytest.raises(UserError, match="train news"):
-        score(("1", "2024-05-01", FERRY, ""))
+def test_without_a_trained_model_the_starter_scores(db, score):
+    lines, _ = score(("1", "2024-05-01", "Police say 12 people died when a ferry sank off Kenya on Monday", ""))
+    assert lines[1].startswith("1,1,")

@@ -146,8 +146,8 @@ def test_training_says_what_is_lacking_until_nothing_is(tmp_path):
 def test_without_settled_counts_news_is_detected_and_the_admin_is_told(tmp_path, unusable):
     add_town(tmp_path, **unusable)
     train(log := Log())
-    assert "All posts will count as equally important: 0 of" in log.text
-    assert (verdict(QUAKE).is_news, verdict(QUAKE).importance) == (True, 0.5)
+    assert "Importance is left to the starter model: 0 of" in log.text
+    assert verdict(QUAKE).is_news and verdict(QUAKE).importance > verdict(FERRY).importance
 
 
 def test_a_language_that_cannot_be_trained_keeps_its_earlier_model(tmp_path, town):

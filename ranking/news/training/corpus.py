@@ -126,8 +126,11 @@ def _notes(corpus: Corpus, wants_ratings: bool, published: bool) -> list[str]:
         )
     if (valued := len(corpus.valued(published=published))) < FEWEST_VALUES:
         days = site.COUNTS_SETTLE_AFTER / timedelta(days=1)
+        instead = (
+            "All posts will count as equally important" if published else "Importance is left to the starter model"
+        )
         notes.append(
-            f"All posts will count as equally important: {valued} of the experts' posts have repost counts taken "
+            f"{instead}: {valued} of the experts' posts have repost counts taken "
             f"{days:g} days or more after posting, of the {FEWEST_VALUES} needed. Import or fetch older posts with "
             "their counts, or choose editors' ratings on the Experts page, and train again."
         )
