@@ -35,10 +35,7 @@ class Scored(NamedTuple):
 
 
 def score_file(path: Path, progress: Progress) -> list[Scored]:
-    scorer = live_scorer()
-    if scorer is None:
-        raise UserError("There is no news model yet. Import posts and headlines, then run `twitrank train news`.")
-    return score_records(list(_posts_in(path, progress)), scorer, progress)
+    return score_records(list(_posts_in(path, progress)), live_scorer(), progress)
 
 
 def score_records(records: list[PostRecord], scorer: Scorer, progress: Progress) -> list[Scored]:

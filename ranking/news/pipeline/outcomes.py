@@ -35,11 +35,11 @@ class PostOutcome(Struct):
     detected: bool = False  # this model, or in an edited story an earlier one, called it news
 
 
-def outcomes_of(stamps: dict[int, int], scorer: Scorer | None) -> list[PostOutcome]:
+def outcomes_of(stamps: dict[int, int], scorer: Scorer) -> list[PostOutcome]:
     """One outcome for each key, oldest first. A post that is in a story already keeps it."""
     keys = sorted(stamps)
     posts = list(Post.objects.filter(pk__in=keys, deleted=False).select_related("account").defer("tokens"))
-    predictions = scorer.score([post.as_record() for post in posts]) if scorer else [None] * len(posts)
+    predictions = scorer.score([post.as_record() for post in posts])
     span = {"pk__gte": keys[0], "pk__lte": keys[-1]}
     answers = dict(NewsLabel.objects.filter(**span).values_list("pk", "is_news"))
     reports = Report.objects.filter(**span).values_list("pk", "story", "wording", "contradicts")
@@ -52,7 +52,7 @@ def outcomes_of(stamps: dict[int, int], scorer: Scorer | None) -> list[PostOutco
         outcome = outcomes[post.pk]
         story, wording, contradicts = grouping.get(post.pk, (0, 0, None))
         if prediction is None:
-            outcome.unscored_language = post.language if scorer else ""
+            outcome.unscored_language = post.language
         elif abs(prediction.probability - 0.5) <= _DOUBT:
             outcome.doubt = prediction.probability
         outcome.detected = post.pk in detected_before or bool(prediction and prediction.is_news)

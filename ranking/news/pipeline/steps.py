@@ -55,17 +55,16 @@ def step() -> int:
     """Deal with the newest waiting posts, and return their number: 0 when nothing is left."""
     scorer = live_scorer()
     size = BATCH
-    if scorer:
-        backlog.start_over_if_new(scorer.version)
-        if just_stored := backlog.add_stored():
-            size = min(max(just_stored, _SMALLEST_STEP), BATCH)  # a few live posts do not wait for a full batch
-        backlog.add_older(size)
-        while not PendingPost.objects.exists() and NewsState.current().rescore_below:
-            backlog.add_older(size)  # a stretch of erased posts queues nothing
+    backlog.start_over_if_new(scorer.version)
+    if just_stored := backlog.add_stored():
+        size = min(max(just_stored, _SMALLEST_STEP), BATCH)  # a few live posts do not wait for a full batch
+    backlog.add_older(size)
+    while not PendingPost.objects.exists() and NewsState.current().rescore_below:
+        backlog.add_older(size)  # a stretch of erased posts queues nothing
     stamps = _within_one_neighbourhood(backlog.newest(size))
     if stamps:
         outcomes = outcomes_of(stamps, scorer)
-        if scorer and scorer not in _frozen:
+        if scorer not in _frozen:
             _freeze_model(scorer)
         save(outcomes, _group(outcomes))
     return len(stamps)

@@ -126,9 +126,7 @@ def _notes(corpus: Corpus, wants_ratings: bool, published: bool) -> list[str]:
         )
     if (valued := len(corpus.valued(published=published))) < FEWEST_VALUES:
         days = site.COUNTS_SETTLE_AFTER / timedelta(days=1)
-        instead = (
-            "All posts will count as equally important" if published else "Importance is left to the starter model"
-        )
+        instead = "All posts will be equally important" if published else "Importance is left to the starter model"
         notes.append(
             f"{instead}: {valued} of the experts' posts have repost counts taken "
             f"{days:g} days or more after posting, of the {FEWEST_VALUES} needed. Import or fetch older posts with "

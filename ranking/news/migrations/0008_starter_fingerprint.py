@@ -3,7 +3,7 @@ from django.db import migrations, models
 
 class Migration(migrations.Migration):
     dependencies = [
-        ("news", "0005_plain_names"),
+        ("news", "0007_an_event_for_each_story"),
     ]
 
     operations = [
