@@ -2,59 +2,43 @@
 
 import re
 from collections.abc import Sequence
-from typing import NamedTuple
+from functools import lru_cache
 
-from twitrank.text.languages import all_languages, language_by_script
-from twitrank.text.languages.rules import HeadlineParts
-from twitrank.text.markup import plain_text, reposted_handle
-from twitrank.text.tokens import HAN
+from twitrank.text.languages import language_by_script
+from twitrank.text.languages.rules import HeadlineParts, Language, Parts
+from twitrank.text.markup import LONGEST, plain_text, reposted_handle
+from twitrank.text.tokens import URL
 
 _LONGEST_TITLE = 240
+_MOST_WORDS = 20
+_ENDING = 12
 _OPENING = 80  # characters, which choose the language
 _FEWEST_LETTERS = 4  # of its own script; fewer are a name or a quotation
-_HAN = re.compile(f"[{HAN}]")
-_PICTOGRAPHS = re.compile("[\U0001f000-\U0001faff\u2190-\u21ff\u25a0-\u27bf\u2b00-\u2bff\ufe0f\u200d]+")
-_REPORTING_VERBS = {verb for language in all_languages() for verb in language.headlines.reporting_verbs}
-_WORDS_A_PART = 2
+_TAG_OR_HANDLE = re.compile(r"[#@]([A-Za-z]\w\w)", re.ASCII)
+_PICTOGRAPHS = re.compile("[\U0001f000-\U0001faff\u2190-\u21ff\u25a0-\u27bf\u2b00-\u2bff\ufe0f\u200d\u20e3]+")
 
 
-class Parts(NamedTuple):
-    who: list[str]
-    what: list[str]
-    where: list[str]
-
-
+@lru_cache(maxsize=4096)
 def split_headline(text: str) -> HeadlineParts:
-    """Words are only ever left out (labels, links, trailing tags), never changed."""
-    plain = _PICTOGRAPHS.sub(" ", plain_text(text))
-    headline = language_by_script(plain[:_OPENING], _FEWEST_LETTERS).headlines.split(plain)
-    return headline if headline.title else HeadlineParts(" ".join(text[:_LONGEST_TITLE].split()), "")
+    """At most twenty words, all the post's own and in its order."""
+    plain = _PICTOGRAPHS.sub(" ", plain_text(URL.sub("\n", text[:LONGEST])))  # a link ends what comes before it
+    headline = _language_of(plain).headlines.split(plain)
+    return headline if headline.title else HeadlineParts(" ".join(text[:_LONGEST_TITLE].split()[:_MOST_WORDS]), "")
 
 
-def name_parts(headline: HeadlineParts, actors: Sequence[str], verbs: Sequence[str], venues: Sequence[str]) -> Parts:
-    """Of a post's terms, the few that a reader wants: the headline's own where it has any, and no mere "said"."""
-
-    def few(terms: Sequence[str]) -> list[str]:
-        shown = [term for term in terms if term in headline.title] or [term for term in terms if term in headline.rest]
-        return shown[:_WORDS_A_PART]
-
-    actions = [verb for verb in verbs if verb.lower() not in _REPORTING_VERBS]
-    return Parts(few(actors), few(actions or verbs), few(venues))
+def name_parts(headline: HeadlineParts, actors: Sequence[str], verbs: Sequence[str]) -> Parts:
+    """Of a post's terms, those that surely say who did what and where. Many headlines get none."""
+    return _language_of(headline.title).headlines.find_parts(headline.title, actors, verbs)
 
 
 def clarity(text: str, headline: HeadlineParts) -> float:
-    """Highest for a whole, impersonal statement of about a line. Only differences between posts mean anything."""
+    """0 for a whole, impersonal statement, and lower for each fault. At -1, an editor would not print it."""
     title = headline.title
-    width = len(title) + 2 * len(_HAN.findall(title))  # such a character says as much as three letters
-    faults = (
-        2.0 * bool(reposted_handle(text))
-        + 1.0 * (title.endswith(("…", "...")) or " RT " in title)
-        + 0.7 * any(language.headlines.personal.search(title) for language in all_languages())
-        + 0.5 * any(sign in title for sign in "?？")
-        + 0.3 * any(sign in title for sign in "!！")
-        + 0.4 * title.startswith(('"', "“"))
-        + 0.4 * (title.isupper() or title[1:].islower())
-        + 0.2 * min(title.count("@"), 3)
-    )
-    too_short, too_long = max(50 - width, 0) / 25, max(width - 100, 0) / 100
-    return -faults - too_short - too_long
+    was_cut = title[-_ENDING:] in headline.rest  # which then has the whole sentence
+    borrowed_words = sum(tag in title for tag in _TAG_OR_HANDLE.findall(text[:LONGEST]))
+    blemishes = 0.3 * bool(reposted_handle(text)) + 0.2 * was_cut + 0.1 * min(borrowed_words, 4)
+    return -_language_of(title).headlines.faults(title) - blemishes
+
+
+def _language_of(plain: str) -> Language:
+    return language_by_script(plain[:_OPENING], _FEWEST_LETTERS)

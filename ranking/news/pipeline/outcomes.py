@@ -64,7 +64,7 @@ def outcomes_of(stamps: dict[int, int], scorer: Scorer) -> list[PostOutcome]:
             headline = split_headline(post.text)
             outcome.member = _member(post, headline, prediction, story_post, now, post.pk in answers)
             if prediction:
-                outcome.parts = name_parts(headline, prediction.actors, prediction.behavior, prediction.venues)
+                outcome.parts = name_parts(headline, prediction.actors, prediction.behavior)
     return list(outcomes.values())
 
 

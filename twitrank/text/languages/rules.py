@@ -25,6 +25,12 @@ class HeadlineParts(NamedTuple):
     rest: str
 
 
+class Parts(NamedTuple):
+    who: list[str]
+    what: list[str]
+    where: list[str]
+
+
 class Toll(StrEnum):
     """What a report may count. The values are stored."""
 
@@ -78,8 +84,8 @@ class DetectionRules:
 @dataclass(frozen=True, kw_only=True)
 class HeadlineRules:
     split: Callable[[str], HeadlineParts]  # from a post's plain text
-    personal: re.Pattern[str]  # words that make a poor headline
-    reporting_verbs: frozenset[str]  # they say nothing of what happened
+    faults: Callable[[str], float]  # of a title: 0 for a plain statement, 1 or more if an editor would not print it
+    find_parts: Callable[[str, Sequence[str], Sequence[str]], Parts]  # from a title, and its post's actors and verbs
 
 
 @dataclass(frozen=True, kw_only=True)

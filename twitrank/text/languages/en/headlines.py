@@ -2,95 +2,112 @@
 
 import re
 
+from twitrank.text.languages.en.clauses import LONGEST_HEADLINE, awaits_more, has_verb, shortened, whole_part
+from twitrank.text.languages.en.clutter import clean_sentence, without_bare_links, without_ending
+from twitrank.text.languages.en.parts import find_parts
 from twitrank.text.languages.rules import HeadlineParts, HeadlineRules
 
-# In characters.
-_SHORTEST_FIRST_LINE = 30  # a shorter one is a label
-_SHORTEST_SENTENCE = 40
-_SHORTEST_CLAUSE = 60
-_ONE_LINE = 90
-_LONG_TITLE = 140
-_LONGEST_TITLE = 240
-_CUT_TITLE = 190
+_SENTENCES_TRIED = 4
+_LATER_SENTENCE_COST = 0.45
+# In words.
+_FEWEST = 3
+_FEWEST_TO_STAND_ALONE = 5  # before a colon; fewer name a speaker or a topic
 
-_BARE_LINK = re.compile(r"\b(?:[\w-]{1,63}\.){1,4}[a-z]{2,6}/\S*|\bhttps?\S{0,200}…|\bh(?:t|tt)?…")
-_LABEL = re.compile(
-    r"^\W*(?:(?:breaking(?: news)?|just in|update[ds]?|more|new|now|video|watch(?: live)?|photos?|developing"
-    r"|exclusive|icymi|urgent|alert|news|live)\s*(?:[:|]|[-–—] )\s*)+",
+_SENTENCE_END = re.compile(r"""(?:(?<=[\w%)'’"”][.!?])|(?<=[.!?]["”’'])|(?<=[!?]{2})) +(?=[A-Z\d"“‘'#@(])""")
+_ABBREVIATION = re.compile(
+    r"(?:\b(?:[A-Z]|Mrs?|Ms|Dr|Sta?|Mt|Ft|Jr|Sr|Gov|Sen|Rep|Gen|Lt|Col|Sgt|Capt|Supt|Pres|Prof|Sec|Rev|Dept|Inc|Corp|Co"
+    r"|No|Rd|Ave|Blvd|Hwy|Brgy|Jan|Feb|Aug|Sept?|Oct|Nov|Dec|Calif|Colo|Fla|Ariz|Okla|Conn|Mass|Mich|Va|Pa|Ga|vs?"
+    r"|approx|mag)|\b(?:[A-Za-z]\.)+[A-Za-z])\.$"
+)
+_BULLET = re.compile(r"\s[|•·►»*~]+\s|\s-{2,}>|\s>+\s")
+_CUT = re.compile(r"(?:…|\.{3,})")
+# Feeds post an article's title, a colon or a dash, and its first words.
+_TITLE_END = re.compile(r"(?::| [-–—]) (?=[A-Z\d\"“(#@])")
+_QUOTATION_MARK = re.compile('["“”]')
+_ENDS_CUT = re.compile(r"…\W*$")
+_PERSONAL = re.compile(
+    r"\b(?:I(?!-?\s?\d)|i|[Ii]['’]m|[Mm]y|me|[Ww]e|[Oo]ur|[Yy]our?|[Hh]ere['’]s|lol|omg"
+    r"|[Pp]ray\w*|[Pp]lease|Hop(?:e|ing)|Maybe|[Tt]hanks?|[Tt]houghts|[Ss]tay safe)\b"
+)
+_NEEDS_CONTEXT = re.compile(r"(?:He|She|It|They|This|That|These|Those|His|Her|Their|But|And|So|Also|Meanwhile)\b")
+_TEASER = re.compile(
+    r"(?:How|Why|What|Here|See|Watch|Read|Check|Follow|Click|Stay|Listen|Find"
+    r"|Get|Learn|Look|For (?:more|the latest))\b",
     re.IGNORECASE,
 )
-_POINTER = re.compile(
-    r"(?:(?<=[.!?\"”]) (?:read more|more|details|full story|story|watch|live updates)(?: here)?:?|\(?via @\S+)$",
-    re.IGNORECASE,
-)
-_SENTENCE_END = re.compile(r"(?<=[a-z\d%)]{2})[.!?][\"”’]? (?=[A-Z\"“])")
-_LAST_CLAUSE = re.compile(r",? (?=(?:after|amid|because) )|, (?=(?:as|with|while|(?!including)[a-z]{3,}ing) )")
-_ABBREVIATION = re.compile(r"\b(?:[A-Z][a-z]{1,3}|vs|Calif|Assn)$")
-_PERSONAL = re.compile(r"\b(?:I|I'm|[Mm]y|[Ww]e|[Yy]our?|[Hh]ere's|lol|omg)\b")
-_DANGLING = " \n:-–—|,>：，"
 
 
 def _split(plain: str) -> HeadlineParts:
-    lines = _LABEL.sub("", _BARE_LINK.sub("", plain)).splitlines()
-    title, rest = _first_line([line for line in map(_tidy_line, lines) if line])
-    if len(title) > _ONE_LINE and (sentence := _first_sentence(title)):
-        title, rest = sentence.rstrip(), f"{title[len(sentence) :]} {rest}"
-    if kept := _shortened(title):
-        title, rest = kept + "…", f"…{title[len(kept) :].lstrip(', ')} {rest}"
-    if title.endswith(".") and "." not in title[-4:-1]:  # but "U.S." stays
-        title = title[:-1]
-    if title.partition(" ")[0].islower():  # but "iPhone" stays
-        title = title[0].upper() + title[1:]
-    return HeadlineParts(title, rest.strip())
+    """The sentence that makes the best headline; the earlier, the likelier."""
+    sentences = [clean for sentence in _sentences(plain) if (clean := clean_sentence(sentence))]
+    titles = [_as_title(sentence) for sentence in sentences[:_SENTENCES_TRIED]]
+    if not titles:
+        return HeadlineParts("", "")
+    best = min(range(len(titles)), key=lambda index: _faults(titles[index]) + _LATER_SENTENCE_COST * index)
+    is_whole = len(titles[best].split()) == len(sentences[best].split())
+    return HeadlineParts(titles[best], " ".join(sentences[best + is_whole :]))
 
 
-def _first_line(lines: list[str]) -> HeadlineParts:
-    if len(lines) < 2 or len(lines[0]) >= _SHORTEST_FIRST_LINE:
-        return HeadlineParts("".join(lines[:1]), " ".join(lines[1:]))
-    label, line, *others = lines
-    separator = ": " if label[-1].isalnum() else " "
-    return HeadlineParts(label + separator + line, " ".join(others))
+def _sentences(plain: str) -> list[str]:
+    text = _BULLET.sub("\n", _CUT.sub("…\n", without_bare_links(plain)))
+    sentences: list[str] = []
+    for line in text.splitlines():
+        start = 0
+        for end in _SENTENCE_END.finditer(line):
+            if not _ABBREVIATION.search(line, max(end.start() - len("approx. "), start), end.start()):
+                sentences += _title_and_text(line[start : end.start()])
+                start = end.end()
+        sentences += _title_and_text(line[start:])
+    return sentences
 
 
-def _first_sentence(line: str) -> str:
-    """With the space after it, or "" if the line is one sentence."""
-    for end in _SENTENCE_END.finditer(line, _SHORTEST_SENTENCE):
-        sentence = line[: end.end()]
-        after_abbreviation = _ABBREVIATION.search(line, end.start() - len("Calif"), end.start())
-        if not after_abbreviation and _quotes_are_closed(sentence):
-            return sentence
-    return ""
+def _title_and_text(sentence: str) -> list[str]:
+    for end in _TITLE_END.finditer(sentence):
+        title, text = sentence[: end.start()], sentence[end.end() :]
+        runs_on = len(sentence.split()) > LONGEST_HEADLINE or _ENDS_CUT.search(text)
+        if runs_on and len(title.split()) >= _FEWEST_TO_STAND_ALONE - has_verb(title):
+            return [title, text]
+    return [sentence]
 
 
-def _shortened(sentence: str) -> str:
-    """A long sentence up to a clause that only adds detail, or "" if it can stay whole."""
-    if len(sentence) > _LONG_TITLE:
-        for clause in _LAST_CLAUSE.finditer(sentence, _SHORTEST_CLAUSE, _LONG_TITLE + 10):
-            kept = sentence[: clause.start()]
-            # After an odd comma we are inside an aside, and the verb is still to come.
-            if kept.count(", ") % 2 == 0 and _quotes_are_closed(kept):
-                return kept
-    return sentence[:_CUT_TITLE].rsplit(" ", 1)[0] if len(sentence) > _LONGEST_TITLE else ""
+def _as_title(sentence: str) -> str:
+    if cut := _ENDS_CUT.search(sentence):
+        sentence = whole_part(sentence[: cut.start()].rpartition(" ")[0])  # its last word may be cut too
+    elif awaits_more(sentence):  # a link stood there
+        sentence = whole_part(sentence)
+    title = _with_paired_marks(without_ending(shortened(sentence))).rstrip(" ,;:-–—")
+    if title.endswith(".") and not _ABBREVIATION.search(title):
+        title = title.rstrip(". ")
+    return title[0].upper() + title[1:] if title.partition(" ")[0].islower() else title  # "iPhone" stays
 
 
-def _tidy_line(line: str) -> str:
-    words = line.split()
-    end = len(words)
-    while end and (words[end - 1].startswith("#") or not words[end - 1].strip(_DANGLING + ".")):
-        end -= 1
-    # A last tag after a small word is part of the sentence: "Floods in #Texas".
-    if 0 < end < len(words) and words[end].startswith("#") and words[end - 1].islower() and len(words[end - 1]) <= 4:
-        end += 1
-    kept = " ".join(word[1:] if word[0] == "#" and word[1:2].isalpha() else word for word in words[:end])
-    return _POINTER.sub("", kept.removeprefix(".")).rstrip(_DANGLING)
+def _with_paired_marks(title: str) -> str:
+    """A quotation that was cut is closed, and a bracket that was cut goes."""
+    if title.count("(") > title.count(")"):
+        title = title.rpartition("(")[0].rstrip() or title[1:]
+    marks = list(_QUOTATION_MARK.finditer(title))
+    if len(marks) % 2 == 0:
+        return title
+    last = marks[-1]
+    if last.start() and title[last.start() - 1] == " ":
+        return title.rstrip(" ,.") + ("”" if last[0] == "“" else last[0])
+    return title[: last.start()] + title[last.end() :]
 
 
-def _quotes_are_closed(text: str) -> bool:
-    return text.count('"') % 2 == 0 and text.count("“") == text.count("”")
+def _faults(title: str) -> float:
+    words = title.split()
+    return (
+        2.0 * (len(words) < _FEWEST)
+        + 0.4 * (len(words) < 2 * _FEWEST)
+        + 1.0 * (not has_verb(title))
+        + 1.0 * bool(_PERSONAL.search(title))
+        + 1.0 * ("?" in title)
+        + 1.0 * bool(_TEASER.match(title))
+        + 0.8 * bool(_NEEDS_CONTEXT.match(title))
+        + 0.6 * title.startswith(('"', "“"))
+        + 0.7 * (sum(map(str.isupper, words)) > len(words) / 2)
+        + 0.3 * ("!" in title)
+    )
 
 
-RULES = HeadlineRules(
-    split=_split,
-    personal=_PERSONAL,
-    reporting_verbs=frozenset(["say", "says", "said", "saying", "according", "update"]),
-)
+RULES = HeadlineRules(split=_split, faults=_faults, find_parts=find_parts)

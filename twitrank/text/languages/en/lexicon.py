@@ -45,6 +45,11 @@ def _listed_tags() -> dict[str, str]:
     return tags
 
 
+def listed_tag(lower: str) -> str:
+    """The tag of a small or common word, or "". Unlike `look_up`, it loads no dictionary."""
+    return _listed_tags().get(lower, "")
+
+
 @lru_cache(maxsize=200_000)
 def look_up(written: str) -> Word:
     from lemminflect import getAllLemmas  # slow to load, and web processes seldom need it
@@ -52,7 +57,7 @@ def look_up(written: str) -> Word:
     lower = written.lower()
     lemmas = getAllLemmas(lower)
     verb = lemmas.get("VERB", ("",))[0]
-    listed = _listed_tags().get(lower, "")
+    listed = listed_tag(lower)
     tag = listed if listed not in ("", "NNP") else _likeliest_tag(lower, verb, lemmas)
     if not tag and "-" in lower and all(part and look_up(part).tag for part in lower.split("-")):
         tag = "JJ"
@@ -63,7 +68,7 @@ def look_up(written: str) -> Word:
 def _is_known_name(lower: str) -> bool:
     from lemminflect import getAllLemmas
 
-    return _listed_tags().get(lower) == "NNP" or bool(getAllLemmas(lower.capitalize(), "PROPN"))
+    return listed_tag(lower) == "NNP" or bool(getAllLemmas(lower.capitalize(), "PROPN"))
 
 
 def _likeliest_tag(word: str, verb: str, lemmas: dict[str, tuple[str, ...]]) -> str:
@@ -72,7 +77,7 @@ def _likeliest_tag(word: str, verb: str, lemmas: dict[str, tuple[str, ...]]) -> 
         return "VBG" if word.endswith("ing") else "VBD"
     if "ADJ" in lemmas and word.endswith(_ADJECTIVE_ENDINGS):
         return "JJ"
-    is_mostly_verb = _listed_tags().get(verb) == "VB"
+    is_mostly_verb = listed_tag(verb) == "VB"
     if "NOUN" in lemmas and not is_mostly_verb:
         return "NN" if word in lemmas["NOUN"][:1] else "NNS"
     if "ADJ" in lemmas and not is_mostly_verb:

@@ -3,40 +3,92 @@
 import re
 
 from twitrank.text.languages.rules import HeadlineParts, HeadlineRules
+from twitrank.text.languages.zh.parts import find_parts
 
-_LONGEST_TITLE = 60
+# In characters.
+_SHORTEST_TITLE = 8
+_LONGEST_TITLE = 36  # about twenty words
 _TITLE_WITHIN = 150
+
 _TITLE = re.compile(r"【([^【】]{6,})】")
-_LEADING_TOPIC = re.compile(r"^\s*#([^#]{7,40})#")
+_LEADING_TOPICS = re.compile(r"^(?:\s*(?:#[^#]{1,40}#|【[^【】]{0,5}】))+")
+_TOPIC = re.compile(r"#([^#]{1,40})#")
 _TRAILING_TOPICS = re.compile(r"(?<=[。！？…”）\s])(?:#[^#]{1,40}#\s*){1,8}$")
-_PLEA_TO_SHARE = re.compile(
-    r"^[^！]{0,3}(?:转发|转起|转存|扩散)[^！]{0,3}！ ?(?=.{8})|(?<=[！ ])[^！ ]{0,3}(?:转发|转起|转存)[^！]{0,3}！$"
+_EMOTICON = re.compile(r"\[\w{1,5}\]")
+_HANDLE = re.compile(r"@([\w-]{1,30}) ?")
+_CREDIT = re.compile(r"^据[^，：。]{2,12}(?:报道|消息|新闻)[，：]|（[^（）]{0,12}(?:记者|来源|编辑)[^（）]{0,20}）")
+_LABEL = re.compile(
+    r"^(?:(?:正?在?直播|快讯|突发|最新消息|最新|独家|权威发布|重磅|刚刚|(?:现场)?视频|组图)[！：|丨，] ?)+"
 )
-_SENTENCE = re.compile(r"^.{8,}?(?:[。！？]|$)")
+# A phrase that speaks to the reader, and tells nothing.
+_APPEAL = re.compile(
+    r".{0,4}(?:转发|转起|转存|转给|扩散|速看|戳|点赞|收藏|留言).{0,6}"
+    r"|.{0,2}(?:转|关注|注意|警惕|提醒|周知|致敬|加油|泪目|痛心|好消息|暖心?|赞|来了)！"
+    r"|.{0,6}你.{0,6}[吗么啥看]？"
+)
+_PHRASE = re.compile(r"[^！？ ]+(?:[！？]+[”）]?| |$)")
+_SENTENCE = re.compile(rf"^.{{{_SHORTEST_TITLE},}}?(?:[。！？；\n]+[”）]?|$)", re.DOTALL)
+_PAUSE = re.compile(r"(?<=[！？])|[，；。 …]")
 _SPACE_AT_PUNCTUATION = re.compile(r" (?=[，。！？：；、）”])|(?<=[，。！？：；、（“]) ")
-_DANGLING = " \n:-–—|,.>：，"
+_PERSONAL = re.compile("我(?![国省市军方驻])|[你啦吧呀啊哦呢]|小编|转发|直播|转起|一起")
+_DANGLING = " \n:-–—|,.>：，、；"
 
 
 def _split(plain: str) -> HeadlineParts:
-    if heading := _TITLE.search(plain, 0, _TITLE_WITHIN) or _LEADING_TOPIC.match(plain):
-        title, rest = _tidy(heading[1]), _tidy(_TRAILING_TOPICS.sub("", plain[heading.end() :]))
+    plain = _CREDIT.sub("", _EMOTICON.sub("", plain))
+    if heading := _TITLE.search(plain, 0, _TITLE_WITHIN):
+        title, rest = heading[1], plain[heading.end() :]
     else:
-        whole = _tidy(_TRAILING_TOPICS.sub("", plain))
-        title = sentence[0] if (sentence := _SENTENCE.match(whole)) else whole
-        rest = whole[len(title) :]
+        title, rest = _without_heading(plain)
+    title, rest = _without_appeals(_tidy(title)), _tidy(_TRAILING_TOPICS.sub("", rest)).lstrip(_DANGLING)
     if len(title) > _LONGEST_TITLE:
-        title, rest = title[:_LONGEST_TITLE] + "…", "…" + title[_LONGEST_TITLE:] + rest
-    return HeadlineParts(_PLEA_TO_SHARE.sub("", title).rstrip("。 "), rest.lstrip(_DANGLING))
+        title, rest = _shortened(title), f"{title} {rest}".strip()
+    return HeadlineParts(title.rstrip("。…" + _DANGLING), rest)
+
+
+def _without_heading(plain: str) -> tuple[str, str]:
+    """The longest topic that opens the post, if it says enough, or else the first sentence."""
+    topics = opening[0] if (opening := _LEADING_TOPICS.match(plain)) else ""
+    longest, text = max(_TOPIC.findall(topics), key=len, default=""), plain[len(topics) :]
+    if len(longest) >= _SHORTEST_TITLE - 1:
+        return longest, text
+    if not text[:1].isspace() and topics.count("#") == 2:  # the sentence opens with it
+        text = plain
+    text = _TRAILING_TOPICS.sub("", text.strip())
+    title = sentence[0] if (sentence := _SENTENCE.match(text)) else text
+    return title, text[len(title) :]
+
+
+def _without_appeals(title: str) -> str:
+    title = _LABEL.sub("", title)
+    kept = "".join(phrase for phrase in _PHRASE.findall(title) if not _APPEAL.fullmatch(phrase.strip()))
+    return kept if len(kept) >= _SHORTEST_TITLE - 2 else title
+
+
+def _shortened(title: str) -> str:
+    """Up to the last pause that fits, outside any quotation."""
+    openings = [title[: pause.start()] for pause in _PAUSE.finditer(title, _SHORTEST_TITLE, _LONGEST_TITLE + 1)]
+    whole = [
+        each for each in openings if all(each.count(one) == each.count(other) for one, other in ("“”", "《》", "（）"))
+    ]
+    return whole[-1][:_LONGEST_TITLE] if whole else title[:_LONGEST_TITLE]
 
 
 def _tidy(text: str) -> str:
-    text = " ".join(text.replace("##", " ").replace("#", "").split())
+    text = " ".join(_HANDLE.sub(r"\1", text).replace("##", " ").replace("#", "").split())
     text = _SPACE_AT_PUNCTUATION.sub("", text)
     return text[:-3].rstrip() + "…" if text.endswith("...") else text.rstrip(_DANGLING)
 
 
-RULES = HeadlineRules(
-    split=_split,
-    personal=re.compile("我们|[你啦吧呀]|转发|直播|转起"),
-    reporting_verbs=frozenset(["报道", "表示", "转发", "直播"]),
-)
+def _faults(title: str) -> float:
+    return (
+        1.0 * (len(title) < _SHORTEST_TITLE)
+        + 0.5 * (len(title) < _SHORTEST_TITLE + 4)
+        + 1.0 * bool(_PERSONAL.search(title))
+        + 1.0 * ("？" in title)
+        + 0.6 * title.startswith("“")
+        + 0.3 * ("！" in title)
+    )
+
+
+RULES = HeadlineRules(split=_split, faults=_faults, find_parts=find_parts)
