@@ -8,6 +8,7 @@ from typing import Any, NamedTuple
 from django.db.models import Count, Max, Min, QuerySet, Sum
 from django.utils import timezone
 
+from ranking.news.methods.prominence import summarise_event
 from ranking.news.models import Event, MergedEvent, NewsState, Story
 from ranking.news.numbering import Numbering
 
@@ -53,9 +54,7 @@ def totals(stories: Sequence[StoryRow]) -> dict[str, Any]:
         "story_count": len(stories),
         "posts": sum(story.posts for story in stories),
         "accounts": max(len(set(sources) - {None}) + sources.count(None), *(story.accounts for story in stories)),
-        "weight": top.weight,
-        "heat": max(story.heat for story in stories),
-        "reason": top.reason,
+        **summarise_event(stories)._asdict(),
         "first_at": min(story.first_at for story in stories),
         "developed_at": max(story.first_at for story in stories),
         "last_at": max(story.last_at for story in stories),

@@ -69,6 +69,8 @@ def totals(members: Sequence[Member]) -> dict[str, Any]:
         "posts": len(members),
         "accounts": len(summary.reports),
         "importance": summary.importance,
+        "urgency": summary.urgency,
+        "reason": summary.reason,
         "weight": summary.weight,
         "heat": summary.heat,
         "first_at": summary.reports[0].posted_at,

@@ -42,6 +42,8 @@ class Newsroom:
             probability=probability,
             importance=0.9 if "major" in text else 0.5,
             value=12.5,
+            urgency=0.3,
+            reason="",
             actors=[word for word in ("Ferry", "Central bank") if word in text],
             behavior=[word for word in ("sinks", "raises") if word in text],
             venues=[word for word in ("Karsholm",) if word in text],

@@ -13,6 +13,7 @@ from ranking.news.methods.experts import ExpertClassifier
 from ranking.news.methods.importance import FEWEST_VALUES, Importance, PublishedSorter, Sorter, load_sorter
 from ranking.news.methods.posts import Posts
 from ranking.news.methods.starter import starter_for
+from ranking.news.methods.urgency import Regression, learn_from_ratings, predict_urgency
 from twitrank.platforms.records import PostRecord
 
 
@@ -24,6 +25,8 @@ class Prediction(NamedTuple):
     actors: tuple[str, ...]
     venues: tuple[str, ...]
     value: float  # the same prediction in its own units: replies + β × reposts, or a rating
+    urgency: float = 0.3  # 0 to 1, by its words alone
+    reason: str = ""  # a key of harm.REASONS
 
 
 @dataclass
@@ -65,6 +68,7 @@ class LanguageModel:
     experts: ExpertClassifier | None  # None where the site has no outlets to learn from
     detector: Detector | None  # the published method has the experts' vote alone
     sorter: PublishedSorter | Sorter | None  # None while there are no importance values to learn from
+    ratings: Regression | None = None  # what editors' ratings add to urgency
 
     @classmethod
     def untrained(cls, language: str) -> Self:
@@ -82,7 +86,7 @@ class LanguageModel:
         announce("learning importance")
         valued = corpus.valued(published=published)
         sorter = corpus.fit_sorter(valued, published=published) if len(valued) >= FEWEST_VALUES else None
-        return cls(corpus.news.language, experts, detector, sorter)
+        return cls(corpus.news.language, experts, detector, sorter, learn_from_ratings(corpus.rated))
 
     def probabilities(self, posts: Posts) -> np.ndarray:
         vote = self.experts.vote(posts) if self.experts else np.zeros(len(posts))
@@ -98,16 +102,19 @@ class LanguageModel:
     def predict(self, records: Sequence[PostRecord]) -> list[Prediction]:
         posts = Posts.from_records(self.language, records)
         probabilities, (values, normalised) = self.probabilities(posts), self.importance(posts)
+        urgencies, reasons = predict_urgency(posts, self.ratings)
         rows = zip(
             probabilities.tolist(),
             normalised.tolist(),
             posts.bavs(published=not self.detector),
             values.tolist(),
+            urgencies.tolist(),
+            reasons,
             strict=True,
         )
         return [
-            Prediction(probability > 0.5, probability, importance, bav.behavior, bav.actors, bav.venues, value)
-            for probability, importance, bav, value in rows
+            Prediction(probability > 0.5, probability, importance, bav.behavior, bav.actors, bav.venues, *rest)
+            for probability, importance, bav, *rest in rows
         ]
 
     def with_members(self, replacements: Mapping[int, NaiveBayes]) -> Self:
@@ -120,6 +127,7 @@ class LanguageModel:
             "experts": self.experts.save() if self.experts else None,
             "detector": self.detector.save() if self.detector else None,
             "sorter": self.sorter.save() if self.sorter else None,
+            "ratings": self.ratings.save() if self.ratings else None,
         }
 
     @classmethod
@@ -129,4 +137,5 @@ class LanguageModel:
             ExpertClassifier.load(saved["experts"]) if saved["experts"] else None,
             Detector.load(saved["detector"]) if saved["detector"] else None,
             load_sorter(saved["sorter"]) if saved["sorter"] else None,
+            Regression.load(saved["ratings"]) if saved.get("ratings") else None,
         )

@@ -10,6 +10,7 @@ from django.utils import timezone
 
 from ranking.news.methods.events import group_events
 from ranking.news.methods.model import Prediction
+from ranking.news.methods.priority import Arrival, priorities
 from ranking.news.methods.stories import BATCH, NEIGHBOURS, StoryPost, describe, group
 from ranking.news.scorer import Scorer, live_scorer
 from ranking.news.unscored import describe_unscored
@@ -19,6 +20,7 @@ from twitrank.files.problems import BadRow
 from twitrank.platforms.records import PostRecord, content_id
 from twitrank.posts.formats import read_posts
 from twitrank.text.languages import guess_language
+from twitrank.text.markup import opens_as_repost
 from twitrank.text.unicode import clean_text
 
 _BAD_ROWS_NAMED = 10
@@ -45,6 +47,7 @@ def score_records(records: list[PostRecord], scorer: Scorer, progress: Progress)
     predictions: list[Prediction | None] = []
     event_of: dict[int, int] = {}
     story_ids: list[int] = []
+    arrivals: list[Arrival] = []
     recent: list[StoryPost] = []
     merged: dict[int, int] = {}
     unscored: Counter[str] = Counter()
@@ -58,6 +61,11 @@ def score_records(records: list[PostRecord], scorer: Scorer, progress: Progress)
             describe(key, (record.created_at or now).timestamp() / 3600, record.text)
             for key, record in enumerate(batch, start + 1)
         ]
+        arrivals += [
+            _arrival(record, story_post, prediction)
+            for record, story_post, prediction in zip(batch, arriving, predictions[start:], strict=True)
+            if prediction
+        ]
         merged |= group(recent, arriving)
         group_events(recent, arriving)
         event_of |= {story_post.story: story_post.event for story_post in arriving}
@@ -70,7 +78,7 @@ def score_records(records: list[PostRecord], scorer: Scorer, progress: Progress)
 
     names: dict[int, str] = {}
     event_names: dict[int, str] = {}
-    rows = []
+    rows, priority = [], iter(priorities(arrivals))
     for record, prediction, story in zip(records, predictions, story_ids, strict=True):
         while story in merged:
             story = merged[story]
@@ -78,11 +86,16 @@ def score_records(records: list[PostRecord], scorer: Scorer, progress: Progress)
         story_name, event_name = names.setdefault(story, post_id), event_names.setdefault(event_of[story], post_id)
         if prediction:
             is_news, probability, value = int(prediction.is_news), prediction.probability, prediction.value
-            priority = probability * prediction.importance
-            rows.append(Scored(post_id, is_news, value, story_name, probability, event_name, priority))
+            rows.append(Scored(post_id, is_news, value, story_name, probability, event_name, next(priority)))
         else:
             rows.append(Scored(post_id, 0, 0, story_name, 0, event_name, 0))
     return rows
+
+
+def _arrival(record: PostRecord, story_post: StoryPost, prediction: Prediction) -> Arrival:
+    author = record.author.lower() or record.author_id
+    is_repost = bool(record.repost_of) or opens_as_repost(record.text)
+    return Arrival(story_post.hours, author, is_repost, story_post.terms, prediction.urgency, prediction.importance)
 
 
 def _posts_in(path: Path, progress: Progress) -> Iterator[PostRecord]:

@@ -17,7 +17,7 @@ from twitrank.posts.models import Post
 from twitrank.text.markup import reposted_handle
 
 _DOUBT = 0.25  # how far from even odds a post is still worth an editor's look
-_TYPICAL_IMPORTANCE = 0.5
+_TYPICAL_IMPORTANCE, _TYPICAL_URGENCY = 0.5, 0.3
 
 
 class PostOutcome(Struct):
@@ -92,4 +92,6 @@ def _member(
         importance=certainty * (prediction.importance if prediction else _TYPICAL_IMPORTANCE),
         clarity=clarity(post.text, headline) + certainty,
         terms=story_post.terms,
+        urgency=prediction.urgency if prediction else _TYPICAL_URGENCY,
+        reason=prediction.reason if prediction else "",
     )

@@ -7,6 +7,8 @@ from datetime import UTC, tzinfo
 from enum import Enum, StrEnum
 from typing import NamedTuple
 
+from twitrank.text.languages.signs import Sign
+
 
 class TermRole(Enum):
     BEHAVIOR = "behavior"
@@ -126,6 +128,7 @@ class Language:
     headlines: HeadlineRules
     claims: ClaimRules
     find_figures: Callable[[str], dict[Toll, int]]  # the totals that a lower-case text reports
+    find_signs: Callable[[str], set[Sign]]  # of urgency, in a lower-case text
     keywords: KeywordRules
 
     def count_letters(self, text: str) -> int:

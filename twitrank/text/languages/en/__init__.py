@@ -1,4 +1,14 @@
-from twitrank.text.languages.en import claims, cues, detection, figures, function_words, headlines, keywords, tagger
+from twitrank.text.languages.en import (
+    claims,
+    cues,
+    detection,
+    figures,
+    function_words,
+    headlines,
+    keywords,
+    tagger,
+    urgency,
+)
 from twitrank.text.languages.rules import Language
 
 LANGUAGE = Language(
@@ -16,5 +26,6 @@ LANGUAGE = Language(
     headlines=headlines.RULES,
     claims=claims.RULES,
     find_figures=figures.find_figures,
+    find_signs=urgency.find_signs,
     keywords=keywords.RULES,
 )

@@ -2,7 +2,7 @@ import re
 from datetime import timedelta, timezone
 
 from twitrank.text.languages.rules import Language
-from twitrank.text.languages.zh import claims, cues, detection, figures, headlines, keywords, tagger
+from twitrank.text.languages.zh import claims, cues, detection, figures, headlines, keywords, tagger, urgency
 from twitrank.text.tokens import HAN
 
 LANGUAGE = Language(
@@ -19,5 +19,6 @@ LANGUAGE = Language(
     headlines=headlines.RULES,
     claims=claims.RULES,
     find_figures=figures.find_figures,
+    find_signs=urgency.find_signs,
     keywords=keywords.RULES,
 )

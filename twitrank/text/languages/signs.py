@@ -1,0 +1,24 @@
+"""The signs of urgency. They mean the same in every language, so weights learned in one serve the others."""
+
+from enum import StrEnum
+
+
+class Sign(StrEnum):
+    """Saved weights hold the values."""
+
+    KILLING = "killing"  # a death by violence or accident
+    DEATH = "death"  # any other word of death, which an obituary has too
+    INJURY = "injury"
+    PERIL = "peril"  # people trapped or held
+    SEARCH = "search"  # for the missing, and their rescue
+    EVACUATION = "evacuation"
+    ORDER = "order"  # people are told to leave, shelter or keep away
+    WARNING = "warning"
+    VIOLENCE = "violence"
+    HAZARD = "hazard"
+    DAMAGE = "damage"
+    DISRUPTION = "disruption"  # closures and outages
+    RESPONSE = "response"  # by police, rescuers and officials
+    FRESH = "fresh"
+    SYMPATHY = "sympathy"
+    HINDSIGHT = "hindsight"  # trials, memorials, drills and fiction: the harm is not happening now

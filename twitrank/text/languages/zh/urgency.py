@@ -1,0 +1,40 @@
+"""Signs that a Chinese post is urgent, or that it is not."""
+
+import re
+
+from twitrank.text.languages.signs import Sign
+
+_OPENING = 100  # characters: the headline and the first sentence
+# Words of harm in their other senses, and harm that is denied.
+_NO_HARM = re.compile(
+    "死亡(?:率|之组|证明)|[笑气累美帅萌热饿]死|爆炸[式性]|信息爆炸|(?:官场|政坛|人事)地震"
+    "|(?:[无未]|没有|零)[^，。；】]{0,10}?(?:伤亡|死亡|受伤|被困)"
+)
+_PATTERNS = {
+    sign: re.compile(pattern)
+    for sign, pattern in {
+        Sign.KILLING: r"遇难|身亡|丧生|罹难|遇害|致死|溺亡|[炸砸烧撞打淹]死|[\d两三四五六七八九十]死",
+        Sign.DEATH: "死亡|去世|逝世|病逝|牺牲|殉职|遗体|伤亡|死者",
+        Sign.INJURY: r"受伤|[重轻烧砍刺]伤|伤者|伤员|\d伤|中毒",
+        Sign.PERIL: "被困|被埋|人质|劫持|绑架",
+        Sign.SEARCH: "失踪|失联|搜救|救援|获救|营救",
+        Sign.EVACUATION: "疏散|撤离|转移(?:安置|群众)|封城|宵禁|戒严|封闭管理",
+        Sign.ORDER: "(?:立即|尽快|下令|强制|要求)[^，。]{0,6}(?:撤离|疏散|避险)|请勿(?:前往|靠近|外出)"
+        "|(?:不要|避免|禁止|不得)(?:外出|出门)|非必要不",
+        Sign.WARNING: "预警|警报|警告|紧急|应急响应|[一二]级响应",
+        Sign.VIOLENCE: "枪击|袭击|爆炸|空袭|恐袭|持刀|行凶|炮击|交火|导弹|骚乱",
+        Sign.HAZARD: "地震|余震|海啸|洪[水灾涝峰]|暴[雨雪]|台风|飓风|龙卷风|[山大]火|火灾|起火|泥石流|滑坡|雪崩|喷发"
+        "|疫情|确诊|事故|车祸|相撞|坠[机毁]|脱轨|沉[船没]|侧翻|泄漏",
+        Sign.DAMAGE: "[倒坍垮]塌|[损冲烧摧]毁|受损|受灾|被淹|废墟",
+        Sign.DISRUPTION: "停[运课电水工航飞]|关闭|封[路闭]|中断|暂停|取消|管制|恢复(?:通|供|运)",
+        Sign.RESPONSE: "警方|消防|官方|当局|通报|嫌疑人|嫌犯|抓获|被捕|证实|确认|宣布",
+        Sign.FRESH: "突发|快讯|最新|刚刚|正在|目前|速报",
+        Sign.SYMPATHY: "祈[祷福]|愿|加油|致敬|[哀悼]悼|悼念|默哀|泪目|感动|暖心|走好|送别",
+        Sign.HINDSIGHT: "周年|纪念|缅怀|回顾|年前|演[练习]|电影|纪录片|[一二终]审|开庭|宣判|获刑|判[处决刑]|被判|追授",
+    }.items()
+}
+
+
+def find_signs(text: str) -> set[Sign]:
+    opening = _NO_HARM.sub("", text[:_OPENING])
+    return {sign for sign, pattern in _PATTERNS.items() if pattern.search(opening)}
