@@ -4,6 +4,7 @@ import re
 from collections.abc import Sequence
 
 from twitrank.text.languages.en.clauses import first_verb
+from twitrank.text.languages.en.lexicon import NOT_NAMES, look_up
 from twitrank.text.languages.rules import Parts
 from twitrank.text.places import find_places
 
@@ -21,6 +22,7 @@ _LOCATIVE = re.compile(
     re.IGNORECASE,
 )
 _ENDS_A_NAME = re.compile(r"$|[,.:;!]| (?![A-Z])")
+_AFTER_IN = re.compile(r"\b(?:in|near|off) ([A-Z][a-z]{3,})(?=$|[,.;]| (?:after|as|and|on|with|at) )")
 _PLACES_SHOWN = 2
 
 
@@ -46,9 +48,13 @@ def _subject_and_verb(clause: str, verbs: Sequence[str]) -> tuple[str, str]:
 
 
 def _where(title: str) -> list[str]:
-    names = [
-        mention.name
-        for mention in find_places(title)
-        if _LOCATIVE.search(title, 0, mention.start) and _ENDS_A_NAME.match(title, mention.end)
-    ]
+    """Known places after a word such as "in" or "hits", and after the surest of those, names that mean nothing else."""
+    known = [each for each in find_places(title) if _LOCATIVE.search(title, 0, each.start)]
+    names = [each.name for each in known if _ENDS_A_NAME.match(title, each.end)]
+    if not names and not title.istitle():
+        names = [name for name in _AFTER_IN.findall(title) if _is_only_a_name(name)]
     return list(dict.fromkeys(names))[:_PLACES_SHOWN]
+
+
+def _is_only_a_name(name: str) -> bool:
+    return not look_up(name).tag and name.lower() not in NOT_NAMES

@@ -1,0 +1,49 @@
+from datetime import UTC, datetime, timedelta
+from itertools import count
+
+from ranking.news.methods.developments import Development, choose_lead, distinct
+from ranking.news.methods.figures import find_figures
+
+START = datetime(2024, 5, 1, tzinfo=UTC)
+_ids = count(1)
+
+
+def story(headline, hour, *, accounts=3, weight=3.0, trusted=False, clarity=1.0):
+    at = START + timedelta(hours=hour)
+    return Development(next(_ids), at, accounts, trusted, weight, clarity, find_figures(headline), headline)
+
+
+def test_the_standing_toll_heads_an_event_before_a_larger_earlier_story():
+    detained = story("Man detained after shots at the harbour", 0, accounts=9, weight=5)
+    one, four = story("One dead in harbour shooting", 1, weight=5), story("Four dead in harbour shooting", 2)
+    assert choose_lead([detained, one]) == one
+    assert choose_lead([detained, one, four]) == four
+
+
+def test_one_strangers_word_does_not_head_an_event_but_an_outlets_does():
+    known = story("One dead in harbour shooting", 1)
+    claim = story("Thirty dead in harbour shooting", 2, accounts=1, weight=9)
+    assert choose_lead([known, claim]) == known
+    assert choose_lead([known, claim._replace(trusted=True)]).story == claim.story
+
+
+def test_two_accounts_confirm_a_toll_in_different_words():
+    detained = story("Man detained after shots at the harbour", 0)
+    tolls = [story(text, 1, accounts=1) for text in ("Two dead at the harbour", "Gunman kills two dockers")]
+    assert choose_lead([detained, *tolls]) in tolls
+
+
+def test_a_teaser_heads_an_event_only_if_nothing_else_is_known():
+    teaser = story("What we know so far", 1, weight=9, clarity=-1)
+    report = story("Shots fired at the harbour", 0, accounts=1)
+    assert (choose_lead([teaser, report]), choose_lead([teaser])) == (report, teaser)
+
+
+def test_each_development_is_told_once_newest_first_and_a_denial_is_its_own():
+    lead = story("Four dead in harbour shooting", 3)
+    same_toll = story("Gunman kills 4 dockers", 4)
+    closed = story("Police close the harbour road", 1, weight=4)
+    closed_again = story("Harbour road closed by police", 2)
+    denial = story("Police deny closing the harbour road", 5)
+    groups = distinct([closed_again, lead, denial, same_toll, closed], lead, limit=9)
+    assert groups == [[denial], [lead, same_toll], [closed, closed_again]]
