@@ -1,5 +1,6 @@
 """Follows new posts, and headlines as they come and go."""
 
+from collections.abc import Sequence
 from typing import Any
 
 from django.dispatch import receiver
@@ -9,7 +10,7 @@ from judging.queries import tasks
 from judging.queries.draws import wake_top_up
 from judging.queries.models import Suggestion
 from twitrank.jobs.queue import enqueue
-from twitrank.posts.signals import posts_stored
+from twitrank.posts.signals import posts_erased, posts_stored
 
 
 @receiver(posts_stored)
@@ -25,4 +26,10 @@ def suggest_queries(**_: Any) -> None:
 @receiver(headlines_removed)
 def drop_empty_suggestions(**_: Any) -> None:
     """One that an admin has edited or decided on stays."""
-    Suggestion.objects.filter(state=Suggestion.State.OPEN, edited=False, headlines=None).delete()
+    Suggestion.objects.filter(state=Suggestion.State.OPEN, edited=False, headlines=None, event=None).delete()
+
+
+@receiver(posts_erased)
+def drop_suggestions_of_erased_posts(keys: Sequence[int], **_: Any) -> None:
+    """If the event has other posts, it is worded again from those."""
+    Suggestion.objects.filter(state=Suggestion.State.OPEN, edited=False, post__in=keys).delete()

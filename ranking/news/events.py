@@ -9,7 +9,7 @@ from django.db.models import Count, Max, Min, QuerySet, Sum
 from django.utils import timezone
 
 from ranking.news.methods.prominence import summarise_event
-from ranking.news.models import Event, MergedEvent, NewsState, Story
+from ranking.news.models import EditedEvent, Event, MergedEvent, NewsState, Story
 from ranking.news.numbering import Numbering
 
 _READ_WHOLE = 200
@@ -61,6 +61,8 @@ def totals(stories: Sequence[StoryRow]) -> dict[str, Any]:
         "changed_at": timezone.now(),
         "pinned_at": max((story.pinned_at for story in stories if story.pinned_at), default=None),
         "hidden": top.hidden,
+        "fact_check": "",
+        "title": "",
     }
 
 
@@ -72,6 +74,8 @@ def refresh(event_ids: Collection[int]) -> None:
     for event_id, *row in Story.objects.filter(event__in=small).values_list("event", *StoryRow._fields):
         stories[event_id].append(StoryRow(*row))
     fields = {event_id: totals(stories[event_id]) if event_id in stories else _sampled(event_id) for event_id in sizes}
+    edited = EditedEvent.objects.in_bulk(event_ids)
+    fields |= {event_id: edited[event_id].shown(fields[event_id]) for event_id in edited.keys() & fields.keys()}
     if fields:
         Event.objects.bulk_create(
             [Event(pk=event_id, **values) for event_id, values in fields.items()],
@@ -81,7 +85,7 @@ def refresh(event_ids: Collection[int]) -> None:
         )
     if empty := set(event_ids) - sizes.keys():
         Event.objects.filter(pk__in=empty).delete()
-        _numbering.retire(empty)
+        _numbering.retire(empty - edited.keys())
     NewsState.revise()
 
 

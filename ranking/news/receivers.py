@@ -24,6 +24,7 @@ UPDATE_DELAY = timedelta(seconds=15)
 protect_posts(NewsLabel.objects.all())
 protect_posts(ImportanceRating.objects.all())
 protect_posts(Membership.objects.filter(story__in_force=True))
+protect_posts(Membership.objects.filter(story__event__in_force=True))
 
 
 @receiver([posts_stored, model_went_live])

@@ -88,11 +88,12 @@ def rewrite(story_ids: Collection[int], proposed_events: Mapping[int, int]) -> s
     """Write the stories' rows from their reports and editors' decisions. Returns the events to refresh."""
     sizes = dict(Report.objects.filter(story__in=story_ids).values_list("story").annotate(Count("pk")))
     members = members_of(sizes)
-    edited = EditedStory.objects.in_bulk(story_ids)
+    edited = EditedStory.objects.select_related("event").in_bulk(story_ids)
+    held = {story.pk: story.event_id for story in edited.values() if story.event_id}
     event_of = dict(Story.objects.filter(pk__in=story_ids).values_list("pk", "event"))
-    event_of |= events.homes_for(members.keys() - event_of.keys(), proposed_events)
+    event_of |= events.homes_for(members.keys() - event_of.keys(), {**proposed_events, **held})
     fields = {
-        story_id: totals(found) | _decided(edited.get(story_id, _UNEDITED)) | {"posts": sizes[story_id]}
+        story_id: totals(found) | edited.get(story_id, _UNEDITED).shown() | {"posts": sizes[story_id]}
         for story_id, found in members.items()
     }
     if fields:
@@ -106,10 +107,6 @@ def rewrite(story_ids: Collection[int], proposed_events: Mapping[int, int]) -> s
         Story.objects.filter(pk__in=empty).delete()
         _numbering.retire(empty - edited.keys())
     return set(event_of.values())
-
-
-def _decided(story: EditedStory) -> dict[str, Any]:
-    return {"pinned_at": story.pinned_at, "hidden": story.hidden, "fact_check": story.fact_check}
 
 
 def withdraw(keys: Collection[int]) -> None:

@@ -28,9 +28,12 @@ def update_experts(progress: Progress) -> str:
 
 @task("news.score_posts", queue=QUICK)
 def score_posts(progress: Progress) -> str:
+    from ranking.news.event_queries import suggest_queries
     from ranking.news.pipeline.steps import score_new_posts
 
-    return score_new_posts(progress)
+    result = score_new_posts(progress)
+    suggest_queries()
+    return result
 
 
 @stream

@@ -1,13 +1,18 @@
 from django.urls import path
 
-from ranking.news.views import decisions, editor_lists, experts, feeds, report, stories
+from ranking.news.models import Scope
+from ranking.news.views import decisions, editor_lists, event_tools, experts, feeds, report, stories
 
 app_name = "news"
 urlpatterns = [
     path("news/", stories.news_page, name="page"),
     path("news/changes/", stories.changes, name="changes"),
     path("news/<int:story_id>/", stories.story_page, name="story"),
-    path("news/<int:story_id>/edit/", decisions.edit_story, name="edit"),
+    path("news/<int:number>/edit/", decisions.edit, {"scope": Scope.STORY}, name="edit"),
+    path("news/events/<int:number>/edit/", decisions.edit, {"scope": Scope.EVENT}, name="edit_event"),
+    path("news/events/<int:event_id>/merge/", event_tools.merge_page, name="merge_event"),
+    path("news/events/<int:event_id>/split/", event_tools.split_page, name="split_event"),
+    path("queries/from-event/<int:event_id>/", event_tools.make_query, name="event_query"),
     path("news/posts/<int:key>/", decisions.answer_post, name="answer"),
     path("news/decisions/", editor_lists.own_decisions, name="decisions"),
     path("news/decisions/<int:decision_id>/undo/", decisions.undo_decision, name="undo"),

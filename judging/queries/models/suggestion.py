@@ -3,10 +3,14 @@ from django.utils import timezone
 
 from judging.feeds.models import Headline
 from judging.queries.models.query import Query
+from twitrank.posts.models import Post
 
 
 class Suggestion(models.Model):
-    """A query proposed for a group of headlines. It stays once decided, so that its event is not proposed again."""
+    """A query proposed for a group of headlines, or for an event of the news page.
+
+    It stays once decided, so that its event is not proposed again.
+    """
 
     class State(models.TextChoices):
         OPEN = "open"
@@ -25,6 +29,10 @@ class Suggestion(models.Model):
     grown_at = models.DateTimeField(default=timezone.now, db_index=True)  # when it last gained one
     headlines = models.ManyToManyField(Headline, related_name="suggestions")
     query = models.ForeignKey(Query, models.SET_NULL, null=True, related_name="+")
+
+    # Without headlines: `outlets` then counts the event's accounts, and `size` its posts.
+    event = models.BigIntegerField(null=True, unique=True)  # its number in ranking.news
+    post = models.ForeignKey(Post, models.SET_NULL, null=True, related_name="+")  # the most widely reported
 
     def __str__(self) -> str:
         return self.words

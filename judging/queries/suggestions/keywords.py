@@ -73,7 +73,7 @@ def describe(headlines: Sequence[HeadlineText]) -> Wording:
     words = [spelled[key] for key in chosen]
     if len(" ".join(words).split()) < FEWEST_WORDS:
         words = _words_of(bare_title(typical.title))[:MOST_WORDS]
-    return Wording(" ".join(words), _place(headlines), typical.title)
+    return Wording(" ".join(words), listed_place(headlines) or _unlisted_place(headlines), typical.title)
 
 
 def _choose(ranked: dict[str, str], shared: set[str], names: set[str]) -> list[str]:
@@ -85,12 +85,12 @@ def _choose(ranked: dict[str, str], shared: set[str], names: set[str]) -> list[s
             break
         too_long = len(" ".join([word, *map(ranked.__getitem__, chosen)]).split()) > MOST_WORDS
         enough_names = key in names and len(names.intersection(chosen)) >= _MOST_NAMES
-        if not (too_long or enough_names or any(_repeats(word, ranked[other]) for other in chosen)):
+        if not (too_long or enough_names or any(repeats(word, ranked[other]) for other in chosen)):
             chosen.append(key)
     return chosen
 
 
-def _repeats(word: str, other: str) -> bool:
+def repeats(word: str, other: str) -> bool:
     """Whether the two share a stem, or are a town and its country."""
     places = [mention.place for mention in find_places(f"{word} / {other}")]
     nested = len(places) == 2 and (places[0].contains(places[1]) or places[1].contains(places[0]))
@@ -132,7 +132,7 @@ def _words_of(text: str) -> list[str]:
     return language_by_script(text).keywords.words(text)
 
 
-def _place(headlines: Sequence[HeadlineText]) -> str:
+def listed_place(headlines: Sequence[HeadlineText]) -> str:
     """The place with most support, narrowed to a city or region in it that is named nearly as often."""
     votes: dict[Place, float] = defaultdict(float)
     for headline in headlines:
@@ -145,7 +145,7 @@ def _place(headlines: Sequence[HeadlineText]) -> str:
         for place in dict.fromkeys(place for tag in headline.places for place in locate(tag)):
             votes[place] += _TAG_VOTE
     if not votes:
-        return _unlisted_place(headlines)
+        return ""
     best = max(votes, key=lambda place: sum(votes[other] for other in votes if place.contains(other)))
     inside = [place for place in votes if best.contains(place) and votes[place] >= votes[best] / 2]
     return max(inside, key=lambda place: (place.depth, votes[place])).label

@@ -32,6 +32,11 @@ def accept(suggestion_ids: Sequence[int], user: User | None) -> int:
     return len(suggestions)
 
 
+def reopen(suggestion: Suggestion) -> None:
+    """So that it can be accepted again, once its query has been deleted."""
+    Suggestion.objects.filter(pk=suggestion.pk).update(state=Suggestion.State.OPEN)
+
+
 def set_state(suggestion_ids: Sequence[int], state: Suggestion.State) -> int:
     """Dismiss suggestions, or bring them back."""
     undecided = Suggestion.objects.filter(pk__in=suggestion_ids).exclude(state=Suggestion.State.ACCEPTED)

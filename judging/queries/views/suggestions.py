@@ -25,13 +25,13 @@ def suggested(request: HttpRequest) -> HttpResponse:
     chosen, page = _ids(request, "chosen"), None
     if request.method == "POST":
         shown = _ids(request, "shown")
-        found = Suggestion.objects.prefetch_related(headlines).in_bulk(shown)
+        found = Suggestion.objects.select_related("post").prefetch_related(headlines).in_bulk(shown)
         forms = [SuggestionForm(request.POST, instance=found[pk], prefix=str(pk)) for pk in shown if pk in found]
         if _apply(request, forms, chosen):
             return redirect(request.get_full_path())
         messages.error(request, "Nothing was changed. Put right what is marked below.")
     else:
-        listed = review.recent_suggestions(state).prefetch_related(headlines)
+        listed = review.recent_suggestions(state).select_related("post").prefetch_related(headlines)
         page = Paginator(listed, A_PAGE).get_page(request.GET.get("page"))
         forms = [SuggestionForm(instance=suggestion, prefix=str(suggestion.pk)) for suggestion in page]
     context = {

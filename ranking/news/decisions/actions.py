@@ -1,77 +1,135 @@
-"""What editors do to posts and stories. Each function records a decision, applies it, and returns it.
+"""What editors do to posts, stories and events. Each function records a decision, applies it, and returns it.
 
 With `seen` (see decisions.log) it refuses to override a colleague's decision that the editor's page did not show.
 """
 
 from collections.abc import Collection
 
-from django.db.models import Q, QuerySet
+from django.db.models import QuerySet
 
 from ranking.news import stories
-from ranking.news.decisions import log, memberships, replay
-from ranking.news.models import Action, Decision, EditedStory, Membership, MergedStory, Report, Story
-from ranking.news.models.decisions import ANSWERS, FACT_CHECKS, GROUPINGS, PINS, POST_ACTIONS, VISIBILITIES
+from ranking.news.decisions import log, replay
+from ranking.news.decisions.scopes import EDITABLE
+from ranking.news.models import Action, Decision, EditedEvent, Event, Membership, Report, Scope, Story
+from ranking.news.models.decisions import ANSWERS, FACT_CHECKS, GROUPINGS, PINS, POST_ACTIONS, TITLES, VISIBILITIES
+from ranking.news.models.edited import Edited
 from twitrank.core.errors import UserError
 from twitrank.people.models import User
 from twitrank.posts.models import Post
 
+LONGEST_TITLE = 200
 # The actions of `decide`, each with those that it replaces.
-SWITCHES = {action: matter for matter in (PINS, VISIBILITIES, FACT_CHECKS) for action in matter}
+SWITCHES = {action: matter for matter in (PINS, VISIBILITIES, FACT_CHECKS, TITLES) for action in matter}
 
 
 @stories.writing()
-def decide(story_id: int, editor: User, action: Action, seen: int | None = None) -> Decision:
-    """Pin, hide or mark a story, or the reverse. Later posts on the same news join it, and share the decision."""
-    story = _living_story(story_id)
-    matter = Decision.objects.on_stories(story_id, story.pk).filter(action__in=[*SWITCHES[action], *GROUPINGS])
-    if earlier := log.repeated(matter, editor, seen, action=action):
+def decide(
+    number: int, editor: User, action: Action, seen: int | None = None, *, scope: Scope = Scope.STORY, title: str = ""
+) -> Decision:
+    """Pin, hide, mark or retitle, or the reverse. Later posts on the same news join it, and share the decision."""
+    if len(title) > LONGEST_TITLE:
+        raise UserError(f"A headline may have {LONGEST_TITLE} characters at most.")
+    editable = EDITABLE[scope]
+    row = editable.find(number)
+    matter = Decision.objects.on(scope, number, row.pk).filter(action__in=[*SWITCHES[action], *GROUPINGS])
+    log.refuse_unseen(matter.exclude(action=action, title=title), editor, seen)
+    if isinstance(row, Story):
+        _check_against_event(row, editor, action, seen)
+    elif action == Action.SHOW and row.hidden and not _own(scope, row.pk).hidden:
+        raise UserError("Each of this event’s stories was hidden by itself. Show those that readers should see.")
+    elif action == Action.UNPIN and (unpinned := _unpin_stories(row.pk, editor, seen)):
+        return unpinned
+    if earlier := log.repeated(matter, editor, seen, action=action, title=title):
         return earlier
-    log.refuse_unseen(matter.exclude(action=action), editor, seen)
-    memberships.enrol(story.pk)
-    decision = log.append(editor, action, _posts_of(story.pk), story=story.pk)
-    replay.update_stories(story.pk)
+    editable.enrol(row.pk)
+    decision = log.append(editor, action, _keys(editable.members(row.pk)), scope=scope, target=row.pk, title=title)
+    replay.update(scope, row.pk)
     return decision
 
 
+def _check_against_event(story: Story, editor: User, action: Action, seen: int | None) -> None:
+    """Nothing is called done that the story's event would leave without effect."""
+    on_event = Decision.objects.on(Scope.EVENT, story.event_id)
+    if action in FACT_CHECKS:
+        log.refuse_unseen(on_event.filter(action__in=FACT_CHECKS).exclude(action=action), editor, seen)
+    if action == Action.SHOW and EditedEvent.objects.filter(pk=story.event_id, hidden=True).exists():
+        raise UserError("This story is hidden with its event. Show the event, or split the story off it.")
+    if action == Action.UNMARK and story.fact_check and not _own(Scope.STORY, story.pk).fact_check:
+        raise UserError("This story has its event’s mark. Clear that, or split the story off the event.")
+
+
+def _unpin_stories(event_id: int, editor: User, seen: int | None) -> Decision | None:
+    """An event's card is pinned by any of its stories. Returns the last decision, if none on the event is needed."""
+    shown = Story.objects.filter(event=event_id, hidden=False)
+    for story_id in shown.filter(pinned_at__isnull=False).values_list("pk", flat=True):
+        decide(story_id, editor, Action.UNPIN, seen)
+    if _own(Scope.EVENT, event_id).pinned_at:
+        return None
+    pins = Decision.objects.filter(scope=Scope.STORY, target__in=shown.values("pk"), action__in=PINS)
+    return log.repeated(pins, editor, seen, action=Action.UNPIN)
+
+
 @stories.writing()
-def merge(kept_id: int, gone_id: int, editor: User, seen: int | None = None) -> Decision:
-    """The merged story has the pin and the mark of either. Decisions that clash are not resolved silently."""
-    kept, gone = _living_story(kept_id), _living_story(gone_id)
-    on_either = Decision.objects.on_stories(kept_id, gone_id, kept.pk, gone.pk)
-    if earlier := log.repeated(on_either, editor, seen, action=Action.MERGE, story=kept_id, other_story=gone_id):
+def merge(kept_id: int, gone_id: int, editor: User, seen: int | None = None, *, scope: Scope = Scope.STORY) -> Decision:
+    """The merged one has the pin, the mark and the title of either. Decisions that clash are not resolved silently."""
+    editable = EDITABLE[scope]
+    kept, gone = editable.find(kept_id), editable.find(gone_id)
+    on_either = Decision.objects.on(scope, kept_id, gone_id, kept.pk, gone.pk)
+    if earlier := log.repeated(on_either, editor, seen, action=Action.MERGE, target=kept_id, other=gone_id):
         return earlier
     log.refuse_unseen(on_either, editor, seen)
     if kept == gone:
-        raise UserError("These are one story already.")
-    if kept.fact_check and gone.fact_check and kept.fact_check != gone.fact_check:
-        raise UserError(f"One story is marked {kept.fact_check} and the other {gone.fact_check}. Clear a mark first.")
-    if kept.hidden != gone.hidden:
-        raise UserError("One story is hidden and the other is not. Hide or show both first.")
-    memberships.enrol(kept.pk)
-    memberships.enrol(gone.pk)
-    posts, moved = _posts_of(kept.pk), _posts_of(gone.pk)
-    decision = log.append(editor, Action.MERGE, posts, moved, story=kept.pk, other_story=gone.pk)
-    _join(kept.pk, gone.pk)
+        raise UserError(f"These are one {scope} already.")
+    editable.check_join(kept.pk, gone.pk)
+    _refuse_clash(scope, kept, gone)
+    editable.enrol(kept.pk)
+    editable.enrol(gone.pk)
+    posts, moved = _keys(editable.members(kept.pk)), _keys(editable.members(gone.pk))
+    left_event = gone.event_id if isinstance(gone, Story) else None
+    numbers = {"target": kept.pk, "other": gone.pk, "left_event": left_event}
+    decision = log.append(editor, Action.MERGE, posts, moved, scope=scope, **numbers)
+    editable.join(kept.pk, gone.pk)
+    replay.update(scope, kept.pk, gone.pk)
     return decision
+
+
+def _refuse_clash(scope: Scope, kept: Story | Event, gone: Story | Event) -> None:
+    own = _own(scope, kept.pk), _own(scope, gone.pk)
+    if kept.fact_check and gone.fact_check and kept.fact_check != gone.fact_check:
+        raise UserError(f"One {scope} is marked {kept.fact_check} and the other {gone.fact_check}. Clear a mark first.")
+    if own[0].hidden != own[1].hidden or (scope == Scope.STORY and kept.hidden != gone.hidden):
+        raise UserError(f"One {scope} is hidden and the other is not. Hide or show both first.")
+    if kept.title and gone.title and kept.title != gone.title:
+        raise UserError(f"Each {scope} has a title by an editor. Clear one first.")
 
 
 @stories.writing()
-def split(story_id: int, keys: Collection[int], editor: User, seen: int | None = None) -> Decision:
-    """Move some posts to a story of their own. It is hidden if this one is, and starts without a mark or a pin."""
-    story = _living_story(story_id)
-    on_story = Decision.objects.on_stories(story_id, story.pk)
-    earlier = log.repeated(on_story, editor, seen, action=Action.SPLIT, story=story.pk)
-    if earlier and set(earlier.subjects.filter(moved=True).values_list("post", flat=True)) == set(keys):
+def split(
+    number: int, parts: Collection[int], editor: User, seen: int | None = None, *, scope: Scope = Scope.STORY
+) -> Decision:
+    """Move some posts to a new story, or stories to a new event. That is hidden if this is, and inherits no more."""
+    editable = EDITABLE[scope]
+    row = editable.find(number)
+    on_it = Decision.objects.on(scope, number, row.pk)
+    earlier = log.repeated(on_it, editor, seen, action=Action.SPLIT, target=row.pk)
+    if earlier and _moved_parts(earlier) == set(parts):
         return earlier
-    log.refuse_unseen(on_story, editor, seen)
-    leaving = list(story.reports.filter(pk__in=keys).values_list("pk", flat=True))
-    if not 0 < len(leaving) < story.posts:
-        raise UserError("To split a story, tick some of its posts, but not all of them.")
-    memberships.enrol(story.pk)
+    log.refuse_unseen(on_it, editor, seen)
+    editable.enrol(row.pk)
+    leaving = editable.leaving(row.pk, parts)
+    if leaving is None:
+        raise UserError(f"To split this {scope}, tick some of its {editable.part_names}, but not all of them.")
     [new_id] = stories.new_ids(1)
-    decision = log.append(editor, Action.SPLIT, _posts_of(story.pk), leaving, story=story.pk, other_story=new_id)
-    _separate(story.pk, new_id, Membership.objects.filter(pk__in=leaving))
+    posts = _keys(editable.members(row.pk))
+    decision = log.append(editor, Action.SPLIT, posts, _keys(leaving), scope=scope, target=row.pk, other=new_id)
+    editable.split(row.pk, new_id, leaving)
+    replay.update(scope, row.pk, new_id)
     return decision
+
+
+def _moved_parts(split: Decision) -> set[int]:
+    part = "post" if split.scope == Scope.STORY else "post__membership__story"
+    return set(split.subjects.filter(moved=True).values_list(part, flat=True))
 
 
 @stories.writing()
@@ -87,7 +145,7 @@ def answer(key: int, editor: User, action: Action, rating: int | None = None, se
     if action == Action.NOT_NEWS:
         _check_leaving(key, editor, seen)
     story_id = Report.objects.filter(pk=key).values_list("story", flat=True).first()
-    decision = log.append(editor, action, [key], rating=rating, story=story_id)
+    decision = log.append(editor, action, [key], rating=rating, target=story_id)
     replay.update_post(key)
     return decision
 
@@ -108,10 +166,10 @@ def undo(decision_id: int, editor: User, seen: int | None = None) -> Decision:
             if decision.action == Action.NEWS:
                 _check_leaving(key, editor, seen)
             replay.update_post(key)
-    elif decision.story and decision.other_story:
-        _undo_grouping(decision, decision.story, decision.other_story)
-    elif decision.story:
-        replay.update_stories(decision.story)
+    elif decision.target and decision.other:
+        _undo_grouping(decision, decision.target, decision.other)
+    elif decision.target:
+        replay.update(Scope(decision.scope), decision.target)
     return record
 
 
@@ -123,46 +181,33 @@ def undo_answer(key: int, editor: User, seen: int | None = None) -> Decision:
 
 
 def _check_leaving(key: int, editor: User, seen: int | None) -> None:
-    """A post that leaves the page may take with it a story that a colleague has just pinned or marked."""
-    story_ids = Report.objects.filter(pk=key).values_list("story", flat=True)
-    log.refuse_unseen(Decision.objects.on_stories(*story_ids), editor, seen)
+    """A post that leaves the page may take with it a story or an event that a colleague has just pinned or marked."""
+    for story in Story.objects.filter(reports=key).select_related("event"):
+        log.refuse_unseen(Decision.objects.on(Scope.STORY, story.pk), editor, seen)
+        if story.event.story_count == 1:
+            log.refuse_unseen(Decision.objects.on(Scope.EVENT, story.event_id), editor, seen)
 
 
-def _undo_grouping(decision: Decision, story_id: int, other_id: int) -> None:
-    if later := Decision.objects.not_undone().on_stories(story_id, other_id).filter(pk__gt=decision.pk).last():
+def _undo_grouping(decision: Decision, number: int, other: int) -> None:
+    editable = EDITABLE[decision.scope]
+    if later := Decision.objects.not_undone().on(editable.scope, number, other).filter(pk__gt=decision.pk).last():
         raise UserError(
             f"A later decision rests on this one: “{later}”, by {later.editor}. "
-            "It must be undone first; or merge or split the stories yourself."
+            "It must be undone first; or merge or split them yourself."
         )
     if decision.action == Action.SPLIT:
-        return _join(story_id, other_id)
-    moved = decision.subjects.filter(moved=True).values("post")
-    # Of the posts that have joined since, the copies follow their originals.
-    copies = Report.objects.filter(story=story_id, wording__in=Report.objects.filter(pk__in=moved).values("wording"))
-    later_copies = list(copies.exclude(pk__in=decision.subjects.values("post")).values_list("pk", flat=True))
-    MergedStory.objects.filter(pk=other_id).delete()
-    _separate(story_id, other_id, Membership.objects.filter(Q(pk__in=moved) | Q(pk__in=later_copies)))
+        editable.check_join(number, other)
+        editable.join(number, other)
+    else:
+        editable.unmerge(decision, number, other)
+    replay.update(editable.scope, number, other)
 
 
-def _join(kept_id: int, gone_id: int) -> None:
-    Membership.objects.filter(story=gone_id).update(story=kept_id)
-    stories.absorb(kept_id, gone_id)
-    replay.update_stories(kept_id, gone_id)
+def _own(scope: Scope, number: int) -> Edited:
+    """What was decided on it itself, and not on its event or its stories."""
+    edited = EDITABLE[scope].edited
+    return edited.objects.filter(pk=number).first() or edited()
 
 
-def _separate(story_id: int, other_id: int, leaving: QuerySet[Membership]) -> None:
-    EditedStory.objects.get_or_create(pk=other_id)
-    leaving.update(story=other_id)
-    Report.objects.filter(story=story_id, post__membership__story=other_id).update(story=other_id)
-    replay.update_stories(story_id, other_id)
-
-
-def _posts_of(story_id: int) -> list[int]:
-    return list(Membership.objects.filter(story=story_id).values_list("pk", flat=True))
-
-
-def _living_story(story_id: int) -> Story:
-    """The story, or the one that took it in while the editor was reading."""
-    if story := Story.objects.filter(pk__in=stories.current_ids([story_id]).values()).first():
-        return story
-    raise UserError(f"There is no story {story_id}. Its posts may have been removed.")
+def _keys(members: QuerySet[Membership]) -> list[int]:
+    return list(members.values_list("pk", flat=True))

@@ -1,7 +1,8 @@
 """The fact checks that posts carry in search: confirmed, disputed or false.
 
-A post keeps its story's verdict while the story is hidden, and after the post is called not news. Its copies and plain
-reposts have it too. A post that quotes it gets a warning, but no confirmation, since its own words were not checked.
+A post keeps its story's verdict, which may be its event's, while the story is hidden, and after the post is called not
+news. Its copies and plain reposts have it too. A post that quotes it gets a warning, but no confirmation, since its own
+words were not checked.
 """
 
 from collections.abc import Collection, Iterable, Sequence
@@ -9,7 +10,8 @@ from dataclasses import dataclass, field
 from typing import NamedTuple
 
 from ranking.news.decisions.memberships import fingerprint_of, stories_of_copies
-from ranking.news.models import EditedStory, FactCheck, Membership, Story
+from ranking.news.models import EditedEvent, EditedStory, Membership, Story
+from ranking.news.models.edited import WARNINGS
 from twitrank.core import sql
 from twitrank.core.caching import Cache
 from twitrank.platforms.registry import linked_posts
@@ -68,19 +70,19 @@ def verdicts_among(posts: tuple[CheckedPost, ...]) -> dict[int, FactCheckVerdict
 
 
 def _find_verdicts(posts: Sequence[CheckedPost]) -> dict[int, FactCheckVerdict]:
-    checked = EditedStory.objects.exclude(fact_check="")
-    if not checked.exists():
+    if not any(model.objects.exclude(fact_check="").exists() for model in (EditedStory, EditedEvent)):
         return {}
     ties = _ties_of(posts)
     tied = {story for each in ties.values() for story in each.own + each.quoted}
-    fact_checks = dict(checked.filter(pk__in=tied).values_list("pk", "fact_check"))
+    edited = EditedStory.objects.filter(pk__in=tied).select_related("event")
+    fact_checks = {story.pk: story.shown_fact_check for story in edited if story.shown_fact_check}
     shown = Story.objects.filter(pk__in=fact_checks, hidden=False).only("pk")
     addresses = {story.pk: story.get_absolute_url() for story in shown}
 
     verdicts = {}
     for key, each in ties.items():
         own = [story for story in each.own if story in fact_checks]
-        warnings = [story for story in each.quoted if fact_checks.get(story) in (FactCheck.DISPUTED, FactCheck.FALSE)]
+        warnings = [story for story in each.quoted if fact_checks.get(story) in WARNINGS]
         if own or warnings:
             story = (own or warnings)[0]
             verdicts[key] = FactCheckVerdict(fact_checks[story], addresses.get(story, ""), quoted=not own)

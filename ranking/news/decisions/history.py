@@ -5,12 +5,12 @@ from typing import NamedTuple
 
 from django.db.models import Min
 
-from ranking.news.models import Decision, DecisionPost
+from ranking.news.models import Decision, DecisionPost, Scope
 from ranking.news.models.decisions import DecisionQuerySet
 from twitrank.people.models import User
 from twitrank.posts.models import Post
 
-_LATEST_ON_A_STORY = 20
+_LATEST_LISTED = 20
 
 
 class DecisionEntry(NamedTuple):
@@ -18,9 +18,9 @@ class DecisionEntry(NamedTuple):
     post: Post | None  # the first that it was made on, unless they have all been removed
 
 
-def of_story(story_id: int) -> list[Decision]:
-    decisions = Decision.objects.not_undone().on_stories(story_id)
-    return list(decisions.select_related("editor").reverse()[:_LATEST_ON_A_STORY])
+def latest_on(scope: Scope, number: int) -> list[Decision]:
+    decisions = Decision.objects.not_undone().on(scope, number)
+    return list(decisions.select_related("editor").reverse()[:_LATEST_LISTED])
 
 
 def of_editor(editor: User) -> DecisionQuerySet:

@@ -10,7 +10,7 @@ from typing import NamedTuple
 
 from ranking.news import stories
 from ranking.news.models import Action, Decision, EditedStory, Membership, NewsState, Story
-from ranking.news.models.decisions import STORY_ACTIONS
+from ranking.news.models.decisions import EDITS
 from ranking.news.pipeline import backlog
 from twitrank.core import sql
 from twitrank.posts.keys import time_of
@@ -39,28 +39,29 @@ def fingerprint_of(text: str, link: str = "", repost_of: str = "") -> int | None
     return fingerprint(text, link + repost_of) if text.strip() else None
 
 
-def enrol(story_id: int) -> None:
-    """Before a story's first decision. From then on the pipeline adds the posts that join it."""
-    if not EditedStory.objects.get_or_create(pk=story_id)[1]:
-        return
-    posts = Post.objects.filter(report__story=story_id)
-    rows = posts.values_list("pk", "news_label__is_news", "text", "link", "repost_of")
+def enrol(story_ids: Collection[int]) -> None:
+    """Before the first decision on stories or on their event. From then on the pipeline adds the posts that join."""
+    new = set(story_ids).difference(EditedStory.objects.filter(pk__in=story_ids).values_list("pk", flat=True))
+    EditedStory.objects.bulk_create(EditedStory(pk=story_id) for story_id in new)
+    posts = Post.objects.filter(report__story__in=new)
+    rows = posts.values_list("pk", "report__story", "news_label__is_news", "text", "link", "repost_of")
     save(
         Membership(post_id=key, story_id=story_id, fingerprint=fingerprint_of(*content), detected=is_news is None)
-        for key, is_news, *content in rows
+        for key, story_id, is_news, *content in rows
     )
     backlog.rescore(posts.filter(news_label__is_news=True))  # to learn whether the model would have them too
 
 
 def release(story_ids: Collection[int]) -> None:
-    """Leave stories to the model, once every decision on them is undone."""
-    backlog.rescore(Post.objects.filter(membership__story__in=story_ids))
-    EditedStory.objects.filter(pk__in=story_ids).delete()
+    """Leave stories to the model, once every decision on them is undone, unless an edited event holds them."""
+    free = EditedStory.objects.filter(pk__in=story_ids, event=None)
+    backlog.rescore(Post.objects.filter(membership__story__in=free))
+    free.delete()
 
 
 def drop_if_undecided(key: int) -> None:
     """When a post's answer is undone: if only that had put it in its story, it takes nothing of the story with it."""
-    decided_on = Decision.objects.not_undone().filter(subjects__post=key, action__in=STORY_ACTIONS)
+    decided_on = Decision.objects.not_undone().filter(subjects__post=key, action__in=EDITS)
     membership = Membership.objects.filter(pk=key, detected=False)
     if membership.exists() and not decided_on.exists():
         membership.delete()
@@ -128,8 +129,8 @@ def _anything_decided() -> bool:
 def _stories_left(keys: Sequence[int], grouped: Mapping[int, int]) -> dict[int, int]:
     """The stories, edited or not, that posts were in when they were called not news."""
     rejections = sql.select(
-        "SELECT post_id, story FROM news_decisionpost JOIN news_decision ON news_decision.id = decision_id "
-        f"WHERE action = %s AND story IS NOT NULL AND post_id IN ({sql.placeholders(keys)}) ORDER BY decision_id",
+        "SELECT post_id, target FROM news_decisionpost JOIN news_decision ON news_decision.id = decision_id "
+        f"WHERE action = %s AND target IS NOT NULL AND post_id IN ({sql.placeholders(keys)}) ORDER BY decision_id",
         [Action.NOT_NEWS.value, *keys],
     )
     if not (left := dict(rejections)):

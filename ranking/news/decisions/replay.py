@@ -1,58 +1,71 @@
-"""Derives what stories and posts show from the decisions that are not undone. It all runs inside `writing()`."""
+"""Derives what posts, stories and events show from the decisions that are not undone. It runs inside `writing()`."""
 
 from collections import defaultdict
 
 from ranking.news import stories
 from ranking.news.decisions import memberships
-from ranking.news.models import Action, Decision, EditedStory, ImportanceRating, NewsLabel
+from ranking.news.decisions.scopes import EDITABLE
+from ranking.news.models import Action, Decision, ImportanceRating, NewsLabel, Scope
 from ranking.news.models.decisions import ANSWERS, FACT_CHECKS, PINS, VISIBILITIES
+from ranking.news.models.edited import Edited, gravest
 from ranking.news.pipeline import backlog
 from twitrank.posts.models import Post
 
-# Stories are merged only while their fact checks agree, but an undo can set them at odds. The graver one then holds.
-_GRAVITY = ("", "confirmed", "disputed", "false")
+_DECIDED = [field.name for field in Edited._meta.fields if not field.primary_key]
 
 
-def update_stories(*story_ids: int) -> None:
-    """These stories, and those that got anything from them by a merge or a split."""
-    related, decisions = _related(set(story_ids))
-    edited: defaultdict[int | None, EditedStory] = defaultdict(EditedStory)
+def update(scope: Scope, *numbers: int) -> None:
+    """These stories or events, and those that got anything from them by a merge or a split."""
+    editable = EDITABLE[scope]
+    related, decisions = _related(scope, set(numbers))
+    edited: defaultdict[int | None, Edited] = defaultdict(editable.edited)
     for decision in decisions:
         _apply(decision, edited)
-    for story_id, story in edited.items():
-        story.pk = story_id
-        story.in_force |= bool(story.pinned_at or story.hidden or story.fact_check)
-        story.save()
-    memberships.release(related - edited.keys())
-    stories.refresh(related)
+    undecided = related - edited.keys()
+    for number in related:
+        one = edited[number]
+        one.in_force |= bool(one.pinned_at or one.hidden or one.fact_check or one.title)
+        editable.edited.objects.filter(pk=number).update(**{name: getattr(one, name) for name in _DECIDED})
+    editable.release(undecided)
+    editable.refresh(related)
 
 
-def _related(story_ids: set[int]) -> tuple[set[int], list[Decision]]:
+def _related(scope: Scope, numbers: set[int]) -> tuple[set[int], list[Decision]]:
     while True:
-        decisions = list(Decision.objects.not_undone().on_stories(*story_ids))
-        named = {story for decision in decisions for story in (decision.story, decision.other_story) if story}
-        if named <= story_ids:
-            return story_ids, decisions
-        story_ids = story_ids | named
+        decisions = list(Decision.objects.not_undone().on(scope, *numbers))
+        named = {number for decision in decisions for number in (decision.target, decision.other) if number}
+        if named <= numbers:
+            return numbers, decisions
+        numbers = numbers | named
 
 
-def _apply(decision: Decision, edited: defaultdict[int | None, EditedStory]) -> None:
-    story, action = edited[decision.story], decision.action
+def _apply(decision: Decision, edited: defaultdict[int | None, Edited]) -> None:
+    one, action = edited[decision.target], decision.action
     if action in PINS:
-        story.pinned_at = decision.made_at if action == Action.PIN else None
+        one.pinned_at = decision.made_at if action == Action.PIN else None
     elif action in VISIBILITIES:
-        story.hidden = action == Action.HIDE
+        one.hidden = action == Action.HIDE
     elif action in FACT_CHECKS:
-        story.fact_check = "" if action == Action.UNMARK else action
+        one.fact_check, one.checked_by = "" if action == Action.UNMARK else action, decision.pk
+    elif action == Action.RETITLE:
+        one.title = decision.title
     else:
-        story.in_force = True
+        one.in_force = True
     if action == Action.MERGE:
-        other = edited[decision.other_story]
-        story.pinned_at = story.pinned_at or other.pinned_at
-        story.hidden |= other.hidden
-        story.fact_check = max(story.fact_check, other.fact_check, key=_GRAVITY.index)
+        _take_in(one, edited[decision.other], decision)
     elif action == Action.SPLIT:
-        edited[decision.other_story] = EditedStory(hidden=story.hidden, in_force=True)
+        edited[decision.other].hidden, edited[decision.other].in_force = one.hidden, True
+
+
+def _take_in(one: Edited, other: Edited, merge: Decision) -> None:
+    one.pinned_at = one.pinned_at or other.pinned_at
+    one.hidden |= other.hidden
+    one.title = one.title or other.title
+    # They are merged only while their fact checks agree, but an undo can set them at odds. The graver one then holds.
+    if one.fact_check == other.fact_check == Action.CONFIRMED:
+        one.checked_by = merge.pk  # which was made on the posts of both
+    elif gravest(one.fact_check, other.fact_check) != one.fact_check:
+        one.fact_check, one.checked_by = other.fact_check, other.checked_by
 
 
 def update_post(key: int) -> None:

@@ -1,5 +1,6 @@
 from ranking.news.models.answers import RATINGS, ImportanceRating, NewsLabel
-from ranking.news.models.decisions import Action, Decision, DecisionPost, EditedStory, Membership
+from ranking.news.models.decisions import Action, Decision, DecisionPost, Scope
+from ranking.news.models.edited import EditedEvent, EditedStory, Membership
 from ranking.news.models.events import Event, MergedEvent
 from ranking.news.models.experts import Expert, ExpertChoice, ExpertSettings
 from ranking.news.models.pipeline import DoubtfulPost, NewsState, PendingPost, UnscoredPost
@@ -11,6 +12,7 @@ __all__ = [
     "Decision",
     "DecisionPost",
     "DoubtfulPost",
+    "EditedEvent",
     "EditedStory",
     "Event",
     "Expert",
@@ -25,6 +27,7 @@ __all__ = [
     "NewsState",
     "PendingPost",
     "Report",
+    "Scope",
     "Story",
     "UnscoredPost",
 ]

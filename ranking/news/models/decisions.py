@@ -1,7 +1,7 @@
-"""What editors decided, and what is derived from that about stories.
+"""What editors decided.
 
-Stories are named by number and not by foreign key: a story's row lasts only while it has posts, and comes back under
-the same number.
+Stories and events are named by number and not by foreign key: their rows last only while they have posts, and
+come back under the same number.
 """
 
 from django.conf import settings
@@ -9,8 +9,12 @@ from django.db import models
 from django.utils import timezone
 
 from ranking.news.models.answers import RATINGS
-from ranking.news.models.stories import FactCheck
 from twitrank.posts.models import Post
+
+
+class Scope(models.TextChoices):
+    STORY = "story"
+    EVENT = "event"
 
 
 class Action(models.TextChoices):
@@ -22,6 +26,7 @@ class Action(models.TextChoices):
     DISPUTED = "disputed", "Marked as disputed"
     FALSE = "false", "Marked as false"
     UNMARK = "unmark", "Mark removed"
+    RETITLE = "retitle", "Retitled"
     MERGE = "merge", "Merged"
     SPLIT = "split", "Split"
     GROUP = "group", "Kept together"  # all that is known of a merge or a split from before there were records
@@ -31,13 +36,14 @@ class Action(models.TextChoices):
     UNDO = "undo", "Undone"
 
 
-# Within each of the first four, a later decision replaces an earlier one.
+# Within each of the first five, a later decision replaces an earlier one.
 PINS = (Action.PIN, Action.UNPIN)
 VISIBILITIES = (Action.HIDE, Action.SHOW)
 FACT_CHECKS = (Action.CONFIRMED, Action.DISPUTED, Action.FALSE, Action.UNMARK)
+TITLES = (Action.RETITLE,)
 ANSWERS = (Action.NEWS, Action.NOT_NEWS)
 GROUPINGS = (Action.MERGE, Action.SPLIT, Action.GROUP)
-STORY_ACTIONS = (*PINS, *VISIBILITIES, *FACT_CHECKS, *GROUPINGS)
+EDITS = (*PINS, *VISIBILITIES, *FACT_CHECKS, *TITLES, *GROUPINGS)  # of a story or an event
 POST_ACTIONS = (*ANSWERS, Action.RATE)
 
 
@@ -45,9 +51,9 @@ class DecisionQuerySet(models.QuerySet["Decision"]):
     def not_undone(self) -> "DecisionQuerySet":
         return self.filter(undoes=None, undone_by=None)
 
-    def on_stories(self, *story_ids: int) -> "DecisionQuerySet":
-        named = models.Q(story__in=story_ids) | models.Q(other_story__in=story_ids)
-        return self.filter(named, action__in=STORY_ACTIONS)
+    def on(self, scope: Scope, *numbers: int) -> "DecisionQuerySet":
+        named = models.Q(target__in=numbers) | models.Q(other__in=numbers)
+        return self.filter(named, scope=scope, action__in=EDITS)
 
     def on_post(self, key: int) -> "DecisionQuerySet":
         return self.filter(subjects__post=key, action__in=POST_ACTIONS)
@@ -64,8 +70,11 @@ class Decision(models.Model):
     made_at = models.DateTimeField(null=True, default=timezone.now)
     action = models.CharField(max_length=10, choices=Action)
     rating = models.PositiveSmallIntegerField(null=True, choices=RATINGS)  # an answer may come with one
-    story = models.BigIntegerField(null=True, db_index=True)  # for a post's answer, the story that it was in
-    other_story = models.BigIntegerField(null=True, db_index=True)  # merged into `story`, or split off it
+    title = models.TextField(blank=True)  # empty gives the headline back to the posts
+    scope = models.CharField(max_length=5, choices=Scope, default=Scope.STORY)  # of the next two
+    target = models.BigIntegerField(null=True, db_index=True)  # for a post's answer, the story that it was in
+    other = models.BigIntegerField(null=True, db_index=True)  # merged into `target`, or split off it
+    left_event = models.BigIntegerField(null=True)  # the event that a merged story was in
     undoes = models.OneToOneField("self", models.PROTECT, null=True, related_name="undone_by")
 
     objects = DecisionQuerySet.as_manager()
@@ -75,9 +84,11 @@ class Decision(models.Model):
 
     def __str__(self) -> str:
         if self.action == Action.MERGE:
-            return f"Merged with story {self.other_story}"
+            return f"Merged with {self.scope} {self.other}"
         if self.action == Action.SPLIT:
-            return f"Split into stories {self.story} and {self.other_story}"
+            return f"Split into {'events' if self.scope == Scope.EVENT else 'stories'} {self.target} and {self.other}"
+        if self.action == Action.RETITLE:
+            return f"Retitled ‘{self.title}’" if self.title else "Title removed"
         if self.action == Action.RATE:
             return f"Rated {self.rating}" if self.rating else "Rating removed"
         return self.get_action_display() + (f", rated {self.rating}" if self.rating else "")
@@ -88,23 +99,4 @@ class DecisionPost(models.Model):
 
     decision = models.ForeignKey(Decision, models.CASCADE, related_name="subjects")
     post = models.ForeignKey(Post, models.CASCADE, related_name="+")
-    moved = models.BooleanField(default=False)  # to the other story, by a merge or a split
-
-
-class EditedStory(models.Model):
-    """What the decisions on a story add up to. No model merges such a story."""
-
-    id = models.BigIntegerField(primary_key=True)  # the story's
-    pinned_at = models.DateTimeField(null=True)
-    hidden = models.BooleanField(default=False)
-    fact_check = models.CharField(max_length=10, choices=FactCheck, blank=True)
-    in_force = models.BooleanField(default=False)  # it is pinned, hidden, marked, merged or split
-
-
-class Membership(models.Model):
-    """A post of an edited story. Unlike its report, this stays when the post is erased or is called not news."""
-
-    post = models.OneToOneField(Post, models.CASCADE, primary_key=True, related_name="membership")
-    story = models.ForeignKey(EditedStory, models.CASCADE, related_name="memberships")
-    fingerprint = models.BigIntegerField(null=True, db_index=True)  # finds copies without keeping any words
-    detected = models.BooleanField()  # a model has called it news, so no later one takes it out
+    moved = models.BooleanField(default=False)  # to the other story or event, by a merge or a split

@@ -6,7 +6,7 @@ from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
 from ranking.news import events, stories
-from ranking.news.decisions import memberships
+from ranking.news.decisions import holds, memberships
 from ranking.news.methods.prominence import Member
 from ranking.news.models import DoubtfulPost, EditedStory, Membership, Report, Story
 from ranking.news.pipeline import backlog
@@ -40,9 +40,7 @@ def save(outcomes: Sequence[PostOutcome], merged: dict[int, int]) -> None:
     for gone, kept in merged.items():
         if gone > 0:
             with stories.writing():
-                pair = [gone, kept]
-                if Story.objects.filter(pk__in=pair).count() == 2 and not EditedStory.objects.filter(pk__in=pair):
-                    stories.absorb(kept, gone)
+                holds.merge_stories_if_allowed(kept, gone)
 
 
 def _pieces(outcomes: Sequence[PostOutcome]) -> Iterator[list[PostOutcome]]:
@@ -106,6 +104,7 @@ def _save_reports(news: Sequence[PostOutcome], started: _Started) -> None:
     if grown := members.keys() - fresh:
         _enrol_in_edited_stories(news, story_of, grown)
         changed |= stories.rewrite(grown, proposed)
+    holds.admit(changed)
     events.refresh(changed)
 
 

@@ -11,25 +11,28 @@ from django.views.decorators.http import require_POST
 
 from ranking.news.decisions import actions
 from ranking.news.decisions.log import StalePage
-from ranking.news.display.cards import find_card
+from ranking.news.decisions.scopes import EDITABLE
 from ranking.news.forms import whole_number
-from ranking.news.models import RATINGS, Action, Decision
+from ranking.news.models import RATINGS, Action, Decision, Scope
 from ranking.news.models.decisions import ANSWERS
 from twitrank.core.errors import UserError
 from twitrank.core.responses import wants_json
 from twitrank.people.access import Role, current_user, requires
+from twitrank.text.unicode import clean_text
 
-_STORY_ADDRESS = re.compile(r"/news/(\d{1,18})/")
+_ADDRESSES = {Scope.STORY: re.compile(r"/news/(\d{1,18})/"), Scope.EVENT: re.compile(r"/news/events/(\d{1,18})/")}
+_PART = {Scope.STORY: "post", Scope.EVENT: "story"}  # the field that names what a split takes out
 _OWN_LATEST = "clear"  # as a post's `mark`: undo the answer that this editor gave last
 _RESULTS: dict[str, str] = {
     Action.PIN: "Pinned to the top.",
     Action.UNPIN: "No longer pinned.",
-    Action.HIDE: "Hidden from readers. It is listed under “Hidden stories”.",
+    Action.HIDE: "Hidden from readers. It is listed under “Hidden”.",
     Action.SHOW: "Readers can see it again.",
     Action.CONFIRMED: "Marked as confirmed.",
     Action.DISPUTED: "Marked as disputed.",
     Action.FALSE: "Marked as false.",
     Action.UNMARK: "The mark is gone.",
+    Action.RETITLE: "The headline is changed.",
     Action.MERGE: "The two stories are now one.",
     Action.SPLIT: "These posts are now a story of their own.",
     Action.NEWS: "Marked as news. It will be in a story in a moment.",
@@ -37,27 +40,33 @@ _RESULTS: dict[str, str] = {
     Action.RATE: "Your rating is changed.",
     Action.UNDO: "Undone. Every other decision stands.",
 }
+_RESULTS_ON_EVENTS = _RESULTS | {
+    Action.CONFIRMED: "Marked as confirmed, with the stories that it has now. Those with their own mark keep it.",
+    Action.MERGE: "The two events are now one.",
+    Action.SPLIT: "These stories are now an event of their own.",
+}
 
 
 @requires(Role.EDITOR)
 @require_POST
-def edit_story(request: HttpRequest, story_id: int) -> HttpResponse:
-    return _respond(request, lambda: _edit(request, story_id))
+def edit(request: HttpRequest, scope: Scope, number: int) -> HttpResponse:
+    return _respond(request, lambda: _edit(request, scope, number))
 
 
-def _edit(request: HttpRequest, story_id: int) -> Decision:
+def _edit(request: HttpRequest, scope: Scope, number: int) -> Decision:
     action, other = request.POST.get("action", ""), request.POST.get("other", "")
     editor, seen = current_user(request), _seen(request)
     if action in actions.SWITCHES:
-        return actions.decide(story_id, editor, Action(action), seen)
+        title = " ".join(clean_text(request.POST.get("title", "")).split()) if action == Action.RETITLE else ""
+        return actions.decide(number, editor, Action(action), seen, scope=scope, title=title)
     if action == Action.SPLIT:
-        keys = [whole_number("post", key) for key in request.POST.getlist("post")]
-        return actions.split(story_id, keys, editor, seen)
+        parts = [whole_number(_PART[scope], part) for part in request.POST.getlist(_PART[scope])]
+        return actions.split(number, parts, editor, seen, scope=scope)
     if other:
-        address = _STORY_ADDRESS.search(other)
-        other_id = whole_number("The other story's number", address[1] if address else other.strip())
-        return actions.merge(story_id, other_id, editor, seen)
-    raise UserError("Choose what to do with the story.")
+        address = _ADDRESSES[scope].search(other)
+        other_id = whole_number(f"The other {scope}'s number", address[1] if address else other.strip())
+        return actions.merge(number, other_id, editor, seen, scope=scope)
+    raise UserError(f"Choose what to do with the {scope}.")
 
 
 @requires(Role.EDITOR)
@@ -100,15 +109,17 @@ def _respond(request: HttpRequest, decide: Callable[[], Decision]) -> HttpRespon
         raise
     if wants_json(request):
         return JsonResponse({"saved": True, "decision": decision.pk, "seen": decision.pk})
-    messages.success(request, _RESULTS[decision.action])
-    return redirect("news:story", decision.other_story) if decision.action == Action.SPLIT else _back(request)
+    messages.success(request, (_RESULTS_ON_EVENTS if decision.scope == Scope.EVENT else _RESULTS)[decision.action])
+    if decision.action == Action.SPLIT:
+        return redirect(EDITABLE[decision.scope].rows(pk=decision.other))
+    return _back(request)
 
 
 def _back(request: HttpRequest) -> HttpResponse:
-    """To the page that the form was on, unless that was a story that is no more."""
+    """To the page that the form was on, unless that was of a story or an event that is no more."""
     address = request.POST.get("next", "")
-    story = _STORY_ADDRESS.match(address)
     is_ours = address.startswith("/") and url_has_allowed_host_and_scheme(address, None)
-    if not is_ours or (story and not find_card(int(story[1]), hidden_too=True)):
-        return redirect("news:page")
-    return redirect(address)
+    subjects = [(scope, int(found[1])) for scope, pattern in _ADDRESSES.items() if (found := pattern.match(address))]
+    if is_ours and all(EDITABLE[scope].current(number) for scope, number in subjects):
+        return redirect(address)
+    return redirect("news:page")

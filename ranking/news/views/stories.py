@@ -12,7 +12,7 @@ from ranking.news.display.notices import is_editor, notices_for
 from ranking.news.display.selection import ORDERS, SPANS, Selection
 from ranking.news.display.timeline import StoryTimeline
 from ranking.news.forms import whole_number
-from ranking.news.models import RATINGS, Decision, FactCheck, NewsState, Report
+from ranking.news.models import RATINGS, Decision, FactCheck, NewsState, Report, Scope
 from twitrank.people.access import current_user, reader_page
 from twitrank.platforms.registry import PLATFORMS
 from twitrank.text.languages import LANGUAGES
@@ -91,6 +91,6 @@ def story_page(request: HttpRequest, story_id: int) -> HttpResponse:
         "editable": card.story if editing else None,
         "fact_checks": FactCheck.choices,
         "ratings": RATINGS,
-        "decisions": editing and history.of_story(story_id),
+        "decisions": editing and history.latest_on(Scope.STORY, story_id),
     }
     return render(request, "news/story.html", context)

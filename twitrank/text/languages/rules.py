@@ -107,6 +107,8 @@ class KeywordRules:
     words: Callable[[str], list[str]]
     word_start: str  # a pattern for where a word may begin
     weigh: Callable[[str, TermRole | None, bool], float]  # a word, its role, and whether a feed tagged it as a name
+    happenings: frozenset[str]  # kinds of event, as tokens
+    is_filler: Callable[[str], bool]  # the word is said of any event
     shortest_name: int  # characters in its tokens; a shorter name finds too much, or nothing
     place_prepositions: tuple[str, ...]
     always_capitalised: frozenset[str] = frozenset()

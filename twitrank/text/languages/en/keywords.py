@@ -48,11 +48,14 @@ def _words(text: str) -> list[str]:
     return _WORD.findall(_CONTRACTION.sub("", text))
 
 
+def _is_filler(word: str) -> bool:
+    return _FILLER.issuperset(tokenize(word))
+
+
 def _weigh(word: str, role: TermRole | None, is_tagged_name: bool) -> float:
-    tokens = tokenize(word)
-    if _FILLER.issuperset(tokens):
+    if _is_filler(word):
         return 0
-    if _EVENTS.intersection(tokens):
+    if _EVENTS.intersection(tokenize(word)):
         return KeywordWeight.EVENT
     if is_tagged_name:
         return KeywordWeight.NAME
@@ -70,6 +73,8 @@ RULES = KeywordRules(
     words=_words,
     word_start=r"\b",
     weigh=_weigh,
+    happenings=_EVENTS,
+    is_filler=_is_filler,
     shortest_name=3,  # "US" is lost among the stop words
     place_prepositions=(" in ", " near ", " off "),
     always_capitalised=NOT_NAMES,

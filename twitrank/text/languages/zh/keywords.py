@@ -28,8 +28,12 @@ def _words(text: str) -> list[str]:
     return [min(_EVENTS.intersection(tokenize(word)), default=word) for word in segment(text) if word[0].isalnum()]
 
 
+def _is_filler(word: str) -> bool:
+    return bool(_FILLER.fullmatch(word))
+
+
 def _weigh(word: str, role: TermRole | None, is_tagged_name: bool) -> float:
-    if _FILLER.fullmatch(word):
+    if _is_filler(word):
         return 0
     if _EVENTS.intersection(tokenize(word)):
         return KeywordWeight.EVENT
@@ -43,6 +47,8 @@ RULES = KeywordRules(
     words=_words,
     word_start="",
     weigh=_weigh,
+    happenings=_EVENTS,
+    is_filler=_is_filler,
     shortest_name=1,
     place_prepositions=("在",),
 )

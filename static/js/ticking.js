@@ -1,6 +1,6 @@
-// Ticking suggestions in bulk: all at once, or a range with Shift.
+// Ticking rows in bulk: all at once, or a range with Shift.
 
-const boxes = () => [...document.querySelectorAll("[name=chosen]")];
+const boxes = () => [...document.querySelectorAll("[data-tick]")];
 let lastTicked = null;
 
 function showCount() {
@@ -15,7 +15,7 @@ function showCount() {
 document.addEventListener("click", ({ target, shiftKey }) => {
   if (target.matches("[data-tick-all]")) {
     for (const box of boxes()) box.checked = target.checked;
-  } else if (target.matches("[name=chosen]")) {
+  } else if (target.matches("[data-tick]")) {
     if (shiftKey && lastTicked) {
       const all = boxes();
       const ends = [all.indexOf(lastTicked), all.indexOf(target)];

@@ -1,0 +1,107 @@
+"""Event queries from events: one that an admin asks for, and suggestions on a site that has no feeds."""
+
+from datetime import timedelta
+from typing import Any
+
+from django.db.models import Max, Q, QuerySet
+from django.utils import timezone
+
+from judging.feeds.models import Feed
+from judging.queries.draws import draw_candidates
+from judging.queries.models import Query, Suggestion
+from judging.queries.suggestions import review
+from ranking.news import events, stories
+from ranking.news.decisions.scopes import EDITABLE
+from ranking.news.event_words import telling_stories, words_and_place
+from ranking.news.models import Event, FactCheck, MergedEvent, Scope
+from twitrank.core.errors import UserError
+from twitrank.people.models import User
+from twitrank.text.tokens import query_terms
+
+_MOST_SUGGESTED = 50
+_FEWEST_ACCOUNTS = 2
+_GROWTH = 1.2  # of its posts, before an event's suggestion is worded again
+_LEAD_TIME = timedelta(hours=1)  # witnesses post before the first report
+
+
+def query_of(event_id: int) -> Query | None:
+    """The query that was made from this event, or from one that it took in."""
+    made = _suggestions_of(event_id).values("query")
+    return Query.objects.filter(pk__in=made).order_by("pk").first()
+
+
+def make_query(event_id: int, admin: User) -> tuple[Query, bool]:
+    """The event's query, and whether it is new. Its candidates are drawn at once."""
+    with stories.writing():
+        event = EDITABLE[Scope.EVENT].find(event_id)
+        assert isinstance(event, Event)
+        if query := query_of(event.pk):
+            return query, False
+        suggestion = _suggest(event)
+        if suggestion is None:
+            raise UserError("This event's posts have no words to search for.")
+        review.reopen(suggestion)
+        review.accept([suggestion.pk], admin)
+        query = Query.objects.get(pk=Suggestion.objects.get(pk=suggestion.pk).query_id)
+    draw_candidates(query)
+    return query, True
+
+
+def suggest_queries() -> None:
+    """For the most widely reported events of the last week that has any. Feeds, where there are any, do it better."""
+    open_ones = Suggestion.objects.filter(event__isnull=False, state=Suggestion.State.OPEN, edited=False)
+    if Feed.objects.filter(paused=False).exists():
+        open_ones.delete()
+        return
+    shown = Event.objects.filter(hidden=False).exclude(fact_check=FactCheck.FALSE)
+    open_ones.exclude(event__in=shown.values("pk")).delete()
+    if newest := Event.objects.aggregate(newest=Max("last_at"))["newest"]:
+        recent = shown.filter(last_at__gte=newest - review.SHOWN_FOR, accounts__gte=_FEWEST_ACCOUNTS)
+        for event in _changed(list(recent.order_by("-accounts", "-posts", "pk")[:_MOST_SUGGESTED])):
+            with stories.writing():
+                if current := shown.filter(pk=event.pk).first():
+                    _suggest_unless_decided(current)
+
+
+def _changed(candidates: list[Event]) -> list[Event]:
+    known = {each.event: each for each in Suggestion.objects.filter(event__in=[event.pk for event in candidates])}
+    return [
+        event
+        for event in candidates
+        if not (each := known.get(event.pk))
+        or not each.size <= event.posts < each.size * _GROWTH
+        or each.headline != event.title
+    ]
+
+
+def _suggest_unless_decided(event: Event) -> None:
+    """What an admin decided on an event holds for the one that takes it in."""
+    if not _suggestions_of(event.pk).filter(~Q(event=event.pk), ~Q(state=Suggestion.State.OPEN)).exists():
+        _suggest(event)
+    else:
+        Suggestion.objects.filter(event=event.pk, state=Suggestion.State.OPEN, edited=False).delete()
+
+
+def _suggest(event: Event) -> Suggestion | None:
+    words, place = words_and_place(event.pk)
+    if not query_terms(words):
+        return None
+    start = (event.first_at - _LEAD_TIME).replace(minute=0, second=0, microsecond=0)
+    facts: dict[str, Any] = {
+        "headline": event.title,  # a post's own words are not copied, since it may be erased
+        "post_id": telling_stories(event.pk).values_list("lead", flat=True)[0],
+        "outlets": event.accounts,
+        "size": event.posts,
+        "latest_at": event.last_at,
+        "grown_at": timezone.now(),
+    }
+    suggestion, _ = Suggestion.objects.update_or_create(event=event.pk, defaults=facts)
+    Suggestion.objects.filter(pk=suggestion.pk, edited=False).update(words=words, place=place, event_time=start)
+    return suggestion
+
+
+def _suggestions_of(event_id: int) -> QuerySet[Suggestion]:
+    numbers = newest = [events.current_ids([event_id]).get(event_id, 0)]
+    while newest := list(MergedEvent.objects.filter(into__in=newest).values_list("pk", flat=True)):
+        numbers = numbers + newest
+    return Suggestion.objects.filter(event__in=numbers)
