@@ -15,7 +15,7 @@ from twitrank.core.errors import UserError
 from twitrank.core.failures import DamagedDatabase, plain_cause
 from twitrank.ops.server.options import add_serve_arguments, serve_environment
 
-COMMANDS = ("serve", "import", "train", "evaluate", "score", "export", "user", "backup", "restore", "expire")
+COMMANDS = ("serve", "import", "train", "live", "evaluate", "score", "export", "user", "backup", "restore", "expire")
 LARGER_SET_UP = ("schedule", "rqworker")
 # `restore` migrates by itself, once it knows that the database is sound.
 _NEED_NO_SCHEMA = ("help", "check", "migrate", "makemigrations", "showmigrations", "dbshell", "restore")

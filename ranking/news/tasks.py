@@ -13,10 +13,10 @@ _SECONDS_BETWEEN_CHECKS = 60
 
 
 @task("news.train", queue=SLOW)
-def train(progress: Progress, method: str = "default", experts: Sequence[str] = ()) -> str:
+def train(progress: Progress, method: str | None = None, experts: Sequence[str] = (), force: bool = False) -> str:
     from ranking.news.training import trainer
 
-    return trainer.train(progress, method, experts)
+    return trainer.train(progress, method, experts, force)
 
 
 @task("news.update_experts", queue=QUICK)

@@ -22,7 +22,11 @@ class Kind(NamedTuple):
     purpose: str
     report_page: str
     methods: tuple[Method, ...]
-    fallback: str = ""  # what serves while no version is live, if anything can
+    fallback: str  # what serves while no version is live
+
+    @property
+    def default_method(self) -> str:
+        return self.methods[0].name
 
     @property
     def method_names(self) -> list[str]:
@@ -44,8 +48,9 @@ RANKER = Kind(
 NEWS = Kind(
     "news",
     "News model",
-    "Tells news from chatter, and how important it is. It learns from news outlets' posts.",
+    "Tells news from chatter, and what matters most. It learns from outlets' posts, and editors' marks and ratings.",
     "news:report",
     (Method("default", "Default"), Method("published", "Published (expert vote)")),
+    fallback="the starter model",
 )
 KINDS = {kind.key: kind for kind in (RANKER, NEWS)}

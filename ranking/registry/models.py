@@ -33,6 +33,10 @@ class ModelVersion(models.Model):
         return from_bytes(self.arrays)
 
     @property
+    def state(self) -> str:
+        return "Live" if self.live else "Was live" if self.went_live_at else "Held back"
+
+    @property
     def data_summary(self) -> str:
         facts = self.trained_on.items()
         return ", ".join(f"{n:,} {name.replace('_', ' ')}" for name, n in facts if type(n) is int)

@@ -89,8 +89,11 @@ def go_live(request: HttpRequest, pk: int) -> HttpResponse:
 @requires(Role.ADMIN)
 @require_POST
 def use_starter(request: HttpRequest) -> HttpResponse:
-    withdraw_live(RANKER.key)
-    messages.success(request, f"Search now ranks by {RANKER.fallback}.")
+    kind = KINDS.get(request.POST.get("kind", RANKER.key))
+    if kind is None:
+        raise UserError("There is no such kind of model.")
+    withdraw_live(kind.key)
+    messages.success(request, f"The site now uses {kind.fallback}.")
     return redirect("registry:models")
 
 

@@ -1,21 +1,20 @@
-"""Whether a retrained ranker does at least as well as the live one, on queries that neither learned from."""
+"""Whether a new ranker does at least as well as the live one, on queries that neither learned from."""
 
 from collections.abc import Sequence
 from dataclasses import replace
-from typing import Any
 
 import numpy as np
 
 from ranking.learning.model_format import Saved
+from ranking.registry.gate import Finding, Measurement, Verdict, rival_name
+from ranking.registry.kinds import RANKER
 from ranking.registry.models import ModelVersion
 from ranking.relevance.evaluation import Experiment
 from ranking.relevance.live_ranker import LiveModel
 from ranking.relevance.methods.examples import UNGRADED, Example
 from ranking.relevance.methods.rankers import fit_ranker
 from ranking.relevance.methods.rankers.base import Ranker
-from ranking.relevance.methods.validation import ndcg_by_query, out_of_fold, why_too_few
-
-_ROUNDING = 1e-9
+from ranking.relevance.methods.validation import FEWEST_GRADES, FEWEST_QUERIES, ndcg_by_query, out_of_fold, why_too_few
 
 
 def save_grades(examples: Sequence[Example]) -> Saved:
@@ -30,22 +29,25 @@ def _load_grades(saved: Saved) -> dict[int, int]:
     return dict(zip(np.cumsum(saved["id_steps"]).tolist(), saved["grades"].tolist(), strict=True))
 
 
-def compare_with_live(experiment: Experiment, live: LiveModel) -> dict[str, Any]:
+def compare_with_live(experiment: Experiment, live: LiveModel) -> Verdict:
     """Mean nDCG@10 by today's grades. The challenger's scores are those of its cross-validation."""
-    rival = "the live model" if live.version else "the starter coefficients"
+    rival = rival_name(RANKER.key, live.version)
     incumbent = {} if experiment.too_few else _incumbent_scores(experiment, live)
     examples = [experiment.examples[index] for index in incumbent]
     if why_too_few(examples):
-        reason = f"Too few graded queries could be held out to compare it with {rival}."
-        return {"queries": len(examples), "challenger": None, "live": None, "passed": False, "reason": reason}
+        reason = (
+            f"It could not be compared with {rival}: that takes {FEWEST_GRADES} grades in {FEWEST_QUERIES} queries "
+            "that can be held out from both."
+        )
+        return Verdict(Finding.UNKNOWN, reason, live.version)
     challenger = [experiment.comparison.scores["model"][0][index] for index in incumbent]
     new, old = (float(ndcg_by_query(examples, scores).mean()) for scores in (challenger, list(incumbent.values())))
-    passed = new >= old - _ROUNDING
+    measured = Measurement("nDCG@10", f"{len(examples):,} held-out queries, by today's grades", rival, new, old)
     reason = (
-        f"On {len(examples):,} held-out queries it did {'at least as well as' if passed else 'worse than'} {rival}: "
+        f"On {len(examples):,} held-out queries it did {'worse' if measured.is_worse else 'no worse'} than {rival}: "
         f"nDCG@10 {new:.3f} against {old:.3f}."
     )
-    return {"queries": len(examples), "challenger": new, "live": old, "passed": passed, "reason": reason}
+    return Verdict(Finding.WORSE if measured.is_worse else Finding.NO_WORSE, reason, live.version, [measured])
 
 
 def _incumbent_scores(experiment: Experiment, live: LiveModel) -> dict[int, np.ndarray]:

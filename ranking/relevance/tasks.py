@@ -5,10 +5,10 @@ from twitrank.jobs.registry import QUICK, SLOW, task
 
 
 @task("relevance.train", queue=SLOW)
-def train(progress: Progress, method: str = "logistic") -> str:
+def train(progress: Progress, method: str | None = None, force: bool = False) -> str:
     from ranking.relevance import training
 
-    return training.train(progress, method)
+    return training.train(progress, method, force)
 
 
 @task("relevance.retrain", queue=SLOW)

@@ -24,7 +24,7 @@ pytestmark = pytest.mark.django_db
 
 
 def trained(method="logistic"):
-    train(Progress(), method)
+    train(Progress(), method, force=True)
     return ModelVersion.objects.get(live=True)
 
 
@@ -139,9 +139,10 @@ def test_a_retrained_model_goes_live_when_it_does_as_well_on_held_out_queries():
     for number in range(2, 8):
         stored_event(number, regrade=lambda grade: 3 - grade)
     second = retrained()
-    verdict = second.report["held_out"]
-    assert (second.live, second.automatic, verdict["queries"]) == (True, True, 8)
-    assert verdict["challenger"] > verdict["live"]
+    [measured] = second.report["held_out"]["measurements"]
+    assert (second.live, second.automatic) == (True, True)
+    assert measured["judged_on"].startswith("8 held-out queries")
+    assert measured["new"] > measured["old"]
     assert second != first
 
 
@@ -152,9 +153,9 @@ def test_a_retrained_model_that_does_worse_stays_off():
     for number in range(6, 10):
         stored_event(number, 48, regrade=lambda grade: 3 - grade)
     challenger = retrained()
-    verdict = challenger.report["held_out"]
+    [measured] = challenger.report["held_out"]["measurements"]
     assert (challenger.method, challenger.live) == ("published", False)
-    assert verdict["challenger"] < verdict["live"]
+    assert measured["new"] < measured["old"]
     assert live_model().version == good.pk
 
 
@@ -162,8 +163,8 @@ def test_the_live_model_gets_no_credit_for_the_queries_that_it_learned_from():
     for number in range(4):
         stored_event(number, regrade=lambda grade, number=number: (grade + number) % 4)
     trained()
-    verdict = retrained().report["held_out"]
-    assert verdict["live"] == pytest.approx(verdict["challenger"])
+    [measured] = retrained().report["held_out"]["measurements"]
+    assert measured["old"] == pytest.approx(measured["new"])
 
 
 def test_nothing_goes_live_by_itself_on_too_few_queries():

@@ -27,8 +27,8 @@ def build(progress: Progress) -> None:
         _import_posts(scripts, Path(folder, "fictional-posts.csv"), progress)
         _import_headlines(scripts, Path(folder, "fictional-headlines.txt"), progress)
         _import_grades(scripts, Path(folder, "model-labelled-grades.csv"), progress)
-    train_ranker(progress)
-    train_news(progress)
+    train_ranker(progress, force=True)
+    train_news(progress, force=True)
     catch_up(progress)
     suggest(progress)
 

@@ -88,8 +88,25 @@ class LanguageModel:
         sorter = corpus.fit_sorter(valued, published=published) if len(valued) >= FEWEST_VALUES else None
         return cls(corpus.news.language, experts, detector, sorter, learn_from_ratings(corpus.rated))
 
+    def taught_by_marks(self, labelled: Posts, is_news: np.ndarray) -> Self:
+        """In place of the marks that it was trained with. The published method learns from none."""
+        if self.detector is None:
+            return self
+        uncorrected = replace(self.detector, correction=None)
+        return replace(self, detector=uncorrected.corrected_by(labelled, is_news, self._vote(labelled)))
+
+    def taught_by_ratings(self, corpus: Corpus) -> Self:
+        """By the corpus's ratings, in place of those that it was trained with."""
+        sorter = self.sorter
+        if corpus.use_ratings:
+            sorter = corpus.fit_sorter(corpus.rated, published=not self.detector) if len(corpus.rated) else None
+        return replace(self, sorter=sorter, ratings=learn_from_ratings(corpus.rated))
+
+    def _vote(self, posts: Posts) -> np.ndarray:
+        return self.experts.vote(posts) if self.experts else np.zeros(len(posts))
+
     def probabilities(self, posts: Posts) -> np.ndarray:
-        vote = self.experts.vote(posts) if self.experts else np.zeros(len(posts))
+        vote = self._vote(posts)
         return self.detector.probabilities(posts, vote) if self.detector else (vote + 1) / 2
 
     def importance(self, posts: Posts) -> Importance:

@@ -7,9 +7,12 @@ from collections.abc import Callable, Hashable, Iterator, Sequence
 from datetime import datetime
 from typing import NamedTuple, Protocol, TypeVar
 
+import numpy as np
+
 from ranking.news.methods.harm import REASONS
 
 T = TypeVar("T")
+Number = TypeVar("Number", float, np.ndarray)
 
 HOURS_PER_POINT = 8  # a story loses in eight hours what twice the accounts would gain it
 _IMPORTANCE_POINTS, _URGENCY_POINTS = 3, 4
@@ -81,6 +84,11 @@ def independent(members: Sequence[Member]) -> list[Member]:
     return sorted(reports.values(), key=_in_time) or [min(members, key=_in_time)]
 
 
+def post_points(importance: Number, urgency: Number) -> Number:
+    """What a story of one clear post weighs."""
+    return _IMPORTANCE_POINTS * importance + _URGENCY_POINTS * urgency
+
+
 def summarise(members: Sequence[Member]) -> Summary:
     reports = independent(members)
     originals = [member for member in members if not member.is_repost] or members
@@ -88,8 +96,7 @@ def summarise(members: Sequence[Member]) -> Summary:
     lead = _clearest(originals, reports)
     vagueness = min(1 - lead.clarity, _MOST_VAGUENESS)
     urgency = statistics.fmean(report.urgency for report in reports)
-    weight = _IMPORTANCE_POINTS * importance + _URGENCY_POINTS * urgency + math.log2(len(reports))
-    weight -= _VAGUENESS_POINTS * vagueness
+    weight = post_points(importance, urgency) + math.log2(len(reports)) - _VAGUENESS_POINTS * vagueness
     # Age runs from the middle report, so neither repeats nor one straggler can lift an old story.
     middle = statistics.median(report.posted_at.timestamp() for report in reports)
     return Summary(lead, reports, importance, urgency, lead.reason, weight, weight + time_points(middle))

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
+from functools import partial
 from itertools import count
 from typing import Any
 
@@ -13,20 +14,23 @@ from ranking.learning.model_format import Saved
 from ranking.learning.numeric import moving_average
 from ranking.news.methods.comparison import compare
 from ranking.news.methods.model import LanguageModel
+from ranking.news.methods.reserved import can_spare_reserved, without_reserved
 from ranking.news.methods.selection import FEW_CANDIDATES
 from ranking.news.models import Expert, ExpertSettings
 from ranking.news.training.candidates import FEWEST_POSTS_IF_PINNED, ExpertCandidate, Profiles, read_profiles
 from ranking.news.training.corpus import NotEnoughData, TrainingData, gather
+from ranking.news.training.gate import Gate
 from ranking.news.training.pins_and_bans import banned_experts, choose, find_account
 from ranking.news.training.stored_posts import written_in
+from ranking.registry.gate import decide, outcome, why_asked
 from ranking.registry.kinds import NEWS
 from ranking.registry.models import ModelVersion
-from ranking.registry.versions import lock_live, make_live, save_version, withdraw_live
+from ranking.registry.versions import lock_live, save_version, withdraw_live
 from twitrank.core.errors import UserError
 from twitrank.core.progress import Progress
 from twitrank.text.languages import LANGUAGES
 
-_STEPS = 5
+_STEPS = 6
 _NO_POSTS = "There are no English or Chinese posts to train on. Import or fetch some first."
 
 
@@ -39,8 +43,12 @@ class _Part:
     experts: list[Expert]
 
 
-def train(progress: Progress, method: str = "default", experts: Sequence[str] = ()) -> str:
-    """Select experts, train each language apart, and make the result live. `experts` are handles to pin first."""
+def train(progress: Progress, method: str | None = None, experts: Sequence[str] = (), force: bool = False) -> str:
+    """Select experts, train each language apart, and put the result through the gate.
+
+    `method` is None unless somebody named one. `experts` are handles to pin first.
+    """
+    asked, method = why_asked(NEWS.key, method, force=force), method or NEWS.default_method
     if method not in NEWS.method_names:
         raise UserError(f"There is no method “{method}”. Choose {' or '.join(NEWS.method_names)}.")
     choose([find_account(handle) for handle in experts], pinned=True)
@@ -48,11 +56,11 @@ def train(progress: Progress, method: str = "default", experts: Sequence[str] = 
     profiles = read_profiles(settings)
     languages = [language for language in LANGUAGES if written_in(language).exists()]
 
-    parts, lacking = {}, {}
+    gate, parts, lacking = Gate(), {}, {}
     for index, language in enumerate(languages):
         announce = _announcer(progress, language, index * _STEPS, len(languages) * _STEPS)
         try:
-            parts[language] = _train_language(language, method, profiles, settings, announce)
+            parts[language] = _train_language(language, method, profiles, settings, gate, announce)
         except NotEnoughData as lack:
             lacking[language] = str(lack)
 
@@ -75,8 +83,11 @@ def train(progress: Progress, method: str = "default", experts: Sequence[str] = 
     for language in kept:
         progress.log(f"The earlier {LANGUAGES[language]} model is kept.")
     progress.report(len(languages) * _STEPS, len(languages) * _STEPS, "Saving")
-    version = _save(progress, method, dict(sorted((parts | kept).items())), lacking, started.isoformat())
-    return " ".join([f"News model {version.pk} ({method}) is live.", *trained, *dropped])
+    if banned:
+        asked = f"It went live because {live} learned from an account that an admin has banned."
+    decision = partial(decide, verdict=gate.verdict(), asked=asked)
+    version = _save(progress, method, dict(sorted((parts | kept).items())), lacking, started.isoformat(), decision)
+    return outcome(version, *trained, *dropped)
 
 
 def _announcer(progress: Progress, language: str, done: int, total: int) -> Callable[[str], None]:
@@ -85,18 +96,28 @@ def _announcer(progress: Progress, language: str, done: int, total: int) -> Call
 
 
 def _train_language(
-    language: str, method: str, profiles: Profiles, settings: ExpertSettings, announce: Callable[[str], None]
+    language: str,
+    method: str,
+    profiles: Profiles,
+    settings: ExpertSettings,
+    gate: Gate,
+    announce: Callable[[str], None],
 ) -> _Part:
     published = method == "published"
     announce("selecting experts")
     gathered = gather(language, profiles, settings, published=published)
-    model = LanguageModel.fit(gathered.corpus, published=published, announce=announce)
+    spare = not published and can_spare_reserved(gathered.corpus)  # the paper's method learns from every post
+    corpus = without_reserved(gathered.corpus) if spare else gathered.corpus
+    model = LanguageModel.fit(corpus, published=published, announce=announce)
+    announce("comparing with the live model")
+    gate.measure(model, gathered.corpus, spared_reserved=spare)
     announce("comparing with the paper's methods")
     experts = [
         Expert(account=candidate.account, language=language, member_index=index, newest_key=newest)
         for index, (candidate, newest) in enumerate(gathered.experts)
     ]
-    return _Part(model.save(), _describe(gathered, model, settings) | compare(gathered.corpus), experts)
+    report = _describe(gathered, model, settings) | compare(gathered.corpus) | {"spared_reserved": spare}
+    return _Part(model.save(), report, experts)
 
 
 def _describe_cut(candidates: list[ExpertCandidate], settings: ExpertSettings) -> str:
@@ -182,15 +203,20 @@ def _withdraw(progress: Progress, version: ModelVersion) -> None:
 
 
 def _save(
-    progress: Progress, method: str, parts: dict[str, _Part], lacking: dict[str, str], started: str
+    progress: Progress,
+    method: str,
+    parts: dict[str, _Part],
+    lacking: dict[str, str],
+    started: str,
+    decision: Callable[[ModelVersion], None],
 ) -> ModelVersion:
-    def go_live(version: ModelVersion) -> None:
+    def finish(version: ModelVersion) -> None:
         progress.forbid_cancel()
         experts = [expert for part in parts.values() for expert in part.experts]
         for expert in experts:
             expert.pk, expert.version = None, version
         Expert.objects.bulk_create(experts)
-        make_live(version)
+        decision(version)
 
     reports = {language: part.report for language, part in parts.items()}
     counts = [report["counts"] for report in reports.values()]
@@ -206,5 +232,5 @@ def _save(
             "marks": sum(each["marks"] for each in counts),
         },
         report={"languages": reports, "lacking": lacking, "started_at": started},
-        finish=go_live,
+        finish=finish,
     )

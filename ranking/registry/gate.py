@@ -1,0 +1,96 @@
+"""Whether a newly trained version goes live, and the words that say why.
+
+Unasked, it goes live only if it is no worse than the live model. Each kind's app makes the comparison.
+"""
+
+from collections.abc import Sequence
+from enum import Enum, auto
+from typing import NamedTuple
+
+from ranking.registry.kinds import KINDS
+from ranking.registry.models import ModelVersion
+from ranking.registry.versions import lock_live, make_live
+
+_ROUNDING = 1e-9
+
+
+class Finding(Enum):
+    NO_WORSE = auto()
+    WORSE = auto()
+    UNKNOWN = auto()  # there was too little to judge by
+
+
+class Measurement(NamedTuple):
+    """A row of the report's table. More is better."""
+
+    measure: str
+    judged_on: str
+    rival: str
+    new: float
+    old: float
+    margin: float = 0.0  # a difference within this is noise
+
+    @property
+    def is_worse(self) -> bool:
+        return self.new < self.old - self.margin - _ROUNDING
+
+    @property
+    def finding(self) -> str:
+        return "Worse" if self.is_worse else "Better" if self.new > self.old + self.margin + _ROUNDING else "As good"
+
+
+class Verdict(NamedTuple):
+    finding: Finding
+    reason: str  # whole sentences
+    live_version: int | None  # the one that was live when training began; None for the starter
+    measurements: Sequence[Measurement] = ()
+
+
+def rival_name(kind: str, version: int | None) -> str:
+    return f"{KINDS[kind].name.lower()} {version}" if version else KINDS[kind].fallback
+
+
+def why_asked(kind: str, method: str | None, *, force: bool) -> str:
+    """How a person asked for the next version to go live whatever its figures, or "" if they did not.
+
+    `method` is the one that they named, if any. Whoever changes the method wants to see that method at work.
+    """
+    live = ModelVersion.objects.filter(kind=kind, live=True).values_list("method", flat=True).first()
+    if force:
+        return "It went live because --force was given."
+    if method not in (None, live or KINDS[kind].default_method):
+        return f"It went live because the method “{method}” was asked for."
+    return ""
+
+
+def decide(version: ModelVersion, verdict: Verdict, asked: str = "") -> None:
+    """Inside the transaction that saves `version`: note the verdict in its report, and make it live if it may be.
+
+    A person who trains it gets the benefit of the doubt where nothing can be measured. Automatic training does not.
+    """
+    finding, reasons = verdict.finding, [verdict.reason]
+    passed = finding is Finding.NO_WORSE or (finding is Finding.UNKNOWN and not version.automatic)
+    if passed and finding is Finding.UNKNOWN and not asked:
+        reasons.append("It went live because it was trained by hand.")
+    if passed and not asked and lock_live(version.kind) != verdict.live_version:
+        passed, reasons = False, ["Another model went live while this one was being trained."]
+    if asked and finding is not Finding.NO_WORSE:
+        reasons.append(asked)
+    version.report["held_out"] = {
+        "passed": passed or bool(asked),
+        "is_worse": finding is Finding.WORSE,
+        "reason": " ".join(reasons),
+        "measurements": [each._asdict() | {"finding": each.finding} for each in verdict.measurements],
+    }
+    version.save(update_fields=["report"])
+    if passed or asked:
+        make_live(version)
+
+
+def outcome(version: ModelVersion, *details: str) -> str:
+    """For the command or the job that trained it."""
+    name, reason = f"{version} ({version.method})", version.report["held_out"]["reason"]
+    if version.live:
+        return " ".join([f"{name} is live.", reason, *details])
+    remedy = f"To use it anyway, choose Make live on the Models page, or run `twitrank live {version.pk}`."
+    return " ".join([f"{name} was saved, and held back.", reason, *details, remedy])
