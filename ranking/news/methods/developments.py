@@ -5,8 +5,8 @@ from datetime import datetime, timedelta
 from functools import lru_cache
 from typing import NamedTuple
 
-from ranking.news.methods.claims import disagree
 from ranking.news.methods.figures import FigureReport, changing_figures
+from twitrank.text.claims import disagree
 from twitrank.text.languages.rules import Toll
 from twitrank.text.tokens import query_terms
 

@@ -5,7 +5,7 @@ from collections.abc import Iterable, Mapping
 from datetime import datetime
 from typing import NamedTuple
 
-from ranking.news.methods.claims import OPENING, denies
+from twitrank.text.claims import OPENING, denies
 from twitrank.text.languages import language_by_script
 from twitrank.text.languages.rules import Toll
 

@@ -14,7 +14,8 @@ from typing import NamedTuple
 import numpy as np
 from msgspec import Struct
 
-from ranking.news.methods.claims import OPENING, are_other_events, disagree
+from ranking.news.methods.claims import are_other_events
+from twitrank.text.claims import OPENING, disagree
 from twitrank.text.clustering import SinglePassClustering
 from twitrank.text.likeness import Likeness, Neighbour, terms_of
 from twitrank.text.markup import own_words
