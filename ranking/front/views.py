@@ -1,13 +1,16 @@
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
+from django.template.loader import render_to_string
 
 from judging.queries.models import Query
 from ranking.front.golive.steps import LIVE_SOURCE
 from ranking.front.setup import setup_steps
 from ranking.news.display.cards import find_card
-from ranking.news.display.listings import current_listing
+from ranking.news.display.event_cards import find_event, load_event_cards
+from ranking.news.display.listings import event_listing
 from ranking.news.display.notices import notices_for
 from ranking.news.display.selection import Selection
+from ranking.news.event_words import search_words
 from ranking.news.forms import optional_id
 from ranking.news.models import NewsState
 from ranking.search.panel import search_panel
@@ -19,21 +22,31 @@ from twitrank.posts.models import StoreState
 
 @reader_page
 def front_page(request: HttpRequest) -> HttpResponse:
-    """With ?story= the news column opens with that story, to stand beside its search."""
+    """With ?event= or ?story= the news column opens with that one, to stand beside its search."""
     if getattr(request.user, "is_admin", False) and not StoreState.current().posts:
         return setup(request)  # type: ignore[return-value]
     state = NewsState.current()
-    listing = current_listing(Selection(), state)
-    story_id = optional_id(request.GET.get("story", ""))
-    chosen = find_card(story_id) if story_id else None
-    lead_words = listing.cards[0].search_words if listing.cards else ""
+    listing = event_listing(Selection(), state)
+    chosen, event_id = _chosen(request)
+    event_id = event_id or (listing.cards[0].event.pk if listing.cards else None)
     context = {
-        "chosen": chosen,
-        "stories": listing.html("news/_column.html", without=chosen.story.pk if chosen else None),
-        "search_panel": search_panel(request, fallback=lead_words or _latest_query()),
-        **notices_for(request, state, listing),
+        "searching": chosen or request.GET.get("q"),
+        "column": listing.html("news/_column.html", chosen=chosen, without=event_id if chosen else None),
+        "search_panel": search_panel(request, fallback=search_words(event_id) if event_id else _latest_query()),
+        **notices_for(request, state),
     }
     return render(request, "front/front.html", context)
+
+
+def _chosen(request: HttpRequest) -> tuple[str, int | None]:
+    """The card that was asked for, and its event."""
+    story_id, event_id = (optional_id(request.GET.get(name, "")) for name in ("story", "event"))
+    if story_id and (story := find_card(story_id)):
+        return render_to_string("news/_card.html", {"card": story}), story.story.event_id
+    if event_id and (event := find_event(event_id)):
+        for card in load_event_cards([event.pk]):
+            return render_to_string("news/_event.html", {"card": card, "depth": 3, "leading": True}), event.pk
+    return "", None
 
 
 def _latest_query() -> str:

@@ -8,6 +8,7 @@ from twitrank.platforms.registry import all_platforms, platform_for
 from twitrank.posts.models import Account
 
 _STORIES_OF_AN_OUTLET = 20  # that it leads: some outlets' profiles never mention news
+_WIDELY_FOLLOWED = 100_000
 _PROFILE = ("pk", "platform", "handle", "handle_key", "name", "description", "verified", "verification")
 
 
@@ -34,6 +35,11 @@ def outlets_among(accounts: QuerySet[Account]) -> set[int]:
             and not is_parody(name, description)
         )
     }
+
+
+def is_widely_followed(followers: int | None) -> bool:
+    """Such an account has a name to lose. Many files of posts say nothing else of their authors."""
+    return (followers or 0) >= _WIDELY_FOLLOWED
 
 
 def _handle_proves_identity(platform: str, handle: str) -> bool:

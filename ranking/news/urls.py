@@ -1,12 +1,13 @@
 from django.urls import path
 
 from ranking.news.models import Scope
-from ranking.news.views import decisions, editor_lists, event_tools, experts, feeds, report, stories
+from ranking.news.views import changes, decisions, editor_lists, event_tools, events, experts, feeds, report, stories
 
 app_name = "news"
 urlpatterns = [
-    path("news/", stories.news_page, name="page"),
-    path("news/changes/", stories.changes, name="changes"),
+    path("news/", events.news_page, name="page"),
+    path("news/changes/", changes.changes, name="changes"),
+    path("news/events/<int:event_id>/", events.event_page, name="event"),
     path("news/<int:story_id>/", stories.story_page, name="story"),
     path("news/<int:number>/edit/", decisions.edit, {"scope": Scope.STORY}, name="edit"),
     path("news/events/<int:number>/edit/", decisions.edit, {"scope": Scope.EVENT}, name="edit_event"),
@@ -20,6 +21,7 @@ urlpatterns = [
     path("news/hidden/", editor_lists.hidden_stories, name="hidden"),
     path("news/feed.atom", feeds.atom_feed, name="feed"),
     path("api/news", feeds.news_json, name="json"),
+    path("api/events", feeds.events_json, name="events_json"),
     path("experts/", experts.experts_page, name="experts"),
     path("experts/choose/", experts.choose_expert, name="choose_expert"),
     path("experts/parameters/", experts.parameters_page, name="expert_parameters"),

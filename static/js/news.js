@@ -1,74 +1,102 @@
-// Keeps an open news page true without moving what is being read: marks change in place, withdrawn stories
-// leave their space behind, and new stories wait behind a button.
+// Keeps an open news page true without moving what is being read: marks change in place, withdrawn lines
+// leave their space behind, and what is new waits behind a button.
 
 import "./single_clicks.js";
 import { bindKeys, currentStep } from "./steps.js";
 
 const SECONDS_BETWEEN_CHECKS = 4;
 const SECONDS_IN_THE_BACKGROUND = 30;
+const SECONDS_TO_ANSWER = 15;
 const button = document.querySelector("[data-show-new]");
-const title = document.title;
+let title = document.title;
 let timer;
 
-function announce(count) {
-  button.hidden = !count;
-  button.textContent = count === 1 ? "1 new story" : `${count} new stories`;
-  document.title = count ? `(${count}) ${title}` : title;
+const all = (selector) => [...document.querySelectorAll(selector)];
+const ask = (address, accept) =>
+  fetch(address, { headers: { Accept: accept }, signal: AbortSignal.timeout(1000 * SECONDS_TO_ANSWER) });
+
+function announce({ events = 0, developments = 0 }) {
+  const counted = (count, noun) => count && `${count} new ${noun}${count === 1 ? "" : "s"}`;
+  button.hidden = !(events + developments);
+  button.textContent = [counted(events, "event"), counted(developments, "development")].filter(Boolean).join(", ");
+  document.title = button.hidden ? title : `(${events + developments}) ${title}`;
 }
 
-function showMarks(stories, marks) {
-  for (const story of stories) {
-    const mark = marks[story.dataset.lead];
-    story.inert = mark === undefined;
-    story.classList.toggle("withdrawn", story.inert);
-    const badge = story.querySelector("[data-standing]");
-    badge.className = `standing ${mark ?? ""}`;
-    badge.textContent = mark ? mark[0].toUpperCase() + mark.slice(1) : "";
+function showTrouble(kind) {
+  for (const notice of all("[data-trouble]")) notice.hidden = notice.dataset.trouble !== kind;
+}
+
+function showMarks(lines, marks) {
+  for (const line of lines) {
+    const found = marks[line.dataset.lead];
+    line.inert = !found;
+    line.classList.toggle("withdrawn", !found);
+    const mark = ("headsEvent" in line.dataset && found?.event) || found?.story || "";
+    const badge = line.querySelector("[data-standing]");
+    badge.className = `standing ${mark}`;
+    badge.textContent = mark && mark[0].toUpperCase() + mark.slice(1);
   }
 }
 
 function ageTimes() {
-  for (const time of document.querySelectorAll("[data-live] time")) {
+  for (const time of all("[data-live] time").filter((time) => /ago|now/.test(time.textContent))) {
     const minutes = Math.round((Date.now() - Date.parse(time.dateTime)) / 60000);
-    if (minutes >= 24 * 60) time.textContent = time.title.replace(/ \S+$/, "");
+    if (minutes >= 24 * 60) time.textContent = time.title.replace(/ \d{4},/, "").replace(/ \S+$/, "");
     else if (minutes >= 1) time.textContent = minutes < 60 ? `${minutes} min ago` : `${Math.round(minutes / 60)} h ago`;
   }
 }
 
+const isBeingRead = () => scrollY > 0 || document.querySelector("[data-live]:focus-within");
+
 async function check() {
   const edition = document.querySelector("[data-changes]");
-  const stories = [...document.querySelectorAll("[data-lead]")];
+  const lines = all("[data-live] [data-lead]");
   const address = new URL(edition.dataset.changes, location.href);
   address.searchParams.set("revision", edition.dataset.revision);
-  address.searchParams.set("shown", stories.map((story) => story.dataset.lead).join(","));
-  address.searchParams.set("latest", document.querySelector("[data-latest]")?.dataset.latest ?? "");
-  const response = await fetch(address, { headers: { Accept: "application/json" } });
+  address.searchParams.set("last_story", edition.dataset.lastStory);
+  address.searchParams.set("shown", [...new Set(lines.map((line) => line.dataset.lead))].join(","));
+  const response = await ask(address, "application/json");
+  if (response.status === 401) return showTrouble("signed-out");
+  if (!response.ok) return showTrouble("offline");
   const changes = await response.json();
+  showTrouble(null);
   if (!changes.marks || !edition.isConnected) return;
+  if ("filling" in edition.dataset && !isBeingRead()) return replacePage();
   edition.dataset.revision = changes.revision;
-  showMarks(stories, changes.marks);
-  announce(changes.new);
+  showMarks(lines, changes.marks);
+  announce(changes);
 }
 
 async function keepChecking() {
   clearTimeout(timer);
   timer = setTimeout(keepChecking, 1000 * (document.hidden ? SECONDS_IN_THE_BACKGROUND : SECONDS_BETWEEN_CHECKS));
   ageTimes();
-  await check().catch(() => {}); // offline, or the server is restarting: the next check tries again
+  await check().catch(() => showTrouble("offline"));
+}
+
+async function replacePage() {
+  const response = await ask(location.href, "text/html");
+  if (response.status >= 500) return showTrouble("offline");
+  const page = new DOMParser().parseFromString(await response.text(), "text/html");
+  const fresh = page.querySelector("[data-live]");
+  if (!fresh) return location.reload(); // signed out meanwhile, or the event has gone
+  const seen = "#news-actions [name=seen]";
+  document.querySelector(seen)?.replaceWith(page.querySelector(seen)?.cloneNode() ?? "");
+  document.querySelector("[data-live]").replaceWith(fresh);
+  title = page.title;
+  announce({});
 }
 
 async function showNew() {
-  const page = new DOMParser().parseFromString(await (await fetch(location.href)).text(), "text/html");
-  const fresh = page.querySelector("[data-live]");
-  if (!fresh) return location.reload(); // signed out meanwhile
-  const known = new Set([...document.querySelectorAll("[data-lead]")].map((story) => story.dataset.lead));
-  for (const story of fresh.querySelectorAll("[data-lead]")) story.classList.toggle("fresh", !known.has(story.dataset.lead));
-  document.querySelector("[data-live]").replaceWith(fresh);
-  const seen = "#news-actions [name=seen]";
-  document.querySelector(seen)?.replaceWith(page.querySelector(seen) ?? "");
-  announce(0);
+  const lastStory = Number(document.querySelector("[data-changes]").dataset.lastStory);
+  try {
+    await replacePage();
+  } catch {
+    return showTrouble("offline");
+  }
+  for (const line of all("[data-story]")) line.classList.toggle("fresh", Number(line.dataset.story) > lastStory);
   scrollTo({ top: 0 });
-  fresh.querySelector("[data-step]")?.focus({ preventScroll: true });
+  document.querySelector("[data-step]")?.focus({ preventScroll: true });
 }
 
 const follow = (key) => () => currentStep()?.closest("article")?.querySelector(`[data-key="${key}"]`)?.click();
@@ -77,5 +105,6 @@ bindKeys({ o: follow("o"), s: follow("s"), ".": () => button && showNew() });
 if (button) {
   button.addEventListener("click", showNew);
   document.addEventListener("visibilitychange", keepChecking);
+  for (const change of ["online", "offline"]) addEventListener(change, keepChecking);
   timer = setTimeout(keepChecking, 1000 * SECONDS_BETWEEN_CHECKS);
 }

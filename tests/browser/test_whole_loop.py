@@ -81,10 +81,10 @@ def test_admin_then_editor_then_training_then_reader(browser, site):
         job_is_done(admin)
 
     reader = invited(browser, admin, "Reader")
-    wait_for(lambda: reader.reload() and reader.locator("article.story").count() > 3, "stories")
+    wait_for(lambda: reader.reload() and reader.locator("article.news-item").count() > 3, "stories")
     reader.get_by_label("Search posts").fill(words)
     click(reader, "Search")
     expect(reader.locator("#search mark").first).to_be_visible()
-    expect(reader.locator("article.story").first).to_be_visible()
+    expect(reader.locator("article.news-item").first).to_be_visible()
     expect(reader.get_by_role("link", name="Judge")).to_have_count(0)
     assert "Traceback" not in site.log

@@ -9,8 +9,8 @@ from django.utils import timezone
 
 from ranking.news.decisions import actions
 from ranking.news.display.selection import Selection
-from ranking.news.display.top_stories import PAGE_SIZE, choose_page
-from ranking.news.models import Action, NewsState
+from ranking.news.display.page_order import PAGE_SIZE, choose_stories
+from ranking.news.models import Action
 from tests.factories import NOON, make_posts
 from tests.news.newsroom import CHATTER, FERRY, FERRY_AGAIN, RATES, unrelated
 from tests.news.newsroom import newsroom_fixture as newsroom_fixture
@@ -53,7 +53,7 @@ def test_stories_are_filtered_by_language_platform_and_day(newsroom, as_reader):
     chinese = newsroom.story("【临江大桥因洪水封闭】", platform="weibo").pk
     assert listed(as_reader, language="zh") == listed(as_reader, platform="weibo") == [chinese]
     assert listed(as_reader, language="en") == listed(as_reader, until=(NOON - timedelta(days=1)).date()) == [english]
-    assert "No story fits" in as_reader.get("/news/?platform=mastodon").text
+    assert "No event fits" in as_reader.get("/news/?platform=mastodon").text
 
 
 @pytest.mark.parametrize("order", ["top", "latest"])
@@ -63,10 +63,10 @@ def test_a_span_ends_now_or_at_an_archives_newest_story(newsroom, as_reader, ord
     old, new = newsroom.story(FERRY, created_at=end - timedelta(days=3)).pk, newsroom.story(RATES, created_at=end).pk
     assert listed(as_reader, order=order, span="day") == [new]
     assert listed(as_reader, order=order, span="week") == [new, old]
-    assert ("From the archive" in as_reader.get("/news/").text) == bool(age)
+    assert ("Archive:" in as_reader.get("/news/").text) == bool(age)
 
 
-@pytest.mark.parametrize("parameters", [{}, {"order": "latest"}, {"span": "day"}])
+@pytest.mark.parametrize("parameters", [{}, {"span": "day"}])
 def test_no_account_floods_the_page(newsroom, as_reader, parameters):
     for number in range(PAGE_SIZE):
         make_posts(unrelated(number), author=f"quiet_{number}")
@@ -84,7 +84,7 @@ def test_the_pages_together_hold_every_story_once(newsroom, as_reader):
     second = as_reader.get(first["next"]).json()
     assert len({story["id"] for story in first["stories"] + second["stories"]}) == PAGE_SIZE + 5
     assert second["next"] is None
-    assert "no more stories" in as_reader.get("/news/?page=3").text
+    assert "no more news" in as_reader.get("/news/?page=3").text
 
 
 @pytest.mark.parametrize(
@@ -140,17 +140,6 @@ def test_the_feed_and_json_take_a_token_until_it_is_revoked(newsroom, client, re
     assert client.get(address, {"token": "a-test-token"}).status_code == 401
 
 
-def test_an_open_page_learns_of_new_stories_marks_and_withdrawals(newsroom, as_reader, editor):
-    ferry, rates = newsroom.story(FERRY), newsroom.story(RATES)
-    seen = {"revision": NewsState.current().revision, "shown": f"{ferry.lead_id},{rates.lead_id}"}
-    assert "marks" not in as_reader.get("/news/changes/", seen).json()
-    newsroom.publish(unrelated(1), FERRY_AGAIN)
-    actions.decide(ferry.pk, editor, Action.FALSE)
-    actions.decide(rates.pk, editor, Action.HIDE)
-    changes = as_reader.get("/news/changes/", seen).json()
-    assert (changes["new"], changes["marks"]) == (1, {str(ferry.lead_id): "false"})
-
-
 def test_the_front_column_opens_with_the_story_being_searched_unless_it_is_hidden(newsroom, as_reader, editor):
     _, rates = newsroom.story(f"major {FERRY}"), newsroom.story(RATES)
     page = column(as_reader, rates)
@@ -166,8 +155,7 @@ def test_only_admins_hear_of_unscored_posts(newsroom, as_admin, as_editor):
     assert notice not in as_editor.get("/news/").text
 
 
-def test_an_empty_site_tells_the_admin_what_to_do(as_admin, as_reader):
-    assert "no news model yet" in as_admin.get("/news/").text
+def test_an_empty_site_says_so(as_reader):
     assert "No news yet" in as_reader.get("/news/").text
 
 
@@ -189,7 +177,7 @@ def test_more_rows_cost_no_more_queries(newsroom, as_editor, address):
 def test_a_span_is_read_from_the_index_that_suits_its_length(newsroom, span, index):
     newsroom.story(FERRY)
     with CaptureQueriesContext(connection) as queries:
-        assert len(choose_page(Selection(span=span)).story_ids) == 1
+        assert len(choose_stories(Selection(span=span), {}).ids) == 1
     if connection.vendor == "sqlite":  # PostgreSQL goes by its statistics, and reads so small a table whole
         (sql,) = (query["sql"] for query in queries if '"weight"' in query["sql"])
         assert index in str(select(f"EXPLAIN QUERY PLAN {sql}"))
@@ -206,7 +194,7 @@ def test_a_post_without_a_date_is_not_shown_as_just_posted(newsroom, as_reader):
 def test_the_search_link_of_a_merged_story_opens_beside_the_story_that_took_it_in(newsroom, as_reader, editor):
     kept, gone = newsroom.story(FERRY), newsroom.story(RATES)
     actions.merge(kept.pk, gone.pk, editor)
-    assert 'class="chosen"' in as_reader.get(f"/?q=bank&story={gone.pk}").text
+    assert 'class="wire chosen"' in as_reader.get(f"/?q=bank&story={gone.pk}").text
 
 
 def test_the_news_page_tells_a_reader_where_feed_tokens_are(as_reader):

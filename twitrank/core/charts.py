@@ -10,6 +10,7 @@ from django.utils.safestring import SafeString
 _WIDTH, _HEIGHT = 440, 280
 _LEFT, _RIGHT, _TOP, _BOTTOM = 58, 424, 14, 234
 _BAR_ROW = 38
+_STRIP_BOTTOM = 84
 _MAX_STEPS = 6  # between an axis's first tick and its last
 _STYLES = 6  # the stylesheet has this many pairs of colour and dash
 _MAX_DOTTED_POINTS = 15
@@ -198,3 +199,23 @@ def bar_chart(title: str, bars: Sequence[Bar], value_label: str) -> SafeString:
         header.append("Interval")
     rows = [[bar.label, _number(bar.value), " to ".join(map(_number, bar.interval))][: len(header)] for bar in bars]
     return _figure(title, shapes, [header, *rows], height=max(len(bars), 1) * _BAR_ROW)
+
+
+def column_chart(title: str, columns: Sequence[tuple[str, int]], x_label: str, y_label: str) -> SafeString:
+    """A low strip of upright bars, one for each named count. The first, the last and the highest are labelled."""
+    width, highest = _WIDTH / len(columns), max(count for _, count in columns)
+    y = _Axis([0, highest], _STRIP_BOTTOM, _TOP)
+    shapes = [_shape("line", "chart-grid", x1=0, x2=_WIDTH, y1=_STRIP_BOTTOM, y2=_STRIP_BOTTOM)]
+    for index, (name, count) in enumerate(columns):
+        if count:
+            top, tip = min(y(count), _STRIP_BOTTOM - 1), format_html("<title>{}: {}</title>", name, _number(count))
+            size = {"width": round(width * 0.8, 1), "height": round(_STRIP_BOTTOM - top, 1)}
+            shapes.append(_shape("rect", f"chart-bar {_style(0)}", tip, x=round(index * width, 1), y=top, **size))
+    peak = [count for _, count in columns].index(highest)
+    shapes += [
+        _shape("text", "chart-middle", _number(highest), x=round((peak + 0.4) * width, 1), y=y(highest) - 4),
+        _shape("text", "chart-start", columns[0][0], x=0, y=_STRIP_BOTTOM + 14),
+        _shape("text", "chart-end", columns[-1][0], x=_WIDTH, y=_STRIP_BOTTOM + 14),
+    ]
+    rows = [[name, _number(count)] for name, count in columns if count]
+    return _figure(title, shapes, [[x_label, y_label], *rows], height=_STRIP_BOTTOM + 18)

@@ -2,12 +2,15 @@
 
 from collections.abc import Iterable
 from dataclasses import dataclass
+from datetime import datetime
 from functools import cached_property
 from typing import Any
 from urllib.parse import urlencode
 
 from django.db.models import BigIntegerField
 
+from ranking.news.display.credits import Credit, Sources
+from ranking.news.display.past import totals_until
 from ranking.news.methods.headline import HeadlineParts, Parts, split_headline
 from ranking.news.models import Story
 from ranking.news.stories import current_ids
@@ -18,8 +21,6 @@ from twitrank.text.tokens import STOP_WORDS, tokenize
 _SEARCH_WORDS = 4
 _LONGEST_SEARCH_WORD = 14
 _OPENING_AS_SEARCH = 20  # characters, for a headline that has no words to search by
-_SHORT_HEADLINE = 85
-_OTHER_REPORTS_READ, _OTHER_REPORTS_SHOWN = 30, 3
 _PUNCTUATION = str.maketrans(dict.fromkeys('"“”‘():,;!?@#，。：！？、（）', " "))
 
 
@@ -28,23 +29,7 @@ class StoryCard:
     story: Story
     headline: HeadlineParts
     parts: Parts
-    sources: list[Account]  # of the first few independent reports
-    first: Account | None
-
-    @property
-    def is_wordy(self) -> bool:
-        """Too long for display type. A Chinese character is two letters wide."""
-        title = self.headline.title
-        return (len(title) + len(title.encode())) / 2 > _SHORT_HEADLINE
-
-    def other_reports(self) -> list[tuple[Post, str]]:
-        """How other accounts put it, as posts with their headlines. It costs a query, so only the lead story asks."""
-        story = self.story
-        others = Post.objects.filter(report__story=story, report__is_repost=False, account__in=self.sources)
-        others = others.exclude(account=story.account_key).exclude(report__wording=story.lead.report.wording)
-        first = others.select_related("account").order_by("pk")[:_OTHER_REPORTS_READ]
-        latest = {post.account_id: post for post in first}
-        return [(post, split_headline(post.text).title) for post in latest.values()][:_OTHER_REPORTS_SHOWN]
+    credit: Credit
 
     @cached_property
     def search_words(self) -> str:
@@ -67,10 +52,11 @@ class StoryCard:
         return f"/?{urlencode({'q': self.search_words, 'story': self.story.pk})}"
 
     def as_json(self, site: str) -> dict[str, Any]:
-        story, lead = self.story, self.story.lead
+        story = self.story
         return {
             "id": story.pk,
             "url": site + story.get_absolute_url(),
+            "event": story.event_id,
             "headline": self.headline.title,
             "mark": story.fact_check or None,
             "pinned": story.pinned_at is not None,
@@ -80,42 +66,37 @@ class StoryCard:
             "posts": story.posts,
             "first_at": story.first_at,
             "last_at": story.last_at,
-            "first_by": _account_json(self.first),
-            "sources": list(map(_account_json, self.sources)),
+            "first_by": _account_json(self.credit.first),
+            "sources": list(map(_account_json, self.credit.named)),
             "language": story.language,
             "platforms": list(filter(None, story.platforms.split("|"))),
             "search": self.search_words,
-            "post": {
-                "id": lead.public_id,
-                "platform": lead.platform,
-                "created_at": lead.created_at if lead.dated else None,
-                "text": lead.text,
-                "author": _account_json(lead.account),
-                "url": lead.url or None,
-                "link": web_address(lead.link) or None,
-            },
+            "post": post_json(story.lead),
         }
 
 
-def load_cards(story_ids: Iterable[int], *, hidden_too: bool = False) -> list[StoryCard]:
-    """In the order given, with two queries."""
+def load_cards(story_ids: Iterable[int], *, hidden_too: bool = False, end: datetime | None = None) -> list[StoryCard]:
+    """In the order given, with a fixed number of queries. With `end`, as the stories stood at that time."""
     story_ids = list(story_ids)
-    stories = Story.objects.filter(pk__in=story_ids).select_related("lead__account", "lead__report")
+    found = {story.pk: story for story in Story.objects.filter(pk__in=story_ids) if hidden_too or not story.hidden}
+    for story_id, totals in totals_until(end, found.values()).items():
+        vars(found[story_id]).update(totals)
     # Only what no page reads: fetching a field later would fail if its row had gone meanwhile.
-    unused = ("lead__tokens", "lead__account__description", "lead__report__opening")
-    found = {story.pk: story for story in stories.defer(*unused) if hidden_too or not story.hidden}
-    accounts = Account.objects.in_bulk({key for story in found.values() for key in story.sources if key})
+    unused = ("tokens", "account__description", "report__opening")
+    leads = Post.objects.filter(report__isnull=False).select_related("account", "report").defer(*unused)
+    lead_of = leads.in_bulk([story.lead_id for story in found.values()])
+    stories = [story for story in map(found.get, story_ids) if story and story.lead_id in lead_of]
+    for story in stories:
+        story.lead = lead_of[story.lead_id]
+    sources = Sources(stories)
     return [
-        StoryCard(
-            story=story,
-            headline=split_headline(story.lead.text),
-            parts=Parts(*story.lead.report.parts),
-            sources=[accounts[key] for key in story.sources if key in accounts],
-            first=accounts.get(story.sources[0]),
-        )
-        for story in map(found.get, story_ids)
-        if story
+        StoryCard(story, _headline(story), Parts(*story.lead.report.parts), sources.credit(story.lead, [story]))
+        for story in stories
     ]
+
+
+def _headline(story: Story) -> HeadlineParts:
+    return HeadlineParts(story.title, "") if story.title else split_headline(story.lead.text)
 
 
 def find_card(story_id: int, *, hidden_too: bool = False) -> StoryCard | None:
@@ -125,6 +106,18 @@ def find_card(story_id: int, *, hidden_too: bool = False) -> StoryCard | None:
     cards = load_cards([story_id], hidden_too=hidden_too)
     cards = cards or load_cards(current_ids([story_id]).values(), hidden_too=hidden_too)
     return next(iter(cards), None)
+
+
+def post_json(post: Post) -> dict[str, Any]:
+    return {
+        "id": post.public_id,
+        "platform": post.platform,
+        "created_at": post.created_at if post.dated else None,
+        "text": post.text,
+        "author": _account_json(post.account),
+        "url": post.url or None,
+        "link": web_address(post.link) or None,
+    }
 
 
 def _account_json(account: Account | None) -> dict[str, str] | None:

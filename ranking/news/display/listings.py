@@ -1,55 +1,96 @@
-"""Pages of stories, kept in this process until any story changes.
+"""Pages of events or stories, kept in this process until any story changes.
 
 Each request reads the revision, which changes in the same transaction as the story, so no process ever serves a
-hidden story or an old fact check. The minute is in the key as well, for "5 min ago" and the edge of a time span.
+hidden story or an old fact check.
 """
 
-import time
-from dataclasses import dataclass, field
-from datetime import datetime, timedelta
-from typing import Any
+from dataclasses import dataclass
+from datetime import date, datetime, time, timedelta
+from functools import cached_property
+from typing import Any, Generic, TypeVar
 
-from django.template.loader import render_to_string
 from django.utils import timezone
 
 from ranking.news.display.cards import StoryCard, load_cards
+from ranking.news.display.event_cards import EventCard, load_event_cards
+from ranking.news.display.fragments import Fragments, this_minute
+from ranking.news.display.matching import matching_stories
+from ranking.news.display.page_order import ChosenPage, choose_events, choose_stories, filtered
 from ranking.news.display.selection import Selection
-from ranking.news.display.top_stories import choose_page
-from ranking.news.models import NewsState
+from ranking.news.models import NewsState, PendingPost, Story
 from twitrank.core.caching import Cache
+from twitrank.posts.index import Scope
 from twitrank.posts.models import Account
+from twitrank.text.syntax import parse
+
+Card = TypeVar("Card", EventCard, StoryCard)
 
 _ARCHIVE_AGE = timedelta(days=1)
-_FRAGMENTS_KEPT = 32
-_listings: Cache["Listing"] = Cache(size=32)
+_A_BACKLOG = 200  # posts; fewer are scored within moments
+_listings: Cache["Listing[Any]"] = Cache(size=48)
 
 
 @dataclass
-class Listing:
+class Listing(Fragments, Generic[Card]):
     selection: Selection
-    revision: int
-    cards: list[StoryCard]
-    has_more: bool
-    held_back: list[Account]
-    newest: datetime | None
-    _html: Cache[str] = field(default_factory=lambda: Cache(size=_FRAGMENTS_KEPT))
+    state: NewsState  # read before the cards were
+    page: ChosenPage
+    cards: list[Card]
 
     @property
     def is_archive(self) -> bool:
-        return self.newest is not None and self.newest < timezone.now() - _ARCHIVE_AGE
+        return self.page.newest is not None and self.page.newest < timezone.now() - _ARCHIVE_AGE
 
-    def html(self, template: str, **context: Any) -> str:
-        """Shared by all who pass the same context, so the template gets no request, user or CSRF token."""
-        key = (template, *context.items())
-        return self._html.get(key, lambda: render_to_string(template, {"listing": self, **context}))
+    @cached_property
+    def day(self) -> date:
+        """The day that the page is of: for an archive, the newest that has news."""
+        return timezone.localdate(self.page.newest if self.is_archive or self.selection.until else None)
+
+    @cached_property
+    def day_before(self) -> date | None:
+        """The last earlier day that had news."""
+        start = timezone.make_aware(datetime.combine(self.day, time.min))
+        return self._first_day("-first_at", first_at__lt=start) if self.cards else None
+
+    @cached_property
+    def day_after(self) -> date | None:
+        return self._first_day("first_at", first_at__gt=self.selection.end) if self.selection.end else None
+
+    @cached_property
+    def is_filling(self) -> bool:
+        """Many posts have yet to be scored."""
+        return PendingPost.objects.all()[_A_BACKLOG:].exists()
+
+    @cached_property
+    def held_back(self) -> list[Account]:
+        return list(Account.objects.filter(pk__in=self.page.held_back))
+
+    def _first_day(self, order: str, **span: datetime) -> date | None:
+        stories = filtered(Story.objects.filter(**span), self.selection).order_by(order)
+        first_at = stories.values_list("first_at", flat=True).first()
+        return first_at and timezone.localdate(first_at)
 
 
-def current_listing(selection: Selection, state: NewsState | None = None) -> Listing:
-    revision = (state or NewsState.current()).revision
-    return _listings.get((selection, revision, int(time.time() // 60)), lambda: _make_listing(selection, revision))
+def event_listing(selection: Selection, state: NewsState | None = None) -> Listing[EventCard]:
+    known = state or NewsState.current()
+
+    def build() -> Listing[EventCard]:
+        matches = _matches(selection)
+        page = choose_events(selection, matches)
+        return Listing(selection, known, page, load_event_cards(page.ids, end=selection.end, matches=matches))
+
+    return _listings.get(("events", selection, known.revision, this_minute()), build)
 
 
-def _make_listing(selection: Selection, revision: int) -> Listing:
-    page = choose_page(selection)
-    held_back = list(Account.objects.filter(pk__in=page.held_back))
-    return Listing(selection, revision, load_cards(page.story_ids), page.has_more, held_back, page.newest)
+def story_listing(selection: Selection) -> Listing[StoryCard]:
+    state = NewsState.current()
+
+    def build() -> Listing[StoryCard]:
+        page = choose_stories(selection, _matches(selection))
+        return Listing(selection, state, page, load_cards(page.ids))
+
+    return _listings.get(("stories", selection, state.revision, this_minute()), build)
+
+
+def _matches(selection: Selection) -> dict[int, int]:
+    return matching_stories(parse(selection.q), Scope(until=selection.end)) if selection.q else {}

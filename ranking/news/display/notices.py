@@ -4,11 +4,8 @@ from typing import Any
 
 from django.http import HttpRequest
 
-from ranking.news.display.listings import Listing
 from ranking.news.models import NewsState
 from ranking.news.unscored import describe_unscored
-from ranking.registry.kinds import NEWS
-from ranking.registry.models import ModelVersion
 from twitrank.people.models import Role
 
 
@@ -16,11 +13,8 @@ def is_editor(request: HttpRequest) -> bool:
     return getattr(request.user, "role", 0) >= Role.EDITOR
 
 
-def notices_for(request: HttpRequest, state: NewsState, listing: Listing) -> dict[str, Any]:
+def notices_for(request: HttpRequest, state: NewsState) -> dict[str, Any]:
     """The context of news/_notices.html."""
     if getattr(request.user, "role", 0) < Role.ADMIN:
         return {}
-    return {
-        "unscored": state.unscored and describe_unscored(state.unscored),
-        "untrained": not listing.cards and not ModelVersion.objects.filter(kind=NEWS.key, live=True).exists(),
-    }
+    return {"unscored": state.unscored and describe_unscored(state.unscored)}

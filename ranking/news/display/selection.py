@@ -1,17 +1,20 @@
-"""Which stories a reader asks for, as the query string of the page, the feed or the JSON says."""
+"""Which events or stories a reader asks for, as the query string of the page, the feed or the JSON says."""
 
 from collections.abc import Mapping
 from contextlib import suppress
 from dataclasses import asdict, dataclass
-from datetime import date, timedelta
+from datetime import date, datetime, time, timedelta
 from typing import Any
 from urllib.parse import urlencode
+
+from django.utils import timezone
 
 from ranking.news.forms import whole_number
 from twitrank.core.errors import UserError
 from twitrank.platforms.registry import PLATFORMS
+from twitrank.text.syntax import MAX_LENGTH
 
-ORDERS = {"top": "Top stories", "latest": "Latest"}
+ORDERS = {"top": "Top news", "latest": "Latest"}
 SPANS = {
     "hour": timedelta(hours=1),
     "day": timedelta(days=1),
@@ -24,6 +27,7 @@ _LONGEST_CODE = 30
 
 @dataclass(frozen=True)
 class Selection:
+    q: str = ""
     order: str = "top"
     span: str = ""  # no limit but that of age itself
     language: str = ""
@@ -42,6 +46,7 @@ class Selection:
             if len(given[name]) > _LONGEST_CODE or not given[name].isprintable():
                 raise UserError(f"{name} must be a short code, such as {example}.")
         return cls(
+            q=" ".join(parameters.get("q", "")[:MAX_LENGTH].split()),
             order=given["order"] or "top",
             span=given["span"],
             language=given["language"],
@@ -51,10 +56,19 @@ class Selection:
             page=whole_number("page", given["page"] or "1", LAST_PAGE),
         )
 
+    @property
+    def end(self) -> datetime | None:
+        """The last moment of `until`, in the site's time zone."""
+        return timezone.make_aware(datetime.combine(self.until, time.max)) if self.until else None
+
+    @property
+    def is_narrowed(self) -> bool:
+        return bool(self.q or self.language or self.platform or self.account or self.until)
+
     def query_string(self, **changes: Any) -> str:
         """For the first page unless `changes` names another. It starts with "?", or is empty for the default."""
         wanted = asdict(self) | {"page": 1} | changes
-        encoded = urlencode({name: value for name, value in wanted.items() if value != _DEFAULTS[name]})
+        encoded = urlencode({name: value for name, value in wanted.items() if value != _DEFAULTS.get(name)})
         return f"?{encoded}" if encoded else ""
 
 

@@ -1,8 +1,14 @@
+from datetime import datetime, timedelta
 from typing import Any
 
-from django.template import Library
+from django.template import Context, Library
+from django.utils import timezone
+from django.utils.html import format_html
 
 from ranking.news.display.selection import Selection
+from twitrank.core.filters import moment
+from twitrank.posts.filters import displayable
+from twitrank.posts.models import Account
 
 register = Library()
 
@@ -10,3 +16,32 @@ register = Library()
 @register.simple_tag
 def news_query(selection: Selection, **changes: Any) -> str:
     return selection.query_string(**changes)
+
+
+@register.simple_tag(takes_context=True)
+def wire_time(context: Context, when: datetime) -> str:
+    """As short as will do: "5 min ago" within a day of now, the clock on the page's `day`, and else the date too."""
+    if abs(timezone.now() - when) < timedelta(days=1):
+        return moment(when)
+    local, day = timezone.localtime(when), context.get("day")
+    if local.date() == day:
+        shown = f"{local:%H:%M}"
+    else:
+        shown = f"{local.day} {local:%b %H:%M}" if day and local.year == day.year else f"{local.day} {local:%b %Y}"
+    exact = f"{local.day} {local:%b %Y, %H:%M %Z}"
+    return format_html('<time datetime="{}" title="{}">{}</time>', when.isoformat(), exact, shown)
+
+
+@register.filter
+def account_label(account: Account | None, is_outlet: bool) -> str:
+    """An outlet goes by its name. Others go by their handles, since anybody can take an outlet's name."""
+    if account is None:
+        return "An unnamed account"
+    if is_outlet:
+        return format_html('<bdi class="outlet">{}</bdi>', account)
+    return format_html("<bdi>{}</bdi>", f"@{displayable(account.handle)}" if account.handle else account)
+
+
+@register.filter
+def thousands(number: int) -> str:
+    return f"{number:,}"

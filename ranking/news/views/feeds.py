@@ -1,4 +1,4 @@
-"""The news for feed readers and scripts. Both take the news page's parameters."""
+"""The news for feed readers and scripts. All take the news page's parameters."""
 
 import re
 
@@ -8,7 +8,7 @@ from django.utils.html import format_html
 from django.views.decorators.http import conditional_page, require_safe
 
 from ranking.news.display.cards import StoryCard
-from ranking.news.display.listings import current_listing
+from ranking.news.display.listings import Listing, event_listing, story_listing
 from ranking.news.display.selection import ORDERS, Selection
 from twitrank.people.access import reader_data
 
@@ -19,14 +19,14 @@ _NOT_IN_XML = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f\ufffe\uffff]")
 @require_safe
 @conditional_page
 def news_json(request: HttpRequest) -> JsonResponse:
-    selection, site = Selection.parse(request.GET), _site(request)
-    listing = current_listing(selection)
-    following = f"{site}{request.path}{selection.query_string(page=selection.page + 1)}"
-    answer = {
-        "stories": [card.as_json(site) for card in listing.cards],
-        "next": following if listing.has_more else None,
-    }
-    return JsonResponse(answer, json_dumps_params={"ensure_ascii": False})
+    return _page_json(request, "stories", story_listing(Selection.parse(request.GET)))
+
+
+@reader_data
+@require_safe
+@conditional_page
+def events_json(request: HttpRequest) -> JsonResponse:
+    return _page_json(request, "events", event_listing(Selection.parse(request.GET)))
 
 
 @reader_data
@@ -41,7 +41,7 @@ def atom_feed(request: HttpRequest) -> HttpResponse:
         author_name="TwitRank",
         feed_url=f"{site}{request.path}{selection.query_string()}",  # never with the token
     )
-    for card in current_listing(selection).cards:
+    for card in story_listing(selection).cards:
         story = card.story
         verdict = story.get_fact_check_display()
         feed.add_item(
@@ -57,6 +57,16 @@ def atom_feed(request: HttpRequest) -> HttpResponse:
     return HttpResponse(feed.writeString("utf-8"), content_type=feed.content_type)
 
 
+def _page_json(request: HttpRequest, name: str, listing: Listing) -> JsonResponse:
+    selection, site = listing.selection, _site(request)
+    following = selection.query_string(page=selection.page + 1, token=request.GET.get("token") or None)
+    answer = {
+        name: [card.as_json(site) for card in listing.cards],
+        "next": site + request.path + following if listing.page.has_more else None,
+    }
+    return JsonResponse(answer, json_dumps_params={"ensure_ascii": False})
+
+
 def _site(request: HttpRequest) -> str:
     return request.build_absolute_uri("/").rstrip("/")
 
@@ -66,7 +76,7 @@ def _summary(card: StoryCard) -> str:
     lead = card.story.lead
     summary = format_html("<p>{}</p>", lead.text)
     if card.story.accounts > 1:
-        first = f"; first by {card.first}" if card.first else ""
+        first = f"; first by {card.credit.first}" if card.credit.first else ""
         summary += format_html("<p>Reported by {} independent accounts{}.</p>", card.story.accounts, first)
     if lead.url:
         summary += format_html('<p><a href="{}">The original on {}</a></p>', lead.url, lead.platform_name)

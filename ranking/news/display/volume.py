@@ -1,0 +1,42 @@
+"""How many posts an event drew, over time."""
+
+from bisect import bisect_left
+from collections.abc import Sequence
+from datetime import datetime, timedelta
+
+from django.utils import timezone
+
+from twitrank.core.charts import column_chart
+from twitrank.posts.keys import key_at, time_of
+
+_FEWEST_POSTS = 10
+_MOST_COLUMNS = 72
+_STEPS = {
+    "5 minutes": timedelta(minutes=5),
+    "15 minutes": timedelta(minutes=15),
+    "hour": timedelta(hours=1),
+    "3 hours": timedelta(hours=3),
+    "6 hours": timedelta(hours=6),
+    "day": timedelta(days=1),
+    "week": timedelta(weeks=1),
+    "30 days": timedelta(days=30),
+    "two years": timedelta(days=730),  # enough for any two keys
+}
+
+
+def volume_chart(keys: Sequence[int]) -> str:
+    """From the posts' keys, in order. A few posts, or posts of one moment, make no chart."""
+    if len(keys) < _FEWEST_POSTS:
+        return ""
+    first, last = (timezone.localtime(time_of(key)) for key in (keys[0], keys[-1]))
+    name, step = next(item for item in _STEPS.items() if (last - first) / item[1] < _MOST_COLUMNS)
+    midnight = first.replace(hour=0, minute=0, second=0)
+    start = midnight + (first - midnight) // step * step
+    edges = [start + step * column for column in range((last - start) // step + 2)]
+    before = [bisect_left(keys, key_at(edge)) for edge in edges]
+    columns = [(_label(edge, step), high - low) for edge, low, high in zip(edges, before, before[1:], strict=False)]
+    return column_chart(f"Posts every {name}", columns, "From", "Posts") if len(columns) > 1 else ""
+
+
+def _label(start: datetime, step: timedelta) -> str:
+    return f"{start.day} {start:%b %H:%M}" if step < timedelta(days=1) else f"{start.day} {start:%b %Y}"

@@ -1,0 +1,65 @@
+"""The news page, and an event's own."""
+
+from django.http import Http404, HttpRequest, HttpResponse
+from django.shortcuts import redirect, render
+from django.views.decorators.http import require_safe
+
+from ranking.news.display.event_cards import find_event
+from ranking.news.display.event_page import current_page
+from ranking.news.display.listings import event_listing
+from ranking.news.display.notices import is_editor, notices_for
+from ranking.news.display.selection import ORDERS, SPANS, Selection
+from ranking.news.models import Decision, NewsState
+from ranking.news.views import tools
+from twitrank.people.access import reader_page
+from twitrank.platforms.registry import PLATFORMS
+from twitrank.text.languages import LANGUAGES
+
+_FILTERS = {"languages": tuple(LANGUAGES.items()), "platforms": tuple(PLATFORMS.items()), "spans": tuple(SPANS)}
+
+
+@reader_page
+@require_safe
+def news_page(request: HttpRequest) -> HttpResponse:
+    editing = is_editor(request)
+    seen = editing and Decision.objects.latest_id()
+    selection, state = Selection.parse(request.GET), NewsState.current()
+    listing = event_listing(selection, state)
+    context = {
+        "title": ORDERS[selection.order],
+        "selection": selection,
+        "editing": editing,
+        "seen": seen,
+        "filters": listing.html("news/_filters.html", **_FILTERS),
+        "events": listing.html("news/_listing.html", editing=editing),
+        **notices_for(request, state),
+    }
+    return render(request, "news/page.html", context)
+
+
+@reader_page
+@require_safe
+def event_page(request: HttpRequest, event_id: int) -> HttpResponse:
+    state = NewsState.current()
+    selection = Selection.parse({"until": request.GET.get("until", "")})
+    event = find_event(event_id, hidden_too=is_editor(request))
+    if event is None:
+        raise Http404
+    if event.pk != event_id:
+        return redirect(event.get_absolute_url() + selection.query_string())
+    shown = current_page(event, selection.until)
+    if shown.card is None:
+        raise Http404
+    number = shown.wordings.get_page(request.GET.get("page")).number
+    context = {
+        "event": event,
+        "card": shown.card,
+        "state": state,
+        "selection": shown.selection,
+        "heading": shown.html("news/event/_heading.html"),
+        "known": number == 1 and shown.html("news/event/_known.html"),
+        "sources": shown.html("news/event/_sources.html"),
+        "posts": shown.posts_html(number),
+        **tools.context(request, event),
+    }
+    return render(request, "news/event/page.html", context)
