@@ -8,8 +8,8 @@ from django.test.utils import CaptureQueriesContext
 from django.utils import timezone
 
 from ranking.news.decisions import actions
-from ranking.news.display.selection import Selection
 from ranking.news.display.page_order import PAGE_SIZE, choose_stories
+from ranking.news.display.selection import Selection
 from ranking.news.models import Action
 from tests.factories import NOON, make_posts
 from tests.news.newsroom import CHATTER, FERRY, FERRY_AGAIN, RATES, unrelated
