@@ -109,7 +109,8 @@ def test_a_denial_and_its_claim_point_to_each_other(newsroom, as_reader):
 def test_hostile_text_stays_text_on_pages_and_in_the_feed(newsroom, as_editor, editor):
     hostile = '<script>alert(1)</script> &lt;img src=x&gt; "]]> \x0b'
     story = newsroom.story(f"{FERRY} {hostile}", author_name=hostile, link="javascript:alert(1)")
-    pages = [as_editor.get(address).text for address in ("/news/", story.get_absolute_url(), "/news/doubtful/?q=ferry")]
+    addresses = ("/news/", story.get_absolute_url(), story.event.get_absolute_url(), "/news/doubtful/?q=ferry")
+    pages = [as_editor.get(address).text for address in (*addresses, "/news/?q=<script>alert")]
     for page in [*pages, column(as_editor, story)]:
         assert "&lt;script&gt;" in page
         assert not any(sign in page for sign in ("<script>alert", "<img", "javascript:"))
@@ -185,7 +186,7 @@ def test_a_span_is_read_from_the_index_that_suits_its_length(newsroom, span, ind
 
 def test_a_post_without_a_date_is_not_shown_as_just_posted(newsroom, as_reader):
     story = newsroom.story(FERRY, created_at=None)
-    for address in ("/", "/news/", story.get_absolute_url()):
+    for address in ("/", "/news/", story.get_absolute_url(), story.event.get_absolute_url()):
         page = as_reader.get(address).text
         assert "Karsholm" in page and "<time" not in page
     assert as_reader.get("/api/news").json()["stories"][0]["post"]["created_at"] is None
