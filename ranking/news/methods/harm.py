@@ -20,15 +20,15 @@ class _Reason(NamedTuple):
 
 # Gravest first. The keys are stored.
 _REASONS = {
-    "deaths": _Reason("Deaths reported", 1.0),
-    "peril": _Reason("People missing or trapped", 0.6),
-    "injuries": _Reason("Injuries reported", 0.6),
-    "order": _Reason("Safety order", 0.5),
-    "evacuation": _Reason("Evacuation", 0.3),
+    "deaths": _Reason("Deaths reported", 0.5),
+    "peril": _Reason("People missing or trapped", 0.4),
+    "injuries": _Reason("Injuries reported", 0.3),
+    "order": _Reason("Safety order", 0.4),
+    "evacuation": _Reason("Evacuation", 0.15),
 }
 REASONS = {key: reason.words for key, reason in _REASONS.items()}
 
-_POINTS_FOR_TEN_TIMES_THE_TOLL = 0.2
+_POINTS_FOR_TEN_TIMES_THE_TOLL = 0.1
 _LARGEST_TOLL = 1000
 _INCIDENT = frozenset({Sign.VIOLENCE, Sign.HAZARD, Sign.DAMAGE})
 _OF_HARM = frozenset({Sign.KILLING, Sign.DEATH, Sign.INJURY, Sign.PERIL, Sign.SEARCH, Sign.EVACUATION, Sign.ORDER})

@@ -16,7 +16,7 @@ from twitrank.text.tokens import STOP_WORDS
 _IMPORTANCE_POINTS = 0.5  # log odds between the least and the most important post
 _RECENT_HOURS, _REMEMBERED_HOURS = 3, 7 * 24
 _REMEMBERED_POSTS = 20_000
-_IMAGINED_POSTS = 2  # of ordinary urgency, so that one earlier post does not speak for a term
+_IMAGINED_POSTS = 1  # of ordinary urgency, so that one earlier post does not speak for a term
 _SUREST = 1e-4
 _PRECISION = 1000  # running sums are of whole numbers, or later posts would change their rounding
 
@@ -36,12 +36,14 @@ class Context(NamedTuple):
     gravity: np.ndarray  # their mean log odds of urgency
     age: np.ndarray  # the log of their mean age in hours, which is low for a new or growing subject
     confirmation: np.ndarray  # the log of the number of accounts that used its busiest term in the last hours
+    copy: np.ndarray  # 1 if one of them had just the same terms
+    detail: np.ndarray  # the log of the number of its terms
 
 
 def priorities(arrivals: Sequence[Arrival]) -> list[float]:
     """From 0 to 1, for posts in time order. None depends on a later one."""
     weights, context = shipped_weights().context, context_of(arrivals)
-    log_odds = _log_odds(arrivals) * weights["urgency"] + weights["constant"]
+    log_odds = _log_odds(arrivals) + weights["constant"]
     log_odds += sum(weights[name] * values for name, values in context._asdict().items())
     log_odds += _IMPORTANCE_POINTS * (np.array([arrival.importance for arrival in arrivals]) - 0.5)
     return expit(log_odds).round(4).tolist()
@@ -65,21 +67,21 @@ def _context_within(arrivals: Sequence[Arrival]) -> Context:
     counts = uses.total(np.ones(len(arrivals)), remembered)
     gravities = uses.total(_log_odds(arrivals), remembered) / (counts + _IMAGINED_POSTS)
     ages = (counts * hours[uses.rows] - uses.total(hours, remembered)) / np.maximum(counts, 1)
-    accounts = np.zeros(len(arrivals))
-    np.maximum.at(accounts, uses.rows, uses.total(_is_original(arrivals), recent, uses.is_new_voice(hours)))
+    is_copy, accounts = _is_copy(arrivals), np.zeros(len(arrivals))
+    confirms = ~is_copy & ~np.array([arrival.is_repost for arrival in arrivals])
+    np.maximum.at(accounts, uses.rows, uses.total(confirms, recent, uses.is_new_voice(hours)))
     return Context(
-        gravity=uses.mean_by_post(gravities, np.ones(len(counts))),
+        gravity=uses.mean_by_post(gravities, counts > 0),
         age=uses.mean_by_post(np.log1p(np.maximum(ages, 0)), np.log1p(counts)),
         confirmation=np.log1p(accounts),
+        copy=is_copy,
+        detail=np.log1p(np.bincount(uses.rows, minlength=len(arrivals))),
     )
 
 
-def _is_original(arrivals: Sequence[Arrival]) -> np.ndarray:
-    """A repost or a copy confirms nothing."""
-    first: dict[bytes, int] = {}
-    return np.array(
-        [first.setdefault(post.terms, row) == row and not post.is_repost for row, post in enumerate(arrivals)]
-    )
+def _is_copy(arrivals: Sequence[Arrival]) -> np.ndarray:
+    first_rows: dict[bytes, int] = {}
+    return np.array([first_rows.setdefault(arrival.terms, row) < row for row, arrival in enumerate(arrivals)])
 
 
 class _TermUses:

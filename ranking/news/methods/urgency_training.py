@@ -11,9 +11,8 @@ import numpy as np
 from scipy.special import expit
 from scipy.stats import rankdata
 
-from ranking.learning.features.matrices import side_by_side
-from ranking.learning.learners.linear import fit_ridge
 from ranking.learning.model_format import to_bytes
+from ranking.news.methods.comparison import spearman
 from ranking.news.methods.posts import PostFacts, Posts
 from ranking.news.methods.priority import Arrival, Context, context_of
 from ranking.news.methods.urgency import FILE_NAME, Reading, Regression, UrgencyWeights
@@ -27,7 +26,9 @@ _LEAST_DEVIATION = 0.2  # of ranks from 0 to 1; an incident whose posts are near
 _OFF_TOPIC_TARGET, _OFF_TOPIC_WEIGHT = -1.0, 0.2
 _PENALTY, _CUE_SCALE = 10.0, 0.1
 _CUES_PENALTY = 30.0
-_CONTEXT_PENALTY = 100.0
+_STRENGTHS = np.array([0.03, 0.06, 0.12, 0.25, 0.4, 0.6])  # log odds for one standard deviation of a signal
+_AGAINST = ("age", "copy")  # the direction of each signal is given; only its strength is learned
+_PASSES, _FEWEST_TO_RANK = 2, 50
 _FIRST_POSTS = 0.05  # an incident begins once this share of its posts is out: a few come days before
 _DAYS_OF_BEGINNINGS = 4
 
@@ -95,22 +96,31 @@ def fit_weights(incidents: Incidents) -> UrgencyWeights:
         _LANGUAGE,
         own=fit_without(np.zeros(len(targets), bool)),
         other_languages=Regression.on_cues(reading, targets, weights, _CUES_PENALTY),
-        context=_fit_context(incidents, log_odds, targets, weights),
+        context=_fit_context(incidents, log_odds),
     )
 
 
-def _fit_context(
-    incidents: Incidents, log_odds: np.ndarray, targets: np.ndarray, weights: np.ndarray
-) -> dict[str, float]:
-    signals = np.column_stack([log_odds, *context_of(incidents.arrivals(log_odds))])
-    on_topic = incidents.events != ""
-    centred = signals.copy()
-    for event in set(incidents.events):
-        centred[incidents.events == event] -= signals[incidents.events == event].mean(axis=0)
-    coefficients = fit_ridge(side_by_side(centred), targets, weights * on_topic, _CONTEXT_PENALTY).astype(float)
-    constant = -signals[on_topic].mean(axis=0) @ coefficients  # an incident's average post gets a half
-    names = ["urgency", *Context._fields, "constant"]
-    return dict(zip(names, np.append(coefficients, constant).round(4).tolist(), strict=True))
+def _fit_context(incidents: Incidents, log_odds: np.ndarray) -> dict[str, float]:
+    """By coordinate ascent on Spearman's coefficient within incidents, since least squares overrates their age."""
+    context, values = np.column_stack(context_of(incidents.arrivals(log_odds))), incidents.posts.values
+    groups = [
+        rows
+        for event in sorted(set(incidents.events) - {""})
+        if (rows := incidents.events == event).sum() >= _FEWEST_TO_RANK
+    ]
+    units = np.sqrt(np.mean([context[rows].var(axis=0) for rows in groups], axis=0))
+
+    def quality(weights: np.ndarray) -> float:
+        scores = log_odds + context @ weights
+        return sum(spearman(values[rows], scores[rows]) * rows.sum() ** 0.25 for rows in groups)
+
+    weights = np.zeros(len(units))
+    for column, name in [*enumerate(Context._fields)] * _PASSES:
+        tried = np.tile(weights, (len(_STRENGTHS), 1))
+        tried[:, column] = _STRENGTHS / units[column] * (-1 if name in _AGAINST else 1)
+        weights = max(tried, key=quality)
+    constant = -(context @ weights)[incidents.events != ""].mean()
+    return dict(zip([*Context._fields, "constant"], np.append(weights, constant).round(4).tolist(), strict=True))
 
 
 def write_urgency(folder: Path, labelled: Path) -> None:
