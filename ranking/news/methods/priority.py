@@ -27,7 +27,7 @@ class Arrival(NamedTuple):
     is_repost: bool
     terms: bytes
     urgency: float
-    importance: float
+    importance: float  # from 0 to 1, times the probability that it is news
 
 
 class Context(NamedTuple):

@@ -24,7 +24,7 @@ _FOLDS = 5
 _LOG_ODDS_A_DEVIATION = 3.0
 _LEAST_DEVIATION = 0.2  # of ranks from 0 to 1; an incident whose posts are nearly all alike teaches little
 _OFF_TOPIC_TARGET, _OFF_TOPIC_WEIGHT = -1.0, 0.2
-_PENALTY, _CUE_SCALE = 10.0, 0.1
+_PENALTY, _CUE_SCALE = 5.0, 0.1
 _CUES_PENALTY = 30.0
 _STRENGTHS = np.array([0.03, 0.06, 0.12, 0.25, 0.4, 0.6])  # log odds for one standard deviation of a signal
 _AGAINST = ("age", "copy")  # the direction of each signal is given; only its strength is learned
@@ -47,11 +47,10 @@ class Incidents:
             rows = list(csv.DictReader(file))
         events = np.array([row["event"] for row in rows])
         times = np.array([datetime.fromisoformat(row["created_at"]).timestamp() for row in rows])
-        beginnings = np.array(
-            [np.quantile(times[events == event], _FIRST_POSTS) for event in sorted(set(events) - {""})]
-        )
+        names = sorted(set(events) - {""})
+        beginnings = np.array([np.quantile(times[events == name], _FIRST_POSTS) for name in names])
         nearest = np.abs(times[:, None] - beginnings).argmin(axis=1)
-        own = np.where(events == "", nearest, np.searchsorted(sorted(set(events) - {""}), events))
+        own = np.where(events == "", nearest, np.searchsorted(names, events))
         times += own % _DAYS_OF_BEGINNINGS * 86_400 - beginnings[own]
         facts = [
             PostFacts(row["text"], "", row["platform"], time, None, value=float(row["urgency"] or "nan"))
@@ -60,16 +59,16 @@ class Incidents:
         order = np.argsort(times, kind="stable")
         return cls(Posts.from_rows(_LANGUAGE, facts)[order], events[order])
 
+    def rows_by_event(self) -> list[np.ndarray]:
+        return [self.events == event for event in sorted(set(self.events) - {""})]
+
     def targets_and_weights(self) -> tuple[np.ndarray, np.ndarray]:
         """Ranks within each incident, whose assessors were more or less strict. Large incidents count for less."""
         targets, weights = np.full(len(self.events), _OFF_TOPIC_TARGET), np.zeros(len(self.events))
-        for event in sorted(set(self.events) - {""}):
-            rows = self.events == event
+        for rows in self.rows_by_event():
             ranks = rankdata(self.posts.values[rows]) / rows.sum()
-            targets[rows], weights[rows] = (
-                (ranks - ranks.mean()) / max(ranks.std(), _LEAST_DEVIATION),
-                rows.sum() ** -0.5,
-            )
+            targets[rows] = (ranks - ranks.mean()) / max(ranks.std(), _LEAST_DEVIATION)
+            weights[rows] = rows.sum() ** -0.5
         on_topic = self.events != ""
         weights = np.where(on_topic, weights / weights[on_topic].mean(), _OFF_TOPIC_WEIGHT)
         return _LOG_ODDS_A_DEVIATION * targets, weights
@@ -103,11 +102,7 @@ def fit_weights(incidents: Incidents) -> UrgencyWeights:
 def _fit_context(incidents: Incidents, log_odds: np.ndarray) -> dict[str, float]:
     """By coordinate ascent on Spearman's coefficient within incidents, since least squares overrates their age."""
     context, values = np.column_stack(context_of(incidents.arrivals(log_odds))), incidents.posts.values
-    groups = [
-        rows
-        for event in sorted(set(incidents.events) - {""})
-        if (rows := incidents.events == event).sum() >= _FEWEST_TO_RANK
-    ]
+    groups = [rows for rows in incidents.rows_by_event() if rows.sum() >= _FEWEST_TO_RANK]
     units = np.sqrt(np.mean([context[rows].var(axis=0) for rows in groups], axis=0))
 
     def quality(weights: np.ndarray) -> float:

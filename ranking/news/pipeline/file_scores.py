@@ -95,7 +95,8 @@ def score_records(records: list[PostRecord], scorer: Scorer, progress: Progress)
 def _arrival(record: PostRecord, story_post: StoryPost, prediction: Prediction) -> Arrival:
     author = record.author.lower() or record.author_id
     is_repost = bool(record.repost_of) or opens_as_repost(record.text)
-    return Arrival(story_post.hours, author, is_repost, story_post.terms, prediction.urgency, prediction.importance)
+    importance = prediction.probability * prediction.importance
+    return Arrival(story_post.hours, author, is_repost, story_post.terms, prediction.urgency, importance)
 
 
 def _posts_in(path: Path, progress: Progress) -> Iterator[PostRecord]:

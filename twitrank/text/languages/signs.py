@@ -22,3 +22,14 @@ class Sign(StrEnum):
     FRESH = "fresh"
     SYMPATHY = "sympathy"
     HINDSIGHT = "hindsight"  # trials, memorials, drills and fiction: the harm is not happening now
+    SPOT = "spot"  # a road, river or building: just where
+    UNFOLDING = "unfolding"  # first, unconfirmed word from a scene
+    NEED = "need"  # of help or shelter
+    CLOCK = "clock"  # a time of day
+    MEASUREMENT = "measurement"
+    FORECAST = "forecast"
+    PICTURES = "pictures"
+    GOOD_WISHES = "good wishes"
+    FUNDRAISING = "fundraising"
+    ARGUMENT = "argument"  # politics and blame
+    OUTBURST = "outburst"  # swearing and laughing

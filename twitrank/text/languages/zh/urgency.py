@@ -31,6 +31,17 @@ _PATTERNS = {
         Sign.FRESH: "突发|快讯|最新|刚刚|正在|目前|速报",
         Sign.SYMPATHY: "祈[祷福]|愿|加油|致敬|[哀悼]悼|悼念|默哀|泪目|感动|暖心|走好|送别",
         Sign.HINDSIGHT: "周年|纪念|缅怀|回顾|年前|演[练习]|电影|纪录片|[一二终]审|开庭|宣判|获刑|判[处决刑]|被判|追授",
+        Sign.SPOT: "高速|[国省]道|路[段口]|大桥|隧道|机场|车站|小区|[河江]段|水库",
+        Sign.UNFOLDING: "现场|赶赴|[尚暂]不[明清]|初步|仍在",
+        Sign.NEED: "求助|急需|告急|安置点|避难|热线",
+        Sign.CLOCK: r"\d(?:[时点]\d|时[许左，]|:\d\d)|截至",
+        Sign.MEASUREMENT: r"\d(?:级|毫米|米|[千公][米里顷])",
+        Sign.FORECAST: "预计|预报|或将|风险",
+        Sign.PICTURES: "视频|组图|航拍|画面",
+        Sign.GOOD_WISHES: "平安|保重",
+        Sign.FUNDRAISING: "捐[款赠助]|募捐|义卖",
+        Sign.ARGUMENT: "评论|社评|时评|热评|驳斥|甩锅|抹黑",
+        Sign.OUTBURST: "哈哈|卧槽|我去|天[哪啊呐]|妈的",
     }.items()
 }
 
