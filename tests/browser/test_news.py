@@ -71,7 +71,7 @@ def test_an_empty_page_fills_by_itself(page_for, newsroom, reader, address):
 
 def test_a_laptops_screen_shows_ten_events_with_their_developments(page_for, newsroom, admin):
     for event in range(11):
-        texts = [unrelated(10 * event + story) for story in range(4)]
+        texts = [unrelated(10 * event + story).title() for story in range(4)]
         gather(*newsroom.publish(*texts, **OUTLET))
     page = page_for(admin, viewport={"width": 1366, "height": 768})
     for address in ("/", "/news/"):
