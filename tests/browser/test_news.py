@@ -1,3 +1,5 @@
+import random
+
 import pytest
 from axe_playwright_python.sync_playwright import Axe
 from playwright.sync_api import expect
@@ -70,9 +72,10 @@ def test_an_empty_page_fills_by_itself(page_for, newsroom, reader, address):
 
 
 def test_a_laptops_screen_shows_ten_events_with_their_developments(page_for, newsroom, admin):
-    for event in range(11):
-        texts = [unrelated(10 * event + story).title() for story in range(4)]
-        gather(*newsroom.publish(*texts, **OUTLET))
+    draw = random.Random(0)
+    for _ in range(11):
+        texts = [" ".join("".join(draw.choices("aeiounrst", k=7)).title() for _ in range(8)) for _ in range(4)]
+        gather(*newsroom.publish(*texts, language="en", **OUTLET))
     page = page_for(admin, viewport={"width": 1366, "height": 768})
     for address in ("/", "/news/"):
         page.goto(address)

@@ -27,9 +27,15 @@ _PUNCTUATION = str.maketrans(dict.fromkeys('"“”‘():,;!?@#，。：！？�
 @dataclass
 class StoryCard:
     story: Story
-    headline: HeadlineParts
-    parts: Parts
     credit: Credit
+
+    @cached_property
+    def headline(self) -> HeadlineParts:
+        return HeadlineParts(self.story.title, "") if self.story.title else split_headline(self.story.lead.text)
+
+    @cached_property
+    def parts(self) -> Parts:
+        return Parts(*self.story.lead.report.parts)
 
     @cached_property
     def search_words(self) -> str:
@@ -75,10 +81,17 @@ class StoryCard:
         }
 
 
-def load_cards(story_ids: Iterable[int], *, hidden_too: bool = False, end: datetime | None = None) -> list[StoryCard]:
-    """In the order given, with a fixed number of queries. With `end`, as the stories stood at that time."""
+def load_cards(story_ids: Iterable[int], *, hidden_too: bool = False) -> list[StoryCard]:
+    """In the order given, with a fixed number of queries."""
+    stories = [story for story in load_stories(story_ids) if hidden_too or not story.hidden]
+    sources = Sources(stories)
+    return [StoryCard(story, sources.credit(story.lead, [story])) for story in stories]
+
+
+def load_stories(story_ids: Iterable[int], end: datetime | None = None) -> list[Story]:
+    """With their lead posts. With `end`, as they stood at that time."""
     story_ids = list(story_ids)
-    found = {story.pk: story for story in Story.objects.filter(pk__in=story_ids) if hidden_too or not story.hidden}
+    found = Story.objects.in_bulk(story_ids)
     for story_id, totals in totals_until(end, found.values()).items():
         vars(found[story_id]).update(totals)
     # Only what no page reads: fetching a field later would fail if its row had gone meanwhile.
@@ -88,15 +101,7 @@ def load_cards(story_ids: Iterable[int], *, hidden_too: bool = False, end: datet
     stories = [story for story in map(found.get, story_ids) if story and story.lead_id in lead_of]
     for story in stories:
         story.lead = lead_of[story.lead_id]
-    sources = Sources(stories)
-    return [
-        StoryCard(story, _headline(story), Parts(*story.lead.report.parts), sources.credit(story.lead, [story]))
-        for story in stories
-    ]
-
-
-def _headline(story: Story) -> HeadlineParts:
-    return HeadlineParts(story.title, "") if story.title else split_headline(story.lead.text)
+    return stories
 
 
 def find_card(story_id: int, *, hidden_too: bool = False) -> StoryCard | None:

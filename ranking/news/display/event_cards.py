@@ -1,14 +1,14 @@
 """An event as readers see it, on a page or as JSON: one headline, and the developments beneath."""
 
 from collections.abc import Iterable, Mapping
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from datetime import date, datetime
 from typing import Any
 
 from django.db.models import BigIntegerField, Count, Max, QuerySet
 from django.utils import timezone
 
-from ranking.news.display.cards import StoryCard, load_cards, post_json
+from ranking.news.display.cards import StoryCard, load_stories, post_json
 from ranking.news.display.credits import Sources
 from ranking.news.display.developments import Outline, card_outline, read_contenders
 from ranking.news.display.samples import sample_stories
@@ -90,7 +90,7 @@ def load_event_cards(
 
 def cards_from(outlines: Mapping[Event, Outline], end: datetime | None) -> list[EventCard]:
     groups = [group for outline in outlines.values() for group in outline.groups]
-    stories = {card.story.pk: card for card in load_cards((group[0].id for group in groups), hidden_too=True, end=end)}
+    stories = {story.pk: story for story in load_stories((group[0].id for group in groups), end)}
     sources = Sources(facts for group in groups for facts in group)
     went_on = [event for event in outlines if end and event.last_at > end]
     if end:
@@ -98,9 +98,9 @@ def cards_from(outlines: Mapping[Event, Outline], end: datetime | None) -> list[
     cards = []
     for event, outline in outlines.items():
         shown = {
-            card.story.pk: replace(card, credit=sources.credit(card.story.lead, group))
+            story.pk: StoryCard(story, sources.credit(story.lead, group))
             for group in outline.groups
-            if (card := stories.get(group[0].id))
+            if (story := stories.get(group[0].id))
         }
         if outline.head in shown:
             until = timezone.localdate(end) if event in went_on else None

@@ -21,6 +21,7 @@ from ranking.news.methods.figures import FigureReport, changing_figures
 from ranking.news.models import Event, Report
 from ranking.news.models.stories import NEW_WORDING
 from ranking.news.outlets import is_widely_followed, outlets_among
+from twitrank.core import sql
 from twitrank.core.caching import Cache
 from twitrank.posts.keys import key_range, time_of
 from twitrank.posts.models import Account, Post
@@ -29,13 +30,6 @@ _POSTS_A_PAGE = 20
 _OUTLETS_NAMED, _OTHERS_NAMED = 20, 6
 _FIGURES_SHOWN = 6  # the last, of each toll
 _pages: Cache["EventPage"] = Cache(size=16)
-
-
-class _Row(NamedTuple):
-    post_id: int
-    wording: int
-    account_key: int | None
-    is_repost: bool
 
 
 class Source(NamedTuple):
@@ -123,7 +117,7 @@ class EventPage(Fragments):
 
     @cached_property
     def chart(self) -> str:
-        return volume_chart([row.post_id for row in self._rows])
+        return volume_chart([key for key, _, _, _ in self._rows])
 
     def posts_html(self, number: int) -> str:
         """A page of the `wordings`."""
@@ -146,15 +140,17 @@ class EventPage(Fragments):
     @cached_property
     def wordings(self) -> Paginator:
         """Newest first, each as the key of its first post and its number of copies."""
-        counts = Counter(row.wording for row in self._rows)
-        first = {row.wording: row.post_id for row in reversed(self._rows)}
-        first |= {row.wording: row.post_id for row in reversed(self._rows) if not row.is_repost}
+        counts = Counter(wording for _, wording, _, _ in self._rows)
+        first = {wording: key for key, wording, _, _ in reversed(self._rows)}
+        first |= {wording: key for key, wording, _, is_repost in reversed(self._rows) if not is_repost}
         folded = sorted(((key, counts[wording] - 1) for wording, key in first.items()), reverse=True)
         return Paginator(folded, _POSTS_A_PAGE)
 
     @cached_property
-    def _rows(self) -> list[_Row]:
-        return sorted(map(_Row._make, self._reports().values_list(*_Row._fields)))
+    def _rows(self) -> list[tuple[int, int, int | None, bool]]:
+        """Plain SQL and tuples, since there is one for every post."""
+        rows = self._reports().values_list("pk", "wording", "account_key", "is_repost")
+        return sorted(sql.select(*rows.query.sql_with_params()))
 
     @cached_property
     def _outlets(self) -> set[int]:
