@@ -1,11 +1,9 @@
-import random
-
 import pytest
 from axe_playwright_python.sync_playwright import Axe
 from playwright.sync_api import expect
 
 from ranking.news.decisions import actions
-from ranking.news.models import Action, Decision, ImportanceRating, NewsLabel
+from ranking.news.models import Action, Decision, ImportanceRating, NewsLabel, Report
 from tests.news.events import INQUIRY, ONE_DEAD, OUTLET, SINKING, THREE_DEAD, at, gather
 from tests.news.newsroom import FERRY, FERRY_AGAIN, RATES, UNSURE, unrelated
 from tests.news.newsroom import newsroom_fixture as newsroom_fixture
@@ -72,10 +70,9 @@ def test_an_empty_page_fills_by_itself(page_for, newsroom, reader, address):
 
 
 def test_a_laptops_screen_shows_ten_events_with_their_developments(page_for, newsroom, admin):
-    draw = random.Random(0)
-    for _ in range(11):
-        texts = [" ".join("".join(draw.choices("aeiounrst", k=7)).title() for _ in range(8)) for _ in range(4)]
-        gather(*newsroom.publish(*texts, language="en", **OUTLET))
+    for event in range(11):
+        gather(*newsroom.publish(*(unrelated(10 * event + story) for story in range(4)), **OUTLET))
+    Report.objects.update(clarity=1)  # as if these were sentences
     page = page_for(admin, viewport={"width": 1366, "height": 768})
     for address in ("/", "/news/"):
         page.goto(address)

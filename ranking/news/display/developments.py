@@ -3,7 +3,7 @@
 import math
 from collections import defaultdict
 from collections.abc import Iterable, Sequence
-from datetime import datetime
+from datetime import datetime, timedelta
 from typing import NamedTuple
 
 from django.db.models import QuerySet
@@ -17,6 +17,7 @@ from twitrank.posts.models import Account
 
 _ON_A_CARD = 4  # with the headline
 _COMPETE_FOR_A_CARD = 20
+_STALE = timedelta(days=1)  # what is this much older than the headline does not stand beneath it
 _ON_A_PAGE = 25
 DOUBTED = (FactCheck.DISPUTED, FactCheck.FALSE)
 
@@ -85,7 +86,9 @@ def read_contenders(stories: QuerySet[Story], end: datetime | None) -> dict[int,
 
 def card_outline(contenders: Sequence[Contender], matching: Sequence[Contender] | None = None) -> Outline:
     """The head, and a few of the newest developments: of those `matching`, if the reader typed words."""
-    return _outline(_head(contenders), _believed(matching or contenders)[:_COMPETE_FOR_A_CARD], _ON_A_CARD)
+    head = _head(contenders)
+    recent = (each for each in contenders if each.facts.first_at >= head.facts.first_at - _STALE)
+    return _outline(head, _believed(matching or recent)[:_COMPETE_FOR_A_CARD], _ON_A_CARD)
 
 
 def page_outline(contenders: Sequence[Contender], on_the_card: Outline) -> Outline:

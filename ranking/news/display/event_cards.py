@@ -42,7 +42,9 @@ class EventCard:
 
     @property
     def reason(self) -> str:
-        return REASONS.get(self.event.reason, "")
+        """Only while something that is shown bears it out."""
+        given = any(card.story.reason == self.event.reason for card in self.developments)
+        return REASONS.get(self.event.reason, "") if given else ""
 
     @property
     def beneath(self) -> list[StoryCard]:
