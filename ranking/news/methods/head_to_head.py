@@ -8,6 +8,7 @@ import numpy as np
 from scipy.stats import rankdata
 
 from ranking.news.methods.cues import cue_log_odds
+from ranking.news.methods.harm import REASON_POINTS
 from ranking.news.methods.model import Corpus, LanguageModel
 from ranking.news.methods.posts import Posts
 from ranking.news.methods.prominence import post_points
@@ -63,7 +64,9 @@ def on_editors_answers(new: Contender, old: Contender, corpus: Corpus) -> Iterat
         def points(contender: Contender, held: np.ndarray) -> np.ndarray:
             taught = replace(corpus, rated=rated[contender.had_ratings & ~held], use_ratings=contender.use_ratings)
             model, posts = contender.model.taught_by_ratings(taught), rated[held]
-            return post_points(model.importance(posts).normalised, predict_urgency(posts, model.ratings)[0])
+            urgencies, reasons = predict_urgency(posts, model.ratings)
+            harms = np.array([REASON_POINTS[reason] for reason in reasons])
+            return post_points(model.importance(posts).normalised, urgencies, harms)
 
         scores = [_spearman_terms(rated.values, _out_of_fold(each, len(rated), points)) for each in (new, old)]
         yield _result("Priority (Spearman)", f"{len(rated):,} posts that editors rated", *scores)

@@ -9,13 +9,13 @@ from typing import NamedTuple, Protocol, TypeVar
 
 import numpy as np
 
-from ranking.news.methods.harm import REASONS
+from ranking.news.methods.harm import REASON_POINTS, REASONS
 
 T = TypeVar("T")
 Number = TypeVar("Number", float, np.ndarray)
 
 HOURS_PER_POINT = 8  # a story loses in eight hours what twice the accounts would gain it
-_IMPORTANCE_POINTS, _URGENCY_POINTS = 3, 4
+_IMPORTANCE_POINTS, _URGENCY_POINTS, _HARM_POINTS = 3, 3, 3
 _FURTHER_STORIES_SHARE = 0.6  # of the points that they would add as one story: many repeat each other
 _VAGUENESS_POINTS = 0.4
 _FEWEST_FOR_A_REASON, _LEAST_SHARE_FOR_A_REASON = 2, 0.05  # of an event's accounts
@@ -84,9 +84,9 @@ def independent(members: Sequence[Member]) -> list[Member]:
     return sorted(reports.values(), key=_in_time) or [min(members, key=_in_time)]
 
 
-def post_points(importance: Number, urgency: Number) -> Number:
-    """What a story of one clear post weighs."""
-    return _IMPORTANCE_POINTS * importance + _URGENCY_POINTS * urgency
+def post_points(importance: Number, urgency: Number, harm: Number) -> Number:
+    """What a story of one clear post weighs. `harm` is from REASON_POINTS."""
+    return _IMPORTANCE_POINTS * importance + _URGENCY_POINTS * urgency + _HARM_POINTS * harm
 
 
 def summarise(members: Sequence[Member]) -> Summary:
@@ -96,7 +96,8 @@ def summarise(members: Sequence[Member]) -> Summary:
     lead = _clearest(originals, reports)
     vagueness = min(1 - lead.clarity, _MOST_VAGUENESS)
     urgency = statistics.fmean(report.urgency for report in reports)
-    weight = post_points(importance, urgency) + math.log2(len(reports)) - _VAGUENESS_POINTS * vagueness
+    harm = statistics.fmean(REASON_POINTS[report.reason] for report in reports)
+    weight = post_points(importance, urgency, harm) + math.log2(len(reports)) - _VAGUENESS_POINTS * vagueness
     # Age runs from the middle report, so neither repeats nor one straggler can lift an old story.
     middle = statistics.median(report.posted_at.timestamp() for report in reports)
     return Summary(lead, reports, importance, urgency, lead.reason, weight, weight + time_points(middle))

@@ -13,7 +13,7 @@ from ranking.learning.learners.linear import fit_ridge
 from ranking.learning.learners.ngram_weights import NgramWeights
 from ranking.learning.model_format import Saved, from_bytes
 from ranking.news.methods.cues import cue_names
-from ranking.news.methods.harm import Harm, find_harm
+from ranking.news.methods.harm import REASON_POINTS, find_reason
 from ranking.news.methods.posts import Posts
 from ranking.news.starter import FOLDER
 from twitrank.text.languages import language_for
@@ -36,7 +36,7 @@ class Reading:
         find_signs = language_for(posts.language).find_signs
         texts = list(map(own_words, posts.texts))
         self._signs = [find_signs(text.lower()) for text in texts]
-        self.harms: list[Harm] = list(map(find_harm, texts, self._signs))
+        self.reasons = list(map(find_reason, texts, self._signs))
 
     @cached_property
     def cues(self) -> np.ndarray:
@@ -50,7 +50,7 @@ class Reading:
 
     @property
     def harm_points(self) -> np.ndarray:
-        return np.array([harm.points for harm in self.harms])
+        return np.array([REASON_POINTS[reason] for reason in self.reasons])
 
 
 @dataclass
@@ -127,7 +127,7 @@ def predict_urgency(posts: Posts, ratings: Regression | None) -> tuple[np.ndarra
     """Each post's urgency, from 0 to 1, and its key in `harm.REASONS` or ""."""
     reading = Reading(posts)
     log_odds = shipped_weights().log_odds(reading) + (ratings.predict(reading) if ratings else 0)
-    return expit(log_odds), [harm.reason for harm in reading.harms]
+    return expit(log_odds), reading.reasons
 
 
 def learn_from_ratings(rated: Posts) -> Regression | None:

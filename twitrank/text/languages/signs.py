@@ -13,6 +13,7 @@ class Sign(StrEnum):
     SEARCH = "search"  # for the missing, and their rescue
     EVACUATION = "evacuation"
     ORDER = "order"  # people are told to leave, shelter or keep away
+    ALL_CLEAR = "all clear"  # an order is lifted
     WARNING = "warning"
     VIOLENCE = "violence"
     HAZARD = "hazard"

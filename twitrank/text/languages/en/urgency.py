@@ -14,6 +14,8 @@ _NO_HARM = re.compile(
     r"|kill(?:ed|ing|s) (?:it|me|time|jobs|(?:the |a )?(?:bill|deal|plan))|under fire|cease.fire|fire sale"
     r"|shooting (?:stars?|guard)|(?:heart|panic) attacks?|attack ads?|storm of|flood of|(?:by|perfect) storm"
     r"|missing (?:you|out|the|my|a)|rescue (?:plan|package|deal|dogs?)|landslide (?:win|victory)"
+    r"|(?:dies|died|dead) (?:at (?:age )?|aged )\d\d"
+    r"|(?:animal|pet|fish|bird|cattle|livestock|dog)s? (?:deaths?|killed|die[ds]?)"
     r"|no (?:\w+ ){0,4}(?:deaths?|injur\w+|casualties|fatalities|killed|damage|tsunami)(?:,? n?or \w+)?"
     r"|(?:nobody|not) (?:was |been )?(?:killed|dead|injured))\b"
 )
@@ -24,12 +26,12 @@ def _words(listed: str) -> frozenset[str]:
 
 
 _WORDS = {
-    Sign.KILLING: _words("killed kills fatal fatally fatality fatalities drowned drowns slain massacre beheaded"),
+    Sign.KILLING: _words("killed kills fatal fatally fatality fatalities drowned drowns massacre beheaded"),
     Sign.DEATH: _words("dead deaths died die dies death deadly deadliest killing bodies casualties perished"),
     Sign.INJURY: _words("injured injures injuring injuries wounded wounds wounding hospitalized hospitalised stabbed"),
     Sign.PERIL: _words("trapped stranded unaccounted hostage hostages kidnapped abducted sos"),
     Sign.SEARCH: _words("missing rescue rescued rescues rescuers"),
-    Sign.EVACUATION: _words("evacuate evacuated evacuates evacuating evacuation evacuations lockdown curfew"),
+    Sign.EVACUATION: _words("evacuate evacuated evacuates evacuating evacuation evacuations"),
     Sign.WARNING: _words("warning warnings alert alerts advisory emergency threat threatens threatening dangerous"),
     Sign.VIOLENCE: _words(
         "shooting shootings shooter gunman gunmen gunfire gunshots shots shot explosion explosions blast blasts bomb "
@@ -46,7 +48,7 @@ _WORDS = {
     ),
     Sign.DISRUPTION: _words(
         "closed closure closures suspended suspension suspends cancelled canceled outage outages blackout blocked "
-        "impassable grounded shut restored reopened"
+        "impassable grounded shut restored reopened lockdown curfew"
     ),
     Sign.RESPONSE: _words(
         "police sheriff officials authorities firefighters crews suspect suspects custody arrested manhunt confirmed "
@@ -59,8 +61,9 @@ _WORDS = {
     ),
     Sign.HINDSIGHT: _words(
         "anniversary remember remembering remembered memorial funeral lessons documentary movie film novel drill "
-        "trial jury sentenced convicted guilty jailed verdict lawsuit sues inquest"
+        "trial jury sentenced convicted guilty jailed verdict lawsuit sue sues inquest prosecute"
     ),
+    Sign.ALL_CLEAR: _words("lift lifts lifted lifting rescinded eased eases loosen loosens"),
     Sign.SPOT: _words(
         "road roads rd street st ave avenue hwy highway bridge blvd creek river county airport hospital campus "
         "downtown station route routes"
@@ -101,6 +104,7 @@ _PHRASES = [
             "active fired report reports right large progress just",
             r"active shooter|shots fired|reports? of|right now|at large|in progress|just (?:now|happened|heard)",
         ),
+        (Sign.HINDSIGHT, "months years year", r"(?:months|years?) (?:after|ago|since|later)|last year"),
         (Sign.NEED, "need needs needed please", r"need(?:s|ed)? (?:help|rescue|food|water)|please help"),
         (Sign.CLOCK, "am pm m as", r"\d ?[ap]\.?m\b|\bas of\b"),
         (Sign.MEASUREMENT, _UNITS.replace("|", " "), rf"\d ?(?:{_UNITS})\b"),
