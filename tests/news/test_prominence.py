@@ -1,7 +1,8 @@
 from collections import Counter
 from datetime import UTC, datetime, timedelta
+from types import SimpleNamespace
 
-from ranking.news.methods.prominence import Member, deal_pages, summarise
+from ranking.news.methods.prominence import Member, deal_pages, summarise, summarise_event
 from twitrank.text.likeness import terms_of
 
 NOON = datetime(2024, 5, 1, 12, tzinfo=UTC)
@@ -52,3 +53,36 @@ def test_no_owner_floods_a_page_and_nothing_is_lost():
 
 def test_a_lone_owner_fills_the_page():
     assert len(next(deal_pages(["only"] * 50, str, 12))) == 12
+
+
+def test_deaths_reported_by_a_stranger_outweigh_a_large_outlets_light_item():
+    shooting = summarise([member(1, "witness", importance=0.1, urgency=0.8, reason="deaths")])
+    celebrity = summarise([member(2, "outlet", importance=0.8, urgency=0.4)])
+    assert shooting.weight > celebrity.weight
+    assert (shooting.reason, celebrity.reason) == ("deaths", "")
+
+
+def story(weight, account_key=None, accounts=1, reason="", age=0):
+    return SimpleNamespace(weight=weight, heat=weight - age, account_key=account_key, accounts=accounts, reason=reason)
+
+
+def test_an_event_of_one_story_has_its_points_and_reason():
+    assert summarise_event([story(4, reason="order", age=1)]) == ("order", 4, 3)
+
+
+def test_an_event_gains_from_further_accounts_and_not_from_one_accounts_many_stories():
+    assert summarise_event([story(4, 1), story(3, 1), story(4, 1)]).weight == 4
+    assert 4 < summarise_event([story(4, 1), story(4, 2)]).weight < 5
+
+
+def test_an_event_that_keeps_growing_is_hotter_than_one_that_flared_and_stopped():
+    growing = summarise_event([story(4, key) for key in range(1, 5)])
+    stopped = summarise_event([story(4, 1), *(story(4, key, age=6) for key in range(2, 5))])
+    assert growing.weight == stopped.weight
+    assert growing.heat > stopped.heat + 1
+
+
+def test_an_events_reason_is_the_gravest_that_several_accounts_give():
+    injuries = story(6, accounts=5, reason="injuries")
+    assert summarise_event([injuries, story(3, reason="deaths")]).reason == "injuries"
+    assert summarise_event([injuries, story(3, accounts=2, reason="deaths")]).reason == "deaths"

@@ -105,6 +105,7 @@ _PHRASES = [
             r"active shooter|shots fired|reports? of|right now|at large|in progress|just (?:now|happened|heard)",
         ),
         (Sign.HINDSIGHT, "months years year", r"(?:months|years?) (?:after|ago|since|later)|last year"),
+        (Sign.ALL_CLEAR, "order orders evacuation evacuations", r"\bnot? (?:\w+ ){0,3}(?:order|evacuation)"),
         (Sign.NEED, "need needs needed please", r"need(?:s|ed)? (?:help|rescue|food|water)|please help"),
         (Sign.CLOCK, "am pm m as", r"\d ?[ap]\.?m\b|\bas of\b"),
         (Sign.MEASUREMENT, _UNITS.replace("|", " "), rf"\d ?(?:{_UNITS})\b"),
