@@ -118,7 +118,7 @@ def move(story_ids: Collection[int], event_id: int) -> None:
     refresh(left | {event_id})
 
 
-def absorb(kept: int, gone: int) -> None:
-    Story.objects.filter(event=gone).update(event=kept)
-    MergedEvent.objects.create(pk=gone, into_id=kept)
-    refresh([kept, gone])
+def absorb(kept: int, *gone: int) -> None:
+    Story.objects.filter(event__in=gone).update(event=kept)
+    MergedEvent.objects.bulk_create(MergedEvent(pk=event_id, into_id=kept) for event_id in gone)
+    refresh([kept, *gone])

@@ -37,7 +37,7 @@ for number, line in enumerate(sys.stdin):
 
 
 def run(report):
-    for language, name, target in (("en", "English", 3000), ("zh", "Chinese", 1000)):
+    for language, name, target in (("en", "English", 3000), ("zh", "Chinese", 2000)):
         folder = DATA / "news" / language
         with Site() as site:
             site.run("import", folder / "history.csv.gz")

@@ -85,7 +85,7 @@ def test_new_figures_update_a_story_within_hours_and_start_one_the_next_day():
     assert stories(bulletin.format(14), (bulletin.format(19), 2), (bulletin.format(31), 26)) == [1, 1, 3]
 
 
-@pytest.mark.parametrize(("locked", "merged"), [((), 1), ({7}, 0)])
+@pytest.mark.parametrize(("locked", "merged"), [({}, 1), ({7: "edited"}, 0)])
 def test_a_post_that_fits_two_alike_stories_merges_them_unless_an_editor_locked_one(locked, merged):
     earlier = [describe(1, 0, FERRY), describe(2, 0, FERRY_AGAIN)]
     earlier[0].story, earlier[1].story = 7, 8

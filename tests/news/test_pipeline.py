@@ -6,6 +6,7 @@ from django.utils import timezone
 from ranking.news.decisions import actions, memberships
 from ranking.news.models import Action, DoubtfulPost, NewsState, PendingPost, Report, Story
 from ranking.news.pipeline import backlog, steps, storage
+from ranking.news.pipeline.neighbours import group_outcomes
 from ranking.news.pipeline.outcomes import outcomes_of
 from tests.factories import NOON, make_post, make_posts, make_record
 from tests.news.newsroom import CHATTER, FERRY, FERRY_AGAIN, RATES, UNSURE, story_of, unrelated
@@ -51,11 +52,12 @@ def test_a_step_that_is_killed_half_way_loses_and_doubles_nothing(newsroom, monk
     make_posts(FERRY, RATES, FERRY_AGAIN, FERRY)
     saved = []
 
-    def die_on_the_third(news, started, save=storage._save_reports):
-        save(news, started)
+    def die_on_the_third(news, step, save=storage._save_reports):
+        changed = save(news, step)
         saved.append(news)
         if len(saved) == 3:
             raise KeyboardInterrupt
+        return changed
 
     monkeypatch.setattr(storage, "_PIECE", 1)
     monkeypatch.setattr(storage, "_save_reports", die_on_the_third)
@@ -71,8 +73,8 @@ def computed_but_not_saved(newsroom, *texts):
     posts = make_posts(*texts)
     backlog.add_stored()
     outcomes = outcomes_of(backlog.newest(10), newsroom)
-    merged = steps._group(outcomes)
-    return posts, lambda: storage.save(outcomes, merged)
+    grouping = group_outcomes(outcomes)
+    return posts, lambda: storage.save(outcomes, grouping)
 
 
 def test_two_workers_on_the_same_posts_make_each_story_once(newsroom):

@@ -5,9 +5,16 @@ scikit-learn's clusterers start afresh on every call, where these must keep the 
 
 from abc import ABC, abstractmethod
 from collections import defaultdict
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 
 from twitrank.text.likeness import Neighbour
+
+
+def successor(label: int, merged: Mapping[int, int]) -> int:
+    """The cluster that has this one's members, given each that was merged away with the one that took it in."""
+    while label in merged:
+        label = merged[label]
+    return label
 
 
 class SinglePassClustering(ABC):
@@ -39,10 +46,7 @@ class SinglePassClustering(ABC):
                 self.joined(row, fitting[1:])
             else:
                 self._add(self.new_label(row))
-        for gone, kept in self.merged.items():
-            while kept in self.merged:
-                kept = self.merged[kept]
-            self.merged[gone] = kept
+        self.merged = {gone: successor(gone, self.merged) for gone in self.merged}
 
     def merge(self, gone: int, kept: int) -> None:
         for row in self.members[gone]:

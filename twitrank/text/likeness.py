@@ -17,7 +17,7 @@ from twitrank.text.idf import idf
 from twitrank.text.tokens import STOP_WORDS, tokenize
 from twitrank.text.vectors import tf_idf
 
-_DIMENSIONS = 1 << 20
+DIMENSIONS = 1 << 20
 _MOST_TOKENS = 100
 _RARITY_POWER = 0.75
 # A handful of texts says nothing of rarity, so imagine some more, in which only stop words occur.
@@ -31,8 +31,11 @@ Neighbour = tuple[int, float]  # a row, and its cosine
 
 
 @lru_cache(maxsize=1 << 17)
-def _term_number(token: str) -> int:
-    return zlib.crc32(token.encode()) % _DIMENSIONS
+def term_number(token: str) -> int:
+    return zlib.crc32(token.encode()) % DIMENSIONS
+
+
+STOP_TERMS = list(map(term_number, STOP_WORDS))
 
 
 def terms_of(words: str) -> bytes:
@@ -41,23 +44,27 @@ def terms_of(words: str) -> bytes:
     They are packed as hashed numbers: small to store, and thousands become one matrix without a loop.
     Stories store them, so the hash must never change.
     """
-    return array("i", sorted(set(map(_term_number, tokenize(words)[:_MOST_TOKENS])))).tobytes()
+    return array("i", sorted(set(map(term_number, tokenize(words)[:_MOST_TOKENS])))).tobytes()
+
+
+def presence_of(texts: Sequence[bytes]) -> tuple[csr_array, np.ndarray]:
+    """Packed numbers as a matrix of ones, with a row for each text; and the number that each column stands for."""
+    numbers = np.frombuffer(b"".join(texts), np.intc)
+    lowest = numbers.min(initial=0)
+    is_used = np.bincount(numbers - lowest) > 0
+    columns = (np.cumsum(is_used, dtype=np.intc) - 1)[numbers - lowest]
+    lengths = np.fromiter(map(len, texts), np.intp, len(texts)) // numbers.itemsize
+    used = np.flatnonzero(is_used) + lowest
+    return csr_array((np.ones(len(numbers)), columns, np.r_[0, lengths.cumsum()]), (len(texts), len(used))), used
 
 
 class Likeness:
     """Texts as unit vectors, one row each, from their packed terms."""
 
     def __init__(self, texts: Sequence[bytes]) -> None:
-        numbers = np.frombuffer(b"".join(texts), np.intc)
-        holding = np.bincount(numbers)
-        terms = np.flatnonzero(holding)
-        column_of_number = np.cumsum(holding > 0, dtype=np.intc) - 1
-        lengths = np.fromiter(map(len, texts), np.intp, len(texts)) // numbers.itemsize
-        presence = csr_array(
-            (np.ones(len(numbers)), column_of_number[numbers], np.r_[0, lengths.cumsum()]), (len(texts), len(terms))
-        )
-        self._holding = holding[terms]
-        is_stop_word = np.isin(terms, list(map(_term_number, STOP_WORDS)))
+        presence, terms = presence_of(texts)
+        self._holding = np.bincount(presence.indices)
+        is_stop_word = np.isin(terms, STOP_TERMS)
         rarity = idf(self._holding, len(texts), (_IMAGINED_TEXTS, _IMAGINED_STOP_WORD_COUNT * is_stop_word))
         self.vectors = tf_idf(presence, rarity**_RARITY_POWER)
 
@@ -83,10 +90,10 @@ class Likeness:
             keep = overlaps & (rough.col < rough.row + start)
             rows, others = rough.row[keep], rough.col[keep]
             costs = gap_cost * np.log1p(np.abs(times[rows + start] - times[others]))
-            chosen = _best_of_each(rows, rough.data[keep] - costs, 2 * most)
+            chosen = best_of_each(rows, rough.data[keep] - costs, 2 * most)
             rows, others, costs = rows[chosen], others[chosen], costs[chosen]
             cosines = block[rows].multiply(self.vectors[others]).sum(axis=1)
-            chosen = _best_of_each(rows, cosines - costs, most)
+            chosen = best_of_each(rows, cosines - costs, most)
             pairs = list(zip(others[chosen].tolist(), cosines[chosen].tolist(), strict=True))
             bounds = np.searchsorted(rows[chosen], np.arange(block.shape[0] + 1)).tolist()
             yield from (pairs[low:high] for low, high in pairwise(bounds))
@@ -100,7 +107,7 @@ class Likeness:
         return csr_array((block.data[kept], (rows[kept], block.indices[kept])), shape=block.shape)
 
 
-def _best_of_each(rows: np.ndarray, scores: np.ndarray, most: int) -> np.ndarray:
+def best_of_each(rows: np.ndarray, scores: np.ndarray, most: int) -> np.ndarray:
     """The positions of each row's highest scores, by row and then best first. `rows` is ascending."""
     # One sort does for two, since the rows are set further apart than any two scores.
     row_spacing = np.ptp(scores) + 1 if len(scores) else 1

@@ -6,8 +6,9 @@ that also fit each other, they become one.
 """
 
 import math
+from array import array
 from collections import Counter
-from collections.abc import Collection, Sequence
+from collections.abc import Hashable, Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
@@ -17,8 +18,9 @@ from msgspec import Struct
 from ranking.news.methods.claims import are_other_events
 from twitrank.text.claims import OPENING, disagree
 from twitrank.text.clustering import SinglePassClustering
-from twitrank.text.likeness import Likeness, Neighbour, terms_of
+from twitrank.text.likeness import Likeness, Neighbour, term_number, terms_of
 from twitrank.text.markup import own_words
+from twitrank.text.places import find_places
 
 BATCH = 2000  # posts grouped in one call
 NEIGHBOURS = 15_000  # grouped posts, on either side in time, that a batch is compared with
@@ -45,19 +47,30 @@ class StoryPost(Struct, gc=False):
     story: int = 0  # negative for a story that grouping started: minus its first post's key
     wording: int = 0  # shared by near copies: the key of one of them
     contradicts: int | None = None  # the key of a post that this one would have joined, had they agreed
-    event: int = 0  # negative, like `story`, for one that grouping started
+    # For grouping stories into events.
+    places: bytes = b""  # packed like terms: a number for each country named, and a negative one for each region
+    author: int = 0
+    is_news: bool = True
 
 
 def describe(key: int, hours: float, text: str) -> StoryPost:
     words = own_words(text)
-    return StoryPost(key, hours, terms_of(words), words[:OPENING])
+    return StoryPost(key, hours, terms_of(words), words[:OPENING], places=_pack_places(words[:OPENING]))
 
 
-def group(grouped: Sequence[StoryPost], arriving: Sequence[StoryPost], locked: Collection[int] = ()) -> dict[int, int]:
+def _pack_places(words: str) -> bytes:
+    places = [mention.place for mention in find_places(words)]
+    numbers = {term_number(place.country) for place in places} | {-term_number(p.region) for p in places if p.region}
+    return array("i", sorted(numbers)).tobytes()
+
+
+def group(
+    grouped: Sequence[StoryPost], arriving: Sequence[StoryPost], locks: Mapping[int, Hashable] = {}
+) -> dict[int, int]:
     """Give each arriving post its story, in the order given. Keys are positive and distinct.
 
     Returns the stories that were merged, each with the story that took it in; the posts already reflect that.
-    Stories in `locked` gain posts but are never merged.
+    Two stories are merged only if they have the same entry in `locks`, or none.
     """
     copies: Counter[tuple[int, int]] = Counter()
     few_copies = []
@@ -65,7 +78,7 @@ def group(grouped: Sequence[StoryPost], arriving: Sequence[StoryPost], locked: C
         copies[post.story, post.wording] += 1
         if copies[post.story, post.wording] <= _COPIES_COMPARED:
             few_copies.append(post)
-    clustering = _StoryClustering(few_copies[::-1], arriving, locked)
+    clustering = _StoryClustering(few_copies[::-1], arriving, locks)
     clustering.run()
     for post, story in zip(arriving, clustering.labels[len(few_copies) :], strict=True):
         post.story = story
@@ -112,10 +125,12 @@ class _NearestMember(NamedTuple):
 
 
 class _StoryClustering(SinglePassClustering):
-    def __init__(self, grouped: Sequence[StoryPost], arriving: Sequence[StoryPost], locked: Collection[int]) -> None:
+    def __init__(
+        self, grouped: Sequence[StoryPost], arriving: Sequence[StoryPost], locks: Mapping[int, Hashable]
+    ) -> None:
         super().__init__(post.story for post in grouped)
         self.posts = [*grouped, *arriving]
-        self.locked = locked
+        self.locks = locks
         self.likeness = Likeness([post.terms for post in self.posts])
         self.centres: dict[int, _Centre] = {}
 
@@ -166,7 +181,7 @@ class _StoryClustering(SinglePassClustering):
         return nearest
 
     def _merge_if_alike(self, one: int, other: int) -> None:
-        if one in self.locked or other in self.locked or self._centre(one).fit(self._centre(other)) < _MERGE:
+        if self.locks.get(one) != self.locks.get(other) or self._centre(one).fit(self._centre(other)) < _MERGE:
             return
         if disagree(self._first(one).opening, self._first(other).opening):
             return

@@ -17,7 +17,7 @@ class Event(models.Model):
     platforms = models.TextField()  # "|bluesky|x|"
     story_count = models.IntegerField()
     posts = models.IntegerField()
-    accounts = models.IntegerField()  # independent ones
+    accounts = models.IntegerField()  # independent ones, at least
     weight = models.FloatField()
     heat = models.FloatField()  # weight and time
     reason = models.CharField(max_length=12, blank=True)  # why it is urgent
@@ -25,8 +25,6 @@ class Event(models.Model):
     developed_at = models.DateTimeField()  # when its newest story began
     last_at = models.DateTimeField()
     changed_at = models.DateTimeField(default=timezone.now)
-
-    grouped = models.BooleanField(default=True)  # False for a story from before events, until it is scored again
 
     # From editors' decisions. It is pinned while one of its stories is, and hidden while all of them are.
     pinned_at = models.DateTimeField(null=True)

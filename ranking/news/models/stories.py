@@ -98,6 +98,7 @@ class Report(models.Model):
 
     # For grouping; see methods.stories.StoryPost.
     terms = models.BinaryField()
+    places = models.BinaryField(null=True)  # null for a report from before events, until it is scored again
     opening = models.TextField(blank=True)
     wording = models.BigIntegerField()
     contradicts = models.BigIntegerField(null=True)

@@ -1,14 +1,16 @@
 """Scores posts that are not stored, with the scorer and the grouping that feed the page."""
 
 import gc
+import zlib
 from collections import Counter
 from collections.abc import Iterator
+from itertools import count
 from pathlib import Path
 from typing import NamedTuple
 
 from django.utils import timezone
 
-from ranking.news.methods.events import group_events
+from ranking.news.methods.events import KnownEvents, group_events
 from ranking.news.methods.model import Prediction
 from ranking.news.methods.priority import Arrival, priorities
 from ranking.news.methods.stories import BATCH, NEIGHBOURS, StoryPost, describe, group
@@ -16,9 +18,11 @@ from ranking.news.scorer import Scorer, live_scorer
 from ranking.news.unscored import describe_unscored
 from twitrank.core.errors import UserError
 from twitrank.core.progress import Progress
+from twitrank.core.sql import chunks
 from twitrank.files.problems import BadRow
 from twitrank.platforms.records import PostRecord, content_id
 from twitrank.posts.formats import read_posts
+from twitrank.text.clustering import successor
 from twitrank.text.languages import guess_language
 from twitrank.text.markup import opens_as_repost
 from twitrank.text.unicode import clean_text
@@ -41,49 +45,40 @@ def score_file(path: Path, progress: Progress) -> list[Scored]:
 
 
 def score_records(records: list[PostRecord], scorer: Scorer, progress: Progress) -> list[Scored]:
-    """In time order, with undated posts dated now, as when stored. Every post gets a story, news or not."""
+    """In time order, with undated posts dated now, as when stored. News or not, each gets a story and an event."""
     now = timezone.now()
     records = sorted(records, key=lambda record: record.created_at or now)
     predictions: list[Prediction | None] = []
-    event_of: dict[int, int] = {}
-    story_ids: list[int] = []
     arrivals: list[Arrival] = []
-    recent: list[StoryPost] = []
-    merged: dict[int, int] = {}
+    groups = _Groups()
     unscored: Counter[str] = Counter()
-    for start in range(0, len(records), BATCH):
-        batch = records[start : start + BATCH]
+    for batch in chunks(records, BATCH):
+        arriving = []
         for record, prediction in zip(batch, scorer.score(batch), strict=True):
             predictions.append(prediction)
+            post = describe(len(predictions), (record.created_at or now).timestamp() / 3600, record.text)
+            author = record.author.lower() or record.author_id
+            post.author, post.is_news = zlib.crc32(author.encode()), bool(prediction and prediction.is_news)
+            arriving.append(post)
             if prediction is None:
                 unscored[guess_language(record.text, record.language)] += 1
-        arriving = [
-            describe(key, (record.created_at or now).timestamp() / 3600, record.text)
-            for key, record in enumerate(batch, start + 1)
-        ]
-        arrivals += [
-            _arrival(record, story_post, prediction)
-            for record, story_post, prediction in zip(batch, arriving, predictions[start:], strict=True)
-            if prediction
-        ]
-        merged |= group(recent, arriving)
-        group_events(recent, arriving)
-        event_of |= {story_post.story: story_post.event for story_post in arriving}
-        story_ids += [story_post.story for story_post in arriving]
-        recent = (recent + arriving)[-NEIGHBOURS:]
+            else:
+                is_repost = bool(record.repost_of) or opens_as_repost(record.text)
+                arrivals.append(
+                    Arrival(post.hours, author, is_repost, post.terms, prediction.urgency, prediction.importance)
+                )
+        groups.add(arriving)
         gc.freeze()  # the model and the posts live to the end, and walking them took a tenth of the time
         progress.report(len(predictions), len(records), "Scoring")
     if unscored:
         progress.log(f"{describe_unscored(unscored)} They are printed with 0 for every score.")
 
-    names: dict[int, str] = {}
+    story_names: dict[int, str] = {}
     event_names: dict[int, str] = {}
     rows, priority = [], iter(priorities(arrivals))
-    for record, prediction, story in zip(records, predictions, story_ids, strict=True):
-        while story in merged:
-            story = merged[story]
+    for record, prediction, (story, event) in zip(records, predictions, groups, strict=True):
         post_id = record.id or content_id(record)
-        story_name, event_name = names.setdefault(story, post_id), event_names.setdefault(event_of[story], post_id)
+        story_name, event_name = story_names.setdefault(story, post_id), event_names.setdefault(event, post_id)
         if prediction:
             is_news, probability, value = int(prediction.is_news), prediction.probability, prediction.value
             rows.append(Scored(post_id, is_news, value, story_name, probability, event_name, next(priority)))
@@ -92,11 +87,35 @@ def score_records(records: list[PostRecord], scorer: Scorer, progress: Progress)
     return rows
 
 
-def _arrival(record: PostRecord, story_post: StoryPost, prediction: Prediction) -> Arrival:
-    author = record.author.lower() or record.author_id
-    is_repost = bool(record.repost_of) or opens_as_repost(record.text)
-    importance = prediction.probability * prediction.importance
-    return Arrival(story_post.hours, author, is_repost, story_post.terms, prediction.urgency, importance)
+class _Groups:
+    """The stories and events of posts that are added in time order."""
+
+    def __init__(self) -> None:
+        self.stories: list[int] = []  # of each post, when it was added
+        self.recent: list[StoryPost] = []
+        self.recent_news: list[StoryPost] = []
+        self.events, self.new_ids = KnownEvents(), count(1)
+        self.merged_stories: dict[int, int] = {}
+        self.merged_events: dict[int, int] = {}
+
+    def add(self, arriving: list[StoryPost]) -> None:
+        merged = group(self.recent, arriving)
+        for post in self.recent_news if merged else ():
+            post.story = merged.get(post.story, post.story)
+        self.merged_stories |= merged
+        event_of = self.events.of_story  # which grouping keeps up to date only for news
+        for story in event_of.keys() & {post.story for post in arriving}:
+            event_of[story] = successor(event_of[story], self.merged_events)
+        self.merged_events |= group_events(self.recent_news, arriving, self.events, self.new_ids)
+        self.stories += [post.story for post in arriving]
+        self.recent = (self.recent + arriving)[-NEIGHBOURS:]
+        self.recent_news = (self.recent_news + [post for post in arriving if post.is_news])[-NEIGHBOURS:]
+
+    def __iter__(self) -> Iterator[tuple[int, int]]:
+        """Each post's story and event, after every merge."""
+        for story in self.stories:
+            story = successor(story, self.merged_stories)
+            yield story, successor(self.events.of_story[story], self.merged_events)
 
 
 def _posts_in(path: Path, progress: Progress) -> Iterator[PostRecord]:

@@ -28,6 +28,7 @@ class PostOutcome(Struct):
     doubt: float | None = None  # the probability, if it is doubtful
     # The rest is for a post that belongs on the page.
     story_post: StoryPost | None = None
+    is_ungrouped: bool = False  # it has no story yet, or one from before there were events
     member: Member | None = None
     parts: Parts = Parts([], [], [])
     figures: dict[Toll, int] = {}
@@ -42,15 +43,15 @@ def outcomes_of(stamps: dict[int, int], scorer: Scorer) -> list[PostOutcome]:
     predictions = scorer.score([post.as_record() for post in posts])
     span = {"pk__gte": keys[0], "pk__lte": keys[-1]}
     answers = dict(NewsLabel.objects.filter(**span).values_list("pk", "is_news"))
-    reports = Report.objects.filter(**span).values_list("pk", "story", "wording", "contradicts")
-    grouping = {key: (story, wording, contradicts) for key, story, wording, contradicts in reports}
+    reports = Report.objects.filter(**span).values_list("pk", "story", "wording", "contradicts", "places")
+    grouping = {key: rest for key, *rest in reports}
     detected_before = set(Membership.objects.filter(**span, detected=True).values_list("pk", flat=True))
 
     outcomes = {key: PostOutcome(key, stamps[key], key in grouping) for key in keys}
     now = timezone.now()
     for post, prediction in zip(posts, predictions, strict=True):
         outcome = outcomes[post.pk]
-        story, wording, contradicts = grouping.get(post.pk, (0, 0, None))
+        story, wording, contradicts, places = grouping.get(post.pk, (0, 0, None, None))
         if prediction is None:
             outcome.unscored_language = post.language
         elif abs(prediction.probability - 0.5) <= _DOUBT:
@@ -60,6 +61,7 @@ def outcomes_of(stamps: dict[int, int], scorer: Scorer) -> list[PostOutcome]:
             outcome.content = Content(post.text, post.link, post.repost_of)
             story_post = outcome.story_post = describe(post.pk, post.created_at.timestamp() / 3600, post.text)
             story_post.story, story_post.wording, story_post.contradicts = story, wording, contradicts
+            story_post.author, outcome.is_ungrouped = post.account_id or 0, places is None
             outcome.figures = find_figures(story_post.opening)
             headline = split_headline(post.text)
             outcome.member = _member(post, headline, prediction, story_post, now, post.pk in answers)

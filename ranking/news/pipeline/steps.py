@@ -6,27 +6,22 @@ transaction that saves its result, so a step may be killed, or run twice at once
 
 import gc
 import time
-from collections.abc import Sequence
 from weakref import WeakSet
 
-from django.db.models import BigIntegerField
 from django.utils import timezone
 
-from ranking.news.methods.events import group_events
-from ranking.news.methods.stories import BATCH, NEIGHBOURS, StoryPost, group
-from ranking.news.models import EditedStory, NewsState, PendingPost, Report
+from ranking.news.methods.stories import BATCH, NEIGHBOURS
+from ranking.news.models import NewsState, PendingPost, Report
 from ranking.news.pipeline import backlog
-from ranking.news.pipeline.outcomes import PostOutcome, outcomes_of
+from ranking.news.pipeline.neighbours import group_outcomes
+from ranking.news.pipeline.outcomes import outcomes_of
 from ranking.news.pipeline.storage import save
 from ranking.news.scorer import Scorer, live_scorer
 from twitrank.core.progress import Progress
 from twitrank.jobs.queue import RunAgain
-from twitrank.posts.keys import SERIAL_BITS
 
 _SECONDS_A_TURN = 2
 _SMALLEST_STEP = 300
-_KEYS_AN_HOUR = 3600 << SERIAL_BITS
-_REACH = 30 * 24 * _KEYS_AN_HOUR
 
 _frozen: WeakSet[Scorer] = WeakSet()
 
@@ -66,7 +61,7 @@ def step() -> int:
         outcomes = outcomes_of(stamps, scorer)
         if scorer not in _frozen:
             _freeze_model(scorer)
-        save(outcomes, _group(outcomes))
+        save(outcomes, group_outcomes(outcomes))
     return len(stamps)
 
 
@@ -84,21 +79,3 @@ def _within_one_neighbourhood(stamps: dict[int, int]) -> dict[int, int]:
     between = Report.objects.filter(pk__gte=min(stamps), pk__lte=max(stamps)).order_by("-pk")
     floor = next(iter(between.values_list("pk", flat=True)[NEIGHBOURS // 3 :][:1]), 0)
     return {key: stamp for key, stamp in stamps.items() if key >= floor}
-
-
-def _group(outcomes: Sequence[PostOutcome]) -> dict[int, int]:
-    arriving = [outcome.story_post for outcome in outcomes if outcome.story_post and not outcome.story_post.story]
-    if not arriving:
-        return {}
-    oldest, newest = arriving[0].key, arriving[-1].key
-    reports = Report.objects.values_list("pk", "terms", "opening", "story", "wording", "story__event")
-    earlier = reports.filter(pk__lte=newest, pk__gte=oldest - _REACH).order_by("-pk")[:NEIGHBOURS]
-    last = min(newest + _REACH, BigIntegerField.MAX_BIGINT)
-    later = reports.filter(pk__gt=newest, pk__lte=last).order_by("pk")[: NEIGHBOURS // 3]
-    grouped_before = [
-        StoryPost(key, key / _KEYS_AN_HOUR, bytes(terms), opening, story, wording, event=event)
-        for key, terms, opening, story, wording, event in [*reversed(list(earlier)), *later]
-    ]
-    merged = group(grouped_before, arriving, set(EditedStory.objects.values_list("pk", flat=True)))
-    group_events(grouped_before, arriving)
-    return merged

@@ -3,14 +3,17 @@
 import json
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
-from typing import NamedTuple
+from dataclasses import dataclass, field
+from itertools import zip_longest
 
 from ranking.news import events, stories
 from ranking.news.decisions import holds, memberships
 from ranking.news.methods.prominence import Member
-from ranking.news.models import DoubtfulPost, EditedStory, Membership, Report, Story
+from ranking.news.models import DoubtfulPost, EditedStory, Event, Membership, Report, Story
 from ranking.news.pipeline import backlog
+from ranking.news.pipeline.neighbours import Grouping
 from ranking.news.pipeline.outcomes import PostOutcome
+from ranking.news.pipeline.regrouping import save_regrouping
 from twitrank.core import sql
 
 _PIECE = 1000  # in posts that are not news
@@ -18,6 +21,7 @@ _NEWS_COST = 12  # a news post takes about as long to write as this many others
 _REPORT_FIELDS = (
     "story",
     *(name.removesuffix("_id") for name in Member._fields),
+    "places",
     "opening",
     "contradicts",
     "parts",
@@ -25,29 +29,39 @@ _REPORT_FIELDS = (
 )
 
 
-class _Started(NamedTuple):
-    """The ids of what a step starts, by their provisional ones."""
+@dataclass
+class _Step:
+    event_of: dict[int, int]  # by story, both as grouping knew them
+    # The ids of what the step has started, by their provisional ones.
+    stories: dict[int, int] = field(default_factory=dict)
+    events: dict[int, int] = field(default_factory=dict)
 
-    stories: dict[int, int]
-    events: dict[int, int]
 
+def save(outcomes: Sequence[PostOutcome], grouping: Grouping) -> None:
+    """The posts of a story or an event go together, so that it is summed up once."""
 
-def save(outcomes: Sequence[PostOutcome], merged: dict[int, int]) -> None:
-    started = _Started({}, {})
-    for piece in _pieces(outcomes):
+    def event_and_story(outcome: PostOutcome) -> tuple[int, int]:
+        story = outcome.story_post.story if outcome.story_post else 0
+        return grouping.event_of.get(story, 0), story
+
+    step = _Step(grouping.event_of)
+    pieces = list(_pieces(sorted(outcomes, key=event_and_story)))
+    ongoing: set[int] = set()
+    for piece, following in zip_longest(pieces, pieces[1:]):
         with stories.writing():
-            _save_piece(piece, started)
-    for gone, kept in merged.items():
-        if gone > 0:
-            with stories.writing():
-                holds.merge_stories_if_allowed(kept, gone)
+            changed = ongoing | _save_piece(piece, step)
+            # An event that has a row, and that the next piece adds to, is summed up then.
+            ongoing = changed & {event_and_story(following[0])[0]} if following else set()
+            ongoing = set(Event.objects.filter(pk__in=ongoing).values_list("pk", flat=True))
+            if changed:
+                events.refresh(changed - ongoing)
+    save_regrouping(grouping, step.events)
 
 
 def _pieces(outcomes: Sequence[PostOutcome]) -> Iterator[list[PostOutcome]]:
-    """The posts of a story or an event go together, so that it is summed up once."""
     piece: list[PostOutcome] = []
     cost = 0
-    for outcome in sorted(outcomes, key=_event_and_story):
+    for outcome in outcomes:
         piece.append(outcome)
         cost += _NEWS_COST if outcome.story_post else 1
         if cost >= _PIECE:
@@ -57,11 +71,8 @@ def _pieces(outcomes: Sequence[PostOutcome]) -> Iterator[list[PostOutcome]]:
         yield piece
 
 
-def _event_and_story(outcome: PostOutcome) -> tuple[int, int]:
-    return (outcome.story_post.event, outcome.story_post.story) if outcome.story_post else (0, 0)
-
-
-def _save_piece(piece: Sequence[PostOutcome], started: _Started) -> None:
+def _save_piece(piece: Sequence[PostOutcome], step: _Step) -> set[int]:
+    """Returns the events that gained posts."""
     stamps = backlog.stamps_of([outcome.key for outcome in piece])
     # The others were erased, answered or saved by another worker while we computed.
     piece = [outcome for outcome in piece if stamps.get(outcome.key) == outcome.stamp]
@@ -74,13 +85,13 @@ def _save_piece(piece: Sequence[PostOutcome], started: _Started) -> None:
         # A story that was edited meanwhile keeps its posts.
         held = Membership.objects.filter(pk__in=leaving, detected=True).values_list("pk", flat=True)
         stories.withdraw(set(leaving).difference(held))
-    if news := [outcome for outcome in piece if outcome.story_post]:
-        _save_reports(news, started)
+    news = [outcome for outcome in piece if outcome.story_post]
+    return _save_reports(news, step) if news else set()
 
 
-def _save_reports(news: Sequence[PostOutcome], started: _Started) -> None:
-    story_of, fresh = _assign_stories(news, started.stories)
-    proposed = _number_events(news, story_of, started.events)
+def _save_reports(news: Sequence[PostOutcome], step: _Step) -> set[int]:
+    story_of, fresh = _assign_stories(news, step.stories)
+    proposed = _number_events(news, story_of, fresh, step)
     event_of = events.homes_for(fresh, proposed)
     if rescored := [outcome.key for outcome in news if outcome.had_story]:
         Report.objects.filter(pk__in=rescored).delete()
@@ -93,7 +104,7 @@ def _save_reports(news: Sequence[PostOutcome], started: _Started) -> None:
         member = outcome.member._replace(wording=story_post.wording)
         members[story].append(member)
         figures = json.dumps(outcome.figures) if outcome.figures else None
-        details = story_post.opening, story_post.contradicts, json.dumps(outcome.parts), figures
+        details = story_post.places, story_post.opening, story_post.contradicts, json.dumps(outcome.parts), figures
         rows.append((story, *member._replace(posted_at=sql.db_time(member.posted_at)), *details))
 
     Story.objects.bulk_create(
@@ -105,13 +116,22 @@ def _save_reports(news: Sequence[PostOutcome], started: _Started) -> None:
         _enrol_in_edited_stories(news, story_of, grown)
         changed |= stories.rewrite(grown, proposed)
     holds.admit(changed)
-    events.refresh(changed)
+    return changed
 
 
-def _number_events(news: Sequence[PostOutcome], story_of: dict[int, int], started: dict[int, int]) -> dict[int, int]:
-    """The event that grouping chose for each story."""
-    chosen = {story_of[each.key]: each.story_post.event for each in news if each.story_post and each.story_post.event}
-    return {story: event if event > 0 else started.setdefault(event, story) for story, event in chosen.items()}
+def _number_events(
+    news: Sequence[PostOutcome], story_of: dict[int, int], fresh: set[int], step: _Step
+) -> dict[int, int]:
+    """The event that grouping chose for each story. A new one takes the number of its first new story."""
+    proposed = {}
+    for outcome in news:
+        assert outcome.story_post
+        story, event = story_of[outcome.key], step.event_of.get(outcome.story_post.story, 0)
+        if event < 0 and story in fresh:
+            step.events.setdefault(event, story)
+        if (event := step.events.get(event, event)) > 0:
+            proposed[story] = event
+    return proposed
 
 
 def _enrol_in_edited_stories(news: Sequence[PostOutcome], story_of: dict[int, int], story_ids: set[int]) -> None:
