@@ -1,4 +1,5 @@
 import gzip
+import socket
 import time
 from datetime import UTC, datetime, timedelta
 
@@ -6,7 +7,7 @@ import pytest
 from requests_hardened import ip_filter_adapter
 
 from tests.loopback import running_server
-from twitrank.core.http import Refused, Unreachable, guarded_session, public_address, retry_after
+from twitrank.core.http import Refused, Unanswered, Unreachable, guarded_session, retry_after, route_to
 
 
 @pytest.fixture
@@ -30,7 +31,7 @@ def test_the_setting_lets_a_private_server_be_read(server):
 @pytest.mark.parametrize("host", ["10.1.2.3", "192.168.0.9", "172.16.0.1", "169.254.1.1", "100.64.0.1", "0.0.0.0"])
 def test_the_address_check_refuses_every_private_range(host):
     with pytest.raises(Refused):
-        public_address(host)
+        route_to(f"https://{host}/")
 
 
 def test_a_public_server_cannot_redirect_to_a_private_one(server, monkeypatch):
@@ -82,3 +83,43 @@ def test_retry_after_is_read_in_both_spellings():
     assert retry_after({"Retry-After": "Wed, 21 Oct 2026 07:28:00 GMT"}) == datetime(2026, 10, 21, 7, 28, tzinfo=UTC)
     assert retry_after({"Retry-After": "600"}) > datetime.now(UTC) + timedelta(seconds=500)
     assert retry_after({"Retry-After": "soon"}) is retry_after({}) is None
+
+
+@pytest.fixture
+def proxy(server, monkeypatch):
+    """A proxy that alone can resolve names."""
+    resolve = socket.getaddrinfo
+
+    def without_dns(host, *args, **options):
+        if not host[0].isdigit():
+            raise socket.gaierror
+        return resolve(host, *args, **options)
+
+    monkeypatch.setattr(socket, "getaddrinfo", without_dns)
+    for name in ("no_proxy", "NO_PROXY"):
+        monkeypatch.delenv(name, raising=False)
+    monkeypatch.setenv("http_proxy", f"http://127.0.0.1:{server.server_port}")
+    return server
+
+
+def test_a_proxy_is_given_the_name_that_only_it_can_resolve(proxy):
+    proxy.serve("http://news.example/feed", b"headlines")
+    assert guarded_session().get("http://news.example/feed").content == b"headlines"
+
+
+@pytest.mark.parametrize("host", ["127.0.0.1", "intranet", "wiki.internal"])
+def test_a_proxy_is_not_asked_for_a_private_server(proxy, host):
+    with pytest.raises(Refused, match="private network"):
+        guarded_session().get(f"http://{host}/")
+    assert proxy.requests == []
+
+
+def test_a_lost_reply_is_told_from_a_request_that_never_arrived(server):
+    session = guarded_session(allow_private=True, time_limit=0.05)
+    with pytest.raises(Unanswered):
+        session.get(server.serve("/", lambda request: time.sleep(0.3)))
+    with running_server() as stopped:
+        address = stopped.serve("/", b"")
+    with pytest.raises(Unreachable) as failure:
+        session.get(address)
+    assert not isinstance(failure.value, Unanswered)
