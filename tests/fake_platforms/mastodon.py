@@ -31,6 +31,7 @@ class FakeMastodon(Service):
         super().__init__()
         self.members_only = False
         self.full_text = True
+        self.hashtag_feeds = {"local": "public", "remote": "public"}
 
     def handle_of(self, name):
         return f"{name}@{DOMAIN}"
@@ -43,7 +44,7 @@ class FakeMastodon(Service):
         return Answer(429, {"error": "Too many requests"}, X_RateLimit_Reset=reset)
 
     def instance(self, request):
-        return {"domain": DOMAIN}
+        return {"domain": DOMAIN, "configuration": {"timelines_access": {"hashtag_feeds": self.hashtag_feeds}}}
 
     def search(self, request):
         asked, signed_in = request.query, self._signed_in(request)
@@ -62,12 +63,19 @@ class FakeMastodon(Service):
         return reply
 
     def tag_timeline(self, request, tag):
-        if self.members_only and not self._signed_in(request):
+        """As timelines/tag_controller.rb and TagFeed: an unknown tag or a disabled feed is an empty list."""
+        if (self.members_only or set(self.hashtag_feeds.values()) != {"public"}) and not self._signed_in(request):
             raise Answer(422, {"error": "This method requires an authenticated user"})
         if not re.fullmatch(r"[^\s#]+", tag):
             raise NOT_FOUND
+        if not any(tag in hashtags(message) for message in self.messages):
+            return []
         tags = set([tag, *request.lists.get("any[]", ())][:4])
-        return self._timeline(request, lambda message: tags.intersection(hashtags(message)) and not message.private)
+        return self._timeline(request, lambda each: tags.intersection(hashtags(each)) and self._is_listed(each))
+
+    def _is_listed(self, message):
+        feed = self.hashtag_feeds["remote" if message.author.remote else "local"]
+        return not (message.private or message.unlisted or feed == "disabled")
 
     def look_up(self, request):
         member = next((member for member in self.members if member.handle == request.query["acct"]), None)
@@ -112,7 +120,8 @@ class FakeMastodon(Service):
         return {
             "id": str(member.number),
             "username": name,
-            "acct": name,
+            "acct": f"{name}@elsewhere.example" if member.remote else name,
+            "noindex": None if member.remote else member.hidden,
             "url": f"https://{DOMAIN}/@{name}",
             "display_name": name,
             "note": f"<p>{escape(member.description)}</p>",
@@ -128,7 +137,7 @@ class FakeMastodon(Service):
             "created_at": stamp(message.at),
             "content": f"<p>{escape(message.text)}</p>",
             "language": message.language,
-            "visibility": "private" if message.private else "public",
+            "visibility": "private" if message.private else "unlisted" if message.unlisted else "public",
             "reblogs_count": message.reposts,
             "favourites_count": 0,
             "replies_count": 0,

@@ -28,6 +28,8 @@ class Member:
     followers: int = 50
     hidden: bool = False  # protected, or to be seen only when signed in
     verified: bool = False
+    labels: list = field(default_factory=list)  # Bluesky's moderators'
+    remote: bool = False  # on another Mastodon server
 
 
 @dataclass
@@ -38,6 +40,10 @@ class Message:
     at: datetime
     reposts: int = 0
     private: bool = False
+    unlisted: bool = False
+    is_reply: bool = False
+    labels: list = field(default_factory=list)  # Bluesky's moderators'
+    self_labels: list = field(default_factory=list)
     language: str = "en"
     id: str = ""  # as the product stores it
     versions: list = field(default_factory=list)

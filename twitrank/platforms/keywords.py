@@ -56,11 +56,12 @@ class Keywords:
         return " ".join(self.words)
 
     def hashtags(self, most: int) -> list[str]:
-        """The words run together, as in #HarbourFire, and then each by itself, longest first."""
+        """The words run together, as in #HarbourFire, then the names, and then each by itself, longest first."""
         self._require_words()
         tags = [_as_tag(word) for word in self.words]
-        ranked = dict.fromkeys(["".join(tags), *sorted(tags, key=len, reverse=True)])
-        return [tag for tag in ranked if not tag.isdigit()][:most]
+        names = "".join(_as_tag(word) for word in self.words if word[0].isupper())
+        ranked = dict.fromkeys(["".join(tags), names, *sorted(tags, key=len, reverse=True)])
+        return [tag for tag in ranked if tag and not tag.isdigit()][:most]
 
     def match(self, post: "Searchable") -> bool:
         """Whether the post has every word but a spare one, in any inflection or inside a hashtag."""

@@ -12,12 +12,13 @@ from twitrank.platforms.client import Client, Cursor, Page, Timeline, Topic, err
 from twitrank.platforms.errors import BadKey, Rejected
 from twitrank.platforms.keywords import Keywords, Searchable
 from twitrank.platforms.mastodon import parser
-from twitrank.platforms.records import AccountRecord, PostRecord
+from twitrank.platforms.records import AccountRecord, Deletion, PostRecord
 from twitrank.text.unicode import clean_text
 
 MAX_HASHTAGS = 4
 
 _PAGE = 40
+_TEXT_SEARCH = "text search"  # no tag has a space
 
 
 class NotFound(Rejected):
@@ -32,38 +33,42 @@ class MastodonClient(Client):
 
     def check(self) -> str:
         with self._talking():
-            server = clean_text(self._get("/api/v2/instance").json()["domain"][:253])
+            instance = self._get("/api/v2/instance").json()
+            server, limit = clean_text(instance["domain"][:253]), _hashtag_limit(instance)
             self._get("/api/v1/timelines/tag/news", {"limit": 1})
             if not self._keys.get("access_token"):
-                return f"{server} answers, and its hashtag timelines are open. Searching text needs a token."
+                return f"{server} answers. {limit or 'Its hashtag timelines are open.'} Searching text needs a token."
             self._get("/api/v2/search", {"q": "news", "type": "statuses", "limit": 1, "offset": 1})  # offset needs it
-        return f"{server} accepted the token."
+        return f"{server} accepted the token. {limit}".strip()
 
     def search(self, topic: Topic, cursor: Cursor, limit: int = 100) -> Page:
-        """Walks the words' hashtags, and then, with a token, the text search, which has only authors who opted in."""
+        """Walks each of the words' hashtags, and with a token the text search, which has only authors who opted in.
+
+        They take turns, so that a busy tag holds up no other. `any[]` would join them, but a server that does not
+        know the first tag answers nothing at all.
+        """
         keywords = Keywords(topic.words)
         tags = keywords.hashtags(MAX_HASHTAGS)
-        lanes = ["tags"] * bool(tags) + ["text"] * bool(self._keys.get("access_token"))
+        lanes = tags + [_TEXT_SEARCH] * bool(self._keys.get("access_token"))
         if not lanes:
             raise Rejected("A number alone makes no hashtag, and Mastodon's text search needs a token.")
         cursor = self._own(cursor)
-        lane = cursor["lane"] if cursor.get("lane") in lanes else lanes[0]
-        parameters: Json
-        if lane == "tags":
-            path, parameters = f"/api/v1/timelines/tag/{quote(tags[0], safe='')}", {"any[]": tags[1:]}
-        else:
+        lane, *waiting = [each for each in cursor.get("waiting", ()) if each in lanes] or lanes
+        places = cursor.get("places", {})
+        if lane == _TEXT_SEARCH:
             path, parameters = "/api/v2/search", {"q": keywords.quoted(), "type": "statuses"}
+        else:
+            path, parameters = f"/api/v1/timelines/tag/{quote(lane, safe='')}", {}
+        earlier_tags = set(lanes[: lanes.index(lane)])
         with self._talking():
-            statuses, walked, more = self._walk(path, parameters, cursor.get(lane, {}), topic.since, limit)
-            if lane == "text":
-                statuses = [each for each in statuses if not {tag["name"].lower() for tag in each["tags"]} & set(tags)]
-            page = self._page(statuses)
+            statuses, walked, more = self._walk(path, parameters, places.get(lane, {}), topic.since, limit)
+            page = self._page([each for each in statuses if earlier_tags.isdisjoint(_tags(each))])
         page.records = [
             each for each in page.records if not isinstance(each, PostRecord) or _fits(each, topic, keywords)
         ]
-        page.more = more or lane != lanes[-1]
-        page.cursor = cursor | {lane: walked, "lane": lane if more else lanes[-1] if page.more else None}
-        return page
+        waiting += [lane] * more
+        page.cursor, page.more = cursor | {"places": places | {lane: walked}, "waiting": waiting}, bool(waiting)
+        return page if statuses or not waiting else self.search(topic, page.cursor, limit)
 
     def timeline(self, account: Timeline, cursor: Cursor, limit: int = 100) -> Page:
         cursor = self._own(cursor)
@@ -107,7 +112,7 @@ class MastodonClient(Client):
 
     def why_nothing(self, subject: Topic | Timeline) -> str:
         if isinstance(subject, Timeline):
-            return super().why_nothing(subject)
+            return f"{super().why_nothing(subject)} Unlisted ones, and accounts that shun search engines, are left out."
         tags = " ".join(f"#{tag}" for tag in Keywords(subject.words).hashtags(MAX_HASHTAGS))
         reach = "and the text of authors who allow it" if self._keys.get("access_token") else "only, without a token"
         return f"{super().why_nothing(subject)} Searched {tags} {reach}."
@@ -140,7 +145,7 @@ class MastodonClient(Client):
     def _page(self, statuses: list[Json]) -> Page:
         now = datetime.now(UTC)
         references = {each["uri"]: f"{self._url}/api/v1/statuses/{quote(each['id'], safe='')}" for each in statuses}
-        return Page(with_text(parser.status(each, now) for each in statuses), references=references)
+        return Page(with_text(_read(each, now) for each in statuses), references=references)
 
     def _account(self, handle: str) -> Json:
         return self._get("/api/v1/accounts/lookup", {"acct": handle}).json()
@@ -160,6 +165,33 @@ class MastodonClient(Client):
         if response.status_code in (401, 422) and not token:
             raise Rejected("This Mastodon server shows its posts only to members. Add a token, or use another server.")
         raise self._refusal(response, reason)
+
+
+def _read(status: Json, now: datetime) -> PostRecord | Deletion:
+    """A post whose author keeps it out of timelines or search engines stays out of our pages too."""
+    body = status.get("reblog") or status
+    if body.get("visibility") == "unlisted" or body["account"].get("noindex"):
+        return Deletion("mastodon", status["uri"])
+    post = parser.status(status, now)
+    if isinstance(post, PostRecord) and "@" in body["account"]["acct"]:
+        # Of another server's post, this one counts only the boosts and replies that reached it.
+        post.reposts = post.replies = post.likes = None
+    return post
+
+
+def _tags(status: Json) -> set[str]:
+    return {tag["name"].lower() for tag in status["tags"]}
+
+
+def _hashtag_limit(instance: Json) -> str:
+    """A timeline that is switched off answers as an empty one does, so only the server's description tells."""
+    access = instance.get("configuration", {}).get("timelines_access", {}).get("hashtag_feeds", {})
+    own, others = (access.get(origin) == "disabled" for origin in ("local", "remote"))
+    if own and others:
+        raise Rejected("This Mastodon server has switched its hashtag timelines off. Use another server.")
+    if own or others:
+        return f"Its hashtag timelines leave out the posts of {'its own members' if own else 'other servers'}."
+    return ""
 
 
 def _fits(post: PostRecord, topic: Topic, keywords: Keywords) -> bool:
