@@ -19,6 +19,8 @@ from twitrank.posts.store import store
 
 # A post that is kept for grading outlives the others, so it is checked for deletion again and again.
 CANDIDATE_CHECK_INTERVAL = timedelta(days=30)
+# A streamed post comes before moderators have seen it.
+STREAMED_CHECK_AFTER = timedelta(minutes=10)
 
 
 def store_fetched(records: Sequence[Record], references: Mapping[str, str] | None = None) -> list[int]:
@@ -29,6 +31,8 @@ def store_fetched(records: Sequence[Record], references: Mapping[str, str] | Non
     for key, post in zip(keys, posts, strict=True):
         settles_at = (post.created_at or now) + settings.COUNTS_SETTLE_AFTER
         due_at = settles_at if settles_at > now else None
+        if post.counts_at is None:
+            due_at = now + STREAMED_CHECK_AFTER
         reference = (references or {}).get(post.id, post.id)
         rechecks.append(Recheck(post_id=key, platform=post.platform, reference=reference, due_at=due_at))
     with transaction.atomic():

@@ -9,12 +9,14 @@ import time
 from collections.abc import Sequence
 from contextlib import suppress
 from dataclasses import dataclass
-from datetime import timedelta
+from datetime import datetime, timedelta
 
 from django.db import Error, connection
 from django.utils import timezone
 
+from judging.queries.models import Candidate
 from judging.sources import fetches
+from judging.sources.closures import follow_closures
 from judging.sources.connections import has_stream, keyless_client, open_stream, wake
 from judging.sources.follows import keep_up_with_query
 from judging.sources.models import Fetch, StreamStatus
@@ -22,7 +24,7 @@ from judging.sources.storage import add_to_fetch, store_fetched
 from twitrank.core.backoff import Backoff
 from twitrank.core.failures import plain_cause
 from twitrank.core.restore_fence import SiteRestored, restore_fence
-from twitrank.platforms.client import Client
+from twitrank.platforms.client import Client, ClosedAccount
 from twitrank.platforms.errors import CursorTooOld, RateLimited
 from twitrank.platforms.keywords import Keywords, Searchable
 from twitrank.platforms.records import Deletion, PostRecord, Record
@@ -42,12 +44,12 @@ class Followed:
     """What is followed on one platform."""
 
     events: list[tuple[Fetch, Keywords]]
-    accounts: frozenset[str]
+    accounts: dict[str, datetime | None]  # by id, with the time from which each is followed
 
     @classmethod
     def load(cls, platform: str) -> "Followed":
         if not has_stream(platform):
-            return cls([], frozenset())
+            return cls([], {})
         active = Fetch.objects.filter(platform=platform, due_at__isnull=False)
         events = []
         for fetch in active.filter(kind=Fetch.Kind.STREAM).select_related("query"):
@@ -59,7 +61,7 @@ class Followed:
                 events.append((fetch, Keywords(fetch.words)))
         prefix = STREAM_APIS[platform].account_id_prefix
         accounts = active.filter(kind=Fetch.Kind.POLL, account__source_id__startswith=prefix)
-        return cls(events, frozenset(accounts.values_list("account__source_id", flat=True)))
+        return cls(events, dict(accounts.values_list("account__source_id", "since")))
 
     def __bool__(self) -> bool:
         return bool(self.events or self.accounts)
@@ -77,9 +79,18 @@ class Followed:
             fetch
             for fetch, keywords in self.events
             if keywords.match(searchable)
-            and not (fetch.since and post.created_at and post.created_at < fetch.since)  # an imported old post
+            and not _is_before(post, fetch.since)
             and fetch.language in ("", guess_language(post.text, post.language))
         ]
+
+    def has_author_of(self, post: PostRecord) -> bool:
+        since = self.accounts.get(post.author_id)
+        return post.author_id in self.accounts and not post.reply_to and not _is_before(post, since)
+
+
+def _is_before(post: PostRecord, since: datetime | None) -> bool:
+    """A stream also brings old posts, as when an account imports its history."""
+    return bool(since and post.created_at and post.created_at < since)
 
 
 def run(platform: str, stop: threading.Event) -> None:
@@ -126,13 +137,13 @@ def _listen(platform: str, stop: threading.Event) -> None:
                     return
 
 
-def _store_followed(records: Sequence[Record], followed: Followed, client: Client) -> bool:
+def _store_followed(records: Sequence[Record | ClosedAccount], followed: Followed, client: Client) -> bool:
     """Store the posts that are followed, and follow deletions. Says whether any of it concerned this site."""
     wanted: dict[str, PostRecord] = {}
     events_of: dict[str, list[Fetch]] = {}
     for post in (record for record in records if isinstance(record, PostRecord)):
         events = followed.events_of(post)
-        if events or (post.author_id in followed.accounts and not post.reply_to):
+        if events or followed.has_author_of(post):
             wanted[post.id], events_of[post.id] = post, events
     notices = [record for record in records if isinstance(record, Deletion)]
     author_of = STREAM_APIS[client.name].author_of
@@ -140,15 +151,15 @@ def _store_followed(records: Sequence[Record], followed: Followed, client: Clien
     erased = follow_deletions(notices, for_good=False) if notices else 0
     deleted = {notice.id for notice in ours}
     posts = client.with_profiles([post for post in wanted.values() if post.id not in deleted])
-    if not (posts or ours):
-        return erased > 0
-    keys = store_fetched([*posts, *ours])
+    keys = store_fetched([*posts, *ours]) if posts or ours else []
     for fetch, _ in followed.events:
         if matched := [key for key, post in zip(keys, posts, strict=True) if fetch in events_of[post.id]]:
-            add_to_fetch(fetch, matched)
-    if posts:
-        wake(client.name)  # to read their counts once they have settled
-    return True
+            repeated = set(Candidate.objects.filter(query=fetch.query, post__in=matched).values_list("post", flat=True))
+            add_to_fetch(fetch, [key for key in matched if key not in repeated])
+    closed = follow_closures(client.name, [record for record in records if isinstance(record, ClosedAccount)])
+    if posts or closed:
+        wake(client.name)  # to read them again
+    return bool(posts or ours or erased or closed)
 
 
 def _note_problem(platform: str, error: Exception) -> None:

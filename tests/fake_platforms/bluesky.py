@@ -2,7 +2,7 @@ import json
 import re
 import threading
 from contextlib import contextmanager, suppress
-from datetime import datetime
+from datetime import UTC, datetime
 from urllib.parse import parse_qs, urlsplit
 
 from websockets.exceptions import ConnectionClosed
@@ -16,6 +16,14 @@ POSTS = "app.bsky.feed.post"
 
 def did(member):
     return f"did:plc:{member.number}"
+
+
+def label(uri, value):
+    return {"src": "did:plc:moderation", "uri": uri, "val": value, "cts": "2024-01-01T00:00:00.000Z"}
+
+
+def microseconds(event):
+    return round(datetime.fromisoformat(event["time"]).timestamp() * 1e6)
 
 
 def invalid(message, error="InvalidRequest"):
@@ -63,6 +71,18 @@ class FakeBluesky(Service):
     def delete(self, message):
         super().delete(message)
         self.stream.emit(did(message.author), message.number, "delete")
+
+    def close_account(self, member, status):
+        self.members.remove(member)
+        self.messages = [message for message in self.messages if message.author is not member]
+        self.stream.announce("account", did(member), account={"did": did(member), "active": False, "status": status})
+
+    def resync(self, member):
+        """A #sync event, and then every record of the account as if it had just been made."""
+        self.stream.announce("sync", did(member), sync={"did": did(member)})
+        for message in self.messages:
+            if message.author is member:
+                self.stream.emit(did(member), message.number, "create", record=self._record(message))
 
     def create_session(self, request):
         if request.body != {"identifier": HANDLE, "password": PASSWORD}:
@@ -157,19 +177,26 @@ class FakeBluesky(Service):
         return request.lists[name]
 
     def _author(self, member):
-        labels = [{"val": "!no-unauthenticated"}] if member.hidden else []
+        labels = [label(did(member), value) for value in member.labels]
+        if member.hidden:
+            labels.append(label(f"at://{did(member)}/app.bsky.actor.profile/self", "!no-unauthenticated"))
         badge = {"verification": {"verifiedStatus": "valid"}} if member.verified else {}
         return {"did": did(member), "handle": member.handle, "displayName": member.handle, "labels": labels} | badge
 
     def _record(self, message):
-        return {"$type": POSTS, "text": message.text, "createdAt": stamp(message.at), "langs": [message.language]}
+        record = {"$type": POSTS, "text": message.text, "createdAt": stamp(message.at), "langs": [message.language]}
+        own = {"$type": "com.atproto.label.defs#selfLabels", "values": [{"val": each} for each in message.self_labels]}
+        return record | ({"labels": own} if message.self_labels else {})
 
     def _view(self, message):
         view = {"uri": message.id, "author": self._author(message.author), "record": self._record(message)}
+        view["labels"] = [label(message.id, value) for value in message.labels + message.self_labels]
         return view | {"indexedAt": stamp(message.at), "repostCount": message.reposts, "replyCount": 0, "likeCount": 0}
 
 
 class FakeJetstream:
+    """After the service's docs/README.md and its lexicon, network.bsky.jetstream.subscribeEvents."""
+
     def __init__(self):
         self.events = []  # an event's place in this list is its seq
         self.subscriptions = []  # the parameters of each connection
@@ -188,9 +215,12 @@ class FakeJetstream:
             self.hang_up()
 
     def emit(self, author, key, operation, **more):
+        self.announce("commit", author, operation=operation, collection=POSTS, rkey=str(key), **more)
+
+    def announce(self, kind, author, **fields):
         with self._news:
-            event = {"seq": len(self.events), "did": author, "time": stamp(datetime.now().astimezone())}
-            self.events.append(event | {"operation": operation, "collection": POSTS, "rkey": str(key)} | more)
+            event = {"$type": f"network.bsky.jetstream.subscribeEvents#{kind}", "seq": len(self.events), "did": author}
+            self.events.append(event | {"time": datetime.now(UTC).isoformat().replace("+00:00", "Z")} | fields)
             self._news.notify_all()
 
     def hang_up(self):
@@ -206,7 +236,10 @@ class FakeJetstream:
         if "cursor" in asked and int(asked["cursor"][0]) < self.oldest:
             return connection.respond(400, '{"error": "CursorTooOld"}')
         start = len(self.events) if self.starts_at is None else self.starts_at
-        connection.asked, connection.place = asked, int(asked.get("cursor", [start])[0])
+        cursor = int(asked.get("cursor", [start])[0])
+        if cursor >= 10**15:
+            cursor = sum(microseconds(event) < cursor for event in self.events)
+        connection.asked, connection.place = asked, min(cursor, len(self.events))  # one in the future is the live tip
         self._connections.add(connection)
         self.subscriptions.append(asked)
         return None
@@ -219,6 +252,7 @@ class FakeJetstream:
                     events = self.events[connection.place :]
                 connection.place += len(events)
                 for event in events:
-                    if event["did"] in connection.asked.get("dids", [event["did"]]):
+                    filters = {"dids": event["did"], "kinds": event["$type"].partition("#")[2]}
+                    if all(value in connection.asked.get(name, [value]) for name, value in filters.items()):
                         connection.send(json.dumps({"$type": "message", "payload": event}))
         self._connections.discard(connection)

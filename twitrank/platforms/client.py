@@ -46,6 +46,7 @@ class Page:
     more: bool = False
     references: dict[str, str] = field(default_factory=dict)  # what `refresh` needs, where a post's id is not enough
     missing: list[str] = field(default_factory=list)  # references that were left out, with no word of why
+    discarded: int = 0  # posts that were paid for, and are not wanted
     pause: float = 0  # seconds to leave before the next request
 
     @property
@@ -68,15 +69,23 @@ class Access:
 @dataclass(frozen=True)
 class Subscription:
     url: str
-    cursor: int | None = None  # the last event that was read; with none, it begins now
+    cursor: int | None = None  # with none, it begins now; it may repeat the last few posts
     accounts: Sequence[str] = ()  # their ids; with none, it is the whole stream
     allow_private: bool = False
+
+
+@dataclass(frozen=True)
+class ClosedAccount:
+    """A stream's word that an account's posts are no longer public."""
+
+    id: str
+    for_good: bool
 
 
 class PostStream(Protocol):
     cursor: int | None
 
-    def read(self, seconds: float) -> list[Record]:
+    def read(self, seconds: float) -> list[Record | ClosedAccount]:
         """What comes within this time. Raises Outage when the connection is lost and nothing more can be read."""
 
 

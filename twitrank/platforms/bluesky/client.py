@@ -9,6 +9,7 @@ import requests
 from twitrank.files.json_values import Json
 from twitrank.platforms.api_json import iso_time, with_author
 from twitrank.platforms.bluesky import parser
+from twitrank.platforms.bluesky.labels import is_withheld
 from twitrank.platforms.client import Access, Client, Cursor, Page, Timeline, Topic, epoch_time, error_body, with_text
 from twitrank.platforms.errors import BadLogin, Rejected
 from twitrank.platforms.keywords import Keywords
@@ -18,7 +19,7 @@ SEARCH_LAG = timedelta(seconds=30)  # a round of search ends this long ago, to l
 NEEDS_LOGIN = "Bluesky's search needs a login. Following an event works without one."
 
 _BATCH = 25
-_HANDLE = re.compile(r"(?:[A-Za-z0-9][A-Za-z0-9-]*\.)+[A-Za-z][A-Za-z0-9-]*")
+_HANDLE_OR_DID = re.compile(r"did:[a-z]+:[\w.:%-]+|(?:[A-Za-z0-9][A-Za-z0-9-]*\.)+[A-Za-z][A-Za-z0-9-]*")
 _STALE = ("ExpiredToken", "InvalidToken")
 
 
@@ -94,7 +95,7 @@ class BlueskyClient(Client):
 
     def look_up(self, handles: Sequence[str]) -> list[AccountRecord]:
         with self._talking():
-            return self._accounts(filter(_HANDLE.fullmatch, handles))
+            return self._accounts(filter(_HANDLE_OR_DID.fullmatch, handles))
 
     def refresh(self, references: Sequence[str]) -> Page:
         with self._talking():
@@ -106,11 +107,11 @@ class BlueskyClient(Client):
     def with_profiles(self, posts: Sequence[PostRecord]) -> list[PostRecord]:
         """Adds each author's description and counts, which no post comes with, and a streamed post's handle.
 
-        Authors who ask to be seen only inside Bluesky are left out, since our readers are not signed in there.
+        Authors whom a label withholds are left out.
         """
         with self._talking():
             profiles = {profile["did"]: profile for profile in self._profiles(post.author_id for post in posts)}
-            hidden = {did for did, profile in profiles.items() if parser.wants_sign_in(profile)}
+            hidden = {did for did, profile in profiles.items() if is_withheld(profile)}
             for post in posts:
                 if post.author_id in profiles:
                     with_author(post, parser.account(profiles[post.author_id]))
@@ -122,7 +123,7 @@ class BlueskyClient(Client):
         return [*self.with_profiles(read.posts), *(each for each in read.records if isinstance(each, Deletion))]
 
     def _accounts(self, actors: Iterable[str]) -> list[AccountRecord]:
-        return [parser.account(profile) for profile in self._profiles(actors) if not parser.wants_sign_in(profile)]
+        return [parser.account(profile) for profile in self._profiles(actors) if not is_withheld(profile)]
 
     def _profiles(self, actors: Iterable[str]) -> list[Json]:
         distinct = list(dict.fromkeys(actors))
@@ -169,7 +170,7 @@ class BlueskyClient(Client):
 
 
 def _read(view: Json) -> Record:
-    if parser.wants_sign_in(view["author"]):
+    if is_withheld(view):
         return Deletion("bluesky", view["uri"])
     return parser.post(view, datetime.now(UTC))
 
