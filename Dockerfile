@@ -1,7 +1,9 @@
 FROM python:3.11-slim
 
-COPY requirements.txt /source/
-RUN pip install --no-cache-dir -r /source/requirements.txt
+# LightGBM needs OpenMP.
+RUN apt-get update && apt-get install -y --no-install-recommends libgomp1 && rm -rf /var/lib/apt/lists/*
+COPY requirements-full.txt /source/
+RUN pip install --no-cache-dir -r /source/requirements-full.txt
 COPY . /source
 RUN pip install --no-cache-dir --no-deps /source && useradd --create-home twitrank && install -d -o twitrank /data
 

@@ -26,6 +26,7 @@ bench: $(VENV)/installed-dev
 lock:
 	uv pip compile -q --universal --python-version 3.11 --no-header --no-annotate pyproject.toml --all-extras -o requirements-dev.txt
 	uv pip compile -q --universal --python-version 3.11 --no-header --no-annotate pyproject.toml -c requirements-dev.txt -o requirements.txt
+	uv pip compile -q --universal --python-version 3.11 --no-header --no-annotate pyproject.toml --extra full -c requirements-dev.txt -o requirements-full.txt
 
 $(VENV)/installed: requirements.txt pyproject.toml
 	@$(PYTHON) -c 'import sys; sys.exit(sys.version_info < (3, 11) and "TwitRank needs Python 3.11 or newer: make PYTHON=python3.11")'

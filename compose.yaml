@@ -55,6 +55,8 @@ services:
     healthcheck:
       test: ["CMD", "pg_isready", "-h", "127.0.0.1", "-U", "twitrank"]
       interval: 2s
+      # The first start makes the database, and one after a crash replays its log.
+      start_period: 10m
 
   redis:
     image: redis:7
