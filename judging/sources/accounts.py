@@ -1,5 +1,6 @@
 """Finding accounts on a platform and fetching their timelines: what news training chooses its experts from."""
 
+import re
 from collections.abc import Sequence
 
 from judging.sources.connections import connected, wake
@@ -11,12 +12,22 @@ from twitrank.platforms.records import AccountRecord
 from twitrank.posts.models import Account
 from twitrank.posts.store import store
 
+_PROFILE_ADDRESS = re.compile(r"(?:https?://)?(?P<host>[\w-]+(?:\.[\w-]+)+)/(?:profile/)?(?P<at>@)?(?P<name>[\w.:@-]+)")
+
 
 def handles_in(text: str) -> list[str]:
-    """Text that begins with @ is a list of handles. Anything else is words to search for."""
-    if not text.lstrip().startswith("@"):
+    """Text that begins with @ or a profile's address is a list of accounts. Anything else is words to search for."""
+    words = text.replace(",", " ").split()
+    if not (words and (words[0].startswith("@") or _PROFILE_ADDRESS.match(words[0]))):
         return []
-    return list(dict.fromkeys(filter(None, (word.lstrip("@") for word in text.replace(",", " ").split()))))
+    return list(dict.fromkeys(filter(None, map(_handle, words))))
+
+
+def _handle(word: str) -> str:
+    if not (address := _PROFILE_ADDRESS.match(word)):
+        return word.lstrip("@")
+    needs_its_server = address["at"] and "@" not in address["name"]
+    return f"{address['name']}@{address['host']}" if needs_its_server else address["name"]
 
 
 def save_accounts(profiles: Sequence[AccountRecord]) -> list[Account]:
@@ -33,7 +44,7 @@ def collect_accounts(progress: Progress, platform: str, text: str, most: int, po
         profiles = client.look_up(handles) if handles else client.find_accounts(text, most)
     if not profiles:
         raise UserError(f"{client.label} has no public account for “{text}”.")
-    found = {profile.handle.lower() for profile in profiles}
+    found = {name.lower() for profile in profiles for name in (profile.handle, profile.id)}
     for handle in handles:
         if not any(each == handle.lower() or each.startswith(f"{handle.lower()}@") for each in found):
             progress.log(f"Not found, or not public: @{handle}")

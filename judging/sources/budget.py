@@ -67,8 +67,9 @@ def budget_of(platform: str) -> MonthlyBudget | None:
     return MonthlyBudget(platform) if APIS[platform].prices else None
 
 
-def dollars(amount: Decimal) -> str:
-    return f"${amount.quantize(Decimal('0.01'), ROUND_CEILING):,}"
+def dollars(amount: Decimal, rounding: str = ROUND_CEILING) -> str:
+    """A cost is rounded up. Round what is left down, so that the two add up to the budget."""
+    return f"${amount.quantize(Decimal('0.01'), rounding):,}"
 
 
 def next_month() -> datetime:

@@ -12,14 +12,14 @@ from django.views.decorators.debug import sensitive_variables
 
 from judging.sources import tasks
 from judging.sources.budget import budget_of, next_month
-from judging.sources.logins import Login, address_of, has_keys, read_login, replace_login, server_of
+from judging.sources.logins import Login, TrialLogin, address_of, has_keys, read_login, replace_login, server_of
 from judging.sources.models import Connection, Fetch, Recheck
 from twitrank.core.backoff import Backoff
 from twitrank.core.encryption import Undecryptable
 from twitrank.core.http import guarded_session
 from twitrank.jobs.queue import RunAgain, enqueue
 from twitrank.platforms.client import Access, Client, PostStream, Subscription
-from twitrank.platforms.errors import BadKey, NeedsAdmin, Outage, OverBudget, PlatformError, RateLimited
+from twitrank.platforms.errors import BadKey, NeedsAdmin, NoCredit, Outage, OverBudget, PlatformError, RateLimited
 from twitrank.platforms.registry import APIS, PLATFORMS, STREAM_APIS
 
 _BACKOFF = Backoff(first=timedelta(seconds=30), longest=timedelta(minutes=30))
@@ -60,10 +60,27 @@ def save_keys(platform: str, keys: dict[str, str], server: str = "") -> None:
     Connection.change(platform, server=server, works=None, status="", status_at=None, **_NOT_HELD_UP)
 
 
+@sensitive_variables()
+def why_keep_old_keys(platform: str, keys: dict[str, str], server: str) -> str:
+    """What is wrong with new keys or a new server, if the old ones may still work; empty if nothing."""
+    api, old = APIS[platform], Connection.of(platform)
+    if old.needs_admin or not (has_keys(platform) or old.server) or why_unusable(platform, spending=False):
+        return ""
+    given = {name: value for name, value in keys.items() if value}
+    try:
+        with _open_client(TrialLogin(platform, server or address_of(api.login_url or api.url), given)) as client:
+            client.check()
+    except (NoCredit, RateLimited):
+        pass  # the platform knew the key
+    except PlatformError as error:
+        return str(error)
+    return ""
+
+
 def check_connection(platform: str) -> Connection:
     """The test button. It costs nothing, and lets held-up work go on if all is well."""
     try:
-        with _client(platform) as client:
+        with client_of(platform) as client:
             status = client.check()
         if has_stream(platform):
             with open_stream(platform):
@@ -117,7 +134,7 @@ def connected(platform: str) -> Iterator[Client]:
         raise RunAgain(connection.paused_until, connection.status)
     now = timezone.now()
     try:
-        with _client(platform) as client:
+        with client_of(platform) as client:
             yield client
     except NeedsAdmin as error:
         Connection.change(platform, works=False, status=str(error), status_at=now, needs_admin=True)
@@ -151,7 +168,7 @@ def _pause(platform: str, cause: PlatformError, until: datetime, **fields: objec
     return RunAgain(until, str(cause))
 
 
-def _client(platform: str) -> AbstractContextManager[Client]:
+def client_of(platform: str) -> AbstractContextManager[Client]:
     if reason := why_unusable(platform, spending=False):
         raise BadKey(reason)
     return _open_client(read_login(platform))

@@ -17,11 +17,17 @@ from twitrank.posts.models import Account
 def fetch_query(query: Query, platform: str, posts: int) -> Fetch:
     """Asked again, it goes on from where it stopped: to older posts while there are any, then to new ones."""
     require_usable(platform)
-    until = min(filter(None, (query.ends_at, query.query_time)), default=None)
-    since = query.event_time or (until and until - timedelta(days=query.window_days))
+    if not query.is_open:
+        raise UserError("This query is closed. Reopen it to fetch posts.")
+    since, until = window_of(query)
     fetch = start(platform, Fetch.Kind.ONCE, query=query, since=since, until=until, posts=posts)
     wake(platform)
     return fetch
+
+
+def window_of(query: Query) -> tuple[datetime | None, datetime | None]:
+    until = min(filter(None, (query.ends_at, query.query_time)), default=None)
+    return query.event_time or (until and until - timedelta(days=query.window_days)), until
 
 
 def fetch_timelines(accounts: Iterable[Account], posts_each: int) -> list[Fetch]:

@@ -7,7 +7,7 @@ from django.utils import timezone
 
 from judging.queries.models import Query
 from judging.sources.connections import can_search, has_stream, wake
-from judging.sources.fetches import require_usable, start, stop
+from judging.sources.fetches import require_usable, start, stop, window_of
 from judging.sources.models import Connection, Fetch
 from twitrank.core.errors import UserError
 from twitrank.platforms.registry import APIS
@@ -42,22 +42,28 @@ def keep_up_with_query(fetch: Fetch) -> bool:
     query, row = fetch.query, Fetch.objects.filter(pk=fetch.pk)
     if query is None:
         return True
-    if query.deleted_at or (query.closed_at and fetch.kind != Fetch.Kind.ONCE):
+    if not query.is_open:
         stop(row, "The query was closed.")
         return False
+    reworded = (fetch.words, fetch.language) != (query.words, query.language)
+    since, until = window_of(query) if fetch.kind == Fetch.Kind.ONCE else _followed_span(fetch, query, reworded)
     changes: dict[str, object] = {}
-    if (fetch.words, fetch.language) != (query.words, query.language):
-        changes = {"words": query.words, "language": query.language, "cursor": {}}
-        if fetch.kind != Fetch.Kind.ONCE:
-            changes["since"] = _followed_from(query)
-    if fetch.kind != Fetch.Kind.ONCE and fetch.since and fetch.since > max(timezone.now(), _followed_from(query)):
-        changes |= {"since": _followed_from(query), "cursor": {}}  # a start in the future was put right
-    if fetch.kind != Fetch.Kind.ONCE and query.ends_at not in (None, fetch.until):
-        changes["until"] = query.ends_at
+    if reworded or (since, until) != (fetch.since, fetch.until):
+        changes = {"words": query.words, "language": query.language, "since": since, "until": until}
+        only_goes_on_longer = not reworded and since == fetch.since and until and until > timezone.now()
+        if not only_goes_on_longer:
+            changes["cursor"] = {}
     if changes:
         row.update(**changes)
         vars(fetch).update(changes)
     return True
+
+
+def _followed_span(fetch: Fetch, query: Query, reworded: bool) -> tuple[datetime | None, datetime | None]:
+    afresh, since = _followed_from(query), fetch.since
+    starts_later = since and query.event_time and query.event_time > since
+    was_in_the_future = since and since > max(timezone.now(), afresh)
+    return afresh if reworded or starts_later or was_in_the_future else since, query.ends_at or fetch.until
 
 
 def follow_account(account: Account, *, for_expert: bool = False) -> None:

@@ -83,7 +83,7 @@ class AccountsForm(forms.Form):
         label="Words or handles",
         max_length=5000,
         initial="news",
-        help_text="Words to find in names and descriptions, or handles that each begin with @.",
+        help_text="Words to find in names and descriptions, handles that each begin with @, or profiles' addresses.",
     )
     most = forms.IntegerField(
         label="Accounts, when searching by words", min_value=1, max_value=MAX_ACCOUNTS, initial=20

@@ -33,6 +33,16 @@ class Login:
         return hashlib.sha256(identity.encode()).hexdigest()
 
 
+class TrialLogin(Login):
+    """Keys that are not saved yet. They leave the saved ones' session alone."""
+
+    def tokens(self) -> dict[str, str]:
+        return {}
+
+    def keep_tokens(self, tokens: dict[str, str]) -> None:
+        pass
+
+
 def address_of(endpoint: Endpoint) -> str:
     """Empty where the settings switch it off."""
     return getattr(settings, endpoint.setting)

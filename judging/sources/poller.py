@@ -72,7 +72,10 @@ def _read_page(client: Client, fetch: Fetch) -> float:
         untouched.update(due_at=again, note=str(error), failed=True, ran_at=began)
         return 0
     fetch.empty_pages = 0 if page.posts else fetch.empty_pages + 1
-    add_to_fetch(fetch, store_fetched(page.records, page.references), cursor=page.cursor, empty_pages=fetch.empty_pages)
+    progress: dict[str, object] = {"cursor": page.cursor, "empty_pages": fetch.empty_pages}
+    if page.discarded and fetch.wanted is not None:  # they were paid for, out of what the admin agreed to
+        progress["wanted"] = fetch.wanted = max(fetch.wanted - page.discarded, 0)
+    add_to_fetch(fetch, store_fetched(page.records, page.references), **progress)
     due_at, note = _next_step(client, fetch, page, began)
     untouched.update(due_at=due_at, note=note, failed=False)
     return page.pause

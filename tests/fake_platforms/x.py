@@ -31,6 +31,7 @@ class FakeX(Service):
         self.lag = timedelta(seconds=30)
         self.posts_sent = self.users_sent = 0
         self.user_search_needs_user = False
+        self.reach_without_replies = 800
 
     def handle_of(self, name):
         return name
@@ -82,7 +83,10 @@ class FakeX(Service):
             return {"errors": [{"title": "Authorization Error", "parameter": "id", "resource_type": "user"}]}
         start = None if "since_id" in request.query else self._time(request.query, "start_time")
         found = self.newest_first(lambda message: message.author is member and (not start or message.at >= start))
-        return self._page(request, found[:800], "pagination_token", 5, 100, scope=number)
+        if "replies" in request.query.get("exclude", ""):
+            found = [message for message in found[: self.reach_without_replies] if not message.is_reply]
+        found = [message for message in found[:3200] if int(message.id) < int(request.query.get("until_id", 2**63))]
+        return self._page(request, found, "pagination_token", 5, 100, scope=number)
 
     def posts(self, request):
         self._authorise(request)
@@ -172,6 +176,8 @@ class FakeX(Service):
             "lang": message.language,
             "public_metrics": {"retweet_count": message.reposts, "reply_count": 0, "like_count": 0},
         } | ({"note_tweet": {"text": whole}} if len(whole) > 280 else {})
+        if message.is_reply:
+            extra["referenced_tweets"] = [{"type": "replied_to", "id": "20"}]
         always = {"id": message.id, "text": whole[:280], "edit_history_tweet_ids": message.versions or [message.id]}
         return always | self._only(extra, request, "tweet.fields")
 

@@ -86,8 +86,9 @@ def test_a_refused_form_names_the_cause_keeps_the_old_key_and_does_not_echo_the_
     assert "accepted the key" in post(as_admin, "x/test")
 
 
-def test_a_wrong_key_and_a_forgotten_one_each_say_so(as_admin, x):
+def test_a_wrong_key_replaces_no_working_one_and_a_forgotten_one_says_so(as_admin, x):
     assert "did not accept the key" in connect(as_admin, "x", bearer_token="wrong")
+    assert "accepted the key" in post(as_admin, "x/test")
     post(as_admin, "x/connect", forget="")
     assert not PlatformKey.objects.exists()
     assert "X needs a key" in post(as_admin, "x/test")

@@ -1,17 +1,22 @@
+import time
 from datetime import UTC, date, datetime, timedelta
 from decimal import Decimal
+from functools import partial
 
 import pytest
 from django.template import Context, Template
 
 from judging.queries.models import Query
 from judging.sources import poller
+from judging.sources.accounts import handles_in
 from judging.sources.budget import MonthlyBudget, next_month
-from judging.sources.fetches import fetch_query
+from judging.sources.fetches import fetch_query, fetch_timelines
 from judging.sources.models import Connection, Fetch, MonthlyCost
+from tests.factories import make_post
 from tests.fake_platforms.service import Answer, ago
 from tests.fake_platforms.x import problem
 from twitrank.core.errors import UserError
+from twitrank.core.http import guarded_session
 from twitrank.jobs.models import Job
 from twitrank.jobs.queue import cancel
 from twitrank.posts.models import Account, Post
@@ -188,7 +193,7 @@ def test_a_busy_hashtag_with_no_match_is_not_read_for_ever(query, mastodon, run_
     mastodon.publish_many(mastodon.join("witness"), "#fire in the hills", 200)
     fetch_query(query, "mastodon", 100)
     run_jobs()
-    assert len(mastodon.requests) == 2
+    assert len([request for request in mastodon.requests if request.reply_headers]) == 2
     assert "no matching post" in panel(query)
 
 
@@ -249,3 +254,67 @@ def test_the_list_of_accounts_needs_no_more_queries_as_it_grows(as_admin, bluesk
         run_jobs()
         counts.append([count_queries(as_admin, path) for path in ("/sources/accounts/", "/sources/")])
     assert counts[0] == counts[2]
+
+
+def test_a_request_whose_reply_is_lost_counts_against_the_budget(query, x, run_jobs, later, monkeypatch):
+    Connection.change("x", monthly_budget=2)
+    monkeypatch.setattr("judging.sources.connections.guarded_session", partial(guarded_session, time_limit=0.05))
+    monkeypatch.setattr(x, "search", lambda request, reach: time.sleep(0.1) or {})
+    fetch_query(query, "x", 100)
+    for _ in range(5):
+        later(hours=1)
+    assert sum(int(request.query["max_results"]) for request in x.requests) * Decimal("0.015") <= 2
+    assert MonthlyBudget("x").spent() > Decimal("1.5")
+
+
+def test_a_held_up_fetch_buys_only_what_the_edited_window_has(query, funded, run_jobs):
+    witness = funded.join("witness")
+    funded.publish_many(witness, "harbour fire", 12, newest=ago(hours=20))
+    funded.publish_many(witness, "harbour fire", 3, newest=ago(hours=1))
+    fetch_query(query, "x", 100)
+    Query.objects.update(event_time=ago(hours=2))
+    run_jobs()
+    assert funded.posts_sent == query.candidates.count() == 3
+
+
+def test_a_closed_query_spends_nothing(query, funded, run_jobs):
+    fetch_query(query, "x", 100)
+    Query.objects.update(closed_at=ago(seconds=1))
+    run_jobs()
+    assert funded.requests == []
+    with pytest.raises(UserError, match="Reopen it"):
+        fetch_query(Query.objects.get(), "x", 100)
+
+
+def test_spent_and_left_add_up_to_the_budget(as_admin, funded):
+    MonthlyBudget("x").reserve(Decimal("0.015"))
+    [budget] = filter(None, (card["budget"] for card in as_admin.get("/sources/").context["cards"]))
+    assert (budget["spent"], budget["left"]) == ("$0.02", "$49.98")
+
+
+@pytest.mark.parametrize(("wanted", "brought"), [(100, 30), (30, 20)])
+def test_a_timeline_goes_on_past_where_x_leaves_replies_out_within_the_price(funded, run_jobs, wanted, brought):
+    funded.reach_without_replies, desk = 20, funded.join("wire_desk")
+    for number in range(60):
+        funded.publish(desk, f"Bulletin {number}", ago(days=5, minutes=number), is_reply=bool(number % 2))
+    fetch_timelines([make_post(platform="x", author=desk.handle, author_id=str(desk.number)).account], wanted)
+    run_jobs()
+    assert (
+        Post.objects.filter(
+            text__startswith="Bulletin",
+        ).count()
+        == Fetch.objects.get().brought
+        == brought
+    )
+    assert funded.posts_sent <= wanted
+
+
+def test_a_source_that_cannot_search_is_not_ticked(query, bluesky, mastodon):
+    ticked = [box.split('"')[1] for box in panel(query).split("value=")[1:] if "checked" in box.partition(">")[0]]
+    assert ticked == ["mastodon"]
+
+
+def test_a_profiles_address_stands_for_its_handle():
+    pasted = "https://bsky.app/profile/desk.example, x.com/wire_desk?s=20 https://social.example/@desk/ @plain"
+    assert handles_in(pasted) == ["desk.example", "wire_desk", "desk@social.example", "plain"]
+    assert handles_in("harbour news") == []

@@ -1,3 +1,4 @@
+from decimal import ROUND_FLOOR
 from typing import Any
 
 from django.contrib import messages
@@ -38,6 +39,9 @@ def connect(request: HttpRequest, platform: str) -> HttpResponse:
         messages.success(request, f"{PLATFORMS[platform]}'s keys are forgotten.")
     elif form.is_valid():
         server = form.cleaned_data.pop("server", "")
+        if problem := connections.why_keep_old_keys(platform, form.cleaned_data, server):
+            form.add_error(None, f"{problem} Nothing was changed.")
+            return _page(request, platform, form)
         connections.save_keys(platform, form.cleaned_data, server)
         return _test(request, platform)
     else:
@@ -133,6 +137,6 @@ def _budget_section(budget: MonthlyBudget, refused: Form | None) -> dict[str, An
     return {
         "prices": budget.prices,
         "spent": dollars(budget.spent()),
-        "left": dollars(budget.left()),
+        "left": dollars(budget.left(), ROUND_FLOOR),
         "form": refused if isinstance(refused, BudgetForm) else form,
     }

@@ -1,5 +1,5 @@
 from collections.abc import Mapping
-from decimal import Decimal
+from decimal import ROUND_FLOOR, Decimal
 
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import render
@@ -18,8 +18,8 @@ def ask_before_spending(
     context = {
         "what": what,
         "platforms": get_text_list([budget.label for budget in estimates], "and"),
-        "estimate": dollars(sum(estimates.values(), Decimal(0))),
-        "left": dollars(sum(left.values(), Decimal(0))),
+        "estimate": dollars(sum(estimates.values(), Decimal(0)), ROUND_FLOOR),
+        "left": dollars(sum(left.values(), Decimal(0)), ROUND_FLOOR),
         "short": any(estimates[budget] > left[budget] for budget in estimates),
         "fields": [(name, value) for name, values in request.POST.lists() for value in values],
         "back": back,

@@ -1,7 +1,10 @@
 """Which accounts to start from. Training then chooses the experts among them."""
 
+from contextlib import suppress
+
 from ranking.news.methods.profiles import is_parody
 from twitrank.platforms.client import Client
+from twitrank.platforms.errors import Rejected
 from twitrank.platforms.records import AccountRecord
 
 MOST_ACCOUNTS = 40
@@ -20,7 +23,8 @@ _SEARCHES = ("news", "breaking news", "world news", "newspaper", "daily", "times
 def find_outlets(client: Client) -> list[AccountRecord]:
     found = client.look_up(_DOMAINS)
     for words in _SEARCHES:
-        found += client.find_accounts(words, 50)
+        with suppress(Rejected):  # servers refuse some searches from those who are not signed in
+            found += client.find_accounts(words, 50)
     fit = {
         account.id: account
         for account in found

@@ -9,6 +9,7 @@ from typing import Any
 import requests
 import tweepy
 
+from twitrank.core.http import RequestFailed, Unanswered
 from twitrank.files.json_values import Json
 from twitrank.platforms.api_json import iso_time
 from twitrank.platforms.client import Access, Client, Cursor, Page, Timeline, Topic, epoch_time, error_body
@@ -82,6 +83,7 @@ class XClient(Client):
         return page
 
     def timeline(self, account: Timeline, cursor: Cursor, limit: int = 100) -> Page:
+        """X leaves replies out of only the newest 800 posts. From there to the 3,200th, we buy them and drop them."""
         user = cursor.get("user") or account.id
         if not (user.isascii() and user.isdigit()):
             found = self.look_up([account.handle])
@@ -94,11 +96,21 @@ class XClient(Client):
             bounds = {"start_time": _stamp(account.since)}
         with self._talking():
             size = self._affordable(limit, least=5, each=self._prices.post, besides=self._prices.user)
-            paging = {"max_results": size, "pagination_token": cursor.get("token"), "exclude": "replies,retweets"}
+            deep = cursor.get("until_id")
+            paging = {"max_results": size, "pagination_token": cursor.get("token"), "until_id": deep}
+            paging["exclude"] = "retweets" if deep else "replies,retweets"
             reply = self._buy(f"/2/users/{user}/tweets", bounds | paging | WITH_AUTHORS, self._prices.of(size, 1))
             if "errors" in reply and "meta" not in reply:
                 raise Rejected("This account on X is protected, suspended or closed.")
-            return _page(reply, cursor | {"user": user}, now)
+            page = _page(reply, cursor | {"user": user}, now)
+            oldest = reply["meta"].get("oldest_id") or cursor.get("oldest")
+        if deep:
+            own = [each for each in page.records if not (isinstance(each, PostRecord) and each.reply_to)]
+            page.records, page.discarded = own, len(page.records) - len(own)
+        elif oldest and not (page.more or bounds):
+            walked = {"user": user, "newest": page.cursor["since_id"], "oldest": oldest, "until_id": oldest}
+            page.cursor, page.more = walked, True
+        return page
 
     def find_accounts(self, words: str, limit: int = 25) -> list[AccountRecord]:
         query = " ".join(re.sub(r"[^\w']", " ", words).split())
@@ -142,13 +154,17 @@ class XClient(Client):
 
     def _buy(self, route: str, parameters: Json, most: Decimal, as_user: bool = False) -> Json:
         self._budget.reserve(most)
-        charged = Decimal(0)  # a failed request is free
+        charged = most  # if the reply is lost or unreadable, X may have charged for all of it
         try:
             reply = self._get(route, parameters, as_user)
             objects = api_v2.entries(reply) + reply.get("includes", {}).get("users", [])
             posts = sum("text" in each for each in objects)
             charged = self._prices.of(posts, len(objects) - posts)
             return reply
+        except (PlatformError, RequestFailed) as error:
+            if not isinstance(error, Unanswered):
+                charged = Decimal(0)  # it was refused, or never got there
+            raise
         finally:
             self._budget.release(most - charged)
 
