@@ -1,5 +1,6 @@
 """The job that checks one feed, again and again."""
 
+from collections.abc import Mapping
 from datetime import datetime, timedelta
 from http import HTTPStatus
 
@@ -69,20 +70,27 @@ def _next_try(feed: Feed, error: UserError) -> datetime:
     return min(max(now + BACKOFF.pause(feed.failures), asked or now), now + BACKOFF.longest)
 
 
-def _read(feed: Feed) -> int:
-    conditions = {"If-None-Match": feed.etag, "If-Modified-Since": feed.last_modified}
+def download(url: str, conditions: Mapping[str, str] | None = None) -> tuple[Document, Mapping[str, str]] | None:
+    """The feed and its reply's headers, or None if the server says that it has not changed."""
     with guarded_session(allow_private=settings.ALLOW_PRIVATE_ADDRESSES) as session:
-        response = session.get(feed.url, headers={name: value for name, value in conditions.items() if value})
+        response = session.get(url, headers=conditions)
         if response.status_code == HTTPStatus.NOT_MODIFIED:
-            return 0
+            return None
         document = _document(response)
         for address in document.sitemaps[:SITEMAPS_READ]:
             document.items += _document(session.get(address)).items
+    return document, response.headers
 
+
+def _read(feed: Feed) -> int:
+    conditions = {"If-None-Match": feed.etag, "If-Modified-Since": feed.last_modified}
+    if not (reply := download(feed.url, {name: value for name, value in conditions.items() if value})):
+        return 0
+    document, headers = reply
     feed.name = feed.name or document.title[:100] or site_of(feed.url)[:100]
     added = store_news(document.items, feed=feed, undated_at=document.newest_at)
     # An index can stay the same while the sitemaps that it lists change.
-    validators = {} if document.sitemaps else response.headers
+    validators = {} if document.sitemaps else headers
     # Saved after the headlines: were the worker killed in between, a 304 would hide them for good.
     Feed.objects.filter(pk=feed.pk).update(
         name=feed.name,
