@@ -11,6 +11,7 @@ from ranking.registry.kinds import KINDS
 from ranking.registry.models import ModelVersion
 from ranking.registry.versions import lock_live, make_live
 
+REPLACES_UNREADABLE = "It went live because the live model cannot be read."
 _ROUNDING = 1e-9
 
 

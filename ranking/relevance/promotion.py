@@ -5,6 +5,8 @@ from dataclasses import replace
 
 import numpy as np
 
+from judging.queries.models import Candidate
+from ranking.learning.encoder import load_encoder
 from ranking.learning.model_format import Saved
 from ranking.registry.gate import Finding, Measurement, Verdict, rival_name
 from ranking.registry.kinds import RANKER
@@ -15,6 +17,8 @@ from ranking.relevance.methods.examples import UNGRADED, Example
 from ranking.relevance.methods.rankers import fit_ranker
 from ranking.relevance.methods.rankers.base import Ranker
 from ranking.relevance.methods.validation import FEWEST_GRADES, FEWEST_QUERIES, ndcg_by_query, out_of_fold, why_too_few
+from ranking.relevance.vectors import meaning_of
+from twitrank.core.errors import UserError
 
 
 def save_grades(examples: Sequence[Example]) -> Saved:
@@ -56,7 +60,7 @@ def _incumbent_scores(experiment: Experiment, live: LiveModel) -> dict[int, np.n
     Its own queries would flatter it, so they are scored by the same method, trained on the grades that it had then,
     in the challenger's folds. Queries that only a starter saw cannot be held out at all.
     """
-    examples, scores = experiment.examples, {}
+    (examples, method), scores = _as_live_reads_them(experiment, live), {}
     if live.version and any(example.query_id in live.query_ids for example in examples):
         then = _load_grades(ModelVersion.objects.get(pk=live.version).read_model()["trained_on"])
         earlier = [
@@ -66,7 +70,7 @@ def _incumbent_scores(experiment: Experiment, live: LiveModel) -> dict[int, np.n
 
         def refit(training: Sequence[Example]) -> Ranker:
             experiment.progress.report(0, None, "Comparing with the live model")
-            return fit_ranker(live.ranker.method, training, experiment.starter.ranker)
+            return fit_ranker(method, training, experiment.starter.ranker)
 
         refitted = out_of_fold(earlier, experiment.splits[0], refit)
         scores = {index: refitted[index] for index, each in enumerate(examples) if each.query_id in live.query_ids}
@@ -74,3 +78,20 @@ def _incumbent_scores(experiment: Experiment, live: LiveModel) -> dict[int, np.n
         if not live.has_seen(example.query_id, example.query):
             scores[index] = live.ranker.scores(example.signals)
     return scores
+
+
+def _as_live_reads_them(experiment: Experiment, live: LiveModel) -> tuple[Sequence[Example], str]:
+    """The examples with the live model's own sentence vectors, and the method that it ranks by on this machine."""
+    if live.encoder in ("", experiment.encoder):
+        return experiment.examples, live.ranker.method
+    try:
+        load_encoder(live.encoder, download=False)
+    except UserError:  # so search, too, uses only the boosted model's logistic part
+        return experiment.examples, "logistic"
+    return [_with_meaning(example, live.encoder) for example in experiment.examples], live.ranker.method
+
+
+def _with_meaning(example: Example, encoder: str) -> Example:
+    post_of = dict(Candidate.objects.filter(query=example.query_id).values_list("pk", "post"))
+    keys = [post_of.get(candidate, 0) for candidate in example.candidate_ids.tolist()]
+    return replace(example, signals=example.signals.with_meaning(meaning_of(example.query.words, keys, encoder)))

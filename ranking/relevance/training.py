@@ -1,19 +1,24 @@
 """Training a ranker, which then goes through the gate. `train` and `retrain` are also jobs."""
 
-from ranking.registry.gate import decide, outcome, why_asked
+from ranking.learning.model_format import UnreadableModel
+from ranking.registry.gate import REPLACES_UNREADABLE, decide, outcome, why_asked
 from ranking.registry.kinds import RANKER
 from ranking.registry.models import ModelVersion
 from ranking.registry.versions import save_version
 from ranking.relevance.evaluation import Experiment
 from ranking.relevance.live_ranker import LiveModel, live_model
 from ranking.relevance.promotion import compare_with_live, save_grades
+from ranking.relevance.starters import current_starter
 from ranking.relevance.summary import summary_lines
 from twitrank.core.progress import Progress
 
 
 def train(progress: Progress, method: str | None = None, force: bool = False) -> str:
     """By hand. `method` is None unless somebody named one."""
-    asked, live = why_asked(RANKER.key, method, force=force), live_model()
+    try:
+        asked, live = why_asked(RANKER.key, method, force=force), live_model()
+    except UnreadableModel:
+        asked, live = REPLACES_UNREADABLE, LiveModel(*current_starter())
     version = _compare_and_save(Experiment(method or RANKER.default_method, progress), live, asked=asked)
     return outcome(version, f"It was trained on {version.data_summary}.")
 

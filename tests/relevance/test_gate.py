@@ -3,6 +3,7 @@
 import pytest
 
 from ranking.registry.models import ModelVersion
+from ranking.registry.versions import make_live
 from ranking.relevance.live_ranker import live_model
 from tests.relevance.events import stored_event
 from twitrank.core.errors import UserError
@@ -76,3 +77,10 @@ def test_the_job_and_the_pages_say_why_and_offer_to_overrule(as_admin, spoiled, 
     as_admin.post(f"/models/{newest().pk}/live/")
     assert newest().live
     assert "An admin made it live" in as_admin.get(report).text
+
+
+def test_training_replaces_a_live_ranker_that_cannot_be_read(twitrank):
+    stored_event(0)
+    make_live(ModelVersion.objects.create(kind="ranker", method="logistic", arrays=b"damaged"))
+    assert "the live model cannot be read" in twitrank("train", "ranker")[0]
+    assert live_model().version == newest().pk

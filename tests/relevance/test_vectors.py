@@ -8,9 +8,11 @@ from django.utils import timezone
 
 from ranking.learning.encoder import load_encoder
 from ranking.registry.models import ModelVersion
-from ranking.relevance.live_ranker import rank
+from ranking.relevance.evaluation import Experiment
+from ranking.relevance.live_ranker import live_model, rank
 from ranking.relevance.methods.records import QueryContext
 from ranking.relevance.models import PostVector
+from ranking.relevance.promotion import compare_with_live
 from ranking.relevance.training import retrain, train
 from tests.factories import make_post
 from tests.relevance.events import BY_GRADE, KINDS, stored_event
@@ -134,3 +136,17 @@ def test_without_the_extra_boosted_says_how_to_get_it_and_logistic_works(monkeyp
     with pytest.raises(UserError, match="needs the full extra"):
         train(Progress(), "boosted")
     assert "is live" in train(Progress())
+
+
+def test_a_live_boosted_ranker_is_compared_with_its_vectors_or_as_search_serves_it_without(boosted, settings):
+    def live_figure():
+        experiment = Experiment("logistic", Progress())
+        [measured] = compare_with_live(experiment, live_model()).measurements
+        return measured.old, measured.new
+
+    [own] = boosted.report["held_out"]["measurements"]
+    assert live_figure()[0] == pytest.approx(own["new"])
+    shutil.rmtree(settings.ENCODER)
+    load_encoder.cache_clear()
+    without, logistic = live_figure()
+    assert without == pytest.approx(logistic)

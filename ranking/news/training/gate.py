@@ -1,12 +1,14 @@
 """Whether a newly trained news model is no worse than the live one, in every language that it was trained in."""
 
 from collections.abc import Sequence
+from contextlib import suppress
 from datetime import datetime
 from typing import Any
 
 import numpy as np
 from django.db.models import QuerySet
 
+from ranking.learning.model_format import UnreadableModel
 from ranking.news.methods.head_to_head import (
     FEWEST_ANSWERS,
     FEWEST_POSTS,
@@ -32,7 +34,9 @@ class Gate:
     def __init__(self) -> None:
         self.live = ModelVersion.objects.filter(kind=NEWS.key, live=True).first()
         # As they were trained: experts go on to learn from all their later posts, reserved or not.
-        self._live_models = Scorer(self.live).models
+        self._live_models: dict[str, LanguageModel] = {}
+        with suppress(UnreadableModel):  # training is how a damaged model gets replaced
+            self._live_models = Scorer(self.live).models
         self._measurements: list[Measurement] = []
 
     def measure(self, model: LanguageModel, corpus: Corpus, *, spared_reserved: bool) -> None:
