@@ -3,9 +3,11 @@ from datetime import timedelta
 
 import pytest
 
+from ranking.news import stories
 from ranking.news.decisions import actions
+from ranking.news.display.event_cards import load_event_cards
 from ranking.news.display.page_order import PAGE_SIZE
-from ranking.news.models import Action, NewsState, Scope
+from ranking.news.models import Action, NewsState, Report, Scope
 from ranking.news.pipeline import backlog
 from tests.factories import make_posts
 from tests.news.events import (
@@ -196,9 +198,29 @@ def test_a_pin_a_split_and_another_report_are_not_new(newsroom, as_reader, edito
     old = newsroom.story(RATES, created_at=at(0) - timedelta(days=9))
     [ferry] = newsroom.publish(FERRY)
     page = OpenPage(as_reader, ferry, top=1)
-    [again] = newsroom.publish(FERRY_AGAIN, author="deckhand")
+    [again] = newsroom.publish(FERRY.replace("on board", "aboard"), author="deckhand")
     assert page.news() == (0, 0)
     actions.split(story_of(ferry).pk, [again.pk], editor)
     assert page.news() == (0, 0)
     actions.decide(old.pk, editor, Action.PIN)
     assert page.news() == (0, 0)
+
+
+def test_a_toll_that_rises_within_a_story_is_new_and_is_dated_by_its_own_first_report(newsroom, as_reader):
+    wording = "Death toll in the Karsholm ferry disaster rises to {}, the coast guard says"
+    [low] = newsroom.publish(wording.format(12), author="early", created_at=at(0))
+    page = OpenPage(as_reader, low)
+    [high] = newsroom.publish(wording.format(19) + " tonight", created_at=at(2), **OUTLET)
+    with stories.writing():  # wherever grouping put it
+        left = story_of(high).pk
+        Report.objects.filter(pk=high.pk).update(story=story_of(low), wording=high.pk, clarity=9)
+        stories.refresh({left, story_of(low).pk})
+    assert page.news() == (0, 1)
+    [card] = load_event_cards([story_of(low).event_id])
+    assert (card.head.credit.first, card.head.credit.first_at, card.head.credit.accounts) == (high.account, at(2), 1)
+
+
+def test_a_repost_is_credited_to_whom_it_names_but_not_as_an_outlets(newsroom, as_reader):
+    newsroom.publish(f"RT @karsholmtimes: {FERRY}", author="fan")
+    page = as_reader.get("/news/").text
+    assert "RT @karsholmtimes" in page and "unconfirmed" in page and "@fan" not in page

@@ -25,6 +25,7 @@ class _Sourced(Protocol):
 @dataclass
 class Credit:
     author: Account | None  # of the words that are shown
+    reposted: str  # the handle that they are said to be from, if the author only passed them on
     followers: int | None  # the author's, if they are many
     first: Account | None
     first_at: datetime
@@ -68,6 +69,7 @@ class Sources:
         known = dict.fromkeys([shown.account, *named])
         return Credit(
             author=shown.account,
+            reposted=shown.report.origin if shown.report.is_repost else "",
             followers=shown.followers if is_widely_followed(shown.followers) else None,
             first=self._accounts.get(stories[0].sources[0] or 0),
             first_at=stories[0].first_at,

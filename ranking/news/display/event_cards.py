@@ -9,8 +9,9 @@ from django.db.models import BigIntegerField, Count, Max, QuerySet
 from django.utils import timezone
 
 from ranking.news.display.cards import StoryCard, load_stories, post_json
+from ranking.news.display.contenders import read_contenders
 from ranking.news.display.credits import Sources
-from ranking.news.display.developments import Outline, card_outline, read_contenders
+from ranking.news.display.developments import Outline, card_outline
 from ranking.news.display.samples import sample_stories
 from ranking.news.events import current_ids
 from ranking.news.methods.harm import REASONS

@@ -11,7 +11,8 @@ from django.db.models import QuerySet
 from django.template.loader import render_to_string
 from django.utils import timezone
 
-from ranking.news.display.developments import DOUBTED, card_outline, page_outline, read_contenders
+from ranking.news.display.contenders import read_contenders
+from ranking.news.display.developments import DOUBTED, card_outline, page_outline
 from ranking.news.display.event_cards import EventCard, cards_from
 from ranking.news.display.fragments import Fragments, this_minute
 from ranking.news.display.samples import sample_stories, stories_of

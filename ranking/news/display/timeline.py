@@ -67,9 +67,10 @@ class StoryTimeline:
         return load_cards(sorted(found - {self.story.pk})[:_RELATED])
 
     def related(self) -> list[StoryCard]:
-        """Stories of about the same time that share the most words with this one's lead post."""
+        """Stories of its event and of about the same time that share the most words with this one's lead post."""
         lead = self.story.lead.report
-        others = Report.objects.values_list("story", "terms")
+        of_its_event = Story.objects.filter(event=self.story.event_id)
+        others = Report.objects.filter(story__in=of_its_event).values_list("story", "terms")
         nearby = [
             *others.filter(pk__lt=lead.pk).order_by("-pk")[:_NEARBY],
             *others.filter(pk__gte=lead.pk).order_by("pk")[:_NEARBY],

@@ -1,10 +1,13 @@
 """What an open page asks every few seconds."""
 
+from collections import Counter
 from collections.abc import Sequence
+from typing import NamedTuple
 
 from django.http import HttpRequest, JsonResponse
 from django.views.decorators.http import require_safe
 
+from ranking.news.display.cards import StoryCard
 from ranking.news.display.event_cards import EventCard, find_event
 from ranking.news.display.event_page import current_page
 from ranking.news.display.listings import event_listing
@@ -15,6 +18,18 @@ from ranking.news.models.edited import gravest
 from twitrank.people.access import reader_page
 
 _MOST_SHOWN = 300
+_LINE_COLUMNS = ("pk", "story", "story__event", "story__fact_check", "story__event__fact_check", "figures")
+
+
+class _Line(NamedTuple):
+    """A post that the page shows, as it stands now."""
+
+    post: int
+    story: int
+    event: int
+    mark: str
+    event_mark: str
+    figures: dict[str, int] | None
 
 
 @reader_page
@@ -22,23 +37,23 @@ _MOST_SHOWN = 300
 def changes(request: HttpRequest) -> JsonResponse:
     """The page sends the keys of the posts `shown`, and the `last_story` that the site had when it was made.
 
-    Only a later story is new: what a pin, a split or a new order brings onto the page is not.
+    Only a later story or another toll is new: what a pin, a split or a new order brings onto the page is not.
     """
     selection, state = Selection.parse(request.GET), NewsState.current()
     if request.GET.get("revision") == str(state.revision):
         return JsonResponse({"revision": str(state.revision)})
     shown = [whole_number("shown", key) for key in request.GET.get("shown", "").split(",")[:_MOST_SHOWN] if key]
     visible = Report.objects.filter(pk__in=shown, story__hidden=False)
-    rows = list(visible.values_list("pk", "story__event", "story__fact_check", "story__event__fact_check"))
-    known = {event for _, event, _, _ in rows}
+    lines = list(map(_Line._make, visible.values_list(*_LINE_COLUMNS)))
     last_story = optional_id(request.GET.get("last_story", "")) or 0
-    new = _new_developments(_cards(request, selection, state), last_story)
+    new = _new_developments(_cards(request, selection, state), lines, last_story)
+    known = {line.event for line in lines}
     return JsonResponse(
         {
             "revision": str(state.revision),
             "events": len(new.keys() - known),
             "developments": sum(new[event] for event in new.keys() & known),
-            "marks": {key: {"story": own, "event": gravest(own, of_event)} for key, _, own, of_event in rows},
+            "marks": {line.post: {"story": line.mark, "event": gravest(line.mark, line.event_mark)} for line in lines},
         }
     )
 
@@ -52,10 +67,16 @@ def _cards(request: HttpRequest, selection: Selection, state: NewsState) -> Sequ
     return [card] if card else []
 
 
-def _new_developments(cards: Sequence[EventCard], last_story: int) -> dict[int, int]:
-    """How many each event has, if any."""
-    stories = {card.event.pk: {each.credit.first_story for each in card.developments} for card in cards}
-    later = {story for found in stories.values() for story in found if story > last_story}
-    splits = Decision.objects.filter(action=Action.SPLIT, other__in=later)
-    later -= set(splits.values_list("other", flat=True))
-    return {event: len(found & later) for event, found in stories.items() if found & later}
+def _new_developments(cards: Sequence[EventCard], lines: Sequence[_Line], last_story: int) -> Counter[int]:
+    """How many each event has."""
+    splits = Decision.objects.filter(action=Action.SPLIT, other__gt=last_story)
+    split_off = set(splits.values_list("other", flat=True))
+
+    def is_new(development: StoryCard) -> bool:
+        story, first_story = development.story, development.credit.first_story
+        if shown := [line.figures or {} for line in lines if line.story == story.pk]:
+            figures = story.lead.report.figures or {}
+            return not any(figures.items() <= known.items() for known in shown)
+        return first_story > last_story and first_story not in split_off
+
+    return Counter(card.event.pk for card in cards for development in card.developments if is_new(development))
