@@ -5,7 +5,7 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from twitrank.text.highlight import highlight
+from twitrank.text.highlight import highlight, with_links
 from twitrank.text.tokens import query_terms
 
 
@@ -39,3 +39,24 @@ def test_it_adds_marks_and_changes_nothing_else(before, words):
     text = f"{before} {words}"
     bare = re.sub("</?mark>", "", highlight(text, query_terms(words)))
     assert bare == html.escape(text)
+
+
+@pytest.mark.parametrize(
+    ("text", "targets"),
+    [
+        ("see https://example.org/a?b=1&c=2.", ["https://example.org/a?b=1&c=2"]),
+        ("(http://example.org/a), http://example.org/b_(c)!", ["http://example.org/a", "http://example.org/b_(c)"]),
+        ("详见http://t.cn/Ab1，谢谢 pic.twitter.com/xyz", ["http://t.cn/Ab1", "https://pic.twitter.com/xyz"]),
+        ("https://social.example/@ann/1", ["https://social.example/@ann/1"]),
+        ('https://example.org/"onclick="x https://example.org/<b>', ["https://example.org/"] * 2),
+        ("cut https://t.co/Ab… whole https://t.co/Ab34567890…", ["https://t.co/Ab34567890"]),
+        ("javascript:alert(1) data:text/html,x https://bank.example@other.example", []),
+    ],
+)
+def test_only_whole_web_addresses_become_links(text, targets):
+    assert [html.unescape(each) for each in re.findall('href="([^"]*)"', with_links(text))] == targets
+
+
+@given(st.lists(st.sampled_from(["https://a.b", "/", "<", '"', "'", "&", "(", ")", " ", "flood", "…"])).map("".join))
+def test_links_and_marks_leave_the_text_as_it_is(text):
+    assert re.sub("</?mark>|<a [^<>]*>|</a>", "", with_links(text, ["flood"])) == html.escape(text)

@@ -2,7 +2,7 @@
 
 from django.template import Library, defaultfilters
 
-from twitrank.text.highlight import highlight
+from twitrank.text.highlight import highlight, with_links
 from twitrank.text.unicode import normalize, without_excess_marks
 
 register = Library()
@@ -24,3 +24,8 @@ def truncatechars(text: str, length: int) -> str:
 @register.filter
 def highlighted(text: str, terms: list[str]) -> str:
     return highlight(text, terms)
+
+
+@register.filter
+def linked(text: str, terms: list[str] | None = None) -> str:
+    return with_links(text, terms or ())
