@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 from django.db import transaction
 
-from twitrank.posts import index
+from twitrank.posts import index, vocabulary
 from twitrank.posts.models import Post, StoreState
 from twitrank.posts.protection import protected_keys
 from twitrank.posts.signals import posts_changing, posts_erased
@@ -13,6 +13,8 @@ from twitrank.posts.signals import posts_changing, posts_erased
 def unindex(keys: Sequence[int]) -> None:
     """Drop all that was derived from these posts' text."""
     posts_erased.send(Post, keys=keys)
+    texts = Post.objects.filter(pk__in=keys).values_list("pk", "text")
+    vocabulary.follow_changes([(key, text, "") for key, text in texts])
     index.backend().remove(list(index.entries_of(Post.objects.filter(pk__in=keys))))
 
 

@@ -1,5 +1,5 @@
 from twitrank.core.progress import Progress
-from twitrank.jobs.registry import SLOW, task
+from twitrank.jobs.registry import QUICK, SLOW, task
 
 
 @task("posts.scrub", queue=SLOW)
@@ -26,3 +26,10 @@ def reindex(progress: Progress) -> str:
     from twitrank.posts.reindex import reindex_all
 
     return f"Posts indexed again: {reindex_all(progress):,}."
+
+
+@task("posts.count_words", queue=QUICK)
+def count_words(progress: Progress) -> None:
+    from twitrank.posts import vocabulary
+
+    vocabulary.take_a_turn(progress)

@@ -6,6 +6,7 @@ Posts are stored with their tokens, so a change here needs a migration that asks
 
 import re
 import threading
+from collections.abc import Iterable
 from pathlib import Path
 
 import Stemmer
@@ -38,6 +39,12 @@ _stemmer_lock = threading.Lock()  # a Snowball stemmer keeps state while it work
 def _stems(words: list[str]) -> str:
     with _stemmer_lock:
         return " ".join([_stemmer.stemWord(word.casefold()).replace("'", "")[:_MAX_TOKEN_LENGTH] for word in words])
+
+
+def stems_of(words: Iterable[str]) -> list[str]:
+    """The token of each plain, lower-case word. Nothing is cached, so they may be made up."""
+    with _stemmer_lock:
+        return _stemmer.stemWords(words)
 
 
 def _undotted(letters: re.Match[str]) -> str:

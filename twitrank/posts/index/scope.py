@@ -1,6 +1,6 @@
 """Which posts a search may find, whatever their words."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from datetime import datetime
 from typing import Any
 
@@ -57,6 +57,9 @@ class Scope:
         """The lowest and the highest."""
         low, high = key_range(self.since, self.until)
         return low, high if self.before is None else min(high, self.before - 1)
+
+    def within(self, accounts: frozenset[int]) -> "Scope":
+        return replace(self, accounts=accounts if self.accounts is None else accounts & self.accounts)
 
     def by_accounts(self) -> str:
         return f"account_id IN ({_listed(self.accounts)})" if self.accounts else ""

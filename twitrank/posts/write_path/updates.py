@@ -7,7 +7,7 @@ from django.db import transaction
 from msgspec import structs
 
 from twitrank.core import sql
-from twitrank.posts import index
+from twitrank.posts import index, vocabulary
 from twitrank.posts.keys import SERIAL_MASK, key_at
 from twitrank.posts.models import Batch, Post
 from twitrank.posts.signals import posts_changing, posts_stored
@@ -21,7 +21,7 @@ _BOOKKEEPING = {"origin", "account_version"}
 
 def update_posts(changes: Iterable[tuple[PostStruct, PostStruct]]) -> int:
     """Takes each post as it is stored and as it should be, which gets its key. Returns how many changed."""
-    updates, moves, reindexed = {}, {}, []
+    updates, moves, reindexed, reworded = {}, {}, [], []
     for old, new in changes:
         new.id = key_at(new.created_at) | old.id & SERIAL_MASK
         if new == old:
@@ -31,12 +31,15 @@ def update_posts(changes: Iterable[tuple[PostStruct, PostStruct]]) -> int:
             moves[old.id] = new.id
         if new.entry() != old.entry():
             reindexed.append((old.entry(), new.entry()))
+        if new.text != old.text:
+            reworded.append((old.id, old.text, new.text))
     if moves:
         _move(moves)
     apply_changes(Post, updates)
     if reindexed:
         index.backend().remove([old for old, _ in reindexed])
         index.backend().add([new for _, new in reindexed])
+    vocabulary.follow_changes(reworded)
     note_rewritten([key for key, fields in updates.items() if fields.keys() & _FOLLOWED])
     return sum(bool(fields.keys() - _BOOKKEEPING) for fields in updates.values())
 
