@@ -5,12 +5,15 @@ from datetime import UTC, date, datetime, time, timedelta
 from typing import Any
 
 from django import forms
+from django.db.models import BigIntegerField
 from django.utils import timezone
 
+from ranking.search.outlets import all_outlets
 from twitrank.platforms.registry import PLATFORMS
 from twitrank.posts.index import EVERYWHERE, Scope
+from twitrank.posts.searches import read_search
 from twitrank.text.languages import LANGUAGES
-from twitrank.text.syntax import SearchText, parse
+from twitrank.text.syntax import SearchText
 
 RANKED, NEWEST, BOTH = "ranked", "newest", "both"
 SPANS = {
@@ -21,13 +24,20 @@ SPANS = {
     "year": timedelta(days=365),
 }
 MAX_PAGE_SIZE = 1000
+FILTERS = ("within", "platform", "language", "since", "until", "outlets", "pictures", "links", "before")
 
 
 @dataclass(frozen=True)
 class Search:
     text: SearchText
     scope: Scope = EVERYWHERE
+    corrected: str = ""  # what is searched for, if the spelling was mended
+    unknown_authors: tuple[str, ...] = ()
     similar: bool = False  # posts that say the same are results of their own
+
+    @classmethod
+    def of(cls, typed: str, scope: Scope = EVERYWHERE, *, correct: bool = True, similar: bool = False) -> "Search":
+        return cls(*read_search(typed, scope, correct=correct), similar=similar)
 
 
 class _TypedText(forms.Field):
@@ -87,11 +97,17 @@ class _Language(_Choice):
         return value.isascii() and value.isalpha() and len(value) in (2, 3)
 
 
-class _Switch(forms.BooleanField):
-    widget = forms.TextInput  # a checkbox would read "0" as on
+class _Switch(forms.Field):
+    """Unlike Django's checkbox, it takes neither "0" nor "no" for on."""
 
     def __init__(self, label: str) -> None:
         super().__init__(required=False, label=label)
+
+    def to_python(self, value: Any) -> bool:
+        word = (value or "").strip().lower()
+        if word not in ("1", "true", "0", "false", ""):
+            raise forms.ValidationError("Give 1 or 0.")
+        return word in ("1", "true")
 
 
 class SearchForm(forms.Form):
@@ -102,7 +118,20 @@ class SearchForm(forms.Form):
     language = _Language("Language", {"": "All languages"} | LANGUAGES)
     since = _Moment(time.min, "From")
     until = _Moment(time.max, "To")
+    outlets = _Switch("Outlets")
+    pictures = _Switch("Pictures")
+    links = _Switch("Links")
     similar = _Switch("List similar posts")
+    as_typed = _Switch("As typed")
+    before = forms.IntegerField(required=False, min_value=0, max_value=BigIntegerField.MAX_BIGINT, label="Older than")
+
+    @property
+    def filtered(self) -> bool:
+        return any(self.cleaned_data.get(name) for name in FILTERS)
+
+    @property
+    def switches(self) -> list[tuple[forms.BoundField, bool]]:
+        return [(self[name], self.cleaned_data.get(name, False)) for name in ("outlets", "pictures", "links")]
 
     def clean(self) -> None:
         since, until = self.cleaned_data.get("since"), self.cleaned_data.get("until")
@@ -116,8 +145,12 @@ class SearchForm(forms.Form):
         if given["within"]:
             end = max(given["until"] or timezone.now(), datetime.fromtimestamp(0, UTC))
             starts.append(end - SPANS[given["within"]])
-        scope = Scope(max(starts, default=None), given["until"], given["platform"], given["language"])
-        return Search(parse(given["q"]), scope, given["similar"])
+        scope = Scope(
+            since=max(starts, default=None),
+            accounts=all_outlets() if given["outlets"] else None,
+            **{name: given[name] for name in ("until", "platform", "language", "pictures", "links", "before")},
+        )
+        return Search.of(given["q"], scope, correct=not given["as_typed"], similar=given["similar"])
 
 
 class ApiSearchForm(SearchForm):

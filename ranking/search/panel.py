@@ -9,9 +9,9 @@ from django.utils.safestring import SafeString
 
 from ranking.news.decisions.fact_checks import FactCheckVerdict, read_for_fact_checks, verdicts_among
 from ranking.search.forms import Search
-from ranking.search.results import COPIES_SHOWN, hits_context, ranked
+from ranking.search.listing import listing
+from ranking.search.results import COPIES_SHOWN, ranked
 from twitrank.core.caching import Cache
-from twitrank.text.syntax import parse
 
 _RESULTS_SHOWN = 8
 _SECONDS_KEPT = 15
@@ -44,10 +44,10 @@ def search_panel(request: HttpRequest, fallback: str) -> SafeString:
 
 
 def _panel(path: str, typed: str, words: str) -> _Panel:
-    results = ranked(Search(parse(words))) if words else None
+    results = ranked(Search.of(words, correct=bool(typed))) if words else None
     keys = [key for group in results.groups[:_RESULTS_SHOWN] for key in group[: 1 + COPIES_SHOWN]] if results else []
     state = None if typed else _state(keys)
-    context = {"path": path, "typed": typed, "words": words, "main": results and hits_context(results, _RESULTS_SHOWN)}
+    context = {"path": path, "typed": typed, "words": words, "main": results and listing(results, _RESULTS_SHOWN)}
     return _Panel(render_to_string("search/_panel.html", context), keys, state, time.monotonic())
 
 

@@ -5,6 +5,7 @@ from ranking.relevance.training import train
 from tests.factories import make_posts
 from tests.search.graded import SUBJECTS, grade_queries
 from twitrank.core.progress import Progress
+from twitrank.posts import vocabulary
 
 
 def assert_fit_for_a_phone_and_accessible(page):
@@ -31,6 +32,33 @@ def test_a_reader_searches_filters_and_compares(page_for, reader):
     page.get_by_label("Platform").select_option("Bluesky")
     expect(page.locator(".hit")).to_have_count(2)
     assert_fit_for_a_phone_and_accessible(page)
+
+
+def test_the_box_completes_by_keyboard_and_by_pointer(page_for, reader):
+    make_posts("The harbour ferry is late", "The harbour is calm", author="harbourmaster")
+    vocabulary.take_a_turn(Progress())
+    page = page_for(reader, viewport={"width": 375, "height": 700})
+    page.goto("/search/")
+    box = page.get_by_role("combobox", name="Search posts")
+    options = page.get_by_role("listbox", name="Suggestions").get_by_role("option")
+    box.press_sequentially("harb")
+    expect(options).to_have_text(["harbour", "from:harbourmaster Account"])
+    expect(box).to_have_attribute("aria-expanded", "true")
+    assert_fit_for_a_phone_and_accessible(page)
+    box.press("Escape")
+    expect(options).to_have_count(0)
+    expect(box).to_have_value("harb")
+
+    box.press("ArrowDown")
+    expect(options).to_have_count(2)
+    box.press("ArrowUp")
+    expect(box).to_have_attribute("aria-activedescendant", options.last.get_attribute("id"))
+    box.press("Enter")
+    expect(page.locator(".hit")).to_have_count(2)
+
+    box.fill("harbour f")
+    options.filter(has_text="harbour ferry").click()
+    expect(page).to_have_title("harbour ferry · Search · TwitRank")
 
 
 def test_an_admin_reads_a_report_and_rolls_back_in_one_click(page_for, admin):

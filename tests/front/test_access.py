@@ -11,7 +11,7 @@ from tests.factories import signed_in
 # The rules are stated here a second time, so that opening a page up takes two deliberate changes.
 RULES = {
     "anyone": r"/(health|login|logout|welcome/1|join/1)/",
-    "reader data": r"/api/(events|news|search)|/news/feed\.atom",
+    "reader data": r"/api/(complete|events|news|search)|/news/feed\.atom",
     "reader page": r"/|/search/|/news/(changes/|1/|events/1/)?",
     "reader": r"/account/.*",
     "editor": r"/judge/.*|/news/.+",

@@ -107,7 +107,7 @@ def test_a_result_says_why_and_which_words_it_lacks(ask, as_reader):
     assert "<mark>river bridge</mark>" in page
     assert "None of these" not in page
     assert "None of these posts has “<bdi>brigde</bdi>”" in " ".join(
-        as_reader.get("/search/?q=river+brigde").text.split()
+        as_reader.get("/search/?q=river+brigde&as_typed=1").text.split()
     )
 
 
@@ -125,8 +125,8 @@ def test_newest_first_goes_on_past_the_cap(as_reader, monkeypatch):
     monkeypatch.setattr(matches, "_CROWDED_BELOW", 1)
     posts = make_posts(*(f"flood {n}" for n in range(4)))
     older = as_reader.get("/search/?q=flood&order=newest").context["older"]
-    hits = as_reader.get("/search/", {"q": "flood", "order": "newest", "until": older}).context["main"]["hits"]
-    assert hits[-1].post == posts[0]
+    hits = as_reader.get("/search/", {"q": "flood", "order": "newest", "before": older}).context["main"]["hits"]
+    assert [hit.post for hit in hits] == posts[:1]
 
 
 def test_a_deleted_post_is_never_found(found):

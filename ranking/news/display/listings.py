@@ -21,7 +21,7 @@ from ranking.news.models import NewsState, PendingPost, Story
 from twitrank.core.caching import Cache
 from twitrank.posts.index import Scope
 from twitrank.posts.models import Account
-from twitrank.text.syntax import parse
+from twitrank.posts.searches import read_search
 
 Card = TypeVar("Card", EventCard, StoryCard)
 
@@ -93,4 +93,7 @@ def story_listing(selection: Selection) -> Listing[StoryCard]:
 
 
 def _matches(selection: Selection) -> dict[int, int]:
-    return matching_stories(parse(selection.q), Scope(until=selection.end)) if selection.q else {}
+    if not selection.q:
+        return {}
+    search = read_search(selection.q, Scope(until=selection.end), correct=False)
+    return matching_stories(search.text, search.scope)

@@ -2,6 +2,7 @@ from typing import Any
 
 from django.http import HttpRequest, HttpResponse, JsonResponse
 
+from ranking.search.events import EventLink, events_of
 from ranking.search.forms import NEWEST, RANKED, ApiSearchForm
 from ranking.search.results import Hit, newest, ranked
 from twitrank.core.errors import UserError
@@ -22,13 +23,14 @@ def _identity(post: Post) -> dict[str, Any]:
     }
 
 
-def _result(hit: Hit, rank: int) -> dict[str, Any]:
+def _result(hit: Hit, event: EventLink | None, rank: int) -> dict[str, Any]:
     record = hit.post.as_record()
     shown = ("author_name", "author_verified", "text", "link", "language", "reposts", "replies", "likes")
     return {
         "rank": rank,
         **_identity(hit.post),
         **{name: getattr(record, name) for name in shown},
+        "event": event.id if event else None,
         "mark": hit.verdict.fact_check if hit.verdict else None,
         "score": hit.score,
         "why": [{"signal": why.signal, "label": why.label, "contribution": why.contribution} for why in hit.reasons],
@@ -48,12 +50,15 @@ def search_json(request: HttpRequest) -> HttpResponse:
     results = newest(search) if order == NEWEST else ranked(search)
     start = (page - 1) * limit
     hits = results.hits(results.groups[start : start + limit], _COPIES_LISTED)
+    rows = zip(hits, events_of(hits), strict=True)
     text, ranking = search.text, results.ranking
     answer = {
         "query": {
             "words": text.words,
             "phrases": [phrase.text for phrase in text.phrases],
             "excluded": [phrase.text for phrase in text.excluded],
+            "from": text.authors,
+            "corrected": search.corrected or None,
             "shortened": text.shortened,
         },
         "order": order,
@@ -62,6 +67,6 @@ def search_json(request: HttpRequest) -> HttpResponse:
         "capped": results.capped,
         "page": page,
         "next_page": page + 1 if start + limit < len(results.groups) else None,
-        "results": [_result(hit, rank) for rank, hit in enumerate(hits, start + 1)],
+        "results": [_result(hit, event, rank) for rank, (hit, event) in enumerate(rows, start + 1)],
     }
     return JsonResponse(answer, json_dumps_params={"ensure_ascii": False})
