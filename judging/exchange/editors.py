@@ -36,7 +36,7 @@ def assign_editors(pairs: Sequence[CandidatePair], team: str, report: ImportRepo
     """Give each answer the name under which this site keeps it."""
     _name_unsigned(pairs)
     by_editor = defaultdict[Signature, list[tuple[FileAnswer, CandidatePair]]](list)
-    names = _Names(_spelled_apart(pairs))
+    names = _Names()
     for pair in pairs:
         for answer in pair.entry.answers:
             if editor := names.by_pseudonym.get(answer.editor):
@@ -82,22 +82,10 @@ def _folded(editor: Signature) -> Signature:
     return editor._replace(name=folded(editor.name))
 
 
-def _spelled_apart(pairs: Sequence[CandidatePair]) -> set[Signature]:
-    """Names that differ only in case or width, and yet are two people's, since both answered on one post."""
-    together = {frozenset(a.editor for a in pair.entry.answers) for pair in pairs if len(pair.entry.answers) > 1}
-    apart = set[Signature]()
-    for editors in together:
-        spellings = defaultdict(list)
-        for editor in editors:
-            spellings[_folded(editor)].append(editor)
-        apart.update(editor for alike in spellings.values() if len(alike) > 1 for editor in alike)
-    return apart
-
-
 class _Names(dict[Signature, Signature]):
     """The site's spelling of each name or, for a new one, the file's first."""
 
-    def __init__(self, spelled_apart: set[Signature]) -> None:
+    def __init__(self) -> None:
         editors = list(Editor.objects.order_by("pk"))
         accounts = [Signature(name, False) for name in User.objects.values_list("username", flat=True)]
         graded_here = Editor.objects.filter(answers__token__isnull=False).distinct()
@@ -106,7 +94,7 @@ class _Names(dict[Signature, Signature]):
         self.by_pseudonym = {
             Signature(editor.pseudonym, editor.model_labelled): _signature(editor) for editor in editors
         }
-        self.exact = self.saved | self.people | spelled_apart
+        self.exact = self.saved | self.people
         self.by_folded = {_folded(name): name for name in (*map(_signature, reversed(editors)), *accounts)}
 
     def __missing__(self, written: Signature) -> Signature:

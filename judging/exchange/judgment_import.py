@@ -21,10 +21,18 @@ from judging.queries.models import Query
 from twitrank.core.errors import UserError
 from twitrank.core.progress import Progress
 from twitrank.core.sql import chunks
+from twitrank.files.reading import Reading
 from twitrank.jobs.uploads import unpacked_upload
 from twitrank.posts.models import Import, Post
 from twitrank.posts.store import StoreResult, store
 from twitrank.text.unicode import clean_text
+
+_FORMAT_NAMES = {
+    "topics": "TREC topics",
+    "qrels": "TREC qrels",
+    "run": "a TREC run",
+    "label studio": "Label Studio’s JSON",
+}
 
 
 def import_judgments(source: Import, path: Path, options: Options, progress: Progress) -> None:
@@ -32,13 +40,15 @@ def import_judgments(source: Import, path: Path, options: Options, progress: Pro
     options.check()
     grades = Scale(options.scale)
     queries, topics, judgments = QueryLookup(), list[FileQuery](), list[Judgment]()
-    match kind_of(path):
+    if (kind := kind_of(path)) in _FORMAT_NAMES:
+        source.reading.add_layout(path.name, _FORMAT_NAMES[kind], {})
+    match kind:
         case "topics":
             topics = trec.read_topics(path)
             for topic in topics:
                 topic.code = topic.code if topic.code in queries.by_code else trec.qrels_code(topic.code)
         case "queries":
-            topics = tables.read_queries(path)
+            topics = tables.read_queries(path, source.reading)
         case "qrels":
             judgments = trec.read_qrels(path, grades)
         case "run":
@@ -46,7 +56,7 @@ def import_judgments(source: Import, path: Path, options: Options, progress: Pro
         case "label studio":
             judgments = label_studio.read_tasks(path, grades)
         case _:  # which says what column is missing, if this is no judgments table either
-            judgments = tables.read_judgments(path, grades)
+            judgments = tables.read_judgments(path, grades, source.reading)
     problems = Problems(path.name)
     queries.add_topics(topics, problems)
     _load(source, queries, judgments, problems, options, progress)
@@ -55,17 +65,17 @@ def import_judgments(source: Import, path: Path, options: Options, progress: Pro
 def import_collection(source: Import, folder: Path, options: Options, progress: Progress) -> None:
     """Import a collection's queries and judgments. Its posts are stored first, like any others."""
     progress.report(0, None, "Reading judgments")
-    _load(source, *_read_collection(folder, options), options, progress)
+    _load(source, *_read_collection(folder, options, source.reading), options, progress)
 
 
 def check_collection(folder: Path, options: Options) -> None:
     """Raise what `import_collection` would for bad queries or grades, before any post has been stored."""
-    queries, judgments, problems = _read_collection(folder, options)
+    queries, judgments, problems = _read_collection(folder, options, Reading())
     _find_queries(queries, judgments, problems)
     problems.refuse_if_any()
 
 
-def _read_collection(folder: Path, options: Options) -> tuple[QueryLookup, list[Judgment], Problems]:
+def _read_collection(folder: Path, options: Options, reading: Reading) -> tuple[QueryLookup, list[Judgment], Problems]:
     options.check()
     queries_file, judgments_file, history_file = (collection_file(folder, stem) for stem in COLLECTION_TABLES)
     if not (queries_file or judgments_file):
@@ -73,10 +83,10 @@ def _read_collection(folder: Path, options: Options) -> tuple[QueryLookup, list[
     queries, grades = QueryLookup(), Scale(options.scale)
     if queries_file:
         problems = Problems(queries_file.name)
-        queries.add_topics(tables.read_queries(queries_file), problems)
+        queries.add_topics(tables.read_queries(queries_file, reading), problems)
         problems.refuse_if_any()
-    judgments = tables.read_judgments(judgments_file, grades) if judgments_file else []
-    for earlier in tables.read_judgments(history_file, grades) if history_file else []:
+    judgments = tables.read_judgments(judgments_file, grades, reading) if judgments_file else []
+    for earlier in tables.read_judgments(history_file, grades, reading) if history_file else []:
         earlier.replaced = True
         judgments.append(earlier)
     return queries, judgments, Problems((judgments_file or folder).name)

@@ -9,6 +9,7 @@ from django.utils import timezone
 from judging.exchange.report import ImportReport
 from twitrank.core.errors import UserError
 from twitrank.core.progress import Progress
+from twitrank.files.reading import Reading
 from twitrank.jobs.uploads import discard_upload
 from twitrank.posts.models import Import, StoreState
 from twitrank.text.unicode import clean_text
@@ -19,6 +20,7 @@ def running(source: Import) -> Iterator[None]:
     """Around the whole of an import. `source` keeps the cause if that raises UserError."""
     refuse_if_undone(source)
     source.notes, source.incomplete, source.failure, source.finished_at = [], False, "", None
+    source.reading = Reading()
     try:
         yield
         source.finished_at = timezone.now()
@@ -26,7 +28,7 @@ def running(source: Import) -> Iterator[None]:
         source.failure, source.finished_at = clean_text(str(error)), timezone.now()
         raise
     finally:
-        source.save(update_fields=["notes", "incomplete", "failure", "finished_at"])
+        source.save_with_reading(["notes", "incomplete", "failure", "finished_at"])
 
 
 def add_report(source: Import, report: ImportReport) -> None:

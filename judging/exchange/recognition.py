@@ -5,13 +5,10 @@ from pathlib import Path
 
 from judging.exchange import tables
 from twitrank.core.errors import UserError
-from twitrank.files.grids import is_workbook
-from twitrank.files.tables import RawRow, column_key, find_columns, raw_rows
-from twitrank.files.text_files import read_head
+from twitrank.files.tables import text_head
 
 COLLECTION_TABLES = ("queries", "judgments", "earlier_judgments")
 
-_SPELLINGS = {name: [name, *others] for name, others in tables.JUDGMENT_COLUMNS.items()}
 _TREC_LINES = {
     "qrels": re.compile(r"\S+\s+(?:Q?0|\d(?:\.\d)?)\s+\S+\s+[+-]?\d+(?:\.\d+)?", re.IGNORECASE),
     "run": re.compile(r"\S+\s+Q?0\s+\S+\s+\d+\s+[-+.\deE]+\s+\S+", re.IGNORECASE),
@@ -20,21 +17,22 @@ _TREC_LINES = {
 
 def kind_of(path: Path) -> str | None:
     """One of "topics", "qrels", "run", "label studio", "judgments" and "queries", or None for any other file."""
-    head = "" if is_workbook(path) else read_head(path)
+    head = text_head(path)
     lines = [line.strip() for line in head.splitlines()[:50] if line.strip() and not line.startswith("#")][:5]
     if any(line.lower().startswith("<top>") for line in lines):
         return "topics"
     for kind, shape in _TREC_LINES.items():
         if lines and len(lines[0]) < 1000 and shape.fullmatch(lines[0]):
             return kind
-    known = {column_key(name) for names in _SPELLINGS.values() for name in names}
-    row = next((row for row in raw_rows(path, known) if isinstance(row, RawRow)), None)
-    header = row.header if row else ()
+    rows, found, raters = tables.judgment_columns(path)
+    header, columns = rows[0].header if rows else (), set(found)
     if "annotations" in header and any(name.startswith("data.") for name in header):
         return "label studio"
-    columns = find_columns(header, _SPELLINGS).keys()
-    if {"post_id", "grade"} <= columns and columns & {"query_id", "query"}:
+    if "post_id" in columns and ("grade" in columns or raters) and columns & {"query_id", "query"}:
         return "judgments"
+    # BEIR's queries have the same columns as posts, so there alone the name decides.
+    if path.name.startswith("queries.") and header[:2] == ("_id", "text"):
+        return "queries"
     return "queries" if {"query_id", "query"} <= columns and not columns & {"post_id", "text"} else None
 
 

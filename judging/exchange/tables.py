@@ -1,31 +1,35 @@
-"""Queries and judgments as tables: the product's own columns, and Quepid's."""
+"""Queries and judgments as tables: the product's own columns, Quepid's and BEIR's."""
 
-from collections.abc import Callable, Collection, Iterator, Mapping, Sequence
-from functools import cache, partial
+from collections.abc import Callable, Collection, Iterable, Iterator, Mapping, Sequence
+from contextlib import closing
+from functools import cache
+from itertools import islice
 from pathlib import Path
 from typing import Any
 
 from judging.desk.answers import MOST_SECONDS
 from judging.desk.models import Answer
 from judging.exchange.null_markers import without_null_markers
+from judging.exchange.raters import rater_columns
 from judging.exchange.records import FileQuery, Judgment, Problems, Scale, query_code
 from judging.queries.models.candidate import COUNTS
 from twitrank.files.dates import day_comes_first, parse_time
 from twitrank.files.problems import BadRow, quoted
-from twitrank.files.tables import TableRow, read_table
+from twitrank.files.reading import Reading
+from twitrank.files.tables import RawRow, TableRow, column_key, find_columns, raw_rows, read_table
 from twitrank.files.values import is_unknown, parse_count, parse_flag, parse_id
 from twitrank.platforms.records import PostRecord
 from twitrank.platforms.registry import canonical_name
 from twitrank.text.unicode import normalize
 
 QUERY_NAMES = {"query_id": ["qid", "topic_id", "topic"], "query": ["query_text", "words"]}
-POST_ID_NAMES = ["docid", "tweet_id", "status_id", "document_id", "docno"]
+POST_ID_NAMES = ["docid", "tweet_id", "status_id", "document_id", "docno", "corpus_id"]
 GRADE_NAMES = ["rating", "relevance", "rel", "label", "judgment", "judgement"]
 COUNTS_THEN = tuple(f"{name}_then" for name in COUNTS)
 JUDGMENT_COLUMNS = {
     **QUERY_NAMES,
     "post_id": POST_ID_NAMES,
-    "grade": GRADE_NAMES,
+    "grade": [*GRADE_NAMES, "score"],
     "editor": ["annotator", "assessor", "judge", "rater"],
     "time": ["graded_at", "judged_at", "timestamp"],
     "seconds": ["lead_time"],
@@ -44,13 +48,18 @@ DECISION, WITHDRAWN, COPY = "decision", "withdrawn", "copy"
 _KINDS = frozenset(Answer.Kind.values)
 _ALL_KINDS = (*Answer.Kind.values, DECISION, WITHDRAWN, COPY)
 
+_SAMPLE_ROWS = 200
 _FREE_TEXTS = ("editor", "note", "description", "place", "headline", "criteria")
 
 
 def _read_rows(
-    path: Path, columns: Mapping[str, Sequence[str]], required: Collection[str], problems: Problems
+    path: Path, columns: Mapping[str, Sequence[str]], required: Collection[str], problems: Problems, reading: Reading
 ) -> Iterator[TableRow]:
-    read = partial(read_table, path, columns, required)
+    told = iter([reading])  # only the first time that the file is read
+
+    def read() -> Iterator[TableRow | BadRow]:
+        return read_table(path, columns, required, next(told, None), short_rows=True)
+
     for row in without_null_markers(read, free_texts=_FREE_TEXTS, verbatim=(*QUERY_NAMES, "text")):
         if isinstance(row, BadRow):
             problems.add(row.line, row.cause)
@@ -58,10 +67,11 @@ def _read_rows(
             yield row
 
 
-def read_queries(path: Path) -> list[FileQuery]:
+def read_queries(path: Path, reading: Reading) -> list[FileQuery]:
     problems = Problems(path.name)
-    columns = QUERY_NAMES | {name: list[str]() for name in (*QUERY_TIMES, *QUERY_NUMBERS, *QUERY_TEXTS, "assigned")}
-    rows = list(_read_rows(path, columns, ["query_id", "query"], problems))
+    names = {"query_id": [*QUERY_NAMES["query_id"], "id"], "query": [*QUERY_NAMES["query"], "text"]}  # as in BEIR
+    columns = names | {name: list[str]() for name in (*QUERY_TIMES, *QUERY_NUMBERS, *QUERY_TEXTS, "assigned")}
+    rows = list(_read_rows(path, columns, ["query_id", "query"], problems, reading))
     day_first = day_comes_first(row[name] for row in rows for name in QUERY_TIMES)
     topics = []
     for row in rows:
@@ -86,11 +96,34 @@ def _query_text(name: str, cell: str) -> str | None:
     return cell if cell and (name in _FREE_TEXTS or not is_unknown(cell)) else None
 
 
-def read_judgments(path: Path, scale: Scale) -> list[Judgment]:
+def judgment_columns(path: Path) -> tuple[list[RawRow], Collection[str], list[str]]:
+    """The first rows, which of JUDGMENT_COLUMNS they have, and the raters if each has a column of grades."""
+    spellings = {name: [name, *others] for name, others in JUDGMENT_COLUMNS.items()}
+    known = {column_key(name) for names in spellings.values() for name in names}
+    with closing(raw_rows(path, known)) as all_rows:
+        rows = [row for row in islice(all_rows, _SAMPLE_ROWS) if isinstance(row, RawRow)]
+    found = find_columns(rows[0].header if rows else (), spellings)
+    if "text" in found and "grade" in found and column_key(rows[0].header[found["grade"]]) == "score":
+        del found["grade"]  # a table of posts, with some model's score
+    may_have_raters = "post_id" in found and "grade" not in found and "editor" not in found
+    return rows, found, rater_columns(rows, known, "text" in found) if may_have_raters else []
+
+
+def _by_rater(rows: Iterable[TableRow], raters: Mapping[str, str]) -> Iterator[TableRow]:
+    """A row for each grade that was given, or one for a post that nobody graded."""
+    for row in rows:
+        graded = [{"editor": name, "grade": row[key]} for key, name in raters.items() if not is_unknown(row[key])]
+        yield from (TableRow(row.line, row.values | answer) for answer in graded or [{}])
+
+
+def read_judgments(path: Path, scale: Scale, reading: Reading) -> list[Judgment]:
     problems = Problems(path.name)
     code_of = cache(query_code)
     judgments, timed = [], []
-    for row in _read_rows(path, JUDGMENT_COLUMNS, ["post_id", "grade"], problems):
+    raters = {f"the grades of {name}": name for name in judgment_columns(path)[2]}
+    columns = JUDGMENT_COLUMNS | {key: [name] for key, name in raters.items()}
+    rows = _read_rows(path, columns, ["post_id"] if raters else ["post_id", "grade"], problems, reading)
+    for row in _by_rater(rows, raters) if raters else rows:
         try:
             judgments.append(_judgment(row, scale, code_of))
         except ValueError as error:

@@ -1,8 +1,10 @@
-"""Reads RSS, Atom and news sitemaps from bytes that were already downloaded."""
+"""Reads RSS, Atom, JSON Feed and news sitemaps from bytes that were already downloaded."""
 
 import html
 import io
+import json
 import re
+import zlib
 from collections import defaultdict
 from collections.abc import Iterator
 from dataclasses import dataclass, field
@@ -18,6 +20,7 @@ from tldextract import TLDExtract
 
 from judging.feeds.item import LONGEST_TITLE, Item
 from twitrank.core.errors import UserError
+from twitrank.core.http import SIZE_LIMIT
 from twitrank.files.dates import CLEAR_ZONES, parse_time
 from twitrank.text.languages import guess_language, language_for
 from twitrank.text.unicode import clean_text
@@ -30,6 +33,7 @@ LONGEST_LINK = 2000
 
 _LONGEST_PROLOG = 10_000
 _ITEM_START = re.compile(rb"<(?:item|entry)\b")
+_JSON_START = re.compile(rb"(?:\xef\xbb\xbf|\xff\xfe)?[\s\0]*\{")
 _NEWS = "{http://www.google.com/schemas/sitemap-news/0.9}"
 _ROOT = re.compile(rb"<(?:\w+:)?([A-Za-z]+)[\s>/]")
 _HALF_AN_EMOJI = re.compile(
@@ -66,6 +70,10 @@ def parse_feed(body: bytes, *, url: str = "", content_type: str = "") -> Documen
 
 
 def _parse(body: bytes, url: str, content_type: str) -> Document:
+    if body.startswith(b"\x1f\x8b"):  # sitemaps are often served as .xml.gz
+        body = _unzipped(body)
+    if _JSON_START.match(body):
+        return _json_feed(body, url)
     # text/xml without a charset would mean ASCII, whatever the document declares.
     headers = {"content-type": content_type} if "charset" in content_type.lower() else {}
     body = _HALF_AN_EMOJI.sub(b"", convert_to_utf8(headers, body, {}))
@@ -73,6 +81,8 @@ def _parse(body: bytes, url: str, content_type: str) -> Document:
     if root and b"<!ENTITY" in body[: root.start()]:
         raise UserError("The feed declares XML entities, which are not accepted.")
     kind = root[1].lower() if root else b""
+    if kind == b"opml":
+        raise UserError("This is a list of feeds (OPML), with no headlines. Upload it under Feeds to follow them.")
     if kind in (b"", b"html"):
         raise _no_feed(kind)
     if body.count(b"<") > MAX_TAGS:
@@ -87,6 +97,41 @@ def _parse(body: bytes, url: str, content_type: str) -> Document:
         raise _no_feed(kind)
     items = (_entry(entry, parsed.feed.get("language") or "", url) for entry in parsed.entries[:MAX_ITEMS])
     return Document(_plain(parsed.feed.get("title", ""), LONGEST_TITLE), [item for item in items if item.title])
+
+
+def _unzipped(body: bytes) -> bytes:
+    try:
+        unzipped = zlib.decompressobj(wbits=31).decompress(body, SIZE_LIMIT + 1)
+    except zlib.error as error:
+        raise UserError(f"The feed's compression is damaged: {error}.") from error
+    if len(unzipped) > SIZE_LIMIT:
+        raise UserError(f"The feed unpacks to more than {SIZE_LIMIT / 1e6:g} MB, which is the limit.")
+    return unzipped
+
+
+def _json_feed(body: bytes, url: str) -> Document:
+    """jsonfeed.org, versions 1 and 1.1. An item without a title is a microblog's post, and is passed over."""
+    try:
+        feed = json.loads(body)
+    except (ValueError, RecursionError) as error:
+        raise UserError(f"The feed is not valid JSON: {str(error)[:100]}.") from error
+    if "jsonfeed.org" not in _string(feed, "version") or not isinstance(feed.get("items"), list):
+        raise _no_feed(b"")
+    items = []
+    for item in feed["items"][:MAX_ITEMS]:
+        entry = {  # under feedparser's names, and as HTML like its values
+            "title": html.escape(_string(item, "title")),
+            "summary": html.escape(_string(item, "summary") or _string(item, "content_text")),
+            "link": _string(item, "url") or _string(item, "external_url"),
+            "published": _string(item, "date_published") or _string(item, "date_modified"),
+        }
+        items.append(_entry(entry, _string(item, "language") or _string(feed, "language"), url))
+    return Document(_plain(_string(feed, "title"), LONGEST_TITLE), [item for item in items if item.title])
+
+
+def _string(value: Any, key: str) -> str:
+    found = value.get(key) if isinstance(value, dict) else None
+    return found if isinstance(found, str) else ""
 
 
 def _no_feed(kind: bytes) -> UserError:

@@ -10,6 +10,8 @@ from judging.feeds.forms import FeedForm
 from judging.feeds.headline_files import remove_file
 from judging.feeds.models import Feed
 from judging.feeds.subscriptions import PRESETS
+from twitrank.core.errors import UserError
+from twitrank.core.plurals import counted
 from twitrank.jobs.models import Job
 from twitrank.people.access import Role, requires
 from twitrank.text.languages import LANGUAGES
@@ -48,6 +50,33 @@ def add_presets(request: HttpRequest) -> HttpResponse:
     for name, url in PRESETS.items():
         if request.POST.get("name") in (name, "all"):
             subscriptions.add_feed(url, name)
+    return redirect("feeds:list")
+
+
+@requires(Role.ADMIN)
+@require_POST
+def add_listed_feeds(request: HttpRequest) -> HttpResponse:
+    from judging.feeds.opml import read_opml  # it loads feedparser, which few web processes need
+
+    try:
+        if not (files := request.FILES.getlist("opml")):
+            raise UserError("Choose an OPML file.")
+        listed = read_opml(files[0])
+    except UserError as error:
+        messages.error(request, str(error))
+        return redirect("feeds:list")
+    known, added, refused = set(Feed.objects.values_list("url", flat=True)), 0, []
+    for url, name in listed:
+        form = FeedForm({"url": url})
+        if not form.is_valid():
+            refused.append(f"{name or 'A feed'}: {form.errors['url'][0]}")
+        elif form.cleaned_data["url"] not in known:
+            known.add(subscriptions.add_feed(form.cleaned_data["url"], name).url)
+            added += 1
+    here = len(listed) - added - len(refused)
+    messages.success(request, f"Added {counted(added, 'feed')}." + (f" Here already: {here}." if here else ""))
+    if refused:
+        messages.error(request, f"Left out {counted(len(refused), 'feed')}. {' '.join(refused[:5])}")
     return redirect("feeds:list")
 
 

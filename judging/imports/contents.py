@@ -6,7 +6,7 @@ from pathlib import Path
 
 from judging.exchange.recognition import COLLECTION_TABLES, collection_file, kind_of, recognise
 from twitrank.core.errors import UserError
-from twitrank.files.archives import is_archive
+from twitrank.files.archives import is_archive, is_data_name, is_hidden, unpack
 from twitrank.posts.formats.folders import data_files, unpacked
 
 
@@ -19,7 +19,7 @@ class Contents:
         folders = dict.fromkeys(file.parent for file in files) if path.is_dir() else {}
         self.collections = [folder for folder in folders if _is_collection(folder)]
         loose = [file for file in files if file.parent not in self.collections]
-        judgments = [file for file in loose if path in (file, file.parent) and recognise(file)]
+        judgments = [file for file in loose if _may_be_judgments(file, path) and recognise(file)]
         self.judgments = sorted(judgments, key=lambda file: kind_of(file) not in ("topics", "queries"))
         self.posts = [file for file in loose if file not in judgments]
         self.passed_over: list[Path] = []  # such as qrels on another scale, which are no part of a collection
@@ -30,6 +30,11 @@ class Contents:
             posts = [named] if named else [file for file in others if not recognise(file)]
             self.posts += posts
             self.passed_over += (file for file in others if file not in posts)
+
+
+def _may_be_judgments(file: Path, top: Path) -> bool:
+    """Deeper in a folder there are too many files to look into each, but for those in BEIR's `qrels`."""
+    return top in (file, file.parent) or file.parent.name == "qrels"
 
 
 def _is_collection(folder: Path) -> bool:
@@ -45,5 +50,19 @@ def contents_of(path: Path) -> Iterator[Contents]:
     with unpacked(path) if is_archive(path) else nullcontext(path) as opened:
         contents = Contents(opened)
         if not (contents.posts or contents.judgments or contents.collections):
-            raise UserError(f"{path.name or path} holds no CSV, TSV, JSON or xlsx file.")
+            raise UserError(f"{path.name or path} holds no CSV, TSV, JSON, xlsx or Parquet file.")
         yield contents
+
+
+@contextmanager
+def headline_files(path: Path) -> Iterator[list[Path]]:
+    with unpack(path, _may_hold_headlines) if is_archive(path) else nullcontext(path) as opened:
+        inside = (file for file in sorted(opened.rglob("*")) if file.is_file() and _may_hold_headlines(file.name))
+        visible = [file for file in inside if not any(map(is_hidden, file.relative_to(opened).parts))]
+        if opened.is_dir() and not visible:
+            raise UserError(f"{path.name or path} holds no text file, table or saved feed.")
+        yield visible or [opened]
+
+
+def _may_hold_headlines(name: str) -> bool:
+    return is_data_name(name) or name.lower().endswith((".xml", ".rss", ".rdf", ".atom"))

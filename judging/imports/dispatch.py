@@ -10,13 +10,12 @@ from judging.exchange.lifecycle import can_be_undone, finish_upload, running, st
 from judging.exchange.options import Options
 from judging.exchange.undo import undo_judgments
 from judging.feeds.headline_files import import_headlines, undo_headlines
-from judging.imports.contents import Contents, contents_of
+from judging.imports.contents import Contents, contents_of, headline_files
 from twitrank.core.errors import UserError
 from twitrank.core.progress import Progress
 from twitrank.jobs.uploads import unpacked_upload
 from twitrank.posts.file_import import read_into
 from twitrank.posts.formats import ReadOptions
-from twitrank.posts.formats.folders import data_files
 from twitrank.posts.models import Import
 from twitrank.text.unicode import clean_text
 
@@ -32,8 +31,9 @@ def run_import(source: Import, path: Path, choices: Choices, progress: Progress)
     """Fills in `source`, which keeps the cause too if this raises UserError."""
     with running(source):
         if choices.headlines:
-            for file in data_files(path) if path.is_dir() else [path]:
-                source.notes.append(clean_text(import_headlines(source, file, progress)))
+            with headline_files(path) as files:
+                for file in files:
+                    source.notes.append(clean_text(import_headlines(source, file, progress)))
         else:
             with contents_of(path) as contents:
                 _import_contents(source, contents, choices, progress)
@@ -62,7 +62,7 @@ def _import_contents(source: Import, contents: Contents, choices: Choices, progr
     if names := [file.name for file in contents.passed_over]:
         source.notes.append(clean_text(f"Not part of a collection, so not read: {', '.join(names[:20])}."))
     read_something = source.posts or source.accounts or source.erased or source.notes
-    if not read_something and (first := source.left_out.order_by("pk").first()):
+    if not read_something and (first := next(iter(source.reading.left_out.values()), None)):
         raise UserError(f"Nothing could be read. {first}")
 
 

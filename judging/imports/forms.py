@@ -12,6 +12,7 @@ from twitrank.posts.formats import ReadOptions
 
 _UNCHANGED = ""
 _NO_COLUMN = " "  # no column has this name, since names are stripped
+_ALSO_GIVEN_BY = {"link": "links", "id": "address"}
 
 MAIN_FIELDS = {"text": "Text", "id": "Post id", "created_at": "Time", "author": "Author’s handle", "link": "Link"}
 MORE_FIELDS = {
@@ -40,7 +41,7 @@ class ChoicesForm(ImportForm):
     """How to read an upload. Each column's list starts at what was recognised, so only changes are passed on."""
 
     platform = forms.ChoiceField(
-        required=False, label="Platform, if not given", choices=[("", "Unknown"), *PLATFORMS.items()]
+        required=False, label="Platform, if not given", choices=[("", "As the file shows"), *PLATFORMS.items()]
     )
     time_zone = forms.CharField(
         required=False,
@@ -66,7 +67,7 @@ class ChoicesForm(ImportForm):
 
     def offer_columns(self, header: Sequence[str], recognised: Mapping[str, str]) -> None:
         for name in MAIN_FIELDS | MORE_FIELDS:
-            found = recognised.get(name) or (recognised.get("links", "") if name == "link" else "")
+            found = recognised.get(name) or recognised.get(_ALSO_GIVEN_BY.get(name, ""), "")
             offered = [(_UNCHANGED, found), (_NO_COLUMN, "(none)")] if found else [(_UNCHANGED, "(none)")]
             self.fields[f"column_{name}"].widget.choices = offered + [(each, each) for each in header if each != found]
 

@@ -23,8 +23,8 @@ def state_of(source: Import) -> StateBadge:
         return StateBadge("Failed", "bad")
     if not source.finished_at:
         return StateBadge("Unfinished", "warn")
-    if source.clashes or source.conflicts:
+    if source.clashes or source.conflicts or source.reading.warnings:
         return StateBadge("Read, with conflicts", "warn")
-    if source.bad_rows or source.skipped_files or source.incomplete:
+    if source.bad_rows or source.skipped_files or source.incomplete or source.reading.left_out or source.reading.lost:
         return StateBadge("Partly read", "warn")
     return StateBadge("Done", "good")

@@ -9,6 +9,7 @@ from django.core.paginator import Paginator
 from django.db import transaction
 from django.http import HttpRequest, HttpResponse, StreamingHttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
+from django.urls import reverse
 from django.views.decorators.http import require_POST
 
 from judging.exchange.lifecycle import can_be_undone
@@ -39,9 +40,7 @@ def imports(request: HttpRequest) -> HttpResponse:
         except UserError as error:
             messages.error(request, str(error))
             return redirect("imports:list")
-        if request.POST.get("holds") == "headlines":
-            return redirect(_start(request, upload, Choices(headlines=True)))
-        return redirect("imports:preview", upload.pk)
+        return redirect(_preview_address(upload.pk, request.POST.get("holds") == "headlines"))
     history = Import.objects.select_related("created_by", "job").defer("job__log", "job__checkpoint").order_by("-pk")
     page = Paginator(history, 25).get_page(request.GET.get("page"))
     context = {
@@ -54,6 +53,10 @@ def imports(request: HttpRequest) -> HttpResponse:
         "max_files": settings.DATA_UPLOAD_MAX_NUMBER_FILES,
     }
     return render(request, "imports/list.html", context)
+
+
+def _preview_address(upload: int, headlines: bool) -> str:
+    return reverse("imports:preview", args=[upload], query={"holds": "headlines"} if headlines else None)
 
 
 def _files_of(request: HttpRequest) -> list[tuple[str, UploadedFile]]:
@@ -80,9 +83,11 @@ def preview(request: HttpRequest, pk: int) -> HttpResponse:
     if action == "discard":
         discard_upload(pk)
         return redirect("imports:list")
-    if form.is_valid() and action == "import":
-        return redirect(_start(request, upload, form.choices()))
-    found = preview_upload(upload, form.choices().reading)
+    is_valid = form.is_valid()
+    choices = Choices(headlines=True) if request.GET.get("holds") == "headlines" else form.choices()
+    if is_valid and action == "import":
+        return redirect(_start(request, upload, choices))
+    found = preview_upload(upload, choices)
     form.offer_columns(found.header, found.recognised)
     return render(request, "imports/preview.html", {"upload": upload, "preview": found, "fields": form.groups()})
 
@@ -110,13 +115,17 @@ def _start(request: HttpRequest, upload: Upload, choices: Choices) -> Import:
 def report(request: HttpRequest, pk: int) -> HttpResponse:
     source = get_object_or_404(Import.objects.select_related("created_by", "job"), pk=pk)
     kept = source.job.arguments.get("upload") if source.job and source.failure else None
+    if kept and source.job and Upload.objects.filter(pk=kept).exists():
+        retry = _preview_address(kept, source.job.arguments.get("choices", {}).get("headlines", False))
+    else:
+        retry = ""
     context = {
         "source": source,
         "job": source.job,
         "state": state_of(source),
         "can_be_undone": can_be_undone(source),
-        "upload": Upload.objects.filter(pk=kept).first() if kept else None,
-        "page": Paginator(source.left_out.order_by("pk"), 100).get_page(request.GET.get("page")),
+        "retry": retry,
+        "reading": source.reading,
     }
     return render(request, "imports/report.html", context)
 

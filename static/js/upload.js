@@ -1,6 +1,6 @@
 // Sends a folder's paths along, leaves its pictures behind, and refuses too much before any of it travels.
 const uploadForm = document.getElementById("upload");
-const DATA_FILE = /\.(csv|tsv|tab|txt|json|jsonl|ndjson|js|xlsx|gz|bz2|xz|zst|zip|tar|tgz)$/i;
+const DATA_FILE = /\.(csv|tsv|tab|txt|json|jsonl|ndjson|js|xlsx|parquet|xml|rss|rdf|atom|gz|bz2|xz|zst|zip|tar|tgz)$/i;
 // A platform's archive also holds private messages, which should not leave the owner's machine.
 const ARCHIVE_FILE = new RegExp(`^(${uploadForm.dataset.archiveFiles})$`, "i");
 const isPrivate = (name) => /\.js$/i.test(name) && !ARCHIVE_FILE.test(name);

@@ -141,10 +141,10 @@ def test_an_admin_can_say_whose_the_names_are(load):
         load(table(alex="1"), team="Lab", our_editors=True)
 
 
-def test_spellings_of_a_name_are_one_editor_unless_both_graded_a_post(load):
+def test_spellings_of_a_name_are_one_editor_even_on_one_post(load):
     load(table(Kim="1", kim="-2", Lee="3", lee="0"))
     load(table(ＫＩＭ="--3"))
-    assert standing() == {"Kim": "123", "Lee": "3", "lee": "0"}
+    assert standing() == {"Kim": "123", "Lee": "0"}
 
 
 def test_a_pseudonym_that_is_published_again_is_still_known_at_home(load, exported):

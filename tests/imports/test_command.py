@@ -38,16 +38,16 @@ def grades():
 
 
 def test_the_result_goes_to_standard_output_and_each_bad_row_to_standard_error(tmp_path):
-    out, err = twitrank_import(save(tmp_path, "text,likes\na,1\nb,many\n"))
-    assert out == f"Import {Import.objects.get().pk}, posts.csv: Read 1 post: 1 new. Left out 1 bad row.\n"
-    assert err == "posts.csv, line 3: likes: 'many' is not a count\n"
+    out, err = twitrank_import(save(tmp_path, "text,likes\na,1\n,2\n"))
+    assert out.startswith(f"Import {Import.objects.get().pk}, posts.csv: Read 1 post: 1 new. Left out 1 bad row.\n")
+    assert err == "posts.csv, line 3: it has no text\n"
 
 
 @pytest.mark.parametrize(
     ("content", "cause"),
     [
         ("a,b\n1,2\n", "no column holds the posts' text"),
-        ("text,likes\na,many\n", "Nothing could be read.*line 2"),
+        ("text,likes\n,1\n", "Nothing could be read.*line 2"),
         ("", "empty"),
     ],
 )

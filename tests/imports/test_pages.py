@@ -25,16 +25,18 @@ def upload(client, content, name="posts.csv", **fields):
 
 
 def test_an_upload_is_previewed_then_imported_then_reported(as_admin, run_jobs):
-    url = upload(as_admin, "text,likes\nThe pier is on fire,1\nSecond,many\n")
+    url = upload(as_admin, "text,likes\nThe pier is on fire,1\nSecond,many\n,3\n")
     page = as_admin.get(url).text
-    assert "The pier is on fire" in page and "Line 3" in page
+    assert "The pier is on fire" in page and "line 3: likes" in page and "line 4" in page
     assert not Post.objects.exists()
 
     report = as_admin.post(url, {"action": "import"}).url
     assert "hx-trigger" in as_admin.get(report).text
     run_jobs()
-    assert "Read 1 post: 1 new. Left out 1 bad row." in as_admin.get(report).text
-    assert b"posts.csv,3,likes" in as_admin.get(f"{report}left-out.csv").getvalue()
+    page = as_admin.get(report).text
+    assert "Read 2 posts: 2 new. Left out 1 bad row. Could not read 1 value." in page
+    assert "<code>likes</code> → likes" in page and "no id: 2, no time: 2, no platform: 2" in page
+    assert b"posts.csv,4,it has no text" in as_admin.get(f"{report}left-out.csv").getvalue()
     assert not Upload.objects.exists()
 
 
@@ -100,10 +102,16 @@ def test_a_folder_keeps_the_paths_that_name_its_authors(as_admin, run_jobs):
     assert Post.objects.get().account.handle == "海城日报"
 
 
-def test_headlines_need_no_preview(as_admin, run_jobs):
-    upload(as_admin, "Storm closes the harbour\n", "news.txt", holds="headlines")
+def test_headlines_are_previewed_then_imported_then_undone(as_admin, run_jobs):
+    url = upload(as_admin, "date,title\n2024-03-02,Storm closes the harbour\n", "news.txt", holds="headlines")
+    page = as_admin.get(url).text
+    assert "Storm closes the harbour" in page and "Not used: date" in page and not headline_texts("en")
+    report = as_admin.post(url, {"action": "import"}).url
     run_jobs()
-    assert list(headline_texts("en")) == ["Storm closes the harbour"]
+    assert headline_texts("en") == ["Storm closes the harbour"]
+    as_admin.post(f"{report}undo/")
+    run_jobs()
+    assert not headline_texts("en")
 
 
 @pytest.mark.parametrize(

@@ -38,10 +38,10 @@ def stored_records():
 
 def test_the_report_counts_what_was_new_and_keeps_each_bad_row(tmp_path):
     import_file(save(tmp_path, "id,text,likes\n1,a,1\n2,b,1\n"))
-    source = import_file(save(tmp_path, "id,text,likes\n1,a,1\n2,b,5\n3,c,1\n4,d,many\n"))
+    source = import_file(save(tmp_path, "id,text,likes\n1,a,1\n2,b,5\n3,c,1\n4,,1\n"))
     source.refresh_from_db()
     assert source.summary == "Read 3 posts: 1 new, 1 updated, 1 known already. Left out 1 bad row."
-    assert list(map(str, source.left_out.all())) == ["posts.csv, line 5: likes: 'many' is not a count"]
+    assert list(map(str, source.left_out.all())) == ["posts.csv, line 5: it has no text"]
 
 
 def test_row_numbers_taken_for_ids_are_reported_and_never_mix_two_posts(tmp_path):
@@ -52,7 +52,7 @@ def test_row_numbers_taken_for_ids_are_reported_and_never_mix_two_posts(tmp_path
 
 
 def test_an_import_that_runs_again_counts_nothing_twice(tmp_path):
-    path = save(tmp_path, "id,text,likes\n1,a,1\n2,b,many\n")
+    path = save(tmp_path, "id,text,likes\n1,a,1\n2,,1\n")
     source = import_file(path)
     read_into(source, path, SILENT, None)
     assert (source.posts, source.added, source.bad_rows, source.left_out.count()) == (1, 1, 1, 1)

@@ -14,7 +14,7 @@ from twitrank.files import limits
 from twitrank.files.grids import is_workbook
 from twitrank.files.problems import UnreadableFile
 
-_DATA_FILE = re.compile(r"\.(?:csv|tsv|tab|txt|json|jsonl|ndjson|xlsx)$|\.(?:gz|bz2|xz|zst)$", re.IGNORECASE)
+_DATA_FILE = re.compile(r"\.(?:csv|tsv|tab|txt|json|jsonl|ndjson|xlsx|parquet)$|\.(?:gz|bz2|xz|zst)$", re.IGNORECASE)
 _TAR = re.compile(r"\.(?:tar(?:\.\w+)?|tgz)$", re.IGNORECASE)
 _UNSAFE_IN_NAMES = re.compile(r'[\x00-\x1f<>:"|?*\ud800-\udfff]')
 

@@ -7,7 +7,7 @@ from decimal import Decimal
 
 from dateutil import parser
 
-from twitrank.files.problems import quoted
+from twitrank.files.problems import UnreadableValue
 from twitrank.files.values import is_unknown
 from twitrank.text.unicode import normalize
 
@@ -45,13 +45,15 @@ _CHINESE_DAY = re.compile(r"\s*[年月]\s*")
 _CHINESE_CLOCK = str.maketrans({"日": " ", "时": ":", "分": ":", "秒": ""})
 # dateutil reads GMT+8 as POSIX does, eight hours behind; people mean ahead.
 _IGNORED = re.compile(r"(?:GMT|UTC) ?(?=[+-])| \(.*\)$| ·| de ")
+_DOTTED_CLOCK = re.compile(r"(?<=\d\d )(\d\d?)\.(\d\d)(?:\.(\d\d))?(?=$| [AaPp][Mm]$)")
+_SHORT_YEAR_FIRST = re.compile(r"(\d\d)年")
 _LONGEST = 100
 _EXCEL_EPOCH = datetime(1899, 12, 30)  # noqa: DTZ001
 _UNIX_EPOCH = datetime(1970, 1, 1, tzinfo=UTC)
 _DEFAULT_DAYS = datetime(2000, 1, 1), datetime(2004, 3, 3)  # noqa: DTZ001
 
 
-class UnknownZone(ValueError):
+class UnknownZone(UnreadableValue):
     pass
 
 
@@ -93,7 +95,7 @@ def parse_stated_time(
             return None
         time = _other_time(text, day_first, zone_hours)
     if not 1970 <= time.year < 2200:
-        raise ValueError(f"{quoted(cell)} is not between 1970 and 2199")
+        raise UnreadableValue(cell, "is not between 1970 and 2199")
     return time
 
 
@@ -102,7 +104,9 @@ def _other_time(text: str, day_first: bool | None, zone_hours: Mapping[str, floa
     if date and date[2] == "." and day_first is None:
         day_first = True  # nobody writes the month first with points
     if date and day_first is None and _reads_both_ways(int(date[1]), int(date[3])):
-        raise ValueError(f"{quoted(text)} could have the day or the month first; write it as year-month-day")
+        raise UnreadableValue(
+            text, "could have the day or the month first; write it as year-month-day, or give --date-order"
+        )
     try:
         if len(text) > _LONGEST:
             raise ValueError
@@ -115,7 +119,7 @@ def _other_time(text: str, day_first: bool | None, zone_hours: Mapping[str, floa
     except UnknownZone:
         raise
     except (ValueError, ArithmeticError, KeyError):
-        raise ValueError(f"{quoted(text)} is not a date with a year, a month and a day") from None
+        raise UnreadableValue(text, "is not a date with a year, a month and a day") from None
 
 
 def _reads_both_ways(first: int, second: int) -> bool:
@@ -141,7 +145,7 @@ def _written_time(text: str, day_first: bool, zone_hours: Mapping[str, float]) -
         try:
             return timezone(timedelta(hours=zone_hours[name])) if name else None
         except KeyError:
-            raise UnknownZone(f"{quoted(text)} is in an unclear time zone; write its offset, such as +08:00") from None
+            raise UnknownZone(text, "is in an unclear time zone; write its offset, such as +08:00") from None
 
     plain = _in_english(text)
     # dateutil fills what is missing from a default, so two defaults disagree unless the whole date is given.
@@ -154,6 +158,8 @@ def _written_time(text: str, day_first: bool, zone_hours: Mapping[str, float]) -
 def _in_english(text: str) -> str:
     """As dateutil can read it: with the month's English name, and without the weekday."""
     text = _CHINESE_WEEKDAY.sub("", text).strip()
+    text = f"20{text}" if _SHORT_YEAR_FIRST.match(text) else text
+    text = _DOTTED_CLOCK.sub(lambda clock: ":".join(filter(None, clock.groups())), text)
     text = _WORD.sub(lambda word: _IN_ENGLISH.get(word[0].lower().rstrip("."), word[0]), text)
     text = _CHINESE_DAY.sub("-", _WEEKDAY.sub("", text)).translate(_CHINESE_CLOCK)
     return _IGNORED.sub(" ", text.rstrip(": "))

@@ -23,6 +23,7 @@ _JSON_START = re.compile(r"\s*+(?:(?://|#|```).*+\s++)*+(?:window\.YTD\.[\w.]+\s
 # Between objects: an array's punctuation, comment lines, a code fence, and the assignment that opens X's archive files.
 _BETWEEN = re.compile(r"(?:[\s,;\[\]\ufeff]+|(?://|#|```)[^\r\n]*|window\.YTD\.[\w.]+\s*=)*+")
 _SPACE = re.compile(r"[\s,:]*")
+_LIST_OF_TEXTS = re.compile(r'\[\s*"')  # such as ActivityPub's @context
 _LINE_END = re.compile(r"[\r\n]")
 _TOO_DEEP = f"it is nested more than {limits.MAX_NESTING} levels deep"
 
@@ -92,7 +93,7 @@ class _Scanner:
         try:
             while self.skip(_SPACE) not in ("}", "") and len(wrapper) < _MAX_WRAPPER_KEYS:
                 key = str(self.value()[0])
-                if self.skip(_SPACE) == "[":
+                if self.skip(_SPACE) == "[" and not _LIST_OF_TEXTS.match(self.buffer, self.at):
                     yield from self.items(wrapper, key)
                 else:
                     wrapper[key] = self.value()[0]

@@ -17,6 +17,14 @@ class BadRow(Struct):
         return f"{where}: {self.cause}"
 
 
+class UnreadableValue(ValueError):
+    """A count, a time or the like that cannot be read. `cause` is what follows the value in the message."""
+
+    def __init__(self, cell: str, cause: str) -> None:
+        super().__init__(f"{quoted(cell)} {cause}")
+        self.cell = cell
+
+
 class UnreadableFile(UserError):
     """The file, or the rest of it, cannot be read."""
 

@@ -1,4 +1,4 @@
-"""The one table reader: CSV, TSV, xlsx and JSON, as people really save them.
+"""The one table reader: CSV, TSV, xlsx, Parquet and JSON, as people really save them.
 
 It finds the separator and the header, whatever stands above it, by looking for the column names that the caller knows.
 """
@@ -6,9 +6,10 @@ It finds the separator and the header, whatever stands above it, by looking for 
 import json
 import re
 from collections import Counter
-from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
+from collections.abc import Collection, Container, Generator, Iterable, Iterator, Mapping, Sequence
 from functools import lru_cache
-from itertools import islice
+from itertools import islice, starmap
+from operator import itemgetter
 from pathlib import Path
 
 from msgspec import Struct
@@ -16,7 +17,9 @@ from msgspec import Struct
 from twitrank.files import limits
 from twitrank.files.grids import DELIMITERS, Grid, delimited_grid, is_workbook, sample_rows, workbook_grids
 from twitrank.files.json_values import Json, flatten, json_objects, looks_like_json
+from twitrank.files.parquet import is_parquet, parquet_objects
 from twitrank.files.problems import BadRow, OtherContent, UnreadableFile, quoted
+from twitrank.files.reading import Reading
 from twitrank.files.spreadsheet import may_be_guarded, plain_cell, unguard
 from twitrank.files.text_files import OnRead, lines_of, open_text, read_head
 from twitrank.text.unicode import clean_text, normalize
@@ -28,6 +31,7 @@ _SAMPLE_ROWS = 200
 _HEADER_WITHIN = 30
 _NAMES_SHOWN = 12
 _TOO_LONG_FOR_A_NAME = 200
+_as_json = json.JSONEncoder(ensure_ascii=False).encode
 _NOT_IN_NAMES = re.compile(r"[\W_]+")
 
 
@@ -75,17 +79,33 @@ def describe_header(header: Header) -> str:
 
 
 def read_table(
-    path: Path | str, columns: Mapping[str, Sequence[str]] | Sequence[str], required: Collection[str] = ()
+    path: Path | str,
+    columns: Mapping[str, Sequence[str]] | Sequence[str],
+    required: Collection[str] = (),
+    reading: Reading | None = None,
+    short_rows: bool = False,
 ) -> Iterator[TableRow | BadRow]:
     """The rows of a table, for `columns`: their names, or each name with its other spellings.
 
     Letter case, spaces and punctuation in names do not matter. A missing required column raises UserError.
+    With `short_rows`, a row may leave out empty cells at its end.
     """
     path = Path(path)
-    spellings = {name: [name, *(columns[name] if isinstance(columns, Mapping) else ())] for name in columns}
-    known = {column_key(name) for names in spellings.values() for name in names}
+    known = {column_key(name) for names in _spellings(columns).values() for name in names}
+    rows = raw_rows(path, known)
+    return table_rows(map(_filled, rows) if short_rows else rows, path.name, columns, required, reading)
+
+
+def table_rows(
+    rows: Iterable[RawRow | BadRow],
+    file: str,
+    columns: Mapping[str, Sequence[str]] | Sequence[str],
+    required: Collection[str],
+    reading: Reading | None,
+) -> Iterator[TableRow | BadRow]:
+    spellings = _spellings(columns)
     header, indexes, fitted = None, dict[str, int](), False
-    for row in raw_rows(path, known):
+    for row in rows:
         if isinstance(row, BadRow):
             yield row
             continue
@@ -94,11 +114,14 @@ def read_table(
         if missing := [name for name in required if name not in indexes]:
             cause = f"it has no column {missing[0]!r}; its columns are {describe_header(row.header)}"
             if not fitted:
-                raise OtherContent(path.name, cause)
+                raise OtherContent(file, cause)
             yield BadRow(row.line, cause)
         elif len(row.cells) != len(row.header):
             yield row.misfit()
         else:
+            if reading and not fitted:
+                used = {row.header[index]: name for name, index in sorted(indexes.items(), key=itemgetter(1))}
+                reading.add_layout(file, "a table", used, row.header)
             fitted = True
             cells = {name: row.cells[index].strip() for name, index in indexes.items()}
             if row.guarded:
@@ -106,10 +129,28 @@ def read_table(
             yield TableRow(row.line, dict.fromkeys(spellings, "") | cells)
 
 
-def raw_rows(path: Path, known: Collection[str], on_read: OnRead | None = None) -> Iterator[RawRow | BadRow]:
+def _spellings(columns: Mapping[str, Sequence[str]] | Sequence[str]) -> dict[str, list[str]]:
+    return {name: [name, *(columns[name] if isinstance(columns, Mapping) else ())] for name in columns}
+
+
+def _filled(row: RawRow | BadRow) -> RawRow | BadRow:
+    if isinstance(row, RawRow):
+        row.cells += [""] * (len(row.header) - len(row.cells))
+    return row
+
+
+def text_head(path: Path) -> str:
+    """The start of a file, or "" for a workbook or a Parquet file."""
+    return "" if is_workbook(path) or is_parquet(path) else read_head(path)
+
+
+def raw_rows(path: Path, known: Container[str], on_read: OnRead | None = None) -> Generator[RawRow | BadRow]:
     """The rows below the header. `known` holds the `column_key` of each name that a header may have."""
     if is_workbook(path):
         yield from _workbook_rows(path, known)
+        return
+    if is_parquet(path):
+        yield from starmap(object_row, parquet_objects(path, on_read))
         return
     head = read_head(path)
     if not head.strip():
@@ -130,7 +171,7 @@ def object_row(line: int, value: Json) -> RawRow | BadRow:
     try:
         flat = flatten(value)
         cells = [
-            clean_text(item) if type(item) is str else json.dumps(item) if type(item) is list else plain_cell(item)
+            clean_text(item if type(item) is str else _as_json(item) if type(item) is list else plain_cell(item))
             for item in flat.values()
         ]
     except (ValueError, RecursionError):
@@ -138,7 +179,7 @@ def object_row(line: int, value: Json) -> RawRow | BadRow:
     return RawRow(line, tuple(flat), cells)
 
 
-def _find_header(sample: Sample, known: Collection[str]) -> tuple[tuple[int, int], int]:
+def _find_header(sample: Sample, known: Container[str]) -> tuple[tuple[int, int], int]:
     """How well the best row does as a header, and its index in the sample.
 
     It has the most known names; failing any, it is the first to be as wide as most rows, with most cells filled.
@@ -161,7 +202,7 @@ def _usual_width(rows: Iterable[list[str]]) -> int:
     return max(widths, key=lambda width: (widths[width], width), default=0)
 
 
-def _below_header(grid: Grid, sample: Sample, known: Collection[str], name: str) -> Iterator[RawRow | BadRow]:
+def _below_header(grid: Grid, sample: Sample, known: Container[str], name: str) -> Iterator[RawRow | BadRow]:
     if not sample:
         yield from (row for row in islice(grid, _SAMPLE_ROWS) if isinstance(row, BadRow))
         raise OtherContent(name, "it has no header that can be read")
@@ -203,7 +244,7 @@ def _below_header(grid: Grid, sample: Sample, known: Collection[str], name: str)
         yield RawRow(line, header, cells, guarded)
 
 
-def _workbook_rows(path: Path, known: Collection[str]) -> Iterator[RawRow | BadRow]:
+def _workbook_rows(path: Path, known: Container[str]) -> Iterator[RawRow | BadRow]:
     """The rows of the sheet whose header fits best, and of any that fit as well, such as one for each month."""
     samples = {title: _padded(list(islice(grid, _SAMPLE_ROWS))) for title, grid in workbook_grids(path)}
     headers = {title: _find_header(sample, known) for title, sample in samples.items() if sample}

@@ -54,7 +54,7 @@ class _Unpacked(io.RawIOBase):
 
 
 @contextmanager
-def _open_bytes(path: Path, on_read: OnRead | None = None) -> Iterator[io.BufferedReader]:
+def open_bytes(path: Path, on_read: OnRead | None = None) -> Iterator[io.BufferedReader]:
     if path.exists() and not path.is_file():  # a file is read more than once, which a pipe would not survive
         raise UnreadableFile(path.name, "it is not an ordinary file; save what comes from a pipe first")
     try:
@@ -71,7 +71,7 @@ def open_text(path: Path | str, on_read: OnRead | None = None) -> Iterator[TextI
     import chardet  # most processes never read a file
 
     path = Path(path)
-    with _open_bytes(path) as stream:
+    with open_bytes(path) as stream:
         sample = stream.read(HEAD_SIZE)
     # Offered Windows-1252, chardet takes it for UTF-8 that has one damaged byte, or that starts as plain ASCII.
     has_only_legacy_accents = not sample.isascii() and sample.decode(errors="ignore").isascii()
@@ -82,7 +82,7 @@ def open_text(path: Path | str, on_read: OnRead | None = None) -> Iterator[TextI
             path.name,
             "it is not a text file, or is UTF-16 that is damaged or without a byte-order mark; save it as UTF-8",
         )
-    with _open_bytes(path, on_read) as stream:
+    with open_bytes(path, on_read) as stream:
         yield io.TextIOWrapper(stream, encoding, errors="twitrank.undecodable", newline="")
 
 

@@ -1,17 +1,15 @@
 """What the platforms' readers of JSON share."""
 
-from datetime import UTC, datetime
+from datetime import datetime
 from typing import Any
 
+from twitrank.files.dates import parse_time
 from twitrank.files.values import parse_count
 from twitrank.platforms.records import AccountRecord, PostRecord
 
 
 def iso_time(text: str | None) -> datetime | None:
-    if not text:
-        return None
-    time = datetime.fromisoformat(text)
-    return time if time.tzinfo else time.replace(tzinfo=UTC)
+    return parse_time(text) if text else None
 
 
 def count(value: Any) -> int | None:

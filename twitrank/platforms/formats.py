@@ -1,20 +1,9 @@
-"""What a platform's folder tells the reader of posts files: its JSON, its archive, and its tools' tables.
-
-A layout's names are compared by `tables.column_key`, and nested JSON keys count as dotted names. Besides the fields of
-PostRecord, a layout can name:
-
-    address          the post's own URL, which may give its id, author and platform
-    links            a list of URLs in any notation; the first that leaves the platform becomes `link`
-    clock, zone      the time of day and its offset, where they stand apart from the date
-    reposted_author  who wrote the reposted post
-    reposted_text    its whole text
-    deleted          in TwitRank's export, marks a post whose text was erased
-"""
+"""What a platform's folder tells the reader of posts files: its JSON, its archive, its addresses and its habits."""
 
 import re
-from collections.abc import Callable, Iterable, Mapping, Sequence
+from collections.abc import Callable, Collection, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
-from datetime import UTC, tzinfo
+from datetime import tzinfo
 from pathlib import Path
 
 from twitrank.files.json_values import Json
@@ -54,24 +43,16 @@ class AuthorFiles:
 
 @dataclass(frozen=True)
 class Layout:
+    """What the general rules for columns cannot know about one tool's table. Most tools need none."""
+
     name: str
-    marks: str  # the header has all of these; "a|b" is either
+    marks: str  # the header has all of these names
     platform: str
-    spellings: Mapping[str, str]  # each field's column names, best first
-    repair: Callable[[str], str] | None = None  # undoes what the tool did to a text
-    id_prefix: str = ""
-    address_is_id: bool = False  # the address may be the post's id in another spelling
-    optional_prefix: str = ""  # the tool leaves the last columns out of a row, if their names begin so
-    local_times: bool = False  # times are in the collector's zone, so the id knows better
-    author_files: Callable[[Path], AuthorFiles | None] | None = None  # if rows do not name their author
-    holds_accounts: bool = False
+    columns: Mapping[str, str] = field(default_factory=dict)  # a field's column; "" leaves the field unknown
+    repair: Callable[[str], str] = str.strip  # undoes what the tool did to a text
 
-    @property
-    def columns(self) -> dict[str, list[str]]:
-        return {field: names.split() for field, names in self.spellings.items()}
-
-    def fits(self, keys: set[str]) -> bool:
-        return all(any(column_key(name) in keys for name in mark.split("|")) for mark in self.marks.split())
+    def fits(self, keys: Collection[str]) -> bool:
+        return all(column_key(mark) in keys for mark in self.marks.split())
 
 
 def repost_text(text: str, author: str, original: str) -> str:
@@ -81,28 +62,23 @@ def repost_text(text: str, author: str, original: str) -> str:
     return f"RT @{author}: {original or text}" if author else text
 
 
-def _infer_badge(post: PostRecord) -> None:
-    if post.author_verified is None and post.author_verification:
-        post.author_verified = True
-
-
 @dataclass(frozen=True)
 class Formats:
     shapes: Sequence[JsonShape] = ()
     archive: ArchiveFormat | None = None
     layouts: Sequence[Layout] = ()
-    list_keys: Sequence[str] = ()  # under which its tools' JSON has a list of rows
-    timeline_profile: Callable[[Json], Json | None] = lambda item: None  # the author of such a list, if it has one
 
     # These apply to any table, since they may be what tells its platform.
-    hint_columns: str = ""
+    words: Mapping[str, str] = field(default_factory=dict)  # in names of columns, by concept: see vocabulary.py
+    hint: re.Pattern[str] | None = None  # found in the `column_key` of names that only its tools use
     badges: Mapping[str, bool] = field(default_factory=dict)  # its words for verified, or not
-    post_address: re.Pattern[str] | None = None  # with the group `id`, and perhaps `author`
-    own_link: re.Pattern[str] | None = None  # to a quoted post or a picture, which is no page that a post points to
+    read_address: Callable[[str], tuple[str, str] | None] = lambda url: None  # a post's id, and its author or ""
+    own_link: re.Pattern[str] | None = None  # to a post, a profile or a picture, which is no page that a post points to
     link_wrapper: re.Pattern[str] | None = None  # its short links
 
-    # These apply to its own posts, in any table.
-    zone: tzinfo = UTC  # of times that state none
-    repair_text: Callable[[str], str] = str.strip  # where the layout has no repair
-    repair_badge: Callable[[PostRecord], None] = _infer_badge
+    # These apply to its own posts, in any table but TwitRank's own.
+    zone: tzinfo | None = None  # in which it shows every time, if not in each reader's own
+    author_files: Callable[[Path], AuthorFiles | None] = lambda path: None  # for a file whose rows name no author
+    repair_text: Callable[[str], str] = str.strip
     repost_text: Callable[[str, str, str], str] = repost_text
+    complete: Callable[[PostRecord], None] = lambda post: None  # spells id, author and badge as its API does

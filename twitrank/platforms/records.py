@@ -61,6 +61,23 @@ class Deletion(Struct, gc=False):
 Record = PostRecord | AccountRecord | Deletion
 
 
+def account_of(post: PostRecord) -> AccountRecord:
+    return AccountRecord(
+        platform=post.platform,
+        id=post.author_id,
+        handle=post.author,
+        name=post.author_name,
+        description=post.author_description,
+        verified=post.author_verified,
+        verification=post.author_verification,
+        location=post.author_location,
+        followers=post.followers,
+        following=post.following,
+        statuses=post.statuses,
+        favourites=post.favourites,
+    )
+
+
 def content_id(record: PostRecord) -> str:
     """The id of a post that came without one."""
     when = record.created_at.timestamp() if record.created_at else ""

@@ -8,7 +8,7 @@ from django.db.models import QuerySet
 
 from twitrank.core.progress import Progress
 from twitrank.files.spreadsheet import write_csv
-from twitrank.posts.formats.layouts import OWN_COLUMNS
+from twitrank.posts.formats.column_names import OWN_COLUMNS
 from twitrank.posts.models import Post, StoreState
 
 HEADER = (*OWN_COLUMNS, "deleted")

@@ -9,9 +9,10 @@ from django.db.models.functions import Length
 from twitrank.core.errors import UserError
 from twitrank.core.progress import Progress
 from twitrank.files.problems import BadRow
-from twitrank.platforms.records import Record
+from twitrank.platforms.records import PostRecord, Record
 from twitrank.posts.formats import ReadOptions, read_posts
 from twitrank.posts.models import Batch, Import, LeftOut
+from twitrank.posts.repeated_files import repeated_import
 from twitrank.posts.scrub import scrub
 from twitrank.posts.store import BATCH_SIZE, store_in_batches
 from twitrank.posts.write_path.throttle import bulk_writes
@@ -27,7 +28,7 @@ def read_into(
 ) -> None:
     """Safe to run again. If a file breaks off, what came before is stored, and then this raises."""
     run = _Run(source, progress)
-    records = run.records(read_posts(path, options, run.on_progress, files))
+    records = run.records(read_posts(path, options, run.on_progress, files, source.reading))
     with bulk_writes() as throttle:
         try:
             for stored in store_in_batches(records, source, throttle):
@@ -42,6 +43,11 @@ def read_into(
                 run.report()
         finally:
             run.save()  # also when cancelled, so that the part that was stored can be undone
+    if earlier := repeated_import(source):
+        source.reading.warn(
+            f"Most of the new posts have the texts of those of import {earlier}, under other ids. If that was the same "
+            f"file, its posts are now here twice: undo import {earlier}, or this one."
+        )
     if source.erased:
         scrub(progress)  # a command has no worker to leave it to
     if run.failure:
@@ -68,12 +74,16 @@ class _Run:
         self.progress.report(self.done, self.total, f"{self.source.posts:,} posts")
 
     def records(self, items: Iterable[Record | BadRow]) -> Iterator[Record]:
+        lacking = self.source.reading.lacking
         try:
             for item in items:
                 if isinstance(item, BadRow):
                     self.leave_out(item)
-                else:
-                    yield item
+                    continue
+                if type(item) is PostRecord and not (lacking and item.id and item.created_at and item.platform):
+                    for what, value in (("id", item.id), ("time", item.created_at), ("platform", item.platform)):
+                        lacking[what] = lacking.get(what, 0) + (not value)
+                yield item
         except UserError as error:
             self.failure = error  # raised once the last batch is stored
 
@@ -83,6 +93,7 @@ class _Run:
         else:
             self.source.skipped_files += 1
         file, cause = clean_text(row.file), clean_text(row.cause)
+        self.source.reading.leave_out(file, row.line, cause)
         self.unsaved.append(LeftOut(source=self.source, file=file, line=row.line, cause=cause))
         if len(self.unsaved) == BATCH_SIZE:
             self.save()
@@ -91,4 +102,4 @@ class _Run:
     def save(self) -> None:
         unsaved, self.unsaved = self.unsaved, []
         LeftOut.objects.bulk_create(unsaved)
-        self.source.save(update_fields=[*_COUNTS, "conflicts_with"])
+        self.source.save_with_reading([*_COUNTS, "conflicts_with"])

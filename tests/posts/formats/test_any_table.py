@@ -82,11 +82,11 @@ def test_a_rounded_id_is_recovered_from_the_posts_address(tmp_path, rounded):
     assert (post.id, post.platform, post.author, post.link) == (X_ID, "x", "wire_desk", "")
 
 
-def test_each_bad_row_has_its_file_line_column_and_cause(tmp_path):
-    posts, bad = read(save(tmp_path, f"text,likes\ngood,1\nbad,many\n,2\n{'x' * (limits.MAX_TEXT + 1)},3\nlast,4\n"))
+def test_each_bad_row_has_its_file_line_and_cause(tmp_path):
+    posts, bad = read(save(tmp_path, f"text,likes\ngood,1\nbad,1,2\n,2\n{'x' * (limits.MAX_TEXT + 1)},3\nlast,4\n"))
     assert [post.text for post in posts] == ["good", "last"]
     assert list(map(str, bad)) == [
-        "posts.csv, line 3: likes: 'many' is not a count",
+        "posts.csv, line 3: it has 3 cells where the header has 2",
         "posts.csv, line 4: it has no text",
         "posts.csv, line 5: its text is longer than 100,000 characters",
     ]
@@ -107,7 +107,7 @@ def test_what_was_read_before_a_file_breaks_off_is_not_lost(tmp_path):
 def test_a_file_of_nothing_but_bad_rows_is_given_up(tmp_path, monkeypatch):
     monkeypatch.setattr(limits, "MAX_BAD_ROWS_IN_A_ROW", 50)
     with pytest.raises(UserError, match="50 rows in a row are bad"):
-        read(save(tmp_path, "text,likes\n" + "a,many\n" * 500))
+        read(save(tmp_path, "text,likes\n" + ",1\n" * 500))
 
 
 def test_a_folder_is_read_whole_and_says_which_files_hold_no_posts(tmp_path):

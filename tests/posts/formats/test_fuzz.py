@@ -16,7 +16,7 @@ from twitrank.files.spreadsheet import write_csv
 from twitrank.files.tables import read_table
 from twitrank.platforms.records import PostRecord
 from twitrank.posts.formats import read_posts
-from twitrank.posts.formats.layouts import ANY_TABLE, tool_layouts
+from twitrank.posts.formats.column_names import OWN_COLUMNS
 
 bounded = settings(
     max_examples=150, derandomize=True, deadline=None, database=None, suppress_health_check=list(HealthCheck)
@@ -74,15 +74,26 @@ def with_one_value_replaced(data, value):
 def test_a_malformed_object_never_costs_the_next_line(tmp_path, data):
     broken = with_one_value_replaced(data, data.draw(st.sampled_from(SHAPES)))
     items = read_all(save(tmp_path, f'{{"text": "first"}}\n{json.dumps(broken)}\n{{"text": "last"}}\n'))
-    assert items[-1] == PostRecord(text="last")
+    assert items[-1].text == "last"
 
 
 @bounded
 @given(data=st.data())
-def test_every_layout_accounts_for_every_row(tmp_path, data):
-    layout = data.draw(st.sampled_from([*tool_layouts(), ANY_TABLE]))
-    marks = [mark.split("|")[0] for mark in layout.marks.split()]
-    header = list(dict.fromkeys(marks + [names[0] for names in layout.columns.values()]))
+def test_every_row_is_accounted_for(tmp_path, data):
+    others = [
+        "url",
+        "user",
+        "tweet_id",
+        "bid",
+        "date",
+        "time",
+        "timezone",
+        "retweet",
+        "urls",
+        "name",
+        "referenced_tweets",
+    ]
+    header = list(dict.fromkeys(["text", *data.draw(st.lists(st.sampled_from([*OWN_COLUMNS, *others]), max_size=12))]))
     rows = data.draw(st.lists(st.dictionaries(st.sampled_from(header), cells, max_size=3), min_size=1, max_size=3))
     content = csv_text([*header, "filler"], *([*(row.get(name, "1") for name in header), "x"] for row in rows))
     assert len(read_all(save(tmp_path, content))) == len(rows)

@@ -22,7 +22,7 @@ def _stream(subscription: "Subscription") -> AbstractContextManager["PostStream"
 
 
 def _formats() -> "Formats":
-    from twitrank.platforms.bluesky.parser import FORMATS
+    from twitrank.platforms.bluesky.formats import FORMATS
 
     return FORMATS
 

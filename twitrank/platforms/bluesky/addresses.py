@@ -4,6 +4,18 @@ import re
 from urllib.parse import quote
 
 _POST_URI = re.compile(r"at://([\w.:%-]+)/app\.bsky\.feed\.post/([\w.:~-]+)")
+_POST_PAGE = re.compile(r"(?:https?://)?(?:\w+\.)?bsky\.app/profile/([\w.:%-]+)/post/([\w.:~-]+)")
+
+
+def post_uri(repository: str, key: str) -> str:
+    return f"at://{repository}/app.bsky.feed.post/{key}"
+
+
+def read_address(url: str) -> tuple[str, str] | None:
+    """The id and author's handle of the post with this page or URI."""
+    if not (found := _POST_URI.match(url) or _POST_PAGE.match(url)):
+        return None
+    return post_uri(found[1], found[2]), "" if found[1].startswith("did:") else found[1]
 
 
 def post_address(post_id: str) -> str:

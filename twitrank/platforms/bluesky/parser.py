@@ -10,7 +10,6 @@ from typing import Any
 from twitrank.files.json_values import Json
 from twitrank.platforms.api_json import count, iso_time, with_author
 from twitrank.platforms.bluesky.addresses import did_of
-from twitrank.platforms.formats import Formats, JsonShape
 from twitrank.platforms.records import AccountRecord, Deletion, PostRecord, Record
 
 POSTS = "app.bsky.feed.post"
@@ -151,6 +150,3 @@ def _dig(value: Any, *keys: str) -> Any:
 def _string(value: Any, *keys: str) -> str:
     found = _dig(value, *keys)
     return found if isinstance(found, str) else ""
-
-
-FORMATS = Formats(shapes=[JsonShape("Bluesky", recognises, records)])

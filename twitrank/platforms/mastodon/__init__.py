@@ -15,7 +15,7 @@ def _client(access: "Access") -> "Client":
 
 
 def _formats() -> "Formats":
-    from twitrank.platforms.mastodon.parser import FORMATS
+    from twitrank.platforms.mastodon.formats import FORMATS
 
     return FORMATS
 
@@ -26,7 +26,7 @@ PLATFORM = Platform(
     post_address=addresses.post_address,
     account_address=addresses.account_address,
     formats=_formats,
-    formats_help="the JSON of its API.",
+    formats_help="the JSON of its API, and your account’s archive.",
     api=Api(
         url=Endpoint("MASTODON_URL", "https://mastodon.social"),
         client=_client,

@@ -1,18 +1,15 @@
 """Mastodon JSON: statuses, accounts and search replies. Ids are local to one server, so a post's id is its `uri`."""
 
-import re
 from collections.abc import Iterator
 from datetime import datetime
-from html.parser import HTMLParser
 from urllib.parse import urlsplit
 
 from twitrank.files.json_values import Json
 from twitrank.platforms.api_json import count, iso_time, with_author
-from twitrank.platforms.formats import Formats, JsonShape
 from twitrank.platforms.records import AccountRecord, Deletion, PostRecord, Record
+from twitrank.text.html_text import HtmlText
 
 _LISTS = ("statuses", "accounts", "ancestors", "descendants")
-_COMMENT_OR_STRAY_BRACKET = re.compile(r"""<!--[^<>]*-->|(<)(?!/?[A-Za-z](?:[^<>"']|"[^<"]*"|'[^<']*')*+>)""")
 
 
 def recognises(item: Json) -> bool:
@@ -40,7 +37,7 @@ def status(item: Json, counts_at: datetime | None = None) -> PostRecord | Deleti
     body = item.get("reblog") or item  # a boost has no text or counts of its own
     if body.get("visibility") in ("private", "direct"):
         return Deletion("mastodon", item["uri"])
-    content = _Html(body["content"])
+    content = HtmlText(body["content"])
     card = body.get("card") or {}
     text = "\n\n".join(filter(None, [body.get("spoiler_text"), content.text]))
     post = PostRecord(
@@ -62,13 +59,13 @@ def status(item: Json, counts_at: datetime | None = None) -> PostRecord | Deleti
 
 def account(item: Json) -> AccountRecord:
     """Mastodon has no badge. The nearest thing is a profile link whose site links back."""
-    proven = [_Html(field["value"]).text for field in item.get("fields") or () if field.get("verified_at")]
+    proven = [HtmlText(field["value"]).text for field in item.get("fields") or () if field.get("verified_at")]
     return AccountRecord(
         platform="mastodon",
         id=_handle(item).lower(),  # the one name that every server and version agrees on
         handle=_handle(item),
         name=item.get("display_name") or "",
-        description=_Html(item.get("note") or "").text,
+        description=HtmlText(item.get("note") or "").text,
         verified=bool(proven),
         verification=" ".join(proven),
         followers=count(item.get("followers_count")),
@@ -81,33 +78,3 @@ def _handle(item: Json) -> str:
     """`acct` leaves out the domain for the answering server's own accounts."""
     acct, host = item["acct"], urlsplit(item.get("url") or "").hostname
     return acct if "@" in acct or not host else f"{acct}@{host}"
-
-
-class _Html(HTMLParser):
-    """The text and outside links of a status. A link is split over spans, so only blocks and breaks part words."""
-
-    def __init__(self, html: str) -> None:
-        super().__init__()
-        self.links: list[str] = []
-        self._pieces: list[str] = []
-        # HTMLParser reads to the end of the text for each tag that is never closed, so those are made text first.
-        self.feed(_COMMENT_OR_STRAY_BRACKET.sub(lambda found: "&lt;" if found[1] else "", html))
-        self.close()
-        self.text = "".join(self._pieces).strip()
-
-    def handle_starttag(self, tag: str, attrs: list[tuple[str, str | None]]) -> None:
-        if tag in ("br", "li"):
-            self._pieces.append("\n")
-        elif tag in ("p", "blockquote", "pre", "h1", "h2", "h3"):
-            self._pieces.append("\n\n")
-        elif tag == "a":
-            found = dict(attrs)
-            marks = f"{found.get('class')} {found.get('rel')}".split()
-            if (address := found.get("href")) and not {"mention", "hashtag", "tag"}.intersection(marks):
-                self.links.append(address)
-
-    def handle_data(self, data: str) -> None:
-        self._pieces.append(data)
-
-
-FORMATS = Formats(shapes=[JsonShape("Mastodon", recognises, records)])

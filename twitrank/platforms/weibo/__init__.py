@@ -20,7 +20,8 @@ PLATFORM = Platform(
     post_address=addresses.post_address,
     account_address=addresses.account_address,
     canonical_id=ids.canonical_id,
+    time_of_id=ids.time_of_id,
     reposts_are_comments=True,
     formats=_formats,
-    formats_help="weibo-crawler, weiboSpider and weibo-search. Upload the whole folder, since it names the authors.",
+    formats_help="the replies of its API and sites, and crawlers’ files. Upload a crawler’s whole folder.",
 )

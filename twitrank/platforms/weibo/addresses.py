@@ -1,6 +1,15 @@
 import re
 
-POST_ADDRESS = re.compile(r"https?://(?:\w+\.)?weibo\.(?:com|cn)/(?:\d+|detail|status|comment)/(?P<id>[0-9A-Za-z]+)")
+_POST_ADDRESS = re.compile(
+    r"(?:(?:https?:)?//)?(?:\w+\.)?weibo\.(?:com|cn)/(?:\d+|detail|status|comment|repost)/(\d{9,20}|[0-9A-Za-z]{8,11})\b"
+)
+# Posts, profiles, topics, places, pictures and videos. Its articles are pages like any other.
+OWN_PAGE = re.compile(r"https?://(?:[\w.]+\.)?(?:weibo\.(?:com|cn)/(?!ttarticle|article|sinaurl)|sinaimg\.cn/)")
+
+
+def read_address(url: str) -> tuple[str, str] | None:
+    """The id of the post with this address. The address has no name of its author."""
+    return (found[1], "") if (found := _POST_ADDRESS.match(url)) else None
 
 
 def post_address(post_id: str) -> str:

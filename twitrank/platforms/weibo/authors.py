@@ -4,16 +4,11 @@ import re
 from functools import partial
 from pathlib import Path
 
-from twitrank.files.json_values import Json
 from twitrank.platforms.formats import AuthorFiles
 from twitrank.platforms.records import AccountRecord
 
 _CHINESE = re.compile("[\u4e00-\u9fff]")
 _EVERYDAY_FOLDERS = re.compile("下载|桌面|文档|数据|结果|文件|微博$")
-
-
-def timeline_profile(item: Json) -> Json | None:
-    return item["user"] if isinstance(item.get("weibo"), list) and isinstance(item.get("user"), dict) else None
 
 
 def author_files(path: Path) -> AuthorFiles | None:

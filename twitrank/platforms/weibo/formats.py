@@ -1,7 +1,10 @@
+import re
+
 from twitrank.files.dates import CHINA
 from twitrank.platforms.formats import Formats
-from twitrank.platforms.weibo import addresses, authors, layouts
-from twitrank.text.markup import BARE_REPOST_TEXTS
+from twitrank.platforms.records import PostRecord
+from twitrank.platforms.weibo import addresses, authors
+from twitrank.text.markup import BARE_REPOST_TEXTS, without_closing_buttons
 
 
 def _repost_text(text: str, author: str, original: str) -> str:
@@ -9,13 +12,29 @@ def _repost_text(text: str, author: str, original: str) -> str:
     return f"{text}//@{author}:{original}" if original and text in ("", *BARE_REPOST_TEXTS) else text
 
 
+def _complete(post: PostRecord) -> None:
+    """An account has one name, which no other may take."""
+    post.author, post.author_name = post.author or post.author_name, post.author_name or post.author
+    post.author_location = post.author_location.removeprefix("发布于").strip()
+    if post.author_verified is None and post.author_verification:
+        post.author_verified = True
+
+
 FORMATS = Formats(
-    layouts=layouts.LAYOUTS,
-    list_keys=("weibo",),
-    timeline_profile=authors.timeline_profile,
-    hint_columns="微博id 微博正文 微博内容 微博链接",
-    badges={"蓝V": True, "黄V": True, "红V": True, "金V": True, "普通用户": False},
-    post_address=addresses.POST_ADDRESS,
+    words={
+        "post": "weibo mblog 微博",
+        "posts": "weibos",
+        "exactid": "mid",
+        "shortid": "bid mblogid",
+        "like": "attitudes upnum",
+    },
+    hint=re.compile("微博|博文|weibo|mblog|attitudescount|^(?:bid|mid|upnum|followcount)$"),
+    badges=dict.fromkeys(["蓝V", "黄V", "红V", "金V", "橙V"], True) | {"普通用户": False},
+    read_address=addresses.read_address,
+    own_link=addresses.OWN_PAGE,
     zone=CHINA,
+    author_files=authors.author_files,
+    repair_text=without_closing_buttons,
     repost_text=_repost_text,
+    complete=_complete,
 )

@@ -44,8 +44,7 @@ PLATFORM = Platform(
     post_link=addresses.POST_LINK,
     time_of_id=ids.time_of_id,
     formats=_formats,
-    formats_help="API v1.1 and v2 JSON, your account’s archive, twarc2, twarc-csv, Zeeschuimer, 4CAT, twint, "
-    "snscrape, rtweet.",
+    formats_help="API v1.1 and v2 JSON, the web app’s replies, and your account’s archive.",
     api=Api(
         url=Endpoint("X_API_URL", "https://api.x.com"),
         client=_client,

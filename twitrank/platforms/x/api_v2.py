@@ -14,20 +14,45 @@ from twitrank.platforms.x.ids import time_of_id
 from twitrank.platforms.x.repairs import is_notable, unescape
 from twitrank.text.markup import reposted_handle
 
+# Other tools have `id` and `text` too. Their objects are read as rows, so that no field of theirs is lost.
+_MARKS = {"__twarc", "edit_history_tweet_ids", "edit_history_post_ids", "referenced_tweets", "referenced_posts"}
+_POST_FIELDS = frozenset(
+    "id text attachments author author_id card_uri community_id context_annotations conversation_id created_at "  # noqa: SIM905
+    "display_text_range edit_controls entities geo in_reply_to_user_id lang note_post note_tweet possibly_sensitive "
+    "public_metrics reply_settings source withheld".split()
+)
+
 
 def recognises(item: Json) -> bool:
     if "data" in item:
         data = item["data"]
         first = data[0] if isinstance(data, list) and data else data
-        return isinstance(first, dict) and "id" in first and ("text" in first or "username" in first)
+        return isinstance(first, dict) and _has_id(first) and (_is_post(first) or _is_user(first))
     if "id" not in item:
         meta = item.get("meta")
-        return (isinstance(meta, dict) and "result_count" in meta) or bool(list(_missing_posts(item)))
+        is_empty_page = isinstance(meta, dict) and meta.get("result_count") == 0
+        return is_empty_page or bool(list(_missing_posts(item)))
     if "text" in item:
-        marks = ("public_metrics", "__twarc", "edit_history_tweet_ids", "edit_history_post_ids", "referenced_tweets")
-        author = item.get("author")
-        return any(mark in item for mark in marks) or (isinstance(author, dict) and "username" in author)
-    return ("username" in item and "public_metrics" in item) or (item.get("action") == "delete" and "reason" in item)
+        has_more_than_a_row = not item.keys().isdisjoint({*_MARKS, "public_metrics", "author"})
+        return has_more_than_a_row and _is_post(item)
+    return (_is_user(item) and "public_metrics" in item) or (item.get("action") == "delete" and "reason" in item)
+
+
+def _has_id(entry: Json) -> bool:
+    return str(entry.get("id")).isdigit()
+
+
+def _is_post(entry: Json) -> bool:
+    author = entry.get("author", {"username": ""})
+    if "text" not in entry or not (isinstance(author, dict) and "username" in author):
+        return False
+    if entry.keys() & {"user", "username", "author_username"}:  # somebody has joined the author on
+        return False
+    return not _MARKS.isdisjoint(entry) or "public_metrics" in entry or entry.keys() <= _POST_FIELDS
+
+
+def _is_user(entry: Json) -> bool:
+    return "username" in entry and entry.keys().isdisjoint(("text", "content", "full_text", "tweet"))
 
 
 def records(item: Json, counts_at: datetime | None = None) -> Iterator[Record]:

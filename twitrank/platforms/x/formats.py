@@ -1,5 +1,7 @@
-from twitrank.platforms.formats import Formats, JsonShape
-from twitrank.platforms.x import addresses, api_v1, api_v2, archive, layouts, repairs, web_app
+import re
+
+from twitrank.platforms.formats import Formats, JsonShape, Layout
+from twitrank.platforms.x import addresses, api_v1, api_v2, archive, repairs, web_app
 
 FORMATS = Formats(
     shapes=(
@@ -8,11 +10,15 @@ FORMATS = Formats(
         JsonShape("X API v2", api_v2.recognises, api_v2.records),
     ),
     archive=archive.FORMAT,
-    layouts=layouts.LAYOUTS,
-    hint_columns="tweet_id tweet_text tweet tweet_url retweet_count retweets in_reply_to_status_id",
-    post_address=addresses.POST_ADDRESS,
-    own_link=addresses.POST_OR_MEDIA,
+    layouts=(
+        Layout("twarc-csv", "author.username referenced_tweets.retweeted.id", "x", repair=repairs.line_breaks),
+        Layout("4CAT", "thread_id body is_retweet", "x", {"author_verified": ""}),  # which is the paid badge
+    ),
+    words={"post": "twitter 推文"},
+    hint=re.compile("tweet|twitter|^(?:inreplyto|replyto)statusid"),
+    read_address=addresses.read_address,
+    own_link=addresses.OWN_PAGE,
     link_wrapper=addresses.SHORT_LINK,
     repair_text=repairs.unescape,
-    repair_badge=repairs.repair_badge,
+    complete=repairs.repair_badge,
 )

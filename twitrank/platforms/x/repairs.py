@@ -6,7 +6,6 @@ from twitrank.platforms.records import PostRecord
 
 _ESCAPES = {"&amp;": "&", "&lt;": "<", "&gt;": ">"}
 _ESCAPE = re.compile("|".join(_ESCAPES))
-_R_ESCAPE = re.compile(r"<U\+(000[0-9A-F]{5}|[0-9A-F]{4})>")
 
 
 def unescape(text: str) -> str:
@@ -14,13 +13,8 @@ def unescape(text: str) -> str:
     return _ESCAPE.sub(lambda found: _ESCAPES[found[0]], text) if "&" in text else text
 
 
-def twarc_csv(text: str) -> str:
-    return unescape(text).replace("\\n", "\n")
-
-
-def rtweet(text: str) -> str:
-    """R on Windows writes what its code page lacks as <U+0001F600>."""
-    return unescape(_R_ESCAPE.sub(lambda found: chr(int(found[1], 16)), text))
+def line_breaks(text: str) -> str:
+    return text.replace("\\n", "\n")
 
 
 def is_notable(verified: bool | None, verified_type: str | None) -> bool | None:
@@ -31,6 +25,6 @@ def is_notable(verified: bool | None, verified_type: str | None) -> bool | None:
 
 
 def repair_badge(post: PostRecord) -> None:
-    post.author_verified = is_notable(post.author_verified, post.author_verification)
-    if post.author_verification in ("blue", "none"):
-        post.author_verification = ""
+    if kind := post.author_verification.lower():
+        post.author_verified = is_notable(post.author_verified, kind)
+        post.author_verification = kind if kind in ("business", "government") else ""

@@ -14,12 +14,15 @@ _UNAVAILABLE = ("TweetTombstone", "TweetUnavailable")
 def recognises(item: Json) -> bool:
     if "source_platform" in item:
         return item["source_platform"] in ("twitter.com", "x.com") and isinstance(item.get("data"), dict)
-    return ("rest_id" in item and "legacy" in item) or str(item.get("__typename")).startswith("Tweet")
+    is_post = "rest_id" in item and "full_text" in _inside(item, "legacy")
+    return is_post or "tweet_results" in item or str(item.get("__typename")).startswith("Tweet")
 
 
 def records(item: Json) -> Iterator[Record]:
     result = item["data"] if "source_platform" in item else item
-    if result.get("promoted"):
+    if "tweet_results" in item:  # an entry of a timeline
+        result = _inside(item, "tweet_results", "result")
+    if result.get("promoted") or "promotedMetadata" in item:
         raise ValueError("it is an advert")
     status = _as_status(result)
     if status is None:

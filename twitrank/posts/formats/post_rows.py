@@ -1,49 +1,41 @@
-"""Turns the rows of a table into records, by the layout that their header fits."""
+"""Turns the rows of a table into records, once it is known what its columns hold."""
 
-import re
-from collections.abc import Callable
-from contextlib import suppress
-from datetime import UTC, datetime, timedelta
-from functools import lru_cache
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+from datetime import UTC, datetime, tzinfo
 from typing import Any
 
-from twitrank.files import dates, values
-from twitrank.files.problems import BadRow, quoted
+from twitrank.files import dates, limits, values
+from twitrank.files.problems import BadRow
 from twitrank.files.spreadsheet import unguard
-from twitrank.files.tables import Header, RawRow, column_key, describe_header, find_columns
-from twitrank.platforms.formats import Layout
-from twitrank.platforms.records import AccountRecord, PostRecord
-from twitrank.platforms.registry import canonical_name, platform_for
-from twitrank.posts.formats.known_formats import formats_for, known_formats
-from twitrank.posts.formats.layouts import ANY_TABLE, OWN_COLUMNS, hinted_platform, layout_of
+from twitrank.files.tables import Header, RawRow
+from twitrank.platforms.records import PostRecord
+from twitrank.platforms.registry import canonical_id
+from twitrank.posts.formats import field_values, identity
+from twitrank.posts.formats.column_names import OWN_COLUMNS, is_of_reposted_post
+from twitrank.posts.formats.columns import Columns
+from twitrank.posts.formats.known_formats import formats_for
 from twitrank.posts.formats.links import Address, first_link, parse_address
-from twitrank.posts.formats.options import ReadOptions
+from twitrank.posts.formats.repairs import repair_post
 
 _COUNTS = ("followers", "following", "statuses", "favourites", "reposts", "replies", "likes")
 _OTHER_IDS = ("author_id", "repost_of", "reply_to")
-_OFFSET = re.compile(r"[+-]\d\d:?\d\d")
-_WIDEST_ZONE_GAP = timedelta(hours=38)  # a date without a time, read 14 hours from Greenwich
+_EVERY_CELL = ("id", "address")  # all their columns are weighed together
+_FROM_ANY_CELL = ("text", "created_at", "reposted_text", "links")  # from the best column that is not empty
+_ROUNDED_ID_REMEDY = ". Failing that, choose no column for the id (--column id=)"
 
 
-@lru_cache(maxsize=64)
-def parse_platform(cell: str) -> str:
-    key = "" if values.is_unknown(cell.strip()) else column_key(cell)
-    if len(key) > 20:
-        raise ValueError(f"{quoted(cell)} is not the name of a platform")
-    return canonical_name(key)
+@dataclass
+class TableFacts:
+    """What holds for all the rows, or for the few hundred in hand."""
 
-
-@lru_cache(maxsize=64)
-def _parse_verified(cell: str) -> bool | None:
-    for formats in known_formats().values():
-        if cell.strip() in formats.badges:
-            return formats.badges[cell.strip()]
-    return values.parse_flag(cell)
-
-
-def _known_text(cell: str) -> str:
-    cell = cell.strip()
-    return "" if values.is_unknown(cell) else cell
+    lose: Callable[[int, str], None]  # is told the line and the cause where a field cannot be read
+    platform: str = ""  # as the person who imports, or the tool's layout, says
+    likely_platform: str = ""  # as the ids of other rows, or the names of the columns, suggest
+    zone: tzinfo | None = None
+    day_first: bool | None = None
+    ids_rounded: bool = False
+    id_letter: str = ""  # which a tool has put before every id, however short
 
 
 def _unguarded_text(cell: str) -> str:
@@ -51,200 +43,182 @@ def _unguarded_text(cell: str) -> str:
     return unguard(cell) if cell[:1] == "'" else cell
 
 
-def account_of(post: PostRecord) -> AccountRecord:
-    return AccountRecord(
-        platform=post.platform,
-        id=post.author_id,
-        handle=post.author,
-        name=post.author_name,
-        description=post.author_description,
-        verified=post.author_verified,
-        verification=post.author_verification,
-        location=post.author_location,
-        followers=post.followers,
-        following=post.following,
-        statuses=post.statuses,
-        favourites=post.favourites,
-    )
+def _count(cell: str) -> int | None:
+    return None if cell == "-1" else values.parse_count(cell)  # as servers write a count that is hidden
 
 
 class RowReader:
     """Reads the rows under one header."""
 
-    def __init__(self, header: Header, guarded: bool, options: ReadOptions) -> None:
-        self.header = header
-        self.layout: Layout = layout_of(header)
-        self.indexes = self._find_columns(options)
-        # In TwitRank's own columns every text is taken as it stands, so that an export reads back unchanged.
-        self.own = self.layout is ANY_TABLE and all(
-            column_key(header[index]) == column_key(field) and field in OWN_COLUMNS
-            for field, index in self.indexes.items()
-            if field in ("id", "text", "created_at", "author")
-        )
-        self.is_export = self.own and self.indexes.keys() >= {"deleted", "counts_at"}
-        self.platform = self.layout.platform or options.platform or hinted_platform(header)
-        self.zone, self.day_first = options.zone(), options.day_first
-        self.ids_rounded = False  # set by whoever has seen enough rows to tell
-        self.guarded = guarded and self.layout is ANY_TABLE
-        self.plan = [(field, index, self._parser(field)) for field, index in self.indexes.items()]
-        self.extras = [field for field in self.indexes if field not in OWN_COLUMNS]
-        self.missing = "" if "text" in self.indexes or self.layout.holds_accounts else self._no_text_column()
-
-    def _find_columns(self, options: ReadOptions) -> dict[str, int]:
-        indexes = find_columns(self.header, self.layout.columns)
-        chosen = find_columns(self.header, {field: [name] for field, name in options.columns.items() if name})
-        indexes = {
-            field: index
-            for field, index in indexes.items()
-            if field not in options.columns and (self.layout is not ANY_TABLE or index not in chosen.values())
-        } | chosen
-        if "created_at" not in indexes or column_key(self.header[indexes["created_at"]]) != "date":
-            indexes.pop("clock", None)
-        if self.layout is ANY_TABLE and indexes.get("author_name", -1) == indexes.get("author"):
-            del indexes["author_name"]
-        return indexes
-
-    def _no_text_column(self) -> str:
-        return f"no column holds the posts' text; name it 'text', or map it. Found: {describe_header(self.header)}"
+    def __init__(self, header: Header, guarded: bool, columns: Columns, facts: TableFacts) -> None:
+        self.header, self.columns, self.facts, self.guarded = header, columns, facts, guarded
+        self.is_own, self.is_export = columns.is_own, columns.is_export
+        positions = {name: index for index, name in reversed(list(enumerate(header)))}
+        found = {
+            field: [positions[name] for name in names if name in positions] for field, names in columns.fields.items()
+        }
+        self.indexes = {field: indexes for field, indexes in found.items() if indexes}
+        # Where a field has several columns, the best comes last, and so has the last word.
+        self.plan = [
+            (field, index, self._parser(field))
+            for field, indexes in self.indexes.items()
+            if field not in _EVERY_CELL
+            for index in (reversed(indexes) if field in _FROM_ANY_CELL else indexes[:1])
+        ]
+        self.extras = [field for field in self.indexes if field not in OWN_COLUMNS and field not in _EVERY_CELL]
+        self.id_indexes, self.address_indexes = (self.indexes.get(field, []) for field in _EVERY_CELL)
+        self.keeps_id = self.is_own or "id" in columns.chosen
 
     def _parser(self, field: str) -> Callable[[str], Any]:
         if field in _COUNTS:
-            return values.parse_count
+            return _count
         if field in _OTHER_IDS:
             return self._other_id
         special: dict[str, Callable[[str], Any]] = {
-            "platform": parse_platform,
-            "author_verified": _parse_verified,
+            "platform": field_values.parse_platform,
+            "author_verified": field_values.parse_verified,
+            "language": field_values.parse_language,
+            "references": field_values.parse_references,
             "links": first_link,
-            "created_at": str.strip,
-            "counts_at": str.strip,
+            "created_at": field_values.known_text,
+            "counts_at": field_values.known_text,
         }
         if field in special:
             return special[field]
-        if field == "language" or not (self.own or field in ("text", "id")):
-            return _known_text
-        return _unguarded_text if self.guarded else str.strip
+        is_own_text = self.columns.has_own_names and field in OWN_COLUMNS and field != "author"
+        if self.is_own or is_own_text or field == "text":
+            return _unguarded_text if self.guarded else str.strip
+        if field in ("author", "reposted_author"):
+            return lambda cell: field_values.plain_handle(_unguarded_text(cell))
+        return field_values.known_text
 
     def _other_id(self, cell: str) -> str:
         """A rounded id of another post or of the author is unknown; the post itself is still good."""
-        if self._is_plain_id(cell):
-            return cell
-        try:
-            found = values.parse_id(_unguarded_text(cell).removeprefix(self.layout.id_prefix))
-        except ValueError:
-            return ""
-        return "" if self.ids_rounded and values.may_be_rounded(found) else found
+        if not self.facts.ids_rounded and len(cell) < 21 and cell.isascii() and cell.isdigit():
+            return cell if self.is_own or cell != "0" else ""
+        cell = _unguarded_text(cell)
+        if not self.is_own:
+            if address := parse_address(cell):
+                return address.id
+            cell = "" if cell == "-1" else values.without_id_prefix(cell)
+            if cell[1:].isdigit() and cell[0] == self.facts.id_letter:
+                cell = cell[1:]
+        return identity.read_id([cell], self.facts.ids_rounded)
 
-    def _is_plain_id(self, cell: str) -> bool:
-        return not self.ids_rounded and len(cell) < 21 and cell.isascii() and cell.isdigit()
-
-    def read(self, row: RawRow) -> PostRecord | AccountRecord | BadRow:
+    def read(self, row: RawRow) -> PostRecord | BadRow:
         cells = row.cells
-        if self.missing:
-            return BadRow(row.line, self.missing)
         if len(cells) != len(self.header):
-            if not self._only_optional_columns_after(len(cells)):
+            if not self._only_reposted_columns_after(len(cells)):
                 return row.misfit()
             cells = cells + [""] * (len(self.header) - len(cells))
-        found: dict[str, Any] = {"text": "", "platform": self.platform}
+        found: dict[str, Any] = {"text": ""}
+        lost = []
+        for field, index, parse in self.plan:
+            if cell := cells[index]:
+                try:
+                    if (value := parse(cell)) != "":
+                        found[field] = value
+                except ValueError as error:
+                    lost.append(f"{self.header[index]}: {error}")
+        extras = {name: found.pop(name, "") for name in self.extras} if self.extras else {}
+        if extras.get("visibility") in ("private", "direct"):
+            return BadRow(row.line, "it is not public")
+        if "clock" in extras:
+            found["created_at"] = identity.with_clock(
+                found.get("created_at", ""), extras["clock"], extras.get("zone", "")
+            )
         try:
-            for field, index, parse in self.plan:
-                if cell := cells[index]:
-                    found[field] = parse(cell)
-            extras = {name: found.pop(name, "") for name in self.extras} if self.extras else {}
-            field = "id"
-            if extras or not (self.own and self._is_plain_id(found.get("id", ""))):
-                self._read_id(found, extras)
-            field = "created_at"
-            found[field] = self._created_at(found, extras)
-            if "counts_at" in found:
-                field = "counts_at"
-                found[field] = dates.parse_time(found[field], self.zone or UTC, self.day_first)
+            self._identify(found, cells, extras)
         except ValueError as error:
-            return BadRow(row.line, f"{self.header[self.indexes[field]] if field in self.indexes else field}: {error}")
+            remedy = _ROUNDED_ID_REMEDY if "rounded" in str(error) else ""
+            return BadRow(row.line, f"{self.header[self.id_indexes[0]]}: {error}{remedy}")
+        for field, read_time in (("created_at", self._created_at), ("counts_at", self._counts_at)):
+            try:
+                found[field] = read_time(found)
+            except ValueError as error:
+                found[field] = None
+                lost.append(f"{self.header[self.indexes[field][0]]}: {error}")
+        if len(found["text"]) > limits.MAX_TEXT:
+            return BadRow(row.line, limits.TEXT_TOO_LONG)
         post = PostRecord(**found)
-        if extras or not self.own:
-            self._repair(post, extras)
-        if self.layout.holds_accounts:
-            return account_of(post)
+        post.link = post.link or extras.get("links", "")
+        if not self.is_own:
+            repair_post(post, extras, self.columns)
         # An export also has posts of a picture alone, and those whose text was erased.
-        return post if post.text or (self.is_export and post.id) else BadRow(row.line, "it has no text")
+        if not (post.text or (self.is_export and post.id) or self.columns.holds_accounts):
+            return BadRow(row.line, "it has no text")
+        for cause in lost:
+            self.facts.lose(row.line, cause)
+        return post
 
     def marks_deleted(self, row: RawRow) -> bool:
-        return self.is_export and row.cells[self.indexes["deleted"]].strip().lower() == "true"
+        return self.is_export and row.cells[self.indexes["deleted"][0]].strip().lower() == "true"
 
-    def _only_optional_columns_after(self, width: int) -> bool:
-        prefix, left_out = self.layout.optional_prefix, self.header[width:]
-        return bool(prefix and left_out) and all(name.startswith(prefix) for name in left_out)
+    def _only_reposted_columns_after(self, width: int) -> bool:
+        """Some tools end a row early if the post is no repost."""
+        left_out = self.header[width:]
+        return len(left_out) > 1 and all(map(is_of_reposted_post, left_out))
 
-    def _read_id(self, found: dict[str, Any], extras: dict[str, str]) -> None:
-        address = self._address(found, extras) if extras or not self.own else None
-        cell = found.get("id", "").removeprefix(self.layout.id_prefix)
+    def id_cells(self, cells: Sequence[str]) -> list[str]:
+        if self.is_own or (self.keeps_id and self.columns.has_own_names):
+            return [_unguarded_text(cells[index]) if self.guarded else cells[index] for index in self.id_indexes]
+        return [values.without_id_prefix(_unguarded_text(cells[index])) for index in self.id_indexes]
+
+    def _identify(self, found: dict[str, Any], cells: Sequence[str], extras: dict[str, Any]) -> None:
+        """Fills in the id and the platform, and the author if only the post's address has it."""
+        facts, id_cells = self.facts, self.id_cells(cells)
+        platform = found.get("platform") or facts.platform
+        address = None
+        if self.address_indexes:
+            urls = (cells[index].strip() for index in self.address_indexes)
+            address = identity.own_address(urls, id_cells[0] if id_cells else "")
+        if not address and (short_id := extras.get("short_id")):
+            address = Address(platform or facts.likely_platform, short_id)
         try:
-            post_id = values.parse_id(cell)
-            if self.ids_rounded and values.may_be_rounded(post_id):
-                raise values.rounded_id_error(post_id)
+            post_id = identity.read_id(id_cells, facts.ids_rounded)
         except ValueError:
             if not address:
                 raise
             post_id = ""
-        if address and (not post_id or (values.may_be_rounded(post_id) and address.id[:14] == post_id[:14])):
-            post_id = address.id
-        found["id"] = post_id
-
-    def _address(self, found: dict[str, Any], extras: dict[str, str]) -> Address | None:
-        url = extras.get("address", "")
-        if self.layout.address_is_id and url.isalnum():
-            return Address(self.layout.platform, url)
-        address = parse_address(url)
-        if not address and not self.own and (address := parse_address(found.get("link", ""))):
-            del found["link"]
         if address:
-            found["platform"] = found["platform"] or address.platform
-            found["author"] = found.get("author") or address.author
-        elif url and self.layout is ANY_TABLE and column_key(self.header[self.indexes["address"]]) == "url":
-            found.setdefault("link", url)
-        return address
+            platform = platform or address.platform
+            post_id = self._with_address(post_id, address, found, extras)
+        elif not platform and not self.is_own and post_id.isdigit():
+            platform = identity.platform_of_id(post_id, found.get("created_at", ""))
+        found["id"], found["platform"] = post_id, platform or ("" if self.is_own else facts.likely_platform)
 
-    def _created_at(self, found: dict[str, Any], extras: dict[str, str]) -> datetime | None:
-        cell = found.get("created_at", "")
-        if extras.get("clock") and cell and ":" not in cell.removesuffix("T00:00:00"):
-            offset = extras.get("zone", "")
-            cell = f"{cell.removesuffix('T00:00:00')} {extras['clock']}{offset if _OFFSET.fullmatch(offset) else ''}"
+    def _with_address(self, post_id: str, address: Address, found: dict[str, Any], extras: dict[str, Any]) -> str:
+        if (link := extras.get("links")) and (address.id in link or parse_address(link) == address):
+            extras["links"] = ""
+        if identity.is_another_post(post_id, address):
+            return post_id
+        if address.author and not found.get("author"):
+            found["author"] = address.author
+        if self.columns.chosen.get("id") == "":
+            return ""
+        exact = canonical_id(address.platform, address.id)
+        is_kept = self.keeps_id and post_id and not identity.is_rounding(post_id, exact)
+        return post_id if is_kept or post_id == exact else address.id
+
+    def _created_at(self, found: dict[str, Any]) -> datetime | None:
+        cell, platform = found.get("created_at"), found["platform"]
         try:
-            stated = dates.parse_stated_time(cell, self.day_first) if cell else None
+            stated = dates.parse_stated_time(cell, self.facts.day_first) if cell else None
         except ValueError:
-            if made := self._time_of_id(found):
+            if made := identity.time_of_id(platform, found["id"]):
                 return made
             raise
-        if stated and stated.tzinfo and not self.layout.local_times:
+        if stated and stated.tzinfo and self.is_own:
             return stated
-        made = self._time_of_id(found)
-        if stated is None or (made and self.layout.local_times):
+        made = identity.time_of_id(platform, found["id"])
+        if stated is None:
             return made
-        if not stated.tzinfo:
-            stated = stated.replace(tzinfo=self.zone or formats_for(found["platform"]).zone)
-        # A time without a zone is often the collector's own, and then the id tells.
-        return made if made and timedelta(minutes=1) < abs(made - stated) < _WIDEST_ZONE_GAP else stated
+        return identity.corrected_time(self._aware(stated, platform), bool(stated.tzinfo), made, platform)
 
-    @staticmethod
-    def _time_of_id(found: dict[str, Any]) -> datetime | None:
-        with suppress(ValueError):
-            made = platform_for(found["platform"]).time_of_id(found["id"])
-            if made and made < datetime.now(UTC) + timedelta(days=1):
-                return made.replace(microsecond=0)
-        return None
+    def _counts_at(self, found: dict[str, Any]) -> datetime | None:
+        cell = found.get("counts_at")
+        stated = dates.parse_stated_time(cell, self.facts.day_first) if cell else None
+        return stated and self._aware(stated, "" if self.is_own else found["platform"])
 
-    def _repair(self, post: PostRecord, extras: dict[str, str]) -> None:
-        post.link = post.link or extras.get("links", "")
-        if self.own:
-            return
-        formats = formats_for(post.platform)
-        repair = self.layout.repair or formats.repair_text
-        post.text, post.author_description = repair(post.text), repair(post.author_description)
-        is_printed_object = post.author.startswith("{")  # by pandas
-        post.author = "" if is_printed_object else post.author.removeprefix("@")
-        if post.repost_of:
-            original = repair(extras.get("reposted_text", ""))
-            post.text = formats.repost_text(post.text, extras.get("reposted_author", ""), original)
-        formats.repair_badge(post)
+    def _aware(self, time: datetime, platform: str) -> datetime:
+        return time if time.tzinfo else time.replace(tzinfo=self.facts.zone or formats_for(platform).zone or UTC)

@@ -1,11 +1,15 @@
 from array import array
+from collections.abc import Sequence
+from functools import cached_property
 
+import msgspec
 from django.conf import settings
 from django.db import models
 from django.urls import reverse
 from django.utils import timezone
 
 from twitrank.core.plurals import counted
+from twitrank.files.reading import Reading
 
 
 class Import(models.Model):
@@ -30,6 +34,7 @@ class Import(models.Model):
     skipped_files = models.BigIntegerField(default=0)
     notes = models.JSONField(default=list)  # a line each for judgments, headlines, and an undo
     incomplete = models.BooleanField(default=False)  # its notes name judgments or settings that were not taken
+    understood = models.JSONField(default=dict)  # `reading`, as it is stored
     failure = models.TextField(blank=True)
 
     def __str__(self) -> str:
@@ -42,6 +47,15 @@ class Import(models.Model):
     def undone_ids(cls) -> set[int]:
         """Also of those whose undo is under way, or was interrupted."""
         return set(cls.objects.exclude(undo_started_at=None).values_list("pk", flat=True))
+
+    @cached_property
+    def reading(self) -> Reading:
+        """What its readers understood. They add to it as they go."""
+        return msgspec.convert(self.understood, Reading)
+
+    def save_with_reading(self, fields: Sequence[str]) -> None:
+        self.understood = msgspec.to_builtins(self.reading)
+        self.save(update_fields=[*fields, "understood"])
 
     @property
     def can_be_undone(self) -> bool:
@@ -62,9 +76,10 @@ class Import(models.Model):
             f"Read {counted(self.accounts, 'profile')}.": self.accounts,
             f"Erased {counted(self.erased, 'deleted post')}.": self.erased,
             f"Left out {counted(self.bad_rows, 'bad row')}.": self.bad_rows,
+            f"Could not read {counted(self.reading.lost_count, 'value')}.": self.reading.lost_count,
             f"Skipped {counted(self.skipped_files, 'file')}.": self.skipped_files,
         }
-        parts = [sentence for sentence, count in sentences.items() if count] + self.notes
+        parts = [sentence for sentence, count in sentences.items() if count] + self.reading.warnings + self.notes
         return " ".join(parts) or ("It holds no posts." if self.finished_at and not self.failure else "")
 
 

@@ -51,7 +51,7 @@ class AccountStruct(Struct, gc=False):
         if profile != self.profile:
             first, second = (profile, self.profile) if newer else (self.profile, profile)
             self.profile = tuple([b if a in _UNKNOWN else a for a, b in zip(first, second, strict=True)])
-            self.handle_key = self.profile[HANDLE].lower()[:MAX_KEY]
+            self.handle_key = self.profile[HANDLE].lower()[:MAX_KEY] or self.handle_key
 
     def row(self, seen_at: Any) -> tuple[Any, ...]:
         return self.version, self.platform, self.source_id, self.handle_key, seen_at, self.origin, *self.profile

@@ -30,6 +30,7 @@ _profile_of_post = attrgetter(
     *PROFILE_COUNTS,
 )  # fmt: skip
 _TEXTS = len(PROFILE_TEXTS)
+_NAME, _FOLLOWERS = PROFILE.index("name"), PROFILE.index("followers")
 
 
 class BatchAuthors:
@@ -41,10 +42,7 @@ class BatchAuthors:
         self.accounts: dict[int, AccountStruct] = {}  # once written: their accounts, by key
 
     def of_post(self, post: PostRecord) -> AccountStruct | None:
-        profile = _profile_of_post(post)
-        if not (post.author or post.author_id):
-            profile = (post.author_name, *profile[HANDLE + 1 :])  # the name stands in for the handle
-        return self._add(post.platform, post.author_id, profile, post.counts_at or post.created_at)
+        return self._add(post.platform, post.author_id, _profile_of_post(post), post.counts_at or post.created_at)
 
     def of_account(self, account: AccountRecord, now: datetime) -> None:
         self._add(account.platform, account.id, _profile_of_account(account), now)
@@ -53,9 +51,10 @@ class BatchAuthors:
         self, platform: str, source_id: str, profile: tuple[Any, ...], when: datetime | None
     ) -> AccountStruct | None:
         profile = (*map(str.strip, profile[:_TEXTS]), *profile[_TEXTS:])
-        if not (source_id or profile[HANDLE]):
+        handle = profile[HANDLE] or ("" if source_id else _in_place_of_handle(profile))
+        if not (source_id or handle):
             return None
-        key = platform, source_id[:MAX_KEY], profile[HANDLE].lower()[:MAX_KEY]
+        key = platform, source_id[:MAX_KEY], handle.lower()[:MAX_KEY]
         if author := self._authors.get(key):
             author.learn(profile, when)
         else:
@@ -88,6 +87,12 @@ class BatchAuthors:
             author.account = account.account
         insert_versions([version for _, version in versions])
         self.accounts = {account.account: account for account in accounts}
+
+
+def _in_place_of_handle(profile: tuple[Any, ...]) -> str:
+    """Many people share a display name. Those whose followers differ tenfold are at least not one."""
+    name, followers = profile[_NAME], profile[_FOLLOWERS]
+    return name if not name or followers is None else f"{name} #{len(str(followers))}"
 
 
 def _known_accounts(authors: Sequence[AccountStruct]) -> list[AccountStruct]:

@@ -1,5 +1,6 @@
 """One batch of records: prepared when it is made, and written in one transaction."""
 
+import re
 from collections.abc import Collection, Sequence
 from dataclasses import dataclass, field
 from typing import Any
@@ -22,6 +23,8 @@ from twitrank.posts.write_path.post_rows import FIELDS, PostStruct, insert_post_
 from twitrank.posts.write_path.updates import update_posts
 
 Identity = tuple[str, str]
+
+_LONG_NUMBER = re.compile(r"[1-9]\d{15,19}")
 
 
 @dataclass
@@ -82,6 +85,7 @@ class BatchWrite:
     def _write_posts(self, state: StoreState) -> dict[Identity, PostStruct]:
         """Returns the posts as they are afterwards."""
         known = {post.identity: post for post in read_posts("source_id", {row.source_id for row in self._incoming})}
+        self._share_platforms(known)
         posts: dict[Identity, PostStruct] = {}
         new_rows, seen_again = {}, []
         for row, author, values in zip(self._incoming, self._authors, self._prepared, strict=True):
@@ -102,6 +106,21 @@ class BatchWrite:
             self._add_versions(seen_again)
             self.stored.updated = update_posts((known[each], post) for each, post in posts.items() if each in known)
         return posts
+
+    def _share_platforms(self, known: dict[Identity, PostStruct]) -> None:
+        """A long number is one post's id everywhere, so a post with no platform is its namesake on one."""
+        unplaced = {post.source_id for post in (*known.values(), *self._incoming) if not post.platform}
+        if not (unplaced := set(filter(_LONG_NUMBER.fullmatch, unplaced))):
+            return
+        everyone = (*self._incoming, *known.values())
+        platforms = {post.source_id: post.platform for post in everyone if post.platform and post.source_id in unplaced}
+        for source_id, platform in platforms.items():
+            if ("", source_id) in known and (platform, source_id) not in known:
+                known[platform, source_id] = known.pop(("", source_id))
+        for number, row in enumerate(self._incoming):
+            if row.identity not in known and not row.platform and row.source_id in platforms:
+                row.platform = platforms[row.source_id]
+                self._prepared[number] = self._prepare(row)
 
     def _insert(self, new: Sequence[tuple[PostStruct, tuple[Any, ...], str]], state: StoreState) -> None:
         for post, _, _ in new:

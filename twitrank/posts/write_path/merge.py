@@ -1,5 +1,6 @@
 """What a later record of a known post may change."""
 
+import html
 from datetime import timedelta
 
 from msgspec import structs
@@ -8,13 +9,28 @@ from twitrank.posts.quotes import letters
 from twitrank.posts.write_path.post_rows import PostStruct
 from twitrank.text.markup import before_the_cut
 
-_GAPS = ("link", "author_location", "followers", "following", "statuses", "favourites", "repost_of", "reply_to")
+_GAPS = (
+    "platform",
+    "link",
+    "author_location",
+    "followers",
+    "following",
+    "statuses",
+    "favourites",
+    "repost_of",
+    "reply_to",
+)
 _COUNTS = ("reposts", "replies", "likes")
 _UNKNOWN = (None, "")
 _OPENING = 30  # characters; further on, tools differ in how they write links and line breaks
 _SHORTEST_UNMARKED_CUT = 60  # letters
 _ROUNDING = timedelta(minutes=1)  # some tools keep no seconds
 _ANY_ZONE = timedelta(days=1)
+
+
+def wording(text: str) -> str:
+    """Its letters, whether or not a tool has left X's &amp; in it."""
+    return letters(html.unescape(text))
 
 
 def completes(cut: str, whole: str) -> bool:
@@ -28,14 +44,14 @@ def clashes(known: PostStruct, later: PostStruct) -> bool:
     """Whether two texts under one id are two posts, as when the ids are row numbers."""
     if known.text == later.text or known.deleted or later.deleted:
         return False
-    shorter, longer = sorted((known.text, later.text), key=lambda text: len(letters(before_the_cut(text))))
+    shorter, longer = sorted((known.text, later.text), key=lambda text: len(wording(before_the_cut(text))))
     start, whole = before_the_cut(shorter), before_the_cut(longer)
     if not _other_author(known, later) and _time_apart(known, later) < _ROUNDING:
         both_dated = known.dated and later.dated
         edited = both_dated and later.origin is None  # a platform's own ids are never row numbers
         if edited or not shorter or (both_dated and whole.startswith(start[:_OPENING])):
             return False
-    words, all_words = letters(start), letters(whole)
+    words, all_words = wording(start), wording(whole)
     may_be_cut = start != shorter or len(words) >= _SHORTEST_UNMARKED_CUT
     return not (words and (words == all_words or (may_be_cut and all_words.startswith(words))))
 

@@ -11,8 +11,8 @@ from judging.imports.states import state_of
 from twitrank.core import commands
 from twitrank.core.errors import UserError
 from twitrank.posts.formats import ReadOptions
-from twitrank.posts.formats.layouts import OWN_COLUMNS
-from twitrank.posts.formats.post_rows import parse_platform
+from twitrank.posts.formats.column_names import OWN_COLUMNS
+from twitrank.posts.formats.field_values import parse_platform
 from twitrank.posts.models import Import
 
 
@@ -76,12 +76,16 @@ class Command(commands.Command):
         try:
             run_import(source, path, choices, self.progress)
         except UserError:
-            if not can_be_undone(source) and source.left_out.count() < 2:  # the cause says it all
+            if not can_be_undone(source) and len(source.reading.causes) < 2:  # the cause says it all
                 source.delete()
                 return source.failure
-        for row in source.left_out.order_by("pk").iterator():
-            self.progress.log(str(row))
+        for cause in source.reading.causes:
+            if str(cause) not in source.failure:
+                self.progress.log(str(cause))
         self.stdout.write(f"Import {source.pk}, {source}: {source.summary}")
+        lines = [line for layout in source.reading.layouts for line in layout.lines()]
+        for line in filter(None, [*lines, source.reading.gaps]):
+            self.stdout.write(f"  {line}")
         return source.failure
 
 

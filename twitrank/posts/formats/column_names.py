@@ -1,0 +1,148 @@
+"""Which fields a column may hold, going by its name alone.
+
+Besides the fields of PostRecord, a column can be:
+
+    address          the post's own URL
+    links            URLs in any notation, of which the first that leaves the platforms becomes `link`
+    clock, zone      the time of day and its offset, where they stand apart from the date
+    short_id         the post's id in its other spelling
+    references       X's list of the posts that this one reposts or answers
+    reposted_author  who wrote the reposted post
+    reposted_text    its whole text
+    visibility       whether the post is public
+"""
+
+import re
+from collections import defaultdict
+from functools import lru_cache
+from itertools import product
+
+from twitrank.files.tables import column_key
+from twitrank.platforms.records import PostRecord
+from twitrank.posts.formats.vocabulary import Concepts, concepts_of
+
+OWN_COLUMNS: tuple[str, ...] = PostRecord.__struct_fields__
+OWN_KEYS = {column_key(column): column for column in (*OWN_COLUMNS, "deleted")}
+
+# For the report: an own column by its name, which is also what --column takes.
+LABELS = {column: column for column in OWN_KEYS.values()} | {
+    "address": "the post’s own address",
+    "links": "link",
+    "clock": "time of day",
+    "zone": "time zone",
+    "short_id": "id",
+    "references": "repost_of and reply_to",
+    "reposted_author": "the reposted post’s author",
+    "reposted_text": "the reposted post’s text",
+    "visibility": "whether it is public",
+}
+
+# Each field's names as sets of concepts, best first. "?" marks one that may be missing, and any may also have "post".
+_NAMES = {
+    "id": "reply id | exactid | id",
+    "short_id": "shortid",
+    "text": "long full? text? content? | full text content? | full content | text content? | post | content | full post"
+    " | reply text | reply content | full | reply",
+    "created_at": "created full? time? | full? time | indexed time?",
+    "clock": "created? time",
+    "zone": "zone",
+    "counts_at": "collected time?",
+    "address": "full? url | id",
+    "links": "urls url? | full? url",
+    "platform": "platform | source",
+    "language": "language",
+    "visibility": "visibility",
+    "reposts": "reposts count? | repost count | repost",
+    "replies": "replies count? | reply count | reply",
+    "likes": "like count? | favourites count?",
+    "repost_of": "repost exactid | repost id | repost shortid | references repost posts id | repost url | repost",
+    "reply_to": "parent exactid | parent reply? id | references parent posts id | parent reply? url | parent",
+    "references": "references posts",
+    "reposted_author": "repost user? handle | repost user? username | repost user? nickname | repost user",
+    "reposted_text": "repost long text? content? | repost full text | repost full content"
+    " | repost text | repost content",
+    "author_id": "user exactid | user userid | userid | user id | user",
+    "author": "user? handle name? | user username | username | user name | user? nickname | user | name",
+    "author_name": "user? displayname | user name | username | name | user username | user? nickname | user"
+    " | user? handle",
+    "author_description": "user full description | user description | user? bio description?",
+    "author_location": "user location | user? created? region",
+    "author_verified": "user? verified | user? verified type",
+    "author_verification": "user? verified reason | user? reason | user? verified type",
+    "followers": "user? follower count?",
+    "following": "user? following count?",
+    "statuses": "user posts count? | posts count? | user count",
+    "favourites": "user favourites count? | user like count? | favourites count?",
+}
+# These are the author's where the table has profiles, and may be the post's anywhere else.
+_BESIDE_A_PROFILE = {
+    "author_description": "full? description",
+    "author_location": "location",
+    "statuses": "post count",
+}
+_IN_A_TABLE_OF_PROFILES = {"author_id": "exactid | id", "statuses": "count"}
+_LAST_RESORT = {"text": "description | title"}
+_ENDS_AS_TEXT = re.compile(r"(?:text|tweet|content|内容|正文)$|^(?:text|tweet)")
+_OF_SOMETHING_ELSE = re.compile(
+    "quote|retweet|repost|reblog|repl|parent|pinned|alt|spoiler|media|user|author|context|源|原"
+)
+_WORST_RANK = 100
+
+Ranks = dict[str, int]  # by field; the lower, the better
+
+
+def _rules(names: dict[str, str], first_rank: int = 0) -> dict[Concepts, Ranks]:
+    rules = defaultdict[Concepts, Ranks](dict)
+    for field, phrases in names.items():
+        for rank, phrase in enumerate(phrases.split("|"), first_rank):
+            choices = [(word[:-1], "") if word.endswith("?") else (word,) for word in phrase.split()]
+            for chosen in product(*choices):
+                concepts = set(chosen) - {""}
+                rules[tuple(sorted(concepts | {"post"}))].setdefault(field, rank * 2)
+                rules[tuple(sorted(concepts))].setdefault(field, rank * 2 + 1)
+    return dict(rules)
+
+
+_RULES = _rules(_NAMES)
+_PROFILE_RULES = _rules(_BESIDE_A_PROFILE, 20)
+_ACCOUNT_RULES = _rules(_IN_A_TABLE_OF_PROFILES, 20)
+_LAST_RULES = _rules(_LAST_RESORT, 20)
+
+
+@lru_cache(maxsize=4096)
+def fields_named(name: str) -> Ranks:
+    ranks = dict(_RULES.get(concepts_of(name) or (), {}))
+    if own := OWN_KEYS.get(column_key(name)):
+        ranks.setdefault(own, 0)
+    return ranks
+
+
+def profile_fields_named(name: str, is_all_profile: bool) -> Ranks:
+    concepts = concepts_of(name) or ()
+    return _PROFILE_RULES.get(concepts, {}) | (_ACCOUNT_RULES.get(concepts, {}) if is_all_profile else {})
+
+
+def rank_as_any_text(name: str) -> int | None:
+    """For a table with no better text: `clean_text`, `SentimentText`, `description`."""
+    key = column_key(name)
+    if _ENDS_AS_TEXT.search(key) and not _OF_SOMETHING_ELSE.search(key):
+        return _WORST_RANK // 4
+    return _LAST_RULES.get(concepts_of(name) or (), {}).get("text")
+
+
+def is_of_reposted_post(name: str) -> bool:
+    return column_key(name).startswith(("源", "retweeted", "reposted"))
+
+
+def may_be_of_another_post(name: str) -> bool:
+    return _OF_SOMETHING_ELSE.search(column_key(name)) is not None
+
+
+class KnownNames:
+    """What the table reader asks, to find the header."""
+
+    def __init__(self, *more: str) -> None:
+        self._more = set(map(column_key, more))
+
+    def __contains__(self, key: object) -> bool:
+        return key in self._more or bool(fields_named(str(key)))

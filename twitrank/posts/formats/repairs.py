@@ -1,0 +1,41 @@
+"""Undoes what platforms and collecting tools do to a post, so that it is the same from whichever table it comes."""
+
+from collections.abc import Mapping
+from typing import Any
+
+from twitrank.files.cells import unprinted
+from twitrank.platforms.records import PostRecord
+from twitrank.posts.formats.columns import Columns
+from twitrank.posts.formats.known_formats import formats_for
+from twitrank.posts.formats.links import first_outside
+from twitrank.text.html_text import HtmlText, is_html, is_paragraphs
+
+
+def repair_post(post: PostRecord, extras: Mapping[str, Any], columns: Columns) -> None:
+    formats, links = formats_for(post.platform), list[str]()
+    # Under TwitRank's names, and with nothing to show where it is from, a text may be meant as it stands.
+    has_markup = is_paragraphs if columns.has_own_names and not post.platform else is_html
+
+    def repair(text: str) -> str:
+        if not text:
+            return text
+        text = unprinted(text)
+        if columns.layout:
+            text = columns.layout.repair(text)
+        if has_markup(text):
+            html = HtmlText(text)
+            links.extend(html.links)
+            text = html.text
+        return formats.repair_text(text)
+
+    post.text = repair(post.text)
+    if links and not post.link:
+        post.link = first_outside(links)
+    post.author_description = repair(post.author_description)
+    post.author, post.author_name = unprinted(post.author), unprinted(post.author_name)
+    for field, post_id in (extras.get("references") or {}).items():
+        setattr(post, field, getattr(post, field) or post_id)
+    if post.repost_of:
+        original = repair(extras.get("reposted_text", ""))
+        post.text = formats.repost_text(post.text, extras.get("reposted_author", ""), original)
+    formats.complete(post)
