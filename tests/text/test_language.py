@@ -37,6 +37,10 @@ def test_a_platforms_word_stands_if_it_names_a_language(declared, language):
     "text",
     [
         "Jembatan ditutup karena banjir besar tadi malam",
+        "udah makan belum sayang",
+        "Banjir Rendam Ratusan Rumah Warga Bekasi",
+        "walang pasok bukas at sa Lunes",
+        "to jest bardzo smutne",
         "Prefeitura fecha ponte após fortes chuvas nesta manhã",
         "Brug vanochtend gesloten wegens hoog water @wegen #verkeer https://example.org/the/bridge",
     ],
@@ -46,7 +50,17 @@ def test_a_post_without_telling_small_words_is_not_english_for_that(text):
 
 
 @pytest.mark.parametrize(
-    "text", ["Hagupit spares Tacloban", "Heavy rain floods Rio de Janeiro roads, closes schools", "lol", "🔥", ""]
+    "text",
+    [
+        "Hagupit spares Tacloban",
+        "Heavy rain floods Rio de Janeiro roads, closes schools",
+        "lol",
+        "Hagupit en route to Vietnam",
+        "omg bruh nooo",
+        "M 4.6, 5km SSE of Panaytayon",
+        "🔥",
+        "",
+    ],
 )
 def test_foreign_names_and_few_words_leave_a_post_english(text):
     assert guess_language(text) == "en"

@@ -2,9 +2,10 @@
 
 import re
 from functools import cache
+from itertools import filterfalse
 from typing import Any
 
-from twitrank.text.languages.registry import DEFAULT, all_languages
+from twitrank.text.languages.registry import DEFAULT, all_languages, language_for
 from twitrank.text.tokens import URL
 
 UNKNOWN = "und"
@@ -16,12 +17,16 @@ _LATIN_WORD = re.compile("[A-Za-z]{2,}")
 _LINK_OR_MENTION = re.compile(rf"{URL.pattern}|@\w+")
 _LETTERS_A_WORD = 3  # in those other scripts
 _DECISIVE_LETTERS = 20  # so many of a language's own letters outweigh any Latin words
-# Links, handles, tags and names belong to no language: "Hagupit spares Tacloban" is not in Waray.
-_NO_EVIDENCE = re.compile(rf"{URL.pattern}|[@#]\w+| [A-Z]\w+")
-_LOWER_CASE_WORD = re.compile("[a-z\xdf-\u024f\u1e00-\u1eff]{2,}")
+# Links, handles, tags, tickers, "5km" and "sooooo" belong to no language.
+_NO_EVIDENCE = re.compile(r"[@#$/\d]|\w\.\w|(\w)\1\1")
+_WORD = re.compile("[A-Za-z\xc0-\xd6\xd8-\xf6\xf8-\u024f\u1e00-\u1eff]{2,}")
 _LONGEST_SAMPLE = 300
-_FEWEST_WORDS = 5  # fewer can pass for any language
-_LEAST_ODDS = 3  # by which another language must be likelier than the default
+_FEWEST_STRANGE_WORDS = 2  # that the default language's dictionary lacks
+_FEWEST_STRANGE_NAMES = 4  # "Hagupit spares Tacloban" is not in Waray
+_LEAST_STRANGE_TO_KNOWN = 0.6
+_SURE = 0.5
+_LEAST_ODDS = 2  # by which another language must be likelier than the default
+_LEAST_ODDS_FOR_NAMES = 10
 
 
 def guess_language(text: str, declared: str = "") -> str:
@@ -62,12 +67,30 @@ def _by_latin_words(text: str) -> str:
 
 
 def _by_model(text: str) -> str:
-    words = _LOWER_CASE_WORD.findall(_NO_EVIDENCE.sub(" ", text[:_LONGEST_SAMPLE]).lower())
-    if len(words) < _FEWEST_WORDS:
+    """The model is asked only about a text whose words are mostly strange, since it errs on short English ones."""
+    words = _WORD.findall(" ".join(filterfalse(_NO_EVIDENCE.search, text[:_LONGEST_SAMPLE].split())))
+    dictionary = language_for(DEFAULT).dictionary()
+    strange = [word for word in words if word.lower() not in dictionary]
+    if len(strange) < _FEWEST_STRANGE_WORDS:
         return DEFAULT
-    chances = {guess["lang"]: guess["score"] for guess in _model().detect(" ".join(words), k=10)}
-    likeliest = max(chances, key=chances.__getitem__)
-    return likeliest if chances[likeliest] > _LEAST_ODDS * chances.get(DEFAULT, 0) else DEFAULT
+    # A capital marks a name, which belongs to no language, unless nearly every word has one.
+    known, ordinary = len(words) - len(strange), [word for word in strange if word.islower() or word is words[0]]
+    has_long_one = any(len(word) > 2 and word.islower() for word in ordinary)
+    if has_long_one and len(ordinary) >= max(_FEWEST_STRANGE_WORDS, known * _LEAST_STRANGE_TO_KNOWN):
+        evidence = [word for word in words if word in ordinary or word not in strange]
+        return _likeliest(evidence, _LEAST_ODDS, is_all_strange=len(strange) >= max(3, known * 4))
+    if len(strange) >= max(_FEWEST_STRANGE_NAMES, known * 3):
+        return _likeliest(words, _LEAST_ODDS_FOR_NAMES, is_all_strange=len(strange) >= max(5, known * 4))
+    return DEFAULT
+
+
+def _likeliest(words: list[str], least_odds: float, is_all_strange: bool) -> str:
+    """Where the model is at a loss it leans to English, of which it saw most. Then the strange words decide."""
+    chances = {guess["lang"]: guess["score"] for guess in _model().detect(" ".join(words).lower(), k=10)}
+    default_chance = chances.pop(DEFAULT, 0)
+    other = max(chances, key=chances.__getitem__, default=DEFAULT)
+    is_other = chances.get(other, 0) > least_odds * default_chance or (is_all_strange and default_chance < _SURE)
+    return other if is_other else DEFAULT
 
 
 @cache

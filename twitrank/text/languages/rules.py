@@ -120,6 +120,7 @@ class Language:
     name: str
     script: re.Pattern[str] | None = None  # a run of letters, unless it is written in Latin ones
     recognises: Callable[[str], bool | None] = lambda text: None  # a quick yes or no for a text in Latin letters
+    dictionary: Callable[[], frozenset[str]] = frozenset  # its ordinary words; only the default language needs one
     time_zone: tzinfo = UTC  # of feeds that state none
     zone_hours: Mapping[str, float] = field(default_factory=dict)  # abbreviations to which it gives its own meaning
     tagger: Tagger  # of Behavior, Actor and Venue

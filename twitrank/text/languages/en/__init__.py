@@ -15,6 +15,7 @@ LANGUAGE = Language(
     code="en",
     name="English",
     recognises=function_words.is_english,
+    dictionary=function_words.dictionary,
     tagger=tagger.find_terms,
     style_words={
         "first_person": "i me my im i'm mine myself we our us",
