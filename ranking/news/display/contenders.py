@@ -50,7 +50,8 @@ def read_contenders(stories: QuerySet[Story], end: datetime | None) -> dict[int,
     for story, totals in totals_until(end, found.values()).items():
         found[story] = found[story]._replace(**{name: totals[name] for name in totals.keys() & StoryFacts._fields})
     reports = Report.objects.filter(pk__in=[facts.lead_id for facts in found.values()])
-    leads = {key: row for key, *row in reports.values_list("pk", "post__text", "post__followers", "clarity", "figures")}
+    rows = reports.values_list("pk", "post__text", "post__followers", "clarity", "figures")
+    leads = {row[0]: row[1:] for row in rows}
     found |= _since_their_figures(found, {key: figures for key, (*_, figures) in leads.items() if figures})
     sources = {key for facts in found.values() for key in (facts.account_key, *facts.sources) if key}
     outlets = outlets_among(Account.objects.filter(pk__in=sources))
@@ -81,7 +82,7 @@ def _since_their_figures(stories: dict[int, StoryFacts], of_leads: dict[int, dic
     reports = Report.objects.filter(NEW_WORDING, story__in=wanted, figures__isnull=False).order_by("pk")
     given: dict[int, dict[int, tuple[int, int | None]]] = defaultdict(dict)  # each account's first, by story
     for story, key, account, figures in reports.values_list("story", "pk", "account_key", "figures"):
-        if wanted[story].items() <= figures.items() and time_of(key) <= stories[story].last_at:
+        if figures and wanted[story].items() <= figures.items() and time_of(key) <= stories[story].last_at:
             given[story].setdefault(account or key, (key, account))
     return {
         story: stories[story]._replace(

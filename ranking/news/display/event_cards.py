@@ -38,6 +38,10 @@ class EventCard:
         return self.event.get_absolute_url() + (f"?until={self.until}" if self.until else "")
 
     @property
+    def search_url(self) -> str:
+        return f"/?event={self.event.pk}"
+
+    @property
     def fact_check(self) -> str:
         return gravest(self.event.fact_check, self.head.story.fact_check)
 

@@ -92,7 +92,8 @@ class EventPage(Fragments):
         reports: dict[tuple, FigureReport] = {}  # an account that repeats itself confirms nothing
         for key, account, followers, figures in rows.values_list("pk", "account_key", "post__followers", "figures"):
             trusted = account in self._outlets or is_widely_followed(followers)
-            reports.setdefault((account or key, *figures.items()), FigureReport(key, time_of(key), figures, trusted))
+            report = FigureReport(key, time_of(key), figures or {}, trusted)
+            reports.setdefault((account or key, *report.figures.items()), report)
         tolls = {toll: course[-_FIGURES_SHOWN:] for toll, course in changing_figures(reports.values()).items()}
         keys = [figure.first.post_id for course in tolls.values() for figure in course]
         posts = Post.objects.select_related("account", "report").in_bulk(keys)
