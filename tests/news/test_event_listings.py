@@ -87,6 +87,13 @@ def test_a_new_development_lifts_its_event_in_latest(newsroom, as_reader):
     assert [card["id"] for card in listed_events(as_reader, order="latest")] == [event.pk, rates.event_id]
 
 
+def test_latest_shows_the_newest_development_however_slight(newsroom, as_reader):
+    weighty = [(f"{text}, in a major turn", hour) for hour, text in enumerate((SINKING, LIFEBOATS, RATES, THREE_DEAD))]
+    event_of(newsroom, *weighty, (INQUIRY, 4))
+    assert INQUIRY not in headlines(listed_events(as_reader)[0]["stories"])
+    assert headlines(listed_events(as_reader, order="latest")[0]["stories"])[0] == INQUIRY
+
+
 def test_no_account_floods_the_top_events(newsroom, as_reader):
     for number in range(PAGE_SIZE):
         make_posts(unrelated(number), author=f"quiet_{number}")

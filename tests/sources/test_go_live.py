@@ -94,7 +94,7 @@ def test_one_click_leads_from_an_empty_site_to_live_news(as_admin, bluesky, feed
     connections = len(bluesky.stream.subscriptions)
     with streaming():
         eventually(lambda: len(bluesky.stream.subscriptions) > connections)
-        bluesky.publish(outlets[0], "Police confirm flood deaths as the Zambezi rises in Kenya")
+        bluesky.publish(outlets[0], "Nine killed as the Zambezi bursts its banks at Livingstone, police say")
         eventually(Post.objects.filter(text__contains="Zambezi").exists)
     run_jobs()
     page = as_admin.get("/news/").content.decode()

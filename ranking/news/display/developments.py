@@ -3,6 +3,7 @@
 import math
 from collections.abc import Iterable, Sequence
 from datetime import datetime, timedelta
+from heapq import nlargest
 from typing import NamedTuple
 
 from ranking.news.display.contenders import Contender, StoryFacts
@@ -24,11 +25,16 @@ class Outline(NamedTuple):
     groups: list[Group]  # newest first, the head's among them
 
 
-def card_outline(contenders: Sequence[Contender], matching: Sequence[Contender] | None = None) -> Outline:
-    """The head, and a few of the newest developments: of those `matching`, if the reader typed words."""
+def card_outline(contenders: Sequence[Contender], preferred: Sequence[Contender] | None = None) -> Outline:
+    """The head, and a few of the newest developments: of those `preferred`, if any are."""
     head = _head(contenders)
     recent = (each for each in contenders if each.facts.first_at >= head.facts.first_at - _STALE)
-    return _outline(head, _believed(matching or recent)[:_COMPETE_FOR_A_CARD], _ON_A_CARD)
+    return _outline(head, _believed(preferred or recent)[:_COMPETE_FOR_A_CARD], _ON_A_CARD)
+
+
+def newest(contenders: Iterable[Contender]) -> list[Contender]:
+    """As many as a card can show."""
+    return nlargest(_ON_A_CARD, contenders, key=lambda each: each.facts.first_at)
 
 
 def page_outline(contenders: Sequence[Contender], on_the_card: Outline) -> Outline:

@@ -11,7 +11,7 @@ from django.utils import timezone
 from ranking.news.display.cards import StoryCard, load_stories, post_json
 from ranking.news.display.contenders import read_contenders
 from ranking.news.display.credits import Sources
-from ranking.news.display.developments import Outline, card_outline
+from ranking.news.display.developments import Outline, card_outline, newest
 from ranking.news.display.samples import sample_stories
 from ranking.news.events import current_ids
 from ranking.news.methods.harm import REASONS
@@ -79,18 +79,22 @@ def load_event_cards(
     hidden_too: bool = False,
     end: datetime | None = None,
     matches: Mapping[int, int] | None = None,
+    latest: bool = False,
 ) -> list[EventCard]:
     """In the order given, with a fixed number of queries. With `end`, as the events stood at that time.
 
     `matches` has the stories that a reader's words found, each with its event: those are the ones to stand beneath.
+    With `latest`, the very newest stories are.
     """
     event_ids = list(event_ids)
     found = Event.objects.in_bulk(event_ids)
     events = [event for event in map(found.get, event_ids) if event and (hidden_too or not event.hidden)]
     contenders = read_contenders(sample_stories(events, end), end)
-    matching = read_contenders(_newest_matches(events, matches), end) if matches else {}
+    preferred = read_contenders(_newest_matches(events, matches), end) if matches else {}
+    if latest:
+        preferred = {event: newest(preferred.get(event, found)) for event, found in contenders.items()}
     outlines = {
-        event: card_outline(contenders[event.pk], matching.get(event.pk)) for event in events if event.pk in contenders
+        event: card_outline(contenders[event.pk], preferred.get(event.pk)) for event in events if event.pk in contenders
     }
     return cards_from(outlines, end)
 

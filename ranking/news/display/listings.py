@@ -77,7 +77,8 @@ def event_listing(selection: Selection, state: NewsState | None = None) -> Listi
     def build() -> Listing[EventCard]:
         matches = _matches(selection)
         page = choose_events(selection, matches)
-        return Listing(selection, known, page, load_event_cards(page.ids, end=selection.end, matches=matches))
+        cards = load_event_cards(page.ids, end=selection.end, matches=matches, latest=selection.order == "latest")
+        return Listing(selection, known, page, cards)
 
     return _listings.get(("events", selection, known.revision, this_minute()), build)
 
