@@ -3,8 +3,10 @@ import pytest
 from tests.fake_platforms.bluesky import label
 from tests.fake_platforms.service import ago
 from tests.platforms.clients import client_of, read_all
+from twitrank.platforms.bluesky import parser
 from twitrank.platforms.bluesky.labels import is_withheld
 from twitrank.platforms.client import Topic
+from twitrank.platforms.records import Deletion
 
 POST = "at://did:plc:1/app.bsky.feed.post/a"
 PROFILE = "at://did:plc:1/app.bsky.actor.profile/self"
@@ -34,3 +36,8 @@ def test_a_labelled_post_or_author_is_left_out(fake_bluesky, value):
 )
 def test_a_label_counts_while_it_stands_and_for_what_it_is_on(view, withheld):
     assert is_withheld(view) is withheld
+
+
+def test_a_labelled_post_in_a_file_is_not_kept():
+    view = {"uri": POST, "record": {"text": "fire"}, "labels": [label(POST, "!hide")]}
+    assert list(parser.records(view)) == [Deletion("bluesky", POST)]

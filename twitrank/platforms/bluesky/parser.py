@@ -10,6 +10,7 @@ from typing import Any
 from twitrank.files.json_values import Json
 from twitrank.platforms.api_json import count, iso_time, with_author
 from twitrank.platforms.bluesky.addresses import did_of
+from twitrank.platforms.bluesky.labels import is_moderated
 from twitrank.platforms.records import AccountRecord, Deletion, PostRecord, Record
 
 POSTS = "app.bsky.feed.post"
@@ -37,7 +38,7 @@ def records(item: Json, counts_at: datetime | None = None) -> Iterator[Record]:
         yield account(item)
     elif "record" in item or "value" in item:
         if f"/{POSTS}/" in item["uri"]:
-            yield post(item, counts_at)
+            yield Deletion("bluesky", item["uri"]) if is_moderated(item) else post(item, counts_at)
     else:
         inner = [item.get(key) for key in ("thread", "parent", "post")]
         inner += [each for key in (*_LISTS, "replies") for each in item.get(key) or ()]
@@ -62,17 +63,12 @@ def account(profile: Json) -> AccountRecord:
     )
 
 
-def wants_sign_in(profile: Json) -> bool:
-    """The author asks not to be shown to anyone who is not signed in to Bluesky."""
-    return any(label.get("val") == "!no-unauthenticated" for label in profile.get("labels") or ())
-
-
 def _event(event: Json) -> Iterator[Record]:
     commit = event.get("commit", event)  # v1 nests what v2 has flat
     if commit.get("collection") != POSTS:
         return
     uri = f"at://{event['did']}/{POSTS}/{commit['rkey']}"
-    if commit["operation"] == "delete":
+    if commit["operation"] == "delete" or is_moderated(commit):
         yield Deletion("bluesky", uri)
     else:
         seen = datetime.fromtimestamp(event["time_us"] / 1e6, UTC) if "time_us" in event else iso_time(event["time"])

@@ -15,7 +15,6 @@ from websockets.sync.client import ClientConnection, connect
 from twitrank.core.http import TIME_LIMIT, RequestFailed, route_to
 from twitrank.files.json_values import Json
 from twitrank.platforms.bluesky import parser
-from twitrank.platforms.bluesky.labels import is_moderated
 from twitrank.platforms.client import ClosedAccount, Subscription, with_text
 from twitrank.platforms.errors import CursorTooOld, Outage
 from twitrank.platforms.records import PostRecord, Record
@@ -58,8 +57,6 @@ class Jetstream:
             self.cursor = max(self.cursor or 0, round(seen.timestamp() * 1e6))
             if "account" in event:
                 return list(_closed(event))
-            if is_moderated(event):
-                return []
             return [record for record in with_text(parser.records(event)) if not _is_history(record, seen)]
         except (ValueError, LookupError, TypeError, AttributeError, RecursionError):
             return []  # anyone can publish a malformed record, and it must not stop the stream
