@@ -10,7 +10,8 @@ from django.db.models import Count, QuerySet
 from django.utils import timezone
 
 from ranking.news import events
-from ranking.news.methods.prominence import Member, summarise
+from ranking.news.methods.members import Member
+from ranking.news.methods.prominence import summarise
 from ranking.news.models import EditedStory, MergedStory, Report, Story
 from ranking.news.models.stories import NEW_WORDING
 from ranking.news.numbering import Numbering

@@ -10,7 +10,7 @@ _ids = count(1)
 
 def story(headline, hour, *, accounts=3, weight=3.0, trusted=False, clarity=1.0):
     at = START + timedelta(hours=hour)
-    return Development(next(_ids), at, accounts, trusted, weight, clarity, find_figures(headline), headline)
+    return Development(next(_ids), at, accounts, trusted, weight, headline, clarity, find_figures(headline))
 
 
 def test_the_standing_toll_heads_an_event_before_a_larger_earlier_story():
@@ -47,3 +47,27 @@ def test_each_development_is_told_once_newest_first_and_a_denial_is_its_own():
     denial = story("Police deny closing the harbour road", 5)
     groups = distinct([closed_again, lead, denial, same_toll, closed], lead, limit=9)
     assert groups == [[denial], [lead, same_toll], [closed, closed_again]]
+
+
+def test_an_outdated_toll_is_not_shown_beneath_the_standing_one():
+    old, new = story("Storm kills 5 at the harbour", 0), story("Storm toll rises to 9", 2)
+    rumour = story("Thirty dead in the storm", 3, accounts=1)
+    assert distinct([old, new, rumour], new, limit=9) == [[rumour], [new]]
+
+
+def test_a_lower_toll_heads_an_event_as_a_correction_but_not_as_one_towns_share():
+    first = story("Storm kills 50", 0, weight=6)
+    corrected, local = story("Storm toll revised to 41", 3), story("Three dead in Norby", 3)
+    assert (choose_lead([first, corrected]), choose_lead([first, local])) == (corrected, first)
+
+
+def test_the_outcome_heads_an_event_once_it_is_known():
+    missing = story("Nine missing after Norby landslide", 0, weight=5)
+    found = story("All nine people rescued after Norby landslide", 3)
+    assert choose_lead([missing, found]) == found
+
+
+def test_a_headline_that_names_the_event_heads_it_before_a_detail():
+    named = story("Norby wildfire forces the town to leave", 0)
+    others = [story(f"Norby wildfire: {what}", 0, accounts=1) for what in ("road shuts", "school closes")]
+    assert choose_lead([named, *others, story("Hotels are at capacity", 1)]) == named

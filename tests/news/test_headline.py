@@ -50,6 +50,8 @@ def test_a_post_reads_as_a_headline(text, title, rest):
         f"{PLAIN}, as rescuers sear… https://t.co/a",
         f"I can't believe this. {PLAIN}.",
         f"2/5 {PLAIN}",
+        f"6/26/2024 12:26 AM {PLAIN}",
+        f"So sad RT @wire_desk: {PLAIN}",
     ],
 )
 def test_labels_bylines_handles_and_broken_ends_are_left_out(text):

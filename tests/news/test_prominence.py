@@ -2,7 +2,8 @@ from collections import Counter
 from datetime import UTC, datetime, timedelta
 from types import SimpleNamespace
 
-from ranking.news.methods.prominence import Member, deal_pages, summarise, summarise_event
+from ranking.news.methods.members import Member
+from ranking.news.methods.prominence import deal_pages, summarise, summarise_event
 from twitrank.text.likeness import terms_of
 
 NOON = datetime(2024, 5, 1, 12, tzinfo=UTC)
@@ -86,3 +87,9 @@ def test_an_events_reason_is_the_gravest_that_several_accounts_give():
     injuries = story(6, accounts=5, reason="injuries")
     assert summarise_event([injuries, story(3, reason="deaths")]).reason == "injuries"
     assert summarise_event([injuries, story(3, accounts=2, reason="deaths")]).reason == "deaths"
+
+
+def test_a_storys_lead_post_gives_its_standing_toll():
+    given = [None, {"dead": 1}, {"dead": 1}, {"dead": 4}, {"dead": 4}, None, {"dead": 1}]
+    members = [member(key, f"desk{key}", figures=figures) for key, figures in enumerate(given, 1)]
+    assert summarise(members).lead.figures == {"dead": 4}

@@ -34,6 +34,12 @@ def disagree(one: str, other: str) -> bool:
     return not negated.isdisjoint(tokenize(main_point(assertion)))
 
 
+def tells_outcome(words: str) -> bool:
+    """Whether it says that the danger is over."""
+    point = main_point(words).lower()
+    return language_by_script(words).claims.outcome.search(point) is not None and not _stance(words).is_negative
+
+
 def main_point(words: str) -> str:
     return language_by_script(words).claims.main_point(words)
 

@@ -8,7 +8,6 @@ from django.db.models import QuerySet
 
 from ranking.news.display.past import totals_until
 from ranking.news.methods.developments import Development
-from ranking.news.methods.headline import split_headline
 from ranking.news.models import FactCheck, Report, Story
 from ranking.news.models.stories import NEW_WORDING
 from ranking.news.outlets import is_widely_followed, outlets_among
@@ -38,10 +37,6 @@ class StoryFacts(NamedTuple):
 class Contender(NamedTuple):
     facts: StoryFacts
     development: Development
-    text: str  # of its lead post
-
-    def with_headline(self) -> Development:
-        return self.development._replace(headline=self.facts.title or split_headline(self.text).title)
 
 
 def read_contenders(stories: QuerySet[Story], end: datetime | None) -> dict[int, list[Contender]]:
@@ -67,8 +62,10 @@ def read_contenders(stories: QuerySet[Story], end: datetime | None) -> dict[int,
             or not outlets.isdisjoint([facts.account_key, *facts.sources])
         )
         clarity = 1.0 if facts.title else clarity
-        development = Development(facts.id, facts.first_at, facts.accounts, trusted, facts.weight, clarity, figures)
-        contenders[facts.event_id].append(Contender(facts, development, text))
+        development = Development(
+            facts.id, facts.first_at, facts.accounts, trusted, facts.weight, text, clarity, figures, facts.title
+        )
+        contenders[facts.event_id].append(Contender(facts, development))
     return contenders
 
 

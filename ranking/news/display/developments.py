@@ -63,7 +63,7 @@ def _believed(contenders: Iterable[Contender]) -> list[Contender]:
 
 def _outline(head: Contender, others: Sequence[Contender], limit: int) -> Outline:
     facts = {each.facts.id: each.facts for each in (head, *others)}
-    groups = distinct([each.with_headline() for each in others], head.with_headline(), limit)
+    groups = distinct([each.development for each in others], head.development, limit)
     return Outline(head.facts.id, [[facts[development.story] for development in group] for group in groups])
 
 

@@ -9,7 +9,7 @@ from django.db.models import Q
 
 from ranking.news.display.cards import StoryCard, load_cards
 from ranking.news.methods.headline import Parts
-from ranking.news.methods.prominence import independent
+from ranking.news.methods.members import independent
 from ranking.news.models import ImportanceRating, NewsLabel, Report, Story
 from ranking.news.stories import as_members, members_of
 from twitrank.people.models import User

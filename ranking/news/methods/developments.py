@@ -1,25 +1,33 @@
 """Which of an event's stories heads it, and which tell a reader something new."""
 
+from collections import Counter
 from collections.abc import Iterable, Mapping, Sequence
 from datetime import datetime, timedelta
 from functools import lru_cache
+from heapq import nlargest
 from typing import NamedTuple
 
-from ranking.news.methods.figures import FigureReport, changing_figures
-from twitrank.text.claims import disagree
+from ranking.news.methods.figures import toll_points
+from ranking.news.methods.headline import split_headline
+from twitrank.text.claims import disagree, tells_outcome
 from twitrank.text.languages.rules import Toll
+from twitrank.text.markup import own_words
 from twitrank.text.tokens import query_terms
 
 _SEVERAL = 2
 # Points, on the scale of a story's weight.
 _CLARITY_POINTS = 1.5
-_STANDING_TOLL_POINTS = {Toll.DEAD: 3.0}
-_OTHER_STANDING_TOLL_POINTS = 1.0
-_OUTDATED_TOLL_POINTS = 6.0
-_AGE_FOR_A_POINT = timedelta(hours=4)
+_TOLL_POINTS = 3.0
+_NAMING_POINTS = 4.0  # for a headline that names the event, and so can be read by itself
+_OUTCOME_POINTS = 3.0  # harm weighs much, and the end of it nothing
+_AGE_FOR_A_POINT = timedelta(hours=6)
 
+_SHORTLIST = 16
+_NAMING_WORDS = 6
 _LEAST_CLARITY = 0.3  # below this a post is a teaser, a question or somebody's feelings
-_MOSTLY_KNOWN = 0.6  # the share of a headline's words that make it a repeat of another
+_LEAST_CLARITY_ALONE = 0.7  # for one stranger's word, where others are confirmed
+_ACCOUNTS_TO_LOWER = 3
+_MOSTLY_KNOWN = 0.6  # the share of a headline's words that make it a repeat
 
 
 class Development(NamedTuple):
@@ -31,9 +39,14 @@ class Development(NamedTuple):
     trusted: bool  # an outlet is among them
     weight: float
     # Of its lead post.
+    text: str
     clarity: float
     figures: Mapping[str, int] | None
-    headline: str = ""  # only `distinct` reads it
+    title: str = ""  # an editor's
+
+    @property
+    def headline(self) -> str:
+        return self.title or split_headline(self.text).title
 
     @property
     def is_confirmed(self) -> bool:
@@ -42,6 +55,8 @@ class Development(NamedTuple):
 
 def choose_lead(developments: Sequence[Development]) -> Development:
     """The latest state that several or trusted accounts report; failing that, the best that one account does."""
+    if len(developments) == 1:
+        return developments[0]
     tolls = _standing_tolls(developments)
 
     def is_confirmed(development: Development) -> bool:
@@ -55,20 +70,32 @@ def choose_lead(developments: Sequence[Development]) -> Development:
 
     def points(development: Development) -> float:
         age = (latest - development.first_at) / _AGE_FOR_A_POINT
-        return _merit(development) + _toll_points(development, tolls) - age
+        return _merit(development) + _TOLL_POINTS * toll_points(development.figures, tolls) - age
 
-    return max(contenders, key=points)
+    name = _naming_words(nlargest(_SHORTLIST, developments, key=_merit))
+    shortlist = nlargest(_SHORTLIST, contenders, key=points)
+
+    def headline_points(headline: str) -> float:
+        return _NAMING_POINTS * _share(name, _words(headline)) + _OUTCOME_POINTS * tells_outcome(headline)
+
+    return max(shortlist, key=lambda each: points(each) + headline_points(each.headline))
 
 
 def distinct(developments: Iterable[Development], lead: Development, limit: int) -> list[list[Development]]:
     """The lead and the best others that each add something, newest first. Each is followed by those that repeat it."""
+    ranked = sorted(developments, key=_merit, reverse=True)
+    # Naming the event again says nothing new. Among few stories, a common word need not be its name.
+    name = _naming_words(ranked[:_SHORTLIST]) if len(ranked) > _NAMING_WORDS else {}
+    tolls = _standing_tolls(ranked) | {Toll(toll): value for toll, value in (lead.figures or {}).items()}
+    least_alone = _LEAST_CLARITY_ALONE if lead.is_confirmed else _LEAST_CLARITY
     groups = [[lead]]
-    for development in sorted(developments, key=_merit, reverse=True):
-        if development.story == lead.story:
+    for development in ranked:
+        if development.story == lead.story or _is_outdated(development, tolls):
             continue
-        if group := next((group for group in groups if _repeats(development, group[0])), None):
+        is_printable = development.clarity >= (_LEAST_CLARITY if development.is_confirmed else least_alone)
+        if group := next((group for group in groups if _repeats(development, group[0], name)), None):
             group.append(development)
-        elif len(groups) < limit and development.clarity >= _LEAST_CLARITY:
+        elif len(groups) < limit and is_printable:
             groups.append([development])
     return sorted(groups, key=lambda group: min(each.first_at for each in group), reverse=True)
 
@@ -78,31 +105,49 @@ def _merit(development: Development) -> float:
 
 
 def _standing_tolls(developments: Iterable[Development]) -> dict[Toll, int]:
-    reports = [
-        FigureReport(each.story, each.first_at, each.figures, each.is_confirmed)
-        for each in developments
-        if each.figures
-    ]
-    return {toll: course[-1].value for toll, course in changing_figures(reports).items()}
+    """The latest that is confirmed. A lower one is a correction only if it is near, and not one place's share."""
+    tolls: dict[Toll, int] = {}
+    accounts: Counter[tuple[str, int]] = Counter()
+    for development in sorted(developments, key=lambda development: development.first_at):
+        for name, value in (development.figures or {}).items():
+            standing, is_new = tolls.get(Toll(name), 0), (name, value) not in accounts
+            accounts[name, value] += development.accounts + development.trusted
+            corrects = is_new and value >= standing / 2 and accounts[name, value] >= _ACCOUNTS_TO_LOWER
+            if corrects or (value > standing and accounts[name, value] >= _SEVERAL):
+                tolls[Toll(name)] = value
+    return tolls
 
 
-def _toll_points(development: Development, tolls: Mapping[Toll, int]) -> float:
+def _is_outdated(development: Development, tolls: Mapping[Toll, int]) -> bool:
+    """A higher figure that is not yet confirmed may be news."""
     figures = development.figures or {}
-    given = [toll for toll in tolls if toll in figures]
-    if any(figures[toll] != tolls[toll] for toll in given):
-        return -_OUTDATED_TOLL_POINTS
-    return max((_STANDING_TOLL_POINTS.get(toll, _OTHER_STANDING_TOLL_POINTS) for toll in given), default=0)
+    return any(
+        figures[toll] < standing or (figures[toll] > standing and development.is_confirmed)
+        for toll, standing in tolls.items()
+        if toll in figures
+    )
 
 
-def _repeats(development: Development, other: Development) -> bool:
+def _naming_words(developments: Iterable[Development]) -> dict[str, int]:
+    """The words that most stories have, such as the place and the kind of happening, with their counts."""
+    counts = Counter(word for each in developments for word in _words(own_words(each.text)))
+    commonest = sorted(counts, key=lambda word: (-counts[word], word))[:_NAMING_WORDS]
+    return {word: counts[word] for word in commonest if counts[word] >= _SEVERAL}
+
+
+def _share(counts: Mapping[str, int], words: frozenset[str]) -> float:
+    return sum(counts[word] for word in words & counts.keys()) / max(sum(counts.values()), 1)
+
+
+def _repeats(development: Development, other: Development, name: Iterable[str]) -> bool:
     if development.figures:
         says_the_same = development.figures.items() <= (other.figures or {}).items()
     else:
         words = _words(development.headline)
-        says_the_same = len(words & _words(other.headline)) >= _MOSTLY_KNOWN * len(words)
+        says_the_same = len(words & _words(other.headline).union(name)) >= _MOSTLY_KNOWN * len(words)
     return says_the_same and not disagree(development.headline, other.headline)
 
 
 @lru_cache(maxsize=4096)
-def _words(headline: str) -> frozenset[str]:
-    return frozenset(query_terms(headline))
+def _words(text: str) -> frozenset[str]:
+    return frozenset(query_terms(text))

@@ -10,6 +10,7 @@ from twitrank.text.languages import language_by_script
 from twitrank.text.languages.rules import Toll
 
 _ENOUGH_ACCOUNTS = 2  # a trusted account counts as this many
+_TOLL_WEIGHTS, _OTHER_TOLL_WEIGHT = {Toll.DEAD: 1.0}, 0.25
 _TO_LOWER = 3  # a toll seldom falls, and old or local figures keep circulating
 
 
@@ -41,6 +42,21 @@ def changing_figures(reports: Iterable[FigureReport]) -> dict[Toll, list[Figure]
         for toll, value in report.figures.items():
             by_toll[toll].append(Figure(value, report))
     return {toll: course for toll in Toll if (course := _course(by_toll[toll]))}
+
+
+def standing_tolls(reports: Iterable[FigureReport]) -> dict[Toll, int]:
+    return {toll: course[-1].value for toll, course in changing_figures(reports).items()}
+
+
+def toll_points(figures: Mapping[str, int] | None, standing: Mapping[Toll, int]) -> float:
+    """How much a headline gains by its figures: 1 for the standing death toll, and below 0 for one that is outdated."""
+    if not (figures and standing):
+        return 0
+    return sum(
+        _TOLL_WEIGHTS.get(toll, _OTHER_TOLL_WEIGHT) * (1 if figures[toll] == value else -2)
+        for toll, value in standing.items()
+        if toll in figures
+    )
 
 
 def _course(given: Iterable[Figure]) -> list[Figure]:

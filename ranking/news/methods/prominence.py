@@ -4,12 +4,12 @@ import math
 import statistics
 from collections import Counter
 from collections.abc import Callable, Hashable, Iterator, Sequence
-from datetime import datetime
 from typing import NamedTuple, Protocol, TypeVar
 
 import numpy as np
 
 from ranking.news.methods.harm import REASON_POINTS, REASONS
+from ranking.news.methods.members import Member, choose_lead_post, independent
 
 T = TypeVar("T")
 Number = TypeVar("Number", float, np.ndarray)
@@ -20,28 +20,7 @@ _FURTHER_STORIES_SHARE = 0.6  # of the points that they would add as one story: 
 _VAGUENESS_POINTS = 0.4
 _FEWEST_FOR_A_REASON, _LEAST_SHARE_FOR_A_REASON = 2, 0.15  # of an event's accounts
 _FAIR_SHARE = 3  # stories a page for one account
-_CONTENDERS = 8
-_MUCH_CLEARER = 0.5
-_LATEST_BONUS = 0.5
 _MOST_VAGUENESS = 2
-_RECENT_REPORTS = 30
-_TYPICAL_BONUS = 2  # for a post whose every term is in every recent report
-
-
-class Member(NamedTuple):
-    post_id: int
-    posted_at: datetime
-    account_key: int | None
-    origin: str  # whose report it is: the author's handle, or the one that a repost names; "" when unknown
-    is_repost: bool
-    platform: str
-    language: str
-    wording: int
-    importance: float
-    clarity: float  # at most 1
-    terms: bytes
-    urgency: float = 0.3
-    reason: str = ""
 
 
 class Summary(NamedTuple):
@@ -73,17 +52,6 @@ class EventSummary(NamedTuple):
     heat: float
 
 
-def independent(members: Sequence[Member]) -> list[Member]:
-    """Each account's first report in words of its own. Copied text and reposts count once, for who had them first."""
-    wordings: set[int] = set()
-    reports: dict[Hashable, Member] = {}
-    for member in sorted(members, key=lambda member: (member.is_repost, member.posted_at, member.post_id)):
-        if member.wording not in wordings and (member.origin or not member.is_repost):
-            reports.setdefault(member.origin or member.post_id, member)
-        wordings.add(member.wording)
-    return sorted(reports.values(), key=_in_time) or [min(members, key=_in_time)]
-
-
 def post_points(importance: Number, urgency: Number, harm: Number) -> Number:
     """What a story of one clear post weighs. `harm` is from REASON_POINTS."""
     return _IMPORTANCE_POINTS * importance + _URGENCY_POINTS * urgency + _HARM_POINTS * harm
@@ -93,7 +61,7 @@ def summarise(members: Sequence[Member]) -> Summary:
     reports = independent(members)
     originals = [member for member in members if not member.is_repost] or members
     importance = max(member.importance for member in originals)
-    lead = _clearest(originals, reports)
+    lead = choose_lead_post(originals, reports)
     vagueness = min(1 - lead.clarity, _MOST_VAGUENESS)
     urgency = statistics.fmean(report.urgency for report in reports)
     harm = statistics.fmean(REASON_POINTS[report.reason] for report in reports)
@@ -158,29 +126,3 @@ def deal_pages(ranked: Sequence[T], owner: Callable[[T], Hashable], size: int) -
                 waiting.append(story)
         yield page
         ranked = waiting
-
-
-def _in_time(member: Member) -> tuple[datetime, int]:
-    return member.posted_at, member.post_id
-
-
-def _clearest(originals: Sequence[Member], reports: Sequence[Member]) -> Member:
-    """The clear post that says most of what the others say. A copy must be much clearer than its source."""
-    if len(originals) == 1:
-        return originals[0]
-    sources: dict[int, Member] = {}
-    for member in sorted(originals, key=_in_time):
-        if member.clarity > sources.setdefault(member.wording, member).clarity + _MUCH_CLEARER:
-            sources[member.wording] = member
-    # The latest word on a developing story has the right figures.
-    appeal = {m.post_id: m.clarity + _LATEST_BONUS * order / len(sources) for order, m in enumerate(sources.values())}
-    contenders = sorted(sources.values(), key=lambda member: -appeal[member.post_id])[:_CONTENDERS]
-    recent = reports[-_RECENT_REPORTS:]
-    said = Counter(term for report in recent for term in memoryview(report.terms).cast("i"))
-
-    def merit(member: Member) -> float:
-        terms = memoryview(member.terms).cast("i")
-        typical = sum(said[term] for term in terms) / len(recent) / max(len(terms), 1)
-        return appeal[member.post_id] + _TYPICAL_BONUS * typical
-
-    return max(contenders, key=merit)

@@ -84,7 +84,7 @@ class Report(models.Model):
     parts = models.JSONField(default=list)  # who, did what and where: three lists of words
     figures = models.JSONField(null=True)  # the tolls that it gives, if any; see methods.figures
 
-    # For summing up the story; see methods.prominence.Member.
+    # For summing up the story; see methods.members.Member.
     posted_at = models.DateTimeField()
     account_key = models.BigIntegerField(null=True)
     origin = models.TextField(blank=True)

@@ -6,10 +6,10 @@ from django.utils import timezone
 from msgspec import Struct
 
 from ranking.news.decisions.memberships import Content
-from ranking.news.methods.figures import Toll, find_figures
+from ranking.news.methods.figures import find_figures
 from ranking.news.methods.headline import HeadlineParts, Parts, clarity, name_parts, split_headline
+from ranking.news.methods.members import Member
 from ranking.news.methods.model import Prediction
-from ranking.news.methods.prominence import Member
 from ranking.news.methods.stories import StoryPost, describe
 from ranking.news.models import Membership, NewsLabel, Report
 from ranking.news.scorer import Scorer
@@ -31,7 +31,6 @@ class PostOutcome(Struct):
     is_ungrouped: bool = False  # it has no story yet, or one from before there were events
     member: Member | None = None
     parts: Parts = Parts([], [], [])
-    figures: dict[Toll, int] = {}
     content: Content = Content("")
     detected: bool = False  # this model, or in an edited story an earlier one, called it news
 
@@ -62,7 +61,6 @@ def outcomes_of(stamps: dict[int, int], scorer: Scorer) -> list[PostOutcome]:
             story_post = outcome.story_post = describe(post.pk, post.created_at.timestamp() / 3600, post.text)
             story_post.story, story_post.wording, story_post.contradicts = story, wording, contradicts
             story_post.author, outcome.is_ungrouped = post.account_id or 0, places is None
-            outcome.figures = find_figures(story_post.opening)
             headline = split_headline(post.text)
             outcome.member = _member(post, headline, prediction, story_post, now, post.pk in answers)
             if prediction:
@@ -96,4 +94,5 @@ def _member(
         terms=story_post.terms,
         urgency=prediction.urgency if prediction else _TYPICAL_URGENCY,
         reason=prediction.reason if prediction else "",
+        figures=find_figures(story_post.opening) or None,
     )

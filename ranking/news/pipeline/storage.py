@@ -8,7 +8,7 @@ from itertools import zip_longest
 
 from ranking.news import events, stories
 from ranking.news.decisions import holds, memberships
-from ranking.news.methods.prominence import Member
+from ranking.news.methods.members import Member
 from ranking.news.models import DoubtfulPost, EditedStory, Event, Membership, Report, Story
 from ranking.news.pipeline import backlog
 from ranking.news.pipeline.neighbours import Grouping
@@ -25,7 +25,6 @@ _REPORT_FIELDS = (
     "opening",
     "contradicts",
     "parts",
-    "figures",
 )
 
 
@@ -103,9 +102,12 @@ def _save_reports(news: Sequence[PostOutcome], step: _Step) -> set[int]:
         assert story_post and outcome.member
         member = outcome.member._replace(wording=story_post.wording)
         members[story].append(member)
-        figures = json.dumps(outcome.figures) if outcome.figures else None
-        details = story_post.places, story_post.opening, story_post.contradicts, json.dumps(outcome.parts), figures
-        rows.append((story, *member._replace(posted_at=sql.db_time(member.posted_at)), *details))
+        stored = member._asdict() | {
+            "posted_at": sql.db_time(member.posted_at),
+            "figures": json.dumps(member.figures) if member.figures else None,
+        }
+        details = story_post.places, story_post.opening, story_post.contradicts, json.dumps(outcome.parts)
+        rows.append((story, *stored.values(), *details))
 
     Story.objects.bulk_create(
         Story(pk=story, event_id=event_of[story], **stories.totals(members[story])) for story in fresh

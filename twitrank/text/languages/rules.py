@@ -96,6 +96,7 @@ class ClaimRules:
 
     main_point: Callable[[str], str]
     denial: re.Pattern[str]
+    outcome: re.Pattern[str]  # the danger is over
     negated: Callable[[str], list[str]]  # the tokens that it negates: "dead" in "he is not dead"
 
 

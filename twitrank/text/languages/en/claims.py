@@ -13,6 +13,11 @@ _DENIAL = re.compile(
     r"|^\W*(?:false|fake|correction):"
 )
 _NEGATION = re.compile(r"(?:\b(?:not|no|never|cannot|nobody)|n't) (?!only\b|just\b)(?=((?:[\w'-]+ ?){1,4}))")
+_OUTCOME = re.compile(
+    r"\b(?:under control|fully contained|extinguished|all[- ]clear|found (?:alive|safe)|reopen(?:s|ed)"
+    r"|all \w+ (?:\w+ )?(?:rescued|freed|accounted for)"
+    r"|(?:warning|alert|order|lockdown|curfew)s? (?:\w+ ){0,2}(?:lifted|cancell?ed))\b"
+)
 _FILLERS = STOP_WORDS | set(tokenize("one yet longer ever actually currently going"))
 
 
@@ -24,4 +29,4 @@ def _negated(text: str) -> list[str]:
     return negated
 
 
-RULES = ClaimRules(main_point=lambda text: text, denial=_DENIAL, negated=_negated)
+RULES = ClaimRules(main_point=lambda text: text, denial=_DENIAL, outcome=_OUTCOME, negated=_negated)

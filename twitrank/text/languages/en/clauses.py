@@ -24,7 +24,7 @@ _BEFORE_A_NOUN = frozenset(["DT", "PRP$", "JJ", "IN"])
 _SMALL_TAGS = frozenset(["DT", "IN", "CC", "TO", "PRP$", "MD", "WP"])
 _PARTICLES = frozenset(["up", "out", "off", "over"])
 _UNFINISHED = re.compile(
-    r"he|she|they|least|more|most|not|very|even|&|new|san|los|(?:north|south|east|west)ern|central|downtown|\S+['’]s"
+    r"he|she|they|visit|click|least|more|most|not|very|even|&|new|san|los|(?:north|south|east|west)ern|central|downtown|\S+['’]s"
 )
 
 _DAY = r"(?:Mon|Tues|Wednes|Thurs|Fri|Satur|Sun)day"
@@ -111,7 +111,7 @@ def _stopped(sentence: str, room: int) -> str:
                 return opening
     while len(words) > 1 and awaits_more(" ".join(words)):
         words.pop()
-    return " ".join(words)
+    return " ".join(words).rstrip(",;:") + "…"  # nothing whole fits, and the reader should know
 
 
 def _is_statement(text: str) -> bool:

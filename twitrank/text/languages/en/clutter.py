@@ -16,12 +16,12 @@ _OPENING = re.compile(
     rf"""(?:(?![-−.<>+~]\d)[^\w"“‘'#@$£€(\[]                     # a bullet, but no number's sign
     |["“]?(?i:rt|mt|via|from|in|icymi)?\ ?{_HANDLE}:\s           # whose post it repeats
     |(?i:rt|mt)\b(?:\ {_HANDLE})?
-    |(?:{_HANDLE}\ )+(?=[A-Z\d\#])                               # whom it answers
     |(?i:\#?(?:{_LABEL_WORDS})\ ?){{1,3}}\d?\ ?(?:[:|!]|[-–—]\s)
     |[(\[](?i:(?:{_LABEL_WORDS})\ ?){{1,3}}[)\]]
     |(?:\#?(?:BREAKING|UPDATE|URGENT|DEVELOPING)(?:\ ?NEWS)?|\#(?i:breaking|update|news|latest)\w*)\s
     |(?:[A-Z][\w.,]*\ ){{0,4}}\([A-Z][A-Za-z]+\)\ ?[-–—]+        # a dateline: "OSLO (Wire) -"
     |\w+[\ _](?:News|NEWS)(?::|\ [-–—])\s                        # the outlet
+    |(?:[\d/.-]{{0,10}}[\ /])?\d\d?:\d\d(?::\d\d)?\ ?(?i:[ap]\.?m\.?)?(?:\ [A-Z]{{2,3}}T)?:?\s(?=[A-Z])  # a bot's clock
     |\d{{1,2}}[/)]\d{{0,2}}\s(?=[A-Z])                           # its place in a thread
     )+""",
     re.VERBOSE,
@@ -40,10 +40,11 @@ _CREDIT = re.compile(
 _ONLY_A_POINTER = re.compile(
     rf"(?i:(?:{_LABEL_WORDS}|read|details|full|here|info|at|via|in|source)\W*|{_HANDLE}\W*|reports?\W*)*"
 )
+_ADDRESSEES = re.compile(rf"(?:{_HANDLE} )+(?=(?P<next>\S+))")  # unless a verb follows, and so they are the subject
 _TAG_OR_HANDLE = re.compile(rf"#(?=[^\W\d])\w+|(?<!\w){_HANDLE}")
 _LAST_TAG = re.compile(rf"(?:^|\s|(?<=[.!?]))(?:#\w+|{_HANDLE}|[#@])[.,:]?(?:\s*…)?$")
-_FIRST_TAGS = re.compile(r"(?:#\w+ )+?(?=[A-Z\d][^\s:]*+ [a-z\d])")
-_WORD_BREAK = re.compile(r"_+|(?<=[a-z]{2})(?=[A-Z\d])|(?<=[A-Z]{3})(?=[A-Z][a-z]{2})")
+_FIRST_TAGS = re.compile(r"(?:^|(?<=: ))(?:#\w+ ){1,9}?(?=[A-Z\d][^\s:]*+ (?:[A-Z]\S*+ )?[a-z\d])")
+_WORD_BREAK = re.compile(r"_+|(?<=[a-z]{2})(?=[A-Z]|\d+$)")
 _HAPPENING = re.compile(r"(?i)#\w*(?:quake|fire|flood(?:ing)?|storm|shooting|attack|crash|blast)s?")
 _IN_A_PHRASE = re.compile(r"\b(?:in|by|after|from|of)(?: \S+){1,3}$")
 _DANGLING = " :-–—|,>=/&+~"
@@ -60,6 +61,8 @@ def clean_sentence(sentence: str) -> str:
     sentence = " ".join(sentence.split())
     if opening := _OPENING.match(sentence):
         sentence = sentence[opening.end() :]
+    if (addressees := _ADDRESSEES.match(sentence)) and not has_verb(f"they {addressees['next']}"):
+        sentence = sentence[addressees.end() :]
     sentence = without_ending(sentence)
     if not any(map(str.isalpha, sentence)) or _ONLY_A_POINTER.fullmatch(sentence):
         return ""
@@ -92,8 +95,8 @@ def _completes(words: str, tag: str) -> bool:
 
 def _without_topic(sentence: str) -> str:
     """In "#Storm Ferries stay in port", the sentence starts after the tag."""
-    tags = _FIRST_TAGS.match(sentence)
-    return sentence[tags.end() :] if tags and not _names_a_storm(tags[0]) else sentence
+    tags = _FIRST_TAGS.search(sentence)
+    return sentence[: tags.start()] + sentence[tags.end() :] if tags and not _names_a_storm(tags[0]) else sentence
 
 
 def _names_a_storm(tag: str) -> bool:

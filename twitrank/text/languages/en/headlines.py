@@ -16,10 +16,10 @@ _FEWEST_TO_STAND_ALONE = 5  # before a colon; fewer name a speaker or a topic
 _SENTENCE_END = re.compile(r"""(?:(?<=[\w%)'’"”][.!?])|(?<=[.!?]["”’'])|(?<=[!?]{2})) +(?=[A-Z\d"“‘'#@(])""")
 _ABBREVIATION = re.compile(
     r"(?:\b(?:[A-Z]|Mrs?|Ms|Dr|Sta?|Mt|Ft|Jr|Sr|Gov|Sen|Rep|Gen|Lt|Col|Sgt|Capt|Supt|Pres|Prof|Sec|Rev|Dept|Inc|Corp|Co"
-    r"|No|Rd|Ave|Blvd|Hwy|Brgy|Jan|Feb|Aug|Sept?|Oct|Nov|Dec|Calif|Colo|Fla|Ariz|Okla|Conn|Mass|Mich|Va|Pa|Ga|vs?"
+    r"|No|ext|Rd|Ave|Blvd|Hwy|Brgy|Jan|Feb|Aug|Sept?|Oct|Nov|Dec|Calif|Colo|Fla|Ariz|Okla|Conn|Mass|Mich|Va|Pa|Ga|vs?"
     r"|approx|mag)|\b(?:[A-Za-z]\.)+[A-Za-z])\.$"
 )
-_BULLET = re.compile(r"\s[|•·►»*~]+\s|\s-{2,}>|\s>+\s")
+_BULLET = re.compile(r"\s(?=[RM]T @)|\s[|•·►»*~]+\s|\s-{2,}>|\s>+\s")
 _CUT = re.compile(r"(?:…|\.{3,})")
 # Feeds post an article's title, a colon or a dash, and its first words.
 _TITLE_END = re.compile(r"(?::| [-–—]) (?=[A-Z\d\"“(#@])")
@@ -29,7 +29,9 @@ _PERSONAL = re.compile(
     r"\b(?:I(?!-?\s?\d)|i|[Ii]['’]m|[Mm]y|me|[Ww]e|[Oo]ur|[Yy]our?|[Hh]ere['’]s|lol|omg"
     r"|[Pp]ray\w*|[Pp]lease|Hop(?:e|ing)|Maybe|[Tt]hanks?|[Tt]houghts|[Ss]tay safe)\b"
 )
-_NEEDS_CONTEXT = re.compile(r"(?:He|She|It|They|This|That|These|Those|His|Her|Their|But|And|So|Also|Meanwhile)\b")
+_NEEDS_CONTEXT = re.compile(
+    r"(?:He|She|It|They|This|That|These|Those|His|Her|Their|But|And|So|Also|Meanwhile|Just|Its|Seems)\b"
+)
 _TEASER = re.compile(
     r"(?:How|Why|What|Here|See|Watch|Read|Check|Follow|Click|Stay|Listen|Find"
     r"|Get|Learn|Look|For (?:more|the latest))\b",
@@ -64,8 +66,9 @@ def _sentences(plain: str) -> list[str]:
 def _title_and_text(sentence: str) -> list[str]:
     for end in _TITLE_END.finditer(sentence):
         title, text = sentence[: end.start()], sentence[end.end() :]
+        in_quotation = len(_QUOTATION_MARK.findall(title)) % 2
         runs_on = len(sentence.split()) > LONGEST_HEADLINE or _ENDS_CUT.search(text)
-        if runs_on and len(title.split()) >= _FEWEST_TO_STAND_ALONE - has_verb(title):
+        if runs_on and not in_quotation and len(title.split()) >= _FEWEST_TO_STAND_ALONE - has_verb(title):
             return [title, text]
     return [sentence]
 
@@ -101,7 +104,7 @@ def _faults(title: str) -> float:
         + 0.4 * (len(words) < 2 * _FEWEST)
         + 1.0 * (not has_verb(title))
         + 1.0 * bool(_PERSONAL.search(title))
-        + 1.0 * ("?" in title)
+        + 1.0 * ("?" in title or title.endswith("…"))
         + 1.0 * bool(_TEASER.match(title))
         + 0.8 * bool(_NEEDS_CONTEXT.match(title))
         + 0.6 * title.startswith(('"', "“"))

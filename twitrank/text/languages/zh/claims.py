@@ -7,6 +7,7 @@ from twitrank.text.tokens import HAN
 
 _DENIAL = re.compile("辟谣|谣言|谣传|造谣|不实|不属实|否认|假的|假消息|假新闻|误传|误报|系伪造|子虚乌有")
 _NEGATION = re.compile(f"(?:没有|并非|不会|不是|[不未没无])([{HAN}]{{2}})")
+_OUTCOME = re.compile("全部(?:获救|找到|脱险|救出)|扑灭|得到控制|(?:预警|警报|封控|响应)已?解除|恢复通[车行航]")
 _TITLE = re.compile("【[^【】]+】")
 
 
@@ -16,4 +17,4 @@ def _main_point(text: str) -> str:
     return title[0] if title else text.partition("。")[0]
 
 
-RULES = ClaimRules(main_point=_main_point, denial=_DENIAL, negated=_NEGATION.findall)
+RULES = ClaimRules(main_point=_main_point, denial=_DENIAL, outcome=_OUTCOME, negated=_NEGATION.findall)
