@@ -43,10 +43,12 @@ def compare_with_live(experiment: Experiment, live: LiveModel) -> Verdict:
             f"It could not be compared with {rival}: that takes {FEWEST_GRADES} grades in {FEWEST_QUERIES} queries "
             "that can be held out from both."
         )
+        if not experiment.too_few:
+            reason += f" The starter learned from {len(experiment.examples) - len(examples):,} of this site's queries."
         return Verdict(Finding.UNKNOWN, reason, live.version)
     challenger = [experiment.comparison.scores["model"][0][index] for index in incumbent]
     new, old = (float(ndcg_by_query(examples, scores).mean()) for scores in (challenger, list(incumbent.values())))
-    measured = Measurement("nDCG@10", f"{len(examples):,} held-out queries, by today's grades", rival, new, old)
+    measured = Measurement("nDCG@10", f"{len(examples):,} held-out queries", rival, new, old)
     reason = (
         f"On {len(examples):,} held-out queries it did {'worse' if measured.is_worse else 'no worse'} than {rival}: "
         f"nDCG@10 {new:.3f} against {old:.3f}."

@@ -26,8 +26,15 @@ _LEAST_DEVIATION = 0.2  # of ranks from 0 to 1; an incident whose posts are near
 _OFF_TOPIC_TARGET, _OFF_TOPIC_WEIGHT = -1.0, 0.2
 _PENALTY, _CUE_SCALE = 5.0, 0.1
 _CUES_PENALTY = 30.0
-_STRENGTHS = np.array([0.03, 0.06, 0.12, 0.25, 0.4, 0.6])  # log odds for one standard deviation of a signal
-_AGAINST = ("age", "copy")  # the direction of each signal is given; only its strength is learned
+# The weights tried, in log odds for one standard deviation of the signal. Given more room, the last four fit a few
+# incidents and do worse on the others.
+_STRENGTHS = {
+    "gravity": (0.2, 0.4, 0.6, 0.8),
+    "age": (-0.03, -0.06),
+    "confirmation": (0.03, 0.06),
+    "copy": (-0.03, -0.06),
+    "detail": (0.0, 0.06, 0.12),
+}
 _PASSES, _FEWEST_TO_RANK = 2, 50
 _FIRST_POSTS = 0.05  # an incident begins once this share of its posts is out: a few come days before
 _DAYS_OF_BEGINNINGS = 4
@@ -111,8 +118,8 @@ def _fit_context(incidents: Incidents, log_odds: np.ndarray) -> dict[str, float]
 
     weights = np.zeros(len(units))
     for column, name in [*enumerate(Context._fields)] * _PASSES:
-        tried = np.tile(weights, (len(_STRENGTHS), 1))
-        tried[:, column] = _STRENGTHS / units[column] * (-1 if name in _AGAINST else 1)
+        tried = np.tile(weights, (len(_STRENGTHS[name]), 1))
+        tried[:, column] = np.array(_STRENGTHS[name]) / units[column]
         weights = max(tried, key=quality)
     constant = -(context @ weights)[incidents.events != ""].mean()
     return dict(zip([*Context._fields, "constant"], np.append(weights, constant).round(4).tolist(), strict=True))
