@@ -2,12 +2,10 @@
 
 from django.db.models import QuerySet
 
-from judging.queries.suggestions.keywords import HeadlineText, listed_place
-from ranking.news.methods.event_words import ReportText, choose_words
+from ranking.news.methods.event_words import choose_place, choose_words
 from ranking.news.models import Event, Report, Story
 from ranking.news.models.stories import NEW_WORDING
 from twitrank.core.caching import Cache
-from twitrank.text.markup import own_words
 
 _STORIES_READ = 60
 _REPORTS_READ = 80
@@ -23,7 +21,7 @@ def search_words(event_id: int) -> str:
 
 def words_and_place(event_id: int) -> tuple[str, str]:
     reports = _reports(event_id)
-    return choose_words(reports), listed_place([HeadlineText(own_words(report.text)) for report in reports])
+    return choose_words(reports), choose_place(reports)
 
 
 def telling_stories(event_id: int) -> QuerySet[Story]:
@@ -32,10 +30,9 @@ def telling_stories(event_id: int) -> QuerySet[Story]:
     return stories.filter(hidden=not stories.filter(hidden=False).exists()).order_by("-accounts", "-weight", "pk")
 
 
-def _reports(event_id: int) -> list[ReportText]:
+def _reports(event_id: int) -> list[str]:
     """Each of its main stories' lead posts, and in a small event their other wordings too."""
     leads = dict(telling_stories(event_id).values_list("pk", "lead")[:_STORIES_READ])
     others = Report.objects.filter(NEW_WORDING, story__in=leads).exclude(pk__in=leads.values()).order_by("pk")
     keys = [*leads.values(), *others.values_list("pk", flat=True)[: _REPORTS_READ - len(leads)]]
-    rows = Report.objects.filter(pk__in=keys).order_by("pk").values_list("post__text", "parts")
-    return [ReportText(text, [*who, *where], what) for text, (who, what, where) in rows]
+    return list(Report.objects.filter(pk__in=keys).order_by("pk").values_list("post__text", flat=True))

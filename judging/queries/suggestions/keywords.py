@@ -13,8 +13,8 @@ from twitrank.text.places import Place, find_places, locate
 from twitrank.text.tokens import token_string, tokenize
 
 FEWEST_WORDS, USUAL_WORDS, MOST_WORDS = 2, 3, 5
+MOST_NAMES = 2  # which leaves room for what happened
 
-_MOST_NAMES = 2  # which leaves room for what happened
 _IN_SUMMARY_TOO = 1.3  # multiplies a word's weight
 _COST_OF_POSITION, _LAST_POSITION = 0.015, 20  # headlines put first what matters
 _SHARED_BY = 0.6  # of the headlines, for the outlets to agree on a word
@@ -73,7 +73,7 @@ def describe(headlines: Sequence[HeadlineText]) -> Wording:
     words = [spelled[key] for key in chosen]
     if len(" ".join(words).split()) < FEWEST_WORDS:
         words = _words_of(bare_title(typical.title))[:MOST_WORDS]
-    return Wording(" ".join(words), listed_place(headlines) or _unlisted_place(headlines), typical.title)
+    return Wording(" ".join(words), _place(headlines), typical.title)
 
 
 def _choose(ranked: dict[str, str], shared: set[str], names: set[str]) -> list[str]:
@@ -84,7 +84,7 @@ def _choose(ranked: dict[str, str], shared: set[str], names: set[str]) -> list[s
         if len(chosen) >= wanted:
             break
         too_long = len(" ".join([word, *map(ranked.__getitem__, chosen)]).split()) > MOST_WORDS
-        enough_names = key in names and len(names.intersection(chosen)) >= _MOST_NAMES
+        enough_names = key in names and len(names.intersection(chosen)) >= MOST_NAMES
         if not (too_long or enough_names or any(repeats(word, ranked[other]) for other in chosen)):
             chosen.append(key)
     return chosen
@@ -132,7 +132,7 @@ def _words_of(text: str) -> list[str]:
     return language_by_script(text).keywords.words(text)
 
 
-def listed_place(headlines: Sequence[HeadlineText]) -> str:
+def _place(headlines: Sequence[HeadlineText]) -> str:
     """The place with most support, narrowed to a city or region in it that is named nearly as often."""
     votes: dict[Place, float] = defaultdict(float)
     for headline in headlines:
@@ -145,7 +145,7 @@ def listed_place(headlines: Sequence[HeadlineText]) -> str:
         for place in dict.fromkeys(place for tag in headline.places for place in locate(tag)):
             votes[place] += _TAG_VOTE
     if not votes:
-        return ""
+        return _unlisted_place(headlines)
     best = max(votes, key=lambda place: sum(votes[other] for other in votes if place.contains(other)))
     inside = [place for place in votes if best.contains(place) and votes[place] >= votes[best] / 2]
     return max(inside, key=lambda place: (place.depth, votes[place])).label

@@ -1,7 +1,7 @@
 """What a language's folder supplies. It also holds `stop_words.txt`, if search is to pass over any words."""
 
 import re
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
 from datetime import UTC, tzinfo
 from enum import Enum, StrEnum
@@ -108,8 +108,9 @@ class KeywordRules:
     words: Callable[[str], list[str]]
     word_start: str  # a pattern for where a word may begin
     weigh: Callable[[str, TermRole | None, bool], float]  # a word, its role, and whether a feed tagged it as a name
-    happenings: frozenset[str]  # kinds of event, as tokens
-    is_filler: Callable[[str], bool]  # the word is said of any event
+    # The telling words between two positions of a text, for where no tagger is loaded. Each has its weight, or None if
+    # this text does not show whether it is a name.
+    untagged_words: Callable[[str, int, int], Iterable[tuple[str, float | None]]]
     shortest_name: int  # characters in its tokens; a shorter name finds too much, or nothing
     place_prepositions: tuple[str, ...]
     always_capitalised: frozenset[str] = frozenset()

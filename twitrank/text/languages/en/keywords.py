@@ -1,6 +1,7 @@
 """Which words of an English headline tell one event from another."""
 
 import re
+from collections.abc import Iterator
 
 from twitrank.text.languages.en.lexicon import NOT_NAMES, look_up
 from twitrank.text.languages.rules import KeywordRules, KeywordWeight, TermRole
@@ -32,6 +33,10 @@ _EVENTS = frozenset(
     )
 )
 _WORD = re.compile(r"(?:[A-Z]\.){2,}|[^\W_]+(?:['’&-][^\W_]+)*")
+_NAME_OR_WORD = re.compile(rf"[A-Z][a-z]+ [A-Z][a-z]+\b|{_WORD.pattern}")
+_SHORTEST = 3  # "US" is lost among the stop words
+_LOWER_CASE_WORD = re.compile(r"\b[a-z]{5}")  # Title Case has none so long
+_MID_SENTENCE = re.compile(r"[\w,] $")
 _CONTRACTION = re.compile(r"\b\w+n['’]t\b|['’](?:s|ll|re|ve|d|m)\b")
 _LABEL = re.compile(r"([A-Z]\w+(?: [A-Z]\w+){0,2} ?|In \w+): ")
 _TRAILER = re.compile(r" \| .*| [-–—] (?:video|live|in pictures|podcast|as it happened)\W*$")
@@ -48,14 +53,11 @@ def _words(text: str) -> list[str]:
     return _WORD.findall(_CONTRACTION.sub("", text))
 
 
-def _is_filler(word: str) -> bool:
-    return _FILLER.issuperset(tokenize(word))
-
-
 def _weigh(word: str, role: TermRole | None, is_tagged_name: bool) -> float:
-    if _is_filler(word):
+    tokens = tokenize(word)
+    if _FILLER.issuperset(tokens):
         return 0
-    if _EVENTS.intersection(tokenize(word)):
+    if _EVENTS.intersection(tokens):
         return KeywordWeight.EVENT
     if is_tagged_name:
         return KeywordWeight.NAME
@@ -68,14 +70,39 @@ def _weigh(word: str, role: TermRole | None, is_tagged_name: bool) -> float:
     return (KeywordWeight.NOUN if not tag or tag.startswith("NN") else KeywordWeight.OTHER) * rarity
 
 
+def _untagged_words(text: str, start: int, end: int) -> Iterator[tuple[str, float | None]]:
+    """A name is known by its capital in the middle of a sentence. Two such words in a row stay together."""
+    is_title_case = not _LOWER_CASE_WORD.search(text)
+    for match in _NAME_OR_WORD.finditer(text, start, end):
+        word = _CONTRACTION.sub("", match[0])
+        telling = [part for part in word.split() if _is_telling(part)]
+        is_mid_sentence = not is_title_case and bool(_MID_SENTENCE.search(text, 0, match.start()))
+        ordinary = [part for part in telling if part.lower() in NOT_NAMES or _EVENTS.intersection(tokenize(part))]
+        if " " in word and is_mid_sentence and telling and not ordinary:
+            yield word, KeywordWeight.NAME
+            continue
+        for part in telling:
+            if part.lower() in NOT_NAMES:
+                yield part, KeywordWeight.OTHER
+            elif part in ordinary:
+                yield part.lower(), KeywordWeight.EVENT
+            elif part.islower():
+                yield part, KeywordWeight.VERB if part.endswith(("ed", "ing", "ly")) else KeywordWeight.NOUN
+            else:
+                yield part, KeywordWeight.NAME if is_mid_sentence else None
+
+
+def _is_telling(word: str) -> bool:
+    return len(word) >= _SHORTEST and word[0].isalpha() and not _FILLER.issuperset(tokenize(word))
+
+
 RULES = KeywordRules(
     bare_title=_bare_title,
     words=_words,
     word_start=r"\b",
     weigh=_weigh,
-    happenings=_EVENTS,
-    is_filler=_is_filler,
-    shortest_name=3,  # "US" is lost among the stop words
+    untagged_words=_untagged_words,
+    shortest_name=_SHORTEST,
     place_prepositions=(" in ", " near ", " off "),
     always_capitalised=NOT_NAMES,
 )
