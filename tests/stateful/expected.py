@@ -3,11 +3,15 @@
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
+from tests.stateful.expected_events import ExpectedEvents
+
 TOPICS = range(8)
 # Two posts on each topic, with the same text: they are one story, and copies of each other.
 POSTS = [f"t{topic}{twin}" for topic in TOPICS for twin in "ab"]
 # A news model rejects the posts with one of these words.
 CHATTER_WORDS = ("lol", "meh")
+# Two topics share each, so that grouping may take them for one event.
+HAPPENINGS = ("Lisbon flood", "Oslo fire", "Nairobi crash", "Lima strike")
 
 
 def topic_of(post):
@@ -20,8 +24,11 @@ def is_old(post):
 
 def text_of(post):
     topic = topic_of(post)
-    words = [f"{word}{topic}x" for word in ("mill", "opens", "near", "lake", "town")]
-    return " ".join(["river", *words, *CHATTER_WORDS[topic : topic + 1]])
+    words = [
+        f"{word}{topic}x" for word in ("mill", "opens", "near", "lake", "town", "road", "farm", "hall", "dam", "inn")
+    ]
+    happening = HAPPENINGS[topic % len(HAPPENINGS)]
+    return " ".join(["river", happening, *words, *CHATTER_WORDS[topic : topic + 1]])
 
 
 class Row(NamedTuple):
@@ -34,7 +41,7 @@ class Row(NamedTuple):
 class Decision(NamedTuple):
     editor: str
     subject: int | str  # a topic, or for "is_news" a post
-    matter: str  # "hidden", "mark" or "is_news"
+    matter: str  # "hidden", "pinned", "mark" or "is_news"
     value: object
     posts: frozenset  # those that it was made on
 
@@ -47,6 +54,7 @@ class Expected:
     grades: dict = field(default_factory=dict)  # (post, editor) -> grade
     decisions: dict = field(default_factory=dict)  # number -> Decision, for those that are not undone
     worked_on: set = field(default_factory=set)  # topics that anybody ever graded or decided on
+    events: ExpectedEvents = field(default_factory=ExpectedEvents)
     rejected_word: str = CHATTER_WORDS[0]
 
     def rows_of(self, post):
@@ -62,6 +70,7 @@ class Expected:
         graded = {post for post, _ in self.grades}
         last_words = {(each.subject, each.matter): each for each in self.decisions.values()}.values()
         decided = {post for each in last_words if each.value or each.matter == "is_news" for post in each.posts}
+        decided |= self.events.kept_posts()
         return (imported | graded | (decided & self.stored)) - self.erased
 
     def may_hold(self):
@@ -78,6 +87,13 @@ class Expected:
         """The last word that has not been undone."""
         values = [each.value for each in self.decisions.values() if (each.subject, each.matter) == (subject, matter)]
         return values[-1] if values else None
+
+    def is_hidden(self, topic):
+        return bool(self.decided(topic, "hidden") or self.events.state_of(topic).hidden)
+
+    def mark_of(self, topic):
+        numbers = [number for number, each in self.decisions.items() if (each.subject, each.matter) == (topic, "mark")]
+        return self.events.mark_of(topic, self.decided(topic, "mark"), max(numbers, default=0))
 
     def is_news(self, post):
         answer = self.decided(post, "is_news")

@@ -83,16 +83,41 @@ def test_people_keep_their_roles_passwords_and_tokens(site, released, answers):
     assert with_token.status_code == 200
 
 
-def test_stories_keep_their_addresses_pins_and_marks(site, answers):
-    reader, stories, address = site.sign_in("reader"), {}, f"{site.url}/api/news?span=month"
+def listed(site, what):
+    reader, address = site.sign_in("reader"), f"{site.url}/api/{what}?span=month"
     while address:
         page = reader.get(address).json()
-        stories |= {str(s["id"]): [s["post"]["id"], s["posts"], s["mark"], s["pinned"]] for s in page["stories"]}
+        yield from page["stories" if what == "news" else what]
         address = page["next"]
+
+
+def test_stories_keep_their_addresses_pins_and_marks(site, answers):
+    reader = site.sign_in("reader")
+    stories = {str(s["id"]): [s["post"]["id"], s["posts"], s["mark"], s["pinned"]] for s in listed(site, "news")}
     assert stories == answers["stories"]
     merged, kept = answers["merged_story"]
     assert reader.get(f"{site.url}/news/{merged}/").url == f"{site.url}/news/{kept}/"
     assert f"/news/{answers['hidden_story']}/" in site.sign_in("editor_a").get(f"{site.url}/news/hidden/").text
+
+
+def check_events(site, answers):
+    """Readers still see every pin and mark, and no hidden story."""
+    reader, events = site.sign_in("reader"), {event["id"]: event for event in listed(site, "events")}
+    stories = {story["id"]: story for story in listed(site, "news")}
+    assert {story["event"] for story in stories.values()} <= events.keys()
+    for number, (_, _, mark, pinned) in answers["stories"].items():
+        if mark or pinned:
+            story = stories[int(number)]
+            event, post = events[story["event"]], story["post"]["id"]
+            assert (story["mark"], story["pinned"]) == (mark, pinned)
+            assert not pinned or (event["pinned"] and event["post"]["id"] == post)
+            assert event["post"]["id"] != post or event["mark"] == mark
+    assert answers["hidden_story"] not in {story["id"] for event in events.values() for story in event["stories"]}
+    assert reader.get(f"{site.url}/news/{answers['hidden_story']}/").status_code == 404
+
+
+def test_every_story_is_in_an_event_that_shows_what_editors_decided(site, answers):
+    check_events(site, answers)
 
 
 def test_search_keeps_every_warning(site, released, answers):
@@ -129,6 +154,7 @@ def test_waiting_jobs_run_and_an_import_can_still_be_undone(site, answers):
     jobs = site.sign_in("admin").get(f"{site.url}/jobs/").text
     assert [title for title in answers["waiting_jobs"] if title not in jobs] == []
 
+    events_before = len(list(listed(site, "events")))
     site.stop()
     site.serve()
     wait_for(lambda: "pass open" in site.run("export", "judgments"), "the waiting judgments")
@@ -136,6 +162,11 @@ def test_waiting_jobs_run_and_an_import_can_still_be_undone(site, answers):
     wait_for(lambda: "Removed 0 posts" in site.sign_in("admin").get(f"{site.url}/jobs/").text, "the expiry")
     failed = "from twitrank.jobs.models import Job; print(list(Job.objects.filter(state='failed').values('message')))"
     assert site.python(failed).strip() == "[]"
+
+    scored = "from ranking.news.models import *; print(NewsState.current().rescore_below, PendingPost.objects.count())"
+    wait_for(lambda: len(list(listed(site, "events"))) < events_before, "the grouping of stories into events")
+    wait_for(lambda: site.python(scored).split() == ["0", "0"], "the scoring")
+    check_events(site, answers)
 
     site.run("import", "--undo", 2)
     posts = {row["id"]: row["text"] for row in rows(site.run("export", "posts"))}
