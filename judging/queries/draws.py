@@ -8,13 +8,12 @@ from datetime import datetime, timedelta
 from itertools import pairwise
 from typing import NamedTuple
 
-from django.db import transaction
 from django.db.models import Count, Max, Q, QuerySet
 from django.utils import timezone
 
 from judging.queries import tasks
 from judging.queries.candidates import add_candidates, copy_keys_of
-from judging.queries.models import Candidate, Query
+from judging.queries.models import Query
 from twitrank.core.progress import Progress
 from twitrank.core.sql import chunks
 from twitrank.jobs.queue import RunAgain, enqueue
@@ -70,7 +69,7 @@ def draw_candidates(query: Query, more: int | None = None) -> int:
     last_batch = newest_batch()
     drawn = query.candidates.filter(source=STORED, leads=True)
     room = query.candidate_limit - drawn.count() if more is None else more
-    added = _add_best(query, _posts(_pool(query, room)), room) if room > 0 else 0
+    added = _add_best(query, _posts(_pool(query, room + query.candidates.count())), room) if room > 0 else 0
     Query.objects.filter(pk=query.pk).update(searched_batch=last_batch)
     if newest_batch() > last_batch:
         wake_top_up()
@@ -85,22 +84,10 @@ def draw_for_each(progress: Progress, query_ids: list[int]) -> str:
     return f"Posts drawn: {added:,}."
 
 
-def drop_mismatches(query: Query) -> int:
-    """After an edit: remove the drawn posts that no longer match, unless an editor has already answered on them."""
-    if query.fixed:
-        return 0
-    rule = _MatchRule(query)
-    drawn = query.candidates.filter(source=STORED).values_list("post", flat=True)
-    mismatches = {post.key for post in _posts(drawn) if not rule.terms_in(post)}
-    with transaction.atomic():
-        query.lock()
-        rows = list(query.candidates.values_list("pk", "post", "copy_key", "answers"))
-        # Copies stay or go together, since one of them stands for the rest.
-        kept = {copy_key for _, key, copy_key, answer in rows if answer or key not in mismatches}
-        dropped = [pk for pk, _, copy_key, _ in rows if copy_key not in kept]
-        for keys in chunks(dropped, _READ_AT_ONCE):
-            Candidate.objects.filter(pk__in=keys).delete()
-    return len(dropped)
+def fresh_draw(query: Query) -> list[int]:
+    """The keys of the posts that the query would draw if it were new."""
+    limit = query.candidate_limit
+    return _best(query, _posts(_pool(query, limit)), limit, {}) if limit else []
 
 
 def matches_at_other_times(query: Query) -> list[int]:
@@ -167,8 +154,8 @@ def newest_batch() -> int:
     return Batch.objects.aggregate(last=Max("pk"))["last"] or 0
 
 
-def _pool(query: Query, room: int) -> set[int]:
-    terms, size = query_terms(query.words), max(_POOL, 2 * (room + query.candidates.count()))
+def _pool(query: Query, candidates: int) -> set[int]:
+    terms, size = query_terms(query.words), max(_POOL, 2 * candidates)
 
     def search(since: datetime | None, until: datetime | None, limit: int) -> list[int]:
         return retrieve(terms, scope=Scope(since, until, language=query.language), limit=limit)
@@ -190,9 +177,13 @@ def _posts(keys: Iterable[int]) -> Iterator[_IndexedPost]:
 
 
 def _add_best(query: Query, posts: Iterable[_IndexedPost], room: int) -> int:
-    """Add the fullest matches, evenly over time. Copies take no room, since an editor grades them all at once."""
-    rule = _MatchRule(query)
     known = dict(query.candidates.values_list("post", "copy_key"))
+    return add_candidates(query, _best(query, posts, room, known), STORED)
+
+
+def _best(query: Query, posts: Iterable[_IndexedPost], room: int, known: dict[int, int]) -> list[int]:
+    """The fullest matches, evenly over time. Copies take no room, since an editor grades them all at once."""
+    rule = _MatchRule(query)
     found = {post.key: count for post in posts if post.key not in known and (count := rule.terms_in(post))}
     ranked = sorted(found, key=lambda key: (-found[key], zlib.crc32(str(key).encode())))
     copies, chosen = Counter(known.values()), []
@@ -208,4 +199,4 @@ def _add_best(query: Query, posts: Iterable[_IndexedPost], room: int) -> int:
                 chosen.append(key)
         if room <= 0:
             break
-    return add_candidates(query, chosen, STORED)
+    return chosen

@@ -7,16 +7,18 @@ from typing import Any
 from django.db import transaction
 
 from judging.queries import tasks
-from judging.queries.draws import draw_candidates, drop_mismatches, newest_batch
+from judging.queries.draws import draw_candidates, newest_batch
 from judging.queries.models import Query
+from judging.queries.redraw import redraw
 from twitrank.core.errors import UserError
 from twitrank.jobs.queue import enqueue
 from twitrank.people.models import User
+from twitrank.text.places import find_places
 from twitrank.text.tokens import query_terms
 from twitrank.text.unicode import clean_text
 
 MOST_TERMS = 40
-MATCHING_FIELDS = ("words", "event_time", "window_days", "language")
+_DRAWING_FIELDS = ("words", "event_time", "window_days", "language", "candidate_limit")
 
 
 def tidy_words(words: str) -> str:
@@ -40,16 +42,19 @@ def create_query(words: str, **fields: Any) -> Query:
     return query
 
 
+def save_unless_repeat(draft: Query, user: User | None) -> Query:
+    """The draft, or the query that was there. It has no candidates yet."""
+    if query := same_query(draft.words, draft.event_time, draft.place):
+        return query
+    draft.created_by, draft.searched_batch = user, newest_batch()
+    draft.save()
+    return draft
+
+
 @transaction.atomic
 def create_queries(drafts: Iterable[Query], user: User | None) -> list[Query]:
     """Save a set, and leave its candidates to a job. In the place of a repeat stands the query that was there."""
-    queries, batch = [], newest_batch()
-    for draft in drafts:
-        query = same_query(draft.words, draft.event_time, draft.place)
-        if query is None:
-            draft.created_by, draft.searched_batch = user, batch
-            draft.save()
-        queries.append(query or draft)
+    queries = [save_unless_repeat(draft, user) for draft in drafts]
     if queries:
         enqueue(
             tasks.draw_candidates,
@@ -62,9 +67,20 @@ def create_queries(drafts: Iterable[Query], user: User | None) -> list[Query]:
 
 def update_query(query: Query, changed: Iterable[str]) -> tuple[int, int]:
     """Save the fields that were changed. Returns how many candidates that added and removed."""
-    changed = set(changed)
+    changed, before = set(changed), Query.everything.get(pk=query.pk)
+    if "place" in changed:
+        query.place = query.place or place_in(query.words)
+    elif "words" in changed and before.place == place_in(before.words):  # it was taken from the old words
+        query.place = place_in(query.words)
+        changed.add("place")
+    if "words" in changed and not query.fixed and set(query_terms(query.words)).isdisjoint(query_terms(before.words)):
+        query.headline = ""  # it is another event's, and would head the editors' pages
+        changed.add("headline")
     query.save(update_fields=changed)
-    removed = drop_mismatches(query) if changed.intersection(MATCHING_FIELDS) else 0
-    redraw = changed.intersection([*MATCHING_FIELDS, "candidate_limit"]) and not query.closed_at
-    added = draw_candidates(query) if redraw else 0
-    return added, removed
+    return redraw(query) if changed.intersection(_DRAWING_FIELDS) else (0, 0)
+
+
+def place_in(words: str) -> str:
+    """The narrowest place that the words name, for a query that was given none."""
+    places = [mention.place for mention in find_places(words)]
+    return max(places, key=lambda place: place.depth).label if places else ""

@@ -1,5 +1,7 @@
+import calendar
 import re
 from collections.abc import Iterator
+from contextlib import suppress
 from datetime import datetime
 from typing import Any
 
@@ -7,20 +9,25 @@ from django import forms
 from django.utils import timezone
 
 from judging.feeds.item import LONGEST_TITLE
-from judging.queries.edits import same_query, tidy_words
+from judging.queries.edits import place_in, same_query, tidy_words
 from judging.queries.models import Query, Suggestion
+from judging.queries.models.query import LONGEST_WINDOW
 from twitrank.core.errors import UserError
 from twitrank.files.dates import parse_time
 from twitrank.text.languages import LANGUAGES
-from twitrank.text.places import find_places
 
 MOST_PASTED = 500
 MOST_DRAWN = 5000
-LONGEST_WINDOW = 3660
 
 _HAVE_DEFAULTS = ("window_days", "candidate_limit")
 _LIST_MARK = re.compile(r"^\s*(?:[-*•]\s+|\d{1,3}(?:[.)]\s+|、))")
 _CELL_BREAK = re.compile(r"[\t|｜]")
+_LETTERS = re.compile(r"[^\W\d]+")
+_DATE_WITH_YEAR = re.compile(r"\d{4}[-/.年]\d|\d[-/.]\d{4}|\d,? (?:19|20)\d\d\b")
+_RELATIVE_DAYS = {"today", "yesterday", "今天", "昨天"}
+_TIME_WORDS = frozenset(
+    " ".join([*calendar.month_name, *calendar.month_abbr, *calendar.day_name, *calendar.day_abbr]).lower().split()
+) | {"sept", "st", "nd", "rd", "th", "of", "at", "am", "pm", "年", "月", "日"}
 
 
 class StartField(forms.DateTimeField):
@@ -142,8 +149,8 @@ class PastedQueriesForm(PasteForm):
             cells = [cell.strip() for cell in _CELL_BREAK.split(line.strip(" |").rstrip())]
             if not self.drafts and cells[0].lower() in ("query", "words") and len(cells) > 1:
                 continue  # a header
-            if len(cells) == 2 and cells[1][:1].isdigit():
-                cells.insert(1, "")  # words and a start
+            if len(cells) > 1 and _is_a_time(cells[1]):
+                cells[1:3] = [cells[2] if len(cells) > 2 else "", cells[1]]  # the start came first, or alone
             form = _PastedQuery(dict(zip(("words", "place", "event_time"), cells, strict=False)))
             problems = [problem for errors in form.errors.values() for problem in errors]
             if len(cells) > 3:
@@ -168,7 +175,10 @@ class PastedHeadlinesForm(PasteForm):
                 self.add_error(None, f"Line {number}: A headline may have {LONGEST_TITLE} characters at most.")
 
 
-def place_in(words: str) -> str:
-    """The narrowest place that the words name, for a query that was given none."""
-    places = [mention.place for mention in find_places(words)]
-    return max(places, key=lambda place: place.depth).label if places else ""
+def _is_a_time(cell: str) -> bool:
+    """Also one that cannot be read, such as "13 November", which must be refused and not taken for a place."""
+    with suppress(ValueError):
+        return parse_time(cell) is not None
+    words = {word.lower() for word in _LETTERS.findall(cell)}
+    is_numbered = any(map(str.isdigit, cell)) and _TIME_WORDS.issuperset(words)
+    return is_numbered or bool(_RELATIVE_DAYS & words) or bool(_DATE_WITH_YEAR.search(cell))

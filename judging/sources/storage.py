@@ -10,7 +10,7 @@ from django.db.models import F
 from django.utils import timezone
 
 from judging.queries.candidates import add_candidates
-from judging.queries.models import Candidate
+from judging.queries.models import Candidate, Query
 from judging.sources.connections import wake
 from judging.sources.models import Fetch, Recheck
 from twitrank.platforms.records import PostRecord, Record
@@ -54,7 +54,8 @@ def plan_candidate_checks(query_id: int, **signal: Any) -> None:
 def add_to_fetch(fetch: Fetch, keys: Sequence[int], **fields: object) -> None:
     """Give the posts to the fetch's query, and count them. Following adds candidates only up to the query's limit."""
     added = 0
-    if fetch.query and keys:
+    # The query may have got other words while these were on their way.
+    if fetch.query and keys and Query.objects.filter(pk=fetch.query_id, words=fetch.words).exists():
         room = len(keys) if fetch.kind == Fetch.Kind.ONCE else max(fetch.query.candidate_limit - fetch.candidates, 0)
         added = add_candidates(fetch.query, keys[:room], str(fetch))
     fetch.brought, fetch.candidates = fetch.brought + len(keys), fetch.candidates + added

@@ -1,25 +1,31 @@
 """Event queries from events: one that an admin asks for, and suggestions on a site that has no feeds."""
 
-from datetime import timedelta
+from datetime import datetime, timedelta
+from itertools import pairwise
 from typing import Any
 
 from django.db.models import Max, Q, QuerySet
+from django.db.models.functions import Greatest
 from django.utils import timezone
 
 from judging.feeds.models import Feed
 from judging.queries.draws import draw_candidates
+from judging.queries.edits import save_unless_repeat
 from judging.queries.models import Query, Suggestion
 from judging.queries.suggestions import review
 from ranking.news import events, stories
 from ranking.news.decisions.scopes import EDITABLE
 from ranking.news.event_words import telling_stories, words_and_place
-from ranking.news.models import Event, FactCheck, MergedEvent, Scope
+from ranking.news.models import Event, FactCheck, MergedEvent, Scope, Story
 from twitrank.core.errors import UserError
 from twitrank.people.models import User
 from twitrank.text.tokens import query_terms
 
 _MOST_SUGGESTED = 50
-_FEWEST_ACCOUNTS = 2
+_RECENT = timedelta(days=30)
+_FEWEST_REPORTS = 2
+_MOST_STRAYS = 0.05  # of an event's stories
+_LONG_BEFORE = timedelta(hours=12)
 _GROWTH = 1.2  # of its posts, before an event's suggestion is worded again
 _LEAD_TIME = timedelta(hours=1)  # witnesses post before the first report
 
@@ -40,15 +46,15 @@ def make_query(event_id: int, admin: User) -> tuple[Query, bool]:
         suggestion = _suggest(event)
         if suggestion is None:
             raise UserError("This event's posts have no words to search for.")
-        review.reopen(suggestion)
-        review.accept([suggestion.pk], admin)
-        query = Query.objects.get(pk=Suggestion.objects.get(pk=suggestion.pk).query_id)
+        draft = review.draft_of(suggestion)
+        query = save_unless_repeat(draft, admin)
+        review.settle(suggestion, query)
     draw_candidates(query)
-    return query, True
+    return query, query is draft
 
 
 def suggest_queries() -> None:
-    """For the most widely reported events of the last week that has any. Feeds, where there are any, do it better."""
+    """For the most widely reported events of the last month that has any. Feeds, where there are any, do it better."""
     open_ones = Suggestion.objects.filter(event__isnull=False, state=Suggestion.State.OPEN, edited=False)
     if Feed.objects.filter(paused=False).exists():
         open_ones.delete()
@@ -56,8 +62,10 @@ def suggest_queries() -> None:
     shown = Event.objects.filter(hidden=False).exclude(fact_check=FactCheck.FALSE)
     open_ones.exclude(event__in=shown.values("pk")).delete()
     if newest := Event.objects.aggregate(newest=Max("last_at"))["newest"]:
-        recent = shown.filter(last_at__gte=newest - review.SHOWN_FOR, accounts__gte=_FEWEST_ACCOUNTS)
-        for event in _changed(list(recent.order_by("-accounts", "-posts", "pk")[:_MOST_SUGGESTED])):
+        # Stories count too, since a file may name no authors.
+        counted = shown.alias(reports=Greatest("accounts", "story_count"))
+        recent = counted.filter(last_at__gte=newest - _RECENT, reports__gte=_FEWEST_REPORTS)
+        for event in _changed(list(recent.order_by("-reports", "-posts", "pk")[:_MOST_SUGGESTED])):
             with stories.writing():
                 if current := shown.filter(pk=event.pk).first():
                     _suggest_unless_decided(current)
@@ -86,18 +94,25 @@ def _suggest(event: Event) -> Suggestion | None:
     words, place = words_and_place(event.pk)
     if not query_terms(words):
         return None
-    start = (event.first_at - _LEAD_TIME).replace(minute=0, second=0, microsecond=0)
     facts: dict[str, Any] = {
         "headline": event.title,  # a post's own words are not copied, since it may be erased
         "post_id": telling_stories(event.pk).values_list("lead", flat=True)[0],
-        "outlets": event.accounts,
+        "outlets": max(event.accounts, event.story_count),
         "size": event.posts,
         "latest_at": event.last_at,
         "grown_at": timezone.now(),
     }
     suggestion, _ = Suggestion.objects.update_or_create(event=event.pk, defaults=facts)
-    Suggestion.objects.filter(pk=suggestion.pk, edited=False).update(words=words, place=place, event_time=start)
-    return suggestion
+    Suggestion.objects.filter(pk=suggestion.pk, edited=False).update(words=words, place=place, event_time=_start(event))
+    return Suggestion.objects.get(pk=suggestion.pk)
+
+
+def _start(event: Event) -> datetime:
+    """A few stories that stand long before the rest are strays, and would put the start days too early."""
+    first = Story.objects.filter(event=event).order_by("first_at").values_list("first_at", flat=True)
+    times = list(first[: 1 + int(_MOST_STRAYS * event.story_count)])
+    start = max((later for earlier, later in pairwise(times) if later - earlier > _LONG_BEFORE), default=times[0])
+    return (start - _LEAD_TIME).replace(minute=0, second=0, microsecond=0)
 
 
 def _suggestions_of(event_id: int) -> QuerySet[Suggestion]:

@@ -12,6 +12,7 @@ from django.utils.text import slugify
 from twitrank.core.sql import select
 
 MOST_OPINIONS = 9
+LONGEST_WINDOW = 3660  # days
 
 
 class UndeletedQueries(models.Manager["Query"]):

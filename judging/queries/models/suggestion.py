@@ -30,7 +30,7 @@ class Suggestion(models.Model):
     headlines = models.ManyToManyField(Headline, related_name="suggestions")
     query = models.ForeignKey(Query, models.SET_NULL, null=True, related_name="+")
 
-    # Without headlines: `outlets` then counts the event's accounts, and `size` its posts.
+    # Without headlines: `outlets` then counts the event's accounts or, if more, its stories, and `size` its posts.
     event = models.BigIntegerField(null=True, unique=True)  # its number in ranking.news
     post = models.ForeignKey(Post, models.SET_NULL, null=True, related_name="+")  # the most widely reported
 

@@ -9,6 +9,7 @@ from django.utils import timezone
 
 from judging.queries.edits import create_queries
 from judging.queries.models import Query, Suggestion
+from judging.queries.models.query import LONGEST_WINDOW
 from twitrank.people.models import User
 
 SHOWN_FOR = timedelta(days=7)
@@ -22,19 +23,28 @@ def recent_suggestions(state: str = Suggestion.State.OPEN) -> QuerySet[Suggestio
 
 
 @transaction.atomic
-def accept(suggestion_ids: Sequence[int], user: User | None) -> int:
-    """Make queries of them. One that is already accepted is passed over, so a second click adds nothing."""
-    chosen = Suggestion.objects.select_for_update().filter(pk__in=suggestion_ids).order_by("pk")
-    suggestions = list(chosen.exclude(state=Suggestion.State.ACCEPTED))
-    drafts = [Query(words=s.words, place=s.place, event_time=s.event_time, headline=s.headline) for s in suggestions]
-    for suggestion, query in zip(suggestions, create_queries(drafts, user), strict=True):
-        chosen.filter(pk=suggestion.pk).update(state=Suggestion.State.ACCEPTED, query=query, edited=True)
-    return len(suggestions)
+def accept(suggestion_ids: Sequence[int], user: User | None) -> tuple[int, int]:
+    """Make queries of them. Returns how many are new, and how many were there already, as after a second click."""
+    suggestions = list(Suggestion.objects.select_for_update().filter(pk__in=suggestion_ids).order_by("pk"))
+    waiting = [each for each in suggestions if each.state != Suggestion.State.ACCEPTED]
+    drafts = list(map(draft_of, waiting))
+    for suggestion, query in zip(waiting, create_queries(drafts, user), strict=True):
+        settle(suggestion, query)
+    new = sum(draft.pk is not None for draft in drafts)
+    return new, len(suggestions) - new
 
 
-def reopen(suggestion: Suggestion) -> None:
-    """So that it can be accepted again, once its query has been deleted."""
-    Suggestion.objects.filter(pk=suggestion.pk).update(state=Suggestion.State.OPEN)
+def draft_of(suggestion: Suggestion) -> Query:
+    """Its window takes in the whole of a long event."""
+    start = suggestion.event_time
+    draft = Query(words=suggestion.words, place=suggestion.place, event_time=start, headline=suggestion.headline)
+    if start and suggestion.event:
+        draft.window_days = min(max(draft.window_days, (suggestion.latest_at - start).days + 1), LONGEST_WINDOW)
+    return draft
+
+
+def settle(suggestion: Suggestion, query: Query) -> None:
+    Suggestion.objects.filter(pk=suggestion.pk).update(state=Suggestion.State.ACCEPTED, query=query, edited=True)
 
 
 def set_state(suggestion_ids: Sequence[int], state: Suggestion.State) -> int:

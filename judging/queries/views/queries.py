@@ -5,15 +5,15 @@ from django.core.paginator import Paginator
 from django.db.models import Count, Q
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
-from django.template.defaultfilters import pluralize
 from django.views.decorators.http import require_POST
 
 from judging.feeds.headlines import store_news
 from judging.feeds.item import Item
 from judging.queries import draws, edits
-from judging.queries.forms import PastedHeadlinesForm, PastedQueriesForm, QueryForm, place_in
+from judging.queries.forms import PastedHeadlinesForm, PastedQueriesForm, QueryForm
 from judging.queries.models import Candidate, Query
 from judging.queries.suggestions.review import recent_suggestions
+from judging.queries.views.suggestions import report_added
 from twitrank.core.plurals import counted
 from twitrank.people.access import Role, current_user, requires
 from twitrank.posts.keys import time_of
@@ -44,7 +44,7 @@ def query_list(request: HttpRequest) -> HttpResponse:
 @requires(Role.ADMIN)
 def new_query(request: HttpRequest) -> HttpResponse:
     words = clean_text(request.GET.get("words", ""))[:500]
-    initial = {"words": words, "place": place_in(words)}
+    initial = {"words": words, "place": edits.place_in(words)}
     form = QueryForm(request.POST if request.method == "POST" else None, initial=initial)
     if not form.is_valid():
         return render(request, "queries/form.html", {"form": form})
@@ -61,7 +61,7 @@ def edit_query(request: HttpRequest, pk: int) -> HttpResponse:
         graded = query.candidates.filter(grade__isnull=False).exists()
         return render(request, "queries/form.html", {"form": form, "query": query, "graded": graded})
     added, removed = edits.update_query(query, form.changed_data)
-    changes = f" Posts added: {added:,}. Ungraded posts that no longer match: {removed:,}." if added or removed else ""
+    changes = f" Posts added: {added:,}. Ungraded posts removed: {removed:,}." if added or removed else ""
     messages.success(request, f"The query is saved.{changes}")
     return redirect(query)
 
@@ -110,6 +110,5 @@ def paste(request: HttpRequest) -> HttpResponse:
         return redirect("queries:suggested")
     queries = edits.create_queries(form.drafts, current_user(request))
     new = sum(query is draft for query, draft in zip(queries, form.drafts, strict=True))
-    repeats = f" Already there: {len(queries) - new}." if new < len(queries) else ""
-    messages.success(request, f"Added {new} quer{pluralize(new, 'y,ies')}. Their posts are being drawn.{repeats}")
+    report_added(request, new, len(queries) - new)
     return redirect("queries:list")

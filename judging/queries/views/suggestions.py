@@ -65,10 +65,16 @@ def _apply(request: HttpRequest, forms: list[SuggestionForm], chosen: list[int])
     elif not chosen:
         messages.warning(request, "No suggestion was ticked.")
     elif action == "accept":
-        count = review.accept(chosen, current_user(request))
-        messages.success(request, f"Added {count} quer{pluralize(count, 'y,ies')}. Their posts are being drawn.")
+        report_added(request, *review.accept(chosen, current_user(request)))
     elif action == "dismiss":
         messages.success(request, f"Dismissed {review.set_state(chosen, State.DISMISSED)}.")
     elif action == "restore":
         messages.success(request, f"Brought back {review.set_state(chosen, State.OPEN)}.")
     return True
+
+
+def report_added(request: HttpRequest, new: int, repeats: int) -> None:
+    queries, whose = pluralize(new, "query,queries"), pluralize(new, "Its,Their")
+    added = f"Added {new} {queries}. {whose} posts are being drawn." if new else "Nothing was added."
+    already = f" Already there: {repeats}." if repeats else ""
+    messages.add_message(request, messages.SUCCESS if new else messages.INFO, added + already)

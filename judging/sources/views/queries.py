@@ -3,8 +3,9 @@ from django.http import HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
 from django.utils.text import get_text_list
 from django.views.decorators.http import require_POST
+from django_htmx.http import trigger_client_event
 
-from judging.queries.models import Query
+from judging.queries.models import Candidate, Query
 from judging.sources import fetches, follows
 from judging.sources.budget import budget_of, dollars
 from judging.sources.connections import can_search, why_unusable
@@ -19,8 +20,14 @@ from twitrank.platforms.registry import APIS, PLATFORMS
 
 @requires(Role.ADMIN)
 def results(request: HttpRequest, pk: int) -> HttpResponse:
-    """The table in a query's panel, which renews itself while a source is at work."""
-    return render(request, "sources/_results.html", _results_of(get_object_or_404(Query, pk=pk)))
+    """The table in a query's panel, which renews itself while a source is at work.
+
+    `known` is how many candidates the rest of the page shows. With another number, that is told to renew itself too.
+    """
+    context = _results_of(get_object_or_404(Query, pk=pk))
+    known = str(Candidate.objects.filter(query=pk).count())  # read last, so that a fetch that is over is counted whole
+    response = render(request, "sources/_results.html", context | {"known": known})
+    return response if request.GET.get("known") == known else trigger_client_event(response, "candidates-changed")
 
 
 @requires(Role.ADMIN)
