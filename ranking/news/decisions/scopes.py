@@ -24,6 +24,7 @@ from ranking.news.models import (
     Scope,
     Story,
 )
+from ranking.news.pipeline import backlog
 from twitrank.core.errors import UserError
 
 
@@ -159,6 +160,7 @@ class _Events(Editable):
             held.filter(event=event, pk__in=checked).update(confirmed_with_event=True)
         holds.show(held)
         events.refresh(numbers)
+        backlog.wake()  # its job also keeps the suggested queries in step with the events
 
     def members(self, number: int) -> QuerySet[Membership]:
         return Membership.objects.filter(story__event=number)

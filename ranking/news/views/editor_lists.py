@@ -8,8 +8,9 @@ from django.views.decorators.http import require_safe
 from ranking.news import review_queue
 from ranking.news.decisions import history
 from ranking.news.display.cards import load_cards
+from ranking.news.display.event_cards import load_event_cards
 from ranking.news.forms import whole_number
-from ranking.news.models import Decision, EditedStory, Story
+from ranking.news.models import Decision, Scope
 from ranking.news.models.decisions import ANSWERS
 from twitrank.people.access import Role, current_user, requires
 
@@ -37,9 +38,14 @@ def doubtful_posts(request: HttpRequest) -> HttpResponse:
 @require_safe
 def hidden_stories(request: HttpRequest) -> HttpResponse:
     seen = Decision.objects.latest_id()
-    hidden = Story.objects.filter(pk__in=EditedStory.objects.filter(hidden=True)).order_by("-changed_at", "-pk")
-    page = Paginator(hidden.values_list("pk", flat=True), _PAGE_SIZE).get_page(request.GET.get("page"))
-    context = {"seen": seen, "page": page, "cards": load_cards(page, hidden_too=True)}
+    page = Paginator(history.hidden(), _PAGE_SIZE).get_page(request.GET.get("page"))
+    numbers = {scope: [number for its_scope, number, _ in page if its_scope == scope] for scope in Scope}
+    context = {
+        "seen": seen,
+        "page": page,
+        "event_cards": load_event_cards(numbers[Scope.EVENT], hidden_too=True),
+        "cards": load_cards(numbers[Scope.STORY], hidden_too=True),
+    }
     return render(request, "news/hidden.html", context)
 
 

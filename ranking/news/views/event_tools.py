@@ -10,9 +10,10 @@ from django.views.decorators.http import require_POST, require_safe
 
 from ranking.news import event_queries
 from ranking.news.decisions import choices
-from ranking.news.decisions.scopes import EDITABLE
 from ranking.news.display.cards import load_cards
-from ranking.news.models import Decision, Event, Scope
+from ranking.news.display.event_cards import load_event_cards
+from ranking.news.events import current_ids
+from ranking.news.models import Decision
 from twitrank.people.access import Role, current_user, requires
 from twitrank.text.unicode import clean_text
 
@@ -26,11 +27,8 @@ def merge_page(request: HttpRequest, event_id: int) -> HttpResponse:
     context = _context(request, event_id)
     event, words = context["event"], context["words"]
     others = choices.events_with(words, but=event) if words else choices.likely_merges(event)
-    return render(
-        request,
-        "news/tools/merge.html",
-        context | {"others": [{"event": e, "headline": e.title} for e in Event.objects.filter(pk__in=others)]},
-    )
+    cards = load_event_cards(others, hidden_too=True)
+    return render(request, "news/tools/merge.html", context | {"others": cards})
 
 
 @requires(Role.EDITOR)
@@ -45,10 +43,11 @@ def split_page(request: HttpRequest, event_id: int) -> HttpResponse:
 
 def _context(request: HttpRequest, event_id: int) -> dict[str, Any]:
     seen = Decision.objects.latest_id()
-    event = EDITABLE[Scope.EVENT].current(event_id)
-    if not isinstance(event, Event):
+    cards = load_event_cards(current_ids([event_id]).values(), hidden_too=True)
+    if not cards:
         raise Http404
-    return {"seen": seen, "event": event, "words": clean_text(request.GET.get("q", "")).strip()[:_LONGEST_WORDS]}
+    words = clean_text(request.GET.get("q", "")).strip()[:_LONGEST_WORDS]
+    return {"seen": seen, "card": cards[0], "event": cards[0].event, "words": words}
 
 
 @requires(Role.ADMIN)
