@@ -2,6 +2,7 @@
 
 from datetime import datetime, timedelta
 from itertools import pairwise
+from statistics import median_low
 from typing import Any
 
 from django.db.models import Max, Q, QuerySet
@@ -25,7 +26,7 @@ _MOST_SUGGESTED = 50
 _RECENT = timedelta(days=30)
 _FEWEST_REPORTS = 2
 _MOST_STRAYS = 0.05  # of an event's stories
-_LONG_BEFORE = timedelta(hours=12)
+_USUAL_GAPS, _LONG_BEFORE = 100, timedelta(hours=12)  # a silence as long as either sets strays apart
 _GROWTH = 1.2  # of its posts, before an event's suggestion is worded again
 _LEAD_TIME = timedelta(hours=1)  # witnesses post before the first report
 
@@ -110,8 +111,11 @@ def _suggest(event: Event) -> Suggestion | None:
 def _start(event: Event) -> datetime:
     """A few stories that stand long before the rest are strays, and would put the start days too early."""
     first = Story.objects.filter(event=event).order_by("first_at").values_list("first_at", flat=True)
-    times = list(first[: 1 + int(_MOST_STRAYS * event.story_count)])
-    start = max((later for earlier, later in pairwise(times) if later - earlier > _LONG_BEFORE), default=times[0])
+    times = list(first[: 1 + event.story_count // 2])
+    gaps = [later - earlier for earlier, later in pairwise(times)]
+    long_gap = min(max(_USUAL_GAPS * median_low(gaps or [_LEAD_TIME]), _LEAD_TIME), _LONG_BEFORE)
+    strays = range(int(_MOST_STRAYS * event.story_count))
+    start = max((times[stray + 1] for stray in strays if gaps[stray] > long_gap), default=times[0])
     return (start - _LEAD_TIME).replace(minute=0, second=0, microsecond=0)
 
 

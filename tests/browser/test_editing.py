@@ -27,7 +27,7 @@ def test_an_admin_retitles_splits_and_merges_an_event_and_makes_its_query(quake,
     page.get_by_label("Coast road closed").check()
     expect(page.get_by_text("1 ticked")).to_be_visible()
     assert_accessible(page)
-    page.get_by_role("button", name="Move the ticked stories").click()
+    page.get_by_role("button", name="Move them").click()
     expect(page.get_by_role("heading", level=1)).to_contain_text("Coast road closed")
 
     use("link", "Merge…")

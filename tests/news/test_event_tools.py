@@ -156,3 +156,10 @@ def test_an_erased_post_leaves_the_suggestions(quake, as_admin):
     assert post.text in as_admin.get("/queries/suggested/").text
     store([Deletion("x", post.source_id)])
     assert not Suggestion.objects.exists()
+
+
+def test_a_stray_story_does_not_set_the_start(newsroom, as_admin):
+    times = [NOON - timedelta(hours=5), *(NOON + timedelta(seconds=10 * number) for number in range(20))]
+    parts = [newsroom.story(unrelated(number), created_at=time) for number, time in enumerate(times)]
+    make_query(as_admin, gather(*parts))
+    assert Query.objects.get().event_time == NOON - timedelta(hours=1)

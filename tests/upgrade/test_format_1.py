@@ -15,6 +15,11 @@ from tests.site import ON_POSTGRESQL, Site, wait_for
 
 STORED = Path(__file__).with_name("format-1")
 PEOPLE = ("admin", "editor_a", "editor_b", "reader")
+OUTDATED_TOKENS = """
+from twitrank.posts.models import Post, Word
+from twitrank.text.tokens import token_string
+print(sum(token_string(post.text) != post.tokens for post in Post.objects.all()), Word.objects.exists())
+"""
 
 
 def unpack(name, folder):
@@ -167,6 +172,8 @@ def test_waiting_jobs_run_and_an_import_can_still_be_undone(site, answers):
     wait_for(lambda: len(list(listed(site, "events"))) < events_before, "the grouping of stories into events")
     wait_for(lambda: site.python(scored).split() == ["0", "0"], "the scoring")
     check_events(site, answers)
+    wait_for(lambda: "Posts indexed again" in site.sign_in("admin").get(f"{site.url}/jobs/").text, "the reindex")
+    wait_for(lambda: site.python(OUTDATED_TOKENS).split() == ["0", "True"], "new tokens and words")
 
     site.run("import", "--undo", 2)
     posts = {row["id"]: row["text"] for row in rows(site.run("export", "posts"))}

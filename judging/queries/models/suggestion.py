@@ -4,6 +4,7 @@ from django.utils import timezone
 from judging.feeds.models import Headline
 from judging.queries.models.query import Query
 from twitrank.posts.models import Post
+from twitrank.text.markup import plain_text
 
 
 class Suggestion(models.Model):
@@ -36,3 +37,7 @@ class Suggestion(models.Model):
 
     def __str__(self) -> str:
         return self.words
+
+    @property
+    def example(self) -> str:
+        return self.headline or (plain_text(self.post.text) if self.post else "")

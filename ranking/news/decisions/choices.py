@@ -1,6 +1,6 @@
 """What an editor chooses among, to merge or split an event."""
 
-from collections import Counter
+from collections import Counter, defaultdict
 from datetime import timedelta
 
 from django.db.models import QuerySet, TextField, Value
@@ -19,7 +19,7 @@ _NEAR = timedelta(days=3)
 
 
 def likely_merges(event: Event) -> list[int]:
-    """Events of about the same time whose posts have most of this one's words."""
+    """Events of about the same time whose posts have half of this one's words."""
     terms = query_terms(search_words(event.pk))
     span = index.Scope(since=event.first_at - _NEAR, until=event.last_at + _NEAR)
     return _events_of(retrieve(terms, scope=span, limit=_POSTS_READ), terms, len(terms) / 2, event)
@@ -34,14 +34,16 @@ def events_with(words: str, but: Event) -> list[int]:
 
 
 def _events_of(keys: list[int], terms: list[str], fewest_terms: float, but: Event) -> list[int]:
-    """Those with the fullest match first, then those with the most posts that match."""
+    """By their best post, in which a rare word such as a name counts for most, and then by their number of posts."""
     reports, wanted = Report.objects.filter(pk__in=keys).exclude(story__event=but), Terms(terms)
-    fullest, posts = Counter[int](), Counter[int]()
-    for event_id, tokens in reports.values_list("story__event", "post__tokens"):
-        if (found := len(wanted.found_in(tokens))) >= fewest_terms:
-            fullest[event_id] = max(fullest[event_id], found)
-            posts[event_id] += 1
-    return sorted(posts, key=lambda pk: (fullest[pk], posts[pk], pk), reverse=True)[:_EVENTS_OFFERED]
+    rows = reports.values_list("story__event", "post__tokens")
+    found = [(event_id, wanted.found_in(tokens)) for event_id, tokens in rows]
+    uses = Counter(term for _, its_terms in found for term in its_terms)
+    fits = defaultdict(list)
+    for event_id, its_terms in found:
+        if len(its_terms) >= fewest_terms:
+            fits[event_id].append(sum(1 / uses[term] for term in its_terms))
+    return sorted(fits, key=lambda pk: (max(fits[pk]), len(fits[pk]), pk), reverse=True)[:_EVENTS_OFFERED]
 
 
 def stories_with(words: str, event: Event) -> QuerySet[Story]:

@@ -6,7 +6,7 @@ from typing import Any, NamedTuple
 from django.db.models import Min, QuerySet, Value
 
 from ranking.news.decisions.scopes import EDITABLE
-from ranking.news.models import Decision, DecisionPost, Scope
+from ranking.news.models import Decision, DecisionPost, Event, Scope, Story
 from ranking.news.models.decisions import DecisionQuerySet
 from twitrank.people.models import User
 from twitrank.posts.models import Post
@@ -17,7 +17,8 @@ _LATEST_LISTED = 20
 class DecisionEntry(NamedTuple):
     decision: Decision
     post: Post | None  # the first that it was made on, unless they have all been removed
-    address: str  # of the story's or the event's page; empty if there is none
+    subject: Story | Event | None  # or the one that has taken it in
+    headline: str = ""
 
 
 def latest_on(scope: Scope, number: int) -> list[Decision]:
@@ -45,17 +46,12 @@ def with_posts(decisions: Iterable[Decision]) -> list[DecisionEntry]:
     subjects = DecisionPost.objects.filter(decision__in=decisions)
     keys = dict(subjects.values_list("decision").annotate(Min("post")))
     posts = Post.objects.select_related("account").in_bulk(keys.values())
-    addresses = {
-        (scope, number): address for scope in Scope for number, address in _addresses(scope, decisions).items()
-    }
-    return [
-        DecisionEntry(each, posts.get(keys.get(each.pk)), addresses.get((Scope(each.scope), each.target or 0), ""))
-        for each in decisions
-    ]
+    rows = {scope.value: _current_rows(scope, decisions) for scope in Scope}
+    return [DecisionEntry(each, posts.get(keys.get(each.pk)), rows[each.scope].get(each.target)) for each in decisions]
 
 
-def _addresses(scope: Scope, decisions: Iterable[Decision]) -> dict[int, str]:
+def _current_rows(scope: Scope, decisions: Iterable[Decision]) -> dict[int | None, Story | Event | None]:
     editable = EDITABLE[scope]
     current = editable.current_ids({each.target for each in decisions if each.scope == scope and each.target})
-    rows = editable.rows.objects.only("pk").in_bulk(current.values())
-    return {number: rows[now].get_absolute_url() for number, now in current.items() if now in rows}
+    rows = editable.rows.objects.in_bulk(current.values())
+    return {number: rows.get(now) for number, now in current.items()}

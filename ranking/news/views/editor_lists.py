@@ -10,7 +10,7 @@ from ranking.news.decisions import history
 from ranking.news.display.cards import load_cards
 from ranking.news.display.event_cards import load_event_cards
 from ranking.news.forms import whole_number
-from ranking.news.models import Decision, Scope
+from ranking.news.models import Decision, Event, Scope
 from ranking.news.models.decisions import ANSWERS
 from twitrank.people.access import Role, current_user, requires
 
@@ -53,4 +53,9 @@ def hidden_stories(request: HttpRequest) -> HttpResponse:
 @require_safe
 def own_decisions(request: HttpRequest) -> HttpResponse:
     page = Paginator(history.of_editor(current_user(request)), _PAGE_SIZE).get_page(request.GET.get("page"))
-    return render(request, "news/decisions.html", {"page": page, "entries": history.with_posts(page)})
+    entries = history.with_posts(page)
+    # An event is known by its headline, and not by its first post.
+    cards = load_event_cards({each.subject.pk for each in entries if isinstance(each.subject, Event)}, hidden_too=True)
+    headlines: dict[object, str] = {card.event: card.headline for card in cards}
+    entries = [each._replace(headline=headlines.get(each.subject, "")) for each in entries]
+    return render(request, "news/decisions.html", {"page": page, "entries": entries})
