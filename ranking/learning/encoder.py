@@ -11,6 +11,7 @@ import numpy as np
 from twitrank.core.errors import UserError
 
 FULL_EXTRA = ("lightgbm", "onnxruntime")  # if these are installed, so is the rest of it
+NEEDS_FULL_EXTRA = "The boosted ranker needs the full extra: pip install '.[full]' in TwitRank's clone."
 _FILES = ("tokenizer.json", "onnx/model_quantized.onnx")
 _TEXTS_A_RUN = 32
 
@@ -49,7 +50,7 @@ class Encoder:
 def load_encoder(name: str, *, download: bool) -> Encoder:
     """`name` is a folder or a model on the Hugging Face hub."""
     if not all(map(find_spec, FULL_EXTRA)):
-        raise UserError("The boosted ranker needs the full extra: pip install '.[full]' in TwitRank's clone.")
+        raise UserError(NEEDS_FULL_EXTRA)
     from huggingface_hub import hf_hub_download
 
     try:

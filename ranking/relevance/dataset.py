@@ -1,6 +1,7 @@
 """Stored queries, candidates and grades as the examples that the methods take."""
 
 from collections.abc import Iterator, Sequence
+from functools import partial
 from typing import NamedTuple
 
 import numpy as np
@@ -10,14 +11,15 @@ from judging.desk.final_grades import candidates_of
 from judging.queries.models import Candidate, Query
 from judging.queries.models.candidate import COUNTS
 from ranking.learning.encoder import load_encoder
-from ranking.relevance.live_ranker import candidate_set
-from ranking.relevance.methods.examples import UNGRADED, Example
+from ranking.relevance.live_ranker import candidate_set, signals_with
+from ranking.relevance.methods.examples import UNGRADED, Example, Searched
 from ranking.relevance.methods.records import CandidatePost, QueryContext
-from ranking.relevance.methods.signals import compute_signals
+from ranking.relevance.methods.search.matches import ListedPosts, find_matches
 from ranking.relevance.methods.signals.candidates import CandidateSet
-from ranking.relevance.vectors import compute_vectors, meaning_of
+from ranking.relevance.vectors import compute_vectors
 from twitrank.core.progress import Progress
 from twitrank.posts.models import Post
+from twitrank.posts.retrieval import search_words
 
 
 def _column_of(field: str) -> str:
@@ -60,7 +62,9 @@ def graded_queries() -> QuerySet[Query]:
     return Query.objects.filter(Exists(graded))
 
 
-def each_example(queries: QuerySet[Query], progress: Progress, encoder: str = "") -> Iterator[Example]:
+def each_example(
+    queries: QuerySet[Query], progress: Progress, encoder: str = "", *, searched: bool = False
+) -> Iterator[Example]:
     """With an encoder, the examples have semantic signals too, and missing vectors are computed first."""
     if encoder:
         load_encoder(encoder, download=True)
@@ -71,11 +75,17 @@ def each_example(queries: QuerySet[Query], progress: Progress, encoder: str = ""
         progress.report(done, len(listed), "Computing signals")
         candidates, ids, grades, copy_keys = candidate_list(query)
         if candidates.size:
-            keys = [post.pk for post in candidates.posts]
-            signals = compute_signals(candidates).with_meaning(
-                meaning_of(query.words, keys, encoder) if encoder else None
-            )
-            yield Example(query.pk, query.code, candidates.query, signals, grades, ids, copy_keys)
+            signals, search = signals_with(encoder, candidates), _search(candidates, encoder) if searched else None
+            yield Example(query.pk, query.code, candidates.query, signals, grades, ids, copy_keys, search)
+
+
+def _search(candidates: CandidateSet, encoder: str) -> Searched:
+    """By the query's words alone: a reader types no place and no start."""
+    query, row_of = candidates.query, {post.pk: row for row, post in enumerate(candidates.posts)}
+    source = ListedPosts(candidates.posts)
+    matches = find_matches(search_words(query.words), source, candidates.corpus, query.query_time)
+    rows = np.array([row_of[post.pk] for post in matches.candidates.posts], int)
+    return Searched(matches, rows, partial(signals_with, encoder))
 
 
 def graded_texts(examples: Sequence[Example]) -> list[str]:

@@ -12,8 +12,9 @@ from ranking.relevance.dataset import each_example, graded_queries, graded_texts
 from ranking.relevance.methods.comparison import Comparison
 from ranking.relevance.methods.explanations import group_weights, telling_words
 from ranking.relevance.methods.metrics import MEASURES
-from ranking.relevance.methods.rankers import METHODS, BoostedRanker, LogisticRanker, fit_ranker
+from ranking.relevance.methods.rankers import METHODS, fit_ranker, logistic_part
 from ranking.relevance.methods.rankers.base import Ranker
+from ranking.relevance.methods.rankers.boosted import load_lightgbm
 from ranking.relevance.methods.records import RELEVANT, TOP_GRADE
 from ranking.relevance.methods.validation import BUCKETS, Split, describe_split, split_by_query, why_too_few
 from ranking.relevance.starters import current_starter, starter_for
@@ -29,7 +30,9 @@ class Experiment:
             raise UserError(f"There is no ranker called {method}. The methods are {', '.join(METHODS)}.")
         self.method, self.progress = method, progress
         self.encoder = settings.ENCODER if method == "boosted" else ""
-        self.graded = list(each_example(graded_queries(), progress, self.encoder))
+        if self.encoder:
+            load_lightgbm()  # before the slow encoding
+        self.graded = list(each_example(graded_queries(), progress, self.encoder, searched=True))
         # Only these can tell a good order from a bad one, so only these are measured.
         self.examples = [example for example in self.graded if example.has_varied_grades]
         self.starter = starter_for(example.query for example in self.graded)
@@ -81,8 +84,7 @@ class Experiment:
         }
 
     def _telling_words(self) -> dict[str, list[tuple[str, float]]]:
-        ranker = self.ranker.plain if isinstance(self.ranker, BoostedRanker) else self.ranker
-        if not isinstance(ranker, LogisticRanker):
+        if not (ranker := logistic_part(self.ranker)):
             return {"for": [], "against": []}
         return telling_words(ranker.words, graded_texts(self.examples))
 

@@ -12,6 +12,7 @@ from ranking.relevance.live_ranker import live_model
 from ranking.relevance.methods.examples import Example
 from ranking.relevance.methods.signals.published import NINE
 from ranking.relevance.methods.signals.reasons import SIGNALS
+from ranking.relevance.methods.validation import NOT_SHOWN
 from twitrank.core.progress import Progress
 
 _CODES_NAMED = 10
@@ -21,7 +22,7 @@ def write_run(out: TextIO, progress: Progress) -> None:
     """Every query's candidates by the live ranker. No grade has a part in it."""
     model, seen, written = live_model(), [], 0
     for example in each_example(Query.objects.all(), progress, model.encoder):
-        tag = f"twitrank-{model.ranker.method if model.version else 'starter'}"
+        tag = f"twitrank-{model.used_on(example.signals).method if model.version else 'starter'}"
         out.writelines(run_lines(example, model.ranker.scores(example.signals), tag, progress))
         written += 1
         if model.has_seen(example.query_id, example.query):
@@ -40,7 +41,7 @@ def run_lines(example: Example, scores: np.ndarray, tag: str, progress: Progress
     """The score column counts down, since trec_eval ignores the rank and would break ties in its own way."""
     post_ids = _post_ids(example)
     ranked: dict[str, int] = {}
-    for key in example.candidate_ids[best_first(scores)].tolist():
+    for key in example.candidate_ids[best_first(scores)[: (scores != NOT_SHOWN).sum()]].tolist():
         if (post_id := post_ids.get(key)) is None:
             continue  # removed a moment ago
         if post_id in ranked or len(post_id.split()) > 1:

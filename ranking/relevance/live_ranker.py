@@ -3,15 +3,12 @@
 from collections.abc import Sequence
 from contextlib import suppress
 from dataclasses import dataclass
-from functools import cached_property
-from typing import Any
+from typing import Any, NamedTuple
 
-import numpy as np
-
+from ranking.learning.encoder import load_encoder
 from ranking.registry.kinds import RANKER
 from ranking.registry.models import ModelVersion
 from ranking.registry.versions import load_live
-from ranking.relevance.methods.explanations import Reason, Reasons
 from ranking.relevance.methods.rankers import load_ranker
 from ranking.relevance.methods.rankers.base import Ranker
 from ranking.relevance.methods.records import CorpusSample, QueryContext
@@ -45,47 +42,45 @@ class LiveModel:
         return query_id in self.query_ids or query.fingerprint in self.seen
 
     def signals(self, candidates: CandidateSet) -> Signals:
-        signals = compute_signals(candidates)
-        if self.encoder:
-            # On a machine without the encoder, a boosted model ranks by its logistic part.
-            with suppress(UserError):
-                keys = [post.pk for post in candidates.posts]
-                return signals.with_meaning(meaning_of(candidates.query.words, keys, self.encoder))
-        return signals
+        return signals_with(self.encoder, candidates)
+
+    def used_on(self, signals: Signals) -> "UsedModel":
+        if not self.encoder or signals.semantic is not None:
+            return UsedModel(self.version, self.ranker.method)
+        try:
+            load_encoder(self.encoder, download=False)
+            cause = "needs an English search, and sentence vectors for most of its posts"
+        except UserError:
+            cause = "cannot load its sentence encoder on this machine"
+        return UsedModel(self.version, "logistic", f"The boosted ranker {cause}, so its logistic part ranked these.")
+
+
+class UsedModel(NamedTuple):
+    version: int | None
+    method: str  # of the ranker that really ran
+    note: str = ""  # why that is not the live model's own
+
+
+def signals_with(encoder: str, candidates: CandidateSet) -> Signals:
+    """Without the semantic ones where the encoder cannot run. A boosted model then ranks by its logistic part."""
+    signals = compute_signals(candidates)
+    if encoder:
+        with suppress(UserError):
+            keys = [post.pk for post in candidates.posts]
+            return signals.with_meaning(meaning_of(candidates.query.words, keys, encoder))
+    return signals
 
 
 def live_model() -> LiveModel:
     return load_live(RANKER.key, LiveModel.of) or LiveModel(*current_starter())
 
 
-def candidate_set(query: QueryContext, posts: Sequence[Any]) -> CandidateSet:
+def corpus_sample() -> CorpusSample:
     frequencies = corpus_frequencies()
-    sample = _corpus_samples.get(
-        frequencies, lambda: CorpusSample.of(frequencies.total // frequencies.stride, frequencies.sample)
-    )
-    return CandidateSet(query, posts, sample)
+    size = frequencies.total // frequencies.stride
+    return _corpus_samples.get(frequencies, lambda: CorpusSample.of(size, frequencies.sample, frequencies.stride))
 
 
-class Ranking:
-    """`scores` are in the order of the posts. `order` has their indices, best first and newest first among equals."""
-
-    def __init__(self, model: LiveModel, candidates: CandidateSet) -> None:
-        self.version, self.method, self._ranker = model.version, model.ranker.method, model.ranker
-        self.scores = np.zeros(0)
-        if candidates.size:
-            self.signals = model.signals(candidates)
-            self.scores = model.ranker.scores(self.signals)
-        self.order = np.lexsort((-np.array([post.pk for post in candidates.posts], np.int64), -self.scores))
-
-    def reasons(self, index: int, most: int = 4) -> list[Reason]:
-        """What most lifts or lowers a post against the average of the others, largest first."""
-        return self._reasons.of(index, most)
-
-    @cached_property
-    def _reasons(self) -> Reasons:
-        return Reasons(self._ranker.explain(self.signals))
-
-
-def rank(query: QueryContext, posts: Sequence[Any]) -> Ranking:
+def candidate_set(query: QueryContext, posts: Sequence[Any]) -> CandidateSet:
     """`posts` are any objects with the attributes of CandidatePost. They are judged against each other, so pass all."""
-    return Ranking(live_model(), candidate_set(query, posts))
+    return CandidateSet(query, posts, corpus_sample())

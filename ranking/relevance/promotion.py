@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import replace
+from functools import partial
 
 import numpy as np
 
@@ -12,11 +13,18 @@ from ranking.registry.gate import Finding, Measurement, Verdict, rival_name
 from ranking.registry.kinds import RANKER
 from ranking.registry.models import ModelVersion
 from ranking.relevance.evaluation import Experiment
-from ranking.relevance.live_ranker import LiveModel
+from ranking.relevance.live_ranker import LiveModel, signals_with
 from ranking.relevance.methods.examples import UNGRADED, Example
 from ranking.relevance.methods.rankers import fit_ranker
 from ranking.relevance.methods.rankers.base import Ranker
-from ranking.relevance.methods.validation import FEWEST_GRADES, FEWEST_QUERIES, ndcg_by_query, out_of_fold, why_too_few
+from ranking.relevance.methods.validation import (
+    FEWEST_GRADES,
+    FEWEST_QUERIES,
+    held_out_rankers,
+    ndcg_by_query,
+    search_scores,
+    why_too_few,
+)
 from ranking.relevance.vectors import meaning_of
 from twitrank.core.errors import UserError
 
@@ -34,7 +42,7 @@ def _load_grades(saved: Saved) -> dict[int, int]:
 
 
 def compare_with_live(experiment: Experiment, live: LiveModel) -> Verdict:
-    """Mean nDCG@10 by today's grades. The challenger's scores are those of its cross-validation."""
+    """Mean nDCG@10 in search, by today's grades. The challenger's scores are those of its cross-validation."""
     rival = rival_name(RANKER.key, live.version)
     incumbent = {} if experiment.too_few else _incumbent_scores(experiment, live)
     examples = [experiment.examples[index] for index in incumbent]
@@ -46,7 +54,7 @@ def compare_with_live(experiment: Experiment, live: LiveModel) -> Verdict:
         if not experiment.too_few:
             reason += f" The starter learned from {len(experiment.examples) - len(examples):,} of this site's queries."
         return Verdict(Finding.UNKNOWN, reason, live.version)
-    challenger = [experiment.comparison.scores["model"][0][index] for index in incumbent]
+    challenger = [experiment.comparison.scores["search"][0][index] for index in incumbent]
     new, old = (float(ndcg_by_query(examples, scores).mean()) for scores in (challenger, list(incumbent.values())))
     measured = Measurement("nDCG@10", f"{len(examples):,} held-out queries", rival, new, old)
     reason = (
@@ -74,11 +82,12 @@ def _incumbent_scores(experiment: Experiment, live: LiveModel) -> dict[int, np.n
             experiment.progress.report(0, None, "Comparing with the live model")
             return fit_ranker(method, training, experiment.starter.ranker)
 
-        refitted = out_of_fold(earlier, experiment.splits[0], refit)
-        scores = {index: refitted[index] for index, each in enumerate(examples) if each.query_id in live.query_ids}
+        for index, ranker in held_out_rankers(earlier, experiment.splits[0], refit):
+            if examples[index].query_id in live.query_ids:
+                scores[index] = search_scores(ranker, examples[index])
     for index, example in enumerate(examples):
         if not live.has_seen(example.query_id, example.query):
-            scores[index] = live.ranker.scores(example.signals)
+            scores[index] = search_scores(live.ranker, example)
     return scores
 
 
@@ -96,4 +105,6 @@ def _as_live_reads_them(experiment: Experiment, live: LiveModel) -> tuple[Sequen
 def _with_meaning(example: Example, encoder: str) -> Example:
     post_of = dict(Candidate.objects.filter(query=example.query_id).values_list("pk", "post"))
     keys = [post_of.get(candidate, 0) for candidate in example.candidate_ids.tolist()]
-    return replace(example, signals=example.signals.with_meaning(meaning_of(example.query.words, keys, encoder)))
+    signals = example.signals.with_meaning(meaning_of(example.query.words, keys, encoder))
+    searched = example.searched and example.searched._replace(signals_of=partial(signals_with, encoder))
+    return replace(example, signals=signals, searched=searched)

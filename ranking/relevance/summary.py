@@ -15,7 +15,7 @@ def summary_lines(report: dict[str, Any]) -> list[str]:
         means = [f"{figures[measure['key']]['mean']:.3f}" for measure in measures]
         rows.append([system["label"], *means, interval, f"{system['judged10']:.0%}"])
     for system in systems:
-        if system["key"] not in ("model", "ideal"):
+        if system["key"] not in ("model", "search", "ideal"):
             p_values = [_p_value(system["measures"][measure["key"]]["p_model"]) for measure in measures]
             rows.append([f"p-value, model vs {system['label']}", *p_values, "", ""])
     widths = [max(map(len, column)) for column in zip(*rows, strict=True)]

@@ -44,8 +44,8 @@ def search_panel(request: HttpRequest, fallback: str) -> SafeString:
 
 
 def _panel(path: str, typed: str, words: str) -> _Panel:
-    results = ranked(Search.of(words, correct=bool(typed))) if words else None
-    keys = [key for group in results.groups[:_RESULTS_SHOWN] for key in group[: 1 + COPIES_SHOWN]] if results else []
+    results = ranked(Search.of(words, correct=bool(typed)), _RESULTS_SHOWN) if words else None
+    keys = [key for group in results.groups[:_RESULTS_SHOWN] for key in group.listed(COPIES_SHOWN)] if results else []
     state = None if typed else _state(keys)
     context = {"path": path, "typed": typed, "words": words, "main": results and listing(results, _RESULTS_SHOWN)}
     return _Panel(render_to_string("search/_panel.html", context), keys, state, time.monotonic())

@@ -1,23 +1,33 @@
-"""A search's matches in order, copies folded. Only the posts that are shown are loaded in full."""
+"""A search's results. Only the posts that are shown are loaded in full."""
 
+import sys
+from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass, field
+from itertools import chain, islice
 from typing import Any
 
 from django.core.paginator import Paginator
 from django.utils import timezone
 
 from ranking.news.decisions.fact_checks import FactCheckVerdict, verdicts_of
+from ranking.news.models import FactCheck
+from ranking.relevance.live_ranker import UsedModel, corpus_sample, live_model
 from ranking.relevance.methods.explanations import Reason
-from ranking.relevance.methods.records import QueryContext
-from ranking.search.coverage_floor import SearchRanking
+from ranking.relevance.methods.search.folding import folded
+from ranking.relevance.methods.search.matches import find_matches
+from ranking.relevance.methods.search.order import SearchOrder
 from ranking.search.forms import Search
-from ranking.search.matches import find_matches
+from ranking.search.groups import SIMILAR_SHOWN, Group, by_copies, by_sameness
+from ranking.search.matches import StoredPosts
 from twitrank.posts.models import Post
+from twitrank.posts.retrieval import search_words
 from twitrank.text.terms import Terms
 from twitrank.text.tokens import query_terms
 
 COPIES_SHOWN = 5
+_SIMILAR_CHECKED = 20
+_ALWAYS_FOLDED = 60  # matches; so few are counted exactly, whatever page is asked for
 
 
 @dataclass
@@ -25,8 +35,10 @@ class Hit:
     post: Post
     copy_count: int
     copies: list[Post]  # the first few
+    similar_count: int
+    similar: list[Post]  # the first few
     missing: list[str]  # typed words of which the post has nothing
-    verdict: FactCheckVerdict | None  # of its story, or of the story of one of those copies
+    verdict: FactCheckVerdict | None
     score: float | None = None
     reasons: list[Reason] = field(default_factory=list)
 
@@ -34,57 +46,94 @@ class Hit:
 @dataclass
 class Results:
     search: Search
-    groups: list[list[int]]  # the keys of each post that is shown, and then of its copies
-    capped: bool
-    ranking: SearchRanking | None = None
-    indices: dict[int, int] = field(default_factory=dict)  # by the post that is shown, its group's best in `ranking`
+    groups: list[Group] = field(default_factory=list)
+    capped: bool = False  # more posts may match than were looked at
+    unfolded: int = 0  # different matches below `groups`, some of which may say the same
+    unread_copies: Counter[int] = field(default_factory=Counter)
+    order: SearchOrder | None = None
+    model: UsedModel | None = None
 
-    def hits(self, groups: Sequence[list[int]], copies_each: int) -> list[Hit]:
-        wanted = [key for group in groups for key in group[: 1 + copies_each]]
+    @property
+    def total(self) -> int:
+        """Exact unless some are `unfolded`."""
+        return len(self.groups) + self.unfolded
+
+    @property
+    def oldest_key(self) -> int:
+        """Where older results begin, in the newest-first order."""
+        return min(max([group.key, *group.copies]) for group in self.groups)
+
+    def hits(self, groups: Sequence[Group], copies_each: int) -> list[Hit]:
+        wanted = [key for group in groups for key in group.listed(copies_each)]
         posts = Post.objects.filter(deleted=False).select_related("account").in_bulk(wanted)
-        verdicts = verdicts_of(wanted)
+        verdicts = verdicts_of([*wanted, *(key for group in groups for key in group.similar[:_SIMILAR_CHECKED])])
         searched = set(self.search.text.terms)
         words = {word: Terms(searched.intersection(query_terms(word))) for word in self.search.text.words.split()}
         hits = []
-        for first, *copies in groups:
-            if post := posts.get(first):  # or else it was removed a moment ago
-                missing = [word for word, terms in words.items() if terms and not terms.found_in(post.tokens)]
-                listed = [posts[key] for key in copies[:copies_each] if key in posts]
-                verdict = next((verdicts[each.pk] for each in (post, *listed) if each.pk in verdicts), None)
-                hit = Hit(post, len(copies), listed, missing, verdict)
-                if self.ranking:
-                    index = self.indices[first]
-                    hit.score, hit.reasons = float(self.ranking.scores[index]), self.ranking.reasons(index)
+        for group in groups:
+            if post := posts.get(group.key):  # or else it was removed a moment ago
+                copies = [posts[key] for key in group.copies[:copies_each] if key in posts]
+                hit = Hit(
+                    post,
+                    copy_count=self._count([group.key, *group.copies]) - 1,
+                    copies=copies,
+                    similar_count=self._count(group.similar),
+                    similar=[posts[key] for key in group.similar[:SIMILAR_SHOWN] if key in posts],
+                    missing=[word for word, terms in words.items() if terms and not terms.found_in(post.tokens)],
+                    verdict=_verdict(group, verdicts),
+                )
+                if self.order:
+                    hit.score, hit.reasons = float(self.order.scores[group.best]), self.order.reasons(group.best)
                 hits.append(hit)
         return hits
+
+    def _count(self, keys: list[int]) -> int:
+        return sum(1 + self.unread_copies[key] for key in keys)
+
+
+def _verdict(group: Group, verdicts: dict[int, FactCheckVerdict]) -> FactCheckVerdict | None:
+    """Folding must not hide a warning, so one on a post that says the same shows too. A confirmation does not."""
+    own = (verdicts[key] for key in (group.key, *group.copies) if key in verdicts)
+    others = (verdicts[key] for key in group.similar if key in verdicts)
+    return next(chain(own, (each for each in others if each.fact_check != FactCheck.CONFIRMED)), None)
 
 
 def newest(search: Search) -> Results:
     """Posts that have every word or, if there is none, those that come closest."""
-    matches = find_matches(search, closest_only=True)
-    return Results(search, matches.folded(matches.posts), matches.capped)
+    source = StoredPosts(search)
+    posts = source.matching(search_words(search.text.words), newest=True)
+    return Results(search, by_copies(posts, range(len(posts))), source.capped, unread_copies=source.unread_copies)
 
 
-def ranked(search: Search) -> Results:
-    """A group stands where its best copy does, and shows that copy unless it is a repost and another is not."""
-    matches = find_matches(search)
-    if not (posts := matches.worth_ranking()):
-        return Results(search, [], capped=False)
-    ranking = SearchRanking(QueryContext(search.text.words, query_time=search.scope.until or timezone.now()), posts)
-    indices = {posts[index].pk: index for index in ranking.order.tolist()}
-    results = Results(search, [], matches.capped, ranking)
-    for group in matches.folded({**indices, **matches.posts}):
-        if (best := indices.get(group[0])) is not None:
-            group.sort(key=lambda key: bool(matches.posts[key].repost_of))
-            results.groups.append(group)
-            results.indices[group[0]] = best
-    return results
+def ranked(search: Search, depth: int | None = None) -> Results:
+    """With at least the first `depth` groups and one more, if there are so many. Folding the rest takes too long."""
+    source = StoredPosts(search)
+    now = search.scope.until or timezone.now()
+    matches = find_matches(search_words(search.text.words), source, corpus_sample(), now)
+    if not (posts := matches.candidates.posts):
+        return Results(search)
+    model = live_model()
+    order = SearchOrder(matches, model.ranker, model.signals)
+    unfolded = 0
+    if search.similar:
+        groups = by_copies(posts, order.order.tolist())
+    else:
+        wanted = None if depth is None or len(posts) <= _ALWAYS_FOLDED else min(depth + 1, len(posts))
+        folds = list(islice(folded(matches, order.order), wanted))
+        groups, placed = by_sameness(posts, folds), {index for fold in folds for index in fold}
+        unfolded = len({post.tokens for index, post in enumerate(posts) if index not in placed})
+    return Results(search, groups, source.capped, unfolded, source.unread_copies, order, model.used_on(order.signals))
+
+
+def depth_of(size: int, number: str | None) -> int:
+    """How many results there are up to the end of a page. A number that is none means what it does to a paginator."""
+    return Paginator(range(sys.maxsize), size).get_page(number).end_index()
 
 
 def hits_context(results: Results, size: int, number: str | None = None) -> dict[str, Any]:
-    """What search/_hits.html shows."""
-    page = Paginator(results.groups, size).get_page(number)
-    hits = results.hits(list(page), COPIES_SHOWN)
+    """What search/_hits.html shows. `results` must be deep enough for the page."""
+    page = Paginator(range(results.total), size).get_page(number)
+    hits = results.hits(results.groups[max(page.start_index() - 1, 0) : page.end_index()], COPIES_SHOWN)
     return {
         "results": results,
         "page": page,

@@ -8,7 +8,7 @@ from twitrank.platforms.records import Deletion
 from twitrank.posts import frequencies, index
 from twitrank.posts.index import postgresql
 from twitrank.posts.models import Post
-from twitrank.posts.retrieval import retrieve
+from twitrank.posts.retrieval import Demand, draw, retrieve
 from twitrank.posts.store import store
 from twitrank.text.tokens import query_terms
 
@@ -82,7 +82,7 @@ def test_posts_with_more_and_rarer_words_are_retrieved_before_newer_ones():
 
 def test_a_word_that_no_post_has_does_not_hide_the_best_matches():
     make_posts("river bridge", *["river"] * 9, *["bridge"] * 9)
-    assert texts(retrieve(query_terms("river bridge brigde"), limit=5, closest_only=True)) == ["river bridge"]
+    assert texts(draw(Demand(query_terms("river bridge brigde")), 5, newest=True).rows) == ["river bridge"]
 
 
 def test_every_post_with_a_word_is_retrieved_while_there_is_room():

@@ -37,7 +37,7 @@ def test_it_retrains_once_there_are_enough_new_grades_and_then_counts_afresh(ret
 @pytest.mark.parametrize("better", [True, False])
 def test_the_new_version_goes_live_only_if_it_does_as_well(retrain_after, as_admin, monkeypatch, better):
     def live_scores(experiment, live):
-        scores = experiment.comparison.scores["model"][0] if better else [each.grades for each in experiment.examples]
+        scores = experiment.comparison.scores["search"][0] if better else [each.grades for each in experiment.examples]
         return dict(enumerate(map(np.asarray, scores)))
 
     monkeypatch.setattr(promotion, "_incumbent_scores", live_scores)

@@ -9,7 +9,7 @@ from ranking.learning.model_format import from_bytes, to_bytes
 from ranking.relevance.methods.explanations import Reasons, group_weights
 from ranking.relevance.methods.rankers import METHODS, fit_ranker, load_ranker
 from ranking.relevance.methods.rankers.logistic import COLUMNS
-from ranking.relevance.methods.validation import ndcg_by_query, out_of_fold, split_by_query, thinned
+from ranking.relevance.methods.validation import held_out_rankers, ndcg_by_query, split_by_query, thinned
 from ranking.relevance.starters import NO_STARTER, current_starter
 from tests.relevance.events import FILLER, event_posts, event_words, example, row, with_vectors
 
@@ -134,7 +134,7 @@ def test_trees_as_arrays_predict_what_lightgbm_does():
 def test_each_query_is_tested_once_and_never_by_a_model_that_saw_it(queries, sizes):
     examples = [example(number, ["flood", "fire"], [3, 0]) for number in range(queries)]
     split, trained_on = split_by_query(examples), []
-    out_of_fold(examples, split, lambda training: trained_on.append({each.query_id for each in training}) or UNTRAINED)
+    list(held_out_rankers(examples, split, lambda training: trained_on.append({each.query_id for each in training})))
     assert list(map(len, split)) == sizes
     assert sorted(place for tested in split for place in tested) == list(range(queries))
     assert trained_on == [set(range(queries)) - set(tested) for tested in split]

@@ -2,23 +2,28 @@ import json
 
 import numpy as np
 import pytest
+from django.utils import timezone
 
 from judging.queries.models import Candidate
 from ranking.registry.models import ModelVersion
 from ranking.registry.versions import make_live
 from ranking.relevance.dataset import context_of, each_example, graded_queries
 from ranking.relevance.evaluation import Experiment
-from ranking.relevance.live_ranker import live_model, rank
-from ranking.relevance.methods.records import CandidatePost, QueryContext
+from ranking.relevance.live_ranker import live_model
+from ranking.relevance.methods.validation import search_scores
 from ranking.relevance.starters import NO_STARTER, current_starter
 from ranking.relevance.training import retrain, train
+from ranking.search.forms import Search
+from ranking.search.results import ranked
 from tests.factories import make_posts
 from tests.relevance.events import give_grades, stored_event
 from twitrank.core.errors import UserError
 from twitrank.core.progress import Progress
 from twitrank.platforms.records import Deletion
+from twitrank.posts.index import Scope
 from twitrank.posts.models import Post
 from twitrank.posts.store import store
+from twitrank.text.syntax import parse
 
 pytestmark = pytest.mark.django_db
 
@@ -44,28 +49,27 @@ def retrained():
     ],
 )
 def test_the_starter_ranks_and_explains_before_the_first_grade(words, texts):
-    ranking = rank(QueryContext(words), make_posts(*texts))
-    assert (ranking.order.tolist(), ranking.version) == ([0, 1, 2], None)
-    assert ranking.reasons(0)[0].label == "Matches the search words well"
-    assert ranking.reasons(2)[0].label == "Matches the search words weakly"
-
-
-def test_no_posts_rank_to_nothing():
-    assert rank(QueryContext("flood"), []).order.tolist() == []
+    make_posts(*texts)
+    results = ranked(Search(parse(words)))
+    best, *others = results.hits(results.groups, 0)
+    assert (best.post.text, results.model.version) == (texts[0], None)
+    assert all(other.reasons[0].label == "Matches the search words weakly" for other in others)
 
 
 @pytest.mark.parametrize("method", ["logistic", "published"])
-def test_search_scores_posts_exactly_as_training_does(method):
-    query = [stored_event(number) for number in range(3)][-1]
+def test_reports_measure_the_order_that_readers_get(method):
+    query = stored_event(0)
+    query.query_time = timezone.now()
+    query.save()
     version = trained(method)
-    posts = list(
-        Post.objects.filter(candidates__query=query).order_by("-pk").values_list(*CandidatePost._fields, named=True)
-    )
-    ranking = rank(context_of(query), posts)
-    assert (ranking.version, ranking.method) == (version.pk, method)
-    example = list(each_example(graded_queries(), Progress()))[-1]
-    np.testing.assert_allclose(ranking.scores, live_model().ranker.scores(example.signals))
-    assert ranking.reasons(ranking.order[0])[0].contribution > 0
+    results = ranked(Search(parse(query.words), Scope(until=query.query_time)))
+    assert results.model == (version.pk, method, "")
+    [example] = Experiment(method, Progress()).examples
+    scores = search_scores(live_model().ranker, example)
+    posts = dict(query.candidates.values_list("pk", "post"))
+    measured = [posts[key] for key in example.candidate_ids[np.argsort(-scores)[: np.isfinite(scores).sum()]]]
+    assert len(measured) > 5
+    assert measured[:30] == [group.key for group in results.groups[:30]]
 
 
 def test_training_reads_the_counts_that_a_candidate_had_when_it_was_added():
@@ -84,12 +88,12 @@ def test_deleted_posts_and_queries_teach_nothing():
     assert trained().trained_on == {"grades": 31, "queries": 1}
 
 
-def test_the_report_compares_five_orders_on_held_out_queries():
+def test_the_report_compares_six_orders_on_held_out_queries():
     for number in range(12):
         stored_event(number, 16)
     report = json.loads(json.dumps(trained().report, allow_nan=False))
     figures = {system["key"]: system["measures"]["ndcg10"] for system in report["systems"]}
-    assert list(figures) == ["newest", "bm25", "published", "model", "ideal"]
+    assert list(figures) == ["newest", "bm25", "published", "model", "search", "ideal"]
     assert (
         figures["newest"]["high"] < figures["model"]["low"] <= figures["model"]["mean"] <= figures["ideal"]["mean"] == 1
     )
@@ -204,7 +208,8 @@ def test_a_starter_that_saw_a_graded_query_is_set_aside(twitrank, settings, tmp_
 
 def test_the_starter_can_be_switched_off_and_a_wrong_folder_is_named(settings, tmp_path):
     settings.STARTER = "none"
-    assert rank(QueryContext("flood"), make_posts("a flood", "hello")).order.tolist() == [0, 1]
+    both, _ = make_posts("a river flood", "a river")
+    assert ranked(Search(parse("river flood"))).groups[0].key == both.pk
     settings.STARTER = str(tmp_path)
     with pytest.raises(UserError, match="not a folder that `twitrank starter` wrote"):
         current_starter()

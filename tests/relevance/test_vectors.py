@@ -9,11 +9,12 @@ from django.utils import timezone
 from ranking.learning.encoder import load_encoder
 from ranking.registry.models import ModelVersion
 from ranking.relevance.evaluation import Experiment
-from ranking.relevance.live_ranker import live_model, rank
-from ranking.relevance.methods.records import QueryContext
+from ranking.relevance.live_ranker import live_model
 from ranking.relevance.models import PostVector
 from ranking.relevance.promotion import compare_with_live
 from ranking.relevance.training import retrain, train
+from ranking.search.forms import Search
+from ranking.search.results import ranked
 from tests.factories import make_post
 from tests.relevance.events import BY_GRADE, KINDS, stored_event
 from twitrank.core.errors import UserError
@@ -22,6 +23,7 @@ from twitrank.jobs.models import Job
 from twitrank.platforms.records import Deletion
 from twitrank.posts.models import Post
 from twitrank.posts.store import store
+from twitrank.text.syntax import parse
 
 pytestmark = pytest.mark.django_db
 
@@ -67,8 +69,8 @@ def boosted(network):
 
 
 def reasons_given():
-    ranking = rank(QueryContext("Townaville flood"), list(Post.objects.all()))
-    return {reason.signal for reason in ranking.reasons(ranking.order[0], 30)}
+    order = ranked(Search(parse("flood"))).order
+    return {reason.signal for reason in order.reasons(order.order[0], 30)}
 
 
 def test_a_text_has_the_same_unit_vector_alone_and_among_others(network, settings):
@@ -82,7 +84,7 @@ def test_vectors_are_computed_once(boosted, network):
     assert PostVector.objects.count() == 128
     network.texts_seen = 0
     retrain(Progress())
-    assert network.texts_seen == 4  # the queries
+    assert network.texts_seen == 3 * 4  # each query: for its list, and for its search in the report and the gate
     assert ModelVersion.objects.latest("pk").method == "boosted"
 
 

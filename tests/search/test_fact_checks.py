@@ -46,7 +46,8 @@ def test_the_front_pages_search_is_kept_until_a_post_is_marked_or_erased(newsroo
 
 
 def marks(client):
-    return {result["text"]: result["mark"] for result in client.get("/api/search", {"q": "ferry"}).json()["results"]}
+    results = client.get("/api/search", {"q": "ferry", "similar": 1}).json()["results"]
+    return {result["text"]: result["mark"] for result in results}
 
 
 def test_a_post_keeps_its_warning_when_it_is_called_not_news(newsroom, as_reader, editor):
@@ -73,7 +74,7 @@ def test_a_quote_gets_a_warning_but_no_confirmation(newsroom, as_reader, editor,
     newsroom.publish(text, **fields)
     newsroom.publish("lol another ferry", repost_of="77", platform="mastodon")
     assert marks(as_reader) == {FERRY: action, text: expected, "lol another ferry": None}
-    assert ("the post that this one quotes" in as_reader.get("/search/?q=ferry").text) == bool(expected)
+    assert ("the post that this one quotes" in as_reader.get("/search/?q=ferry&similar=1").text) == bool(expected)
 
 
 def test_a_repost_that_is_in_no_story_has_the_mark_of_its_original(newsroom, as_reader, editor):

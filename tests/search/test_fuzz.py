@@ -9,6 +9,7 @@ from hypothesis import strategies as st
 
 from tests.factories import make_post, make_posts
 from twitrank.posts import index
+from twitrank.posts.retrieval import search_words
 from twitrank.text.syntax import parse
 from twitrank.text.tokens import is_prefix_term, query_terms, tokenize
 
@@ -35,14 +36,19 @@ def test_a_fuzz_run_of_the_syntax_finds_exactly_the_right_posts(as_reader):
     for _ in range(400):
         typed = "".join(draw.choices(PIECES, k=draw.choice([1, 2, 3, 5, 8, 13, 200])))
         search = parse(typed)
+        words = search_words(search.words)
+        wanted = words.required or words.weights
         expected = {
             text
             for text in POSTS
-            if (search.phrases or any(t in tokenize(text) or (is_prefix_term(t) and t in text) for t in search.terms))
+            if (
+                (search.phrases and not words.required)
+                or any(t in tokenize(text) or (is_prefix_term(t) and t in text) for t in wanted)
+            )
             and all(holds(text, phrase) for phrase in search.phrases)
             and not any(holds(text, phrase) for phrase in search.excluded)
         }
-        results = as_reader.get("/api/search", {"q": typed}).json()["results"]
+        results = as_reader.get("/api/search", {"q": typed, "similar": 1}).json()["results"]
         assert {result["text"] for result in results} == expected, typed
         answered += bool(expected)
     assert answered > 40

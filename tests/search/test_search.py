@@ -122,7 +122,6 @@ def test_the_page_and_json_give_the_same_results_page_by_page(ask, as_reader):
 
 def test_newest_first_goes_on_past_the_cap(as_reader, monkeypatch):
     monkeypatch.setattr(matches, "MAX_POSTS", 3)
-    monkeypatch.setattr(matches, "_CROWDED_BELOW", 1)
     posts = make_posts(*(f"flood {n}" for n in range(4)))
     older = as_reader.get("/search/?q=flood&order=newest").context["older"]
     hits = as_reader.get("/search/", {"q": "flood", "order": "newest", "before": older}).context["main"]["hits"]
@@ -176,7 +175,7 @@ def test_a_name_is_found_with_or_without_its_dots(ask, typed, order):
     results = ask(typed, order=order)["results"]
     assert {result["text"] for result in results[:2]} == set(both)
     assert [result["missing_words"] for result in results[:2]] == [[], []]
-    assert len(results) == (3 if order == "ranked" else 2)
+    assert len(results) == 2
 
 
 def test_the_other_spelling_and_a_chinese_character_make_a_whole_match(found):

@@ -128,7 +128,7 @@ def test_every_story_is_in_an_event_that_shows_what_editors_decided(site, answer
 def test_search_keeps_every_warning(site, released, answers):
     """Compared by text, since any of a post's copies may be the one shown."""
     texts = {row["id"]: row["text"] for row in rows((released / "posts.csv").read_text(encoding="utf-8"))}
-    search = "q=earthquake+ferry+bridge+museum+Karsholm&limit=1000&until=2026-03-03"
+    search = "q=earthquake+ferry+bridge+museum&similar=1&limit=1000&until=2026-03-03"
     results = site.sign_in("reader").get(f"{site.url}/api/search?{search}").json()["results"]
     marks = {result["text"]: result["mark"] for result in results if result["mark"]}
     assert marks == {texts[post]: mark for post, mark in answers["marks"].items()}

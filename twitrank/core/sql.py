@@ -24,6 +24,14 @@ def placeholders(values: Sized) -> str:
     return ", ".join(["%s"] * len(values))
 
 
+def among(column: str, keys: Iterable[int]) -> tuple[str, list[str]]:
+    """A condition and its one parameter. It takes any number of keys, and the statement is compiled only once."""
+    listed = ",".join(map(str, keys))
+    if connection.vendor == "sqlite":
+        return f"{column} IN (SELECT value FROM json_each(%s))", [f"[{listed}]"]
+    return f"{column} = ANY(%s::bigint[])", [f"{{{listed}}}"]
+
+
 def db_time(time: datetime | None) -> Any:
     """A time as a parameter."""
     return connection.ops.adapt_datetimefield_value(time)

@@ -9,15 +9,21 @@ from django.db.models import F
 from twitrank.core.caching import Cache
 from twitrank.posts.keys import SERIAL_MASK
 from twitrank.posts.models import Post, StoreState
-from twitrank.text.tokens import UNSPACED
+from twitrank.text.tokens import UNSPACED, token_string
 
 _SAMPLE_SIZE = 20_000
 _STALE_SHARE = 0.1
 _CHARACTER = re.compile(f"[{UNSPACED}]")
+_INSIDE_A_SENTENCE = re.compile(r" (?<=[a-z,] )([A-Za-z]{2,40})\b")
+_CASE_SAMPLE = 300  # characters of each post
+_LEAST_CAPITALS = 0.02
 
 
 class Frequencies:
-    """`sample` counts tokens and single Chinese characters in every `stride`th post."""
+    """`sample` counts tokens and single Chinese characters in every `stride`th post.
+
+    `capitalised` and `lower_case` count how each token is written inside a sentence, which tells names from words.
+    """
 
     def __init__(self, state: StoreState) -> None:
         self.total, self.serial = state.posts, state.serial
@@ -25,11 +31,20 @@ class Frequencies:
         sampled = Post.objects.alias(turn=F("pk").bitand(SERIAL_MASK) % self.stride).filter(turn=0).values("pk")
         self.sample: Counter[str] = Counter()
         self._keys: list[int] = []
-        for key, tokens in Post.objects.filter(pk__in=sampled).values_list("pk", "tokens").iterator():
+        written: Counter[str] = Counter()
+        for key, tokens, text in Post.objects.filter(pk__in=sampled).values_list("pk", "tokens", "text").iterator():
             characters = [] if tokens.isascii() else _CHARACTER.findall(tokens)
             self.sample.update({*tokens.split(), *characters})
             self._keys.append(key)
+            if not text.islower():  # some people use no capitals at all
+                written.update(_INSIDE_A_SENTENCE.findall(text, 0, _CASE_SAMPLE))
         self._keys.sort()
+        self.capitalised: Counter[str] = Counter()
+        self.lower_case: Counter[str] = Counter()
+        for word, uses in written.items():
+            (self.lower_case if word.islower() else self.capitalised)[token_string(word.lower())] += uses
+        if self.capitalised.total() < _LEAST_CAPITALS * self.lower_case.total():
+            self.lower_case.clear()  # a collection that was put into lower case says nothing of names
 
     def estimate(self, token: str) -> int:
         return self.sample.get(token, 0) * self.stride

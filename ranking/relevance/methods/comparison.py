@@ -1,6 +1,6 @@
 """The cross-validated comparison of a method with newest first, BM25, the published ranker and the ideal order."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Mapping, Sequence
 from functools import partial
 from typing import Any
 
@@ -13,16 +13,35 @@ from ranking.relevance.methods.rankers import LogisticRanker, fit_ranker
 from ranking.relevance.methods.rankers.base import Ranker
 from ranking.relevance.methods.records import RELEVANT
 from ranking.relevance.methods.significance import confidence_interval, paired_p_value
-from ranking.relevance.methods.validation import Split, count_grades, graded_order, ndcg_by_query, out_of_fold, thinned
+from ranking.relevance.methods.validation import (
+    Split,
+    count_grades,
+    graded_order,
+    held_out_rankers,
+    listed_scores,
+    ndcg_by_query,
+    search_scores,
+    thinned,
+)
 from twitrank.core.progress import Progress
 
-_LABELS = {"newest": "Newest first", "bm25": "BM25", "published": "Published", "ideal": "Ideal"}
+_LABELS = {
+    "newest": "Newest first",
+    "bm25": "BM25",
+    "published": "Published",
+    "search": "This model in search",
+    "ideal": "Ideal",
+}
 _CURVE_DEPTH, _JUDGED_DEPTH = 30, 10
 _SHARES_LEARNED_FROM = (1 / 64, 1 / 16, 1 / 4, 1 / 2)
 _FEWEST_LEARNED_FROM = 10
 _BY_QUERY = ("ndcg10", "dcg10", "dcg_all")
 
 Scores = list[list[np.ndarray]]  # by split, then by example
+Order = Callable[[Ranker, Example], np.ndarray]
+
+_LISTED: dict[str, Order] = {"model": listed_scores}
+_BOTH_ORDERS = _LISTED | {"search": search_scores}
 
 
 class Comparison:
@@ -41,8 +60,8 @@ class Comparison:
         self.scores: dict[str, Scores] = {
             "newest": [[np.zeros(len(example.grades)) for example in examples]],
             "bm25": [[example.signals.column("bm25") for example in examples]],
-            **({} if method == "published" else {"published": self._validate("published")}),
-            "model": self._validate(method),
+            **({} if method == "published" else {"published": self._validate("published")["model"]}),
+            **self._validate(method, orders=_BOTH_ORDERS),
             "ideal": [[example.grades for example in examples]],
         }
         self._measured = {
@@ -89,7 +108,7 @@ class Comparison:
             points[0.0] = ndcg_by_query(self.examples, [self.starter.scores(each.signals) for each in self.examples])
         for share in _SHARES_LEARNED_FROM:
             if share * trained_on >= _FEWEST_LEARNED_FROM:
-                runs = self._validate(self.method, share)
+                runs = self._validate(self.method, share)["model"]
                 points[share] = np.mean([ndcg_by_query(self.examples, scores) for scores in runs], axis=0)
         points[1] = self._measured["model"]["ndcg10"]
         return [
@@ -97,7 +116,7 @@ class Comparison:
             for share, values in points.items()
         ]
 
-    def _validate(self, method: str, share: float = 1) -> Scores:
+    def _validate(self, method: str, share: float = 1, orders: Mapping[str, Order] = _LISTED) -> dict[str, Scores]:
         step = f"Cross-validating the {method} ranker" + ("" if share == 1 else f" on {share:.0%} of the grades")
         total = sum(map(len, self.splits))
         rounds = iter(range(total))
@@ -106,7 +125,12 @@ class Comparison:
             self._progress.report(next(rounds), total, step)
             return fit_ranker(method, thinned(training, share), self.starter)
 
-        return [out_of_fold(self.examples, split, fit) for split in self.splits]
+        scores: dict[str, Scores] = {name: [[np.zeros(0)] * len(self.examples) for _ in self.splits] for name in orders}
+        for number, split in enumerate(self.splits):
+            for index, ranker in held_out_rankers(self.examples, split, fit):
+                for name, order in orders.items():
+                    scores[name][number][index] = order(ranker, self.examples[index])
+        return scores
 
     def _per_query(self, system: str, measure: Any) -> np.ndarray:
         runs = [zip(self.examples, scores, strict=True) for scores in self.scores[system]]

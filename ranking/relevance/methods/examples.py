@@ -1,13 +1,25 @@
 """Queries with their signals and grades: what rankers learn from and are measured on."""
 
+from collections.abc import Callable
 from dataclasses import dataclass, replace
+from typing import NamedTuple
 
 import numpy as np
 
 from ranking.relevance.methods.records import QueryContext
+from ranking.relevance.methods.search.matches import Matches
 from ranking.relevance.methods.signals import Signals
+from ranking.relevance.methods.signals.candidates import CandidateSet
 
 UNGRADED = -1
+
+
+class Searched(NamedTuple):
+    """What a reader's search for a query's words finds among its candidates."""
+
+    matches: Matches
+    rows: np.ndarray  # of each match among the candidates
+    signals_of: Callable[[CandidateSet], Signals]
 
 
 @dataclass(frozen=True)
@@ -21,6 +33,7 @@ class Example:
     grades: np.ndarray
     candidate_ids: np.ndarray
     copy_keys: np.ndarray
+    searched: Searched | None = None  # only where it is to be measured
 
     @property
     def graded(self) -> np.ndarray:

@@ -21,6 +21,7 @@ class QueryContext:
     place: str = ""
     event_time: datetime | None = None
     query_time: datetime | None = None
+    focus: float | None = None  # where search has worked it out from all its matches
 
     @property
     def fingerprint(self) -> str:
@@ -48,16 +49,18 @@ class CandidatePost(NamedTuple):
     following: int | None = None
     statuses: int | None = None
     favourites: int | None = None
+    platform: str = ""
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, eq=False)
 class CorpusSample:
     """How many of a sample of `size` stored posts hold each term: by the term, and by its key."""
 
     size: int
     counts: Counter[str]
     by_key: TermTable
+    stride: int = 1  # the stored posts that each stands for
 
     @classmethod
-    def of(cls, size: int, counts: Counter[str]) -> "CorpusSample":
-        return cls(size, counts, TermTable.of(counts))
+    def of(cls, size: int, counts: Counter[str], stride: int = 1) -> "CorpusSample":
+        return cls(size, counts, TermTable.of(counts), stride)

@@ -1,7 +1,8 @@
 """Cross-validation by query: every query is scored by a ranker that learned nothing from its grades."""
 
 import hashlib
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterator, Sequence
+from itertools import islice
 
 import numpy as np
 
@@ -9,9 +10,13 @@ from ranking.learning.numeric import best_first
 from ranking.relevance.methods.examples import UNGRADED, Example
 from ranking.relevance.methods.metrics import MEASURES
 from ranking.relevance.methods.rankers.base import Ranker
+from ranking.relevance.methods.search.folding import folded
+from ranking.relevance.methods.search.order import SearchOrder
 
 BUCKETS, ROUNDS = 12, 6
 FEWEST_QUERIES, FEWEST_GRADES = 3, 30
+NOT_SHOWN = -np.inf
+_FOLDED_DEPTH = 30  # results; no measure of the top looks further
 
 Fit = Callable[[Sequence[Example]], Ranker]
 Split = list[list[int]]  # for each round, the indices of the examples that it tests
@@ -38,19 +43,41 @@ def describe_split(queries: int) -> str:
     )
 
 
-def out_of_fold(examples: Sequence[Example], split: Split, fit: Fit) -> list[np.ndarray]:
-    """Each example's scores."""
-    scores: dict[int, np.ndarray] = {}
+def listed_scores(ranker: Ranker, example: Example) -> np.ndarray:
+    """For the order of all a query's candidates, as on the desk and in `export run`."""
+    return ranker.scores(example.signals)
+
+
+def search_scores(ranker: Ranker, example: Example) -> np.ndarray:
+    """For the order in which a reader who types the query's words gets its candidates. Some are NOT_SHOWN."""
+    scores = np.full(len(example.grades), NOT_SHOWN)
+    if example.searched and len(example.searched.rows):
+        matches, rows, signals_of = example.searched
+        order = SearchOrder(matches, ranker, signals_of).order
+        folds = list(islice(folded(matches, order), _FOLDED_DEPTH))
+        placed = {index for fold in folds for index in fold}
+        shown = [fold[0] for fold in folds] + [index for index in order.tolist() if index not in placed]
+        scores[rows[shown]] = -np.arange(len(shown))
+    return scores
+
+
+def held_out_rankers(examples: Sequence[Example], split: Split, fit: Fit) -> Iterator[tuple[int, Ranker]]:
+    """Each example's index, with a ranker that learned nothing from it."""
     for tested in split:
         ranker = fit([example for index, example in enumerate(examples) if index not in tested])
-        scores |= {index: ranker.scores(examples[index].signals) for index in tested}
-    return [scores[index] for index in range(len(examples))]
+        yield from ((index, ranker) for index in tested)
 
 
 def graded_order(example: Example, scores: np.ndarray) -> np.ndarray:
-    """The grades in ranked order. Ungraded posts are skipped: as zeros they would favour whoever chose the graded."""
-    grades = example.grades[best_first(scores)]
-    return grades[grades != UNGRADED]
+    """The grades in ranked order. Ungraded posts are skipped: as zeros they would favour whoever chose the graded.
+
+    Posts that are not shown come after a run of zeros, so that they count in the ideal order and in no top thirty.
+    """
+    order = best_first(scores)
+    order = order[example.grades[order] != UNGRADED]
+    shown = int((scores[order] != NOT_SHOWN).sum())
+    gap = np.zeros(_FOLDED_DEPTH if shown < len(order) else 0, int)
+    return np.insert(example.grades[order], shown, gap)
 
 
 def ndcg_by_query(examples: Sequence[Example], scores: Sequence[np.ndarray]) -> np.ndarray:

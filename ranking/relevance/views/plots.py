@@ -5,7 +5,7 @@ from typing import Any
 from twitrank.core.charts import Bar, Series, bar_chart, line_chart, scatter_chart
 
 RankerReport = dict[str, Any]
-_CHART_ORDER = ("model", "newest", "ideal", "bm25", "published")
+_CHART_ORDER = ("model", "newest", "ideal", "bm25", "published", "search")
 _BY_RANK = {"dcg": "DCG", "ndcg": "nDCG", "precision": "Precision"}
 
 
@@ -41,7 +41,7 @@ def charts_against_others(report: RankerReport) -> list[str]:
     ours, words = [query["ndcg10"]["model"] for query in queries], [query["words"] for query in queries]
     charts: list[str] = []
     for system in _systems(report):
-        if system["key"] not in ("model", "ideal"):
+        if system["key"] not in ("model", "search", "ideal"):
             theirs = [query["ndcg10"][system["key"]] for query in queries]
             wins = sum(a > b for a, b in zip(ours, theirs, strict=True))
             losses = sum(a < b for a, b in zip(ours, theirs, strict=True))

@@ -40,7 +40,10 @@ def _verdict(report: plots.RankerReport) -> str:
     else:
         finding = "ranks better than" if model > newest else "ranks worse than"
     evidence = ", ".join(filter(None, [f"{measure['label']} {model:.3f} against {newest:.3f}", _p_value(p)]))
-    return f"On queries that it did not learn from, this model {finding} newest first ({evidence})."
+    verdict = f"On queries that it did not learn from, this model {finding} newest first ({evidence})."
+    if "search" not in figures:  # a report from before search was measured
+        return verdict
+    return f"{verdict} A reader who types only the query’s words gets {figures['search']['mean']:.3f}."
 
 
 @requires(Role.ADMIN)

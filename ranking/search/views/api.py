@@ -36,6 +36,7 @@ def _result(hit: Hit, event: EventLink | None, rank: int) -> dict[str, Any]:
         "why": [{"signal": why.signal, "label": why.label, "contribution": why.contribution} for why in hit.reasons],
         "missing_words": hit.missing,
         "copy_count": hit.copy_count,
+        "similar_count": hit.similar_count,
         "copies": [_identity(copy) for copy in hit.copies],
     }
 
@@ -47,11 +48,11 @@ def search_json(request: HttpRequest) -> HttpResponse:
         raise UserError(" ".join(f"{name}: {errors[0]}" for name, errors in form.errors.items()))
     search, given = form.search(), form.cleaned_data
     order, limit, page = given["order"] or RANKED, given["limit"] or _DEFAULT_LIMIT, given["page"] or 1
-    results = newest(search) if order == NEWEST else ranked(search)
+    results = newest(search) if order == NEWEST else ranked(search, page * limit)
     start = (page - 1) * limit
     hits = results.hits(results.groups[start : start + limit], _COPIES_LISTED)
     rows = zip(hits, events_of(hits), strict=True)
-    text, ranking = search.text, results.ranking
+    text = search.text
     answer = {
         "query": {
             "words": text.words,
@@ -62,8 +63,8 @@ def search_json(request: HttpRequest) -> HttpResponse:
             "shortened": text.shortened,
         },
         "order": order,
-        "model": {"version": ranking.version, "method": ranking.method} if ranking else None,
-        "total": len(results.groups),
+        "model": results.model and results.model._asdict(),
+        "total": results.total,
         "capped": results.capped,
         "page": page,
         "next_page": page + 1 if start + limit < len(results.groups) else None,

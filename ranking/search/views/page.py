@@ -6,7 +6,7 @@ from django.shortcuts import render
 from ranking.search.events import event_cards
 from ranking.search.forms import BOTH, NEWEST, RANKED, Search, SearchForm
 from ranking.search.listing import listing
-from ranking.search.results import newest, ranked
+from ranking.search.results import depth_of, newest, ranked
 from twitrank.people.access import reader_page
 from twitrank.posts.models import StoreState
 
@@ -16,15 +16,15 @@ _RESULTS_A_PAGE = 20
 def _answer(search: Search, order: str, number: str | None) -> dict[str, Any]:
     if order == BOTH:
         half = _RESULTS_A_PAGE // 2
-        return {"main": listing(ranked(search), half), "beside": listing(newest(search), half)}
-    results = newest(search) if order == NEWEST else ranked(search)
+        return {"main": listing(ranked(search, half), half), "beside": listing(newest(search), half)}
+    results = newest(search) if order == NEWEST else ranked(search, depth_of(_RESULTS_A_PAGE, number))
     main = listing(results, _RESULTS_A_PAGE, number)
     is_start = main["page"].number == 1 and search.scope.before is None
     goes_on = order == NEWEST and results.capped and results.groups and not main["page"].has_next()
     return {
         "main": main,
         "events": event_cards(search) if is_start else [],
-        "older": str(min(map(min, results.groups))) if goes_on else None,
+        "older": str(results.oldest_key) if goes_on else None,
     }
 
 

@@ -27,5 +27,11 @@ def fit_ranker(method: str, examples: Sequence[Example], starter: LogisticRanker
     return (BoostedRanker if method == "boosted" else LogisticRanker).fit(examples, starter)
 
 
+def logistic_part(ranker: Ranker) -> LogisticRanker | None:
+    """The published ranker has none."""
+    plain = ranker.plain if isinstance(ranker, BoostedRanker) else ranker
+    return plain if isinstance(plain, LogisticRanker) else None
+
+
 def load_ranker(method: str, saved: Saved) -> Ranker:
     return _RANKERS[method].load(saved)

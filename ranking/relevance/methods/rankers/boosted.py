@@ -6,9 +6,12 @@ better than trees alone. Where a query's posts have no vectors, the logistic ran
 
 from collections.abc import Sequence
 from dataclasses import dataclass
+from importlib import import_module
+from types import ModuleType
 
 import numpy as np
 
+from ranking.learning.encoder import NEEDS_FULL_EXTRA
 from ranking.learning.learners.kernel_ridge import KernelRidge
 from ranking.learning.learners.ordinal import blended
 from ranking.learning.learners.trees import Forest
@@ -22,6 +25,7 @@ from ranking.relevance.methods.rankers.meaning import fit_meaning, meaning_score
 from ranking.relevance.methods.rankers.signal_weights import fit_weights, load_weights, save_weights
 from ranking.relevance.methods.signals import Signals
 from ranking.relevance.methods.signals.reasons import SEMANTIC
+from twitrank.core.errors import UserError
 
 COLUMNS = (*logistic.COLUMNS, *SEMANTIC, "sense")
 
@@ -103,13 +107,24 @@ class BoostedRanker:
         return _joined(self.plain.values(signals), signals.semantic, meaning_scores(self.meaning, signals))
 
 
+def load_lightgbm() -> ModuleType:
+    try:
+        return import_module("lightgbm")
+    except ModuleNotFoundError:
+        raise UserError(NEEDS_FULL_EXTRA) from None
+    except OSError as error:
+        raise UserError(
+            "LightGBM needs OpenMP: `apt install libgomp1` or `dnf install libgomp` on Linux, "
+            "`brew install libomp` on macOS."
+        ) from error
+
+
 def _joined(plain: np.ndarray, semantic: np.ndarray, meaning: np.ndarray) -> np.ndarray:
     return np.hstack([plain, centre(semantic), centre(meaning[:, None])], dtype=np.float32)
 
 
 def _grow(examples: Sequence[Example], values: Sequence[np.ndarray], weights: np.ndarray) -> Forest:
-    import lightgbm
-
+    lightgbm = load_lightgbm()
     if not examples:
         return Forest.from_dump({"tree_info": []})
     lists = []

@@ -20,11 +20,12 @@ Columns = dict[str, np.ndarray]
 _MOST_TERMS = 24
 # Search words are matched in the whole post. Likeness and wording read only its start, which bounds their cost.
 _LEAD_CHARACTERS = 240
-_STOP_KEYS = term_keys(STOP_WORDS)
+_STOP_KEYS = np.sort(term_keys(STOP_WORDS))
 _LINK_WORD = re.compile(r"[^\W\d_]{2,}")
 _PAGE_ENDING = re.compile(r"\.(?:s?html?|php|aspx?)$")
 _LONGEST_LINK = 400
 _FEWEST_LINK_WORDS = 3
+_COMPARED_ONE_BY_ONE = 10
 
 
 def link_words(link: str) -> str:
@@ -37,6 +38,13 @@ def link_words(link: str) -> str:
 @lru_cache(maxsize=5_000)
 def _link_tokens(link: str) -> str:
     return token_string(link_words(link))
+
+
+def is_among(keys: np.ndarray, ordered: np.ndarray) -> np.ndarray:
+    """As `np.isin`, which would sort the keys, for a short list that is sorted already."""
+    if len(ordered) <= _COMPARED_ONE_BY_ONE:
+        return (ordered[:, None] == keys).any(axis=0)
+    return ordered.take(ordered.searchsorted(keys), mode="clip") == keys
 
 
 def group_sizes(labels: Iterable[Hashable]) -> np.ndarray:
@@ -53,7 +61,9 @@ class CandidateSet:
         self.terms = query_terms(query.words)[:_MOST_TERMS]
         self.needles = [needle([term]) for term in self.terms]
         self.token_strings = [f" {post.tokens} " for post in posts]
-        self.texts = [URL.sub("", post.text) if "/" in post.text else post.text for post in posts]
+
+    def subset(self, indices: Iterable[int]) -> "CandidateSet":
+        return CandidateSet(self.query, [self.posts[index] for index in indices], self.corpus)
 
     def numbers(self, field: str) -> np.ndarray:
         """NaN where a post does not say."""
@@ -62,6 +72,15 @@ class CandidateSet:
     def occurrences(self, needles: Sequence[str], strings: Sequence[str]) -> np.ndarray:
         """posts × needles."""
         return np.array([[s.count(wanted) for s in strings] for wanted in needles], float).reshape(-1, self.size).T
+
+    def holds(self, needles: Sequence[str]) -> np.ndarray:
+        """posts × needles."""
+        held = [[wanted in tokens for tokens in self.token_strings] for wanted in needles]
+        return np.array(held, bool).reshape(len(needles), self.size).T
+
+    @cached_property
+    def texts(self) -> list[str]:
+        return [URL.sub("", post.text) if "/" in post.text else post.text for post in self.posts]
 
     @cached_property
     def term_counts(self) -> np.ndarray:
@@ -98,6 +117,15 @@ class CandidateSet:
         return Tokens(self.leads)
 
     @cached_property
+    def is_searched(self) -> np.ndarray:
+        """For each of `tokens`."""
+        return is_among(self.tokens.keys, self._term_keys)
+
+    @cached_property
+    def _term_keys(self) -> np.ndarray:
+        return np.sort(term_keys(self.terms))
+
+    @cached_property
     def matrix(self) -> TermMatrix:
         """The terms of each post and of its link."""
         links = Tokens(self.link_strings)
@@ -114,7 +142,7 @@ class CandidateSet:
 
     @cached_property
     def is_stop_word(self) -> np.ndarray:
-        return np.isin(self.matrix.keys, _STOP_KEYS)
+        return is_among(self.matrix.keys, _STOP_KEYS)
 
     @cached_property
     def whole(self) -> UnitVectors:
@@ -123,5 +151,5 @@ class CandidateSet:
     @cached_property
     def context(self) -> UnitVectors:
         """What posts say besides the search words."""
-        searched = np.isin(self.matrix.keys, term_keys(self.terms))
+        searched = is_among(self.matrix.keys, self._term_keys)
         return UnitVectors(self.matrix, self.idf * ~self.is_stop_word * ~searched)

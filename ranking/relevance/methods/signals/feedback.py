@@ -9,11 +9,11 @@ from ranking.learning.numeric import ranks, standardise
 from ranking.relevance.methods.signals.candidates import CandidateSet, Columns
 
 _MATCH = {"coverage": 1.0, "exact_coverage": 0.3, "phrase": 0.15, "link_coverage": 0.15}
-_MANNER = {"link": 0.35, "repost": -1.0, "reply": -0.3, "foreign": -0.5, "first_person": -0.2, "spam": -0.5}
+MANNER = {"link": 0.35, "repost": -1.0, "reply": -0.3, "foreign": -0.5, "first_person": -0.2, "spam": -0.5}
 _DEPTHS = (10, 30, 100)
 _WHOLE_TEXT_DEPTH, _BURST_DEPTH = 30, 50
 # What the first round adds to a post's score, in standard deviations.
-_LIKENESS_WEIGHT, _BURST_WEIGHT = 0.45, 0.15
+LIKENESS_WEIGHT, _BURST_WEIGHT = 0.45, 0.15
 _FIRST_BURST_HOURS = 12
 _LAST_WEIGHT = 0.5  # of the last of the top posts, against the first's
 _LIFT_PRIOR = 4  # posts; a rare term's lift is drawn towards 1
@@ -28,7 +28,7 @@ _BURST_PRIOR = 6  # posts; quiet hours are drawn towards the average
 def feedback_signals(candidates: CandidateSet, signals: Columns) -> Columns:
     """Two rounds: the best matches suggest a topic, and the posts that fit both are asked again."""
     first = standardise(sum(weight * signals[name] for name, weight in _MATCH.items()) + np.zeros(candidates.size))
-    first += sum(weight * signals[name] for name, weight in _MANNER.items())
+    first += sum(weight * signals[name] for name, weight in MANNER.items())
     found = {}
     for depth in _DEPTHS:
         found[f"like_top_{depth}"] = candidates.context.likeness(_top_weights(candidates, first, depth))
@@ -36,7 +36,7 @@ def feedback_signals(candidates: CandidateSet, signals: Columns) -> Columns:
     burst = np.nan_to_num(_burst(candidates, _top_weights(candidates, first, _BURST_DEPTH), _FIRST_BURST_HOURS))
 
     likeness = standardise(np.sqrt(found["like_top_30"]))
-    second = standardise(first + _LIKENESS_WEIGHT * likeness + _BURST_WEIGHT * standardise(burst))
+    second = standardise(first + LIKENESS_WEIGHT * likeness + _BURST_WEIGHT * standardise(burst))
     for depth in _DEPTHS:
         found[f"like_best_{depth}"] = np.sqrt(candidates.context.likeness(_top_weights(candidates, second, depth)))
     best = _top_weights(candidates, second, _BURST_DEPTH)

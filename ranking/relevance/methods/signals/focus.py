@@ -14,8 +14,10 @@ _LEAST_COSINE = 1e-4
 def focus(candidates: CandidateSet, first_pass: np.ndarray) -> float:
     """From 0, where most posts are probably off topic, to 1, where most are about the one event.
 
-    An event query is expected to be focused, and a typed search is not.
+    A stored query with a place or a start is expected to be focused, and one with neither is not.
     """
+    if candidates.query.focus is not None:
+        return candidates.query.focus
     is_event = candidates.query.event_time is not None or bool(candidates.query.place)
     prior = _EVENT_LOG_ODDS if is_event else -_EVENT_LOG_ODDS
     return float(sigmoid(_cohesion(candidates, first_pass) - _EVEN_COHESION + prior))

@@ -5,7 +5,7 @@ from collections import Counter
 import numpy as np
 
 from ranking.learning.features.terms import term_keys
-from ranking.relevance.methods.signals.candidates import CandidateSet, Columns, group_sizes
+from ranking.relevance.methods.signals.candidates import CandidateSet, Columns, group_sizes, is_among
 from twitrank.text.languages import all_languages, language_by_script
 from twitrank.text.markup import opens_as_reply, opens_as_repost
 from twitrank.text.tokens import is_prefix_term, tokenize
@@ -17,29 +17,36 @@ _CAPITALS = bytes(range(ord("A"), ord("Z") + 1))
 def _style_words(kind: str) -> tuple[np.ndarray, str]:
     """Every language's words of one kind: the keys of those that are tokens, and those that are single characters."""
     words = [word for language in all_languages() for word in tokenize(language.style_words[kind])]
-    return term_keys([word for word in words if not is_prefix_term(word)]), "".join(filter(is_prefix_term, words))
+    keys = np.sort(term_keys([word for word in words if not is_prefix_term(word)]))
+    return keys, "".join(filter(is_prefix_term, words))
 
 
 _WORD_LISTS = {kind: _style_words(kind) for kind in ("first_person", "second_person", "slang")}
 
 
 def style_signals(candidates: CandidateSet) -> Columns:
-    return _kind(candidates) | _writing(candidates) | _repetition(candidates)
+    return kind_signals(candidates) | _references(candidates) | _writing(candidates) | _repetition(candidates)
 
 
-def _kind(candidates: CandidateSet) -> Columns:
+def kind_signals(candidates: CandidateSet) -> Columns:
+    """Those that are quick enough for a first pass."""
     posts = candidates.posts
     asked_in = language_by_script(candidates.query.words).code  # keywords are too few for the identifier
-    expected = {asked_in, Counter(post.language for post in posts).most_common(1)[0][0]}
+    expected = {asked_in, Counter([post.language for post in posts]).most_common(1)[0][0]}
     flags = {
         "link": [bool(post.link) or "://" in post.text for post in posts],
-        "link_headline": [len(tokens) > 2 for tokens in candidates.link_strings],
         "repost": [bool(post.repost_of) or opens_as_repost(post.text) for post in posts],
-        "quotes_post": [" rt " in post.tokens or "//@" in post.text for post in posts],
         "reply": [bool(post.reply_to) or opens_as_reply(post.text) for post in posts],
         "foreign": [post.language not in expected for post in posts],
     }
     return {name: np.array(values, float) for name, values in flags.items()}
+
+
+def _references(candidates: CandidateSet) -> Columns:
+    return {
+        "link_headline": np.array([len(tokens) > 2 for tokens in candidates.link_strings], float),
+        "quotes_post": np.array([" rt " in post.tokens or "//@" in post.text for post in candidates.posts], float),
+    }
 
 
 def _writing(candidates: CandidateSet) -> Columns:
@@ -58,7 +65,7 @@ def _writing(candidates: CandidateSet) -> Columns:
     return {
         **{name: np.log1p(count(signs)) for name, signs in _PUNCTUATION.items()},
         **{
-            name: np.log1p(matrix.per_post(np.isin(matrix.keys, keys)[matrix.columns]) + count(characters))
+            name: np.log1p(matrix.per_post(is_among(matrix.keys, keys)[matrix.columns]) + count(characters))
             for name, (keys, characters) in _WORD_LISTS.items()
         },
         "capitals": np.array(

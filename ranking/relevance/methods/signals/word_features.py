@@ -13,19 +13,30 @@ _LENGTH_DAMPING = 5
 _LONGEST_SITE = 60
 
 
-def word_features(candidates: CandidateSet) -> TermMatrix:
+def words_and_pairs(candidates: CandidateSet) -> tuple[np.ndarray, np.ndarray]:
+    """The row and the key of each, as often as it occurs. The lowest bit of a key says whether it is a pair."""
     rows = candidates.tokens.rows
     words = np.where(candidates.tokens.numeric, _NUMBER, candidates.tokens.keys)
-    words[np.isin(candidates.tokens.keys, term_keys(candidates.terms))] = _SEARCH_WORD
+    words[candidates.is_searched] = _SEARCH_WORD
     neighbours = rows[1:] == rows[:-1]
     pairs = (words[:-1] * _PAIR_MULTIPLIER + words[1:])[neighbours]
-    sites = Tokens([_site(post.link) if post.link else "" for post in candidates.posts])
+    return np.concatenate([rows, rows[1:][neighbours]]), np.concatenate([word_keys(words), pairs | np.uint64(1)])
 
-    # The lowest bit of a key says whether it is a pair.
-    keys = np.r_[word_keys(words), pairs | np.uint64(1), word_keys(sites.keys)]
-    matrix = TermMatrix.of_tokens(candidates.size, np.r_[rows, rows[1:][neighbours], sites.rows], keys)
-    strengths = np.where(matrix.keys & np.uint64(1), _PAIR_STRENGTH, 1)[matrix.columns]
-    values = strengths / np.sqrt(matrix.per_post() + _LENGTH_DAMPING)[matrix.rows]
+
+def strengths_of(keys: np.ndarray) -> np.ndarray:
+    return np.where(keys & np.uint64(1), _PAIR_STRENGTH, 1)
+
+
+def length_damping(features_a_post: np.ndarray) -> np.ndarray:
+    return np.sqrt(features_a_post + _LENGTH_DAMPING)
+
+
+def word_features(candidates: CandidateSet) -> TermMatrix:
+    rows, keys = words_and_pairs(candidates)
+    sites = Tokens([_site(post.link) if post.link else "" for post in candidates.posts])
+    rows, keys = np.concatenate([rows, sites.rows]), np.concatenate([keys, word_keys(sites.keys)])
+    matrix = TermMatrix.of_tokens(candidates.size, rows, keys)
+    values = strengths_of(matrix.keys)[matrix.columns] / length_damping(matrix.per_post())[matrix.rows]
     # Training keeps these for every query, so they are made small.
     rows, columns = matrix.rows.astype(np.int32), matrix.columns.astype(np.int32)
     return TermMatrix(candidates.size, matrix.keys, rows, columns, values.astype(np.float32))
