@@ -7,7 +7,6 @@ from twitrank.core.progress import Progress
 from twitrank.core.sql import KEYS_A_QUERY
 from twitrank.posts.erasure import erase_deleted_among
 from twitrank.posts.models import Post, StoreState
-from twitrank.posts.signals import posts_reindexed
 from twitrank.posts.write_path.post_rows import read_posts
 from twitrank.posts.write_path.updates import update_posts
 from twitrank.text.tokens import token_string
@@ -34,6 +33,5 @@ def _reindex(keys: list[int]) -> None:
     StoreState.lock()
     posts = [post for post in read_posts("id", keys) if not post.deleted]
     update_posts((post, structs.replace(post, tokens=token_string(post.text))) for post in posts)
-    posts_reindexed.send(Post, keys=[post.id for post in posts])
     # A deletion finds its quotations through the index, and so may have missed these.
     erase_deleted_among(posts)

@@ -10,6 +10,3 @@ posts_changing = Signal()
 # Sent inside the transaction, with `keys`, just before posts lose their text or are removed for good.
 # Receivers drop whatever they derived from that text.
 posts_erased = Signal()
-
-# Sent inside the transaction, with `keys`, when a new tokeniser has given posts other tokens for the same text.
-posts_reindexed = Signal()
