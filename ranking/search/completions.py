@@ -3,11 +3,8 @@
 import re
 from dataclasses import dataclass, field
 
-from ranking.news.display.event_cards import load_event_cards
-from ranking.news.models import Event
-from ranking.search.events import matching_events
+from ranking.search.events import EventOffer, event_offers
 from ranking.search.forms import Search
-from twitrank.core.caching import Cache
 from twitrank.posts.completion import Author, complete_handle, complete_run, complete_word
 from twitrank.text.syntax import parse
 from twitrank.text.tokens import UNSPACED
@@ -16,19 +13,16 @@ from twitrank.text.words import LETTER
 
 _LONGEST = 100  # characters; what is longer was pasted
 _MOST_WORDS, _MOST_ACCOUNTS = 5, 3
-_SHORTEST_HANDLE = 3  # bytes, so one Chinese character will do
-_POSTS_FOR_EVENTS = 150
+_SHORTEST = 3  # bytes to offer accounts and events for, so one Chinese character will do
 _LAST_HANDLE = re.compile(r"(?<!\S)(?P<minus>-?)(?:from[:：]@?|@)(?P<start>\w[\w.@-]*)\Z", re.IGNORECASE)
 _LAST_WORD = re.compile(rf"(?P<run>[{UNSPACED}]+)\Z|(?<![^\W{UNSPACED}])(?<!['’./:]){LETTER}+\Z")
-
-_headlines: Cache[tuple[str, str]] = Cache(size=500)
 
 
 @dataclass
 class Completions:
     words: list[str] = field(default_factory=list)  # each is the whole search
     accounts: list[tuple[str, Author]] = field(default_factory=list)  # the whole search, and whose posts it finds
-    events: list[tuple[Event, str, str]] = field(default_factory=list)  # with headline and fact-check mark
+    events: list[EventOffer] = field(default_factory=list)
 
 
 def complete(typed: str) -> Completions:
@@ -38,12 +32,14 @@ def complete(typed: str) -> Completions:
     if handle := _LAST_HANDLE.search(typed):
         return Completions(accounts=_accounts(typed[: handle.end("minus")], handle["start"], _MOST_WORDS))
     searches = _searches(typed)
-    is_one_word = re.fullmatch(r"\w[\w.-]*", typed) and len(typed.encode()) >= _SHORTEST_HANDLE
-    return Completions(
-        [search for search in searches if search.lower() != typed.lower()],
-        _accounts("", typed, _MOST_ACCOUNTS) if is_one_word else [],
-        _events(searches[0] if searches and typed[-1].isascii() else typed),
-    )
+    completions = Completions([search for search in searches if search.lower() != typed.lower()])
+    if len(typed.encode()) >= _SHORTEST:
+        if re.fullmatch(r"\w[\w.-]*", typed):
+            completions.accounts = _accounts("", typed, _MOST_ACCOUNTS)
+        # A run of Chinese is a search as it stands, and half a word is not.
+        likeliest = searches[0] if searches and typed[-1].isascii() else typed
+        completions.events = event_offers(Search.of(likeliest, correct=False))
+    return completions
 
 
 def _searches(typed: str) -> list[str]:
@@ -56,19 +52,3 @@ def _searches(typed: str) -> list[str]:
 
 def _accounts(before: str, start: str, most: int) -> list[tuple[str, Author]]:
     return [(f"{before}from:{author.handle}", author) for author in complete_handle(start, most)]
-
-
-def _events(typed: str) -> list[tuple[Event, str, str]]:
-    best = matching_events(Search.of(typed, correct=False), posts=_POSTS_FOR_EVENTS, rounds=1)
-    found = Event.objects.in_bulk(best)
-    events = [(found[pk], *_headline(found[pk])) for pk in best if pk in found]
-    return [event for event in events if event[1]]
-
-
-def _headline(event: Event) -> tuple[str, str]:
-    """And its mark. Choosing one takes longer than all the rest, and each key that is typed asks again."""
-
-    def choose() -> tuple[str, str]:
-        return next(((card.headline, card.fact_check) for card in load_event_cards([event.pk])), ("", ""))
-
-    return _headlines.get((event.pk, event.changed_at), choose)

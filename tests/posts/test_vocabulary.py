@@ -20,7 +20,7 @@ def counted():
 
 def test_it_counts_words_and_not_links_handles_or_scraps():
     make_posts("Ferry doesn't sail, @harbour says https://example.org/word", "据Ferry称 #FerryNews 4ever a stor…")
-    assert counted() == {"ferry": 2, "sail": 1, "says": 1, "ferrynews": 1}
+    assert counted() == {"ferry": 3, "sail": 1, "says": 1, "news": 1}
 
 
 def test_an_erased_posts_words_go_at_once_and_from_its_quotations_too():

@@ -3,6 +3,7 @@
 import re
 from collections import Counter
 from collections.abc import Sequence
+from itertools import pairwise
 from typing import NamedTuple
 
 from twitrank.core.sql import placeholders, select
@@ -10,9 +11,10 @@ from twitrank.posts import index
 from twitrank.posts.vocabulary import SHORTEST_START, commonest_words
 from twitrank.text.characters import simplified
 from twitrank.text.tokens import UNSPACED, query_terms, stems_of
-from twitrank.text.words import words_in
+from twitrank.text.words import lower_words_in
 
 _POSTS_READ = 60
+_ADJACENT = 5  # times as much counts a post in which the word follows the one before it in the search
 _ACCOUNTS_READ = 300
 _LONGEST_CONTINUATION = 4  # Chinese characters
 _GOES_ON_SHARE = 0.6
@@ -34,8 +36,10 @@ def complete_word(start: str, beside: Sequence[str], most: int) -> list[str]:
     start = start.lower()
     words = commonest_words(start, 2 * most) if len(start) >= SHORTEST_START else []
     if beside:
-        texts = _texts(index.find(beside, stems_of(words), limit=_POSTS_READ))
-        posts = Counter(word for text in texts for word in set(words_in(text.lower())) if word.startswith(start))
+        posts: Counter[str] = Counter()
+        for text in _texts(index.find(beside, stems_of(words), limit=_POSTS_READ)):
+            pairs = [pair for pair in pairwise(["", *lower_words_in(text)]) if pair[1].startswith(start)]
+            posts.update({word: _ADJACENT if before.startswith(beside[-1]) else 1 for before, word in pairs})
         fitting = sorted(posts, key=lambda word: (-posts[word], word))
         words = [word for word, stem in zip(fitting, stems_of(fitting), strict=True) if stem not in beside] or words
     # "flood", "floods" and "flooding" are one search.

@@ -13,7 +13,6 @@ from rapidfuzz.distance import OSA
 from twitrank.core.sql import placeholders, select
 from twitrank.posts import index
 from twitrank.posts.frequencies import Frequencies, corpus_frequencies
-from twitrank.text.markup import own_words
 from twitrank.text.places.gazetteer import gazetteer
 from twitrank.text.tokens import STOP_WORDS, stems_of
 from twitrank.text.words import LIKELY_SLIP, TWO_SLIPS, WRONG_LETTER, is_in_dictionary, one_slip_away, words_in
@@ -62,7 +61,7 @@ class _Posts:
         return len(self.texts)
 
     def written(self) -> list[str]:
-        return words_in("\n".join(map(own_words, self.texts)))
+        return words_in("\n".join(self.texts))
 
     def capitalised_share(self, word: str) -> float:
         uses = [each for each in self.written() if each.lower() == word]

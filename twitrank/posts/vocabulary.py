@@ -17,9 +17,10 @@ from twitrank.posts import tasks
 from twitrank.posts.keys import SERIAL_MASK
 from twitrank.posts.models import Batch, StoreState, Word, WordsCounted
 from twitrank.posts.write_path.throttle import bulk_writes
-from twitrank.text.words import words_in
+from twitrank.text.words import lower_words_in
 
 SHORTEST_START = 3
+_LEAST_SHARE, _USES_OF_A_REAL_WORD = 0.02, 20
 _POSTS_A_TRANSACTION = 1500
 _BATCHES_READ = 50
 _WORDS_A_QUERY = 300
@@ -28,12 +29,13 @@ _ADD = "ON CONFLICT (text) DO UPDATE SET uses = posts_word.uses + excluded.uses"
 
 
 def commonest_words(start: str, limit: int) -> list[str]:
-    """Of those that begin with these lower-case letters."""
+    """Of those that begin with these lower-case letters. A rare one beside a very common one is mostly a slip."""
     rows = sql.select(
-        "SELECT text FROM posts_word WHERE start = %s AND substr(text, 1, %s) = %s ORDER BY uses DESC, text LIMIT %s",
+        "SELECT text, uses FROM posts_word WHERE start = %s AND substr(text, 1, %s) = %s "
+        "ORDER BY uses DESC, text LIMIT %s",
         [start[:SHORTEST_START], len(start), start, limit],
     )
-    return [word for (word,) in rows]
+    return [word for word, uses in rows if uses >= _LEAST_SHARE * rows[0][1] or uses >= _USES_OF_A_REAL_WORD]
 
 
 def wake() -> None:
@@ -87,7 +89,7 @@ def follow_changes(posts: Sequence[tuple[int, str, str]]) -> None:
 
 
 def _uses(texts: Iterable[str]) -> Counter[str]:
-    return Counter(words_in("\n".join(texts).lower()))
+    return Counter(lower_words_in("\n".join(texts)))
 
 
 def _add(changes: Counter[str]) -> None:

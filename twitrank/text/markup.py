@@ -82,6 +82,10 @@ def as_sentence(text: str) -> str:
     return _MENTION_OR_HASH.sub(" ", _BARE_RT.sub(" ", plain_text(text)))
 
 
+def with_hashtags_split(text: str) -> str:
+    return _HASHTAG.sub(lambda tag: _WORD_BREAK_IN_TAG.sub(" ", tag[1]), text) if "#" in text else text
+
+
 def own_words(text: str) -> str:
     """What two reports of one event could share: no mentions or cut words, and #StarTrek as Star Trek."""
     text = plain_text(text)
@@ -89,6 +93,4 @@ def own_words(text: str) -> str:
         text = _MENTION.sub(" ", text)
     if "..." in text or "…" in text:
         text = _CUT_WORD.sub(" ", text)
-    if "#" in text:
-        text = _HASHTAG.sub(lambda tag: _WORD_BREAK_IN_TAG.sub(" ", tag[1]), text)
-    return _THOUSANDS_COMMA.sub("", text)
+    return _THOUSANDS_COMMA.sub("", with_hashtags_split(text))

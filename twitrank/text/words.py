@@ -6,6 +6,7 @@ from functools import cache
 from importlib.metadata import distribution
 from string import ascii_lowercase
 
+from twitrank.text.markup import with_hashtags_split
 from twitrank.text.tokens import UNSPACED, URL
 
 LETTER = rf"[^\W\d_{UNSPACED}]"
@@ -20,8 +21,12 @@ _WORD = re.compile(rf"(?<![^\W{UNSPACED}]){LETTER}{{3,{LONGEST_WORD}}}(?![^\W{UN
 
 
 def words_in(text: str) -> list[str]:
-    """Those of three letters or more, outside links and handles, in scripts that have spaces."""
-    return _WORD.findall(_NO_WORDS.sub(" ", text))
+    """Those of three letters or more, outside links and handles, in scripts that have spaces. #RiverFlood has two."""
+    return _WORD.findall(with_hashtags_split(_NO_WORDS.sub(" ", text).replace("#", " #")))
+
+
+def lower_words_in(text: str) -> list[str]:
+    return " ".join(words_in(text)).lower().split()
 
 
 @cache

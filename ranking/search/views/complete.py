@@ -12,12 +12,12 @@ def completions_json(request: HttpRequest) -> HttpResponse:
         "accounts": [{"q": search, **author._asdict()} for search, author in found.accounts],
         "events": [
             {
-                "id": event.pk,
-                "url": request.build_absolute_uri(event.get_absolute_url()),
+                "id": link.id,
+                "url": request.build_absolute_uri(link.url),
                 "headline": headline,
                 "mark": mark or None,
             }
-            for event, headline, mark in found.events
+            for link, headline, mark in found.events
         ],
     }
     return JsonResponse(answer, json_dumps_params={"ensure_ascii": False})
