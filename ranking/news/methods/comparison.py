@@ -13,6 +13,7 @@ from ranking.news.methods.importance import FEWEST_VALUES
 from ranking.news.methods.model import Corpus
 from ranking.news.methods.posts import Posts
 from ranking.news.methods.selection import FEWEST_ORDINARY
+from ranking.news.methods.starter import starter_for
 
 _MOST_POSTS = 15_000
 _LATER = 0.8
@@ -51,11 +52,12 @@ def detection_measures(is_news: np.ndarray, found: np.ndarray) -> dict[str, floa
 def _compare_detection(corpus: Corpus) -> dict[str, Any]:
     news, later_news = _split(corpus.news.latest(_MOST_POSTS))
     ordinary, later_ordinary = _split(corpus.ordinary.sample(_MOST_POSTS))
-    if len(ordinary) < FEWEST_ORDINARY / 2:
+    if len(ordinary) < FEWEST_ORDINARY / 2 or not len(news):
         return {}
     experts = ExpertClassifier.fit(news, {account: corpus.pa_scores[account] for account in news.timelines}, ordinary)
     single = experts.pooled()
-    detector = Detector.fit(news, ordinary, corpus.parodies, corpus.headlines[-_MOST_POSTS:])
+    starter = starter_for(news.language).detector
+    detector, _ = Detector.fit(news, ordinary, corpus.parodies, corpus.headlines[-_MOST_POSTS:], starter)
 
     def table(posts: Posts, is_news: np.ndarray, default: np.ndarray) -> dict[str, Any]:
         vectors = experts.vectors(posts)

@@ -21,18 +21,17 @@ def cue_names(language: str) -> tuple[str, ...]:
     return (*language_for(language).cues.names, *_IN_EVERY_LANGUAGE)
 
 
+def cue_text(text: str) -> str:
+    return URL.sub("", text[:_LONGEST_TEXT])
+
+
 def find_cues(texts: Sequence[str], bavs: Sequence[Bav], language: str) -> np.ndarray:
     """A row of 0 and 1 for each text, in the order of `cue_names`. What a post quotes is not its own voice."""
     rules = language_for(language).cues
     rows = []
     for text, bav in zip(texts, bavs, strict=True):
-        text = URL.sub("", text[:_LONGEST_TEXT])
+        text = cue_text(text)
         own_cues = rules.find(_QUOTATION.sub(" ", text))
         shared_cues = len(text) < rules.short, bav.actors, bav.venues, bav.behavior
         rows.append([*map(bool, own_cues), *map(bool, shared_cues)])
     return np.array(rows, np.float32).reshape(len(rows), len(cue_names(language)))
-
-
-def cue_log_odds(cues: np.ndarray, language: str) -> np.ndarray:
-    rules = language_for(language).cues
-    return cues @ [rules.weights[name] for name in cue_names(language)] + rules.intercept

@@ -1,4 +1,4 @@
-"""Is a post news? The paper's answer is the experts' vote. The default weighs that with the cues and the wording."""
+"""Is a post news? The paper's answer is the experts' vote. The default weighs that with the wording and the starter."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
@@ -12,27 +12,30 @@ from ranking.learning.features.matrices import side_by_side
 from ranking.learning.features.ngrams import NgramSpace
 from ranking.learning.learners.linear import fit_logistic, fit_logistic_correction
 from ranking.learning.model_format import Saved
-from ranking.news.methods.cues import cue_log_odds
+from ranking.news.methods.cues import cue_names
 from ranking.news.methods.ngrams import lead_ngrams_of
 from ranking.news.methods.posts import Posts
-from ranking.news.methods.starter import starter_for
+from ranking.news.methods.starter import Signals, StarterDetector, starter_for
 from twitrank.text.languages import language_for
 
 _MOST_POSTS = 60_000
 _POST_WEIGHT, _LABEL_WEIGHT = 3.0, 8.0
 _CUE_SCALE = 0.1  # labels move the weights of cues, which many posts share, less freely than those of n-grams
-_HEADLINE_WORTH = 0.3  # in posts
-# Bounds on the cues' log odds. Posts between them teach nothing, as their source and their wording disagree.
-_SURELY_NOT_NEWS, _PLAUSIBLY_NEWS, _LOOKS_LIKE_NEWS = -2.0, -0.5, 0.0
+HEADLINE_WORTH = 0.3  # in posts
+# Bounds on the log odds. Posts between them teach nothing, as their source and their wording disagree.
+_SURELY_NOT_NEWS, _PLAUSIBLY_NEWS = -2.0, -0.5
 
 
-def clean_labels(from_expert: np.ndarray, by_parody: np.ndarray, cues: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+def clean_labels(
+    from_expert: np.ndarray, by_parody: np.ndarray, log_odds: np.ndarray, in_emergency: np.ndarray
+) -> tuple[np.ndarray, np.ndarray]:
     """Which posts to learn as news, and which as not news.
 
     An outlet's greetings and teasers change sides. Reports by other accounts are set aside, unless they are parody.
+    So is all that they say of an emergency: learned as not news, its words would count against its eyewitnesses.
     """
-    not_news = np.where(from_expert, cues < _SURELY_NOT_NEWS, by_parody | (cues < _LOOKS_LIKE_NEWS))
-    return from_expert & (cues > _PLAUSIBLY_NEWS), not_news
+    others_talk = by_parody | ((log_odds < _PLAUSIBLY_NEWS) & ~in_emergency)
+    return from_expert & (log_odds > _PLAUSIBLY_NEWS), np.where(from_expert, log_odds < _SURELY_NOT_NEWS, others_talk)
 
 
 @dataclass
@@ -90,6 +93,10 @@ def _label_features(posts: Posts, space: NgramSpace) -> sparse.csr_array:
     return side_by_side(space.presence(posts.ngrams) / lengths[:, None], general)
 
 
+def _ruled_out(posts: Posts) -> np.ndarray:
+    return posts.cues[:, np.isin(cue_names(posts.language), language_for(posts.language).cues.never_news)].any(axis=1)
+
+
 @dataclass
 class Detector:
     """Without a site's own wording and leads, the starter decides."""
@@ -104,12 +111,17 @@ class Detector:
         return cls(None, None, {})
 
     @classmethod
-    def fit(cls, news: Posts, ordinary: Posts, parodies: set[str], headlines: Sequence[str]) -> Self:
-        news = news.latest(_MOST_POSTS)
-        posts = Posts.join([news, ordinary.sample(_MOST_POSTS)])
-        from_expert = np.arange(len(posts)) < len(news)
+    def fit(
+        cls, news: Posts, ordinary: Posts, parodies: set[str], headlines: Sequence[str], starter: StarterDetector
+    ) -> tuple[Self, Posts]:
+        """Also gives the ordinary posts that it took for talk, which the experts can then learn against."""
+        parts = news.latest(_MOST_POSTS), ordinary.sample(_MOST_POSTS)
+        log_odds = np.concatenate([starter.log_odds(part) for part in parts])
+        in_emergency = np.concatenate([part.traits.in_emergency for part in parts])
+        posts = Posts.join(parts)
+        from_expert = np.arange(len(posts)) < len(parts[0])
         by_parody = np.array([account in parodies for account in posts.accounts], bool)
-        is_news, not_news = clean_labels(from_expert, by_parody, cue_log_odds(posts.cues, posts.language))
+        is_news, not_news = clean_labels(from_expert, by_parody, log_odds, in_emergency)
         cleaning = {
             "news": int(is_news.sum()),
             "experts_not_news": int((from_expert & not_news).sum()),
@@ -117,24 +129,37 @@ class Detector:
             "others_not_news": int((~from_expert & not_news).sum()),
             "others_set_aside": int((~from_expert & ~not_news).sum()),
         }
-        posts, is_news = posts[is_news | not_news], is_news[is_news | not_news]
-        outside = lead_ngrams_of(headlines, posts.language)
-        leads = NgramClassifier.fit(
-            sparse.vstack([posts.lead_ngrams, outside], format="csr"),
-            np.append(is_news, np.ones(len(headlines), bool)),
-            np.repeat([1, _HEADLINE_WORTH], [len(posts), len(headlines)]),
+        talk, kept = posts[~from_expert & not_news], np.flatnonzero(is_news | not_news)
+        if not (is_news.any() and len(talk)):
+            return cls(None, None, cleaning), talk
+        ngrams, lead_ngrams = (
+            sparse.vstack(each, format="csr")[kept]
+            for each in ([part.ngrams for part in parts], [part.lead_ngrams for part in parts])
         )
-        return cls(NgramClassifier.fit(posts.ngrams, is_news, np.ones(len(posts))), leads, cleaning)
+        leads = NgramClassifier.fit(
+            sparse.vstack([lead_ngrams, lead_ngrams_of(headlines, posts.language)], format="csr"),
+            np.append(is_news[kept], np.ones(len(headlines), bool)),
+            np.repeat([1, HEADLINE_WORTH], [len(kept), len(headlines)]),
+        )
+        return cls(NgramClassifier.fit(ngrams, is_news[kept], np.ones(len(kept))), leads, cleaning), talk
 
-    def signals(self, posts: Posts, vote: np.ndarray) -> np.ndarray:
-        read = self.wording.log_odds(posts.ngrams), self.leads.log_odds(posts.lead_ngrams)
-        return np.column_stack([cue_log_odds(posts.cues, posts.language), *read, vote, np.ones(len(posts))])
+    def signals(self, posts: Posts, vote: np.ndarray, starter: StarterDetector) -> Signals:
+        assert self.wording and self.leads
+        return {
+            "starter": starter.log_odds(posts),
+            "wording": self.wording.log_odds(posts.ngrams),
+            "leads": self.leads.log_odds(posts.lead_ngrams),
+            "vote": vote,
+            "constant": np.ones(len(posts)),
+        }
 
     def log_odds(self, posts: Posts, vote: np.ndarray) -> np.ndarray:
+        starter = starter_for(posts.language)
         if self.wording:
-            log_odds = self.signals(posts, vote) @ language_for(posts.language).detection.blend
+            log_odds = starter.with_site.apply(self.signals(posts, vote, starter.detector), posts.traits.in_emergency)
         else:
-            log_odds = starter_for(posts.language).log_odds(posts)
+            log_odds = starter.detector.log_odds(posts)
+        log_odds = np.where(_ruled_out(posts), np.minimum(log_odds, _SURELY_NOT_NEWS), log_odds)
         return log_odds + self.correction.log_odds(posts) if self.correction else log_odds
 
     def probabilities(self, posts: Posts, vote: np.ndarray) -> np.ndarray:

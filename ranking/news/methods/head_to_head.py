@@ -7,11 +7,11 @@ from typing import NamedTuple
 import numpy as np
 from scipy.stats import rankdata
 
-from ranking.news.methods.cues import cue_log_odds
 from ranking.news.methods.harm import REASON_POINTS
 from ranking.news.methods.model import Corpus, LanguageModel
 from ranking.news.methods.posts import Posts
 from ranking.news.methods.prominence import post_points
+from ranking.news.methods.starter import starter_for
 from ranking.news.methods.urgency import predict_urgency
 
 FEWEST_ANSWERS, FEWEST_POSTS = 20, 50
@@ -81,7 +81,7 @@ def _out_of_fold(contender: Contender, count: int, score: Callable[[Contender, n
 def _plain_cases(new: LanguageModel, old: LanguageModel, outlets: Posts, others: Posts) -> Iterator[Result]:
     """Who wrote a post is no yardstick, as it would reward calling eyewitnesses talk. So the cues pick plain cases."""
     posts = Posts.join([outlets, others])
-    by_outlet, cues = np.arange(len(posts)) < len(outlets), cue_log_odds(posts.cues, posts.language)
+    by_outlet, cues = np.arange(len(posts)) < len(outlets), starter_for(posts.language).detector.by_traits(posts)
     is_news = cues > _PLAINLY_NEWS
     kinds = [by_outlet & is_news, ~by_outlet & is_news, ~by_outlet & (cues < _PLAINLY_TALK)]
     kinds = [kind for kind in kinds if kind.sum() >= _FEWEST_OF_A_KIND]

@@ -12,9 +12,12 @@ from ranking.news.methods.detection import Detector
 from ranking.news.methods.experts import ExpertClassifier
 from ranking.news.methods.importance import FEWEST_VALUES, Importance, PublishedSorter, Sorter, load_sorter
 from ranking.news.methods.posts import Posts
+from ranking.news.methods.profiles import is_parody
 from ranking.news.methods.starter import starter_for
 from ranking.news.methods.urgency import Regression, learn_from_ratings, predict_urgency
 from twitrank.platforms.records import PostRecord
+
+_TRUST_IN_PARODY = 0.4  # so it is never news unasked, though an editor is asked about its likeliest posts
 
 
 class Prediction(NamedTuple):
@@ -62,6 +65,21 @@ class Corpus:
         return Sorter.fit(valued, others, by_platform=not self.use_ratings)
 
 
+def _fit_detection(
+    corpus: Corpus, published: bool, announce: Callable[[str], None]
+) -> tuple[ExpertClassifier | None, Detector | None]:
+    detector, others = None, corpus.ordinary
+    if not published:
+        if not corpus.pa_scores:
+            return None, Detector.untrained()
+        announce("cleaning labels and training the detector")
+        starter = starter_for(corpus.news.language).detector
+        detector, talk = Detector.fit(corpus.outlets, corpus.ordinary, corpus.parodies, corpus.headlines, starter)
+        others = talk if detector.wording else others
+    announce("training the experts")
+    return ExpertClassifier.fit(corpus.news, corpus.pa_scores, others), detector
+
+
 @dataclass
 class LanguageModel:
     language: str
@@ -77,16 +95,12 @@ class LanguageModel:
 
     @classmethod
     def fit(cls, corpus: Corpus, *, published: bool, announce: Callable[[str], None] = lambda step: None) -> Self:
-        announce("training the experts")
-        experts, detector = ExpertClassifier.fit(corpus.news, corpus.pa_scores, corpus.ordinary), None
-        if not published:
-            announce("cleaning labels and training the detector")
-            detector = Detector.fit(corpus.outlets, corpus.ordinary, corpus.parodies, corpus.headlines)
-            detector = detector.corrected_by(corpus.labelled, corpus.labels, experts.vote(corpus.labelled))
+        experts, detector = _fit_detection(corpus, published, announce)
         announce("learning importance")
         valued = corpus.valued(published=published)
         sorter = corpus.fit_sorter(valued, published=published) if len(valued) >= FEWEST_VALUES else None
-        return cls(corpus.news.language, experts, detector, sorter, learn_from_ratings(corpus.rated))
+        model = cls(corpus.news.language, experts, detector, sorter, learn_from_ratings(corpus.rated))
+        return model.taught_by_marks(corpus.labelled, corpus.labels)
 
     def taught_by_marks(self, labelled: Posts, is_news: np.ndarray) -> Self:
         """In place of the marks that it was trained with. The published method learns from none."""
@@ -119,6 +133,9 @@ class LanguageModel:
     def predict(self, records: Sequence[PostRecord]) -> list[Prediction]:
         posts = Posts.from_records(self.language, records)
         probabilities, (values, normalised) = self.probabilities(posts), self.importance(posts)
+        if self.detector:
+            by_parody = [is_parody(record.author_name, record.author_description) for record in records]
+            probabilities *= np.where(by_parody, _TRUST_IN_PARODY, 1)
         urgencies, reasons = predict_urgency(posts, self.ratings)
         rows = zip(
             probabilities.tolist(),

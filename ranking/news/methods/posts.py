@@ -11,9 +11,12 @@ from scipy import sparse
 
 from ranking.news.methods.cues import find_cues
 from ranking.news.methods.ngrams import lead_ngrams_of, ngrams_of
+from ranking.news.methods.traits import Traits, find_traits
 from twitrank.platforms.records import PostRecord
 from twitrank.text.bav import Bav, extract
 from twitrank.text.languages import language_for
+from twitrank.text.languages.signs import Sign
+from twitrank.text.markup import own_words
 from twitrank.text.tokens import tokenize
 
 _COLUMNS = ("texts", "accounts", "platforms", "times", "followers", "reposts", "values")
@@ -92,7 +95,10 @@ class Posts:
         return len(self.texts)
 
     def __getitem__(self, rows: np.ndarray) -> Self:
-        return type(self)(self.language, **{name: getattr(self, name)[rows] for name in _COLUMNS}, tagged=self.tagged)
+        subset = type(self)(self.language, **{name: getattr(self, name)[rows] for name in _COLUMNS}, tagged=self.tagged)
+        if "traits" in vars(self):  # they are slow to find
+            subset.cues, subset.traits = self.cues[rows], self.traits.of(rows)
+        return subset
 
     @cached_property
     def timelines(self) -> dict[str, np.ndarray]:
@@ -147,3 +153,15 @@ class Posts:
     @cached_property
     def cues(self) -> np.ndarray:
         return find_cues(self.texts.tolist(), list(self.bavs()), self.language)
+
+    @cached_property
+    def own_words(self) -> list[str]:
+        return list(map(own_words, self.texts))
+
+    @cached_property
+    def signs(self) -> list[set[Sign]]:
+        return list(map(language_for(self.language).find_signs, map(str.lower, self.own_words)))
+
+    @cached_property
+    def traits(self) -> Traits:
+        return find_traits(self.texts.tolist(), self.cues, self.signs, self.language)

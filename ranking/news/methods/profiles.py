@@ -2,10 +2,12 @@
 
 import re
 from collections.abc import Sequence
+from functools import lru_cache
 
 from twitrank.text.languages import all_languages
 
 
+@lru_cache(maxsize=4096)
 def is_parody(name: str, description: str) -> bool:
     return any(language.detection.parody.search(f"{name} {description}") for language in all_languages())
 

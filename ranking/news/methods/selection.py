@@ -11,6 +11,7 @@ from ranking.learning.features.vocabulary import Vocabulary
 from ranking.learning.learners.naive_bayes import Ensemble, NaiveBayes, draw
 from ranking.learning.numeric import moving_average
 from ranking.news.methods.posts import Posts
+from ranking.news.methods.starter import starter_for
 from twitrank.text.languages import language_for
 from twitrank.text.tokens import URL, tokenize
 
@@ -18,6 +19,7 @@ FEW_CANDIDATES = 40  # below this there is no curve in which to look for a drop
 FEWEST_ORDINARY = 20
 _FEW_REPOSTS = 50
 _MOSTLY = 0.5
+LEAST_REPORTING = 0.25  # parody and magazines write headlines too, but under this share of their posts are reports
 
 
 def unlikely_news(ordinary: Posts) -> Posts:
@@ -46,6 +48,11 @@ class HeadlineClassifier:
     def professionalism(self, posts: Posts) -> float:
         """The share of the posts that read like headlines."""
         return float(np.mean(self.classifier.vote(self.vocabulary.vectors(posts.words())) > 0))
+
+
+def reporting(posts: Posts) -> float:
+    """The share of the posts that the starter takes for news."""
+    return float(np.mean(starter_for(posts.language).detector.log_odds(posts) > 0))
 
 
 def activity(times: np.ndarray) -> float:

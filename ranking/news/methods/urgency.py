@@ -16,9 +16,7 @@ from ranking.news.methods.cues import cue_names
 from ranking.news.methods.harm import REASON_POINTS, find_reason
 from ranking.news.methods.posts import Posts
 from ranking.news.starter import FOLDER
-from twitrank.text.languages import language_for
 from twitrank.text.languages.signs import Sign
-from twitrank.text.markup import own_words
 
 FILE_NAME = "urgency.npz"
 FEWEST_RATINGS = 10
@@ -33,10 +31,8 @@ class Reading:
     def __init__(self, posts: Posts) -> None:
         self.posts = posts
         self.names = [*cue_names(posts.language), *(f"sign of {sign}" for sign in Sign), "constant"]
-        find_signs = language_for(posts.language).find_signs
-        texts = list(map(own_words, posts.texts))
-        self._signs = [find_signs(text.lower()) for text in texts]
-        self.reasons = list(map(find_reason, texts, self._signs))
+        self._signs = posts.signs
+        self.reasons = list(map(find_reason, posts.own_words, self._signs))
 
     @cached_property
     def cues(self) -> np.ndarray:

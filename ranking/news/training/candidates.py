@@ -16,6 +16,7 @@ from twitrank.platforms.registry import all_platforms, platform_for
 from twitrank.posts.models import Account
 
 FEWEST_POSTS_IF_PINNED = 5
+_POSTS_FOR_THE_STARTER = 300
 
 
 @dataclass
@@ -27,10 +28,11 @@ class ExpertCandidate:
     activity: float = 0.0
     pa: float = 0.0
     above_the_cut: bool = False
+    reports_little: bool = False  # it writes like an outlet, but seldom reports anything
 
     @property
     def is_expert(self) -> bool:
-        return self.above_the_cut or self.pinned
+        return self.pinned or (self.above_the_cut and not self.reports_little)
 
 
 @dataclass
@@ -102,15 +104,19 @@ def find_candidates(profiles: Profiles, language: str, settings: ExpertSettings)
 
 def rank_candidates(
     unranked: Iterable[ExpertCandidate],
-    classifier: selection.HeadlineClassifier,
+    classifier: selection.HeadlineClassifier | None,
     language: str,
     settings: ExpertSettings,
+    *,
+    published: bool,
 ) -> list[ExpertCandidate]:
-    """Scored, in falling order of PA, with those above the cut marked."""
+    """Scored, in falling order of PA, with those above the cut marked. Without a classifier, the starter judges."""
     candidates = list(unranked)
     for candidate in candidates:
         recent = read(written_in(language).filter(account=candidate.account)[:RECENT_POSTS], language)
-        candidate.professionalism = classifier.professionalism(recent)
+        reporting = 1.0 if published else selection.reporting(recent.sample(_POSTS_FOR_THE_STARTER))
+        candidate.reports_little = reporting < selection.LEAST_REPORTING
+        candidate.professionalism = classifier.professionalism(recent) if classifier else reporting
         candidate.activity = selection.activity(recent.times)
     professionalism = np.array([candidate.professionalism for candidate in candidates])
     scores = selection.pa_scores(professionalism, np.array([each.activity for each in candidates]), settings.alpha)

@@ -11,6 +11,7 @@ from ranking.news.methods.importance import FEWEST_VALUES
 from ranking.news.methods.model import Corpus
 from ranking.news.methods.posts import Posts
 from ranking.news.methods.selection import FEWEST_ORDINARY, HeadlineClassifier
+from ranking.news.methods.urgency import FEWEST_RATINGS
 from ranking.news.models import ExpertSettings
 from ranking.news.training.candidates import (
     FEWEST_POSTS_IF_PINNED,
@@ -29,6 +30,7 @@ _MOST_ORDINARY = 300_000
 _MOST_BELOW_THE_CUT = 30_000
 _MOST_BY_EDITORS = 50_000
 _PIN = "pin one on the Experts page or with --expert HANDLE"
+_BY_EDITORS = "Editors can also teach it, by marking posts as news or not, and by rating them."
 
 
 class NotEnoughData(UserError):
@@ -50,25 +52,20 @@ def gather(language: str, profiles: Profiles, settings: ExpertSettings, *, publi
         unlabelled.exclude(account__in=profiles.not_ordinary)[:_MOST_ORDINARY], language, beta=settings.beta
     )
     headlines, candidates = headline_texts(language), find_candidates(profiles, language, settings)
-    if lacks := _lacks(profiles, candidates, len(headlines), len(ordinary), settings):
-        raise NotEnoughData(" ".join(lacks))
+    lacks = _lacks(profiles, candidates, len(headlines), len(ordinary), settings, published)
+    experts, timelines = [], [Posts.from_rows(language, [])]
+    if not lacks:
+        classifier = HeadlineClassifier.fit(headlines, ordinary) if len(headlines) >= FEWEST_HEADLINES else None
+        candidates = rank_candidates(candidates, classifier, language, settings, published=published)
+        for candidate in filter(lambda candidate: candidate.is_expert, candidates):
+            own = unlabelled.filter(account=candidate.account)
+            newest = newest_key(own)
+            if len(timeline := read(own[:MOST_BY_AN_EXPERT], language, beta=settings.beta)):
+                experts.append((candidate, newest))
+                timelines.append(timeline)
+        lacks = [] if experts else [_no_expert(candidates)]
 
-    candidates = rank_candidates(candidates, HeadlineClassifier.fit(headlines, ordinary), language, settings)
-    experts, timelines = [], []
-    for candidate in filter(lambda candidate: candidate.is_expert, candidates):
-        own = unlabelled.filter(account=candidate.account)
-        newest = newest_key(own)
-        if len(timeline := read(own[:MOST_BY_AN_EXPERT], language, beta=settings.beta)):
-            experts.append((candidate, newest))
-            timelines.append(timeline)
-    if not experts:
-        best = max(candidates, key=lambda candidate: candidate.professionalism)
-        raise NotEnoughData(
-            f"No candidate posts mostly news (the best is {best.account}, at {best.professionalism:.0%}): "
-            f"import more headlines or the posts of more outlets, or {_PIN}."
-        )
-
-    others = [candidate.account for candidate in candidates if not candidate.is_expert]
+    others = [candidate.account for candidate in candidates if not (experts and candidate.is_expert)]
     timeline_length = _MOST_BELOW_THE_CUT // max(len(others), 1)
     below = [read(unlabelled.filter(account=other)[:timeline_length], language, beta=settings.beta) for other in others]
     labelled = read(posts.exclude(news_label=None)[:_MOST_BY_EDITORS], language, value="news_label__is_news")
@@ -87,11 +84,36 @@ def gather(language: str, profiles: Profiles, settings: ExpertSettings, *, publi
         rated=rated,
         use_ratings=wants_ratings and len(rated) >= FEWEST_VALUES,
     )
-    return TrainingData(corpus, candidates, experts, _notes(corpus, wants_ratings, published))
+    if lacks and (published or not _teaches_anything(corpus)):
+        raise NotEnoughData(" ".join(lacks if published else [*lacks, _BY_EDITORS]))
+    notes = [" ".join(["There are no experts.", *lacks])] if lacks else []
+    return TrainingData(
+        corpus, candidates if experts else [], experts, notes + _notes(corpus, wants_ratings, published)
+    )
+
+
+def _teaches_anything(corpus: Corpus) -> bool:
+    """Without experts, the starter can still be corrected by marks, and importance learned."""
+    valued = corpus.valued(published=False)
+    return len(corpus.labelled) > 0 or len(corpus.rated) >= FEWEST_RATINGS or len(valued) >= FEWEST_VALUES
+
+
+def _no_expert(candidates: list[ExpertCandidate]) -> str:
+    best = max(candidates, key=lambda candidate: candidate.professionalism)
+    share = "which seldom reports anything" if best.reports_little else f"at {best.professionalism:.0%}"
+    return (
+        f"No candidate posts mostly news (the best is {best.account}, {share}): "
+        f"import more headlines or the posts of more outlets, or {_PIN}."
+    )
 
 
 def _lacks(
-    profiles: Profiles, candidates: list[ExpertCandidate], headlines: int, ordinary: int, settings: ExpertSettings
+    profiles: Profiles,
+    candidates: list[ExpertCandidate],
+    headlines: int,
+    ordinary: int,
+    settings: ExpertSettings,
+    published: bool,
 ) -> list[str]:
     lacks = []
     if not profiles.outlets:
@@ -104,7 +126,7 @@ def _lacks(
             f"No outlet has {settings.fewest_posts:,} stored posts ({FEWEST_POSTS_IF_PINNED} if pinned): "
             f"import or fetch outlets' timelines, or {_PIN}."
         )
-    if headlines < FEWEST_HEADLINES:
+    if published and headlines < FEWEST_HEADLINES:
         lacks.append(
             f"There are {headlines} outside headlines of the {FEWEST_HEADLINES} needed: "
             "add a news feed on the Feeds page, or run `twitrank import --headlines FILE`."

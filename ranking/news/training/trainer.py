@@ -76,6 +76,8 @@ def train(progress: Progress, method: str | None = None, experts: Sequence[str] 
         if live and banned:
             _withdraw(progress, live)
         causes = [f"{LANGUAGES[language]}: {lack}" for language, lack in lacking.items()]
+        if causes and not banned and method == NEWS.default_method:
+            return " ".join([f"There is nothing to learn yet, so {live or NEWS.fallback} stays live.", *causes])
         raise UserError(" ".join([*(causes or [_NO_POSTS]), *dropped]))
 
     trained = [_summary(language, part.report) for language, part in parts.items()]
@@ -133,7 +135,7 @@ def _describe_candidate(candidate: ExpertCandidate, average: float) -> dict[str,
     names = {"account": account.pk, "name": str(account), "handle": account.handle, "platform": account.platform_name}
     scores = {name: round(getattr(candidate, name), 4) for name in ("professionalism", "activity", "pa")}
     standing = {"moving_average": average, "above_the_cut": candidate.above_the_cut, "expert": candidate.is_expert}
-    return names | scores | standing
+    return names | scores | standing | {"reports_little": candidate.reports_little}
 
 
 def _describe(gathered: TrainingData, model: LanguageModel, settings: ExpertSettings) -> dict[str, Any]:
@@ -154,6 +156,7 @@ def _describe(gathered: TrainingData, model: LanguageModel, settings: ExpertSett
             "ordinary_posts": len(corpus.ordinary),
             "headlines": len(corpus.headlines),
             "marks": len(corpus.labelled),
+            "ratings": len(corpus.rated),
             "importance_values": len(corpus.valued(published=not model.detector)),
         },
     }
@@ -161,6 +164,11 @@ def _describe(gathered: TrainingData, model: LanguageModel, settings: ExpertSett
 
 def _summary(language: str, report: dict[str, Any]) -> str:
     counts = report["counts"]
+    if not counts["experts"]:
+        return (
+            f"{LANGUAGES[language]}: it learned from {counts['marks']:,} marks, {counts['ratings']:,} ratings and "
+            f"{counts['importance_values']:,} importance values, with no experts."
+        )
     return (
         f"{LANGUAGES[language]}: {counts['experts']:,} of {len(report['candidates']):,} candidates are experts, "
         f"with {counts['experts_posts']:,} posts."

@@ -65,8 +65,17 @@ class CueRules:
     names: Sequence[str]
     find: Callable[[str], Sequence[object]]  # for each of `names`, something true if the text has that cue
     short: int  # characters; a post with fewer has the cue "short"
-    weights: Mapping[str, float]  # log odds of news, also for "short", "actor", "venue" and "behavior"
-    intercept: float
+    never_news: Sequence[str] = ()  # of `names`; a post headed as opinion is no news, whatever its subject
+
+
+@dataclass(frozen=True, kw_only=True)
+class TraitRules:
+    """Further signs for the starter model. Saved models depend on the order of the cues, but not on these."""
+
+    names: Sequence[str]
+    find: Callable[[str], Sequence[object]]  # for each of `names`, something true if the text has that trait
+    of_emergencies: Sequence[str] = ()  # of `names`; those that show a post to be about one
+    house_style: re.Pattern[str] | None = None  # marks that outlets use on one platform, and news elsewhere lacks
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -79,7 +88,6 @@ class DetectionRules:
     lead: Callable[[str], str]  # what a reader sees first, at about the length of a headline
     short_post: int  # characters; an ordinary post with fewer is unlikely to be news
     short_negatives_only: bool  # whether experts learn against those posts alone
-    blend: tuple[float, float, float, float, float]  # the weights of cues, wording, lead and vote, and a constant
     parody: re.Pattern[str]  # in the name or description of an account
 
 
@@ -129,6 +137,7 @@ class Language:
     published_tagger: Tagger | None = None  # the paper's, where that is another
     style_words: Mapping[str, str]  # "first_person", "second_person" and "slang", each separated by spaces
     cues: CueRules
+    traits: TraitRules
     detection: DetectionRules
     headlines: HeadlineRules
     claims: ClaimRules

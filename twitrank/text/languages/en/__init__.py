@@ -7,6 +7,7 @@ from twitrank.text.languages.en import (
     headlines,
     keywords,
     tagger,
+    traits,
     urgency,
 )
 from twitrank.text.languages.rules import Language
@@ -23,6 +24,7 @@ LANGUAGE = Language(
         "slang": "lol lmao haha hahaha omg wtf smh fuck shit damn ass gonna wanna love hate",
     },
     cues=cues.RULES,
+    traits=traits.RULES,
     detection=detection.RULES,
     headlines=headlines.RULES,
     claims=claims.RULES,

@@ -60,16 +60,6 @@ _OPENINGS = {
     ),
 }
 
-# Logistic regression on about 640 model-labelled posts, rounded.
-# "opinion" is set, not fitted: a post that is headed so is no news, whatever its subject.
-_WEIGHTS = {
-    "attribution": 1.6, "authority": 1.4, "event": 2.1, "number": 0.3, "flash": 0.4,
-    "actor": 0.3, "venue": 1.4, "behavior": 1.4,
-    "writer": -1.6, "reader": -1.0, "invitation": -0.9, "feeling": -1.3, "pointer": -1.1, "explainer": -0.9,
-    "comment": -1.2, "question": -1.5, "exclamation": -1.6, "reply": -1.3, "emoji": -0.6, "teaser": -1.5,
-    "short": -0.9, "opinion": -10.0,
-}  # fmt: skip
-
 
 def _find(text: str) -> list[object]:
     lowered = text.lower()
@@ -81,4 +71,4 @@ def _find(text: str) -> list[object]:
     ]
 
 
-RULES = CueRules(names=(*_WORDS, *_PATTERNS, *_OPENINGS), find=_find, short=35, weights=_WEIGHTS, intercept=-2.2)
+RULES = CueRules(names=(*_WORDS, *_PATTERNS, *_OPENINGS), find=_find, short=35, never_news=("opinion",))

@@ -28,6 +28,7 @@ RULES = DetectionRules(
     lead=_lead,
     short_post=80,
     short_negatives_only=True,
-    blend=(0.7, 0.25, 0.35, 0.6, 0.0),  # fitted on model-labelled posts by held-out accounts
-    parody=re.compile(r"\b(?:parody|satire|satirical|spoof)\b", re.IGNORECASE),
+    parody=re.compile(
+        r"(?<!not a )(?<!not )\b(?:parody|satire|satirical|spoof)\b(?! (?:fan|lover|enthusiast))", re.IGNORECASE
+    ),
 )

@@ -2,7 +2,7 @@ import re
 from datetime import timedelta, timezone
 
 from twitrank.text.languages.rules import Language
-from twitrank.text.languages.zh import claims, cues, detection, figures, headlines, keywords, tagger, urgency
+from twitrank.text.languages.zh import claims, cues, detection, figures, headlines, keywords, tagger, traits, urgency
 from twitrank.text.tokens import HAN
 
 LANGUAGE = Language(
@@ -15,6 +15,7 @@ LANGUAGE = Language(
     published_tagger=tagger.find_tagged_terms,
     style_words={"first_person": "我", "second_person": "你", "slang": "哈"},
     cues=cues.RULES,
+    traits=traits.RULES,
     detection=detection.RULES,
     headlines=headlines.RULES,
     claims=claims.RULES,

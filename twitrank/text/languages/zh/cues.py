@@ -2,6 +2,7 @@
 
 import re
 
+from twitrank.text.characters import simplified
 from twitrank.text.languages.rules import CueRules
 
 _OPENING = 160  # characters: a long essay would have every cue somewhere
@@ -31,18 +32,10 @@ _PATTERNS = {
     }.items()
 }
 
-# Logistic regression on about 620 model-labelled posts, rounded.
-_WEIGHTS = {
-    "headline": 1.1, "attribution": 2.0, "statement": 1.6, "date": 2.2, "authority": 1.0, "event": 0.8,
-    "novelty": 0.8, "figure": 1.7, "actor": 0.7, "venue": 0.9, "behavior": 0.6,
-    "writer": -0.5, "reader": -0.5, "personal_lead": -1.0, "explainer": -0.5, "particle": -1.3,
-    "invitation": -0.1, "advert": -0.8, "question": -0.4, "emoji": -1.2, "short": -0.7,
-}  # fmt: skip
-
 
 def _find(text: str) -> list[object]:
-    opening = text[:_OPENING]
+    opening = simplified(text[:_OPENING])
     return [pattern.search(opening) for pattern in _PATTERNS.values()]
 
 
-RULES = CueRules(names=tuple(_PATTERNS), find=_find, short=45, weights=_WEIGHTS, intercept=-3.7)
+RULES = CueRules(names=tuple(_PATTERNS), find=_find, short=45)

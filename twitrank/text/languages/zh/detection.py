@@ -2,6 +2,7 @@
 
 import re
 
+from twitrank.text.characters import simplified
 from twitrank.text.languages.rules import DetectionRules
 from twitrank.text.markup import READ_MORE_LABEL
 
@@ -14,7 +15,7 @@ _LEAD_CHARACTERS = 24
 
 
 def _ngram_text(text: str) -> str:
-    return _HOUSE_STYLE.sub("", text)
+    return simplified(_HOUSE_STYLE.sub("", text))
 
 
 def _lead(text: str) -> str:
@@ -30,6 +31,5 @@ RULES = DetectionRules(
     lead=_lead,
     short_post=30,
     short_negatives_only=False,  # against those alone, experts learn that any long post is news
-    blend=(0.75, 0.4, 0.4, 0.2, 0.7),  # fitted on model-labelled posts by held-out accounts
     parody=re.compile("恶搞"),
 )
