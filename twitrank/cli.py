@@ -18,7 +18,16 @@ from twitrank.ops.server.options import add_serve_arguments, serve_environment
 COMMANDS = ("serve", "import", "train", "live", "evaluate", "score", "export", "user", "backup", "restore", "expire")
 LARGER_SET_UP = ("schedule", "rqworker")
 # `restore` migrates by itself, once it knows that the database is sound.
-_NEED_NO_SCHEMA = ("help", "check", "migrate", "makemigrations", "showmigrations", "dbshell", "restore")
+_NEED_NO_SCHEMA = (
+    "help",
+    "check",
+    "migrate",
+    "makemigrations",
+    "showmigrations",
+    "dbshell",
+    "restore",
+    "rebuild_weights",
+)
 _OUTLAST_A_RESTORE = ("serve", "schedule", "rqworker", "shell")
 
 

@@ -2,10 +2,10 @@ import numpy as np
 from hypothesis import given
 from hypothesis import strategies as st
 
-from ranking.news.methods.cues import cue_log_odds
 from ranking.news.methods.detection import clean_labels
 from ranking.news.methods.ngrams import ngrams_of
 from ranking.news.methods.posts import PostFacts, Posts
+from ranking.news.methods.starter import starter_for
 from twitrank.platforms.records import PostRecord
 
 
@@ -35,7 +35,8 @@ def test_cleaning_turns_an_outlets_greeting_sets_aside_a_strangers_report_and_ke
     )
     posts = Posts.from_records("en", [PostRecord(text=text) for text in (report, greeting, report, report, greeting)])
     from_expert, by_parody = np.array([1, 1, 0, 0, 0], bool), np.array([0, 0, 0, 1, 0], bool)
-    is_news, not_news = clean_labels(from_expert, by_parody, cue_log_odds(posts.cues, "en"))
+    log_odds = starter_for("en").detector.log_odds(posts)
+    is_news, not_news = clean_labels(from_expert, by_parody, log_odds, posts.traits.in_emergency)
     assert is_news.tolist() == [True, False, False, False, False]
     assert not_news.tolist() == [False, True, False, True, True]
 

@@ -16,6 +16,7 @@ from ranking.learning.learners.naive_bayes import Ensemble, NaiveBayes, draw
 from ranking.learning.model_format import Saved
 from ranking.news.methods.posts import Posts
 from ranking.news.methods.selection import unlikely_news
+from twitrank.text.characters import simplified
 from twitrank.text.languages import language_for
 
 _KEPT_NEGATIVES = 20_000
@@ -69,4 +70,7 @@ class ExpertClassifier:
     @classmethod
     def load(cls, saved: Saved) -> Self:
         vocabulary = Vocabulary.load(saved["vocabulary"])
+        # A model from before the tokeniser simplified characters knows words by their traditional forms.
+        known = set(vocabulary.words)
+        vocabulary.words = [word if (simple := simplified(word)) in known else simple for word in vocabulary.words]
         return cls(vocabulary, Ensemble.load(saved["ensemble"]), load_matrix(saved["negatives"]))

@@ -77,7 +77,7 @@ class Posts:
         rows = [
             PostFacts(
                 record.text,
-                account_key(record.platform, record.author, record.author_id),
+                account_key(record.platform, record.author, record.author_id or record.author_name.lower()),
                 record.platform,
                 record.created_at.timestamp() if record.created_at else None,
                 record.followers,

@@ -15,13 +15,12 @@ import numpy as np
 from ranking.news.methods.importance import spread
 from ranking.news.methods.posts import PostFacts, Posts, account_key
 from ranking.news.methods.reserved import is_reserved
-from ranking.news.starter import FOLDER
+from ranking.news.starter import LABELS
 from twitrank.text.languages import language_for
 from twitrank.text.markup import reposted_handle
 from twitrank.text.unicode import clean_text
 
 INCIDENTS, INCIDENTS_LANGUAGE = Path("events/labelled.csv.gz"), "en"
-_LABELS = FOLDER / "labels"
 _BETA = 4
 _SIZE_DISCOUNT = 0.4  # an incident's labels weigh their number to the power of 1 less this
 _URGENT, _URGENT_WEIGHT = "3", 2.0
@@ -57,6 +56,12 @@ def files_for(language: str) -> list[Path]:
     return [folder / "history.csv.gz", folder / "headlines.txt", *incidents]
 
 
+def read_texts(data: Path, language: str) -> list[str]:
+    """Of the timelines and the headlines."""
+    history, headlines, *_ = (data / name for name in files_for(language))
+    return [row["text"] for row in _rows(history)] + headlines.read_text("utf-8").splitlines()
+
+
 def read_starter_data(data: Path, language: str) -> StarterData:
     history, headlines, *incidents = (data / name for name in files_for(language))
     timelines = _rows(history)
@@ -64,10 +69,10 @@ def read_starter_data(data: Path, language: str) -> StarterData:
     timelines = list(compress(timelines, ~reserved))
     rows = timelines + [row for path in incidents for row in _rows(path)]
     posts = Posts.from_rows(language, list(map(_facts, rows)))
-    kinds = {account_key(row["platform"], row["handle"]): row["kind"] for row in _rows(_LABELS / "accounts.csv")}
+    kinds = {account_key(row["platform"], row["handle"]): row["kind"] for row in _rows(LABELS / "accounts.csv")}
     kind = np.array([kinds.get(account, "") for account in posts.accounts])
     incident = np.array([row.get("event", "") for row in rows])
-    ours = {row["id"]: row["news"] for name in (language, "incidents") for row in _rows(_LABELS / f"{name}.csv")}
+    ours = {row["id"]: row["news"] for name in (language, "incidents") for row in _rows(LABELS / f"{name}.csv")}
     own_labels, given = np.array([ours.get(row["id"], "") for row in rows]), _column(rows, "news")
     weights = np.where(own_labels == "1", _MISSED_REPORT, own_labels == "0")
     weights += _weigh_assessors(given, incident, total=weights.sum()) * np.where(

@@ -4,7 +4,7 @@ import numpy as np
 from scipy import sparse
 
 from ranking.learning.features.matrices import renumbered, side_by_side
-from ranking.learning.learners.linear import fit_logistic, fit_logistic_correction, fit_ridge
+from ranking.learning.learners.linear import fit_logistic, fit_ridge
 from ranking.learning.learners.ngram_weights import NgramWeights
 from ranking.news.methods.detection import HEADLINE_WORTH, Detector, clean_labels
 from ranking.news.methods.experts import ExpertClassifier
@@ -103,14 +103,17 @@ def _fit_blend_with_site(data: StarterData) -> Blend:
     labelled = [half[half.weights > 0] for half in halves]
     is_news, weights = (np.concatenate([getattr(part, name) for part in labelled]) for name in ("is_news", "weights"))
     in_emergency = np.concatenate([part.posts.traits.in_emergency for part in labelled])
-    everyday, emergency = {"starter": 1 - _SITE_SHARE}, {"starter": 1 - _SITE_SHARE_IN_EMERGENCY}
-    # Each is calibrated alone and has an equal say. Fitted together they would cancel, being so alike.
-    for blend, share, rows in (everyday, _SITE_SHARE, ~in_emergency), (emergency, _SITE_SHARE_IN_EMERGENCY, in_emergency):
+
+    def shared(rows: np.ndarray, share: float) -> dict[str, float]:
+        """Each signal is calibrated alone and has an equal say. Fitted together they would cancel, being so alike."""
+        blend = {"starter": 1 - share, "constant": 0.0}
         for name in _SITE_SIGNALS:
             columns = side_by_side(np.column_stack([signals[name], signals["constant"]])[rows])
-            slope, constant = fit_logistic(columns, is_news[rows], weights[rows]) * share / len(_SITE_SIGNALS)
-            blend |= {name: round(float(slope), 3), "constant": round(blend.get("constant", 0) + float(constant), 3)}
-    return Blend(everyday, emergency)
+            blend[name], constant = fit_logistic(columns, is_news[rows], weights[rows]) * share / len(_SITE_SIGNALS)
+            blend["constant"] += constant
+        return {name: round(float(weight), 3) for name, weight in blend.items()}
+
+    return Blend(shared(~in_emergency, _SITE_SHARE), shared(in_emergency, _SITE_SHARE_IN_EMERGENCY))
 
 
 def _as_a_site(data: StarterData, starter: StarterDetector) -> Signals:

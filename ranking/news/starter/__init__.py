@@ -7,6 +7,7 @@ from pathlib import Path
 from twitrank.text.languages import LANGUAGES
 
 FOLDER = Path(__file__).parent
+LABELS = FOLDER / "labels"
 
 
 def starter_path(language: str, folder: Path = FOLDER) -> Path:

@@ -51,7 +51,7 @@ class Profiles:
 
 
 def key_of(account: Account) -> str:
-    return account_key(account.platform, account.handle, account.source_id)
+    return account_key(account.platform, account.handle_key, account.source_id)
 
 
 def _is_verified(account: Account) -> bool:
@@ -71,7 +71,7 @@ def read_profiles(settings: ExpertSettings) -> Profiles:
     parodies = {
         account_key(platform, handle, source_id)
         for platform, handle, source_id, name, description in described.values_list(
-            "platform", "handle", "source_id", "name", "description"
+            "platform", "handle_key", "source_id", "name", "description"
         ).iterator()
         if is_parody(name, description)
     }

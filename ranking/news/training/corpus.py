@@ -86,10 +86,10 @@ def gather(language: str, profiles: Profiles, settings: ExpertSettings, *, publi
     )
     if lacks and (published or not _teaches_anything(corpus)):
         raise NotEnoughData(" ".join(lacks if published else [*lacks, _BY_EDITORS]))
-    notes = [" ".join(["There are no experts.", *lacks])] if lacks else []
-    return TrainingData(
-        corpus, candidates if experts else [], experts, notes + _notes(corpus, wants_ratings, published)
-    )
+    notes = _notes(corpus, wants_ratings, published)
+    if lacks:
+        return TrainingData(corpus, [], [], [" ".join(["There are no experts.", *lacks]), *notes])
+    return TrainingData(corpus, candidates, experts, notes)
 
 
 def _teaches_anything(corpus: Corpus) -> bool:

@@ -15,7 +15,7 @@ from twitrank.posts.models import Post
 from twitrank.text.markup import reposted_handle
 
 _FIELDS = (
-    *("pk", "text", "platform", "account__handle", "account__source_id", "followers"),
+    *("pk", "text", "platform", "account__handle_key", "account__source_id", "followers"),
     *("reposts", "replies", "counts_at", "dated", "repost_of"),
 )
 
@@ -48,7 +48,7 @@ def _rows(posts: QuerySet[Post], beta: float, value_field: str) -> Iterator[Post
             value = None  # a repost carries the counts of the original
         else:
             value = spread(post.replies, post.reposts, beta)
-        account = sys.intern(account_key(post.platform, post.account__handle or "", post.account__source_id or ""))
+        account = sys.intern(account_key(post.platform, post.account__handle_key or "", post.account__source_id or ""))
         yield PostFacts(post.text, account, sys.intern(post.platform), written, post.followers, post.reposts, value)
 
 
