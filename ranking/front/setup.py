@@ -37,7 +37,7 @@ def setup_steps(admin: User) -> dict[str, list[SetupStep]]:
             SetupStep(
                 StoreState.current().posts > 0,
                 "Bring in posts",
-                f"Upload the files that you have, or connect {_CONNECTABLE}. Search works from then on.",
+                f"Upload the files that you have, or connect {_CONNECTABLE}. Search and the news page work from then on.",
                 {"imports:list": "Upload files", "sources:overview": "Connect a platform"},
             ),
             SetupStep(
@@ -47,17 +47,17 @@ def setup_steps(admin: User) -> dict[str, list[SetupStep]]:
                 {"people:roster": "Invite by link"},
             ),
         ],
-        "For the news page": [
+        "For better news": [
             SetupStep(
                 Headline.objects.exists(),
                 "Collect headlines",
-                "They teach TwitRank what news sounds like, so that it can choose expert accounts.",
+                "They help to choose expert accounts, and suggest event queries.",
                 {"feeds:list": "Add feeds"},
             ),
             SetupStep(
                 NEWS.key in live,
-                "Train the news detector",
-                "It learns from the timelines of news accounts and from ordinary posts. It needs no grades.",
+                "Adapt the news model",
+                "The starter model finds news already. Training adds what your outlets and editors can teach it.",
                 {"registry:models": "Train", "golive:page": f"Fetch all that from {LIVE_SOURCE.label}"},
             ),
         ],

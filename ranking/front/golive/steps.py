@@ -4,7 +4,7 @@ from collections.abc import Callable
 from datetime import timedelta
 from typing import NamedTuple
 
-from django.db.models import Sum
+from django.db.models import QuerySet, Sum
 from django.utils import timezone
 
 from judging.feeds.models import Headline
@@ -12,10 +12,11 @@ from judging.feeds.subscriptions import add_presets
 from judging.sources import connections
 from judging.sources.accounts import save_accounts
 from judging.sources.fetches import fetch_timelines, require_usable
-from judging.sources.follows import allow_following_experts
+from judging.sources.follows import allow_following_experts, follow_account
 from judging.sources.models import Connection, Fetch
 from judging.sources.samples import sample_posts
 from ranking.front import tasks
+from ranking.news.models import Expert
 from twitrank.core.backoff import Backoff
 from twitrank.core.errors import UserError
 from twitrank.core.progress import Progress
@@ -24,6 +25,7 @@ from twitrank.jobs.queue import RunAgain, enqueue
 from twitrank.people.models import User
 from twitrank.platforms.errors import Outage, RateLimited
 from twitrank.platforms.registry import STREAM_APIS, platform_for
+from twitrank.posts.models import Account
 
 JOB_KEY = "go live"
 LIVE_SOURCE = platform_for("bluesky")  # its accounts, timelines and stream need no key
@@ -34,7 +36,6 @@ LISTEN_SECONDS = 20.0  # at a time
 MOST_LISTENS = 30
 MOST_STREAM_FAILURES = 5
 MOST_OUTAGES = 3  # in a row, before training goes on without the last few timelines
-FEWEST_HEADLINES = 20
 WAIT = timedelta(seconds=2)
 STREAM_BACKOFF = Backoff(first=timedelta(seconds=4), longest=timedelta(seconds=32))
 
@@ -77,17 +78,12 @@ def _find_outlets(progress: Progress) -> str:
 def _collect_headlines(progress: Progress) -> str:
     from judging.feeds.poller import check
 
-    causes = []
     for feed in add_presets([LANGUAGE]):
         try:
             check(feed)
-        except UserError as error:
-            causes.append(f"{feed}: {error}")
-            progress.log(causes[-1])
-    count = Headline.objects.filter(language=LANGUAGE).count()
-    if count < FEWEST_HEADLINES:
-        raise UserError("\n".join([f"{count} headlines are too few to learn from. Add a feed, and retry.", *causes]))
-    return f"There are {count:,} headlines to tell news by."
+        except UserError as error:  # experts can be chosen without headlines
+            progress.log(f"{feed}: {error}")
+    return f"There are {Headline.objects.filter(language=LANGUAGE).count():,} headlines to choose experts by."
 
 
 def _sample_ordinary_posts(progress: Progress) -> str:
@@ -111,8 +107,12 @@ def _sample_ordinary_posts(progress: Progress) -> str:
     return f"Sampled {count:,} ordinary posts."
 
 
+def _timeline_fetches(progress: Progress) -> QuerySet[Fetch]:
+    return Fetch.objects.filter(pk__in=progress.checkpoint["fetches"])
+
+
 def _await_timelines(progress: Progress) -> str:
-    fetches = Fetch.objects.filter(pk__in=progress.checkpoint["fetches"])
+    fetches = _timeline_fetches(progress)
     posts = fetches.aggregate(posts=Sum("brought", default=0))["posts"]
     if left := fetches.exclude(due_at=None).count():
         connection = Connection.of(LIVE_SOURCE.name)
@@ -133,6 +133,10 @@ def _train(progress: Progress) -> str:
 
 
 def _follow(progress: Progress) -> str:
+    if not Expert.objects.filter(version__live=True, account__platform=LIVE_SOURCE.name).exists():
+        # Training did not better the live model, which can score the outlets' posts all the same.
+        for account in Account.objects.filter(pk__in=_timeline_fetches(progress).values("account")):
+            follow_account(account, for_expert=True)
     allow_following_experts(LIVE_SOURCE.name, True)
     followed = Fetch.objects.filter(platform=LIVE_SOURCE.name, kind=Fetch.Kind.POLL, account__isnull=False)
     count = followed.exclude(due_at=None).count()
@@ -144,6 +148,6 @@ STEPS = (
     GoLiveStep("Collect headlines from news feeds", _collect_headlines),
     GoLiveStep(f"Sample ordinary posts from {LIVE_SOURCE.label}'s stream", _sample_ordinary_posts),
     GoLiveStep("Fetch the accounts' timelines", _await_timelines),
-    GoLiveStep("Choose the experts and train", _train),
+    GoLiveStep("Choose the experts, and adapt the news model to them", _train),
     GoLiveStep("Follow the experts", _follow),
 )
