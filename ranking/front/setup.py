@@ -37,7 +37,7 @@ def setup_steps(admin: User) -> dict[str, list[SetupStep]]:
             SetupStep(
                 StoreState.current().posts > 0,
                 "Bring in posts",
-                f"Upload the files that you have, or connect {_CONNECTABLE}. Search and the news page work from then on.",
+                f"Upload the files that you have, or connect {_CONNECTABLE}. News and search work from then on.",
                 {"imports:list": "Upload files", "sources:overview": "Connect a platform"},
             ),
             SetupStep(

@@ -61,7 +61,7 @@ def test_with_no_training_reports_reach_the_page_and_talk_does_not(run_jobs):
 
 
 def test_the_starter_puts_a_large_accounts_grave_news_first():
-    slight = "Council says the library will open an hour later on Monday"
+    slight = "Shares in a shipping firm edge up as analysts revise their forecasts"
     records = [make_record(text, followers=n) for text, n in ((NEWS[0], 10**6), (slight, 10**6), (slight, 10))]
     grave, routine, unheard = (each.importance for each in live_scorer().score(records))
     assert 1 > grave > routine > unheard > 0
@@ -114,7 +114,7 @@ def test_editors_alone_can_teach_a_site_that_has_no_outlets(editor, as_admin):
     assert "it learned from 18 marks, 12 ratings" in train(Log())
     assert verdicts([ADVERT.format("Madrid"), NEWS[0]]) == [False, True]
     version = ModelVersion.objects.get(live=True)
-    for address in ("/news/experts/", version.get_absolute_url()):
+    for address in ("/experts/", version.get_absolute_url()):
         assert "There are no experts" in as_admin.get(address).content.decode()
 
 
@@ -133,7 +133,7 @@ def test_an_account_that_writes_headlines_but_reports_nothing_is_no_expert(tmp_p
     version = ModelVersion.objects.get()
     [jester] = [each for each in version.report["languages"]["en"]["candidates"] if each["handle"] == "finest_news"]
     assert (jester["above_the_cut"], jester["expert"]) == (True, False)
-    assert "Seldom reports" in as_admin.get("/news/experts/").content.decode()
+    assert ">seldom reports<" in as_admin.get("/experts/").content.decode()
 
 
 def test_a_sites_own_eyewitnesses_are_not_learned_as_talk(tmp_path):

@@ -4,7 +4,6 @@ import pytest
 from hypothesis import HealthCheck, given, settings
 from hypothesis import strategies as st
 
-from judging.feeds.models import Headline
 from judging.sources.models import Fetch
 from ranking.news.models import Expert, ExpertChoice, ExpertSettings, ImportanceRating, NewsLabel
 from ranking.news.scorer import live_scorer
@@ -122,10 +121,10 @@ def test_an_unknown_or_ambiguous_handle_is_refused_and_pins_nobody(town):
     assert find_account("mastodon:harbour_news").platform == "mastodon"
 
 
-def test_training_says_what_is_lacking_until_nothing_is(tmp_path):
+def test_the_published_method_says_what_is_lacking_until_nothing_is(tmp_path):
     def refusal():
         with pytest.raises(UserError) as error:
-            train(Log())
+            train(Log(), "published")
         assert not ModelVersion.objects.exists()
         return str(error.value)
 
@@ -139,7 +138,7 @@ def test_training_says_what_is_lacking_until_nothing_is(tmp_path):
     add_residents(chatter(40))
     assert "No candidate posts mostly news" in refusal()
     add_outlet("harbour_news", reports(50))
-    assert "is live" in train(Log())
+    assert "is live" in train(Log(), "published")
 
 
 @pytest.mark.parametrize("unusable", [{"reposts": None}, {"counts_at": NOON - timedelta(days=4)}, {"repost_of": "1"}])
@@ -155,7 +154,7 @@ def test_a_language_that_cannot_be_trained_keeps_its_earlier_model(tmp_path, tow
     train(Log(), "published")
     post = make_record("政府宣布，昨日，西安大桥封闭")
     before = live_scorer().score([post])
-    Headline.objects.filter(language="zh").delete()
+    ExpertSettings(pk=1, keywords="news, daily").save()
     train(log := Log())
     assert "Chinese was not trained" in log.text and "The earlier Chinese model is kept" in log.text
     assert live_scorer().score([post]) == before

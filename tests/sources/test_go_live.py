@@ -6,6 +6,9 @@ import pytest
 from judging.feeds.subscriptions import PRESETS
 from judging.sources.models import Fetch
 from ranking.front.golive import steps
+from ranking.news.models import Expert
+from ranking.news.training.gate import Gate
+from ranking.registry.gate import Finding, Verdict
 from tests.fake_platforms.fixtures import eventually
 from tests.fake_platforms.service import ago
 from tests.loopback import running_server
@@ -102,13 +105,29 @@ def test_one_click_leads_from_an_empty_site_to_live_news(as_admin, bluesky, feed
     assert "my cat" not in page
 
 
-def test_dead_feeds_are_named_and_a_retry_goes_on_from_that_step(as_admin, bluesky, feeds, outlets, run_jobs):
-    feed = feeds.routes.pop("/feed")
+def test_dead_feeds_are_named_and_the_site_goes_live_without_them(as_admin, feeds, outlets, run_jobs):
+    del feeds.routes["/feed"]
     as_admin.post("/golive/")
     job = run_to_the_end(run_jobs)
-    assert "Wire: The server answered 404" in job.message
+    assert job.state == "done" and "Wire: The server answered 404" in job.log
+    assert Expert.objects.count() == len(outlets)
+
+
+def test_the_outlets_are_followed_even_if_the_starter_stays_live(as_admin, outlets, run_jobs, monkeypatch):
+    monkeypatch.setattr(Gate, "verdict", lambda gate: Verdict(Finding.WORSE, "It did worse.", None))
+    as_admin.post("/golive/")
+    assert run_to_the_end(run_jobs).state == "done"
+    assert not Expert.objects.filter(version__live=True).exists()
+    followed = Fetch.objects.filter(kind="poll").exclude(due_at=None)
+    assert {fetch.account.handle for fetch in followed} == {outlet.handle for outlet in outlets}
+
+
+def test_a_retry_goes_on_from_the_step_that_failed(as_admin, bluesky, outlets, run_jobs):
+    bluesky.stream.down = True
+    as_admin.post("/golive/")
+    job = run_to_the_end(run_jobs)
     assert "Stopped here" in as_admin.get("/golive/").content.decode()
-    feeds.routes["/feed"], searches = feed, len(bluesky.asked("searchActors"))
+    bluesky.stream.down, searches = False, len(bluesky.asked("searchActors"))
     retry(job)
     assert run_to_the_end(run_jobs).state == "done"
     assert len(bluesky.asked("searchActors")) == searches

@@ -172,14 +172,14 @@ class Detector:
 
     def save(self) -> Saved:
         return {
-            "wording": self.wording.save(),
-            "leads": self.leads.save(),
+            "wording": self.wording.save() if self.wording else None,
+            "leads": self.leads.save() if self.leads else None,
             "cleaning": self.cleaning,
             "correction": self.correction.save() if self.correction else None,
         }
 
     @classmethod
     def load(cls, saved: Saved) -> Self:
-        wording, leads = NgramClassifier.load(saved["wording"]), NgramClassifier.load(saved["leads"])
+        wording, leads = (NgramClassifier.load(saved[key]) if saved[key] else None for key in ("wording", "leads"))
         correction = LabelCorrection.load(saved["correction"]) if saved["correction"] else None
         return cls(wording, leads, saved["cleaning"], correction)

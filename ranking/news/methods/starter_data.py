@@ -25,6 +25,7 @@ _BETA = 4
 _SIZE_DISCOUNT = 0.4  # an incident's labels weigh their number to the power of 1 less this
 _URGENT, _URGENT_WEIGHT = "3", 2.0
 _MISSED_REPORT = 1.4  # what missing one of our own labels' reports costs, against letting talk through
+_WHOLE_SHARE, _PLAIN_SHARE, _LEAD_SHARE = 0.5, 0.35, 0.15
 _BLOCK_SECONDS = 20 * 86_400
 _BUSY = 1000  # posts; an account with more is split by time, or it would fill its fold alone
 
@@ -93,15 +94,19 @@ def read_starter_data(data: Path, language: str) -> StarterData:
 
 
 def _with_plain_copies(data: StarterData) -> StarterData:
-    """A labelled post shares its weight with a copy that has no house style, so that reports are found without it."""
-    house_style = language_for(data.posts.language).traits.house_style
-    if house_style is None:
+    """Where outlets have a house style, a labelled post shares its weight with a copy without it, and with its lead.
+
+    Otherwise the style and the length would be learned, and a plain or brief report missed.
+    """
+    rules = language_for(data.posts.language)
+    if (house_style := rules.traits.house_style) is None:
         return data
     count, labelled = len(data.posts), np.flatnonzero(data.weights)
-    data = data[np.append(np.arange(count), labelled)]
-    data.posts.texts[count:] = [house_style.sub("", text) for text in data.posts.texts[count:]]
+    texts = data.posts.texts[labelled]
+    data = data[np.concatenate([np.arange(count), labelled, labelled])]
+    data.posts.texts[count:] = [*(house_style.sub("", text) for text in texts), *map(rules.detection.lead, texts)]
     data.posts.values[count:] = np.nan
-    data.weights /= 2
+    data.weights *= np.repeat([_WHOLE_SHARE, _PLAIN_SHARE, _LEAD_SHARE], [count, len(labelled), len(labelled)])
     return data
 
 

@@ -57,7 +57,7 @@ def experts_page(request: HttpRequest) -> HttpResponse:
         ]
         context |= {
             "page": Paginator(rows, _PAGE_SIZE).get_page(request.GET.get("page")),
-            "curve": _pa_curve(context["report"]),
+            "curve": candidates and _pa_curve(context["report"]),
             "banned": list(banned_experts(version).values()),
             "stale": changed_at and changed_at > datetime.fromisoformat(version.report["started_at"]),
         }
