@@ -29,6 +29,7 @@ MODELS = json.loads((RELEASED / "models.json").read_text())
 
 def migrate():
     import_module("ranking.registry.migrations.0002_model_format").convert_models(apps, None)
+    import_module("ranking.registry.migrations.0003_detector_blend").add_blends(apps, None)
 
 
 def migrated(kind, method):
@@ -72,10 +73,7 @@ def test_a_released_news_model_gives_the_same_scores_once_migrated(db, method):
     ]
     scorer = Scorer(version)
     scores = [score for each in scorer.score(records) for score in (each.probability, each.importance, each.value)]
-    scores, released = np.reshape(scores, (-1, 3)), np.reshape(MODELS[f"news-{method}"]["scores"], (-1, 3))
-    if method == "default":  # its detector builds on the shipped weights, so only its verdicts are fixed
-        scores[:, 0], released[:, 0] = scores[:, 0] > 0.5, released[:, 0] > 0.5
-    assert scores == pytest.approx(released, rel=1e-5, abs=1e-5)
+    assert scores == pytest.approx(MODELS[f"news-{method}"]["scores"], rel=1e-5, abs=1e-5)
     for language, stored in version.read_model()["languages"].items():
         assert_saves_as(scorer.trained[language], {"ratings": None} | stored)
 

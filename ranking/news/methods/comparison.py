@@ -13,7 +13,6 @@ from ranking.news.methods.importance import FEWEST_VALUES
 from ranking.news.methods.model import Corpus
 from ranking.news.methods.posts import Posts
 from ranking.news.methods.selection import FEWEST_ORDINARY
-from ranking.news.methods.starter import starter_for
 
 _MOST_POSTS = 15_000
 _LATER = 0.8
@@ -56,8 +55,7 @@ def _compare_detection(corpus: Corpus) -> dict[str, Any]:
         return {}
     experts = ExpertClassifier.fit(news, {account: corpus.pa_scores[account] for account in news.timelines}, ordinary)
     single = experts.pooled()
-    starter = starter_for(news.language).detector
-    detector, _ = Detector.fit(news, ordinary, corpus.parodies, corpus.headlines[-_MOST_POSTS:], starter)
+    detector, _ = corpus.fit_detector(news, ordinary, corpus.headlines[-_MOST_POSTS:])
 
     def table(posts: Posts, is_news: np.ndarray, default: np.ndarray) -> dict[str, Any]:
         vectors = experts.vectors(posts)

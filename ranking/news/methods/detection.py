@@ -15,7 +15,7 @@ from ranking.learning.model_format import Saved
 from ranking.news.methods.cues import cue_names
 from ranking.news.methods.ngrams import lead_ngrams_of
 from ranking.news.methods.posts import Posts
-from ranking.news.methods.starter import Signals, StarterDetector, starter_for
+from ranking.news.methods.starter import Blend, Signals, StarterDetector, starter_for, trait_signals
 from twitrank.text.languages import language_for
 
 _MOST_POSTS = 60_000
@@ -103,16 +103,23 @@ class Detector:
 
     wording: NgramClassifier | None
     leads: NgramClassifier | None  # it also learns from headlines, which cover more subjects than a few outlets
+    blend: Blend  # of `signals`
     cleaning: dict[str, int]
     correction: LabelCorrection | None = None
 
     @classmethod
     def untrained(cls) -> Self:
-        return cls(None, None, {})
+        return cls(None, None, Blend({}, {}), {})
 
     @classmethod
     def fit(
-        cls, news: Posts, ordinary: Posts, parodies: set[str], headlines: Sequence[str], starter: StarterDetector
+        cls,
+        news: Posts,
+        ordinary: Posts,
+        parodies: set[str],
+        headlines: Sequence[str],
+        starter: StarterDetector,
+        blend: Blend,
     ) -> tuple[Self, Posts]:
         """Also gives the ordinary posts that it took for talk, which the experts can then learn against."""
         parts = news.latest(_MOST_POSTS), ordinary.sample(_MOST_POSTS)
@@ -131,7 +138,7 @@ class Detector:
         }
         talk, kept = posts[~from_expert & not_news], np.flatnonzero(is_news | not_news)
         if not (is_news.any() and len(talk)):
-            return cls(None, None, cleaning), talk
+            return cls(None, None, blend, cleaning), talk
         ngrams, lead_ngrams = (
             sparse.vstack(each, format="csr")[kept]
             for each in ([part.ngrams for part in parts], [part.lead_ngrams for part in parts])
@@ -141,24 +148,23 @@ class Detector:
             np.append(is_news[kept], np.ones(len(headlines), bool)),
             np.repeat([1, HEADLINE_WORTH], [len(kept), len(headlines)]),
         )
-        return cls(NgramClassifier.fit(ngrams, is_news[kept], np.ones(len(kept))), leads, cleaning), talk
+        return cls(NgramClassifier.fit(ngrams, is_news[kept], np.ones(len(kept))), leads, blend, cleaning), talk
 
     def signals(self, posts: Posts, vote: np.ndarray, starter: StarterDetector) -> Signals:
         assert self.wording and self.leads
-        return {
+        return trait_signals(posts) | {
             "starter": starter.log_odds(posts),
             "wording": self.wording.log_odds(posts.ngrams),
             "leads": self.leads.log_odds(posts.lead_ngrams),
             "vote": vote,
-            "constant": np.ones(len(posts)),
         }
 
     def log_odds(self, posts: Posts, vote: np.ndarray) -> np.ndarray:
-        starter = starter_for(posts.language)
+        starter = starter_for(posts.language).detector
         if self.wording:
-            log_odds = starter.with_site.apply(self.signals(posts, vote, starter.detector), posts.traits.in_emergency)
+            log_odds = self.blend.apply(self.signals(posts, vote, starter), posts.traits.in_emergency)
         else:
-            log_odds = starter.detector.log_odds(posts)
+            log_odds = starter.log_odds(posts)
         log_odds = np.where(_ruled_out(posts), np.minimum(log_odds, _SURELY_NOT_NEWS), log_odds)
         return log_odds + self.correction.log_odds(posts) if self.correction else log_odds
 
@@ -174,6 +180,7 @@ class Detector:
         return {
             "wording": self.wording.save() if self.wording else None,
             "leads": self.leads.save() if self.leads else None,
+            "blend": self.blend.save(),
             "cleaning": self.cleaning,
             "correction": self.correction.save() if self.correction else None,
         }
@@ -182,4 +189,4 @@ class Detector:
     def load(cls, saved: Saved) -> Self:
         wording, leads = (NgramClassifier.load(saved[key]) if saved[key] else None for key in ("wording", "leads"))
         correction = LabelCorrection.load(saved["correction"]) if saved["correction"] else None
-        return cls(wording, leads, saved["cleaning"], correction)
+        return cls(wording, leads, Blend.load(saved["blend"]), saved["cleaning"], correction)

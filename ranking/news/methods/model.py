@@ -58,6 +58,10 @@ class Corpus:
             return self.rated
         return (self.news if published else self.outlets).with_values()
 
+    def fit_detector(self, news: Posts, ordinary: Posts, headlines: list[str]) -> tuple[Detector, Posts]:
+        starter = starter_for(news.language)
+        return Detector.fit(news, ordinary, self.parodies, headlines, starter.detector, starter.with_site)
+
     def fit_sorter(self, valued: Posts, *, published: bool) -> PublishedSorter | Sorter:
         if published:
             return PublishedSorter.fit(valued)
@@ -73,8 +77,7 @@ def _fit_detection(
         if not corpus.pa_scores:
             return None, Detector.untrained()
         announce("cleaning labels and training the detector")
-        starter = starter_for(corpus.news.language).detector
-        detector, talk = Detector.fit(corpus.outlets, corpus.ordinary, corpus.parodies, corpus.headlines, starter)
+        detector, talk = corpus.fit_detector(corpus.outlets, corpus.ordinary, corpus.headlines)
         others = talk if detector.wording else others
     announce("training the experts")
     return ExpertClassifier.fit(corpus.news, corpus.pa_scores, others), detector

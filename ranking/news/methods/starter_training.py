@@ -121,7 +121,7 @@ def _as_a_site(data: StarterData, starter: StarterDetector) -> Signals:
     stored, labelled = data[data.weights == 0], data[data.weights > 0].posts
     outlets, ordinary = stored.posts[stored.by_outlet], stored.posts[~stored.by_outlet]
     parodies = set(stored.posts.accounts[stored.by_parody])
-    detector, talk = Detector.fit(outlets, ordinary, parodies, data.headlines, starter)
+    detector, talk = Detector.fit(outlets, ordinary, parodies, data.headlines, starter, Blend({}, {}))
     scores = {account: 1.0 for account, rows in outlets.timelines.items() if len(rows) >= _FEWEST_BY_AN_EXPERT}
     return detector.signals(labelled, ExpertClassifier.fit(outlets, scores, talk).vote(labelled), starter)
 
