@@ -191,6 +191,7 @@ class Columns:
                 found.append(name)
         if found:
             self.fields["address"] = found
-        if links and links[0] in found:
-            del self.fields["link"]
-            self.fields["links"] = list(dict.fromkeys([*self.fields.get("links", []), *links]))
+        for field in ("link", "links"):  # a row in which such a column is no address has it as its link
+            self.fields[field] = [name for name in self.fields.get(field, []) if name not in found]
+            if not self.fields[field]:
+                del self.fields[field]

@@ -2,6 +2,7 @@
 
 import math
 import re
+import time
 from collections.abc import Iterable, Sequence
 from contextlib import suppress
 from datetime import UTC, datetime, timedelta
@@ -14,6 +15,7 @@ from twitrank.posts.formats.links import Address, address_on_any_site, parse_add
 _WIDEST_ZONE_GAP = timedelta(hours=38)  # a date without a time, read 14 hours from Greenwich
 _ROUNDING = timedelta(minutes=1)  # some tools keep no seconds
 _SMALLEST_ZONE_STEP = timedelta(minutes=30)
+_DAY = 86_400
 _FLOAT_ERROR = 10_000  # the most by which 15 digits miss an id
 _OFFSET = re.compile(r"[+-]\d\d:?\d\d")
 _MIDNIGHT = re.compile(r"[T ]00:00:00$")
@@ -73,21 +75,20 @@ def is_another_post(post_id: str, address: Address) -> bool:
 
 
 def time_of_id(platform: str, post_id: str) -> datetime | None:
-    with suppress(ValueError):
-        made = platform_for(platform).time_of_id(post_id)
-        if made and made < datetime.now(UTC) + timedelta(days=1):
-            return made.replace(microsecond=0)
-    return None
+    """To the second. An id from the future is not that platform's."""
+    made = platform_for(platform).time_of_id(post_id)
+    seconds = made.timestamp() // 1 if made else math.inf
+    return datetime.fromtimestamp(seconds, UTC) if seconds < time.time() + _DAY else None
 
 
 def platform_of_id(post_id: str, time_cell: str) -> str:
     """The platform on which this id was made at about this time, with the day or the month first."""
-    made = {each.name: time for each in all_platforms() if (time := time_of_id(each.name, post_id))}
+    made = {each.name: when for each in all_platforms() if (when := time_of_id(each.name, post_id))}
     for day_first in (False, True) if made and time_cell else ():
         with suppress(ValueError):
             stated = dates.parse_time(time_cell, day_first=day_first)
-            for platform, time in made.items():
-                if stated and abs(time - stated) < _WIDEST_ZONE_GAP:
+            for platform, when in made.items():
+                if stated and abs(when - stated) < _WIDEST_ZONE_GAP:
                     return platform
     return ""
 

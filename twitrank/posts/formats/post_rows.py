@@ -3,6 +3,7 @@
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from datetime import UTC, datetime, tzinfo
+from functools import lru_cache
 from typing import Any
 
 from twitrank.files import dates, limits, values
@@ -43,8 +44,13 @@ def _unguarded_text(cell: str) -> str:
     return unguard(cell) if cell[:1] == "'" else cell
 
 
+@lru_cache(maxsize=1 << 14)
 def _count(cell: str) -> int | None:
     return None if cell == "-1" else values.parse_count(cell)  # as servers write a count that is hidden
+
+
+def _is_plain_id(cell: str, facts: TableFacts) -> bool:
+    return not facts.ids_rounded and len(cell) < 21 and cell.isascii() and cell.isdigit()
 
 
 class RowReader:
@@ -67,6 +73,11 @@ class RowReader:
         ]
         self.extras = [field for field in self.indexes if field not in OWN_COLUMNS and field not in _EVERY_CELL]
         self.id_indexes, self.address_indexes = (self.indexes.get(field, []) for field in _EVERY_CELL)
+        self.states_identity = self.is_own and bool(self.id_indexes) and not self.address_indexes
+        self.times = [
+            ("created_at", self._created_at),
+            *[("counts_at", self._counts_at)] * ("counts_at" in self.indexes),
+        ]
         self.keeps_id = self.is_own or "id" in columns.chosen
 
     def _parser(self, field: str) -> Callable[[str], Any]:
@@ -94,7 +105,7 @@ class RowReader:
 
     def _other_id(self, cell: str) -> str:
         """A rounded id of another post or of the author is unknown; the post itself is still good."""
-        if not self.facts.ids_rounded and len(cell) < 21 and cell.isascii() and cell.isdigit():
+        if _is_plain_id(cell, self.facts):
             return cell if self.is_own or cell != "0" else ""
         cell = _unguarded_text(cell)
         if not self.is_own:
@@ -128,11 +139,14 @@ class RowReader:
                 found.get("created_at", ""), extras["clock"], extras.get("zone", "")
             )
         try:
-            self._identify(found, cells, extras)
+            if self.states_identity and _is_plain_id(post_id := cells[self.id_indexes[0]], self.facts):
+                found["id"], found["platform"] = post_id, found.get("platform") or self.facts.platform
+            else:
+                self._identify(found, cells, extras)
         except ValueError as error:
             remedy = _ROUNDED_ID_REMEDY if "rounded" in str(error) else ""
             return BadRow(row.line, f"{self.header[self.id_indexes[0]]}: {error}{remedy}")
-        for field, read_time in (("created_at", self._created_at), ("counts_at", self._counts_at)):
+        for field, read_time in self.times:
             try:
                 found[field] = read_time(found)
             except ValueError as error:
@@ -170,8 +184,10 @@ class RowReader:
         platform = found.get("platform") or facts.platform
         address = None
         if self.address_indexes:
-            urls = (cells[index].strip() for index in self.address_indexes)
+            urls = [cells[index].strip() for index in self.address_indexes]
             address = identity.own_address(urls, id_cells[0] if id_cells else "")
+            if not address and not extras.get("links") and "link" not in self.columns.chosen:
+                extras["links"] = first_link(" ".join(urls))
         if not address and (short_id := extras.get("short_id")):
             address = Address(platform or facts.likely_platform, short_id)
         try:
@@ -182,20 +198,20 @@ class RowReader:
             post_id = ""
         if address:
             platform = platform or address.platform
-            post_id = self._with_address(post_id, address, found, extras)
+            post_id = self._with_address(post_id, address, found)
         elif not platform and not self.is_own and post_id.isdigit():
             platform = identity.platform_of_id(post_id, found.get("created_at", ""))
         found["id"], found["platform"] = post_id, platform or ("" if self.is_own else facts.likely_platform)
 
-    def _with_address(self, post_id: str, address: Address, found: dict[str, Any], extras: dict[str, Any]) -> str:
-        if (link := extras.get("links")) and (address.id in link or parse_address(link) == address):
-            extras["links"] = ""
-        if identity.is_another_post(post_id, address):
+    def _with_address(self, post_id: str, address: Address, found: dict[str, Any]) -> str:
+        if post_id != address.id and identity.is_another_post(post_id, address):
             return post_id
         if address.author and not found.get("author"):
             found["author"] = address.author
         if self.columns.chosen.get("id") == "":
             return ""
+        if post_id == address.id:
+            return post_id
         exact = canonical_id(address.platform, address.id)
         is_kept = self.keeps_id and post_id and not identity.is_rounding(post_id, exact)
         return post_id if is_kept or post_id == exact else address.id

@@ -16,6 +16,8 @@ _NOT_ENGLISH = frozenset(
     "yg gak ga nggak tidak udah sudah banget bgt aja saya kamu gue gw juga lagi bisa mau tapi dari buat nih sih deh "
     "kak kok akan sama apa".split()
 )
+_SMALL = _ENGLISH | _NOT_ENGLISH
+_MOSTLY = 0.6
 # What posts have and a dictionary lacks.
 _INFORMAL = (
     "lol lmao lmfao omg omfg wtf smh idk tbh btw imo pls plz thx thanks ok okay yeah yep nah haha hahaha bro bruh dude "
@@ -25,12 +27,16 @@ _INFORMAL = (
 
 
 def is_english(text: str) -> bool | None:
-    """None where the small words do not tell. One alone may be another language's too, as "in" and "to" are."""
+    """None where the words do not tell. One small word alone may be another language's too, as "in" and "to" are."""
     words = text.lower().split()
-    english, foreign = len(_ENGLISH.intersection(words)), len(_NOT_ENGLISH.intersection(words))
+    small = _SMALL.intersection(words)
+    foreign = len(small - _ENGLISH)
+    english = len(small) - foreign
     if foreign > max(english, 1):
         return False
-    return True if english > foreign + 1 else None
+    if english > foreign + 1 or (not foreign and len(dictionary().intersection(words)) > len(words) * _MOSTLY):
+        return True
+    return None
 
 
 @cache
