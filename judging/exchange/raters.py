@@ -12,7 +12,7 @@ _NO_RATER = re.compile(
     r"(?:rank|position|pos|index|row|page|fold|iter(?:ation)?|q0|score|count|total|mean|median|average|avg|consensus"
     r"|majority|final\w*|agreement|unnamed\d*|)"
 )
-_SMALL_NUMBER = re.compile(r"[+-]?(?:\d|10)(?:[.,]0+)?")
+_SMALL_NUMBER = re.compile(r"[+-]?(?:\d|10)(?:[.,]0+)?(?:[eE]\+?0+)?")
 
 
 def rater_columns(rows: Sequence[RawRow], known: Collection[str], has_text: bool) -> list[str]:
@@ -26,7 +26,7 @@ def rater_columns(rows: Sequence[RawRow], known: Collection[str], has_text: bool
         key = column_key(name)
         if key in known or _NO_RATER.fullmatch(key) or fields_named(name):
             continue
-        are_numbers = sum(bool(_SMALL_NUMBER.fullmatch(grade)) for grade in grades) >= len(grades) / 2
+        are_numbers = sum(bool(_SMALL_NUMBER.fullmatch(grade)) for grade in grades) >= len(grades) / 3
         are_choices = len(set(grades)) <= 10 and all(len(grade) < 30 for grade in grades)
         if (are_numbers or are_choices) if _RATER.search(key) else (are_numbers and not has_text):
             raters.append(name)

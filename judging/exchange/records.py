@@ -8,13 +8,14 @@ from msgspec import Struct, field
 
 from judging.desk.scale import GRADES
 from twitrank.core.errors import UserError
-from twitrank.files.problems import BadRow, quoted
+from twitrank.files.problems import quoted
+from twitrank.files.reading import Reading
 from twitrank.files.values import is_unknown, parse_id
 from twitrank.platforms.records import PostRecord
 from twitrank.text.unicode import normalize
 
 _PROBLEMS_SHOWN = 3
-_WHOLE_NUMBER = re.compile(r"\+?(-?\d{1,9})(?:[.,]0+)?")
+_WHOLE_NUMBER = re.compile(r"\+?(-?\d{1,9})(?:[.,]0+)?(?:e\+?0+)?")
 _NUMBERED_CHOICE = re.compile(r"(\d)\s*[-–:)]\s*[^\W\d].*")
 
 
@@ -54,17 +55,16 @@ class Problems:
     """Collects a file's bad rows, so that it is refused whole before anything is written."""
 
     def __init__(self, name: str) -> None:
-        self.name, self.count, self.first = name, 0, list[str]()
+        self.name, self._reading = name, Reading()
 
     def add(self, line: int, cause: object) -> None:
-        self.count += 1
-        if self.count <= _PROBLEMS_SHOWN:
-            self.first.append(str(BadRow(line, str(cause))))
+        self._reading.leave_out("", line, str(cause))
 
     def refuse_if_any(self) -> None:
-        if self.count:
-            more = f"; and {self.count - len(self.first):,} more" if self.count > len(self.first) else ""
-            raise UserError(f"{self.name} was not imported: {'; '.join(self.first)}{more}.")
+        if causes := list(self._reading.left_out.values()):
+            others = sum(cause.count for cause in causes[_PROBLEMS_SHOWN:])
+            more = f"; and {others:,} more" if others else ""
+            raise UserError(f"{self.name} was not imported: {'; '.join(map(str, causes[:_PROBLEMS_SHOWN]))}{more}.")
 
 
 class Scale(dict[str, int | None]):

@@ -94,6 +94,8 @@ class HeadlineFile:
         with open_text(self.path) as text:
             for number, line in enumerate(lines_of(text, self.path.name), 1):
                 cell = line.strip()
+                if cell.startswith(("# ", "```")):  # a comment or a code fence, where "#flood …" is a headline
+                    continue
                 is_quoted = len(cell) > 2 and cell[0] == cell[-1] == '"' and '"' not in cell[1:-1].replace('""', "")
                 yield from _checked(number, cell[1:-1].replace('""', '"') if is_quoted else line)
 

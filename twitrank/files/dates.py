@@ -20,6 +20,7 @@ CLEAR_ZONES: Mapping[str, float] = {
 }  # fmt: skip
 
 _NUMERIC_DATE = re.compile(r"(\d{1,2})([/.-])(\d{1,2})\2(?:\d{4}|\d\d)(?!\d)")
+_SPREADSHEET_TIME = re.compile(r"(\d\d?)[/.-](\d\d?)[/.-](\d{4})(?: (\d\d?):(\d\d)(?::(\d\d))?)?")
 _TWITTER_TIME = re.compile(r"\w{3} (\w{3}) (\d\d) (\d\d:\d\d:\d\d) ([+-]\d{4}) (\d{4})")
 _MONTH_NAMES = (
     "jan janeiro ene enero janv janvier januar gen gennaio 一月",
@@ -113,6 +114,8 @@ def _other_time(text: str, day_first: bool | None, zone_hours: Mapping[str, floa
         if found := _TWITTER_TIME.fullmatch(text):
             month, day, clock, offset, year = found.groups()
             return datetime.fromisoformat(f"{year}-{_MONTH_NUMBERS[month]:02}-{day}T{clock}{offset}")
+        if found := _SPREADSHEET_TIME.fullmatch(text):
+            return _spreadsheet_time(found, bool(day_first))
         if re.fullmatch(r"\d+(?:[.,]\d+)?", text):
             return _numeric_time(text)
         return _written_time(text, bool(date and day_first), zone_hours)
@@ -124,6 +127,14 @@ def _other_time(text: str, day_first: bool | None, zone_hours: Mapping[str, floa
 
 def _reads_both_ways(first: int, second: int) -> bool:
     return first != second and max(first, second) <= 12
+
+
+def _spreadsheet_time(found: re.Match[str], day_first: bool) -> datetime:
+    """dateutil would read it too, twenty times as slowly."""
+    month, day, year, hour, minute, second = (int(number or 0) for number in found.groups())
+    if month > 12 or (day_first and day <= 12):
+        month, day = day, month
+    return datetime(year, month, day, hour, minute, second)  # noqa: DTZ001
 
 
 def _numeric_time(text: str) -> datetime:

@@ -54,7 +54,8 @@ class Cause(Struct):
         if not self.lines:
             return self.file + (f" and {counted(self.count - 1, 'more file')}" if self.count > 1 else "")
         more = f" and {self.count - len(self.lines):,} more" if self.count > len(self.lines) else ""
-        return f"{self.file}, line{'s' * (len(self.lines) > 1)} {', '.join(map(str, self.lines))}{more}"
+        lines = f"line{'s' * (len(self.lines) > 1)} {', '.join(map(str, self.lines))}{more}"
+        return f"{self.file}, {lines}" if self.file else lines
 
     def __str__(self) -> str:
         return f"{self.place}: {self.message}"
@@ -112,5 +113,5 @@ def _count(causes: dict[str, Cause], file: str, line: int, message: str) -> None
         kind = message = "other causes"
     cause = causes.setdefault(kind, Cause(clean_text(message), file))
     cause.count += 1
-    if line and file == cause.file and len(cause.lines) < _LINES_NAMED:
+    if line and file == cause.file and len(cause.lines) < _LINES_NAMED and line not in cause.lines:
         cause.lines.append(line)

@@ -74,6 +74,7 @@ def test_the_text_has_many_names(tmp_path, name):
         {"Tweet_count": "1"},
         {"platform": "Twitter for iPhone"},
         {"location": "Pell"},
+        {"follows": "2"},
         {"url": "https://twitter.com/mira_quay"},
         {"quote_url": STATUS},
         {"@用户": "码头小林"},
@@ -212,6 +213,17 @@ def test_a_data_frame_of_the_api_keeps_counts_links_and_references(tmp_path):
 )
 def test_a_text_is_freed_of_what_a_program_put_in_it(tmp_path, cell, text):
     assert fields(tmp_path, {"content": cell}, "text") == text
+
+
+def test_a_comments_row_has_the_comments_text_and_a_note_never_stands_in_for_a_text(tmp_path):
+    row = {"微博id": WEIBO_ID, "微博内容": "港口封路", "评论id": "5007572550795265", "评论内容": "几点解封"}
+    assert fields(tmp_path, row, "id", "text") == ("5007572550795265", "几点解封")
+    assert read(save(tmp_path, "text,comment\n,Only a picture\na,Good one\n"))[1][0].cause == "it has no text"
+
+
+def test_a_content_warning_opens_the_text_as_in_the_api(tmp_path):
+    row = {"uri": TOOT, "spoiler_text": "Fire", "content": "<p>Road shut</p>", "account": "{'note': '<p>News</p>'}"}
+    assert fields(tmp_path, row, "text", "author_description") == ("Fire\n\nRoad shut", "News")
 
 
 def test_counts_may_carry_labels_and_units(tmp_path):

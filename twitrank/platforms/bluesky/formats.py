@@ -1,5 +1,6 @@
 import re
 from collections.abc import Iterator
+from functools import lru_cache
 from typing import Any
 
 from twitrank.files.json_values import Json
@@ -11,12 +12,15 @@ _SNAKE = re.compile("_([a-z])")
 _RECORD_KEY = re.compile("[2-7a-z]{13}")
 
 
+@lru_cache(maxsize=1024)
+def _camel(key: str) -> str:
+    return _SNAKE.sub(lambda found: found[1].upper(), key)
+
+
 def _in_camel_case(value: Any) -> Any:
-    if isinstance(value, list):
-        return list(map(_in_camel_case, value))
-    if isinstance(value, dict):
-        return {_SNAKE.sub(lambda found: found[1].upper(), key): _in_camel_case(each) for key, each in value.items()}
-    return value
+    if type(value) is dict:
+        return {_camel(key): each if type(each) is str else _in_camel_case(each) for key, each in value.items()}
+    return list(map(_in_camel_case, value)) if type(value) is list else value
 
 
 def _records(item: Json) -> Iterator[Record]:
@@ -26,6 +30,8 @@ def _records(item: Json) -> Iterator[Record]:
 
 def _complete(post: PostRecord) -> None:
     """A post's id holds its author's DID, where its page has the handle, and some tables only its last part."""
+    if post.author.startswith("did:"):
+        post.author_id, post.author = post.author, ""
     repository = addresses.did_of(post.id) if post.id.startswith("at://") else ""
     if repository.startswith("did:"):
         post.author_id = repository

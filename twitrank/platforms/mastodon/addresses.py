@@ -9,6 +9,10 @@ POST_ADDRESS = re.compile(
     r"(?:@(?P<page_of>[\w.-]+)(?:/statuses)?|users/(?P<name>[\w.-]+)/statuses|ap/users/\d+/statuses)"
     r"/(?P<number>\d+|[0-9A-Z]{26})(?=$|[/?#])"
 )
+# Pleroma and Misskey, whose posts reach Mastodon's servers.
+_OTHER_SERVERS = re.compile(
+    r"https://[\w.-]+/(?:notice/\w{18}|objects/[0-9a-f-]{36}|notes/(?=[a-z]*\d)[0-9a-z]{10,16})"
+)
 
 
 def post_address(post_id: str) -> str:
@@ -23,7 +27,7 @@ def account_address(handle: str, account_id: str) -> str:
 def read_address(url: str) -> tuple[str, str] | None:
     """The id and author of the post with this page or URI."""
     if not (found := POST_ADDRESS.match(url)):
-        return None
+        return (url, "") if _OTHER_SERVERS.fullmatch(url) else None
     server, name = found["server"], found["page_of"] or found["name"]
     uri = f"https://{server}/users/{name}/statuses/{found['number']}" if found["page_of"] else found[0]
     return uri, f"{name}@{server}" if name else ""

@@ -8,6 +8,7 @@ _POST_ADDRESS = re.compile(
     r"(?:/i/web|/@?(?P<author>\w*))?/status(?:es)?/(?P<id>\d{1,20})(?![\w.])",
     re.IGNORECASE,
 )
+_LONGEST_HANDLE = 15
 _ANY_AUTHOR = ("i", "_", "user", "anyuser", "username", "undefined", "none")  # X finds a post by its id alone
 POST_LINK = re.compile(r"\b(?:twitter|x)\.com/[\w/]{1,40}?/status/(\d{1,20})")
 POST_OR_MEDIA = re.compile(r"https?://(?:\w+\.)?(?:twitter|x)\.com/\S*status/")
@@ -20,7 +21,7 @@ def read_address(url: str) -> tuple[str, str] | None:
     if not (found := _POST_ADDRESS.match(url)):
         return None
     author = found["author"] or ""
-    return found["id"], "" if author.lower() in _ANY_AUTHOR else author
+    return found["id"], "" if author.lower() in _ANY_AUTHOR or len(author) > _LONGEST_HANDLE else author
 
 
 def post_address(post_id: str) -> str:

@@ -10,6 +10,7 @@ Besides the fields of PostRecord, a column can be:
     reposted_author  who wrote the reposted post
     reposted_text    its whole text
     visibility       whether the post is public
+    warning          a content warning, which stands before the text
 """
 
 import re
@@ -35,6 +36,7 @@ LABELS = {column: column for column in OWN_KEYS.values()} | {
     "reposted_author": "the reposted post’s author",
     "reposted_text": "the reposted post’s text",
     "visibility": "whether it is public",
+    "warning": "the start of the text",
 }
 
 # Each field's names as sets of concepts, best first. "?" marks one that may be missing, and any may also have "post".
@@ -52,7 +54,8 @@ _NAMES = {
     "platform": "platform | source",
     "language": "language",
     "visibility": "visibility",
-    "reposts": "reposts count? | repost count | repost",
+    "warning": "spoiler text?",
+    "reposts": "reposts count? | repost count | repost | share count?",
     "replies": "replies count? | reply count | reply",
     "likes": "like count? | favourites count?",
     "repost_of": "repost exactid | repost id | repost shortid | references repost posts id | repost url | repost",
@@ -62,15 +65,15 @@ _NAMES = {
     "reposted_text": "repost long text? content? | repost full text | repost full content"
     " | repost text | repost content",
     "author_id": "user exactid | user userid | userid | user id | user",
-    "author": "user? handle name? | user username | username | user name | user? nickname | user | name",
+    "author": "user? handle name? | user username | username | user name | user? nickname | user | user created | name",
     "author_name": "user? displayname | user name | username | name | user username | user? nickname | user"
     " | user? handle",
-    "author_description": "user full description | user description | user? bio description?",
+    "author_description": "user full description | user description | user? bio description? | handle description",
     "author_location": "user location | user? created? region",
     "author_verified": "user? verified | user? verified type",
     "author_verification": "user? verified reason | user? reason | user? verified type",
     "followers": "user? follower count?",
-    "following": "user? following count?",
+    "following": "user? following count? | user follows count? | follows count",
     "statuses": "user posts count? | posts count? | user count",
     "favourites": "user favourites count? | user like count? | favourites count?",
 }
@@ -79,6 +82,7 @@ _BESIDE_A_PROFILE = {
     "author_description": "full? description",
     "author_location": "location",
     "statuses": "post count",
+    "following": "follows",
 }
 _IN_A_TABLE_OF_PROFILES = {"author_id": "exactid | id", "statuses": "count"}
 _LAST_RESORT = {"text": "description | title"}
@@ -98,8 +102,9 @@ def _rules(names: dict[str, str], first_rank: int = 0) -> dict[Concepts, Ranks]:
             choices = [(word[:-1], "") if word.endswith("?") else (word,) for word in phrase.split()]
             for chosen in product(*choices):
                 concepts = set(chosen) - {""}
-                rules[tuple(sorted(concepts | {"post"}))].setdefault(field, rank * 2)
-                rules[tuple(sorted(concepts))].setdefault(field, rank * 2 + 1)
+                # `tweet_id` is surer than `id`, but `user.status.id` less so than `user.id`.
+                rules[tuple(sorted(concepts | {"post"}))].setdefault(field, rank * 2 + ("user" in concepts))
+                rules[tuple(sorted(concepts))].setdefault(field, rank * 2 + ("user" not in concepts))
     return dict(rules)
 
 

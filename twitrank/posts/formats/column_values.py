@@ -16,6 +16,7 @@ Check = Callable[[Cells], bool]
 _FLAG_WORDS = ("true", "false", "yes", "no", "是", "否")
 _DEVICE = re.compile(r"iphone|ipad|android|\bweb\b|desktop|mobile|客户端", re.IGNORECASE)
 _SENTENCE = re.compile(r"\w\W*\s\W*\w|[^\W\x00-\u2e7f]{2}")
+_BYLINE = re.compile(r".*\s@\w+\s·\s.{1,15}")  # what a page shows above a post, which some scrapers call its text
 _HANDLE = re.compile(r"[\w.@:-]+")
 _MADE_UP_NAME = re.compile(r"^[a-z@]|[_\d]")
 _NUMBER = re.compile(r"[\d.,eE+-]+")
@@ -117,10 +118,12 @@ _STRICT_CHECKS: dict[tuple[str, str], Check] = {
     ("reply_to", "parent"): are_long_ids,
     ("author_id", "user"): _are_numbers,
     ("author", "name"): _are_surely_handles,
+    ("author", "created user"): _few(_is_time),
+    ("reposts", "share"): _are_counts,
     ("platform", "source"): lambda cells: share(cells, lambda cell: parse_platform(cell) in PLATFORMS) == 1,
     ("text", "post"): _are_names,
     ("text", "full"): is_prose,
-    ("text", "reply"): is_prose,
+    ("text", "reply"): lambda cells: is_prose(cells) and not _are_counts(cells),
 }
 
 
@@ -139,11 +142,13 @@ def merit(field: str, cells: Cells) -> tuple[bool, ...]:
     if field == "created_at":
         is_readable = share(cells, _is_time) >= 0.5
         return is_readable, is_readable and share(cells, lambda cell: ":" in cell or _LONG_ID.match(cell)) >= 0.5
+    if field == "text":
+        return (share(cells, _BYLINE.fullmatch) < 0.5,)
     if field == "author":
         return bool(cells), share(cells, lambda cell: cell.startswith("@")) >= 0.5
     if field in _COUNTS:
         return (share(cells, lambda cell: values.parse_count(cell) is not None) >= 0.5,)
-    return (bool(cells) or field == "text",)
+    return (bool(cells),)
 
 
 def time_precision(cells: Cells) -> int:

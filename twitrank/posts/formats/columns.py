@@ -2,6 +2,7 @@
 
 from collections.abc import Collection, Mapping
 from functools import cached_property
+from itertools import filterfalse
 
 from twitrank.files.tables import column_key
 from twitrank.platforms.formats import Layout
@@ -37,6 +38,8 @@ class Columns:
         self.layout: Layout | None = next((layout for layout in layouts if layout.fits(self._names)), None)
         self.chosen = {**(self.layout.columns if self.layout else {}), **chosen}
         self._ranks: dict[str, Ranks] = {name: column_names.fields_named(name) for name in sample}
+        if any(name.startswith("author.") for name in sample):  # then `user` is whose timeline it was found in
+            self._ranks |= {name: {} for name in sample if name.startswith("user.")}
         self.is_own = self._has_own_header()
         self.fields: dict[str, list[str]] = {}  # each one's columns, best first
         self._choose()
@@ -110,8 +113,19 @@ class Columns:
         fitting = [name for name in free if field in ranks[name] and self._fits(field, name)]
         if len(fitting) > 1:
             fitting.sort(key=lambda name: self._merit(field, name, ranks[name][field]), reverse=True)
+        if field == "text":
+            fitting = self._texts_of_one_post(fitting)
         if fitting:
             self.fields[field] = fitting[:1] if field in _SINGLE else fitting
+
+    def _texts_of_one_post(self, names: list[str]) -> list[str]:
+        """Only another form of the text can stand in for it. A comment's row may have its post's text too."""
+        if any(map(_is_of_comment, self.fields.get("id", [])[:1])):
+            names = list(filter(_is_of_comment, names)) or names
+        is_longer_form = names and not {"full", "long"}.isdisjoint(concepts_of(names[0]) or ())
+        spares = [name for name in names[1:] if is_longer_form or "text" in (concepts_of(name) or ())]
+        spares = [name for name in spares if all(column_values.merit("text", self._cells[name]))]
+        return [*names[:1], *filterfalse(_is_of_comment, spares)]
 
     @cached_property
     def _chosen_names(self) -> Collection[str]:
@@ -195,3 +209,7 @@ class Columns:
             self.fields[field] = [name for name in self.fields.get(field, []) if name not in found]
             if not self.fields[field]:
                 del self.fields[field]
+
+
+def _is_of_comment(name: str) -> bool:
+    return "reply" in (concepts_of(name) or ())

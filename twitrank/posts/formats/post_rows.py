@@ -33,6 +33,7 @@ class TableFacts:
     lose: Callable[[int, str], None]  # is told the line and the cause where a field cannot be read
     platform: str = ""  # as the person who imports, or the tool's layout, says
     likely_platform: str = ""  # as the ids of other rows, or the names of the columns, suggest
+    ids_show_platform: bool = False  # all that were looked at, so the others need not be
     zone: tzinfo | None = None
     day_first: bool | None = None
     ids_rounded: bool = False
@@ -199,7 +200,7 @@ class RowReader:
         if address:
             platform = platform or address.platform
             post_id = self._with_address(post_id, address, found)
-        elif not platform and not self.is_own and post_id.isdigit():
+        elif not (platform or self.is_own or facts.ids_show_platform) and post_id.isdigit():
             platform = identity.platform_of_id(post_id, found.get("created_at", ""))
         found["id"], found["platform"] = post_id, platform or ("" if self.is_own else facts.likely_platform)
 

@@ -129,9 +129,11 @@ class PostTable:
                     for index, name in enumerate(header)
                     if name not in known and (name in self.sample or len(self.sample) < MAX_COLUMNS)
                 ]
-            for index, cells in wanting if len(row.cells) <= len(header) else ():
-                if len(cells) < _SAMPLE and index < len(row.cells) and not values.is_unknown(row.cells[index].strip()):
-                    cells.setdefault(number, row.cells[index].strip())
+            if len(row.cells) <= len(row.header):
+                filled = [each for each in wanting if each[0] < len(row.cells) and row.cells[each[0]]]
+                for index, cells in filled:
+                    if len(cells) < _SAMPLE and not values.is_unknown(cell := row.cells[index].strip()):
+                        cells.setdefault(number, cell)
         self._rows_seen += len(rows)
         return len(self.sample) > width or len(known) < sum(map(bool, self.sample.values()))
 
@@ -189,4 +191,5 @@ class PostTable:
         if not self.columns.is_own:
             dated = islice(zip(ids, self._cells(rows, "created_at"), strict=True), _ROWS_TO_SHOW_PLATFORM)
             shown = Counter(identity.platform_of_id(values.without_id_prefix(each), time) for each, time in dated)
+            facts.ids_show_platform = len(shown) == 1 and "" not in shown
             facts.likely_platform = (shown.most_common(1)[0][0] if shown else "") or self.columns.hinted_platform

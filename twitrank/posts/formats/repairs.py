@@ -29,12 +29,16 @@ def repair_post(post: PostRecord, extras: Mapping[str, Any], columns: Columns) -
         return formats.repair_text(text)
 
     post.text = repair(post.text)
+    if warning := extras.get("warning"):
+        post.text = f"{warning}\n\n{post.text}".strip()
     if links and not post.link:
         post.link = first_outside(links)
     post.author_description = repair(post.author_description)
     post.author, post.author_name = unprinted(post.author), unprinted(post.author_name)
     for field, post_id in (extras.get("references") or {}).items():
         setattr(post, field, getattr(post, field) or post_id)
+    if post.id and post.id in (post.repost_of, post.reply_to):  # as some tools write "none"
+        post.repost_of, post.reply_to = ("" if each == post.id else each for each in (post.repost_of, post.reply_to))
     if post.repost_of:
         original = repair(extras.get("reposted_text", ""))
         post.text = formats.repost_text(post.text, extras.get("reposted_author", ""), original)

@@ -9,15 +9,16 @@ Concepts = tuple[str, ...]
 
 _WORDS = {
     "post": "post tweet status blog note item 博文 帖子 原文",
-    "posts": "posts tweets statuses updates",
-    "user": "user author account creator poster owner profile from by 用户 作者 博主 账号 个人 发布者 发布人",
-    "id": "id restid 编号",
+    "posts": "posts tweets statuses updates messages",
+    "user": "user author account actor writer creator poster owner profile from by "
+    "用户 作者 博主 账号 个人 发布者 发布人",
+    "id": "id sid restid 编号",
     "exactid": "idstr idstring",
     "userid": "uid",
     "text": "text 正文 文本",
     "content": "content contents body message 内容",
-    "description": "description desc",
-    "bio": "bio biography about 简介 签名",
+    "description": "description desc summary",
+    "bio": "bio usernote accountnote biography about 简介 签名",
     "title": "title caption 标题",
     "full": "full raw whole complete original 完整 全部 全文",
     "long": "long extended longtext notetweet 长",
@@ -25,12 +26,13 @@ _WORDS = {
     "created": "created create creation published publish publication pub posted posting tweeted sent "
     "发布 发表 创建 发博",
     "indexed": "indexed",
-    "collected": "retrieved twarcretrieved collected collection scraped scrape crawled crawl fetched harvested "
+    "collected": "retrieved twarcretrieved collected collection scraped scrape "
+    "crawled crawl fetched extracted harvested "
     "采集 爬取 抓取",
     "zone": "timezone tz",
     "url": "url uri link permalink href 链接 网址 地址",
     "urls": "urls links outlinks outlink expanded unwound external article card 头条文章",
-    "handle": "handle screenname screen acct login",
+    "handle": "handle preferredusername screenname screen acct login",
     "username": "username 用户名",
     "nickname": "nickname nick 昵称",
     "name": "name 名称 名字 名",
@@ -42,22 +44,26 @@ _WORDS = {
     "type": "type 类型",
     "count": "count counts cnt num number n no total 数 数量 量",
     "follower": "follower followers fans 粉丝",
-    "following": "following followings follows follow friends friend followees 关注",
-    "repost": "repost retweet reblog rt share shared boost forward retweeted reposted 转发 被转发 源 原",
-    "reposts": "reposts retweets reblogs rts shares boosts forwards",
+    "following": "following followings friends friend followees 关注",
+    "follows": "follows follow",
+    "share": "share shares shared",
+    "repost": "repost retweet reblog rt boost forward retweeted reposted 转发 被转发 源 原",
+    "reposts": "reposts retweets reblogs rts boosts forwards",
     "reply": "reply comment 评论 回复",
     "replies": "replies comments",
-    "parent": "parent inreplyto replyto repliedto replied to",
+    "parent": "parent inresponseto inreplyto replyto repliedto replied to",
     "like": "like likes liked favorite favourite fav favs faves 点赞 赞",
     "favourites": "favourites favorites",
     "references": "referenced",
     "language": "language lang langs 语言",
     "platform": "platform 平台",
     "source": "source site network",
+    "spoiler": "spoiler",
     "visibility": "visibility",
     # These say nothing about what a column holds.
-    "": "at on of the utc gmt iso unix epoch ms local str public metrics stats engagement legacy core data json record "
-    "value info detail details result entities embed reported guess code 0",
+    "": "at in on of the utc gmt iso unix epoch ms local str public metrics stats "
+    "engagement legacy core data json record "
+    "value info detail details result entities embed embedded numberlong numberint reported guess code 0",
 }
 _LONGEST_WORD = 20
 _LONGEST_NAME = 80
