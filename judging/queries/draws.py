@@ -17,10 +17,12 @@ from judging.queries.models import Query
 from twitrank.core.progress import Progress
 from twitrank.core.sql import chunks
 from twitrank.jobs.queue import RunAgain, enqueue
+from twitrank.posts.frequencies import corpus_frequencies
 from twitrank.posts.index import Scope
-from twitrank.posts.keys import key_range
+from twitrank.posts.keys import key_range, time_of
 from twitrank.posts.models import Batch, Post
 from twitrank.posts.retrieval import retrieve
+from twitrank.posts.spread import LAST_KEY
 from twitrank.text.terms import Terms
 from twitrank.text.tokens import is_prefix_term, query_terms
 
@@ -161,12 +163,21 @@ def _pool(query: Query, candidates: int) -> set[int]:
         return retrieve(terms, scope=Scope(since, until, language=query.language), limit=limit)
 
     keys = set(search(query.event_time, query.ends_at, size))
-    if len(keys) >= size and query.event_time and query.ends_at:
-        # The index gives the newest first, and a big event's first hours matter most.
-        length = min(query.ends_at, timezone.now()) - query.event_time
-        for since, until in pairwise(query.event_time + length * (step / _SPANS) ** 2 for step in range(_SPANS + 1)):
+    if len(keys) >= size:
+        # Of very many matches, the index gives mostly the newest.
+        for since, until in pairwise(_boundaries(query)):
             keys.update(search(since, until, size // 4))
     return keys
+
+
+def _boundaries(query: Query) -> list[datetime]:
+    """Of an event's window, closest in its first hours, which matter most. Else between equal shares of the posts."""
+    steps = [step / _SPANS for step in range(_SPANS + 1)]
+    if query.event_time and query.ends_at:
+        length = min(query.ends_at, timezone.now()) - query.event_time
+        return [query.event_time + length * step**2 for step in steps]
+    corpus = corpus_frequencies()
+    return [time_of(corpus.key_before(LAST_KEY, round(corpus.total * step))) for step in reversed(steps)]
 
 
 def _posts(keys: Iterable[int]) -> Iterator[_IndexedPost]:

@@ -1,3 +1,4 @@
+from collections import Counter
 from datetime import timedelta
 
 import pytest
@@ -10,6 +11,7 @@ from judging.queries.edits import create_query, update_query
 from judging.queries.models import Query
 from tests.factories import NOON, make_post, make_posts
 from twitrank.jobs.models import Job
+from twitrank.posts import spread
 
 pytestmark = pytest.mark.django_db
 
@@ -61,6 +63,23 @@ def test_a_big_event_is_drawn_from_its_first_hours_too(monkeypatch):
         "early",
         "late",
     }
+
+
+def test_a_query_without_a_start_is_drawn_from_the_whole_span(monkeypatch):
+    monkeypatch.setattr(draws, "_POOL", 40)
+    monkeypatch.setattr(spread, "_NEWEST", 40)
+    monkeypatch.setattr(spread, "_AFTER_A_LEAP", 2)
+    for month in range(5):
+        make_posts(*distinct(f"flood month{month}", 60), created_at=NOON + timedelta(days=30 * month))
+    months = Counter(text.split()[1] for text in texts_of(create_query("flood", candidate_limit=20)))
+    assert len(months) == 5
+
+
+def test_a_flood_of_reposts_leaves_room_for_the_reports_before_it():
+    reports = distinct("harbour fire", 200)
+    make_posts(*reports)
+    make_posts(*["RT @star: what a harbour fire"] * 2500)
+    assert texts_of(create_query("harbour fire")) == {*reports, "RT @star: what a harbour fire"}
 
 
 def test_matching_posts_are_added_as_they_arrive(run_jobs):
