@@ -20,6 +20,7 @@ from ranking.relevance.methods.search.order import SearchOrder
 from ranking.search.forms import Search
 from ranking.search.groups import SIMILAR_SHOWN, Group, by_copies, by_sameness
 from ranking.search.matches import StoredPosts
+from twitrank.posts.index.outdated import up_to_date
 from twitrank.posts.models import Post
 from twitrank.posts.retrieval import search_words
 from twitrank.text.terms import Terms
@@ -73,13 +74,14 @@ class Results:
         for group in groups:
             if post := posts.get(group.key):  # or else it was removed a moment ago
                 copies = [posts[key] for key in group.copies[:copies_each] if key in posts]
+                tokens = up_to_date(post.tokens)
                 hit = Hit(
                     post,
                     copy_count=self._count([group.key, *group.copies]) - 1,
                     copies=copies,
                     similar_count=self._count(group.similar),
                     similar=[posts[key] for key in group.similar[:SIMILAR_SHOWN] if key in posts],
-                    missing=[word for word, terms in words.items() if terms and not terms.found_in(post.tokens)],
+                    missing=[word for word, terms in words.items() if terms and not terms.found_in(tokens)],
                     verdict=_verdict(group, verdicts),
                 )
                 if self.order:

@@ -2,8 +2,9 @@ import pytest
 
 from tests.factories import make_post, make_posts
 from twitrank.core.progress import Progress
+from twitrank.jobs.queue import enqueue
 from twitrank.platforms.records import Deletion
-from twitrank.posts import index, reindex
+from twitrank.posts import index, reindex, tasks
 from twitrank.posts.models import Batch, Post
 from twitrank.posts.store import store
 from twitrank.text.tokens import query_terms
@@ -40,6 +41,17 @@ def test_it_goes_on_where_it_stopped_and_posts_are_found_meanwhile(monkeypatch):
     assert resumed.checkpoint["read"] == 3
     assert (index.find(["fbi"]), index.find(["f"]), index.find(["武漢"])) == ([older], [], [])
     assert Batch.objects.count() == batches  # nothing is scored again
+
+
+@pytest.mark.parametrize("typed", ["武漢", "武汉 地震", "漢", '"武漢發生"', "地震 -臺灣", '地震 -"臺灣發生"'])
+def test_traditional_characters_are_found_before_the_job_has_reached_them(as_reader, typed):
+    wanted, other = make_posts("武漢發生地震", "臺灣發生地震")
+    with_old_tokens(wanted, "武漢 漢發 發生 生地 地震 震")
+    with_old_tokens(other, "臺灣 灣發 發生 生地 地震 震")
+    enqueue(tasks.reindex, title="Update the search index", key="reindex")
+    first, *others = as_reader.get("/api/search", {"q": typed, "order": "newest"}).json()["results"]
+    assert (first["text"], first["missing_words"], others) == (wanted.text, [], [])
+    assert as_reader.get("/api/search", {"q": typed}).json()["results"][0]["text"] == wanted.text
 
 
 def test_a_deletion_reaches_a_quotation_that_still_had_its_old_tokens():

@@ -11,6 +11,7 @@ from typing import Any
 from twitrank.core.sql import among, select
 from twitrank.posts import index, spread
 from twitrank.posts.frequencies import Frequencies, corpus_frequencies
+from twitrank.posts.index.outdated import up_to_date
 from twitrank.text.search_words import SearchWords, WordUse, read_words
 
 # After posts with every word come those with these shares of the words' weight, and last those with any word.
@@ -68,7 +69,10 @@ def draw(demand: Demand, limit: int, columns: Sequence[str] = (), *, newest: boo
         wordings.update(row[1] for row in drawn.rows.values())
         if newest and demand.scope.before and (shown := _wordings_from(demand, groups, demand.scope.before)):
             # Earlier pages chose this tier, and have shown these.
-            drawn.rows = {key: row for key, row in drawn.rows.items() if not row[1] or row[1] not in shown}
+            while not (unseen := _unseen(drawn, shown)) and drawn.capped and drawn.rows:
+                older, drawn = replace(demand, scope=replace(demand.scope, before=min(drawn.rows))), Drawn()
+                _draw_tier(drawn, partial(older.find, groups), room, columns, newest)
+            drawn.rows = unseen
             break
         if drawn.capped or (newest and drawn.rows):
             break
@@ -78,6 +82,10 @@ def draw(demand: Demand, limit: int, columns: Sequence[str] = (), *, newest: boo
 def retrieve(terms: Sequence[str], *, scope: index.Scope = index.EVERYWHERE, limit: int = 1000) -> list[int]:
     """Just the keys that `draw` gives."""
     return list(draw(Demand(terms, scope=scope), limit).rows)
+
+
+def _unseen(drawn: Drawn, shown: set[str]) -> dict[int, tuple[Any, ...]]:
+    return {key: row for key, row in drawn.rows.items() if not row[1] or row[1] not in shown}
 
 
 def _wordings_from(demand: Demand, groups: Sequence[Group], lowest: int) -> set[str]:
@@ -114,7 +122,7 @@ def _read(keys: list[int], columns: Sequence[str]) -> dict[int, tuple[Any, ...]]
         return {}
     condition, listed = among("id", keys)
     sql = f"SELECT {', '.join(['id', 'tokens', *columns])} FROM posts_post WHERE {condition} AND NOT deleted"
-    return {row[0]: row for row in sorted(select(sql, listed), reverse=True)}
+    return {key: (key, up_to_date(tokens), *rest) for key, tokens, *rest in sorted(select(sql, listed), reverse=True)}
 
 
 def _post_count(term: str, corpus: Frequencies) -> int:

@@ -1,5 +1,6 @@
 """Traditional Chinese characters as simplified ones, so that either spelling finds the other."""
 
+import re
 from functools import cache
 
 from opencc import OpenCC
@@ -24,3 +25,8 @@ def _table() -> str:
 def simplified(text: str) -> str:
     """Character by character: going by words, as OpenCC would, a search and a post could come out differently."""
     return text.translate(_table())
+
+
+def written_forms(character: str) -> list[str]:
+    """Every character that `simplified` turns into this one, and itself."""
+    return sorted({character, *(chr(found.start()) for found in re.finditer(re.escape(character), _table()))})
