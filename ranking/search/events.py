@@ -12,6 +12,7 @@ from ranking.news.models.edited import gravest
 from ranking.search.forms import Search
 from ranking.search.results import Hit
 from twitrank.core.sql import placeholders, select
+from twitrank.posts.models import Post
 from twitrank.text.terms import Terms
 from twitrank.text.tokens import token_string
 
@@ -40,8 +41,8 @@ class EventOffer(NamedTuple):
 
 
 def events_of(hits: Sequence[Hit]) -> list[EventLink | None]:
-    """For each result, the event of its post or else of a copy. A post that is not news, or is hidden, has none."""
-    keys = [post.pk for hit in hits for post in (hit.post, *hit.copies[:1])]
+    """For each result, the event of its post or of one that says the same. Talk has none, nor has a hidden story."""
+    keys = [post.pk for hit in hits for post in _alike(hit)]
     if not keys:
         return []
     rows = select(
@@ -51,7 +52,11 @@ def events_of(hits: Sequence[Hit]) -> list[EventLink | None]:
         keys,
     )
     links = {key: EventLink(*link) for key, *link in rows}
-    return [next(filter(None, (links.get(post.pk) for post in (hit.post, *hit.copies[:1]))), None) for hit in hits]
+    return [next(filter(None, (links.get(post.pk) for post in _alike(hit))), None) for hit in hits]
+
+
+def _alike(hit: Hit) -> list[Post]:
+    return [hit.post, *hit.copies[:1], *hit.similar[:1]]
 
 
 def event_cards(search: Search) -> list[EventCard]:

@@ -37,6 +37,7 @@ def _result(hit: Hit, event: EventLink | None, rank: int) -> dict[str, Any]:
         "missing_words": hit.missing,
         "copy_count": hit.copy_count,
         "similar_count": hit.similar_count,
+        "similar": [_identity(post) for post in hit.similar],
         "copies": [_identity(copy) for copy in hit.copies],
     }
 
@@ -52,7 +53,7 @@ def search_json(request: HttpRequest) -> HttpResponse:
     start = (page - 1) * limit
     hits = results.hits(results.groups[start : start + limit], _COPIES_LISTED)
     rows = zip(hits, events_of(hits), strict=True)
-    text = search.text
+    text, has_more = search.text, start + limit < len(results.groups)
     answer = {
         "query": {
             "words": text.words,
@@ -67,7 +68,8 @@ def search_json(request: HttpRequest) -> HttpResponse:
         "total": results.total,
         "capped": results.capped,
         "page": page,
-        "next_page": page + 1 if start + limit < len(results.groups) else None,
+        "next_page": page + 1 if has_more else None,
+        "older": str(results.oldest_key) if order == NEWEST and results.capped and hits and not has_more else None,
         "results": [_result(hit, event, rank) for rank, (hit, event) in enumerate(rows, start + 1)],
     }
     return JsonResponse(answer, json_dumps_params={"ensure_ascii": False})
