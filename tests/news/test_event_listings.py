@@ -62,6 +62,13 @@ def test_an_earlier_day_knows_nothing_of_a_storys_later_posts(newsroom, as_reade
     assert (event["post"]["text"], story["independent_accounts"], story["posts"]) == (first.text, 1, 1)
 
 
+def test_a_finished_day_is_led_by_its_weightiest_news_and_not_its_last(newsroom, as_reader):
+    newsroom.publish(f"major {unrelated(1)}", created_at=at(-8))
+    late = newsroom.story(unrelated(2), created_at=at(11))
+    assert listed_events(as_reader)[0]["id"] == late.event_id
+    assert listed_events(as_reader, until=at(0).date())[1]["id"] == late.event_id
+
+
 def test_an_archive_opens_on_its_last_day_and_skips_the_days_without_news(newsroom, as_reader):
     newsroom.publish(FERRY, created_at=at(-24 * 5))
     newsroom.publish(RATES, created_at=at(0))

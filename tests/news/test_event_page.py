@@ -8,7 +8,19 @@ from ranking.news.decisions import actions
 from ranking.news.display.event_page import current_page
 from ranking.news.models import Action, Scope
 from tests.factories import make_posts
-from tests.news.events import INQUIRY, ONE_DEAD, OUTLET, SINKING, THREE_DEAD, at, event_of, gather, story_saying
+from tests.news.events import (
+    INQUIRY,
+    ONE_DEAD,
+    OUTLET,
+    SINKING,
+    THREE_DEAD,
+    at,
+    event_of,
+    gather,
+    headlines,
+    listed_events,
+    story_saying,
+)
 from tests.news.newsroom import FERRY, FERRY_AGAIN, RATES, story_of, unrelated
 from tests.news.newsroom import newsroom_fixture as newsroom_fixture
 from twitrank.platforms.records import Deletion
@@ -126,3 +138,15 @@ def test_a_longer_event_costs_no_more_queries(newsroom, as_editor, address):
             assert as_editor.get(address.format(event.pk)).status_code == 200
         counts.append(len(queries))
     assert counts[0] == counts[1]
+
+
+def test_an_event_that_is_called_false_keeps_its_course_and_its_denial_stands_apart(newsroom, as_reader, editor):
+    event = event_of(newsroom, (SINKING, 0), (THREE_DEAD, 1), (INQUIRY, 2))
+    actions.decide(event.pk, editor, Action.FALSE, scope=Scope.EVENT)
+    actions.decide(story_saying(INQUIRY).pk, editor, Action.CONFIRMED)
+    [card] = listed_events(as_reader)
+    assert (card["headline"], card["mark"], headlines(card["stories"])) == (THREE_DEAD, "false", [THREE_DEAD, SINKING])
+    assert [each.story.fact_check for each in shown(event).card.developments] == ["confirmed", "false", "false"]
+    assert tolls(event) == {"dead": [3]}
+    actions.decide(story_saying(INQUIRY).pk, editor, Action.PIN)
+    assert [(card["headline"], card["mark"]) for card in listed_events(as_reader)] == [(INQUIRY, "confirmed")]

@@ -326,7 +326,7 @@ def check_events(site, expected):
         assert {topic_of(story["post"]["id"]) for story in card["stories"]} <= topics
         assert card["pinned"] == bool(state.pinned or pinned)
         assert card["headline"] == state.title or (not state.title and f"mill{head}x" in card["headline"])
-        assert card["mark"] == max(state.mark, expected.mark_of(head), key=GRAVITY.index)
+        assert card["mark"] == max(state.mark if state.title else None, expected.mark_of(head), key=GRAVITY.index)
 
 
 def check_holds(expected):

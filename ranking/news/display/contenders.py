@@ -7,6 +7,7 @@ from typing import NamedTuple
 from django.db.models import QuerySet
 
 from ranking.news.display.past import totals_until
+from ranking.news.display.samples import STANDS_APART
 from ranking.news.methods.developments import Development
 from ranking.news.models import FactCheck, Report, Story
 from ranking.news.models.stories import NEW_WORDING
@@ -32,6 +33,7 @@ class StoryFacts(NamedTuple):
     pinned_at: datetime | None
     fact_check: str
     title: str
+    stands_apart: bool
 
 
 class Contender(NamedTuple):
@@ -41,7 +43,8 @@ class Contender(NamedTuple):
 
 def read_contenders(stories: QuerySet[Story], end: datetime | None) -> dict[int, list[Contender]]:
     """By event, the hottest first."""
-    found = {facts.id: facts for facts in map(StoryFacts._make, stories.values_list(*StoryFacts._fields))}
+    columns = stories.annotate(stands_apart=STANDS_APART).values_list(*StoryFacts._fields)
+    found = {facts.id: facts for facts in map(StoryFacts._make, columns)}
     for story, totals in totals_until(end, found.values()).items():
         found[story] = found[story]._replace(**{name: totals[name] for name in totals.keys() & StoryFacts._fields})
     reports = Report.objects.filter(pk__in=[facts.lead_id for facts in found.values()])

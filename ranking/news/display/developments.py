@@ -8,14 +8,11 @@ from typing import NamedTuple
 
 from ranking.news.display.contenders import Contender, StoryFacts
 from ranking.news.methods.developments import choose_lead, distinct
-from ranking.news.models import FactCheck
 
 _ON_A_CARD = 4  # with the headline
 _COMPETE_FOR_A_CARD = 20
 _STALE = timedelta(days=1)  # what is this much older than the headline does not stand beneath it
 _ON_A_PAGE = 25
-DOUBTED = (FactCheck.DISPUTED, FactCheck.FALSE)
-
 
 Group = list[StoryFacts]  # the story to show, and then those that say the same
 
@@ -29,7 +26,7 @@ def card_outline(contenders: Sequence[Contender], preferred: Sequence[Contender]
     """The head, and a few of the newest developments: of those `preferred`, if any are."""
     head = _head(contenders)
     recent = (each for each in contenders if each.facts.first_at >= head.facts.first_at - _STALE)
-    return _outline(head, _believed(preferred or recent)[:_COMPETE_FOR_A_CARD], _ON_A_CARD)
+    return _outline(head, _of_the_course(preferred or recent)[:_COMPETE_FOR_A_CARD], _ON_A_CARD)
 
 
 def newest(contenders: Iterable[Contender]) -> list[Contender]:
@@ -38,27 +35,27 @@ def newest(contenders: Iterable[Contender]) -> list[Contender]:
 
 
 def page_outline(contenders: Sequence[Contender], on_the_card: Outline) -> Outline:
-    """The event's whole course. It has all that the card has, and what editors have disputed or called false."""
+    """The event's whole course. It has all that the card has, and the stories that editors' marks set apart."""
     promised = {group[0].id for group in on_the_card.groups}
     head = next((each for each in contenders if each.facts.id == on_the_card.head), None) or _head(contenders)
     others = [
         each._replace(development=each.development._replace(weight=math.inf)) if each.facts.id in promised else each
-        for each in _believed(contenders)
+        for each in _of_the_course(contenders)
     ]
-    doubted = [[each.facts] for each in contenders if each.facts.fact_check in DOUBTED and each is not head]
-    groups = _outline(head, others, _ON_A_PAGE).groups + doubted
+    apart = [[each.facts] for each in contenders if each.facts.stands_apart and each is not head]
+    groups = _outline(head, others, _ON_A_PAGE).groups + apart
     return Outline(head.facts.id, sorted(groups, key=_began, reverse=True))
 
 
 def _head(contenders: Sequence[Contender]) -> Contender:
     if pinned := [each for each in contenders if each.facts.pinned_at]:
         return max(pinned, key=lambda each: each.facts.pinned_at or each.facts.first_at)
-    eligible = {each.facts.id: each for each in _believed(contenders) or contenders}
+    eligible = {each.facts.id: each for each in _of_the_course(contenders) or contenders}
     return eligible[choose_lead([each.development for each in eligible.values()]).story]
 
 
-def _believed(contenders: Iterable[Contender]) -> list[Contender]:
-    return [each for each in contenders if each.facts.fact_check not in DOUBTED]
+def _of_the_course(contenders: Iterable[Contender]) -> list[Contender]:
+    return [each for each in contenders if not each.facts.stands_apart]
 
 
 def _outline(head: Contender, others: Sequence[Contender], limit: int) -> Outline:

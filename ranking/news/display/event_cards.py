@@ -43,7 +43,7 @@ class EventCard:
 
     @property
     def fact_check(self) -> str:
-        return gravest(self.event.fact_check, self.head.story.fact_check)
+        return headline_mark(self.event.fact_check, self.event.title, self.head.story.fact_check)
 
     @property
     def reason(self) -> str:
@@ -71,6 +71,11 @@ class EventCard:
             "post": post_json(self.head.story.lead),
             "stories": [card.as_json(site) for card in self.developments],
         }
+
+
+def headline_mark(event_mark: str, event_title: str, head_mark: str) -> str:
+    """A story's own words bear its own mark: it may be a false event's confirmed denial, or newer than the check."""
+    return gravest(event_mark, head_mark) if event_title else head_mark
 
 
 def load_event_cards(

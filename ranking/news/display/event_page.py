@@ -7,15 +7,15 @@ from functools import cached_property
 from typing import NamedTuple
 
 from django.core.paginator import Page, Paginator
-from django.db.models import QuerySet
+from django.db.models import Q, QuerySet
 from django.template.loader import render_to_string
 from django.utils import timezone
 
 from ranking.news.display.contenders import read_contenders
-from ranking.news.display.developments import DOUBTED, card_outline, page_outline
+from ranking.news.display.developments import card_outline, page_outline
 from ranking.news.display.event_cards import EventCard, cards_from
 from ranking.news.display.fragments import Fragments, this_minute
-from ranking.news.display.samples import sample_stories, stories_of
+from ranking.news.display.samples import STANDS_APART, sample_stories, stories_of
 from ranking.news.display.selection import Selection
 from ranking.news.display.volume import volume_chart
 from ranking.news.methods.figures import FigureReport, changing_figures
@@ -87,8 +87,7 @@ class EventPage(Fragments):
     @cached_property
     def figures(self) -> dict[str, list[FigureStep]]:
         """Each toll's values, oldest first."""
-        given = self._reports().filter(NEW_WORDING, figures__isnull=False, is_repost=False)
-        rows = given.exclude(story__fact_check__in=DOUBTED).order_by("pk")
+        rows = self._reports(~STANDS_APART).filter(NEW_WORDING, figures__isnull=False, is_repost=False).order_by("pk")
         reports: dict[tuple, FigureReport] = {}  # an account that repeats itself confirms nothing
         for key, account, followers, figures in rows.values_list("pk", "account_key", "post__followers", "figures"):
             trusted = account in self._outlets or is_widely_followed(followers)
@@ -158,8 +157,8 @@ class EventPage(Fragments):
     def _outlets(self) -> set[int]:
         return outlets_among(Account.objects.filter(pk__in=self._reports().values("account_key")))
 
-    def _reports(self) -> QuerySet[Report]:
-        reports = Report.objects.filter(story__in=stories_of(self.event, self.end))
+    def _reports(self, *of_stories: Q) -> QuerySet[Report]:
+        reports = Report.objects.filter(story__in=stories_of(self.event, self.end).filter(*of_stories))
         return reports.filter(pk__lte=key_range(None, self.end)[1]) if self.end else reports
 
 

@@ -24,8 +24,10 @@ _FLOOD = _CANDIDATES / 4  # of one account
 _SEARCHES_PAST_A_FLOOD = 2
 _FLOOD_DEPTH = timedelta(days=3)
 _SPAN_POINTS = 1.5  # what is lost from one end of a span to the other
-_SHORT_SPAN = timedelta(days=1)
+_DAY = timedelta(days=1)
+_POINTS_ACROSS_A_DAY = 1
 _MOST_WEIGHT = 40
+_UNINDEXED_WEIGHT = F("weight") + 0  # keeps SQLite from walking the whole index of weights in search of a few rows
 _LATEST_BY = {Story: "first_at", Event: "developed_at"}
 
 Rows = QuerySet[Story] | QuerySet[Event]
@@ -42,6 +44,7 @@ class _Candidate(NamedTuple):
     pk: int
     account_key: int | None
     last_at: datetime
+    weight: float
     rank: Any  # the value of the column that orders the page
 
 
@@ -75,8 +78,8 @@ def filtered(rows: Rows, selection: Selection) -> Any:
 
 def _under_way(chosen: QuerySet[Event], end: datetime) -> dict[int, dict[str, Any]]:
     """The events that went on after `end`, with the totals of the stories that they had by then."""
-    went_on = chosen.filter(first_at__lte=end, last_at__gt=end).order_by("-weight")[:_CANDIDATES]
-    sample = sample_stories(went_on, end)
+    went_on = chosen.filter(first_at__lte=end, last_at__gt=end).order_by(_UNINDEXED_WEIGHT.desc())
+    sample = sample_stories(Event.objects.filter(pk__in=went_on.values("pk")[:_CANDIDATES]), end)
     event_of = dict(sample.values_list("pk", "event"))
     stories = defaultdict(list)
     for story in events.as_rows(Story.objects.filter(pk__in=event_of)):
@@ -140,25 +143,35 @@ def _ranked(
         found = _first(rows.filter(**{f"{column}__lte": newest}).order_by(f"-{column}", "-pk"), column)
     elif span:
         column = "weight"
-        # "+ 0" keeps SQLite from walking the whole index of weights in search of a short span's few rows.
-        rank = F(column) + 0 if span <= _SHORT_SPAN else F(column)
+        rank = _UNINDEXED_WEIGHT if span <= _DAY else F(column)
         found = _past_floods(rows.order_by(rank.desc()), column, Q())
     else:
         column = "heat"
         rows = rows.filter(heat__lte=time_points(newest.timestamp()) + _MOST_WEIGHT).order_by("-heat")
         found = _past_floods(rows, column, Q(heat__gte=time_points((newest - _FLOOD_DEPTH).timestamp())))
     found += [
-        _Candidate(pk, totals["account_key"], totals["last_at"], totals[column])
+        _Candidate(pk, totals["account_key"], totals["last_at"], totals["weight"], totals[column])
         for pk, totals in under_way.items()
         if not span or totals[time_column] >= end - span
     ]
     if span and not latest:
         found = [each._replace(rank=each.rank - _SPAN_POINTS * ((end - each.last_at) / span)) for each in found]
+    elif selection.end and not latest:
+        found = [_on_a_finished_day(each, selection.end) for each in found]
     return sorted(found, key=lambda candidate: (candidate.rank, candidate.pk), reverse=True)
 
 
+def _on_a_finished_day(candidate: _Candidate, end: datetime) -> _Candidate:
+    """Looking back on a day, its evening counts for little more than its morning."""
+    start, day = time_points((end - _DAY).timestamp()), time_points(_DAY.total_seconds())
+    into_the_day = min(max(candidate.rank - candidate.weight - start, 0), day)
+    return candidate._replace(rank=candidate.rank - into_the_day * (1 - _POINTS_ACROSS_A_DAY / day))
+
+
 def _first(ordered: Rows, column: str) -> list[_Candidate]:
-    return list(map(_Candidate._make, ordered.values_list("pk", "account_key", "last_at", column)[:_CANDIDATES]))
+    return list(
+        map(_Candidate._make, ordered.values_list("pk", "account_key", "last_at", "weight", column)[:_CANDIDATES])
+    )
 
 
 def _past_floods(ordered: Rows, column: str, not_too_old: Q) -> list[_Candidate]:

@@ -3,12 +3,19 @@
 from collections.abc import Iterable
 from datetime import datetime
 
-from django.db.models import Q, QuerySet
+from django.db.models import F, Q, QuerySet
 
 from ranking.news.models import Event, Story
+from ranking.news.models.edited import WARNINGS
 
 _HOTTEST, _NEWEST, _EDITED = 40, 10, 20
 _HEAVIEST, _HEAVIEST_OF_THE_COURSE = 10, 100
+
+# Editors doubt the story or, in an event that they doubt as a whole, have marked it otherwise: a denial, say.
+_IN_DOUBTED_EVENT = Q(event__fact_check__in=WARNINGS)
+STANDS_APART = Q(_IN_DOUBTED_EVENT, ~Q(fact_check=F("event__fact_check"))) | Q(
+    ~_IN_DOUBTED_EVENT, fact_check__in=WARNINGS
+)
 
 
 def sample_stories(events: Iterable[Event], end: datetime | None, *, whole_course: bool = False) -> QuerySet[Story]:
@@ -30,7 +37,7 @@ def sample_stories(events: Iterable[Event], end: datetime | None, *, whole_cours
         }
         samples = [stories.order_by(order)[:size] for order, size in sizes.items()]
         if whole_course:
-            samples.append(stories.exclude(fact_check="")[:_EDITED])
+            samples.append(stories.filter(STANDS_APART)[:_EDITED])
         if event.pinned_at:
             samples.append(stories.filter(pinned_at__isnull=False).order_by("-pinned_at")[:_EDITED])
         for sample in samples:

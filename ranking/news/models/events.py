@@ -4,6 +4,8 @@ from django.utils import timezone
 
 from ranking.news.models.stories import FactCheck
 
+_FILTERS = ("hidden", "language", "platforms", "account_key")
+
 
 class Event(models.Model):
     """The stories of one happening. Like them it holds no text of a post's, and lasts only while it has one.
@@ -36,8 +38,9 @@ class Event(models.Model):
         indexes = [
             models.Index(fields=["heat"], name="event_by_heat"),
             models.Index(fields=["developed_at"], name="event_by_development"),
-            models.Index(fields=["last_at"], name="event_by_end"),
-            models.Index(fields=["weight"], name="event_by_weight"),
+            # These hold all that the events of a span or of an earlier day are chosen by, so that no rows are read.
+            models.Index(fields=["last_at", "weight", "first_at", *_FILTERS], name="event_by_end"),
+            models.Index(fields=["weight", "last_at", *_FILTERS], name="event_by_weight"),
             models.Index(fields=["pinned_at"], condition=Q(pinned_at__isnull=False), name="pinned_events"),
         ]
 

@@ -8,17 +8,24 @@ from django.http import HttpRequest, JsonResponse
 from django.views.decorators.http import require_safe
 
 from ranking.news.display.cards import StoryCard
-from ranking.news.display.event_cards import EventCard, find_event
+from ranking.news.display.event_cards import EventCard, find_event, headline_mark
 from ranking.news.display.event_page import current_page
 from ranking.news.display.listings import event_listing
 from ranking.news.display.selection import Selection
 from ranking.news.forms import optional_id, whole_number
 from ranking.news.models import Action, Decision, NewsState, Report
-from ranking.news.models.edited import gravest
 from twitrank.people.access import reader_page
 
 _MOST_SHOWN = 300
-_LINE_COLUMNS = ("pk", "story", "story__event", "story__fact_check", "story__event__fact_check", "figures")
+_LINE_COLUMNS = (
+    "pk",
+    "story",
+    "story__event",
+    "story__fact_check",
+    "story__event__fact_check",
+    "story__event__title",
+    "figures",
+)
 
 
 class _Line(NamedTuple):
@@ -29,7 +36,12 @@ class _Line(NamedTuple):
     event: int
     mark: str
     event_mark: str
+    event_title: str
     figures: dict[str, int] | None
+
+    @property
+    def mark_as_head(self) -> str:
+        return headline_mark(self.event_mark, self.event_title, self.mark)
 
 
 @reader_page
@@ -53,7 +65,7 @@ def changes(request: HttpRequest) -> JsonResponse:
             "revision": str(state.revision),
             "events": len(new.keys() - known),
             "developments": sum(new[event] for event in new.keys() & known),
-            "marks": {line.post: {"story": line.mark, "event": gravest(line.mark, line.event_mark)} for line in lines},
+            "marks": {line.post: {"story": line.mark, "event": line.mark_as_head} for line in lines},
         }
     )
 
