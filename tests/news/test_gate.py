@@ -1,5 +1,6 @@
 from datetime import timedelta
 
+import numpy as np
 import pytest
 
 from ranking.news.methods import reserved
@@ -118,3 +119,14 @@ def test_an_admin_rolls_the_news_model_back_to_the_starter(tmp_path, as_admin):
     assert "Roll back to the starter model" in as_admin.get("/models/").text
     as_admin.post("/models/starter/", {"kind": "news"})
     assert live_scorer().version is None
+
+
+def test_a_detector_that_calls_everything_talk_is_held_back(city, monkeypatch):
+    fit = LanguageModel.fit
+
+    def broken(corpus, **options):
+        return fit(corpus, **options).taught_by_marks(corpus.news, np.zeros(len(corpus.news), bool))
+
+    monkeypatch.setattr(LanguageModel, "fit", broken)
+    assert "held back" in train(Log())
+    assert measured("balanced accuracy")["finding"] == "Worse"

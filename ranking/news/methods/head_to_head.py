@@ -18,7 +18,9 @@ FEWEST_ANSWERS, FEWEST_POSTS = 20, 50
 _FOLDS = 5
 _MOST_POSTS = 5000
 _FEWEST_OF_A_KIND = 10
+_STANDARD_ERRORS = 2  # with up to eight measures, one alone would hold back most models that are as good
 _LEAST_MARGIN = 0.01
+_LEAST_MARGIN_ON_PLAIN_CASES = 0.05  # the starter's own cues pick them, which flatters it by a few points
 _PLAINLY_NEWS, _PLAINLY_TALK = 1.0, -2.0  # bounds on the cues' log odds
 
 
@@ -90,7 +92,8 @@ def _plain_cases(new: LanguageModel, old: LanguageModel, outlets: Posts, others:
     if plain.sum() >= FEWEST_POSTS:
         posts, weights = posts[plain], weights[plain] * plain.sum()
         scores = [weights * ((model.probabilities(posts) > 0.5) == is_news[plain]) for model in (new, old)]
-        yield _result("Detection (balanced accuracy)", f"{len(posts):,} plain reports and plain talk", *scores)
+        result = _result("Detection (balanced accuracy)", f"{len(posts):,} plain reports and plain talk", *scores)
+        yield result._replace(margin=max(result.margin, _LEAST_MARGIN_ON_PLAIN_CASES))
 
 
 def _spread(new: LanguageModel, old: LanguageModel, posts: Posts) -> Iterator[Result]:
@@ -114,6 +117,6 @@ def _spearman_terms(real: np.ndarray, predicted: np.ndarray) -> np.ndarray:
 
 
 def _result(measure: str, judged_on: str, new: np.ndarray, old: np.ndarray) -> Result:
-    """From each post's score. The margin is the standard error of the mean difference."""
-    margin = max(float((new - old).std() / np.sqrt(len(new))), _LEAST_MARGIN)
+    """From each post's score. The margin follows the standard error of the mean difference."""
+    margin = max(_STANDARD_ERRORS * float((new - old).std() / np.sqrt(len(new))), _LEAST_MARGIN)
     return Result(measure, judged_on, float(new.mean()), float(old.mean()), margin)
