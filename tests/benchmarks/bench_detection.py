@@ -10,29 +10,54 @@ from tests.benchmarks.newsroom import import_newsroom, time_the_experts
 from tests.site import Site
 from twitrank.text.languages import LANGUAGES
 
+WEEK, WEEK_TRUTH = DATA / "events" / "week.csv.gz", DATA / "events" / "week-truth.csv"
 PINNED = {"en": ["--expert", "nytimes.com"], "zh": []}
 TARGETS = {
+    ("en", "starter"): {"detect": 0.85},
+    ("zh", "starter"): {"detect": 0.85},
     ("en", "published"): {"detect": 0.70},
     ("zh", "published"): {"within": 0.20},
-    ("en", "default"): {"detect": 0.80, "within": 0.48, "overall": 0.82, "speed": 3000},
-    ("zh", "default"): {"detect": 0.88, "detect-plain": 0.80, "within": 0.50, "speed": 1000},
+    ("en", "default"): {"detect": 0.876, "within": 0.564, "overall": 0.842, "speed": 3000},
+    ("zh", "default"): {"detect": 0.855, "detect-plain": 0.826, "within": 0.51, "speed": 2000},
 }
 
 
 def run(report):
     for language in LANGUAGES:
         with Site(OMP_NUM_THREADS="1", OPENBLAS_NUM_THREADS="1") as site:
-            site.run("import", DATA / "news" / language / "history.csv.gz")
-            site.run("import", "--headlines", DATA / "news" / language / "headlines.txt")
-            for method in ("published", "default"):
-                site.run("train", "news", "--method", method, *PINNED[language])
-                quality(report, site, language, method)
-            speed(report, site, language)
+            train_and_measure(report, site, language)
+    with Site() as site:
+        week(report, site, "the starter")
+        site.run("import", WEEK)
+        site.run("train", "news")
+        week(report, site, "after importing it and training")
     names(report)
     with Site() as site:
         import_newsroom(site, DATA / "news/en", experts_posts=108 * 300, ordinary_posts=10_000)
         site.run("train", "news", "--method", "published")
         report.add("One post through 108 experts", time_the_experts(site)["one_post"] * 1000, "ms", at_most=1)
+
+
+def train_and_measure(report, site, language):
+    quality(report, site, language, "starter")
+    site.run("import", DATA / "news" / language / "history.csv.gz")
+    site.run("import", "--headlines", DATA / "news" / language / "headlines.txt")
+    outcome = site.run("train", "news", *PINNED[language])
+    assert "is live" in outcome, outcome
+    quality(report, site, language, "default")
+    speed(report, site, language)
+    site.run("train", "news", "--method", "published")
+    quality(report, site, language, "published")
+    if language == "en":
+        site.run("import", WEEK)
+        site.run("train", "news", "--method", "default")
+        week(report, site, "trained on it and on the English timelines")
+
+
+def week(report, site, system):
+    figures = score(site, "week", WEEK_TRUTH, site.run("score", WEEK))
+    report.add(f"Week: balanced accuracy, {system}", figures["balanced"], at_least=0.84)
+    report.add(f"Week: urgent reports found, {system}", figures["urgent found"], at_least=0.93)
 
 
 def quality(report, site, language, method):

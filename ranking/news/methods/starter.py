@@ -18,7 +18,8 @@ from twitrank.text.languages.registry import DEFAULT
 Signals = Mapping[str, np.ndarray]
 
 _TRAITS_SHARE = 0.3  # every new subject brings words of its own, which mislead n-grams more than they do traits
-_BENEFIT_OF_THE_DOUBT = 0.4  # in an emergency, where a missed report costs most
+# In an emergency a missed fact costs most, and most posts that merely mention it are talk.
+_LEAN_WITH_FACTS, _LEAN_WITHOUT = 0.6, -0.2
 
 
 @dataclass
@@ -61,7 +62,7 @@ class StarterDetector:
         log_odds = self.blend.apply(read_signals(posts, self.wording, self.leads), in_emergency)
         log_odds += self.labelled_wording.predict(posts.ngrams)
         log_odds = _TRAITS_SHARE * self.by_traits(posts) + (1 - _TRAITS_SHARE) * log_odds
-        return log_odds + _BENEFIT_OF_THE_DOUBT * in_emergency
+        return log_odds + in_emergency * np.where(posts.traits.has_facts, _LEAN_WITH_FACTS, _LEAN_WITHOUT)
 
     def save(self) -> Saved:
         return {

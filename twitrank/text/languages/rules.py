@@ -75,6 +75,7 @@ class TraitRules:
     names: Sequence[str]
     find: Callable[[str], Sequence[object]]  # for each of `names`, something true if the text has that trait
     of_emergencies: Sequence[str] = ()  # of `names`; those that show a post to be about one
+    of_facts: Sequence[str] = ()  # of `names` and the cues; those that show it to state a fact
     house_style: re.Pattern[str] | None = None  # marks that outlets use on one platform, and news elsewhere lacks
 
 

@@ -65,5 +65,8 @@ def _find(text: str) -> list[object]:
 
 
 RULES = TraitRules(
-    names=(*_WORDS, *_PATTERNS, "title case", "lower case"), find=_find, of_emergencies=("disaster", "disaster tag")
+    names=(*_WORDS, *_PATTERNS, "title case", "lower case"),
+    find=_find,
+    of_emergencies=("disaster", "disaster tag"),
+    of_facts=("number", "attribution", "flash", "conditions"),
 )

@@ -26,4 +26,6 @@ def _find(text: str) -> list[object]:
     return [pattern.search(opening) for pattern in _PATTERNS.values()]
 
 
-RULES = TraitRules(names=tuple(_PATTERNS), find=_find, house_style=re.compile("[【】#]"))
+RULES = TraitRules(
+    names=tuple(_PATTERNS), find=_find, of_facts=("figure", "date", "attribution"), house_style=re.compile("[【】#]")
+)
