@@ -49,6 +49,7 @@ def run(report):
         day = "?until=2024-03-07"
         leading = reader.get(f"{site.url}/api/events{day}").json()["events"][0]["id"]
         time_page("`/news/`", "/news/", leading)
+        time_page("`/api/events`", "/api/events", leading)
         time_page("`/news/` of the week's busiest day", f"/news/{day}", leading)
         event, stories, posts = json.loads(site.python(_ONE_LONG_EVENT))
         assert stories >= STORIES and posts >= POSTS, (stories, posts)

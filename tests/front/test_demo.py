@@ -25,6 +25,8 @@ def test_the_demo_is_a_trained_site_with_work_left_to_do(as_admin, run_jobs):
     assert "Port Merrow" in as_admin.get("/").text
     stories = as_admin.get("/api/news").text
     assert "Skerrow" in stories and "ramen" not in stories
+    events = as_admin.get("/api/events").json()["events"]
+    assert sum(len(event["stories"]) > 1 for event in events) >= 4
     assert "Merrow Courier" in as_admin.get("/experts/?language=en").text
     assert "青屿日报" in as_admin.get("/experts/?language=zh").text
 

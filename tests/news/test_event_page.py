@@ -40,7 +40,7 @@ def test_what_is_known_comes_newest_first_and_then_the_chart_and_the_posts(newsr
     event = event_of(newsroom, (SINKING, 0), (THREE_DEAD, 1), (INQUIRY, 2))
     newsroom.publish(*[f"RT @karsholmtimes: {INQUIRY}"] * 9, author="fan", created_at=at(3))
     page = as_reader.get(event.get_absolute_url()).text.partition("What is known now")[2]
-    places = [page.index(text) for text in (INQUIRY, THREE_DEAD, SINKING, "Posts every 5 minutes", "12 posts")]
+    places = [page.index(text) for text in (INQUIRY, THREE_DEAD, SINKING, "Posts every 15 minutes", "12 posts")]
     assert places == sorted(places)
     assert "<td>2 Mar 15:00</td><td>9</td>" in page
     assert "RT @" not in page and "9 copies and reposts" in page

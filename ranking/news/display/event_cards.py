@@ -47,8 +47,9 @@ class EventCard:
 
     @property
     def reason(self) -> str:
-        """Only while something that is shown bears it out."""
-        given = any(card.story.reason == self.event.reason for card in self.developments)
+        """Only while the headline, or something newer, bears it out."""
+        current = self.developments[: self.developments.index(self.head) + 1]
+        given = any(card.story.reason == self.event.reason for card in current)
         return REASONS.get(self.event.reason, "") if given else ""
 
     @property

@@ -20,7 +20,8 @@ _STEPS = {
     "day": timedelta(days=1),
     "week": timedelta(weeks=1),
     "30 days": timedelta(days=30),
-    "two years": timedelta(days=730),  # enough for any two keys
+    "year": timedelta(days=365),
+    "ten years": timedelta(days=3652),  # enough for any two keys
 }
 
 
@@ -29,7 +30,8 @@ def volume_chart(keys: Sequence[int]) -> str:
     if len(keys) < _FEWEST_POSTS:
         return ""
     first, last = (timezone.localtime(time_of(key)) for key in (keys[0], keys[-1]))
-    name, step = next(item for item in _STEPS.items() if (last - first) / item[1] < _MOST_COLUMNS)
+    most_columns = min(2 * len(keys), _MOST_COLUMNS)
+    name, step = next(item for item in _STEPS.items() if (last - first) / item[1] < most_columns)
     midnight = first.replace(hour=0, minute=0, second=0)
     start = midnight + (first - midnight) // step * step
     edges = [start + step * column for column in range((last - start) // step + 2)]
