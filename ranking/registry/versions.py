@@ -14,6 +14,7 @@ from ranking.registry.models import ModelVersion
 from ranking.registry.signals import model_went_live
 from twitrank.core.caching import Cache
 from twitrank.core.errors import UserError
+from twitrank.core.sql import select
 
 KEPT_AUTOMATIC = 10
 
@@ -83,8 +84,8 @@ def previous_live(kind: str) -> ModelVersion | None:
 
 def load_live(kind: str, build: Callable[[ModelVersion], Built]) -> Built | None:
     """`build(version)` for the live version, kept until another goes live."""
-    stamp = ModelVersion.objects.filter(kind=kind, live=True).values_list("pk", "created_at").first()
-    if stamp is None:
+    stamps = select("SELECT id, created_at FROM registry_modelversion WHERE kind = %s AND live", [kind])
+    if not stamps:
         return None
-    key, created_at = stamp
+    [(key, created_at)] = stamps
     return _loaded[kind].get((build, key, created_at), lambda: build(ModelVersion.objects.get(pk=key)))

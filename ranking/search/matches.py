@@ -11,6 +11,7 @@ from twitrank.posts.retrieval import Demand, draw
 from twitrank.text.search_words import SearchWords
 
 MAX_POSTS = 750
+ENOUGH = 350  # posts that lack a word are drawn only until there are so many
 _MAX_TAGGED = 250
 
 _COLUMNS = ("text", *CandidatePost._field_defaults)
@@ -37,7 +38,7 @@ class StoredPosts:
         return self._draw(demand, _MAX_TAGGED)
 
     def _draw(self, demand: Demand, limit: int, newest: bool = False) -> list[CandidatePost]:
-        drawn = draw(demand, limit, _COLUMNS, newest=newest)
+        drawn = draw(demand, limit, _COLUMNS, enough=0 if newest else min(limit, ENOUGH), newest=newest)
         self.capped |= drawn.capped
         self.unread_copies |= drawn.unread_copies
         # A key turns into a time far sooner than the column does.

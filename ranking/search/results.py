@@ -21,6 +21,7 @@ from ranking.search.forms import Search
 from ranking.search.groups import SIMILAR_SHOWN, Group, by_copies, by_sameness
 from ranking.search.matches import StoredPosts
 from twitrank.posts.index.outdated import up_to_date
+from twitrank.posts.loading import posts_by_key
 from twitrank.posts.models import Post
 from twitrank.posts.retrieval import search_words
 from twitrank.text.terms import Terms
@@ -66,7 +67,7 @@ class Results:
 
     def hits(self, groups: Sequence[Group], copies_each: int) -> list[Hit]:
         wanted = [key for group in groups for key in group.listed(copies_each)]
-        posts = Post.objects.filter(deleted=False).select_related("account").in_bulk(wanted)
+        posts = posts_by_key(wanted)
         verdicts = verdicts_of([*wanted, *(key for group in groups for key in group.similar[:_SIMILAR_CHECKED])])
         searched = set(self.search.text.terms)
         words = {word: Terms(searched.intersection(query_terms(word))) for word in self.search.text.words.split()}

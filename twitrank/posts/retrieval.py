@@ -57,14 +57,18 @@ def search_words(text: str) -> SearchWords:
     return read_words(text, corpus.total, use_of)
 
 
-def draw(demand: Demand, limit: int, columns: Sequence[str] = (), *, newest: bool = False) -> Drawn:
+def draw(demand: Demand, limit: int, columns: Sequence[str] = (), *, enough: int = 0, newest: bool = False) -> Drawn:
     """Up to `limit` different posts, and some copies: those with all the terms, then those that lack ever more.
 
-    A tier that does not fit is drawn from its whole span. With `newest`, it is just the newest of the first tier.
+    Those that lack some only fill up to `enough`, if that is given. A tier that does not fit is drawn from its whole
+    span. With `newest`, there are just the newest of the first tier that has a post.
     """
     drawn, wordings = Drawn(), set[str]()
-    for groups in _tiers(demand, limit):
-        room = limit - len(wordings)
+    for number, groups in enumerate(_tiers(demand, enough or limit)):
+        room = (enough if number and enough else limit) - len(wordings)
+        if room <= 0:
+            drawn.capped = True
+            break
         _draw_tier(drawn, partial(demand.find, groups), room, columns, newest)
         wordings.update(row[1] for row in drawn.rows.values())
         if newest and demand.scope.before and (shown := _wordings_from(demand, groups, demand.scope.before)):

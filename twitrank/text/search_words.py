@@ -18,6 +18,7 @@ _NAME_CAPITALS = 0.7  # the share of a name's uses inside a sentence that have a
 _TYPED_USES = 2  # the search itself counts as so many uses
 _LOWER_CASE_DOUBT = 0.4  # the share of those with a capital if it was typed without, as names often are
 _RARE_SHARE, _RARE_POSTS = 1 / 5000, 5  # a rare word is in at most this share of the posts, or in so few
+_LONGEST_NAME = 2  # words
 _RARER = 10  # times than each other word of the search
 _INTERCHANGEABLE = 5  # a name stands in for a rarer one unless it is this many times as common
 
@@ -68,6 +69,8 @@ def _names(text: str, uses: dict[str, WordUse]) -> list[str]:
     """Places, and words that have a capital as they were typed and as the site's posts write them."""
     places = set(query_terms(" ".join(mention.name for mention in find_places(text))))
     capitals = set(tokenize(" ".join(word for word in text.split() if word.lstrip("#(")[:1].isupper())))
+    if len(uses) > _LONGEST_NAME and capitals.issuperset(uses):
+        capitals.clear()  # typed as a title, or all in capitals
 
     def is_name(term: str, use: WordUse) -> bool:
         typed = 1 if term in capitals or term in places else _LOWER_CASE_DOUBT

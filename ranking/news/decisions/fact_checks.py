@@ -10,7 +10,7 @@ from dataclasses import dataclass, field
 from typing import NamedTuple
 
 from ranking.news.decisions.memberships import fingerprint_of, stories_of_copies
-from ranking.news.models import EditedEvent, EditedStory, Membership, Story
+from ranking.news.models import EditedStory, Membership, Story
 from ranking.news.models.edited import WARNINGS
 from twitrank.core import sql
 from twitrank.core.caching import Cache
@@ -19,6 +19,10 @@ from twitrank.text.copies import repeats
 from twitrank.text.markup import QUOTE_MARKER
 
 _QUOTATIONS_READ = 5
+_ANY_FACT_CHECK = (  # plain SQL, since every search asks
+    "SELECT 1 FROM news_editedstory WHERE fact_check <> '' "
+    "UNION ALL SELECT 1 FROM news_editedevent WHERE fact_check <> '' LIMIT 1"
+)
 
 Identity = tuple[str, str]  # a post's platform, and its id there
 
@@ -70,7 +74,7 @@ def verdicts_among(posts: tuple[CheckedPost, ...]) -> dict[int, FactCheckVerdict
 
 
 def _find_verdicts(posts: Sequence[CheckedPost]) -> dict[int, FactCheckVerdict]:
-    if not any(model.objects.exclude(fact_check="").exists() for model in (EditedStory, EditedEvent)):
+    if not sql.select(_ANY_FACT_CHECK):
         return {}
     ties = _ties_of(posts)
     tied = {story for each in ties.values() for story in each.own + each.quoted}

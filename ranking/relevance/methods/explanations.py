@@ -3,6 +3,8 @@
 import re
 from collections import Counter
 from collections.abc import Iterable, Sequence
+from functools import cache
+from itertools import islice
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -10,7 +12,7 @@ import numpy as np
 from ranking.learning.features.terms import TermTable, term_keys
 from ranking.relevance.methods.examples import Example
 from ranking.relevance.methods.rankers.base import Explanation, Ranker
-from ranking.relevance.methods.signals.reasons import GROUP_OF, GROUPS
+from ranking.relevance.methods.signals.reasons import GROUP_OF, GROUPS, SignalGroup
 from ranking.relevance.methods.signals.word_features import word_keys
 from twitrank.text.markup import own_words
 from twitrank.text.tokens import STOP_WORDS, tokenize
@@ -29,13 +31,19 @@ class Reason(NamedTuple):
     contribution: float
 
 
+@cache
+def _groups_of(signals: tuple[str, ...]) -> tuple[list[SignalGroup], np.ndarray]:
+    """Their groups, and which signal is in which."""
+    groups = [group for group in GROUPS if group.signals[0] in signals]
+    return groups, np.array([[GROUP_OF[name] is group for group in groups] for name in signals], float)
+
+
 class Reasons:
     """An explanation, summed over each group of signals."""
 
     def __init__(self, explanation: Explanation) -> None:
         names = explanation.signals
-        self.groups = [group for group in GROUPS if group.signals[0] in names]
-        members = np.array([[GROUP_OF[name] is group for group in self.groups] for name in names])
+        self.groups, members = _groups_of(names)
         self.contributions = explanation.contributions @ members
         leading = explanation.values[:, [names.index(group.signals[0]) for group in self.groups]]
         # Positive where a group's "high" phrase is the one that fits the post.
@@ -46,13 +54,13 @@ class Reasons:
                 self.sides[witness * self.sides[:, index] < 0, index] = 0
 
     def of(self, post: int, most: int) -> list[Reason]:
-        contributions, sides = self.contributions[post], self.sides[post]
-        telling = [
-            i for i in np.argsort(-abs(contributions)) if min(abs(contributions[i]), abs(sides[i])) > _NEGLIGIBLE
-        ]
+        contributions, sides = self.contributions[post].tolist(), self.sides[post].tolist()
+        sizes = list(map(abs, contributions))
+        largest_first = sorted(range(len(sizes)), key=sizes.__getitem__, reverse=True)
+        telling = (i for i in largest_first if min(sizes[i], abs(sides[i])) > _NEGLIGIBLE)
         return [
-            Reason(self.groups[i].name, self.groups[i].phrase(sides[i] > 0), float(contributions[i]))
-            for i in telling[:most]
+            Reason(self.groups[i].name, self.groups[i].phrase(sides[i] > 0), contributions[i])
+            for i in islice(telling, most)
         ]
 
 

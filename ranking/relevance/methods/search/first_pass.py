@@ -11,7 +11,7 @@ from ranking.relevance.methods.rankers import LogisticRanker
 from ranking.relevance.methods.records import CorpusSample
 from ranking.relevance.methods.search.matches import Matches
 from ranking.relevance.methods.signals.candidates import CandidateSet
-from ranking.relevance.methods.signals.feedback import LIKENESS_WEIGHT, MANNER
+from ranking.relevance.methods.signals.feedback import LIKENESS_WEIGHT, MANNER, top_weights
 from ranking.relevance.methods.signals.reasons import WORDING
 from ranking.relevance.methods.signals.style import kind_signals
 from ranking.relevance.methods.signals.word_features import length_damping, strengths_of, words_and_pairs
@@ -43,11 +43,9 @@ def _topic(matches: Matches) -> np.ndarray:
 def _likeness(candidates: CandidateSet, scores: np.ndarray) -> np.ndarray:
     """Terms are told apart by a few bits of their keys, which takes no sorting."""
     rows, terms = candidates.tokens.rows, _slots(candidates.tokens.keys, _TERM_BITS)
-    is_best = np.zeros(candidates.size)
-    is_best[np.argsort(-scores, kind="stable")[: min(_BEST, (candidates.size + 1) // 2)]] = 1
     rarity = _rarities(candidates.corpus)[terms] * ~candidates.is_searched
     values = rarity / np.sqrt(np.bincount(rows, rarity**2, candidates.size) + 1e-9)[rows]
-    own = values * is_best[rows]
+    own = values * top_weights(candidates, scores, _BEST)[rows]
     return np.bincount(rows, values * (np.bincount(terms, own)[terms] - own), candidates.size).clip(0)
 
 

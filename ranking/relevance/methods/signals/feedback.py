@@ -31,18 +31,18 @@ def feedback_signals(candidates: CandidateSet, signals: Columns) -> Columns:
     first += sum(weight * signals[name] for name, weight in MANNER.items())
     found = {}
     for depth in _DEPTHS:
-        found[f"like_top_{depth}"] = candidates.context.likeness(_top_weights(candidates, first, depth))
-    found["whole_like_top"] = candidates.whole.likeness(_top_weights(candidates, first, _WHOLE_TEXT_DEPTH))
-    burst = np.nan_to_num(_burst(candidates, _top_weights(candidates, first, _BURST_DEPTH), _FIRST_BURST_HOURS))
+        found[f"like_top_{depth}"] = candidates.context.likeness(top_weights(candidates, first, depth))
+    found["whole_like_top"] = candidates.whole.likeness(top_weights(candidates, first, _WHOLE_TEXT_DEPTH))
+    burst = np.nan_to_num(_burst(candidates, top_weights(candidates, first, _BURST_DEPTH), _FIRST_BURST_HOURS))
 
     likeness = standardise(np.sqrt(found["like_top_30"]))
     second = standardise(first + LIKENESS_WEIGHT * likeness + _BURST_WEIGHT * standardise(burst))
     for depth in _DEPTHS:
-        found[f"like_best_{depth}"] = np.sqrt(candidates.context.likeness(_top_weights(candidates, second, depth)))
-    best = _top_weights(candidates, second, _BURST_DEPTH)
+        found[f"like_best_{depth}"] = np.sqrt(candidates.context.likeness(top_weights(candidates, second, depth)))
+    best = top_weights(candidates, second, _BURST_DEPTH)
     age_ranks = ranks(np.nan_to_num(candidates.hours))
     return found | {
-        "whole_like_best": candidates.whole.likeness(_top_weights(candidates, second, _WHOLE_TEXT_DEPTH)),
+        "whole_like_best": candidates.whole.likeness(top_weights(candidates, second, _WHOLE_TEXT_DEPTH)),
         "telling_words": _telling_words(candidates, best),
         "like_all": candidates.context.likeness(np.ones(candidates.size)),
         "covered_and_like_best": signals["coverage"] * found["like_best_30"],
@@ -58,7 +58,7 @@ def log_rank(scores: np.ndarray) -> np.ndarray:
     return -np.log(_RANK_DAMPING + ranks(scores))
 
 
-def _top_weights(candidates: CandidateSet, scores: np.ndarray, depth: int) -> np.ndarray:
+def top_weights(candidates: CandidateSet, scores: np.ndarray, depth: int) -> np.ndarray:
     """Weights for the top `depth` posts, or for the better half of a small set. Copies share theirs."""
     depth = min(depth, (candidates.size + 1) // 2)
     rank = ranks(scores)

@@ -1,6 +1,7 @@
 """What kind of post it is, whatever the query: its link, its manner of writing, and signs of spam."""
 
 from collections import Counter
+from string import ascii_uppercase
 
 import numpy as np
 
@@ -11,7 +12,6 @@ from twitrank.text.markup import opens_as_reply, opens_as_repost
 from twitrank.text.tokens import is_prefix_term, tokenize
 
 _PUNCTUATION = {"mentions": "@", "hashtags": "#", "questions": "?？", "exclamations": "!！", "colons": ":："}
-_CAPITALS = bytes(range(ord("A"), ord("Z") + 1))
 
 
 def _style_words(kind: str) -> tuple[np.ndarray, str]:
@@ -22,6 +22,19 @@ def _style_words(kind: str) -> tuple[np.ndarray, str]:
 
 
 _WORD_LISTS = {kind: _style_words(kind) for kind in ("first_person", "second_person", "slang")}
+_COUNTED = _PUNCTUATION | {kind: signs for kind, (_, signs) in _WORD_LISTS.items()} | {"capitals": ascii_uppercase}
+_BIT_OF = {name: 1 << place for place, name in enumerate(_COUNTED)}
+
+
+def _kinds_of_characters() -> np.ndarray:
+    """By code point, a bit for each count that it adds to. One look-up then serves them all."""
+    kinds = np.zeros(1 << 16, np.uint16)
+    for name, characters in _COUNTED.items():
+        kinds[list(map(ord, characters))] |= _BIT_OF[name]
+    return kinds
+
+
+_KIND_OF_CHARACTER = _kinds_of_characters()
 
 
 def style_signals(candidates: CandidateSet) -> Columns:
@@ -52,25 +65,22 @@ def _references(candidates: CandidateSet) -> Columns:
 def _writing(candidates: CandidateSet) -> Columns:
     matrix = candidates.matrix
     terms = matrix.per_post() + 1
-    wide = [row for row, text in enumerate(candidates.texts) if not text.isascii()]
+    points = np.frombuffer("".join(candidates.texts).encode("utf-32-le", "surrogatepass"), "<u4")
+    rows = np.repeat(np.arange(candidates.size), list(map(len, candidates.texts)))
+    kinds = _KIND_OF_CHARACTER.take(points, mode="clip")
+    counted = np.flatnonzero(kinds)
+    rows, kinds = rows[counted], kinds[counted]
 
-    def count(characters: str) -> np.ndarray:
-        found = np.zeros(candidates.size)
-        for character in characters:
-            rows = range(candidates.size) if character.isascii() else wide
-            found[rows] += [candidates.texts[row].count(character) for row in rows]
-        return found
+    def count(name: str) -> np.ndarray:
+        return np.bincount(rows[kinds & _BIT_OF[name] > 0], minlength=candidates.size)
 
-    encoded = [text.encode() for text in candidates.texts]
     return {
-        **{name: np.log1p(count(signs)) for name, signs in _PUNCTUATION.items()},
+        **{name: np.log1p(count(name)) for name in _PUNCTUATION},
         **{
-            name: np.log1p(matrix.per_post(is_among(matrix.keys, keys)[matrix.columns]) + count(characters))
-            for name, (keys, characters) in _WORD_LISTS.items()
+            name: np.log1p(matrix.per_post(is_among(matrix.keys, keys)[matrix.columns]) + count(name))
+            for name, (keys, _) in _WORD_LISTS.items()
         },
-        "capitals": np.array(
-            [(len(text) - len(text.translate(None, _CAPITALS))) / (len(text) + 1) for text in encoded]
-        ),
+        "capitals": count("capitals") / (np.array([len(text.encode()) for text in candidates.texts]) + 1),
         "figures": np.log1p(np.bincount(candidates.tokens.rows, candidates.tokens.numeric, candidates.size)),
         "words": np.log1p(candidates.lengths),
         "very_short": (1 - candidates.lengths / 8).clip(0),
