@@ -28,7 +28,8 @@ class StoredPosts:
         self.unread_copies: Counter[int] = Counter()
 
     def matching(self, words: SearchWords, *, newest: bool = False) -> list[CandidatePost]:
-        return self._draw(replace(self._demand, terms=list(words.weights), required=words.required), MAX_POSTS, newest)
+        demand = replace(self._demand, terms=list(words.weights), required=words.required)
+        return self._draw(demand, ENOUGH if demand.reads_rows and not newest else MAX_POSTS, newest)
 
     def tagged(self, words: SearchWords, event: Event) -> list[CandidatePost]:
         scope = self._demand.scope

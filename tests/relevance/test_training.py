@@ -213,3 +213,10 @@ def test_the_starter_can_be_switched_off_and_a_wrong_folder_is_named(settings, t
     settings.STARTER = str(tmp_path)
     with pytest.raises(UserError, match="not a folder that `twitrank starter` wrote"):
         current_starter()
+
+
+def test_search_shows_the_published_rankers_own_scores():
+    query = stored_event(0)
+    trained("published")
+    order = ranked(Search(parse(query.words))).order
+    np.testing.assert_allclose(order.scores, live_model().ranker.scores(order.signals))

@@ -152,3 +152,23 @@ def test_a_live_boosted_ranker_is_compared_with_its_vectors_or_as_search_serves_
     load_encoder.cache_clear()
     without, logistic = live_figure()
     assert without == pytest.approx(logistic)
+
+
+def test_results_say_when_the_boosted_ranker_could_not_run(boosted, as_reader, settings):
+    assert as_reader.get("/api/search?q=flood").json()["model"]["method"] == "boosted"
+    shutil.rmtree(settings.ENCODER)
+    load_encoder.cache_clear()
+    model = as_reader.get("/api/search?q=flood").json()["model"]
+    assert (model["method"], "cannot load its sentence encoder" in model["note"]) == ("logistic", True)
+    assert model["note"] in as_reader.get("/search/?q=flood").text
+
+
+def test_a_missing_openmp_is_named_before_any_text_is_encoded(network, monkeypatch):
+    def refuse(name):
+        raise OSError("libgomp.so.1: cannot open shared object file")
+
+    stored_event(0)
+    monkeypatch.setattr("ranking.relevance.methods.rankers.boosted.import_module", refuse)
+    with pytest.raises(UserError, match="needs OpenMP"):
+        train(Progress(), "boosted")
+    assert network.texts_seen == 0

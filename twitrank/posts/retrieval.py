@@ -37,6 +37,11 @@ class Demand:
     scope: index.Scope = index.EVERYWHERE
     groups: Sequence[Group] = ()  # in place of terms: every post has all of one of these
 
+    @property
+    def reads_rows(self) -> bool:
+        """The index has no positions and no pictures, so each match then costs far more."""
+        return any(len(phrase) > 1 for phrase in (*self.phrases, *self.excluded)) or bool(self.scope.row_conditions())
+
     def find(self, groups: Sequence[Group], limit: int, highest: int) -> list[int]:
         return index.find(self.phrases, groups, self.excluded, scope=self.scope, keys=(0, highest), limit=limit)
 
@@ -69,13 +74,13 @@ def draw(demand: Demand, limit: int, columns: Sequence[str] = (), *, enough: int
         if room <= 0:
             drawn.capped = True
             break
-        _draw_tier(drawn, partial(demand.find, groups), room, columns, newest)
+        _draw_tier(drawn, demand, groups, room, columns, newest)
         wordings.update(row[1] for row in drawn.rows.values())
         if newest and demand.scope.before and (shown := _wordings_from(demand, groups, demand.scope.before)):
             # Earlier pages chose this tier, and have shown these.
             while not (unseen := _unseen(drawn, shown)) and drawn.capped and drawn.rows:
                 older, drawn = replace(demand, scope=replace(demand.scope, before=min(drawn.rows))), Drawn()
-                _draw_tier(drawn, partial(older.find, groups), room, columns, newest)
+                _draw_tier(drawn, older, groups, room, columns, newest)
             drawn.rows = unseen
             break
         if drawn.capped or (newest and drawn.rows):
@@ -98,14 +103,18 @@ def _wordings_from(demand: Demand, groups: Sequence[Group], lowest: int) -> set[
     return spread.wordings(found)
 
 
-def _draw_tier(drawn: Drawn, find: spread.Find, room: int, columns: Sequence[str], newest: bool) -> None:
+def _draw_tier(
+    drawn: Drawn, demand: Demand, groups: Sequence[Group], room: int, columns: Sequence[str], newest: bool
+) -> None:
     def choose(keys: list[int]) -> list[int]:
         keys = [key for key in keys if key not in drawn.rows]
         drawn.capped = len(keys) > room
         return keys[:room] if newest else spread.thinned(keys, room)
 
+    find = partial(demand.find, groups)
     wanted = room + len(drawn.rows)  # a looser tier finds the closer ones' posts again
-    rows = _read(choose(find(wanted + 1, spread.LAST_KEY) if newest else spread.across_time(find, wanted)), columns)
+    keys = find(wanted + 1, spread.LAST_KEY) if newest else spread.across_time(find, wanted, costly=demand.reads_rows)
+    rows = _read(choose(keys), columns)
     if drawn.capped and len({row[1] for row in rows.values()}) < (1 - _CROWDED) * len(rows):
         counts = spread.without_copies(find, latest=newest)
         firsts = _read(choose(list(counts)), columns)

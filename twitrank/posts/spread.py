@@ -4,36 +4,37 @@ from collections import Counter
 from collections.abc import Callable, Sequence
 
 import numpy as np
-from django.db.models import Min
 
 from twitrank.core.sql import among, select
 from twitrank.posts.keys import SERIAL_BITS
-from twitrank.posts.models import Post
 
 Find = Callable[[int, int], list[int]]  # up to so many matches, newest first, with keys up to a highest one
 
 LAST_KEY = 2**63 - 1
-_NEWEST = 2500  # matches that are listed without a gap
+_NEWEST = 2000  # matches that are listed without a gap
 _LEAPS, _AFTER_A_LEAP = 4, 150
 MOST_FOLDED = 100_000  # matches that are read to get past a flood of copies
 _PERIOD_BITS = SERIAL_BITS + 14  # four and a half hours
 
 
-def across_time(find: Find, wanted: int) -> list[int]:
-    """Newest first: every match or, of very many, the newest and then a few after each of ever longer leaps back."""
-    listed = max(_NEWEST, wanted + 1)
+def across_time(find: Find, wanted: int, *, costly: bool = False) -> list[int]:
+    """Newest first: every match or, of very many, the newest and then a few after each of ever longer leaps back.
+
+    Fewer are listed where each is `costly`, because its row must be read.
+    """
+    listed, after_a_leap = (wanted + 1, _AFTER_A_LEAP // 4) if costly else (max(_NEWEST, wanted + 1), _AFTER_A_LEAP)
     keys = find(listed, LAST_KEY)
     if len(keys) < listed:
         return keys
-    oldest = Post.objects.aggregate(key=Min("pk", default=0))["key"]
+    [(oldest,)] = select("SELECT COALESCE(MIN(id), 0) FROM posts_post")
     for leaps_left in range(_LEAPS, 0, -1):
         covered = max(keys[0] - keys[-1], 1)
         growth = (max(keys[0] - oldest, covered) / covered) ** (1 / (leaps_left + 0.25))
-        more = find(_AFTER_A_LEAP, min(keys[0] - int(covered * growth), keys[-1] - 1))
+        more = find(after_a_leap, min(keys[0] - int(covered * growth), keys[-1] - 1))
         if not more:  # the leap went past the first match
-            more = find(_AFTER_A_LEAP, keys[-1] - 1)
+            more = find(after_a_leap, keys[-1] - 1)
         keys += more
-        if len(more) < _AFTER_A_LEAP:
+        if len(more) < after_a_leap:
             break
     return keys
 
