@@ -3,8 +3,9 @@
 Being rare does not make a word wrong, or small towns could not be searched for: see `_Doubt._is_mistyped`.
 """
 
-from collections import Counter
+from collections import Counter, defaultdict
 from collections.abc import Iterable, Sequence
+from functools import lru_cache
 from typing import NamedTuple
 
 from rapidfuzz import process
@@ -13,6 +14,7 @@ from rapidfuzz.distance import OSA
 from twitrank.core.sql import placeholders, select
 from twitrank.posts import index
 from twitrank.posts.frequencies import Frequencies, corpus_frequencies
+from twitrank.posts.vocabulary import uses_of
 from twitrank.text.places.gazetteer import gazetteer
 from twitrank.text.tokens import STOP_WORDS, stems_of
 from twitrank.text.words import LIKELY_SLIP, TWO_SLIPS, WRONG_LETTER, is_in_dictionary, one_slip_away, words_in
@@ -47,6 +49,14 @@ def corrections(words: Iterable[str], terms: Sequence[str]) -> dict[str, str]:
         if meant := doubt.meant(others):
             mended[doubt.word] = meant
     return mended
+
+
+@lru_cache(maxsize=1)
+def _stems_by_initial(corpus: Frequencies) -> defaultdict[str, list[str]]:
+    stems = defaultdict(list)
+    for stem in filter(str.isascii, corpus.sample):
+        stems[stem[0]].append(stem)
+    return stems
 
 
 class _Posts:
@@ -100,25 +110,27 @@ class _Doubt:
             if stem != self.stem and (chance >= WRONG_LETTER or not self.keys):
                 by_stem.setdefault(stem, {})[spelling] = chance
         counts = {stem: self.corpus.estimate(stem) for stem in by_stem}
-        # The sample knows neither rare words nor the latest.
-        unsampled = {stem for stem, count in counts.items() if not count}
+        # The sample knows neither rare words nor the latest, and the vocabulary lags a little behind the index.
+        unsampled = {word: stem for stem, count in counts.items() if not count for word in by_stem[stem]}
+        for word, uses in uses_of(unsampled).items():
+            counts[unsampled[word]] += uses
+        if not (self.keys or any(counts.values())):
+            for tokens in _Posts(index.find(any_of=list(counts), limit=_POSTS_READ)).tokens:
+                counts.update(dict.fromkeys(counts.keys() & tokens, 1))
         least = max(1, _TIMES_COMMONER * len(self.keys))
-        for tokens in _Posts(index.find(any_of=list(unsampled), limit=_POSTS_READ + least)).tokens:
-            for stem in unsampled & tokens:
-                counts[stem] += 1
         return [_Guess(stem, by_stem[stem], count) for stem, count in counts.items() if count >= least]
 
     def _two_slips_away(self) -> list[_Guess]:
         if len(self.word) < _LONG_WORD or (self.keys and len(self.word) < _VERY_LONG_WORD):
             return []
-        stems = [stem for stem in self.corpus.sample if stem[0] == self.word[0] and stem != self.stem]
+        stems = _stems_by_initial(self.corpus)[self.word[0]]
         # A slip may have kept the stemmer from taking an ending off.
         near = {
             stem
             for typed in (self.stem, self.word[:-3])
             for stem, _, _ in process.extract(typed, stems, scorer=OSA.distance, score_cutoff=2, limit=_MOST_GUESSES)
         }
-        guesses = [_Guess(stem, {}, self.corpus.estimate(stem)) for stem in sorted(near)]
+        guesses = [_Guess(stem, {}, self.corpus.estimate(stem)) for stem in sorted(near - {self.stem})]
         return [guess for guess in guesses if guess.frequency >= _TIMES_COMMONER * len(self.keys)]
 
     def meant(self, others: Sequence[str]) -> str | None:

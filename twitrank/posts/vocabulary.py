@@ -5,7 +5,7 @@ A post that loses its text takes its words out at once, so none is kept or offer
 
 import time
 from collections import Counter
-from collections.abc import Iterable, Sequence
+from collections.abc import Collection, Iterable, Sequence
 
 from django.db import transaction
 from django.utils import timezone
@@ -15,7 +15,8 @@ from twitrank.core.progress import Progress
 from twitrank.jobs.queue import RunAgain, enqueue
 from twitrank.posts import tasks
 from twitrank.posts.keys import SERIAL_MASK
-from twitrank.posts.models import Batch, StoreState, Word, WordsCounted
+from twitrank.posts.models import Batch, Post, StoreState, Word, WordsCounted
+from twitrank.posts.write_path.bulk import select_rows
 from twitrank.posts.write_path.throttle import bulk_writes
 from twitrank.text.words import lower_words_in
 
@@ -36,6 +37,11 @@ def commonest_words(start: str, limit: int) -> list[str]:
         [start[:SHORTEST_START], len(start), start, limit],
     )
     return [word for word, uses in rows if uses >= _LEAST_SHARE * rows[0][1] or uses >= _USES_OF_A_REAL_WORD]
+
+
+def uses_of(words: Collection[str]) -> dict[str, int]:
+    """Of those that are known."""
+    return dict(select_rows(Word, ("text", "uses"), "text", words))
 
 
 def wake() -> None:
@@ -63,13 +69,7 @@ def _count_some() -> bool:
         keys += Batch.unpack(added)
         if len(keys) >= _POSTS_A_TRANSACTION:
             break
-    _add(
-        _uses(
-            text
-            for some in sql.chunks(keys, sql.KEYS_A_QUERY)
-            for (text,) in sql.select(f"SELECT text FROM posts_post WHERE id IN ({sql.placeholders(some)})", some)
-        )
-    )
+    _add(_uses(text for (text,) in select_rows(Post, ("text",), "id", keys)))
     counted.serial = max([counted.serial, *(key & SERIAL_MASK for key in keys)])
     counted.save()
     return True
