@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterator
 from pathlib import Path
-from typing import Any
+from typing import TYPE_CHECKING
 
 from judging.feeds.item import LONGEST_TITLE, Item
 from twitrank.core.errors import UserError
@@ -12,9 +12,12 @@ from twitrank.files.grids import DELIMITERS, sample_rows
 from twitrank.files.json_values import Json, json_objects, looks_like_json
 from twitrank.files.problems import BadRow, OtherContent
 from twitrank.files.reading import Reading
-from twitrank.files.tables import column_key, describe_header, object_row, read_table, table_rows, text_head
+from twitrank.files.tables import RawRow, column_key, describe_header, object_row, read_table, table_rows, text_head
 from twitrank.files.text_files import UNDECODABLE, UNDECODABLE_CAUSE, lines_of, open_bytes, open_text
 from twitrank.text.unicode import clean_text
+
+if TYPE_CHECKING:
+    from judging.feeds.parser import Document
 
 _NAMES = ("headlines", "headline_text", "title", "titles", "news_title", "article_title", "webTitle", "headline.main")
 _COLUMN = {"headline": [*_NAMES, "标题", "新闻标题", "text"]}
@@ -43,7 +46,7 @@ class HeadlineFile:
             self.reading.add_layout(self.path.name, "one headline a line", {})
             yield from self._lines()
 
-    def _read_feed(self) -> Any:
+    def _read_feed(self) -> "Document":
         from judging.feeds.parser import parse_feed
 
         with open_bytes(self.path) as stream:
@@ -82,7 +85,7 @@ class HeadlineFile:
         for row in rows:
             yield from [row] if isinstance(row, BadRow) else _checked(row.line, row["headline"])
 
-    def _listed_objects(self) -> Iterator[Any]:
+    def _listed_objects(self) -> Iterator[RawRow | BadRow]:
         with open_text(self.path) as text:
             for item in json_objects(text, self.path.name):
                 if isinstance(item, BadRow):
@@ -101,7 +104,7 @@ class HeadlineFile:
 
 
 def _articles(value: Json, depth: int = 0) -> list[Json]:
-    """The list of articles inside a news API's reply. An object with an id or a date of its own is one itself."""
+    """The list of articles inside a news API's reply. An object with a title is an article itself."""
     if any(column_key(key) in _KEYS for key in value) and not value.keys() & {"articles", "items"}:
         return []
     for inner in value.values():

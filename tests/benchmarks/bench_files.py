@@ -6,6 +6,7 @@ from itertools import cycle, islice
 
 from tests.benchmarks.harness import DATA, measure
 from tests.site import Site
+from twitrank.platforms.x.ids import time_of_id
 
 ROWS = 100_000
 SOURCES = {
@@ -29,7 +30,25 @@ def write_real_posts(path, sources):
             writer.writerow([f"{post_id}-{turn}" if turn else post_id, *rest])
 
 
+def write_as_a_tool(source, path):
+    """The same posts under a crawler's names, with bare times and each post's own address."""
+    names = {"text": "content", "author": "username", "followers": "user_followers", "reposts": "retweet_count"}
+    with source.open(encoding="utf-8", newline="") as rows, path.open("w", encoding="utf-8", newline="") as file:
+        writer = csv.writer(file)
+        writer.writerow(["tweet_id", "url", "date", *names.values()])
+        for number, row in enumerate(csv.DictReader(rows)):
+            post_id = 1_763_901_234_567_891_231 + number * 10**10
+            address = f"https://x.com/i/status/{post_id}"
+            writer.writerow([post_id, address, f"{time_of_id(str(post_id)):%F %T}", *map(row.get, names)])
+
+
 def run(report):
+    with Site() as site:
+        write_real_posts(site.folder / "own.csv", SOURCES["English"][0])
+        write_as_a_tool(site.folder / "own.csv", site.folder / "posts.csv")
+        cost = measure(site, "import", site.folder / "posts.csv")
+        assert int(site.python("from twitrank.posts import models; print(models.Post.objects.count())")) > ROWS * 0.99
+        report.add("Import, a crawler's columns, 100,000 rows", ROWS / cost.seconds, "posts/s", at_least=16_000)
     for language, (sources, word, target) in SOURCES.items():
         with Site() as site:
             write_real_posts(site.folder / "posts.csv", sources)

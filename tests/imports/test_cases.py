@@ -87,7 +87,7 @@ def test_the_command_says_what_it_understood():
         "Read 2 posts: 2 new. Could not read 1 value.",
         "  comments-column.csv: read as a table of posts.",
         "  Used: date → created_at, text, likes, comments → replies, retweets → reposts.",
-        "  Posts with no id: 2, no time: 0, no platform: 0.",
+        "  Posts without an id: 2; without a time: 0; without a platform: 0.",
     ]
     assert err.startswith("comments-column.csv, line 3: retweets: '2,0") and err.count("\n") == 1
 

@@ -35,7 +35,7 @@ def test_an_upload_is_previewed_then_imported_then_reported(as_admin, run_jobs):
     run_jobs()
     page = as_admin.get(report).text
     assert "Read 2 posts: 2 new. Left out 1 bad row. Could not read 1 value." in page
-    assert "<code>likes</code> → likes" in page and "no id: 2, no time: 2, no platform: 2" in page
+    assert "<code>likes</code> → likes" in page and "an id: 2; without a time: 2; without a platform: 2" in page
     assert b"posts.csv,4,it has no text" in as_admin.get(f"{report}left-out.csv").getvalue()
     assert not Upload.objects.exists()
 

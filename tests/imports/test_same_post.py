@@ -19,6 +19,13 @@ def test_a_post_without_a_platform_is_its_namesake_on_one(load, files):
     assert list(Post.objects.values_list("platform", "likes")) == [("x", 3)]
 
 
+@pytest.mark.parametrize("order", [1, -1])
+def test_a_bluesky_post_is_one_by_its_page_and_by_its_uri(load, order):
+    by_page = "url,text\nhttps://bsky.app/profile/mira.example/post/3kaaaaaaaaa2a,Boats\n"
+    by_uri = "uri,handle,text\nat://did:plc:aaaa/app.bsky.feed.post/3kaaaaaaaaa2a,mira.example,Boats\n"
+    assert [load(each).added for each in (by_page, by_uri)[::order] * 2] == [1, 0, 0, 0]
+
+
 def test_undo_takes_back_the_platform_too(load):
     load(BARE)
     undo(Progress(), load(PLACED).pk)

@@ -99,8 +99,11 @@ class Reading(Struct):
 
     @property
     def gaps(self) -> str:
-        counts = ", ".join(f"no {what}: {count:,}" for what, count in self.lacking.items())
-        return f"Posts with {counts}." if counts else ""
+        if not any(self.lacking.values()):
+            return "Every post has an id, a time and a platform." if self.lacking else ""
+        ids, times, platforms = (self.lacking[what] for what in ("id", "time", "platform"))
+        remedy = " If you know the platform, name it (--platform)." if platforms else ""
+        return f"Posts without an id: {ids:,}; without a time: {times:,}; without a platform: {platforms:,}.{remedy}"
 
 
 def _one_line(name: str) -> str:

@@ -89,6 +89,7 @@ class Platform:
     post_link: re.Pattern[str] | None = None  # finds its posts' addresses in a text; the one group is the id
 
     canonical_id: Callable[[str], str] | None = None  # if it has two spellings for a post's id
+    other_id: Callable[[str, str, str], str] | None = None  # of a post, given its author's handle and id, or ""
     time_of_id: Callable[[str], datetime | None] = lambda post_id: None
     handle_proves_identity: Callable[[str], bool] | None = None  # as a badge does; is given lower case
     reposts_are_comments: bool = False  # the reposter's words come first, and the original's last, if at all

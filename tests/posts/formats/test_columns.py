@@ -261,6 +261,11 @@ def test_a_column_that_is_empty_at_first_is_read_once_it_has_values(tmp_path):
     assert posts[-1].reposts == 7
 
 
+def test_a_second_header_with_other_names_is_no_post(tmp_path):
+    posts, [row] = read(save(tmp_path, "User,Tweet\n@mira,Road shut\nuserName,text\n@tom,post\n"))
+    assert ([post.text for post in posts], row.line) == (["Road shut", "post"], 3)
+
+
 def test_a_post_for_followers_only_is_left_out(tmp_path):
     posts, [row] = read(save(tmp_path, "content,visibility\na,public\nb,private\n"))
     assert (len(posts), row.cause) == (1, "it is not public")

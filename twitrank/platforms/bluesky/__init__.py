@@ -33,6 +33,7 @@ PLATFORM = Platform(
     other_names=("bsky",),
     post_address=addresses.post_address,
     account_address=addresses.account_address,
+    other_id=addresses.other_uri,
     handle_proves_identity=addresses.is_own_domain,
     formats=_formats,
     formats_help="the JSON of its API and of Jetstream.",

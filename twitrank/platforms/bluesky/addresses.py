@@ -11,6 +11,13 @@ def post_uri(repository: str, key: str) -> str:
     return f"at://{repository}/app.bsky.feed.post/{key}"
 
 
+def other_uri(uri: str, handle: str, did: str) -> str:
+    """A URI names the author by DID or, where it was made from the post's page, by handle."""
+    parts = _POST_URI.fullmatch(uri)
+    repository = parts and (handle if parts[1].startswith("did:") else did)
+    return post_uri(repository, parts[2]) if parts and repository else ""
+
+
 def read_address(url: str) -> tuple[str, str] | None:
     """The id and author's handle of the post with this page or URI."""
     if not (found := _POST_URI.match(url) or _POST_PAGE.match(url)):

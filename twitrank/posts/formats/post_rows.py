@@ -13,7 +13,7 @@ from twitrank.files.tables import Header, RawRow
 from twitrank.platforms.records import PostRecord
 from twitrank.platforms.registry import canonical_id
 from twitrank.posts.formats import field_values, identity
-from twitrank.posts.formats.column_names import OWN_COLUMNS, is_of_reposted_post
+from twitrank.posts.formats.column_names import OWN_COLUMNS, fields_named, is_of_reposted_post
 from twitrank.posts.formats.columns import Columns
 from twitrank.posts.formats.known_formats import formats_for
 from twitrank.posts.formats.links import Address, first_link, parse_address
@@ -21,6 +21,7 @@ from twitrank.posts.formats.repairs import repair_post
 
 _COUNTS = ("followers", "following", "statuses", "favourites", "reposts", "replies", "likes")
 _OTHER_IDS = ("author_id", "repost_of", "reply_to")
+_LONGEST_NAME = 30
 _EVERY_CELL = ("id", "address")  # all their columns are weighed together
 _FROM_ANY_CELL = ("text", "created_at", "reposted_text", "links")  # from the best column that is not empty
 _ROUNDED_ID_REMEDY = ". Failing that, choose no column for the id (--column id=)"
@@ -52,6 +53,11 @@ def _count(cell: str) -> int | None:
 
 def _is_plain_id(cell: str, facts: TableFacts) -> bool:
     return not facts.ids_rounded and len(cell) < 21 and cell.isascii() and cell.isdigit()
+
+
+def _is_another_header(cells: Sequence[str]) -> bool:
+    roles = [fields_named(cell) for cell in cells if cell and len(cell) < _LONGEST_NAME]
+    return any("text" in each for each in roles) and sum(map(bool, roles)) > max(len(cells) / 2, 1)
 
 
 class RowReader:
@@ -155,6 +161,13 @@ class RowReader:
                 lost.append(f"{self.header[self.indexes[field][0]]}: {error}")
         if len(found["text"]) > limits.MAX_TEXT:
             return BadRow(row.line, limits.TEXT_TOO_LONG)
+        if (
+            not self.is_own
+            and len(text := found["text"]) < _LONGEST_NAME
+            and fields_named(text)
+            and _is_another_header(cells)
+        ):
+            return BadRow(row.line, "it is another header; if it changes the columns, split the file there")
         post = PostRecord(**found)
         post.link = post.link or extras.get("links", "")
         if not self.is_own:

@@ -1,6 +1,5 @@
 """One batch of records: prepared when it is made, and written in one transaction."""
 
-import re
 from collections.abc import Collection, Sequence
 from dataclasses import dataclass, field
 from typing import Any
@@ -10,6 +9,7 @@ from msgspec import structs
 
 from twitrank.core.errors import UserError
 from twitrank.platforms.records import AccountRecord, Deletion, PostRecord, Record
+from twitrank.platforms.registry import platform_for
 from twitrank.posts import index
 from twitrank.posts.erasure import BLANK, erase_deleted_among, follow_deletions
 from twitrank.posts.keys import SERIAL_MASK, key_at
@@ -20,11 +20,10 @@ from twitrank.posts.write_path.authors import BatchAuthors
 from twitrank.posts.write_path.bulk import copy_rows, time_adapter
 from twitrank.posts.write_path.merge import clashes, conflicts, merged
 from twitrank.posts.write_path.post_rows import FIELDS, PostStruct, insert_post_versions, read_posts
+from twitrank.posts.write_path.twins import adopt_other_ids, share_platforms
 from twitrank.posts.write_path.updates import update_posts
 
 Identity = tuple[str, str]
-
-_LONG_NUMBER = re.compile(r"[1-9]\d{15,19}")
 
 
 @dataclass
@@ -85,7 +84,7 @@ class BatchWrite:
     def _write_posts(self, state: StoreState) -> dict[Identity, PostStruct]:
         """Returns the posts as they are afterwards."""
         known = {post.identity: post for post in read_posts("source_id", {row.source_id for row in self._incoming})}
-        self._share_platforms(known)
+        self._find_twins(known)
         posts: dict[Identity, PostStruct] = {}
         new_rows, seen_again = {}, []
         for row, author, values in zip(self._incoming, self._authors, self._prepared, strict=True):
@@ -107,20 +106,14 @@ class BatchWrite:
             self.stored.updated = update_posts((known[each], post) for each, post in posts.items() if each in known)
         return posts
 
-    def _share_platforms(self, known: dict[Identity, PostStruct]) -> None:
-        """A long number is one post's id everywhere, so a post with no platform is its namesake on one."""
-        unplaced = {post.source_id for post in (*known.values(), *self._incoming) if not post.platform}
-        if not (unplaced := set(filter(_LONG_NUMBER.fullmatch, unplaced))):
-            return
-        everyone = (*self._incoming, *known.values())
-        platforms = {post.source_id: post.platform for post in everyone if post.platform and post.source_id in unplaced}
-        for source_id, platform in platforms.items():
-            if ("", source_id) in known and (platform, source_id) not in known:
-                known[platform, source_id] = known.pop(("", source_id))
-        for number, row in enumerate(self._incoming):
-            if row.identity not in known and not row.platform and row.source_id in platforms:
-                row.platform = platforms[row.source_id]
-                self._prepared[number] = self._prepare(row)
+    def _find_twins(self, known: dict[Identity, PostStruct]) -> None:
+        changed = list(share_platforms(self._incoming, known))
+        # A fetched post keeps the id by which word of its deletion will come.
+        if self._origin and any(platform_for(name).other_id for name in {row.platform for row in self._incoming}):
+            accounts = [author and self._batch_authors.accounts[author.account] for author in self._authors]
+            changed += adopt_other_ids(self._incoming, accounts, known)
+        for place in changed:
+            self._prepared[place] = self._prepare(self._incoming[place])
 
     def _insert(self, new: Sequence[tuple[PostStruct, tuple[Any, ...], str]], state: StoreState) -> None:
         for post, _, _ in new:
