@@ -1,6 +1,7 @@
 from datetime import timedelta
 
 import pytest
+from django.core.management import call_command
 from django.forms.models import model_to_dict
 
 from ranking.news import events, stories
@@ -265,3 +266,11 @@ def test_a_story_and_an_event_of_one_number_are_decided_on_apart(ferry, sinks, a
     edit(as_editor, sinks, action="hide")
     edit(as_editor, ferry, action="disputed")
     assert shown(as_reader) == {DIVERS: "disputed"}
+
+
+@pytest.mark.django_db(transaction=True)
+def test_a_restore_does_not_give_an_events_number_to_another(newsroom, tmp_path):
+    call_command("backup", tmp_path / "before.zip")
+    ferry = newsroom.story(FERRY).event_id
+    call_command("restore", tmp_path / "before.zip")
+    assert newsroom.story(RATES).event_id > ferry

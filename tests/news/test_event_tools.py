@@ -14,6 +14,8 @@ from tests.factories import NOON, make_post, make_posts
 from tests.news.newsroom import RATES, unrelated
 from tests.news.newsroom import newsroom_fixture as newsroom_fixture
 from tests.news.test_event_decisions import edit, event_of, gather
+from twitrank.core.progress import Progress
+from twitrank.ops.expiry import expire
 from twitrank.platforms.records import Deletion
 from twitrank.posts.store import store
 
@@ -163,3 +165,10 @@ def test_a_stray_story_does_not_set_the_start(newsroom, as_admin):
     parts = [newsroom.story(unrelated(number), created_at=time) for number, time in enumerate(times)]
     make_query(as_admin, gather(*parts))
     assert Query.objects.get().event_time == NOON - timedelta(hours=1)
+
+
+def test_a_query_outlasts_the_posts_of_its_event(quake, as_admin):
+    make_query(as_admin, quake)
+    expire(Progress(), days=1)
+    assert list(Suggestion.objects.values_list("post", "query")) == [(None, Query.objects.get().pk)]
+    assert "There is no event" in make_query(as_admin, quake).text

@@ -10,6 +10,8 @@ from twitrank.posts.models import Post
 class NewsState(models.Model):
     """One row, changed only under `StoreState.lock()`."""
 
+    id_counter = "last_story"
+
     revision = models.BigIntegerField(default=0)  # changes with any story; cached pages are keyed on it
     version = models.BigIntegerField(null=True)  # the ModelVersion that posts are being scored by, if any
     starter = models.CharField(max_length=16, db_default="")  # the fingerprint of the shipped weights that it builds on

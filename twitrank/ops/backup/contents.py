@@ -2,6 +2,7 @@
 
 in_backups = False       Its rows are never saved: keys, one-time links.
 outlives_restore = True  A restore keeps the rows that the site has. Such a model has no foreign keys.
+id_counter = "field"     Its one row, whose id is 1, counts ids in this field. A restore never lowers it.
 """
 
 from django.apps import apps
