@@ -55,7 +55,7 @@ def add_to_fetch(fetch: Fetch, keys: Sequence[int], **fields: object) -> None:
     """Give the posts to the fetch's query, and count them. Following adds candidates only up to the query's limit."""
     added = 0
     # The query may have got other words while these were on their way.
-    if fetch.query and keys and Query.objects.filter(pk=fetch.query_id, words=fetch.words).exists():
+    if fetch.query and keys and Query.objects.filter(pk=fetch.query.pk, words=fetch.words).exists():
         room = len(keys) if fetch.kind == Fetch.Kind.ONCE else max(fetch.query.candidate_limit - fetch.candidates, 0)
         added = add_candidates(fetch.query, keys[:room], str(fetch))
     fetch.brought, fetch.candidates = fetch.brought + len(keys), fetch.candidates + added
