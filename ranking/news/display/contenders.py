@@ -41,8 +41,10 @@ class Contender(NamedTuple):
     development: Development
 
 
-def read_contenders(stories: QuerySet[Story], end: datetime | None) -> dict[int, list[Contender]]:
-    """By event, the hottest first."""
+def read_contenders(
+    stories: QuerySet[Story], end: datetime | None, outlets: set[int] | None = None
+) -> dict[int, list[Contender]]:
+    """By event, the hottest first. A caller that knows the `outlets` among their sources saves asking again."""
     columns = stories.annotate(stands_apart=STANDS_APART).values_list(*StoryFacts._fields)
     found = {facts.id: facts for facts in map(StoryFacts._make, columns)}
     for story, totals in totals_until(end, found.values()).items():
@@ -51,8 +53,9 @@ def read_contenders(stories: QuerySet[Story], end: datetime | None) -> dict[int,
     rows = reports.values_list("pk", "post__text", "post__followers", "clarity", "figures")
     leads = {row[0]: row[1:] for row in rows}
     found |= _since_their_figures(found, {key: figures for key, (*_, figures) in leads.items() if figures})
-    sources = {key for facts in found.values() for key in (facts.account_key, *facts.sources) if key}
-    outlets = outlets_among(Account.objects.filter(pk__in=sources))
+    if outlets is None:
+        sources = {key for facts in found.values() for key in (facts.account_key, *facts.sources) if key}
+        outlets = outlets_among(Account.objects.filter(pk__in=sources))
 
     contenders = defaultdict(list)
     for facts in sorted(found.values(), key=lambda facts: (facts.heat, facts.id), reverse=True):

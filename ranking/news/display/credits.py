@@ -55,11 +55,11 @@ class Credit:
 class Sources:
     """The accounts that some stories name, read at once."""
 
-    def __init__(self, stories: Iterable[_Sourced]) -> None:
+    def __init__(self, stories: Iterable[_Sourced], outlets: set[int] | None = None) -> None:
         keys = {key for story in stories for key in (story.account_key, *story.sources) if key}
         accounts = Account.objects.filter(pk__in=keys)
         self._accounts = {account.pk: account for account in accounts}
-        self._outlets = outlets_among(accounts)
+        self._outlets = outlets_among(accounts) if outlets is None else outlets
 
     def credit(self, shown: Post, stories: Sequence[_Sourced]) -> Credit:
         """For stories that say the same. An account that is named in several counts once."""

@@ -105,10 +105,12 @@ def load_event_cards(
     return cards_from(outlines, end)
 
 
-def cards_from(outlines: Mapping[Event, Outline], end: datetime | None) -> list[EventCard]:
+def cards_from(
+    outlines: Mapping[Event, Outline], end: datetime | None, outlets: set[int] | None = None
+) -> list[EventCard]:
     groups = [group for outline in outlines.values() for group in outline.groups]
     stories = {story.pk: story for story in load_stories((group[0].id for group in groups), end)}
-    sources = Sources(facts for group in groups for facts in group)
+    sources = Sources((facts for group in groups for facts in group), outlets)
     went_on = [event for event in outlines if end and event.last_at > end]
     if end:
         _turn_back(went_on, end)

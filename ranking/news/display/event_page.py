@@ -73,12 +73,12 @@ class EventPage(Fragments):
     def card(self) -> EventCard | None:
         """With all the developments. There is none before the event's first story."""
         event, end = self.event, self.end
-        contenders = read_contenders(sample_stories([event], end, whole_course=True), end).get(event.pk)
+        contenders = read_contenders(sample_stories([event], end, whole_course=True), end, self._outlets).get(event.pk)
         if not contenders:
             return None
         for_the_card = set(sample_stories([event], end).values_list("pk", flat=True))
         on_the_card = card_outline([each for each in contenders if each.facts.id in for_the_card] or contenders)
-        return next(iter(cards_from({event: page_outline(contenders, on_the_card)}, end)), None)
+        return next(iter(cards_from({event: page_outline(contenders, on_the_card)}, end, self._outlets)), None)
 
     @cached_property
     def day(self) -> date:

@@ -9,7 +9,7 @@ from ranking.news.models import Event, Story
 from ranking.news.models.edited import WARNINGS
 
 _HOTTEST, _NEWEST, _EDITED = 40, 10, 20
-_HEAVIEST, _HEAVIEST_OF_THE_COURSE = 10, 100
+_HEAVIEST, _HEAVIEST_OF_THE_COURSE = 10, 70
 
 # Editors doubt the story or, in an event that they doubt as a whole, have marked it otherwise: a denial, say.
 _IN_DOUBTED_EVENT = Q(event__fact_check__in=WARNINGS)
