@@ -11,6 +11,7 @@ from django.utils import timezone
 from ranking.news.methods.prominence import summarise_event
 from ranking.news.models import EditedEvent, Event, MergedEvent, NewsState, Story
 from ranking.news.numbering import Numbering
+from twitrank.core import sql
 
 _READ_WHOLE = 200
 
@@ -76,13 +77,7 @@ def refresh(event_ids: Collection[int]) -> None:
     fields = {event_id: totals(stories[event_id]) if event_id in stories else _sampled(event_id) for event_id in sizes}
     edited = EditedEvent.objects.in_bulk(event_ids)
     fields |= {event_id: edited[event_id].shown(fields[event_id]) for event_id in edited.keys() & fields.keys()}
-    if fields:
-        Event.objects.bulk_create(
-            [Event(pk=event_id, **values) for event_id, values in fields.items()],
-            update_conflicts=True,
-            unique_fields=["id"],
-            update_fields=list(next(iter(fields.values()))),
-        )
+    sql.upsert_rows(Event, fields)
     if empty := set(event_ids) - sizes.keys():
         Event.objects.filter(pk__in=empty).delete()
         _numbering.retire(empty - edited.keys())

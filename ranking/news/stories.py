@@ -15,6 +15,7 @@ from ranking.news.methods.prominence import summarise
 from ranking.news.models import EditedStory, MergedStory, Report, Story
 from ranking.news.models.stories import NEW_WORDING
 from ranking.news.numbering import Numbering
+from twitrank.core import sql
 from twitrank.posts.models import StoreState
 
 _SOURCES_NAMED = 4
@@ -80,6 +81,15 @@ def totals(members: Sequence[Member]) -> dict[str, Any]:
     }
 
 
+def _row(members: Sequence[Member], event_id: int, edited: EditedStory) -> dict[str, Any]:
+    return totals(members) | edited.shown() | {"event_id": event_id}
+
+
+def start(event_of: Mapping[int, int], members: Mapping[int, Sequence[Member]]) -> None:
+    """Write the rows of new stories, given with their events, which then need refreshing."""
+    sql.upsert_rows(Story, {story: _row(members[story], event, _UNEDITED) for story, event in event_of.items()})
+
+
 def refresh(story_ids: Collection[int]) -> None:
     """Write the rows of the stories and of their events, and drop those that have no post left."""
     events.refresh(rewrite(story_ids, {}))
@@ -94,16 +104,10 @@ def rewrite(story_ids: Collection[int], proposed_events: Mapping[int, int]) -> s
     event_of = dict(Story.objects.filter(pk__in=story_ids).values_list("pk", "event"))
     event_of |= events.homes_for(members.keys() - event_of.keys(), {**proposed_events, **held})
     fields = {
-        story_id: totals(found) | edited.get(story_id, _UNEDITED).shown() | {"posts": sizes[story_id]}
+        story_id: _row(found, event_of[story_id], edited.get(story_id, _UNEDITED)) | {"posts": sizes[story_id]}
         for story_id, found in members.items()
     }
-    if fields:
-        Story.objects.bulk_create(
-            [Story(pk=story_id, event_id=event_of[story_id], **values) for story_id, values in fields.items()],
-            update_conflicts=True,
-            unique_fields=["id"],
-            update_fields=list(next(iter(fields.values()))),
-        )
+    sql.upsert_rows(Story, fields)
     if empty := set(story_ids) - members.keys():
         Story.objects.filter(pk__in=empty).delete()
         _numbering.retire(empty - edited.keys())

@@ -1,6 +1,7 @@
 """Plain SQL that both databases accept, for the paths on which the ORM would take longer than the database."""
 
-from collections.abc import Iterable, Iterator, Sequence, Sized
+import json
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence, Sized
 from datetime import datetime
 from functools import cache
 from itertools import islice
@@ -54,6 +55,27 @@ def insert_rows(model: type[models.Model], fields: tuple[str, ...], rows: Sequen
     _for_each(f"INSERT INTO {model._meta.db_table} ({columns}) VALUES ({placeholders(fields)})", rows)
 
 
+def upsert_rows(model: type[models.Model], rows: Mapping[int, Mapping[str, Any]]) -> None:
+    """Insert or overwrite rows, given by id. Each has the same fields, and among them all that may not be null."""
+    if not rows:
+        return
+    fields = tuple(next(iter(rows.values())))
+    adapters: dict[type, Callable[[Any], Any]] = {
+        models.DateTimeField: connection.ops.adapt_datetimefield_value,
+        models.JSONField: json.dumps,
+    }
+    values: list[Iterable[Any]] = []
+    for name in fields:
+        adapt, given = adapters.get(type(model._meta.get_field(name))), [row[name] for row in rows.values()]
+        values.append(map(adapt, given) if adapt else given)
+    columns = quoted_columns(model, fields)
+    _for_each(
+        f"INSERT INTO {model._meta.db_table} (id, {', '.join(columns)}) VALUES (%s, {placeholders(fields)}) "
+        f"ON CONFLICT (id) DO UPDATE SET {', '.join(f'{column} = excluded.{column}' for column in columns)}",
+        list(zip(rows, *values, strict=True)),
+    )
+
+
 def update_rows(
     model: type[models.Model], fields: tuple[str, ...], rows: Sequence[Sequence[Any]], by: str = "id"
 ) -> None:
@@ -70,7 +92,7 @@ def delete_rows(model: type[models.Model], keys: Iterable[int]) -> None:
 
 @cache
 def quoted_columns(model: type[models.Model], fields: tuple[str, ...]) -> list[str]:
-    columns = {field.name: field.column for field in model._meta.fields}
+    columns = {name: field.column for field in model._meta.fields for name in (field.name, field.attname)}
     return [f'"{columns[name]}"' for name in fields]
 
 

@@ -109,9 +109,7 @@ def _save_reports(news: Sequence[PostOutcome], step: _Step) -> set[int]:
         details = story_post.places, story_post.opening, story_post.contradicts, json.dumps(outcome.parts)
         rows.append((story, *stored.values(), *details))
 
-    Story.objects.bulk_create(
-        Story(pk=story, event_id=event_of[story], **stories.totals(members[story])) for story in fresh
-    )
+    stories.start(event_of, members)
     sql.insert_rows(Report, _REPORT_FIELDS, rows)
     changed = set(event_of.values())
     if grown := members.keys() - fresh:

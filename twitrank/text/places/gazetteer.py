@@ -44,12 +44,23 @@ def name_key(name: str) -> str:
     return " ".join(WORD.findall(name.lower())) or name
 
 
+class Names(dict[str, list[Place]]):
+    def index(self) -> None:
+        """Note how names of several words or Chinese characters begin, so that most words cost a look-up or two."""
+        self.openings: set[str] = set()  # the first two, joined
+        self.longest: dict[str, int] = {}  # by the first
+        for key in self:
+            parts = key.split() if WORD.match(key) else key
+            self.openings.add("".join(parts[:2]))
+            self.longest[parts[0]] = max(self.longest.get(parts[0], 0), len(parts))
+
+
 class Gazetteer:
     """Each table maps a name's key to the places of that name, best known first."""
 
     def __init__(self) -> None:
-        self.known: dict[str, list[Place]] = {}  # safe to look for in running text
-        self.all: dict[str, list[Place]] = {}  # also ISO's 5,000 subdivisions, many of which are ordinary words
+        self.known = Names()  # safe to look for in running text
+        self.all = Names()  # also ISO's 5,000 subdivisions, many of which are ordinary words
         self.codes: dict[str, list[Place]] = {}  # "tx", "nsw", "ph"
         self.capitalised: set[str] = set()  # names that are ordinary words in lower case: turkey, china
         self.labels: dict[str, str] = {}
@@ -61,11 +72,8 @@ class Gazetteer:
             self._add(name, place, known=top_level and place.country in (*_FEDERATIONS, "CN"))
             if top_level and place.country in _FEDERATIONS:
                 self.codes.setdefault(code[3:].lower(), []).insert(0, place)
-        # The longest name that starts with each word or Chinese character, so that most words cost one look-up.
-        self.longest: dict[str, int] = {}
-        for key in self.all:
-            parts = key.split() if WORD.match(key) else key
-            self.longest[parts[0]] = max(self.longest.get(parts[0], 0), len(parts))
+        self.known.index()
+        self.all.index()
 
     def _add(self, name: str, place: Place, *, known: bool = True) -> None:
         key = name_key(name)

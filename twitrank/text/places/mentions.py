@@ -3,12 +3,15 @@
 import re
 from collections.abc import Iterator
 from functools import lru_cache
+from itertools import zip_longest
+from operator import add
 from typing import NamedTuple
 
-from twitrank.text.places.gazetteer import WORD, Place, gazetteer, name_key
+from twitrank.text.places.gazetteer import WORD, Names, Place, gazetteer, name_key
 from twitrank.text.tokens import HAN
 
 _UNIT = re.compile(f"[{HAN}]|{WORD.pattern}")
+_ASCII_WORD = re.compile("[a-z0-9]+")
 _INSIDE_A_NAME = re.compile(r"[ .'’-]{0,2}")
 _FLAG = re.compile("[\U0001f1e6-\U0001f1ff]{2}")
 _FLAG_LETTER_A = 0x1F1E6
@@ -33,6 +36,8 @@ def find_places(text: str) -> list[Mention]:
     """The well-known places that a text names, in order. "Paris, Texas" is not taken for the French one."""
     names = gazetteer()
     matches = [match for match in _matches(text, names.known) if _written_as_a_name(text, match)]
+    if not matches:
+        return []
     readings = [names.known[match.key] for match in matches]
     mentions = []
     for index, (start, end, _) in enumerate(matches):
@@ -63,24 +68,33 @@ def location_parts(location: str) -> list[str]:
     return [part.strip() for part in _SEPARATOR.split(location[:_LONGEST_LOCATION]) if part.strip()]
 
 
-def _matches(text: str, table: dict[str, list[Place]]) -> Iterator[_Match]:
+def _matches(text: str, names: Names) -> Iterator[_Match]:
     """The longest name at each position, from left to right."""
-    longest = gazetteer().longest
+    keys = _keys(text)
+    pairs = list(map(add, keys, keys[1:]))
+    if names.keys().isdisjoint(keys) and names.openings.isdisjoint(pairs):
+        return
     units = list(_UNIT.finditer(text))
-    words = [unit[0] for unit in units]
-    keys = [word.lower() if word.isascii() or len(word) == 1 else name_key(word) for word in words]
     resume = 0
-    for first, key in enumerate(keys):
-        if first < resume or key not in longest:
+    for first, (key, pair) in enumerate(zip_longest(keys, pairs)):
+        longest = names.longest[key] if pair in names.openings and key in names.longest else int(key in names)
+        if not longest or first < resume:
             continue
         joiner = " " if WORD.match(key) else ""
-        for last in range(min(first + longest[key], len(keys)) - 1, first - 1, -1):
+        for last in range(min(first + longest, len(keys)) - 1, first - 1, -1):
             name = joiner.join(keys[first : last + 1])
             gaps = (text[units[at].end() : units[at + 1].start()] for at in range(first, last))
-            if name in table and all(_INSIDE_A_NAME.fullmatch(gap) if joiner else not gap for gap in gaps):
+            if name in names and all(_INSIDE_A_NAME.fullmatch(gap) if joiner else not gap for gap in gaps):
                 yield _Match(units[first].start(), units[last].end(), name)
                 resume = last + 1
                 break
+
+
+def _keys(text: str) -> list[str]:
+    """One for each word or Chinese character."""
+    if text.isascii():
+        return _ASCII_WORD.findall(text.lower())
+    return [word.lower() if len(word) == 1 or word.isascii() else name_key(word) for word in _UNIT.findall(text)]
 
 
 def _written_as_a_name(text: str, match: _Match) -> bool:
