@@ -75,12 +75,11 @@ def live_delays(site, path):
         line, env=site.environment, stdin=subprocess.PIPE, stdout=subprocess.PIPE, encoding="utf-8"
     ) as writer:
         for number in range(LIVE_POSTS + 1):
-            toll = f"{1001 + number} people"
-            news = f"At least {toll} killed as earthquake hits northern Chile, officials say"
+            news = "At least 12 killed as earthquake hits northern Chile, officials say"
             print(*texts[20 * number : 20 * number + 20], news, sep="\t", file=writer.stdin, flush=True)
             writer.stdout.readline()
             stored = time.perf_counter()
-            # Every toll joins one story, so the count of its posts tells when this one has arrived.
+            # Every copy joins one story, so the count of its posts tells when this one has arrived.
             wait_for(lambda count=number + 1: quake_posts(site, session) >= count, "the post to show", 60)
             delays.append(time.perf_counter() - stored)
             time.sleep(0.3)

@@ -1,6 +1,7 @@
 import pytest
 
-from ranking.news.methods.stories import describe, group
+from ranking.news.methods.stories import group
+from ranking.news.methods.story_posts import describe
 
 FERRY = "Ferry sinks off Karsholm with 40 passengers on board"
 FERRY_AGAIN = "Rescue under way after Karsholm ferry sinks, 40 passengers missing"
@@ -92,3 +93,28 @@ def test_a_post_that_fits_two_alike_stories_merges_them_unless_an_editor_locked_
     arriving = describe(3, 0, "Karsholm ferry sinks: rescue of 40 passengers on board")
     assert len(group(earlier, [arriving], locked)) == merged
     assert len({item.story for item in [*earlier, arriving]}) == 2 - merged
+
+
+@pytest.mark.parametrize(
+    ("form", "one", "other"),
+    [
+        ("Police say {}, officials confirm", "a bank was robbed downtown", "a child is missing from the park"),
+        ("BREAKING: Police say {}. More to follow", "a gas leak closed the library", "a cyclist was hit by a van"),
+        ("Mayor of {} resigns after council vote, officials say", "Karsholm", "Torvik"),
+        ("Three people injured in Karsholm {} on Monday night", "shooting", "earthquake"),
+        ("【警方通报：{}】记者从当地警方获悉，目前案件正在进一步调查中", "青屿一男子持刀伤人", "云浦一仓库被盗"),
+    ],
+)
+def test_reports_that_share_only_a_form_of_words_are_two_stories(form, one, other):
+    assert stories(form.format(one), form.format(other)) == [1, 2]
+
+
+def test_each_death_toll_is_a_story_of_its_own():
+    tolls = [f"At least {toll} dead as ferry sinks off Karsholm with passengers on board" for toll in (3, 3, 9, 3, 9)]
+    assert stories(*tolls) == [1, 1, 3, 1, 3]
+
+
+def test_the_first_death_is_a_new_story_once_one_has_stood_without_any():
+    death = f"{FERRY}, 2 dead"
+    assert stories(FERRY, death) == [1, 1]
+    assert stories(FERRY, FERRY, FERRY, death) == [1, 1, 1, 4]

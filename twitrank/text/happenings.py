@@ -2,12 +2,12 @@
 
 from collections import defaultdict
 from functools import cache
-from pathlib import Path
 
 import numpy as np
 
 from twitrank.text.likeness import term_number
 from twitrank.text.tokens import query_terms
+from twitrank.text.word_lists import lines_of
 
 # One happening is often told as both: a storm floods, and a bomb is an attack.
 _RELATED = (
@@ -24,11 +24,9 @@ _RELATEDNESS = 0.6
 class Kinds:
     def __init__(self) -> None:
         words = defaultdict(list)
-        for path in sorted(Path(__file__).with_name("languages").glob("*/happenings.txt")):
-            for line in path.read_text("utf-8").splitlines():
-                if not line.startswith("#"):
-                    name, _, listed = line.partition(":")
-                    words[name] += query_terms(listed)
+        for line in lines_of("happenings.txt"):
+            name, _, listed = line.partition(":")
+            words[name] += query_terms(listed)
         names = list(words)
         self._kind_of = {term_number(word): kind for kind, name in enumerate(names) for word in words[name]}
         self.likeness = np.eye(len(names))

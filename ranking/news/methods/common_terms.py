@@ -7,8 +7,10 @@ import numpy as np
 
 from ranking.learning.model_format import Saved, from_bytes
 from ranking.news.starter import FOLDER
-from twitrank.text.likeness import DIMENSIONS, STOP_TERMS, terms_of
+from twitrank.text.likeness import DIMENSIONS, STOP_TERMS, term_number, terms_of
 from twitrank.text.markup import own_words
+from twitrank.text.tokens import tokenize
+from twitrank.text.word_lists import lines_of
 
 FILE_NAME = "common_terms.npz"
 
@@ -29,9 +31,10 @@ def count_terms(texts_by_language: Iterable[Iterable[str]]) -> Saved:
 
 @cache
 def usual_shares() -> np.ndarray:
-    """By term number. Stop words count as being in every text."""
+    """By term number. Stop words and stock phrases count as being in every text."""
     saved = from_bytes((FOLDER / FILE_NAME).read_bytes())
     shares = np.zeros(DIMENSIONS, np.float32)
     shares[saved["terms"]] = saved["shares"]
     shares[STOP_TERMS] = 1
+    shares[[term_number(token) for line in lines_of("stock_phrases.txt") for token in tokenize(line)]] = 1
     return shares

@@ -15,16 +15,22 @@ from twitrank.text.likeness import best_of_each
 
 HORIZON_HOURS = 7 * 24  # after so long a silence, the same words report another event
 
-_COSINE_NEEDED = 0.34
-_ONE_WORD_COST = 0.45  # of the cosine that the weightiest shared word gives
-_GAP_COST = 0.02  # times ln(1 + the gap in quarter days)
-_SAME_KIND, _SAME_PLACE, _SAME_KIND_AND_PLACE = 0.08, 0.02, 0.08
-_OTHER_KIND, _OTHER_COUNTRY, _OTHER_REGION = 0.3, 0.25, 0.3
-_AGREEMENT = 0.3  # the cosine of two groups' places or kinds, below which they begin to differ
-_TELLING_SHARE = 0.3  # of a group's posts, for its place or kind to be sure
+_COSINE_NEEDED = 0.27
+_SIZE_COST = 0.015  # times the logarithm of the smaller's size: a wrong merge of two events cannot be mended
+_LARGEST_LOG_SIZE = 4
+_GAP_COST = 0.03  # times ln(1 + the gap in quarter days)
+_ONE_WORD_COST = 0.6  # of the cosine that the weightiest shared word gives
+_ONE_WORD_HOURS = 48  # across this gap, that word counts for nothing: it may be the name of a town
 
-_PULL = 0.06  # of a happening, times the logarithm of its size
-_LARGEST_PULL = 4
+_SAME_KIND, _SAME_PLACE, _SAME_KIND_AND_PLACE = 0.08, 0.02, 0.08
+_OTHER_KIND, _OTHER_COUNTRY, _OTHER_REGION, _OTHER_NAMES = 0.45, 0.25, 0.3, 0.3
+_PEERS = 1.5  # so many times more between groups of a size: a large event may spread, but two alike are two
+_AGREEMENT = 0.3  # the cosine of two groups' places, kinds or names, below which they begin to differ
+_TELLING_SHARE = 0.3  # of a group's posts, for its place or kind to be sure
+_NAME_SHARE = 1e-4  # of posts at large; a rarer word is taken for a name
+_NAMING_SHARE = 0.25  # of a group's words by weight, for its names to be sure
+
+_PULL = 0.045  # of a happening, times the logarithm of its size
 _OWN_WORDS_PULL = 0.6  # times the share of the smaller group's words that belong to the happening
 _IMAGINED_USES, _IMAGINED_POSTS = 1.5, 1000  # of a word elsewhere: so many, and its usual share of so many posts
 _PULL_FADING = 0.3  # the more the smaller group says, the more its words can be left to decide
@@ -49,7 +55,9 @@ class EventFit:
         self.groups, self.may_take_in = groups, may_take_in
         self.lengths = _lengths(groups.words)
         self.sure = np.minimum(groups.telling / groups.size[:, None] / _TELLING_SHARE, 1)
-        self.log_size = np.log(np.maximum(groups.size, 1))
+        self.is_name = usual_shares < _NAME_SHARE
+        self.size = np.maximum(groups.size, 1)
+        self.log_size = np.log(self.size)
         self.uses = may_take_in @ groups.words + _IMAGINED_USES + _IMAGINED_POSTS * usual_shares
         self.crisis = min(may_take_in @ groups.telling[:, 2] / (may_take_in @ groups.size) / _CRISIS_SHARE, 1)
         self.rank = np.lexsort((-np.arange(len(groups)), groups.size, may_take_in)).argsort()
@@ -78,8 +86,27 @@ class EventFit:
 
     def of(self, pairs: Pairs) -> np.ndarray:
         smaller, larger = pairs
-        in_country, in_region, of_a_kind = (self.sure[smaller] * self.sure[larger]).T
-        country, region = _cosines(self.groups.countries, pairs), _cosines(self.groups.regions, pairs)
+        words, gaps = _Overlap(self.groups.words, pairs), self._gaps(pairs)
+        setting, alike = self._setting(pairs)
+        # How far the larger is a happening that the smaller can be expected to be about.
+        expected = self.sure[larger, 2] * (self.crisis + (1 - self.crisis) * alike)
+        own_words = words.total(words.mine**2 * words.counts / self.uses[words.columns])
+        pull = _PULL * np.minimum(self.log_size[larger], _LARGEST_LOG_SIZE) + _OWN_WORDS_PULL * own_words
+        pull *= expected / self.groups.size[smaller] ** _PULL_FADING
+
+        doubt = _ONE_WORD_COST * (1 - expected) / np.sqrt(self.size[larger]) + np.minimum(gaps / _ONE_WORD_HOURS, 1)
+        costs = (
+            doubt * words.largest_product()
+            + _OTHER_NAMES * self._name_difference(words, pairs) / self.size[larger]
+            + _SIZE_COST * np.minimum(self.log_size[smaller], _LARGEST_LOG_SIZE)
+            + _gap_cost(gaps)
+        )
+        return words.cosines() + setting + pull - costs - _COSINE_NEEDED
+
+    def _setting(self, pairs: Pairs) -> tuple[np.ndarray, np.ndarray]:
+        """What places and kinds add to the fit; and from 0 to 1, how far the smaller tells the larger's."""
+        in_country, in_region, of_a_kind = (self.sure[pairs.smaller] * self.sure[pairs.larger]).T
+        country, region = (_Overlap(places, pairs).cosines() for places in (self.groups.countries, self.groups.regions))
         kind = self._kind_cosines(pairs)
         same_place = np.maximum(in_region * region, (1 - in_region) * in_country * country)
         agreement = _SAME_PLACE * same_place + of_a_kind * kind * (_SAME_KIND + _SAME_KIND_AND_PLACE * same_place)
@@ -88,21 +115,15 @@ class EventFit:
             + _OTHER_COUNTRY * in_country * _difference(country)
             + _OTHER_REGION * in_region * _difference(region)
         )
+        conflict *= 1 + _PEERS * self.size[pairs.smaller] / self.size[pairs.larger]
+        return agreement - conflict, self.sure[pairs.smaller, 2] * kind * (_KIND_ALONE + (1 - _KIND_ALONE) * same_place)
 
-        words = _side_by_side(self.groups.words, pairs)
-        mine = words.in_smaller / self.lengths[smaller][words.pair]
-        shared = mine * words.in_larger / self.lengths[larger][words.pair]
-        weightiest = np.zeros(len(smaller))
-        np.maximum.at(weightiest, words.pair, shared)
-        is_happening = self.sure[larger, 2]
-        one_word = (1 - is_happening) * weightiest / np.exp(self.log_size[larger] / 2)
-        cosine = np.bincount(words.pair, shared, len(smaller)) - _ONE_WORD_COST * one_word
-
-        own_words = np.bincount(words.pair, mine**2 * words.in_larger / self.uses[words.column], len(smaller))
-        pull = _PULL * np.minimum(self.log_size[larger], _LARGEST_PULL) + _OWN_WORDS_PULL * own_words
-        alike = self.sure[smaller, 2] * kind * (_KIND_ALONE + (1 - _KIND_ALONE) * same_place)
-        pull *= is_happening * (self.crisis + (1 - self.crisis) * alike) / self.groups.size[smaller] ** _PULL_FADING
-        return cosine + agreement - conflict + pull - _gap_cost(self._gaps(pairs)) - _COSINE_NEEDED
+    def _name_difference(self, words: "_Overlap", pairs: Pairs) -> np.ndarray:
+        """For places that no list has. It tells only between small groups: a large one's posts name many things."""
+        naming = (self.groups.words.power(2) @ self.is_name + 1e-9) / self.lengths**2
+        mine, theirs = naming[pairs.smaller], naming[pairs.larger]
+        cosines = words.total(words.products * self.is_name[words.columns]) / np.sqrt(mine * theirs)
+        return np.minimum(mine / _NAMING_SHARE, 1) * np.minimum(theirs / _NAMING_SHARE, 1) * _difference(cosines)
 
     def _gaps(self, pairs: Pairs) -> np.ndarray:
         first, last = self.groups.first, self.groups.last
@@ -116,29 +137,31 @@ class EventFit:
         return dot(one, other) / np.sqrt(dot(one, one) * dot(other, other) + 1e-9)
 
 
-class _Entries(NamedTuple):
-    pair: np.ndarray
-    column: np.ndarray
-    in_smaller: np.ndarray
-    in_larger: np.ndarray
+class _Overlap:
+    """Each entry of the smaller rows, beside the larger row's. Copying a large event's row for every pair is slow."""
 
+    def __init__(self, matrix: csr_array, pairs: Pairs) -> None:
+        entries, lengths = matrix[pairs.smaller].tocoo(), _lengths(matrix)
+        self.pair, self.pair_count, self.columns = entries.row, len(pairs.smaller), entries.col
+        matrix.sort_indices()
+        self.counts = matrix[pairs.larger[self.pair], self.columns] if entries.nnz else entries.data  # the larger's
+        self.mine = entries.data / lengths[pairs.smaller][self.pair]
+        self.products = self.mine * self.counts / lengths[pairs.larger][self.pair]
 
-def _side_by_side(matrix: csr_array, pairs: Pairs) -> _Entries:
-    """The smaller rows' entries, each with the larger row's. Copying a large event's row for every pair is slow."""
-    entries = matrix[pairs.smaller].tocoo()
-    matrix.sort_indices()
-    others = matrix[pairs.larger[entries.row], entries.col] if entries.nnz else entries.data
-    return _Entries(entries.row, entries.col, entries.data, others)
+    def total(self, values: np.ndarray) -> np.ndarray:
+        return np.bincount(self.pair, values, self.pair_count)
+
+    def cosines(self) -> np.ndarray:
+        return self.total(self.products)
+
+    def largest_product(self) -> np.ndarray:
+        largest = np.zeros(self.pair_count)
+        np.maximum.at(largest, self.pair, self.products)
+        return largest
 
 
 def _lengths(matrix: csr_array) -> np.ndarray:
     return np.sqrt(matrix.power(2).sum(axis=1) + 1e-9)
-
-
-def _cosines(matrix: csr_array, pairs: Pairs) -> np.ndarray:
-    entries, lengths = _side_by_side(matrix, pairs), _lengths(matrix)
-    dots = np.bincount(entries.pair, entries.in_smaller * entries.in_larger, len(pairs.smaller))
-    return dots / (lengths[pairs.smaller] * lengths[pairs.larger])
 
 
 def _difference(cosines: np.ndarray) -> np.ndarray:

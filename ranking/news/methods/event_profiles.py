@@ -8,7 +8,7 @@ import numpy as np
 from scipy.sparse import csr_array
 
 from ranking.news.methods.common_terms import usual_shares
-from ranking.news.methods.stories import StoryPost
+from ranking.news.methods.story_posts import StoryPost
 from twitrank.text.happenings import kinds
 from twitrank.text.likeness import presence_of
 from twitrank.text.vectors import tf_idf
@@ -57,7 +57,7 @@ def story_profiles(posts: Sequence[StoryPost], stories: np.ndarray, is_news: np.
 
     A story counts as the root of its posts, and copies for little, so that a viral one does not become its event.
     """
-    presence, terms = presence_of([post.terms for post in posts])
+    presence, terms = presence_of([post.terms + post.tags for post in posts])
     places, numbers = presence_of([post.places for post in posts])
     countries, regions = places[:, numbers > 0], places[:, numbers < 0]
     told = (presence @ csr_array(kinds().of_terms(terms))).toarray() > 0

@@ -14,7 +14,7 @@ import numpy as np
 
 from ranking.news.methods.event_fit import HORIZON_HOURS, EventFit, Pairs
 from ranking.news.methods.event_profiles import Profiles, story_profiles
-from ranking.news.methods.stories import StoryPost
+from ranking.news.methods.story_posts import StoryPost
 
 _FITS_NEEDED = (0.2, 0.1, 0.1, 0.1, 0, 0, 0)  # in each round
 _PLACED_AGAIN = 300

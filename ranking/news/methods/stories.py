@@ -2,25 +2,24 @@
 
 A post's fit to a story blends its likeness to the nearest member, to the average member and to the story's centre,
 less a cost for the time between them. It joins the story that it fits best, or starts one. When it fits two stories
-that also fit each other, they become one.
+that also fit each other, they become one. Posts that contradict each other, give other death tolls or share only a
+form of words stay apart.
 """
 
 import math
-from array import array
 from collections import Counter
 from collections.abc import Hashable, Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
 import numpy as np
-from msgspec import Struct
 
+from ranking.news.methods.boilerplate import share_only_a_form
 from ranking.news.methods.claims import are_other_events
-from twitrank.text.claims import OPENING, disagree
+from ranking.news.methods.story_posts import StoryPost, death_toll
+from twitrank.text.claims import disagree
 from twitrank.text.clustering import SinglePassClustering
-from twitrank.text.likeness import Likeness, Neighbour, term_number, terms_of
-from twitrank.text.markup import own_words
-from twitrank.text.places import find_places
+from twitrank.text.likeness import Likeness, Neighbour
 
 BATCH = 2000  # posts grouped in one call
 NEIGHBOURS = 15_000  # grouped posts, on either side in time, that a batch is compared with
@@ -34,34 +33,8 @@ _COPY = 0.85
 _WORTH_TRYING = 0.7 * _JOIN  # a story whose nearest member is less close than this is passed over
 _STORIES_TRIED = 3
 _MEMBERS_IN_CENTRE = 50  # the latest: enough to find the centre of the largest story
+_ESTABLISHED = 3  # posts
 _COPIES_COMPARED = 30  # more of one wording would only slow the search, and make its words look common
-
-
-class StoryPost(Struct, gc=False):
-    """What grouping knows of a post. `group` fills in the story, the wording and what it contradicts."""
-
-    key: int
-    hours: float
-    terms: bytes
-    opening: str
-    story: int = 0  # negative for a story that grouping started: minus its first post's key
-    wording: int = 0  # shared by near copies: the key of one of them
-    contradicts: int | None = None  # the key of a post that this one would have joined, had they agreed
-    # For grouping stories into events.
-    places: bytes = b""  # packed like terms: a number for each country named, and a negative one for each region
-    author: int = 0
-    is_news: bool = True
-
-
-def describe(key: int, hours: float, text: str) -> StoryPost:
-    words = own_words(text)
-    return StoryPost(key, hours, terms_of(words), words[:OPENING], places=_pack_places(words[:OPENING]))
-
-
-def _pack_places(words: str) -> bytes:
-    places = [mention.place for mention in find_places(words)]
-    numbers = {term_number(place.country) for place in places} | {-term_number(p.region) for p in places if p.region}
-    return array("i", sorted(numbers)).tobytes()
 
 
 def group(
@@ -133,6 +106,7 @@ class _StoryClustering(SinglePassClustering):
         self.locks = locks
         self.likeness = Likeness([post.terms for post in self.posts])
         self.centres: dict[int, _Centre] = {}
+        self.tolls: dict[int, int | None] = {}
 
     def run(self) -> None:
         hours = np.array([post.hours for post in self.posts])
@@ -155,8 +129,12 @@ class _StoryClustering(SinglePassClustering):
                 continue
             if are_other_events(post.opening, other.opening, post.hours - other.hours):
                 continue
+            if share_only_a_form(post, other):
+                continue
             if disagree(post.opening, other.opening):
                 post.contradicts = post.contradicts or other.key
+                continue
+            if self._tolls_differ(death_toll(post.opening), story):
                 continue
             if cosine >= _COPY and post.wording == post.key:
                 post.wording, fit = other.wording, math.inf
@@ -165,6 +143,8 @@ class _StoryClustering(SinglePassClustering):
 
     def joined(self, row: int, runners_up: list[int]) -> None:
         self.centres[self.labels[row]].add(self._alone(row))
+        if self.tolls.get(self.labels[row], 0) is None:
+            self.tolls[self.labels[row]] = death_toll(self.posts[row].opening)
         for story in runners_up:
             self._merge_if_alike(self.labels[row], story)
 
@@ -185,10 +165,27 @@ class _StoryClustering(SinglePassClustering):
             return
         if disagree(self._first(one).opening, self._first(other).opening):
             return
+        if self._tolls_differ(self._toll(one), other) or self._tolls_differ(self._toll(other), one):
+            return
         # A stored story outlives a new one, and then the larger the smaller.
         gone, kept = sorted((one, other), key=lambda story: (story > 0, len(self.members[story])))
         self.centres[kept].add(self.centres.pop(gone))
         self.merge(gone, kept)
+        self.tolls.pop(kept, None)
+
+    def _tolls_differ(self, toll: int | None, story: int) -> bool:
+        """A new death toll is a new development, and so is the first one, once a story has stood without any."""
+        if toll is None:
+            return False
+        known = self._toll(story)
+        return len(self.members[story]) >= _ESTABLISHED if known is None else toll != known
+
+    def _toll(self, story: int) -> int | None:
+        if story not in self.tolls:
+            rows = self.members[story]
+            tolls = (death_toll(self.posts[row].opening) for row in rows[:_ESTABLISHED] + rows[-_MEMBERS_IN_CENTRE:])
+            self.tolls[story] = next((toll for toll in tolls if toll is not None), None)
+        return self.tolls[story]
 
     def _first(self, story: int) -> StoryPost:
         return self.posts[self.members[story][0]]

@@ -96,9 +96,10 @@ class Report(models.Model):
     urgency = models.FloatField(default=0.3)
     reason = models.CharField(max_length=12, blank=True)
 
-    # For grouping; see methods.stories.StoryPost.
+    # For grouping; see methods.story_posts.
     terms = models.BinaryField()
     places = models.BinaryField(null=True)  # null for a report from before events, until it is scored again
+    tags = models.BinaryField(default=b"")
     opening = models.TextField(blank=True)
     wording = models.BigIntegerField()
     contradicts = models.BigIntegerField(null=True)

@@ -13,21 +13,21 @@ from django.utils import timezone
 from ranking.news.methods.events import KnownEvents, group_events
 from ranking.news.methods.model import Prediction
 from ranking.news.methods.priority import Arrival, priorities
-from ranking.news.methods.stories import BATCH, NEIGHBOURS, StoryPost, describe, group
+from ranking.news.methods.stories import BATCH, NEIGHBOURS, group
+from ranking.news.methods.story_posts import StoryPost, describe
 from ranking.news.scorer import Scorer, live_scorer
 from ranking.news.unscored import describe_unscored
 from twitrank.core.errors import UserError
 from twitrank.core.progress import Progress
 from twitrank.core.sql import chunks
 from twitrank.files.problems import BadRow
+from twitrank.files.reading import Reading
 from twitrank.platforms.records import PostRecord, content_id
 from twitrank.posts.formats import read_posts
 from twitrank.text.clustering import successor
 from twitrank.text.languages import guess_language
 from twitrank.text.markup import opens_as_repost
 from twitrank.text.unicode import clean_text
-
-_BAD_ROWS_NAMED = 10
 
 
 class Scored(NamedTuple):
@@ -119,17 +119,15 @@ class _Groups:
 
 
 def _posts_in(path: Path, progress: Progress) -> Iterator[PostRecord]:
-    bad_rows, posts = 0, 0
-    for record in read_posts(path):
+    reading, posts = Reading(), 0
+    for record in read_posts(path, reading=reading):
         if isinstance(record, PostRecord):
             record.text = clean_text(record.text)
             posts += 1
             yield record
         elif isinstance(record, BadRow):
-            bad_rows += 1
-            if bad_rows <= _BAD_ROWS_NAMED:
-                progress.log(f"Skipped {record}")
-    if bad_rows > _BAD_ROWS_NAMED:
-        progress.log(f"Skipped {bad_rows - _BAD_ROWS_NAMED:,} more rows.")
+            reading.leave_out(record.file, record.line, record.cause)
+    for cause in reading.causes:
+        progress.log(str(cause))
     if not posts:
         raise UserError(f"{path} holds no posts that can be read.")

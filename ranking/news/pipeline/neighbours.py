@@ -10,7 +10,8 @@ from django.db.models import BigIntegerField, F, QuerySet
 
 from ranking.news.decisions import holds
 from ranking.news.methods.events import KnownEvents, group_events
-from ranking.news.methods.stories import NEIGHBOURS, StoryPost, group
+from ranking.news.methods.stories import NEIGHBOURS, group
+from ranking.news.methods.story_posts import StoryPost
 from ranking.news.models import EditedEvent, Report, Story
 from ranking.news.pipeline.outcomes import PostOutcome
 from twitrank.posts.keys import SERIAL_BITS, time_of
@@ -19,7 +20,7 @@ _KEYS_AN_HOUR = 3600 << SERIAL_BITS
 _REACH = 30 * 24 * _KEYS_AN_HOUR
 _QUIET_SPELL = timedelta(days=2)
 _TOP_STORIES = 2000
-_COLUMNS = ("pk", "terms", "opening", "story", "wording", "places", "account_key", "story__event")
+_COLUMNS = ("pk", "terms", "opening", "story", "wording", "places", "tags", "account_key", "story__event")
 
 
 @dataclass
@@ -39,10 +40,10 @@ def group_outcomes(outcomes: Sequence[PostOutcome]) -> Grouping:
         return Grouping()
     events = KnownEvents(locked=set(EditedEvent.objects.values_list("pk", flat=True)))
     neighbours, with_places = [], []
-    for key, terms, opening, story, wording, places, author, event, size in _reports_around(
-        posts[0].key, posts[-1].key
-    ):
-        post = StoryPost(key, key / _KEYS_AN_HOUR, terms, opening, story, wording, None, places or b"", author or 0)
+    for row in _reports_around(posts[0].key, posts[-1].key):
+        key, terms, opening, story, wording, places, tags, author, event, size = row
+        post = StoryPost(key, key / _KEYS_AN_HOUR, terms, opening, story, wording, tags=tags)
+        post.places, post.author = places or b"", author or 0
         neighbours.append(post)
         if places is not None:
             with_places.append(post)

@@ -10,7 +10,7 @@ from ranking.news.methods.figures import find_figures
 from ranking.news.methods.headline import HeadlineParts, Parts, clarity, name_parts, split_headline
 from ranking.news.methods.members import Member
 from ranking.news.methods.model import Prediction
-from ranking.news.methods.stories import StoryPost, describe
+from ranking.news.methods.story_posts import StoryPost, describe
 from ranking.news.models import Membership, NewsLabel, Report
 from ranking.news.scorer import Scorer
 from twitrank.posts.models import Post

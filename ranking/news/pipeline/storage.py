@@ -9,7 +9,7 @@ from itertools import zip_longest
 from ranking.news import events, stories
 from ranking.news.decisions import holds, memberships
 from ranking.news.methods.members import Member
-from ranking.news.models import DoubtfulPost, EditedStory, Event, Membership, Report, Story
+from ranking.news.models import DoubtfulPost, EditedStory, Event, Membership, Report
 from ranking.news.pipeline import backlog
 from ranking.news.pipeline.neighbours import Grouping
 from ranking.news.pipeline.outcomes import PostOutcome
@@ -22,6 +22,7 @@ _REPORT_FIELDS = (
     "story",
     *(name.removesuffix("_id") for name in Member._fields),
     "places",
+    "tags",
     "opening",
     "contradicts",
     "parts",
@@ -106,7 +107,13 @@ def _save_reports(news: Sequence[PostOutcome], step: _Step) -> set[int]:
             "posted_at": sql.db_time(member.posted_at),
             "figures": json.dumps(member.figures) if member.figures else None,
         }
-        details = story_post.places, story_post.opening, story_post.contradicts, json.dumps(outcome.parts)
+        details = (
+            story_post.places,
+            story_post.tags,
+            story_post.opening,
+            story_post.contradicts,
+            json.dumps(outcome.parts),
+        )
         rows.append((story, *stored.values(), *details))
 
     stories.start(event_of, members)
