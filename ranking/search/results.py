@@ -24,8 +24,8 @@ from twitrank.posts.index.outdated import up_to_date
 from twitrank.posts.loading import posts_by_key
 from twitrank.posts.models import Post
 from twitrank.posts.retrieval import search_words
+from twitrank.text.search_words import SearchWords
 from twitrank.text.terms import Terms
-from twitrank.text.tokens import query_terms
 
 COPIES_SHOWN = 5
 _SIMILAR_CHECKED = 20
@@ -48,6 +48,7 @@ class Hit:
 @dataclass
 class Results:
     search: Search
+    words: SearchWords
     groups: list[Group] = field(default_factory=list)
     capped: bool = False  # more posts may match than were looked at
     unfolded: int = 0  # different matches below `groups`, some of which may say the same
@@ -69,8 +70,7 @@ class Results:
         wanted = [key for group in groups for key in group.listed(copies_each)]
         posts = posts_by_key(wanted)
         verdicts = verdicts_of([*wanted, *(key for group in groups for key in group.similar[:_SIMILAR_CHECKED])])
-        searched = set(self.search.text.terms)
-        words = {word: Terms(searched.intersection(query_terms(word))) for word in self.search.text.words.split()}
+        words = {word: Terms(terms) for word, terms in self.words.as_typed().items()}
         hits = []
         for group in groups:
             if post := posts.get(group.key):  # or else it was removed a moment ago
@@ -103,18 +103,18 @@ def _verdict(group: Group, verdicts: dict[int, FactCheckVerdict]) -> FactCheckVe
 
 def newest(search: Search) -> Results:
     """Posts that have every word or, if there is none, those that come closest."""
-    source = StoredPosts(search)
-    posts = source.matching(search_words(search.text.words), newest=True)
-    return Results(search, by_copies(posts, range(len(posts))), source.capped, unread_copies=source.unread_copies)
+    source, words = StoredPosts(search), search_words(search.text.words)
+    posts = source.matching(words, newest=True)
+    groups = by_copies(posts, range(len(posts)))
+    return Results(search, words, groups, source.capped, unread_copies=source.unread_copies)
 
 
 def ranked(search: Search, depth: int | None = None) -> Results:
     """With at least the first `depth` groups and one more, if there are so many. Folding the rest takes too long."""
-    source = StoredPosts(search)
-    now = search.scope.until or timezone.now()
-    matches = find_matches(search_words(search.text.words), source, corpus_sample(), now)
+    source, words = StoredPosts(search), search_words(search.text.words)
+    matches = find_matches(words, source, corpus_sample(), search.scope.until or timezone.now())
     if not (posts := matches.candidates.posts):
-        return Results(search)
+        return Results(search, words)
     model = live_model()
     order = SearchOrder(matches, model.ranker, model.signals)
     unfolded = 0
@@ -125,7 +125,8 @@ def ranked(search: Search, depth: int | None = None) -> Results:
         folds = list(islice(folded(matches, order.order), wanted))
         groups, placed = by_sameness(posts, folds), {index for fold in folds for index in fold}
         unfolded = len({post.tokens for index, post in enumerate(posts) if index not in placed})
-    return Results(search, groups, source.capped, unfolded, source.unread_copies, order, model.used_on(order.signals))
+    used = model.used_on(order.signals)
+    return Results(search, words, groups, source.capped, unfolded, source.unread_copies, order, used)
 
 
 def depth_of(size: int, number: str | None) -> int:

@@ -3,6 +3,7 @@
 from datetime import timedelta
 
 import pytest
+from django.utils import timezone
 
 from ranking.search import matches
 from ranking.search.forms import Search
@@ -36,10 +37,14 @@ def test_a_name_is_required_and_the_other_words_come_first(found, typed):
     assert (first, set(rest)) == (whole, set(named))
 
 
-def test_a_chinese_place_is_required_and_words_need_not_stand_side_by_side(found):
+def test_a_chinese_place_is_required_and_words_need_not_stand_side_by_side(as_reader):
     whole = "四川发生地震，死亡人数上升"
     make_posts(whole, "四川今天下雨", *(f"云南地震死亡人数升至{n}人" for n in range(9)))
-    assert found("四川地震死亡人数") == [whole, "四川今天下雨"]
+    results = as_reader.get("/api/search", {"q": "四川地震死亡人数"}).json()["results"]
+    assert [(each["text"], each["missing_words"]) for each in results] == [
+        (whole, []),
+        ("四川今天下雨", ["地震", "死亡", "人数"]),
+    ]
 
 
 def test_a_rare_word_is_required_and_an_unknown_name_finds_nothing(found):
@@ -81,6 +86,20 @@ def test_an_aspect_stays_with_the_named_event(found):
     assert all("flood" in text for text in found("Karsholm flood evacuation order", limit=10, similar=1))
 
 
+def test_the_later_of_two_like_events_leads_and_fresh_posts_are_not_held_back(found):
+    burst("Karsholm flood reaches the {}", NOON - timedelta(days=400))
+    burst("Second Karsholm flood: water in {} no. {}")
+    fresh = make_post("Karsholm flood again", created_at=timezone.now())
+    texts = found("Karsholm flood", similar=1)[: len(DETAILS) + 1]
+    assert {text for text in texts if not text.startswith("Second")} == {fresh.text}
+
+
+def test_posts_with_every_name_come_before_those_with_one(found):
+    both = "lol RT @x: Adler and Brandt"
+    make_posts("Officials say Brandt opened the summit https://news.example/a", both, "A day with Adler")
+    assert found("Adler Brandt summit")[0] == both
+
+
 def test_a_flood_of_reposts_hides_no_report(as_reader, monkeypatch):
     monkeypatch.setattr(matches, "MAX_POSTS", 30)
     monkeypatch.setattr(spread, "_NEWEST", 40)
@@ -106,9 +125,9 @@ def test_matches_are_drawn_from_the_whole_span(db, monkeypatch):
 
 def test_the_first_pass_keeps_the_best_and_pages_agree(as_reader):
     best = make_post("Officials say the flood closed the bridge, 40 homes evacuated https://news.example/a")
-    make_posts(*(f"lol my flood w{n} x{n % 7} y{n % 11} z{n}" for n in range(130)))
-    whole = as_reader.get("/api/search?q=flood&limit=1000").json()["results"]
-    pages = [as_reader.get(f"/api/search?q=flood&limit=50&page={n}").json()["results"] for n in (1, 2, 3)]
+    make_posts(*(f"lol my {'flood' if n % 2 else 'bridge'} w{n} x{n % 7} y{n % 11} z{n}" for n in range(130)))
+    whole = as_reader.get("/api/search?q=flood+bridge&limit=1000").json()["results"]
+    pages = [as_reader.get(f"/api/search?q=flood+bridge&limit=50&page={n}").json()["results"] for n in (1, 2, 3)]
     assert [each["id"] for page in pages for each in page] == [each["id"] for each in whole]
     assert (whole[0]["id"], len(whole)) == (best.public_id, 131)
     scores = [each["score"] for each in whole]

@@ -35,6 +35,24 @@ class SearchWords(NamedTuple):
     text: str
     weights: dict[str, float]  # by term, in the order typed; rarer terms weigh more
     required: tuple[str, ...]  # a post must have one of these, if there are any
+    names: tuple[str, ...] = ()  # those, and any much commoner ones
+
+    def as_typed(self) -> dict[str, list[str]]:
+        """Each word's terms. A run of Chinese is cut into its words."""
+        words = {}
+        for typed in self.text.split():
+            terms = [term for term in query_terms(typed) if term in self.weights]
+            if not _UNSPACED_RUN.fullmatch(typed):
+                words[typed] = terms
+                continue
+            runs: list[list[str]] = []
+            for pair in terms:
+                if runs and runs[-1][-1][-1] == pair[0]:
+                    runs[-1].append(pair)
+                else:
+                    runs.append([pair])
+            words |= {run[0][0] + "".join(pair[1:] for pair in run): run for run in runs}
+        return words
 
 
 def read_words(text: str, posts: int, use_of: Callable[[str], WordUse]) -> SearchWords:
@@ -49,7 +67,8 @@ def read_words(text: str, posts: int, use_of: Callable[[str], WordUse]) -> Searc
     names = [term for term in _names(text, uses) if term not in free]
     names = names or [term for term in _rare(counts, posts) if term not in free]
     fewest = min(map(counts.__getitem__, names), default=0)
-    return SearchWords(text, weights, tuple(name for name in names if counts[name] <= _INTERCHANGEABLE * fewest))
+    required = tuple(name for name in names if counts[name] <= _INTERCHANGEABLE * fewest)
+    return SearchWords(text, weights, required, tuple(names))
 
 
 def _between_words(text: str, uses: dict[str, WordUse]) -> Iterator[str]:

@@ -16,6 +16,7 @@ from twitrank.text.tokens import token_string
 FEWEST_POSTS, _FEWEST_AT_THE_PEAK = 12, 6  # with different wordings
 _USUAL = 0.4  # the share of an event's posts with a word that is part of its name
 _LEAST_SHARE = 0.25  # of all the posts with the words
+_RIVAL_SHARE = 0.5  # of the largest burst
 _BUSIEST_HOURS = 48  # either side of the peak
 _HOURS_BEFORE, _HOURS_AFTER = 14 * 24, 21 * 24  # the peak, in which the event's hashtags are taken to mean it
 
@@ -51,9 +52,12 @@ def find_event(words: SearchWords, matches: CandidateSet, held: np.ndarray) -> E
     rows = rows[np.argsort(matches.hours[rows])]
     hours = matches.hours[rows]
     firsts, ends = np.searchsorted(hours, hours - _BUSIEST_HOURS), np.searchsorted(hours, hours + _BUSIEST_HOURS)
-    peak = int((ends - firsts).argmax())
-    if ends[peak] - firsts[peak] < max(_FEWEST_AT_THE_PEAK, _LEAST_SHARE * len(rows)):
+    sizes = ends - firsts
+    if sizes.max() < max(_FEWEST_AT_THE_PEAK, _LEAST_SHARE * len(rows)):
         return None
+    # Of two like events with one name, readers of news mean the later.
+    latest = hours[sizes >= _RIVAL_SHARE * sizes.max()][-1]
+    peak = int((sizes * (abs(hours - latest) < _HOURS_AFTER)).argmax())
     since, until = hours[peak] - _HOURS_BEFORE, hours[peak] + _HOURS_AFTER
     own = rows[(hours >= since) & (hours <= until)]
     shares = zip(terms, held[own].mean(axis=0), strict=True)

@@ -13,6 +13,8 @@ from ranking.relevance.methods.signals.candidates import CandidateSet
 from twitrank.text.search_words import SearchWords
 from twitrank.text.terms import Terms, needle
 
+_FRESH_HOURS = 7 * 24
+
 
 class Source(Protocol):
     """Where a search finds its posts: the index, or in an evaluation a query's candidates."""
@@ -53,7 +55,8 @@ def find_matches(words: SearchWords, source: Source, corpus: CorpusSample, now: 
     held = found.holds(needles)
     event = find_event(words, found, held)
     if event is None:
-        return Matches(found, _share(held, weights), ~held.all(axis=1) * int(bool(words.required)))
+        lacks_a_name = ~held[:, [term in words.names for term in words.weights]].all(axis=1)
+        return Matches(found, _share(held, weights), ~held.all(axis=1) * int(bool(words.names)) + lacks_a_name)
 
     names_it = np.array([term in event.words for term in words.weights])
     is_name = np.array([term in words.required for term in words.weights])
@@ -62,6 +65,8 @@ def find_matches(words: SearchWords, source: Source, corpus: CorpusSample, now: 
         found, is_tagged = _with_tagged(found, source.tagged(words, event) if event.hashtags else (), event)
         held = found.holds(needles) | np.outer(is_tagged, names_it)
     missing, is_timely = (~held[:, ~is_name]).sum(axis=1), event.covers(found.hours)
+    if now:  # the same words may name something new, of which there are few posts yet
+        is_timely |= (found.hours > now.timestamp() / 3600 - _FRESH_HOURS) & (missing == 0)
     # A focused ranker looks for news and hardly at the words, so its tiers are finer.
     tiers = 2 * missing + ~is_timely if is_focused else missing.clip(max=1)
     tiers[~is_timely & ~held[:, names_it & ~is_name].all(axis=1)] = tiers.max() + 1
