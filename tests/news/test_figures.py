@@ -13,6 +13,7 @@ START = datetime(2024, 5, 1, tzinfo=UTC)
         ("At least 12 people have been killed and 40 injured", {"dead": 12, "injured": 40}),
         ("Landslide kills seven; 3 still missing", {"dead": 7, "missing": 3}),
         ("Death toll from the Karsholm floods rises to more than 1,200", {"dead": 1200}),
+        ("Two firefighters injured", {"injured": 2}),
         ("Two killed 40 injured in crash", {"dead": 2, "injured": 40}),
         ("1.5 million told to evacuate, 80k homes without power", {"evacuated": 1_500_000, "without power": 80_000}),
         ("Fire destroys 181 homes", {"homes destroyed": 181}),

@@ -20,7 +20,9 @@ _NUMBER = (
 _ROUGHLY = r"(?:(?:at ?least|over|more than|nearly|almost|about|around|some|up to|as many as) )?"
 _PEOPLE = (
     r"(?:(?:people|persons?|others?|residents|students?|teachers?|children|child|adults?|men|man|women|woman|victims?"
-    r"|civilians?|soldiers?|workers?|passengers?|hostages?|migrants?|customers|homes|households) )?"
+    r"|civilians?|soldiers?|workers?|passengers?|hostages?|migrants?|customers|homes|households|(?:police )?officers?"
+    r"|firefighters?|sailors?|miners?|tourists?|protesters?|pedestrians?|teens?|teenagers?|boys?|girls?|journalists?"
+    r"|worshipp?ers|patients?|crew) )?"
 )
 _HAVE_BEEN = r"(?:(?:are|is|was|were|ha[sd]|have|been|now|still|remains?|confirmed|reported(?:ly)?|left|shot) ){0,4}"
 _RISES_TO = r"\b[^.;\d]{0,60}?(?: (?:to|at|hits|reach(?:es|ed)|tops|passes|exceeds|nears|past|now|is|of)|:) "
