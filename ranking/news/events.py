@@ -5,7 +5,7 @@ from collections.abc import Collection, Mapping, Sequence
 from datetime import datetime
 from typing import Any, NamedTuple
 
-from django.db.models import Count, Max, Min, QuerySet, Sum
+from django.db.models import Count, F, Max, Min, QuerySet, Sum
 from django.utils import timezone
 
 from ranking.news.methods.prominence import summarise_event
@@ -87,11 +87,13 @@ def refresh(event_ids: Collection[int]) -> None:
 def _sampled(event_id: int) -> dict[str, Any]:
     """A long event's totals, from its newest, hottest and pinned stories, or each would cost more than the last."""
     stories = Story.objects.filter(event=event_id)
-    shown = stories.filter(hidden=not stories.filter(hidden=False).exists())
+    # SQLite finds "hidden IN (0)" by the event's indexes, and not "NOT hidden". "+ 0" sends it to the index of pins.
+    shown = stories.filter(hidden__in=[not stories.filter(hidden__in=[False]).exists()])
+    pinned = Story.objects.alias(home=F("event") + 0).filter(home=event_id, pinned_at__isnull=False, hidden=False)
     samples = (
         shown.order_by("-first_at")[: _READ_WHOLE // 2],
         shown.order_by("-heat")[: _READ_WHOLE // 4],
-        shown.filter(pinned_at__isnull=False).order_by("-pinned_at")[:1],
+        pinned.order_by("-pinned_at")[:1],
     )
     return totals(list({story.id: story for part in samples for story in as_rows(part)}.values())) | shown.aggregate(
         story_count=Count("pk"), posts=Sum("posts"), first_at=Min("first_at"), last_at=Max("last_at")
