@@ -11,10 +11,13 @@ from django.utils import timezone
 
 from judging.queries.draws import draw_candidates
 from judging.queries.models import Query
+from ranking.news.decisions.holds import merge_events_if_allowed
 from ranking.news.models import Report
+from ranking.news.pipeline.neighbours import group_outcomes
+from ranking.news.stories import writing
 from tests.desk.factories import sync
 from tests.factories import make_user, signed_in
-from tests.stateful.expected import CHATTER_WORDS, POSTS, Decision, Expected, Row, is_old, text_of, topic_of
+from tests.stateful.expected import CHATTER_WORDS, POSTS, Decision, Expected, Row, is_old, sibling_of, text_of, topic_of
 from tests.stateful.expected_events import EventDecision
 from twitrank.people.models import User
 from twitrank.platforms.records import Deletion
@@ -55,6 +58,17 @@ def topics_in(event):
     return frozenset(topic for topic, its_event in events_of_topics().items() if its_event == event)
 
 
+def group_with_siblings(outcomes):
+    """Real grouping, except that a new story joins its sibling's event, which these made-up words would not do."""
+    grouping, event_of = group_outcomes(outcomes), events_of_topics()
+    for outcome in outcomes:
+        if outcome.story_post and outcome.story_post.story < 0:
+            topic = topic_of(Post.objects.get(pk=outcome.key).source_id)
+            if event := event_of.get(sibling_of(topic)):
+                grouping.event_of[outcome.story_post.story] = event
+    return grouping
+
+
 class Site:
     """Each action does the same to the real site and to what is expected of it."""
 
@@ -80,6 +94,7 @@ class Site:
             self.edit_story: 3,
             self.edit_event: 3,
             self.merge_events: 1.5,
+            self.merge_events_unasked: 1,
             self.split_event: 1,
             self.undo_event_decision: 2,
             self.answer_news_or_not: 2,
@@ -180,6 +195,14 @@ class Site:
             return self._refused(f"/news/events/{kept}/edit/", {"other": gone})
         moved = topics_in(gone) | self.expected.events.topics_of(gone)
         return self._decide_on_event(kept, {"other": gone}, "merge", gone, topics_in(kept) | moved, moved)
+
+    def merge_events_unasked(self):
+        """As grouping would, whatever was decided on either."""
+        events = sorted(set(events_of_topics().values()))
+        if pair := len(events) > 1 and self.random.sample(events, 2):
+            with writing():
+                merge_events_if_allowed(*pair)
+        return pair
 
     def split_event(self):
         event = self._any([each for each in sorted(set(events_of_topics().values())) if len(topics_in(each)) > 1])

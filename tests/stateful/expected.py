@@ -10,12 +10,15 @@ TOPICS = range(8)
 POSTS = [f"t{topic}{twin}" for topic in TOPICS for twin in "ab"]
 # A news model rejects the posts with one of these words.
 CHATTER_WORDS = ("lol", "meh")
-# Two topics share each, so that grouping may take them for one event.
-HAPPENINGS = ("Lisbon flood", "Oslo fire", "Nairobi crash", "Lima strike")
 
 
 def topic_of(post):
     return int(post[1])
+
+
+def sibling_of(topic):
+    """The other topic of the same happening."""
+    return (topic + len(TOPICS) // 2) % len(TOPICS)
 
 
 def is_old(post):
@@ -24,11 +27,8 @@ def is_old(post):
 
 def text_of(post):
     topic = topic_of(post)
-    words = [
-        f"{word}{topic}x" for word in ("mill", "opens", "near", "lake", "town", "road", "farm", "hall", "dam", "inn")
-    ]
-    happening = HAPPENINGS[topic % len(HAPPENINGS)]
-    return " ".join(["river", happening, *words, *CHATTER_WORDS[topic : topic + 1]])
+    words = [f"{word}{topic}x" for word in ("mill", "opens", "near", "lake", "town")]
+    return " ".join(["river", *words, *CHATTER_WORDS[topic : topic + 1]])
 
 
 class Row(NamedTuple):

@@ -3,7 +3,7 @@
 import pytest
 
 from tests.news.newsroom import newsroom_fixture  # noqa: F401
-from tests.stateful.actions import Site, events_of_topics, exported
+from tests.stateful.actions import Site, events_of_topics, exported, group_with_siblings
 from tests.stateful.expected import POSTS, Row, text_of, topic_of
 from tests.stateful.expected_events import GRAVITY
 from twitrank.posts.models import Account
@@ -73,7 +73,8 @@ def check_holds(expected):
 
 @pytest.mark.django_db(transaction=True)
 @pytest.mark.parametrize("seed", range(8))
-def test_nothing_that_people_did_is_lost_and_nothing_withdrawn_is_shown(seed, tmp_path, newsroom):
+def test_nothing_that_people_did_is_lost_and_nothing_withdrawn_is_shown(seed, tmp_path, newsroom, monkeypatch):
+    monkeypatch.setattr("ranking.news.pipeline.steps.group_outcomes", group_with_siblings)
     site = Site(seed, tmp_path, newsroom)
     for _ in range(STEPS):
         site.act()
