@@ -5,7 +5,7 @@ from dataclasses import dataclass, field
 
 from ranking.search.events import EventOffer, event_offers
 from ranking.search.forms import Search
-from twitrank.posts.completion import Author, complete_handle, complete_run, complete_word
+from twitrank.posts.completion import IN_A_HURRY, Author, complete_handle, complete_run, complete_word
 from twitrank.text.syntax import parse
 from twitrank.text.tokens import UNSPACED
 from twitrank.text.unicode import clean_text
@@ -38,7 +38,7 @@ def complete(typed: str) -> Completions:
             completions.accounts = _accounts("", typed, _MOST_ACCOUNTS)
         # A run of Chinese is a search as it stands, and half a word is not.
         likeliest = searches[0] if searches and typed[-1].isascii() else typed
-        completions.events = event_offers(Search.of(likeliest, correct=False))
+        completions.events = event_offers(Search.of(likeliest, IN_A_HURRY, correct=False))
     return completions
 
 

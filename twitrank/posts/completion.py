@@ -13,6 +13,8 @@ from twitrank.text.characters import simplified
 from twitrank.text.tokens import UNSPACED, query_terms, stems_of
 from twitrank.text.words import lower_words_in
 
+IN_A_HURRY = index.Scope(enough=8)
+
 _POSTS_READ = 60
 _ADJACENT = 5  # times as much counts a post in which the word follows the one before it in the search
 _ACCOUNTS_READ = 300
@@ -37,7 +39,7 @@ def complete_word(start: str, beside: Sequence[str], most: int) -> list[str]:
     words = commonest_words(start, 2 * most) if len(start) >= SHORTEST_START else []
     if beside:
         posts: Counter[str] = Counter()
-        for text in _texts(index.find(beside, stems_of(words), limit=_POSTS_READ)):
+        for text in _texts(index.find(beside, stems_of(words), scope=IN_A_HURRY, limit=_POSTS_READ)):
             pairs = [pair for pair in pairwise(["", *lower_words_in(text)]) if pair[1].startswith(start)]
             posts.update({word: _ADJACENT if before.startswith(beside[-1]) else 1 for before, word in pairs})
         fitting = sorted(posts, key=lambda word: (-posts[word], word))
@@ -52,7 +54,7 @@ def complete_word(start: str, beside: Sequence[str], most: int) -> list[str]:
 def complete_run(run: str, beside: Sequence[str], most: int) -> list[str]:
     """For Chinese, which marks no word's end: a continuation goes on for as long as most of its posts agree."""
     following = re.compile(rf"{re.escape(simplified(run))}([{UNSPACED}]{{1,{_LONGEST_CONTINUATION}}})")
-    texts = _texts(index.find([*beside, *query_terms(run)], limit=_POSTS_READ))
+    texts = _texts(index.find([*beside, *query_terms(run)], scope=IN_A_HURRY, limit=_POSTS_READ))
     ends = [end for text in texts for end in set(following.findall(simplified(text)))]
     posts = Counter(end[:length] for end in sorted(ends) for length in range(1, len(end) + 1))
     found = []

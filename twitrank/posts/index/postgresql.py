@@ -4,12 +4,9 @@ at a time, newest first: every post is also indexed under the blocks of time tha
 
 from collections.abc import Iterable, Iterator, Sequence
 
-from django.db.models import Max, Min
-
 from twitrank.core.sql import select
 from twitrank.posts.frequencies import Frequencies, corpus_frequencies
 from twitrank.posts.index.match import IndexEntry, Match
-from twitrank.posts.models import Post
 
 # Low bits of the key that a block spans: 194 days, 12 days, 18 hours, 68 minutes. posts_lexemes() has the same.
 _BLOCK_BITS = (55, 51, 47, 43)
@@ -65,11 +62,11 @@ class PostgresqlIndex:
         expected = _most_matches(match, corpus)
         if expected <= max(_FEW_ROWS, limit):
             return self._select(match, low, high, limit)
-        stored = Post.objects.aggregate(oldest=Min("pk", default=0), newest=Max("pk", default=0))
-        low, high = max(low, stored["oldest"]), min(high, stored["newest"])
+        [(oldest, newest)] = select("SELECT COALESCE(MIN(id), 0), COALESCE(MAX(id), 0) FROM posts_post")
+        low, high, enough = max(low, oldest), min(high, newest), min(match.scope.enough or limit, limit)
         found: list[int] = []
         posts = round(_FIRST_MARGIN * limit * corpus.total / expected)
-        while low <= high and len(found) < limit:
+        while low <= high and len(found) < enough:
             start = max(low, corpus.key_before(high, posts))
             whole = corpus.between(start, high) > corpus.total * _SHARE_TOO_LARGE_FOR_BLOCKS
             blocks = [] if whole else list(_blocks(start, high, corpus, spare=posts // 3))

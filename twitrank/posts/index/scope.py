@@ -51,6 +51,7 @@ class Scope:
     pictures: bool = False
     links: bool = False
     before: int | None = None  # a post's key
+    enough: int | None = None  # with so many of the newest, the index may stop short of its limit to save time
 
     @property
     def keys(self) -> tuple[int, int]:
