@@ -38,6 +38,11 @@ def test_short_ids_are_shared_by_many_posts(load):
     assert Post.objects.count() == 2
 
 
+def test_a_file_that_has_grown_by_a_repost_is_not_pointed_out(load):
+    load("id,text\n1,Boats and cranes\n")
+    assert "twice" not in load("id,text\n1,Boats and cranes\n2,Boats and cranes\n").summary
+
+
 def test_a_file_that_was_read_under_other_ids_is_pointed_out(load):
     earlier = Import.objects.create(name="old name", posts=1, added=1)
     store([PostRecord(text="<p>Boats and cranes</p>")], earlier)

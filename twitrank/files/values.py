@@ -136,7 +136,11 @@ def ids_were_rounded(ids: Iterable[str]) -> bool:
 
 def ids_were_floats(ids: Iterable[str]) -> bool:
     """Whether all these ids are what JavaScript or a data frame makes of a number with more than 53 bits."""
-    long_ids = {int(post_id) for post_id in ids if _is_too_long_for_excel(post_id) and int(post_id) > 10**17}
-    if len(long_ids) >= _FEWEST_TO_TELL_DIGITS and all(each == Decimal(repr(float(each))) for each in long_ids):
-        return True
-    return len(long_ids) >= _FEWEST_TO_TELL_BITS and all(each == float(each) for each in long_ids)
+    count, by_digits, by_bits = 0, True, True
+    for number in (int(post_id) for post_id in set(ids) if _is_too_long_for_excel(post_id) and int(post_id) > 10**17):
+        count += 1
+        by_digits = by_digits and number == Decimal(repr(float(number)))
+        by_bits = by_bits and number == float(number)
+        if not (by_digits or by_bits):
+            return False
+    return count >= (_FEWEST_TO_TELL_DIGITS if by_digits else _FEWEST_TO_TELL_BITS)

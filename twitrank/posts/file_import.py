@@ -1,6 +1,8 @@
 """Stores what a file or folder holds, and keeps the report."""
 
+import gc
 from collections.abc import Iterable, Iterator, Sequence
+from contextlib import contextmanager
 from pathlib import Path
 
 from django.db.models import Sum
@@ -20,6 +22,7 @@ from twitrank.text.unicode import clean_text
 
 _COUNTS = ("posts", "added", "updated", "clashes", "conflicts", "erased", "accounts", "bad_rows", "skipped_files")
 _BYTES_A_KEY = len(Batch.pack([0]))
+_OBJECTS_BETWEEN_COLLECTIONS = 100_000
 _BATCHES_BETWEEN_SAVES = 20
 
 
@@ -29,7 +32,7 @@ def read_into(
     """Safe to run again. If a file breaks off, what came before is stored, and then this raises."""
     run = _Run(source, progress)
     records = run.records(read_posts(path, options, run.on_progress, files, source.reading))
-    with bulk_writes() as throttle:
+    with bulk_writes() as throttle, _rare_collections():
         try:
             for stored in store_in_batches(records, source, throttle):
                 source.posts += len(stored.keys)
@@ -45,13 +48,24 @@ def read_into(
             run.save()  # also when cancelled, so that the part that was stored can be undone
     if earlier := repeated_import(source):
         source.reading.warn(
-            f"Most of the new posts have the texts of those of import {earlier}, under other ids. If that was the same "
+            f"The new posts repeat the texts of import {earlier}, under other ids. If that was the same "
             f"file, its posts are now here twice: undo import {earlier}, or this one."
         )
     if source.erased:
         scrub(progress)  # a command has no worker to leave it to
     if run.failure:
         raise run.failure
+
+
+@contextmanager
+def _rare_collections() -> Iterator[None]:
+    """An import makes millions of short-lived objects and few cycles, which the collector would keep looking for."""
+    before = gc.get_threshold()
+    gc.set_threshold(_OBJECTS_BETWEEN_COLLECTIONS)
+    try:
+        yield
+    finally:
+        gc.set_threshold(*before)
 
 
 class _Run:

@@ -1,12 +1,10 @@
 """Turns the rows of a table into records, once it is known what its columns hold."""
 
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass
-from datetime import UTC, datetime, tzinfo
 from functools import lru_cache
 from typing import Any
 
-from twitrank.files import dates, limits, values
+from twitrank.files import limits, values
 from twitrank.files.problems import BadRow
 from twitrank.files.spreadsheet import unguard
 from twitrank.files.tables import Header, RawRow
@@ -15,9 +13,9 @@ from twitrank.platforms.registry import canonical_id
 from twitrank.posts.formats import field_values, identity
 from twitrank.posts.formats.column_names import OWN_COLUMNS, fields_named, is_of_reposted_post
 from twitrank.posts.formats.columns import Columns
-from twitrank.posts.formats.known_formats import formats_for
 from twitrank.posts.formats.links import Address, first_link, parse_address
 from twitrank.posts.formats.repairs import repair_post
+from twitrank.posts.formats.table_facts import TableFacts
 
 _COUNTS = ("followers", "following", "statuses", "favourites", "reposts", "replies", "likes")
 _OTHER_IDS = ("author_id", "repost_of", "reply_to")
@@ -25,20 +23,6 @@ _LONGEST_NAME = 30
 _EVERY_CELL = ("id", "address")  # all their columns are weighed together
 _FROM_ANY_CELL = ("text", "created_at", "reposted_text", "links")  # from the best column that is not empty
 _ROUNDED_ID_REMEDY = ". Failing that, choose no column for the id (--column id=)"
-
-
-@dataclass
-class TableFacts:
-    """What holds for all the rows, or for the few hundred in hand."""
-
-    lose: Callable[[int, str], None]  # is told the line and the cause where a field cannot be read
-    platform: str = ""  # as the person who imports, or the tool's layout, says
-    likely_platform: str = ""  # as the ids of other rows, or the names of the columns, suggest
-    ids_show_platform: bool = False  # all that were looked at, so the others need not be
-    zone: tzinfo | None = None
-    day_first: bool | None = None
-    ids_rounded: bool = False
-    id_letter: str = ""  # which a tool has put before every id, however short
 
 
 def _unguarded_text(cell: str) -> str:
@@ -82,8 +66,8 @@ class RowReader:
         self.id_indexes, self.address_indexes = (self.indexes.get(field, []) for field in _EVERY_CELL)
         self.states_identity = self.is_own and bool(self.id_indexes) and not self.address_indexes
         self.times = [
-            ("created_at", self._created_at),
-            *[("counts_at", self._counts_at)] * ("counts_at" in self.indexes),
+            ("created_at", facts.created_at),
+            *[("counts_at", facts.counts_at)] * ("counts_at" in self.indexes),
         ]
         self.keeps_id = self.is_own or "id" in columns.chosen
 
@@ -155,7 +139,7 @@ class RowReader:
             return BadRow(row.line, f"{self.header[self.id_indexes[0]]}: {error}{remedy}")
         for field, read_time in self.times:
             try:
-                found[field] = read_time(found)
+                found[field] = read_time(found, self.is_own)
             except ValueError as error:
                 found[field] = None
                 lost.append(f"{self.header[self.indexes[field][0]]}: {error}")
@@ -229,26 +213,3 @@ class RowReader:
         exact = canonical_id(address.platform, address.id)
         is_kept = self.keeps_id and post_id and not identity.is_rounding(post_id, exact)
         return post_id if is_kept or post_id == exact else address.id
-
-    def _created_at(self, found: dict[str, Any]) -> datetime | None:
-        cell, platform = found.get("created_at"), found["platform"]
-        try:
-            stated = dates.parse_stated_time(cell, self.facts.day_first) if cell else None
-        except ValueError:
-            if made := identity.time_of_id(platform, found["id"]):
-                return made
-            raise
-        if stated and stated.tzinfo and self.is_own:
-            return stated
-        made = identity.time_of_id(platform, found["id"])
-        if stated is None:
-            return made
-        return identity.corrected_time(self._aware(stated, platform), bool(stated.tzinfo), made, platform)
-
-    def _counts_at(self, found: dict[str, Any]) -> datetime | None:
-        cell = found.get("counts_at")
-        stated = dates.parse_stated_time(cell, self.facts.day_first) if cell else None
-        return stated and self._aware(stated, "" if self.is_own else found["platform"])
-
-    def _aware(self, time: datetime, platform: str) -> datetime:
-        return time if time.tzinfo else time.replace(tzinfo=self.facts.zone or formats_for(platform).zone or UTC)

@@ -3,7 +3,8 @@
 from collections import Counter
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from functools import partial
-from itertools import islice
+from itertools import groupby, islice
+from operator import attrgetter
 
 from twitrank.files import dates, values
 from twitrank.files.cells import holds_object, parse_object
@@ -16,7 +17,8 @@ from twitrank.posts.formats import identity
 from twitrank.posts.formats.column_values import share
 from twitrank.posts.formats.columns import Columns
 from twitrank.posts.formats.options import ReadOptions
-from twitrank.posts.formats.post_rows import RowReader, TableFacts
+from twitrank.posts.formats.post_rows import RowReader
+from twitrank.posts.formats.table_facts import TableFacts
 from twitrank.posts.formats.vocabulary import concepts_of
 
 _SAMPLE = 50  # values of a column
@@ -119,21 +121,14 @@ class PostTable:
     def _add_to_sample(self, rows: Sequence[RawRow]) -> bool:
         """Whether a column is new, or has its first value. Only then is there reason to choose again."""
         known = {name for name, cells in self.sample.items() if cells}
-        width, header, wanting = len(self.sample), None, list[tuple[int, dict[int, str]]]()
-        for number, row in enumerate(rows, self._rows_seen):
-            if row.header is not header and row.header != header:
-                header = row.header
+        width, number = len(self.sample), self._rows_seen
+        for header, group in groupby(rows, attrgetter("header")):
+            some = [row.cells for row in group]
+            for index, name in enumerate(header):
                 # After the first rows, only a column that has been empty so far can change the choice.
-                wanting = [
-                    (index, self.sample.setdefault(name, {}))
-                    for index, name in enumerate(header)
-                    if name not in known and (name in self.sample or len(self.sample) < MAX_COLUMNS)
-                ]
-            if len(row.cells) <= len(row.header):
-                filled = [each for each in wanting if each[0] < len(row.cells) and row.cells[each[0]]]
-                for index, cells in filled:
-                    if len(cells) < _SAMPLE and not values.is_unknown(cell := row.cells[index].strip()):
-                        cells.setdefault(number, cell)
+                if name not in known and (name in self.sample or len(self.sample) < MAX_COLUMNS):
+                    _take_values(self.sample.setdefault(name, {}), some, index, number, len(header))
+            number += len(some)
         self._rows_seen += len(rows)
         return len(self.sample) > width or len(known) < sum(map(bool, self.sample.values()))
 
@@ -183,13 +178,22 @@ class PostTable:
                 f"{self.name}: a program has rounded the last digits of its ids, so its posts cannot be linked to, and "
                 "will not be recognised in another file. Use the original file if you have it."
             )
-        times = (cell for field in _TIMES for cell in islice(filter(None, self._cells(rows, field)), 5))
+        fields = [field for field in _TIMES if field in self.columns.fields]
+        times = (cell for field in fields for cell in islice(filter(None, self._cells(rows, field)), 5))
         if facts.day_first is None and not self._has_sought_date_order and any(map(dates.is_numeric_date, times)):
             self._has_sought_date_order = True
-            cells = (cell for row in self._all_rows() for field in _TIMES for cell in self._cells([row], field))
+            cells = (cell for row in self._all_rows() for field in fields for cell in self._cells([row], field))
             facts.day_first = dates.day_comes_first(cells)
         if not self.columns.is_own:
             dated = islice(zip(ids, self._cells(rows, "created_at"), strict=True), _ROWS_TO_SHOW_PLATFORM)
             shown = Counter(identity.platform_of_id(values.without_id_prefix(each), time) for each, time in dated)
             facts.ids_show_platform = len(shown) == 1 and "" not in shown
             facts.likely_platform = (shown.most_common(1)[0][0] if shown else "") or self.columns.hinted_platform
+
+
+def _take_values(sample: dict[int, str], rows: Sequence[list[str]], index: int, first_number: int, width: int) -> None:
+    for place in [place for place, cells in enumerate(rows) if index < len(cells) <= width and cells[index]]:
+        if len(sample) == _SAMPLE:
+            return
+        if not values.is_unknown(cell := rows[place][index].strip()):
+            sample.setdefault(first_number + place, cell)

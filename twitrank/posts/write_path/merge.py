@@ -5,8 +5,10 @@ from datetime import timedelta
 
 from msgspec import structs
 
+from twitrank.files.cells import unprinted
 from twitrank.posts.quotes import letters
 from twitrank.posts.write_path.post_rows import PostStruct
+from twitrank.text.html_text import HtmlText, is_html
 from twitrank.text.markup import before_the_cut
 
 _GAPS = (
@@ -29,8 +31,8 @@ _ANY_ZONE = timedelta(days=1)
 
 
 def wording(text: str) -> str:
-    """Its letters, whether or not a tool has left X's &amp; in it."""
-    return letters(html.unescape(text))
+    """Its letters, whether or not a tool has left tags and escapes in it."""
+    return letters(HtmlText(text).text if is_html(text) else html.unescape(unprinted(text)))
 
 
 def completes(cut: str, whole: str) -> bool:
