@@ -24,6 +24,7 @@ _FIELDS = (*_SHARED_FIELDS, "post", "priority", "copy_key", *_STATE_FIELDS, "era
 
 # Plain SQL, here and below, because an import may add 100,000 candidates at once.
 _POSTS = f"SELECT id, platform, text, link, repost_of, deleted, {', '.join(COUNTS)} FROM posts_post WHERE id IN ({{}})"
+_ORIGINALS = "SELECT platform, source_id, text, link FROM posts_post WHERE source_id IN ({}) AND NOT deleted"
 _KNOWN = "SELECT post_id FROM queries_candidate WHERE query_id = %s AND post_id IN ({})"
 _LEADERS = """
     SELECT id, copy_key, grade FROM queries_candidate
@@ -80,11 +81,9 @@ def _read_posts(keys: Collection[int]) -> dict[int, _StoredPost]:
 
 def copy_keys_among(posts: Sequence[PostContent]) -> dict[int, int]:
     """The same for posts that have been read already."""
-    reposted = Post.objects.filter(source_id__in={repost_of for *_, repost_of in posts if repost_of}, deleted=False)
-    originals = {
-        (platform, source_id): (text, link)
-        for platform, source_id, text, link in reposted.values_list("platform", "source_id", "text", "link")
-    }
+    reposted = list({repost_of for *_, repost_of in posts if repost_of})
+    rows = select(_ORIGINALS.format(placeholders(reposted)), reposted) if reposted else []
+    originals = {(platform, source_id): (text, link) for platform, source_id, text, link in rows}
     keys = {}
     for key, platform, text, link, repost_of in posts:
         original_text, original_link = originals.get((platform, repost_of), (None, ""))

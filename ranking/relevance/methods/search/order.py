@@ -13,7 +13,8 @@ from ranking.relevance.methods.search.matches import Matches
 from ranking.relevance.methods.signals import Signals, compute_signals
 from ranking.relevance.methods.signals.candidates import CandidateSet
 
-SHORTLIST = 100
+# Among one event's posts the wording decides nearly alone, and the first pass has that.
+_SHORTLIST, _SHORTLIST_IF_FOCUSED = 100, 50
 _LEFT_OUT = -1
 
 SignalsOf = Callable[[CandidateSet], Signals]
@@ -32,9 +33,10 @@ class SearchOrder:
         plain = logistic_part(ranker)
         tiers = matches.tiers if plain else np.zeros(candidates.size, int)
         scores, rows = np.zeros(candidates.size), np.arange(candidates.size)
-        if plain and candidates.size > SHORTLIST:
+        length = _SHORTLIST_IF_FOCUSED if matches.is_focused else _SHORTLIST
+        if plain and candidates.size > length:
             scores = rough_scores(matches, plain)
-            candidates, rows = _shortlist(candidates, np.lexsort((oldness, -scores, tiers)))
+            candidates, rows = _shortlist(candidates, np.lexsort((oldness, -scores, tiers)), length)
         self.signals, self._rows = signals_of(candidates), rows
         scores = np.where(rows == _LEFT_OUT, scores, ranker.scores(self.signals)[rows])
         self.order = np.lexsort((oldness, -scores, rows == _LEFT_OUT, tiers))
@@ -49,12 +51,12 @@ class SearchOrder:
         return Reasons(self._ranker.explain(self.signals))
 
 
-def _shortlist(candidates: CandidateSet, order: np.ndarray) -> tuple[CandidateSet, np.ndarray]:
+def _shortlist(candidates: CandidateSet, order: np.ndarray, length: int) -> tuple[CandidateSet, np.ndarray]:
     """The first post with each of the best wordings, and for every post the row of its wording among those."""
     chosen: dict[str, int] = {}
     for index in order.tolist():
         chosen.setdefault(candidates.posts[index].tokens, index)
-        if len(chosen) == SHORTLIST:
+        if len(chosen) == length:
             break
     row_of = {tokens: row for row, tokens in enumerate(chosen)}
     rows = np.array([row_of.get(post.tokens, _LEFT_OUT) for post in candidates.posts])
