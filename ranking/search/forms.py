@@ -3,6 +3,7 @@
 from dataclasses import dataclass
 from datetime import UTC, date, datetime, time, timedelta
 from typing import Any
+from urllib.parse import urlencode
 
 from django import forms
 from django.db.models import BigIntegerField
@@ -128,6 +129,11 @@ class SearchForm(forms.Form):
     @property
     def filtered(self) -> bool:
         return any(self.cleaned_data.get(name) for name in FILTERS)
+
+    @property
+    def without_filters(self) -> str:
+        """The query string of the same search's first page."""
+        return urlencode({name: value for name, value in self.data.items() if name not in (*FILTERS, "page")})
 
     @property
     def switches(self) -> list[tuple[forms.BoundField, bool]]:

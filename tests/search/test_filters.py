@@ -39,6 +39,12 @@ def test_the_page_says_when_there_is_no_such_account(as_reader):
     assert "@nobody" in as_reader.get("/search/", {"q": "from:nobody"}).text
 
 
+def test_the_filters_are_cleared_together(as_reader):
+    make_post()
+    page = as_reader.get("/search/?q=river&links=1&order=newest&platform=x&before=5&page=2").text
+    assert '<a href="?q=river&amp;order=newest">Clear filters</a>' in page
+
+
 def test_pictures_and_links(found):
     pictures = {"ferry one pic.twitter.com/abc", "ferry two https://x.com/a/status/1/photo/1", "ferry 三 [组图共3张]"}
     make_posts(*pictures, "ferry four", "ferry five https://example.org/photo/5")

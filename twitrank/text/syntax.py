@@ -24,7 +24,7 @@ _MINUS_IN_CHINESE = rf"(?<=[{UNSPACED}]){_MINUS}(?=[^\W\d_]|[{_QUOTES}])"
 _OPENING_MINUS = rf"(?<![^\s{_QUOTES}]){_MINUS}(?!{_MINUS}|\s|\d+(?:[.,]\d+)?(?:°\w?|%)?(?:\s|$))"
 _PART = re.compile(
     rf"(?P<minus>{_OPENING_MINUS}|{_MINUS_IN_CHINESE})?"
-    rf"(?:(?i:from)[:：]@?(?P<handle>\w[\w.@-]*(?<![.@]))\S*"
+    rf"(?:(?i:from)[:：]@?(?P<handle>\w[\w.@-]*(?<![.@]))"
     rf"|[{_QUOTES}](?P<quoted>[^{_QUOTES}]*)[{_QUOTES}]"
     rf"|[{_QUOTES}]?(?P<word>(?:(?!{_MINUS_IN_CHINESE})[^\s{_QUOTES}])+))"
 )

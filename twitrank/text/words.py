@@ -32,8 +32,8 @@ def lower_words_in(text: str) -> list[str]:
 @cache
 def _dictionary() -> bytes:
     """LemmInflect's list, a word and a comma at the start of each line. Its own table takes thirty times as long."""
-    packed = distribution("lemminflect").locate_file("lemminflect/resources/lemma_lu.csv.gz").read_bytes()
-    return b"\n" + gzip.decompress(packed).lower()
+    with gzip.open(str(distribution("lemminflect").locate_file("lemminflect/resources/lemma_lu.csv.gz"))) as file:
+        return b"\n" + file.read().lower()
 
 
 def is_in_dictionary(word: str) -> bool:
