@@ -17,9 +17,11 @@ ENCODER = env.text("TWITRANK_ENCODER", "Xenova/all-MiniLM-L6-v2")
 
 INSTALLED_APPS = [
     "ranking.front",
+    "ranking.beats",
     "ranking.search",
     "ranking.news",
     "ranking.relevance",
+    "ranking.inbox",
     "ranking.registry",
     "judging.imports",
     "judging.exchange",
@@ -27,6 +29,7 @@ INSTALLED_APPS = [
     "judging.sources",
     "judging.queries",
     "judging.feeds",
+    "judging.projects",
     "twitrank.ops",
     "twitrank.posts",
     "twitrank.jobs",
