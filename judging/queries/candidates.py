@@ -12,7 +12,7 @@ from judging.queries.models.candidate import COUNTS, Candidate
 from judging.queries.models.query import Query
 from judging.queries.signals import candidates_added
 from twitrank.core.sql import chunks, db_time, execute, insert_rows, placeholders, select
-from twitrank.posts.models import Post, StoreState
+from twitrank.posts.models import StoreState
 from twitrank.text.copies import fingerprint, is_whole_repost, repeats
 
 _POSTS_A_TRANSACTION = 400
