@@ -5,6 +5,7 @@ from collections.abc import Sequence
 from functools import cache
 
 from ranking.learning.learners.naive_bayes import NaiveBayes
+from ranking.news.methods.experts import ExpertClassifier
 from ranking.news.methods.model import LanguageModel, Prediction
 from ranking.news.models import Expert
 from ranking.news.starter import STARTER_LANGUAGES
@@ -25,6 +26,12 @@ class Scorer:
         self.models = {language: LanguageModel.untrained(language) for language in STARTER_LANGUAGES} | self.trained
         self._later_posts: dict[int, int] = {}
 
+    def trained_experts(self, language: str) -> ExpertClassifier:
+        """For a language in which the version has an Expert."""
+        experts = self.trained[language].experts
+        assert experts
+        return experts
+
     def catch_up_with_experts(self) -> None:
         """Take in what experts have learned since this was last called. One query if that is nothing."""
         experts = Expert.objects.filter(version=self.version, later_posts__gt=0)
@@ -33,7 +40,7 @@ class Scorer:
         ]
         members: dict[str, dict[int, NaiveBayes]] = defaultdict(dict)
         for expert in experts.filter(pk__in=changed):
-            as_trained = self.trained[expert.language].experts.ensemble.members[expert.member_index]
+            as_trained = self.trained_experts(expert.language).ensemble.members[expert.member_index]
             members[expert.language][expert.member_index] = as_trained + NaiveBayes.from_bytes(expert.increment)
             self._later_posts[expert.pk] = expert.later_posts
         for language, replacements in members.items():

@@ -94,7 +94,7 @@ def _label_features(posts: Posts, space: NgramSpace) -> sparse.csr_array:
 
 
 def _ruled_out(posts: Posts) -> np.ndarray:
-    return posts.cues[:, np.isin(cue_names(posts.language), language_for(posts.language).cues.never_news)].any(axis=1)
+    return posts.cues @ np.isin(cue_names(posts.language), language_for(posts.language).cues.never_news) > 0
 
 
 @dataclass

@@ -53,7 +53,7 @@ def find_traits(texts: Sequence[str], cues: np.ndarray, signs: Sequence[Set[Sign
     values = np.column_stack([cues, own, of_signs])
 
     def any_of(chosen: Sequence[str], chosen_signs: Iterable[Sign]) -> np.ndarray:
-        return values[:, np.isin(names, [*chosen, *map(_name, chosen_signs)])].any(axis=1)
+        return values @ np.isin(names, [*chosen, *map(_name, chosen_signs)]) > 0
 
     has_facts = any_of(rules.of_facts, set(Sign).difference(_NO_FACTS))
     return Traits(names, values, any_of(rules.of_emergencies, _OF_EMERGENCIES), has_facts)

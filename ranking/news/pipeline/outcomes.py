@@ -43,7 +43,7 @@ def outcomes_of(stamps: dict[int, int], scorer: Scorer) -> list[PostOutcome]:
     span = {"pk__gte": keys[0], "pk__lte": keys[-1]}
     answers = dict(NewsLabel.objects.filter(**span).values_list("pk", "is_news"))
     reports = Report.objects.filter(**span).values_list("pk", "story", "wording", "contradicts", "places")
-    grouping = {key: rest for key, *rest in reports}
+    grouping = {row[0]: row[1:] for row in reports}
     detected_before = set(Membership.objects.filter(**span, detected=True).values_list("pk", flat=True))
 
     outcomes = {key: PostOutcome(key, stamps[key], key in grouping) for key in keys}
@@ -94,5 +94,5 @@ def _member(
         terms=story_post.terms,
         urgency=prediction.urgency if prediction else _TYPICAL_URGENCY,
         reason=prediction.reason if prediction else "",
-        figures=find_figures(story_post.opening) or None,
+        figures={toll.value: count for toll, count in find_figures(story_post.opening).items()} or None,
     )

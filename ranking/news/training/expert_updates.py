@@ -22,7 +22,7 @@ def update_experts(progress: Progress) -> str:
     learned = []
     for done, expert in enumerate(experts):
         progress.report(done, len(experts))
-        learned.append(update_expert(expert, scorer.trained[expert.language].experts))
+        learned.append(update_expert(expert, scorer.trained_experts(expert.language)))
     return f"{sum(map(bool, learned)):,} of {len(learned):,} experts learned from {sum(learned):,} new posts."
 
 
