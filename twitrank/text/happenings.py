@@ -23,7 +23,7 @@ _RELATEDNESS = 0.6
 
 class Kinds:
     def __init__(self) -> None:
-        words = defaultdict(list)
+        words = defaultdict[str, list[str]](list)
         for line in lines_of("happenings.txt"):
             name, _, listed = line.partition(":")
             words[name] += query_terms(listed)
