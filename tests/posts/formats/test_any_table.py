@@ -135,3 +135,10 @@ def test_an_archive_past_the_limit_is_refused_before_it_is_unpacked(tmp_path, mo
         archive.writestr("posts.csv", "text\n" + "a\n" * 1000)
     with pytest.raises(UserError, match=r"posts.zip: it unpacks to more than"):
         read(tmp_path / "posts.zip")
+
+
+@pytest.mark.parametrize("cell", ["[{}]", "['{}']", '["{}"]', "('{}',)", "[{}, https://example.org/b]", "{}"])
+def test_a_link_is_read_from_a_list_in_any_notation(tmp_path, cell):
+    link = "https://example.org/o'brien_(ship)"
+    [post] = posts_in(save_dicts(tmp_path, {"text": "Flood", "urls": cell.format(link)}))
+    assert post.link == link

@@ -26,6 +26,7 @@ ACTOR = "https://social.example/users/mira"
         {"ok": 1, "data": {"cards": [{"card_type": 9, "mblog": A}, {"card_group": [{"mblog": B}]}]}},
         {"hits": {"hits": [{"_id": "a", "_score": 1, "_source": A}, {"_id": "b", "_score": 1, "_source": B}]}},
         {"data": {"search": {"edges": [{"cursor": "a", "node": A}, {"cursor": "b", "node": B}]}}},
+        {"items": [{"id": each["id"], "caption": {"text": each["text"]}, "likes": each["likes"]} for each in (A, B)]},
         {"1": A, "2": B},
         {"flood": [A], "ferry": [B]},
         {"id": "run-7", "title": "Harbour", "tweets": [A, B]},

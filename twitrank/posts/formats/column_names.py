@@ -44,7 +44,7 @@ _NAMES = {
     "id": "reply id | exactid | id",
     "short_id": "shortid",
     "text": "long full? text? content? | full text content? | full content | text content? | post | content | full post"
-    " | reply text | reply content | full | reply",
+    " | title text | reply text | reply content | full | reply",
     "created_at": "created full? time? | full? time | indexed time?",
     "clock": "created? time",
     "zone": "zone",

@@ -7,7 +7,7 @@ from typing import NamedTuple
 from twitrank.posts.formats.known_formats import known_formats
 
 _URL_UNDER_KEY = re.compile(r"""(?:["'](?:expanded_?)?ur[il]["']: ?["']|\burl=')(https?://[^"']+)""", re.IGNORECASE)
-_URL_IN_LIST = re.compile(r"""https?://(?:(?![,|;] ?https?://|'[,\]])[^\s"])+""")
+_URL_IN_LIST = re.compile(r"""https?://(?:(?![,|;] ?https?://|'(?:[,\])]|$))[^\s"])+""")
 _ON_ANY_SITE = re.compile(r"https?://(?:[\w-]+\.)*?([\w-]{2,20})\.\w+/(?:@([\w.-]+)/)?(?:[^/?#\s]+/)*([\w-]{8,})/?")
 
 
@@ -21,6 +21,8 @@ def first_link(cell: str) -> str:
     """From a JSON list, a Python list, or URLs joined by commas, bars or spaces."""
     if "://" not in cell:
         return ""
+    if cell.startswith("["):  # a printed list may have no quotes
+        cell = cell.removesuffix("]")
     return first_outside(_URL_UNDER_KEY.findall(cell) or _URL_IN_LIST.findall(cell), "expanded" in cell)
 
 
