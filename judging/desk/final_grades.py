@@ -13,7 +13,9 @@ Queries = Iterable[Query | int] | None
 def live_queries(queries: Queries = None) -> QuerySet[Query]:
     """These queries, or all, but never a deleted one."""
     live = Query.objects.all()
-    if queries is not None:
+    if isinstance(queries, QuerySet):
+        live = live.filter(pk__in=queries.values("pk"))
+    elif queries is not None:
         live = live.filter(pk__in=[query if isinstance(query, int) else query.pk for query in queries])
     return live
 

@@ -7,7 +7,8 @@ from pathlib import Path
 from typing import Any, TextIO
 
 from judging.desk.final_grades import candidates_of
-from judging.exchange.exports import write_earlier_judgments, write_judgments, write_queries
+from judging.exchange.exports import queries_of, write_earlier_judgments, write_judgments, write_queries
+from judging.projects.models import Project
 from twitrank.core.errors import UserError
 from twitrank.core.progress import Progress
 from twitrank.core.sql import chunks
@@ -18,7 +19,9 @@ from twitrank.posts.models import Post
 _POSTS_AT_ONCE = 900
 
 
-def write_collection(folder: Path, progress: Progress, *, publish: bool = False) -> None:
+def write_collection(
+    folder: Path, progress: Progress, *, project: Project | None = None, publish: bool = False
+) -> None:
     """The folder appears only once it is whole. For publishing it has no posts and no history."""
     if not folder.parent.is_dir():
         raise UserError(f"There is no folder {folder.parent}.")
@@ -28,14 +31,14 @@ def write_collection(folder: Path, progress: Progress, *, publish: bool = False)
         draft = Path(scratch) / "collection"
         draft.mkdir()
         with _create(draft / "judgments.csv") as out:
-            write_judgments(out, progress, publish=publish, whole=True)
+            write_judgments(out, progress, project=project, publish=publish, whole=True)
         with _create(draft / "queries.csv") as out:
-            write_queries(out, progress, publish=publish)
+            write_queries(out, progress, project=project, publish=publish)
         if not publish:
             with _create(draft / "earlier_judgments.csv") as out:
-                write_earlier_judgments(out, progress)
+                write_earlier_judgments(out, progress, project=project)
             with gzip.open(draft / "posts.csv.gz", "wt", 3, "utf-8", newline="") as out:
-                write_csv(out, HEADER, _post_rows(progress))
+                write_csv(out, HEADER, _post_rows(progress, project))
         if folder.exists():
             for file in list(draft.iterdir()):
                 file.rename(folder / file.name)
@@ -43,10 +46,11 @@ def write_collection(folder: Path, progress: Progress, *, publish: bool = False)
             draft.rename(folder)
 
 
-def _post_rows(progress: Progress) -> Iterator[list[Any]]:
+def _post_rows(progress: Progress, project: Project | None) -> Iterator[list[Any]]:
     """The candidates' posts, and the originals by which their reposts are known to be copies."""
-    originals = Post.objects.filter(source_id__in=candidates_of().exclude(post__repost_of="").values("post__repost_of"))
-    keys = sorted({*candidates_of().values_list("post", flat=True), *originals.values_list("pk", flat=True)})
+    candidates = candidates_of(queries_of(project))
+    originals = Post.objects.filter(source_id__in=candidates.exclude(post__repost_of="").values("post__repost_of"))
+    keys = sorted({*candidates.values_list("post", flat=True), *originals.values_list("pk", flat=True)})
     for number, some in enumerate(chunks(keys, _POSTS_AT_ONCE)):
         progress.report(number * _POSTS_AT_ONCE, len(keys), "Exporting posts")
         yield from post_rows(Progress(), Post.objects.filter(pk__in=some))

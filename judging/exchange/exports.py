@@ -11,6 +11,7 @@ from judging.desk.final_grades import has_model_labels, open_disagreements
 from judging.desk.models import Answer
 from judging.exchange import tables
 from judging.exchange.trec import topic_text
+from judging.projects.models import Project
 from judging.queries.models import Query
 from judging.queries.models.candidate import COUNTS
 from twitrank.core.progress import Progress
@@ -24,24 +25,26 @@ _WHOLE = (*_PRIVATE, "found_by", *tables.COUNTS_THEN)
 _STANDS = Q(stands=True) & ~Q(kind=Answer.Kind.CLEAR, note="")
 
 
-def write_judgments(out: TextIO, progress: Progress, *, publish: bool = False, whole: bool = False) -> None:
+def write_judgments(
+    out: TextIO, progress: Progress, *, project: Project | None = None, publish: bool = False, whole: bool = False
+) -> None:
     """Every answer that stands, and a row for each candidate without one. `whole` adds how each was found."""
     header = _PUBLIC if publish else _WHOLE if whole else _PRIVATE
-    rows = _judgment_rows(progress, header, _STANDS, unanswered=True)
-    _sum_up(progress, f"{write_csv(out, header, rows):,} rows")
+    rows = _judgment_rows(progress, project, header, _STANDS, unanswered=True)
+    _sum_up(progress, project, f"{write_csv(out, header, rows):,} rows")
 
 
-def write_earlier_judgments(out: TextIO, progress: Progress) -> None:
+def write_earlier_judgments(out: TextIO, progress: Progress, *, project: Project | None = None) -> None:
     """The answers that were changed or undone."""
-    rows = _judgment_rows(progress, _PRIVATE, ~_STANDS, unanswered=False)
+    rows = _judgment_rows(progress, project, _PRIVATE, ~_STANDS, unanswered=False)
     write_csv(out, _PRIVATE, rows)
 
 
 def _judgment_rows(
-    progress: Progress, header: tuple[str, ...], which: Q, *, unanswered: bool
+    progress: Progress, project: Project | None, header: tuple[str, ...], which: Q, *, unanswered: bool
 ) -> Iterator[tuple[Any, ...]]:
     """`unanswered` adds a row for each candidate that has none of these answers."""
-    for query in _each_query(progress):
+    for query in _each_query(progress, project):
         answers = _answers_by_candidate(query, which, pseudonyms=header is _PUBLIC)
         origin_fields = ("source", *COUNTS) if header is _WHOLE else ()
         candidates = _candidates(query).values_list("pk", "written_id", "post__platform", "grade", *origin_fields)
@@ -74,7 +77,7 @@ def _candidates(query: Query) -> QuerySet[Any]:
     return query.candidates.annotate(written_id=written_id).order_by("post")
 
 
-def write_queries(out: TextIO, progress: Progress, *, publish: bool = False) -> None:
+def write_queries(out: TextIO, progress: Progress, *, project: Project | None = None, publish: bool = False) -> None:
     fields = (*tables.QUERY_TEXTS, *tables.QUERY_TIMES, *tables.QUERY_NUMBERS)
     rows = (
         [
@@ -83,14 +86,14 @@ def write_queries(out: TextIO, progress: Progress, *, publish: bool = False) -> 
             *(getattr(query, name) for name in fields),
             "" if publish else " ".join(user.username for user in query.assigned.all()),
         ]
-        for query in Query.objects.order_by("pk").prefetch_related("assigned")
+        for query in queries_of(project).prefetch_related("assigned")
     )
     progress.log(f"Wrote {write_csv(out, ('query_id', 'query', *fields, 'assigned'), rows):,} queries.")
 
 
-def write_qrels(out: TextIO, progress: Progress) -> None:
+def write_qrels(out: TextIO, progress: Progress, *, project: Project | None = None) -> None:
     written = 0
-    for query in _each_query(progress):
+    for query in _each_query(progress, project):
         lines = {}
         for post_id, grade in _graded_posts(query):
             if grade is not None and (len(post_id.split()) > 1 or post_id in lines):
@@ -101,36 +104,41 @@ def write_qrels(out: TextIO, progress: Progress) -> None:
                 lines[post_id] = f"{query.code} 0 {post_id} {grade}\n"
         out.write("".join(lines.values()))
         written += len(lines)
-    _sum_up(progress, f"{written:,} grades")
+    _sum_up(progress, project, f"{written:,} grades")
 
 
-def write_topics(out: TextIO, progress: Progress) -> None:
-    topics = [topic_text(query) for query in Query.objects.order_by("pk")]
+def write_topics(out: TextIO, progress: Progress, *, project: Project | None = None) -> None:
+    topics = [topic_text(query) for query in queries_of(project)]
     out.write("".join(topics))
     progress.log(f"Wrote {len(topics):,} topics.")
 
 
-def write_quepid(out: TextIO, progress: Progress) -> None:
-    for words, count in Counter(Query.objects.values_list("words", flat=True)).items():
+def write_quepid(out: TextIO, progress: Progress, *, project: Project | None = None) -> None:
+    for words, count in Counter(queries_of(project).values_list("words", flat=True)).items():
         if count > 1:
             progress.log(f"{count} queries have the words {words!r}. Quepid will take them for one.")
-    rows = ((query.words, *graded) for query in _each_query(progress) for graded in _graded_posts(query))
-    _sum_up(progress, f"{write_csv(out, ('query', 'docid', 'rating'), rows):,} rows")
+    rows = ((query.words, *graded) for query in _each_query(progress, project) for graded in _graded_posts(query))
+    _sum_up(progress, project, f"{write_csv(out, ('query', 'docid', 'rating'), rows):,} rows")
 
 
 def _graded_posts(query: Query) -> list[tuple[str, int | None]]:
     return list(_candidates(query).values_list("written_id", "grade"))
 
 
-def _each_query(progress: Progress) -> Iterator[Query]:
-    queries = list(Query.objects.order_by("pk"))
+def queries_of(project: Project | None) -> QuerySet[Query]:
+    """A file holds one project, since query ids are unique only there. Unless one is named, it is the first."""
+    return Query.objects.filter(project=project or Project.first()).order_by("pk")
+
+
+def _each_query(progress: Progress, project: Project | None) -> Iterator[Query]:
+    queries = list(queries_of(project))
     for done, query in enumerate(queries):
         progress.report(done, len(queries), "Exporting")
         yield query
 
 
-def _sum_up(progress: Progress, written: str) -> None:
-    still_open = open_disagreements()
+def _sum_up(progress: Progress, project: Project | None, written: str) -> None:
+    still_open = open_disagreements(queries_of(project))
     line = f"Wrote {written}. Disagreements still open: {still_open:,}"
     line += "; for those the lower median stands." if still_open else "."
-    progress.log(line + (" Some grades are model-labelled." if has_model_labels() else ""))
+    progress.log(line + (" Some grades are model-labelled." if has_model_labels(queries_of(project)) else ""))

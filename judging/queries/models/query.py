@@ -9,6 +9,7 @@ from django.db import connection, models
 from django.utils import timezone
 from django.utils.text import slugify
 
+from judging.projects.models import Order, Project
 from twitrank.core.sql import select
 
 MOST_OPINIONS = 9
@@ -21,15 +22,16 @@ class UndeletedQueries(models.Manager["Query"]):
 
 
 class Query(models.Model):
-    """A news event, the words that find its posts, and how those posts are to be graded."""
+    """A news event, the words that find its posts, and how those posts are to be graded.
 
-    class Order(models.TextChoices):
-        SMART = "smart", "Most worth grading first"
-        NEWEST = "newest", "Newest first"
-        RANDOM = "random", "Random, from a seed"
+    In a project that labels news it is a sample of posts instead, and its words are only its name.
+    """
 
+    Order = Order
+
+    project = models.ForeignKey(Project, models.PROTECT, blank=True, related_name="queries", db_index=False)
     # The query_id of files. It has no spaces, since TREC's formats split on them.
-    code = models.CharField(max_length=100, unique=True, blank=True)
+    code = models.CharField(max_length=100, blank=True)
     words = models.CharField(max_length=500)
     headline = models.TextField(blank=True)
     description = models.TextField(blank=True)
@@ -56,6 +58,10 @@ class Query(models.Model):
     seed = models.PositiveIntegerField(default=1)
     probably_exhausted = models.BooleanField(default=False)
 
+    # Of a sample. Without importance, its grades are 0 for "not news" and 1 for "news".
+    rates_importance = models.BooleanField(default=True)
+    test_percent = models.PositiveSmallIntegerField(default=0, validators=[MaxValueValidator(100)])
+
     created_at = models.DateTimeField(default=timezone.now)
     created_by = models.ForeignKey(settings.AUTH_USER_MODEL, models.SET_NULL, null=True, blank=True, related_name="+")
     closed_at = models.DateTimeField(null=True, blank=True)
@@ -68,11 +74,14 @@ class Query(models.Model):
 
     class Meta:
         verbose_name_plural = "queries"
+        constraints = [models.UniqueConstraint(fields=["project", "code"], name="one_query_an_id")]
 
     def __str__(self) -> str:
         return self.words
 
     def save(self, *args: Any, **kwargs: Any) -> None:
+        if self.project_id is None:
+            self.project = Project.first()
         self.code = self.code or self._free_code()
         super().save(*args, **kwargs)
 
@@ -105,14 +114,22 @@ class Query(models.Model):
         """Equal priorities are served newest first."""
         return self._draw("order", copy_key) if self.order == self.Order.RANDOM else 0.0
 
+    def is_for_testing(self, copy_key: int) -> bool:
+        """Whether a sample's post is set aside. Neither a new seed nor a larger share brings one back to training."""
+        return _draw(f"test {copy_key}") * 100 < self.test_percent
+
     def _draw(self, purpose: str, copy_key: int) -> float:
         """A number in [0, 1) that depends on the seed and the post's content alone, and so is the same on any site."""
-        digest = hashlib.blake2b(f"{purpose} {self.seed} {copy_key}".encode(), digest_size=6).digest()
-        return int.from_bytes(digest) / 2**48
+        return _draw(f"{purpose} {self.seed} {copy_key}")
 
     def _free_code(self) -> str:
         # Words that ASCII cannot spell get a hash, since tools for TREC files expect ASCII ids.
         stem = slugify(self.words)[:40].strip("-") or f"q-{hashlib.sha256(self.words.encode()).hexdigest()[:8]}"
-        taken = set(Query.everything.filter(code__startswith=stem).values_list("code", flat=True))
+        alike = Query.everything.filter(project=self.project_id, code__startswith=stem)
+        taken = set(alike.values_list("code", flat=True))
         codes = itertools.chain([stem], (f"{stem}-{number}" for number in itertools.count(2)))
         return next(code for code in codes if code not in taken)
+
+
+def _draw(text: str) -> float:
+    return int.from_bytes(hashlib.blake2b(text.encode(), digest_size=6).digest()) / 2**48

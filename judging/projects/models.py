@@ -1,0 +1,80 @@
+from django.conf import settings
+from django.db import models
+from django.db.models.functions import Lower
+from django.utils import timezone
+
+from twitrank.core.errors import UserError
+
+FIRST_NAME = "Main"
+LONGEST_NAME = 80
+NAME_TAKEN = "There is a project with this name already."
+
+
+class Order(models.TextChoices):
+    """How a query's posts reach editors."""
+
+    SMART = "smart", "Most worth grading first"
+    NEWEST = "newest", "Newest first"
+    RANDOM = "random", "Random, from a seed"
+
+
+class Project(models.Model):
+    """A study: its queries, who grades them, and by what rules. Posts and news are shared by all projects."""
+
+    class Asks(models.TextChoices):
+        RELEVANCE = "relevance", "How relevant a post is to an event"
+        NEWS = "news", "Whether a post is news, and how important"
+
+    name = models.CharField(max_length=LONGEST_NAME)
+    asks = models.CharField(max_length=10, choices=Asks, default=Asks.RELEVANCE)
+    trains_ranker = models.BooleanField(default=False)
+
+    # Admins work in every project, members or not.
+    members = models.ManyToManyField(settings.AUTH_USER_MODEL, blank=True, related_name="projects")
+    open_to_all = models.BooleanField(default=False)  # every editor is a member, those who join later too
+
+    guidelines = models.TextField(blank=True)
+    wording = models.JSONField(default=list, blank=True)  # a name and a meaning for each grade, or empty for ours
+    hides_authors = models.BooleanField(default=False)  # and counts
+
+    # What a new query starts with.
+    opinions = models.PositiveSmallIntegerField(default=1)
+    second_opinion_percent = models.PositiveSmallIntegerField(default=0)
+    order = models.CharField(max_length=10, choices=Order, default=Order.SMART)
+
+    # These two take effect once some posts have a known grade.
+    known_percent = models.PositiveSmallIntegerField(default=10)
+    practice_posts = models.PositiveSmallIntegerField(default=5)
+
+    created_at = models.DateTimeField(default=timezone.now)
+    archived_at = models.DateTimeField(null=True, blank=True)
+
+    class Meta:
+        constraints = [
+            models.UniqueConstraint(Lower("name"), name="one_project_a_name", violation_error_message=NAME_TAKEN),
+            models.CheckConstraint(
+                condition=models.Q(asks="relevance") | models.Q(trains_ranker=False), name="only_relevance_trains"
+            ),
+        ]
+
+    def __str__(self) -> str:
+        return self.name
+
+    @classmethod
+    def first(cls) -> "Project":
+        """The project that a site starts with, which is meant wherever none is named. It is made on first use."""
+        defaults = {"trains_ranker": True, "open_to_all": True}
+        return cls.objects.order_by("pk").first() or cls.objects.get_or_create(defaults, name=FIRST_NAME)[0]
+
+    @property
+    def labels_news(self) -> bool:
+        return self.asks == self.Asks.NEWS
+
+    @property
+    def default_rules(self) -> dict[str, int | str]:
+        """Fields of a new query."""
+        return {name: getattr(self, name) for name in ("opinions", "second_opinion_percent", "order")}
+
+    def refuse_if_archived(self) -> None:
+        if self.archived_at:
+            raise UserError(f"The project “{self}” is archived. Bring it back on its settings page to change it.")

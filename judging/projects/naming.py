@@ -1,0 +1,33 @@
+"""How commands name a project."""
+
+from argparse import ArgumentParser
+
+from judging.projects.models import Project
+from twitrank.core.errors import UserError
+from twitrank.text.unicode import clean_text, normalize
+
+_NAMES_LISTED = 20
+
+
+def add_project_option(parser: ArgumentParser, help: str = "Without it, the site's first project.") -> None:
+    parser.add_argument("--project", metavar="NAME", help=help)
+
+
+def project_named(name: str | None) -> Project:
+    """What `--project NAME` means. Without the option it is the site's first project."""
+    first = Project.first()
+    if name is None:
+        return first
+    if project := find_project(name):
+        return project
+    names = ", ".join(f"“{each}”" for each in Project.objects.order_by("pk")[:_NAMES_LISTED])
+    raise UserError(f"There is no project “{clean_text(name)}”. The site has {names}.")
+
+
+def find_project(name: str) -> Project | None:
+    """Compared in Python, since SQLite knows the case of ASCII letters alone."""
+    return next((project for project in Project.objects.all() if _folded(project.name) == _folded(name)), None)
+
+
+def _folded(name: str) -> str:
+    return " ".join(normalize("NFKC", name).casefold().split())
