@@ -11,7 +11,6 @@ from django.utils import timezone
 from ranking.news.methods.prominence import summarise_event
 from ranking.news.models import EditedEvent, Event, MergedEvent, NewsState, Story
 from ranking.news.numbering import Numbering
-from ranking.news.signals import events_changed
 from twitrank.core import sql
 
 _READ_WHOLE = 200
@@ -83,8 +82,6 @@ def refresh(event_ids: Collection[int]) -> None:
         Event.objects.filter(pk__in=empty).delete()
         _numbering.retire(empty - edited.keys())
     NewsState.revise()
-    if fields:
-        events_changed.send(Event, event_ids=set(fields))
 
 
 def _sampled(event_id: int) -> dict[str, Any]:

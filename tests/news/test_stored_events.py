@@ -7,7 +7,7 @@ from django.utils import timezone
 from ranking.news import events, stories
 from ranking.news.models import Event, MergedEvent, Report, Story
 from ranking.news.pipeline import backlog, neighbours, storage
-from ranking.news.signals import events_changed
+from ranking.news.signals import posts_scored
 from tests.factories import make_posts
 from tests.news.newsroom import RATES, story_of, unrelated
 from tests.news.newsroom import newsroom_fixture as newsroom_fixture
@@ -92,15 +92,12 @@ def test_an_event_is_found_again_behind_more_reports_than_are_compared(newsroom,
     assert event_ids(newsroom.publish(OHIO[5], created_at=now)) == event_ids(ohio[:1])
 
 
-def test_a_signal_names_the_events_that_are_new_or_have_grown(newsroom):
-    told = set()
+def test_a_signal_follows_the_saving_of_a_step_and_an_empty_one(newsroom):
+    events_seen = []
 
-    def listen(event_ids, **kwargs):
-        told.update(event_ids)
+    def listen(**kwargs):
+        events_seen.append(Event.objects.count())
 
-    events_changed.connect(listen)
-    first = newsroom.publish(*OHIO[:3], RATES)
-    assert told == set(event_ids(first))
-    told.clear()
-    newsroom.publish(*OHIO[3:])
-    assert told == {story_of(first[0]).event_id}
+    posts_scored.connect(listen)
+    newsroom.publish(*OHIO[:3], RATES)
+    assert events_seen == [2, 2]

@@ -17,6 +17,7 @@ from ranking.news.pipeline.neighbours import group_outcomes
 from ranking.news.pipeline.outcomes import outcomes_of
 from ranking.news.pipeline.storage import save
 from ranking.news.scorer import Scorer, live_scorer
+from ranking.news.signals import posts_scored
 from twitrank.core.progress import Progress
 from twitrank.jobs.queue import RunAgain
 
@@ -62,6 +63,7 @@ def step() -> int:
         if scorer not in _frozen:
             _freeze_model(scorer)
         save(outcomes, group_outcomes(outcomes))
+    posts_scored.send(NewsState)
     return len(stamps)
 
 
