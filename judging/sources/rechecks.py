@@ -12,6 +12,7 @@ from judging.sources.fetches import require_usable
 from judging.sources.models import Recheck
 from judging.sources.storage import CANDIDATE_CHECK_INTERVAL, store_fetched
 from twitrank.core.progress import Progress
+from twitrank.core.sql import key_pages
 from twitrank.platforms.client import Client
 from twitrank.platforms.errors import Outage, Rejected
 from twitrank.platforms.records import Deletion
@@ -29,11 +30,9 @@ def fetched_posts(platform: str) -> QuerySet[Recheck]:
 def recheck_everything(progress: Progress, platform: str) -> str:
     """A job: make every fetched post due now. Imported posts are left alone, since their ids may be anything."""
     require_usable(platform)
-    keys = fetched_posts(platform).order_by("pk").values_list("pk", flat=True)
-    count, last = 0, -1
-    while batch := list(keys.filter(pk__gt=last)[:1000]):
+    count = 0
+    for batch in key_pages(fetched_posts(platform), 1000):
         count += Recheck.objects.filter(pk__in=batch, missed=False).update(due_at=timezone.now())
-        last = batch[-1]
         progress.report(count)
     wake(platform)
     return f"{count:,} posts will be read again."

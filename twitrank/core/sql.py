@@ -20,6 +20,14 @@ def chunks(items: Iterable[T], size: int) -> Iterator[list[T]]:
         yield chunk
 
 
+def key_pages(rows: models.QuerySet[Any], size: int) -> Iterator[list[int]]:
+    """The rows' keys in order. No cursor stays open between pages, so rows and connections may go meanwhile."""
+    keys, last = rows.order_by("pk").values_list("pk", flat=True), -1
+    while page := list(keys.filter(pk__gt=last)[:size]):
+        last = page[-1]
+        yield page
+
+
 def placeholders(values: Sized) -> str:
     """The placeholders for `IN (...)`."""
     return ", ".join(["%s"] * len(values))

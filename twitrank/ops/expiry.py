@@ -8,7 +8,7 @@ from django.utils import timezone
 from twitrank.core.errors import UserError
 from twitrank.core.plurals import counted
 from twitrank.core.progress import Progress
-from twitrank.core.sql import chunks
+from twitrank.core.sql import chunks, key_pages
 from twitrank.jobs.models import Job
 from twitrank.jobs.queue import RunAgain, cancel, enqueue
 from twitrank.ops import tasks
@@ -33,11 +33,11 @@ def preview_expiry(days: int) -> str:
 
 def expire(progress: Progress, days: int, daily: bool = False) -> str:
     cut_off = _cut_off(days)
-    keys_in_order = _posts_before(cut_off).order_by("pk").values_list("pk", flat=True)
-    total, seen, removed, last = keys_in_order.count(), 0, 0, -1
-    while keys := list(keys_in_order.filter(pk__gt=last)[:_AT_ONCE]):
+    old = _posts_before(cut_off)
+    total, seen, removed = old.count(), 0, 0
+    for keys in key_pages(old, _AT_ONCE):
         removed += remove_posts(keys)
-        seen, last = seen + len(keys), keys[-1]
+        seen += len(keys)
         progress.report(seen, total, "Removing old posts")
     _forget_fetches_before(cut_off)
     age, kept = counted(days, "day"), seen - removed

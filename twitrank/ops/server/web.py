@@ -1,23 +1,25 @@
-"""The web server: waitress, in one or more processes that share a socket."""
+"""The web server: waitress, on a socket that several processes may share."""
 
 import gc
-import os
 import socket
+import sys
 from typing import Any
 
 import waitress
 from django.conf import settings
-from django.core.wsgi import get_wsgi_application
 from django.db import connections
 from django.urls import reverse
 
 from twitrank.core.errors import UserError
-from twitrank.core.processes import Child, start_child
 from twitrank.jobs.status import watch_redis
 from twitrank.jobs.uploads import MAX_UPLOAD_BYTES
+from twitrank.ops.server.dispatcher import Application, LaneDispatcher
 from twitrank.ops.signals import web_starting
 
 _FORM_OVERHEAD_BYTES = 16 * 1024**2
+_BYTES_AHEAD_OF_A_DOWNLOAD = 256 * 1024
+# A grade gives up the interpreter at each of its statements. By default a search would then keep it for 5 ms.
+_SWITCH_SECONDS = 0.0003
 
 
 def listen(host: str, port: int) -> socket.socket:
@@ -34,11 +36,14 @@ def serve_pages(listener: socket.socket) -> None:
     proxy: dict[str, Any] = {}
     if settings.TRUSTED_PROXY:
         proxy = {"trusted_proxy": settings.TRUSTED_PROXY, "trusted_proxy_headers": "x-forwarded-for"}
-    application = get_wsgi_application()
+    application = Application()
     _warm_up()
+    sys.setswitchinterval(_SWITCH_SECONDS)
     waitress.serve(
         application,
         sockets=[listener],
+        _dispatcher=LaneDispatcher(),
+        outbuf_high_watermark=_BYTES_AHEAD_OF_A_DOWNLOAD,
         url_scheme="https" if settings.HTTPS else "http",  # the proxy in front ends TLS
         max_request_body_size=MAX_UPLOAD_BYTES + _FORM_OVERHEAD_BYTES,
         connection_limit=400,
@@ -53,16 +58,3 @@ def _warm_up() -> None:
     web_starting.send_robust(None)
     connections.close_all()
     gc.freeze()  # or each full collection would walk all that was loaded, and stall a request for 50 ms
-
-
-def serve_inherited(descriptor: int) -> None:
-    serve_pages(socket.socket(fileno=descriptor))
-
-
-def start_more_servers(listener: socket.socket, count: int) -> list[Child]:
-    """One Python process uses one core. Windows cannot hand a socket down this way, so it keeps to one."""
-    descriptor = listener.fileno()
-    return [
-        start_child(serve_inherited, descriptor=descriptor, pass_fds=[descriptor])
-        for _ in range(count if os.name == "posix" else 0)
-    ]

@@ -11,6 +11,7 @@ from twitrank.core.home import remember_base_url
 from twitrank.core.processes import exit_on_termination, start_child, stop_children
 from twitrank.jobs.schedule import running_schedule
 from twitrank.ops.server import web
+from twitrank.ops.server.extra_servers import extra_servers
 from twitrank.ops.server.options import add_serve_arguments
 from twitrank.people.membership import first_admin_link
 
@@ -28,7 +29,7 @@ class Command(commands.Command):
             remember_base_url(settings.HOME, settings.BASE_URL)
             if options["demo"]:
                 self._build_demo(running)
-            running.callback(stop_children, web.start_more_servers(listener, processes - 1))
+            running.enter_context(extra_servers(listener, processes - 1))
             if not web_only:
                 running.enter_context(running_schedule(start_workers=True))
             self.stdout.write(f"TwitRank is at {settings.BASE_URL}/ with its data in {settings.HOME}. Ctrl-C stops it.")
