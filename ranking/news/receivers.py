@@ -2,13 +2,15 @@ from collections.abc import Sequence
 from datetime import timedelta
 from typing import Any
 
+from django.db.models import Exists, OuterRef
 from django.dispatch import receiver
 from django.utils import timezone
 
 from judging.sources.follows import follow_accounts
+from ranking.inbox.withholding import withhold
 from ranking.news import stories, tasks
 from ranking.news.decisions import memberships
-from ranking.news.models import Expert, ImportanceRating, Membership, NewsLabel
+from ranking.news.models import Event, Expert, ImportanceRating, Membership, NewsLabel, Report
 from ranking.news.pipeline import backlog
 from ranking.registry.kinds import NEWS
 from ranking.registry.models import ModelVersion
@@ -25,6 +27,9 @@ protect_posts(NewsLabel.objects.all())
 protect_posts(ImportanceRating.objects.all())
 protect_posts(Membership.objects.filter(story__in_force=True))
 protect_posts(Membership.objects.filter(story__event__in_force=True))
+
+withhold(Exists(Event.objects.filter(pk=OuterRef("event"), hidden=True)))
+withhold(Exists(Report.objects.filter(pk=OuterRef("post"), story__hidden=True)))
 
 
 @receiver([posts_stored, model_went_live])

@@ -15,7 +15,7 @@ from twitrank.core.responses import problem, wants_json
 from twitrank.core.restore_fence import restore_fence
 from twitrank.people.models import AccessToken, Role, User
 
-__all__ = ["Role", "anyone", "current_user", "reader_data", "reader_page", "requires"]
+__all__ = ["Role", "anyone", "current_user", "reader_data", "reader_of", "reader_page", "requires"]
 
 View = Callable[..., HttpResponseBase]
 
@@ -59,12 +59,15 @@ def _ask_to_sign_in(request: HttpRequest, data: bool) -> HttpResponseBase:
     return redirect_to_login(request.get_full_path())
 
 
-def _has_token(request: HttpRequest) -> bool:
+def reader_of(request: HttpRequest) -> User | None:
+    """Whose private things a request may read: the signed-in person's, or else its token's owner's."""
+    return current_user(request) if request.user.is_authenticated else _token_owner(request)
+
+
+def _token_owner(request: HttpRequest) -> User | None:
     scheme, _, bearer = request.headers.get("Authorization", "").partition(" ")
     token = bearer.strip() if scheme.lower() == "bearer" else request.GET.get("token", "")
-    return (
-        bool(token) and AccessToken.objects.filter(digest=AccessToken.digest_of(token), user__is_active=True).exists()
-    )
+    return User.objects.filter(tokens__digest=AccessToken.digest_of(token), is_active=True).first() if token else None
 
 
 def requires(role: Role) -> Callable[[View], View]:
@@ -73,4 +76,6 @@ def requires(role: Role) -> Callable[[View], View]:
 
 anyone = _guard("anyone", Role.READER, lambda request: True)
 reader_page = _guard("reader page", Role.READER, lambda request: settings.PUBLIC)
-reader_data = _guard("reader data", Role.READER, lambda request: settings.PUBLIC or _has_token(request), data=True)
+reader_data = _guard(
+    "reader data", Role.READER, lambda request: settings.PUBLIC or _token_owner(request) is not None, data=True
+)
