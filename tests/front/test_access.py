@@ -21,7 +21,7 @@ RANKS = {"anyone": 0, "reader data": 1, "reader page": 1, "reader": 1, "editor":
 
 
 def routes(patterns=None, prefix="/"):
-    for pattern in patterns or get_resolver().url_patterns:
+    for pattern in get_resolver().url_patterns if patterns is None else patterns:
         path = prefix + re.sub("<[^>]+>", lambda part: "x" if "platform" in part[0] else "1", str(pattern.pattern))
         if hasattr(pattern, "url_patterns"):
             yield from routes(pattern.url_patterns, path)
