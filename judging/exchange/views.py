@@ -14,6 +14,7 @@ from judging.desk.final_grades import has_model_labels, open_disagreements
 from judging.exchange import exports, tasks
 from judging.exchange.collection import write_collection
 from judging.exchange.forms import ImportForm
+from twitrank.core.lanes import Lane, lane
 from twitrank.core.progress import Progress
 from twitrank.jobs.queue import enqueue
 from twitrank.jobs.uploads import save_upload
@@ -58,6 +59,7 @@ def _start_import(user: User, file: UploadedFile, **options: Any) -> Import:
 
 
 @requires(Role.ADMIN)
+@lane(Lane.WAITING)
 def download(request: HttpRequest, name: str) -> FileResponse:
     if name not in (_COLLECTION, *_WRITERS, *_ANONYMOUS_WRITERS):
         raise Http404

@@ -20,6 +20,7 @@ from judging.imports.preview import preview_upload
 from judging.imports.states import state_of
 from twitrank.core import sql
 from twitrank.core.errors import UserError
+from twitrank.core.lanes import Lane, lane
 from twitrank.core.progress import Progress
 from twitrank.files.spreadsheet import csv_pieces
 from twitrank.jobs.models import Job, Upload
@@ -131,13 +132,17 @@ def report(request: HttpRequest, pk: int) -> HttpResponse:
 
 
 @requires(Role.ADMIN)
+@lane(Lane.WAITING)
 def left_out(request: HttpRequest, pk: int) -> StreamingHttpResponse:
-    rows = get_object_or_404(Import, pk=pk).left_out.order_by("pk").values_list("file", "line", "cause").iterator()
+    bad_rows = get_object_or_404(Import, pk=pk).left_out.order_by("pk")
+    pages = (bad_rows.filter(pk__in=keys) for keys in sql.key_pages(bad_rows, sql.KEYS_A_QUERY))
+    rows = (row for page in pages for row in page.values_list("file", "line", "cause"))
     lines = csv_pieces(("file", "line", "cause"), ((file, line or None, cause) for file, line, cause in rows))
     return _download(f"import-{pk}-left-out.csv", lines)
 
 
 @requires(Role.ADMIN)
+@lane(Lane.WAITING)
 def export(request: HttpRequest) -> StreamingHttpResponse:
     return _download("posts.csv", csv_pieces(csv_export.HEADER, csv_export.post_rows(Progress())))
 

@@ -17,6 +17,7 @@ from judging.desk.views.cards import cards_for
 from judging.desk.workload import Workload, workload
 from judging.queries.models import Query
 from twitrank.core.errors import UserError
+from twitrank.core.lanes import Lane, lane
 from twitrank.people.access import Role, current_user, requires
 
 MOST_AT_ONCE = 50
@@ -43,6 +44,7 @@ class Receipt(msgspec.Struct):
 
 @requires(Role.EDITOR)
 @require_POST
+@lane(Lane.GRADES)
 def sync(request: HttpRequest, pk: int) -> HttpResponse:
     try:
         asked = msgspec.json.decode(request.body, type=Sync)
