@@ -6,6 +6,7 @@ from ranking.search.events import EventLink, events_of
 from ranking.search.forms import NEWEST, RANKED, ApiSearchForm
 from ranking.search.results import Hit, newest, ranked
 from twitrank.core.errors import UserError
+from twitrank.core.lanes import Lane, lane
 from twitrank.people.access import reader_data
 from twitrank.posts.models import Post
 
@@ -43,6 +44,7 @@ def _result(hit: Hit, event: EventLink | None, rank: int) -> dict[str, Any]:
 
 
 @reader_data
+@lane(Lane.SEARCHES)
 def search_json(request: HttpRequest) -> HttpResponse:
     form = ApiSearchForm(request.GET)
     if not form.is_valid():

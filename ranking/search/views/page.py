@@ -7,6 +7,7 @@ from ranking.search.events import event_cards
 from ranking.search.forms import BOTH, NEWEST, RANKED, Search, SearchForm
 from ranking.search.listing import listing
 from ranking.search.results import depth_of, newest, ranked
+from twitrank.core.lanes import Lane, lane
 from twitrank.people.access import reader_page
 from twitrank.posts.models import StoreState
 
@@ -29,6 +30,7 @@ def _answer(search: Search, order: str, number: str | None) -> dict[str, Any]:
 
 
 @reader_page
+@lane(Lane.SEARCHES)
 def search_page(request: HttpRequest) -> HttpResponse:
     form = SearchForm(request.GET)
     context: dict[str, Any] = {"form": form, "typed": request.GET.get("q", "").strip(), "order": RANKED}
