@@ -1,8 +1,6 @@
 """TREC's files: topics, qrels and runs."""
 
-import heapq
 import html
-import math
 import re
 from collections import defaultdict
 from collections.abc import Iterator
@@ -11,10 +9,10 @@ from pathlib import Path
 from typing import Any
 
 from judging.exchange.records import FileQuery, Judgment, Problems, Scale, query_code
+from judging.exchange.runs import read_runs
 from judging.queries.models import Query
 from twitrank.core.errors import UserError
 from twitrank.files.dates import parse_time
-from twitrank.files.problems import quoted
 from twitrank.files.text_files import UNDECODABLE, UNDECODABLE_CAUSE, lines_of, open_text
 from twitrank.files.values import parse_id
 from twitrank.platforms.x.ids import time_of_id
@@ -108,33 +106,13 @@ def read_qrels(path: Path, scale: Scale) -> list[Judgment]:
 
 
 def read_run(path: Path, depth: int) -> list[Judgment]:
-    """The top of each ranking as trec_eval sees it: by score, ties by id descending, whatever the rank column says."""
-    problems = Problems(path.name)
-    tops: defaultdict[tuple[str, str], list[tuple[float, str, int]]] = defaultdict(list)
-    for line, (code, _, post_id, _, cell, tag) in _columns(path, 6, "query, Q0, post, rank, score and tag", problems):
-        try:
-            top = tops[tag, code]
-            heapq.heappush(top, (_score(cell), parse_id(post_id), line))
-            if len(top) > depth:
-                heapq.heappop(top)
-        except ValueError as error:
-            problems.add(line, error)
-    problems.refuse_if_any()
+    """The top of each ranking, as candidates."""
     return [
-        Judgment(line=line, code=code, post_id=post_id, source=f"pool: {tag}")
-        for (tag, code), top in tops.items()
-        for _, post_id, line in top
+        Judgment(line=each.line, code=code, post_id=each.post_id, source=f"pool: {tag}")
+        for tag, run in read_runs(path).items()
+        for code, ranking in run.items()
+        for each in ranking[:depth]
     ]
-
-
-def _score(cell: str) -> float:
-    try:
-        score = float(cell)
-    except ValueError:
-        score = math.nan
-    if math.isnan(score):
-        raise ValueError(f"the score {quoted(cell)} is not a number")
-    return score
 
 
 def _columns(path: Path, width: int, names: str, problems: Problems) -> Iterator[tuple[int, list[str]]]:
