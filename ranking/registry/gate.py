@@ -10,6 +10,7 @@ from typing import NamedTuple
 from ranking.registry.kinds import KINDS
 from ranking.registry.models import ModelVersion
 from ranking.registry.versions import lock_live, make_live
+from twitrank.reports.tables import Figure, Row, Table
 
 REPLACES_UNREADABLE = "It went live because the live model cannot be read."
 _ROUNDING = 1e-9
@@ -86,6 +87,19 @@ def decide(version: ModelVersion, verdict: Verdict, asked: str = "") -> None:
     version.save(update_fields=["report"])
     if passed or asked:
         make_live(version)
+
+
+def measurements_table(version: ModelVersion) -> Table | None:
+    """What `decide` noted, for download."""
+    rows = [
+        Row(
+            f"{each['measure']}, on {each['judged_on']}, against {each['rival']}",
+            [Figure(each[name]) for name in ("new", "old", "margin")],
+        )
+        for each in (version.report.get("held_out") or {}).get("measurements", [])
+    ]
+    columns = ["Measure", "This model", "Live then", "Margin"]
+    return Table("against-live", "Against the model that was live", columns, rows) if rows else None
 
 
 def outcome(version: ModelVersion, *details: str) -> str:

@@ -10,8 +10,8 @@ from ranking.learning.features.vocabulary import Vocabulary
 from ranking.learning.learners.naive_bayes import Ensemble, NaiveBayes
 from ranking.learning.learners.value_transfer import ValueTransfer
 from ranking.news.methods import selection
-from ranking.news.methods.comparison import detection_measures, rank_curve, spearman
 from ranking.news.methods.importance import spread
+from ranking.news.methods.measures import detection_measures, rank_curve, spearman
 from ranking.news.methods.profiles import mentions_news
 
 bags = st.lists(st.sampled_from("abcdefgh"), max_size=6)
@@ -116,7 +116,7 @@ def test_keywords_match_inside_names_and_at_the_start_of_words_in_prose(names, d
 
 def test_the_reports_measures_on_a_worked_example():
     measures = detection_measures(np.array([1, 1, 1, 0, 0], bool), np.array([1, 0, 0, 1, 0], bool))
-    assert list(measures.values()) == pytest.approx([1 / 2, 1 / 3, 1 / 3, 1 / 2, 2 / 5, 2 / 5])
+    assert list(measures.values())[:6] == pytest.approx([1 / 2, 1 / 3, 1 / 3, 1 / 2, 2 / 5, 2 / 5])
     real = np.arange(300.0)
     assert (spearman(real, -real), spearman(real, real * 0)) == pytest.approx((-1, 0))
     assert rank_curve(real, real)[:2] == [3, 8]

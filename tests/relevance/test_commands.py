@@ -26,7 +26,7 @@ def test_evaluate_prints_the_comparison_and_saves_no_model(twitrank, events):
         "Newest first",
         "This model (published)",
         "Ideal",
-        "p-value",
+        "Holm",
     ):
         assert expected in table
     assert not ModelVersion.objects.exists()

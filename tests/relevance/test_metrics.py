@@ -5,10 +5,14 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from ranking.relevance.methods.metrics import MEASURES, dcg_by_rank
+from ranking.relevance.methods.metrics import MEASURES, Graded, dcg_by_rank
 from ranking.relevance.methods.significance import confidence_interval, paired_p_value
 
 orders = st.lists(st.integers(0, 3), min_size=1, max_size=60)
+
+
+def whole(grades):
+    return Graded(np.array(grades), np.array(grades))
 
 
 @given(orders)
@@ -24,26 +28,26 @@ def test_ndcg_precision_and_ap_agree_with_ir_measures(grades):
     }
     expected = oracle.calc_aggregate(theirs.values(), qrels, run)
     for key, measure in theirs.items():
-        assert MEASURES[key].of(np.array(grades)) == pytest.approx(expected[measure])
+        assert MEASURES[key].of(whole(grades)) == pytest.approx(expected[measure])
 
 
 def test_dcg_in_base_two_starts_discounting_at_rank_three():
     expected = [3, 5, 5 + 3 / log2(3), 5 + 3 / log2(3), 5 + 3 / log2(3) + 1 / log2(5)]
-    assert dcg_by_rank(np.array([3, 2, 3, 0, 1]), 5) == pytest.approx(expected)
+    assert dcg_by_rank(whole([3, 2, 3, 0, 1]), 5) == pytest.approx(expected)
 
 
 @given(orders)
 def test_the_papers_two_dcgs_match_a_plain_loop(grades):
     at_ten = sum(grade / (1 if rank < 2 else log2(rank)) for rank, grade in enumerate(grades[:10], 1))
     overall = sum(grade / (1 if rank < 10 else log10(rank)) for rank, grade in enumerate(grades, 1))
-    assert MEASURES["dcg10"].of(np.array(grades)) == pytest.approx(at_ten)
-    assert MEASURES["dcg_all"].of(np.array(grades)) == pytest.approx(overall)
+    assert MEASURES["dcg10"].of(whole(grades)) == pytest.approx(at_ten)
+    assert MEASURES["dcg_all"].of(whole(grades)) == pytest.approx(overall)
 
 
 @given(orders)
 def test_no_order_beats_the_ideal(grades):
-    ideal = np.sort(grades)[::-1]
-    assert all(measure.of(np.array(grades)) <= measure.of(ideal) + 1e-9 for measure in MEASURES.values())
+    ideal = whole(sorted(grades, reverse=True))
+    assert all(measure.of(whole(grades)) <= measure.of(ideal) + 1e-9 for measure in MEASURES.values())
 
 
 def test_p_values_and_intervals_on_a_worked_example():

@@ -1,3 +1,8 @@
+import csv
+import io
+import re
+import zipfile
+
 import pytest
 
 from ranking.registry.models import ModelVersion
@@ -40,7 +45,7 @@ def test_the_comparison_lists_each_query_for_the_chosen_version(as_admin, train)
     first = train()
     grade_queries(SUBJECTS[4:])
     train()
-    assert len(as_admin.get("/models/comparison/").context["page"]) == len(SUBJECTS)
+    assert len(as_admin.get("/models/comparison/").context["query_page"]) == len(SUBJECTS)
     page = as_admin.get(f"/models/comparison/?version={first.pk}").text
     assert [subject for subject in SUBJECTS if f"harbour {subject}" in page] == list(SUBJECTS[:4])
 
@@ -52,3 +57,19 @@ def test_too_few_grades_give_a_message_and_no_figure(as_admin, train):
         page = as_admin.get(url).text
         assert version.report["message"][:30] in page
         assert "nDCG" not in page
+
+
+def test_every_table_and_chart_of_a_report_downloads(as_admin, train):
+    grade_queries(SUBJECTS[:4])
+    version = train()
+    for url in (version.get_absolute_url(), "/models/comparison/"):
+        offered = set(re.findall(r"\?download=([\w.-]+)", as_admin.get(url).text))
+        files = {name: as_admin.get(url, {"download": name}).getvalue() for name in offered}
+        archive = zipfile.ZipFile(io.BytesIO(files.pop("report.zip")))
+        assert {name: archive.read(name) for name in archive.namelist()} == files
+        assert {name.rpartition(".")[2] for name in files} == {"csv", "tex", "svg"}
+        assert as_admin.get(url, {"download": "nothing.csv"}).status_code == 404
+
+    rows = list(csv.DictReader(io.StringIO(files["measures.csv"].decode("utf-8-sig"))))
+    figures = [system["measures"]["ap"] for system in version.report["systems"]]
+    assert [float(row["AP"]) for row in rows] == pytest.approx([figure["mean"] for figure in figures], abs=1e-6)

@@ -6,14 +6,24 @@ from dataclasses import dataclass
 
 from django.utils.html import format_html, format_html_join
 from django.utils.safestring import SafeString
+from django.utils.text import slugify
 
-_WIDTH, _HEIGHT = 440, 280
+WIDTH, _HEIGHT = 440, 280
 _LEFT, _RIGHT, _TOP, _BOTTOM = 58, 424, 14, 234
 _BAR_ROW = 38
 _STRIP_BOTTOM = 84
 _MAX_STEPS = 6  # between an axis's first tick and its last
-_STYLES = 6  # the stylesheet has this many pairs of colour and dash
+STYLES = [f"series-{number}" for number in range(1, 13)]  # the stylesheet's pairs of colour and dash
 _MAX_DOTTED_POINTS = 15
+_FIGURE = (
+    '<figure class="chart"><figcaption>{0}</figcaption>'
+    '<svg viewBox="0 0 {1} {2}" role="img" aria-label="{0}. The numbers follow in a table.">{3}</svg>{4}'
+    '<details><summary>Numbers</summary><div tabindex="0" role="group" aria-label="{0}">'
+    "<table><thead><tr>{5}</tr></thead><tbody>{6}</tbody></table></div></details></figure>"
+)
+_LEGEND_KEY = (
+    '<li><svg class="{}" viewBox="0 0 28 8" aria-hidden="true"><path class="chart-line" d="M0 4h28"/></svg>{}</li>'
+)
 
 
 @dataclass(frozen=True)
@@ -46,6 +56,26 @@ class Bar:
     value: float
     interval: Sequence[float] = ()  # low and high, drawn as a whisker
     style: int | None = None  # a series' index, to share its colour; by default the sign decides
+
+
+@dataclass(frozen=True)
+class Chart:
+    """A template shows it as a figure. `name` is that of its file."""
+
+    name: str
+    title: str
+    shapes: SafeString
+    numbers: Sequence[Sequence[str]]  # the header, then the rows
+    legend: Sequence[tuple[str, str]]  # each series' style and name
+    height: int
+
+    def __str__(self) -> SafeString:
+        head = format_html_join("", '<th scope="col">{}</th>', zip(self.numbers[0]))
+        rows = (format_html_join("", "<td>{}</td>", zip(row)) for row in self.numbers[1:])
+        keys = format_html_join("", _LEGEND_KEY, self.legend)
+        legend = format_html('<ul class="chart-legend">{}</ul>', keys) if keys else ""
+        body = format_html_join("", "<tr>{}</tr>", zip(rows))
+        return format_html(_FIGURE, self.title, WIDTH, self.height, self.shapes, legend, head, body)
 
 
 class _Axis:
@@ -82,7 +112,7 @@ def _joined(parts: Iterable[SafeString]) -> SafeString:
 
 
 def _style(index: int) -> str:
-    return f"series-{index % _STYLES + 1}"
+    return STYLES[index % len(STYLES)]
 
 
 def _path(points: Iterable[Sequence], x: _Axis, y: _Axis) -> str:
@@ -107,28 +137,18 @@ def _frame(x: _Axis, y: _Axis, x_label: str, y_label: str) -> list[SafeString]:
     ]
 
 
-def _legend(series: Sequence[Series]) -> SafeString:
-    if len(series) < 2:
-        return SafeString()
-    key = (
-        '<li><svg class="{}" viewBox="0 0 28 8" aria-hidden="true"><path class="chart-line" d="M0 4h28"/></svg>{}</li>'
-    )
-    keys = format_html_join("", key, ((_style(index), one.name) for index, one in enumerate(series)))
-    return format_html('<ul class="chart-legend">{}</ul>', keys)
+def _legend(series: Sequence[Series]) -> list[tuple[str, str]]:
+    return [(_style(index), one.name) for index, one in enumerate(series)] if len(series) > 1 else []
 
 
-def _figure(
-    title: str, shapes: list[SafeString], table: Sequence[Sequence[str]], legend: str = "", height: int = _HEIGHT
-) -> SafeString:
-    head = format_html_join("", '<th scope="col">{}</th>', zip(table[0]))
-    body = format_html_join("", "<tr>{}</tr>", ((format_html_join("", "<td>{}</td>", zip(row)),) for row in table[1:]))
-    return format_html(
-        '<figure class="chart"><figcaption>{0}</figcaption>'
-        '<svg viewBox="0 0 {1} {2}" role="img" aria-label="{0}. The numbers follow in a table.">{3}</svg>{4}'
-        '<details><summary>Numbers</summary><div tabindex="0" role="group" aria-label="{0}">'
-        "<table><thead><tr>{5}</tr></thead><tbody>{6}</tbody></table></div></details></figure>",
-        *(title, _WIDTH, height, _joined(shapes), legend, head, body),
-    )
+def _chart(
+    title: str,
+    shapes: list[SafeString],
+    numbers: Sequence[Sequence[str]],
+    legend: Sequence[tuple[str, str]] = (),
+    height: int = _HEIGHT,
+) -> Chart:
+    return Chart(slugify(title.replace("@", " at ")), title, _joined(shapes), numbers, legend, height)
 
 
 def line_chart(
@@ -139,7 +159,7 @@ def line_chart(
     *,
     from_zero: bool = True,
     marker: tuple[float, str] | None = None,
-) -> SafeString:
+) -> Chart:
     """One line a series. `marker` is an x and its label, drawn as an upright line."""
     everything: list[Sequence] = [point for one in series for point in (*one.points(), *one.band())]
     x = _Axis([point[0] for point in everything] + ([marker[0]] if marker else []), _LEFT, _RIGHT)
@@ -152,17 +172,15 @@ def line_chart(
         shapes.append(_shape("g", _style(index), _joined(parts)))
     if marker:
         at = x(marker[0])
-        side, shift = ("chart-end", -5) if at > _WIDTH / 2 else ("chart-start", 5)
+        side, shift = ("chart-end", -5) if at > WIDTH / 2 else ("chart-start", 5)
         shapes.append(_shape("line", "chart-guide", x1=at, x2=at, y1=_TOP, y2=_BOTTOM))
         shapes.append(_shape("text", side, marker[1], x=at + shift, y=_BOTTOM - 6))
     columns = [{a: _number(b) for a, b, _ in one.points()} for one in series]
     rows = [[_number(a), *(column.get(a, "–") for column in columns)] for a in sorted(set().union(*columns))]
-    return _figure(title, shapes, [[x_label, *(one.name for one in series)], *rows], _legend(series))
+    return _chart(title, shapes, [[x_label, *(one.name for one in series)], *rows], _legend(series))
 
 
-def scatter_chart(
-    title: str, series: Sequence[Series], x_label: str, y_label: str, *, diagonal: bool = False
-) -> SafeString:
+def scatter_chart(title: str, series: Sequence[Series], x_label: str, y_label: str, *, diagonal: bool = False) -> Chart:
     """One dot a point. With `diagonal`, both axes share a range, and a line shows where x equals y."""
     points = [point for one in series for point in one.points()]
     across, up = [point[0] for point in points], [point[1] for point in points]
@@ -173,13 +191,13 @@ def scatter_chart(
         shapes.append(_shape("line", "chart-guide", x1=_LEFT, y1=_BOTTOM, x2=_RIGHT, y2=_TOP))
     shapes += [_shape("g", _style(index), _joined(_dots(one, x, y))) for index, one in enumerate(series)]
     rows = [[label, _number(a), _number(b)] for a, b, label in points]
-    return _figure(title, shapes, [["Name", x_label, y_label], *rows], _legend(series))
+    return _chart(title, shapes, [["Name", x_label, y_label], *rows], _legend(series))
 
 
-def bar_chart(title: str, bars: Sequence[Bar], value_label: str) -> SafeString:
+def bar_chart(title: str, bars: Sequence[Bar], value_label: str) -> Chart:
     """Level bars from zero. Each label stands above its bar, so that long ones fit a phone."""
     bars = [bar for bar in bars if math.isfinite(bar.value + sum(bar.interval))]
-    x = _Axis([0, *(value for bar in bars for value in (bar.value, *bar.interval))], 2, _WIDTH - 2)
+    x = _Axis([0, *(value for bar in bars for value in (bar.value, *bar.interval))], 2, WIDTH - 2)
     shapes = []
     for row, bar in enumerate(bars):
         top = row * _BAR_ROW
@@ -187,8 +205,8 @@ def bar_chart(title: str, bars: Sequence[Bar], value_label: str) -> SafeString:
         style = _style(int(bar.value < 0) if bar.style is None else bar.style)
         shapes += [
             _shape("text", "chart-start", bar.label, x=2, y=top + 14),
-            _shape("text", "chart-end", _number(bar.value), x=_WIDTH - 2, y=top + 14),
-            _shape("rect", "chart-track", x=2, y=top + 20, width=_WIDTH - 4, height=11),
+            _shape("text", "chart-end", _number(bar.value), x=WIDTH - 2, y=top + 14),
+            _shape("rect", "chart-track", x=2, y=top + 20, width=WIDTH - 4, height=11),
             _shape("rect", f"chart-bar {style}", x=left, y=top + 20, width=round(right - left, 1), height=11),
         ]
         if bar.interval:
@@ -198,14 +216,14 @@ def bar_chart(title: str, bars: Sequence[Bar], value_label: str) -> SafeString:
     if any(bar.interval for bar in bars):
         header.append("Interval")
     rows = [[bar.label, _number(bar.value), " to ".join(map(_number, bar.interval))][: len(header)] for bar in bars]
-    return _figure(title, shapes, [header, *rows], height=max(len(bars), 1) * _BAR_ROW)
+    return _chart(title, shapes, [header, *rows], height=max(len(bars), 1) * _BAR_ROW)
 
 
 def column_chart(title: str, columns: Sequence[tuple[str, int]], x_label: str, y_label: str) -> SafeString:
     """A low strip of upright bars, one for each named count. The first, the last and the highest are labelled."""
-    width, highest = _WIDTH / len(columns), max(count for _, count in columns)
+    width, highest = WIDTH / len(columns), max(count for _, count in columns)
     y = _Axis([0, highest], _STRIP_BOTTOM, _TOP)
-    shapes = [_shape("line", "chart-grid", x1=0, x2=_WIDTH, y1=_STRIP_BOTTOM, y2=_STRIP_BOTTOM)]
+    shapes = [_shape("line", "chart-grid", x1=0, x2=WIDTH, y1=_STRIP_BOTTOM, y2=_STRIP_BOTTOM)]
     for index, (name, count) in enumerate(columns):
         if count:
             top, tip = min(y(count), _STRIP_BOTTOM - 1), format_html("<title>{}: {}</title>", name, _number(count))
@@ -215,7 +233,7 @@ def column_chart(title: str, columns: Sequence[tuple[str, int]], x_label: str, y
     shapes += [
         _shape("text", "chart-middle", _number(highest), x=round((peak + 0.4) * width, 1), y=y(highest) - 4),
         _shape("text", "chart-start", columns[0][0], x=0, y=_STRIP_BOTTOM + 14),
-        _shape("text", "chart-end", columns[-1][0], x=_WIDTH, y=_STRIP_BOTTOM + 14),
+        _shape("text", "chart-end", columns[-1][0], x=WIDTH, y=_STRIP_BOTTOM + 14),
     ]
     rows = [[name, _number(count)] for name, count in columns if count]
-    return _figure(title, shapes, [[x_label, y_label], *rows], height=_STRIP_BOTTOM + 18)
+    return SafeString(_chart(title, shapes, [[x_label, y_label], *rows], height=_STRIP_BOTTOM + 18))

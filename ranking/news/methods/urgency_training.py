@@ -12,7 +12,7 @@ from scipy.special import expit
 from scipy.stats import rankdata
 
 from ranking.learning.model_format import to_bytes
-from ranking.news.methods.comparison import spearman
+from ranking.news.methods.measures import spearman
 from ranking.news.methods.posts import PostFacts, Posts
 from ranking.news.methods.priority import Arrival, Context, context_of
 from ranking.news.methods.urgency import FILE_NAME, Reading, Regression, UrgencyWeights

@@ -7,26 +7,27 @@ from django.contrib import messages
 from django.core.exceptions import BadRequest
 from django.core.paginator import Paginator
 from django.db import transaction
-from django.http import HttpRequest, HttpResponse
+from django.http import HttpRequest, HttpResponse, HttpResponseBase
 from django.shortcuts import get_object_or_404, redirect, render
 from django.urls import reverse
-from django.utils.safestring import SafeString
 from django.views.decorators.http import require_POST
 
 from ranking.news.forms import ParametersForm, optional_id
 from ranking.news.models import Expert, ExpertChoice, ExpertSettings
 from ranking.news.training.pins_and_bans import banned_experts, choose, find_account, note_change
 from ranking.news.views.report import language_context, news_versions
-from twitrank.core.charts import Series, line_chart
+from twitrank.core.charts import Chart, Series, line_chart
 from twitrank.core.errors import UserError
 from twitrank.people.access import Role, requires
 from twitrank.posts.models import Account
+from twitrank.reports.downloads import render_report
+from twitrank.reports.tables import Figure, Row, Table, count, share
 
 _PAGE_SIZE = 50
 _CHOICES = {"pin": (True, "is pinned"), "ban": (False, "is banned"), "release": (None, "is left to its PA score")}
 
 
-def _pa_curve(report: dict[str, Any]) -> SafeString:
+def _pa_curve(report: dict[str, Any]) -> Chart:
     """Among few candidates professionalism decides, so the experts need not be the first k."""
     candidates = report["candidates"]
     k = sum(candidate["above_the_cut"] for candidate in candidates)
@@ -41,8 +42,23 @@ def _pa_curve(report: dict[str, Any]) -> SafeString:
     return line_chart("PA score by rank", series, "Rank", "Score", marker=(k, f"k = {k}") if is_one_cut else None)
 
 
+def _candidates_table(candidates: list[dict[str, Any]]) -> Table:
+    rows = [
+        Row(
+            each["name"],
+            [
+                *(count(rank), Figure(each["pa"], spec=".2f"), share(each["professionalism"])),
+                *(Figure(each["activity"], spec=".1f"), count(int(each["expert"]))),
+            ],
+        )
+        for rank, each in enumerate(candidates, 1)
+    ]
+    columns = ["Account", "Rank", "PA", "Professionalism", "Posts a day", "Expert"]
+    return Table("candidates", "Candidates by PA score", columns, rows, "Experts are marked 1.")
+
+
 @requires(Role.ADMIN)
-def experts_page(request: HttpRequest) -> HttpResponse:
+def experts_page(request: HttpRequest) -> HttpResponseBase:
     version = news_versions().filter(live=True).first()
     choices = list(ExpertChoice.objects.select_related("account").order_by("-pinned", "account__handle_key"))
     context: dict[str, Any] = language_context(request, version) | {"choices": choices}
@@ -58,10 +74,11 @@ def experts_page(request: HttpRequest) -> HttpResponse:
         context |= {
             "page": Paginator(rows, _PAGE_SIZE).get_page(request.GET.get("page")),
             "curve": candidates and _pa_curve(context["report"]),
+            "candidates": _candidates_table(candidates),
             "banned": list(banned_experts(version).values()),
             "stale": changed_at and changed_at > datetime.fromisoformat(version.report["started_at"]),
         }
-    return render(request, "news/experts/list.html", context)
+    return render_report(request, "news/experts/list.html", context)
 
 
 @requires(Role.ADMIN)

@@ -4,17 +4,19 @@ from datetime import datetime
 from typing import Any
 
 from django.db.models import QuerySet
-from django.http import HttpRequest, HttpResponse
-from django.shortcuts import get_object_or_404, render
+from django.http import HttpRequest, HttpResponseBase
+from django.shortcuts import get_object_or_404
 
+from ranking.news.tables import detection_table, sorting_exhibits
+from ranking.registry.gate import measurements_table
 from ranking.registry.kinds import NEWS
 from ranking.registry.models import ModelVersion
-from twitrank.core.charts import Series, line_chart
 from twitrank.people.access import Role, requires
+from twitrank.reports.downloads import render_report
 from twitrank.text.languages import LANGUAGES
 
-_DETECTORS = {"single": "Single classifier", "majority": "Majority vote", "pa": "PA vote", "default": "Default"}
-_SORTERS = {"default": "Default", "bav": "BAV + VTC", "words": "All words + VTC", "random": "Random"}
+_DETECTIONS = {"detection_marked": "Detection, on editors’ marks", "detection_later": "Detection, on later posts"}
+_SORTINGS = {"sorting_later": "Importance, on later posts", "sorting_rated": "Importance, on editors’ ratings"}
 
 
 def news_versions() -> QuerySet[ModelVersion]:
@@ -38,26 +40,15 @@ def language_context(request: HttpRequest, version: ModelVersion | None) -> dict
     }
 
 
-def _labelled(table: dict[str, Any] | None, labels: dict[str, str]) -> dict[str, Any] | None:
-    return table and table | {"rows": [table["systems"][key] | {"label": label} for key, label in labels.items()]}
-
-
-def _with_plot(table: dict[str, Any] | None) -> dict[str, Any] | None:
-    if not table:
-        return None
-    real = table["real_ranks"]
-    series = [Series(row["label"], real, row["ranks"]) for row in table["rows"]] + [Series("Perfect", real, real)]
-    return table | {"plot": line_chart("Predicted against real rank", series, "Real rank", "Mean predicted rank")}
-
-
 @requires(Role.ADMIN)
-def report_page(request: HttpRequest, version_id: int | None = None) -> HttpResponse:
+def report_page(request: HttpRequest, version_id: int | None = None) -> HttpResponseBase:
     if version_id is None:
         version = news_versions().filter(live=True).first()
     else:
         version = get_object_or_404(news_versions(), pk=version_id)
     context = language_context(request, version)
     report = context.get("report", {})
-    context |= {name: _labelled(report.get(name), _DETECTORS) for name in ("detection_marked", "detection_later")}
-    context |= {name: _with_plot(_labelled(report.get(name), _SORTERS)) for name in ("sorting_later", "sorting_rated")}
-    return render(request, "news/experts/report.html", context)
+    for titles, exhibit in ((_DETECTIONS, detection_table), (_SORTINGS, sorting_exhibits)):
+        context |= {key: exhibit(key.replace("_", "-"), titles[key], report[key]) for key in titles if key in report}
+    context["against_live"] = version and measurements_table(version)
+    return render_report(request, "news/experts/report.html", context)

@@ -2,11 +2,10 @@
 
 from collections.abc import Callable, Mapping, Sequence
 from functools import partial
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 
-from ranking.learning.numeric import best_first
 from ranking.relevance.methods.examples import UNGRADED, Example
 from ranking.relevance.methods.metrics import CURVES, MEASURES
 from ranking.relevance.methods.rankers import LogisticRanker, fit_ranker
@@ -20,6 +19,7 @@ from ranking.relevance.methods.validation import (
     held_out_rankers,
     listed_scores,
     ndcg_by_query,
+    ranked_grades,
     search_scores,
     thinned,
 )
@@ -35,13 +35,19 @@ _LABELS = {
 _CURVE_DEPTH, _JUDGED_DEPTH = 30, 10
 _SHARES_LEARNED_FROM = (1 / 64, 1 / 16, 1 / 4, 1 / 2)
 _FEWEST_LEARNED_FROM = 10
-_BY_QUERY = ("ndcg10", "dcg10", "dcg_all")
 
 Scores = list[list[np.ndarray]]  # by split, then by example
 Order = Callable[[Ranker, Example], np.ndarray]
 
 _LISTED: dict[str, Order] = {"model": listed_scores}
 _BOTH_ORDERS = _LISTED | {"search": search_scores}
+
+
+class OutsideRanking(NamedTuple):
+    """Another system's order: for each example, the grades of the posts that it returned."""
+
+    label: str
+    ranked: list[np.ndarray]
 
 
 class Comparison:
@@ -54,9 +60,11 @@ class Comparison:
         splits: Sequence[Split],
         starter: LogisticRanker,
         progress: Progress,
+        outside: Sequence[OutsideRanking] = (),
+        skip_ungraded: bool = True,
     ) -> None:
         self.method, self.examples, self.splits, self.starter = method, examples, splits, starter
-        self._progress = progress
+        self._progress, self._skip_ungraded = progress, skip_ungraded
         self.scores: dict[str, Scores] = {
             "newest": [[np.zeros(len(example.grades)) for example in examples]],
             "bm25": [[example.signals.column("bm25") for example in examples]],
@@ -64,36 +72,47 @@ class Comparison:
             **self._validate(method, orders=_BOTH_ORDERS),
             "ideal": [[example.grades for example in examples]],
         }
+        runs = {f"run{number}": run for number, run in enumerate(outside, 1)}
+        self._labels = _LABELS | {"model": f"This model ({method})"} | {key: run.label for key, run in runs.items()}
+        self._ranked = {
+            system: [list(map(ranked_grades, examples, scores)) for scores in by_split]
+            for system, by_split in self.scores.items()
+        }
+        self._ranked |= {key: [run.ranked] for key, run in runs.items()}
+        self._ranked["ideal"] = self._ranked.pop("ideal")  # it stands last
         self._measured = {
             system: {key: self._per_query(system, measure.of) for key, measure in MEASURES.items()}
-            for system in self.scores
+            for system in self._ranked
         }
 
     def systems(self) -> list[dict[str, Any]]:
         return [
             {
                 "key": system,
-                "label": _LABELS.get(system, f"This model ({self.method})"),
-                "judged10": self._judged(system),
+                "label": self._labels[system],
+                "judged10": self._judged(system, _JUDGED_DEPTH),
+                "judged": self._judged(system, None),
+                "queries": sum(len(ranked) > 0 for ranked in self._ranked[system][0]),
                 "measures": {key: self._figure(system, key) for key in MEASURES},
                 "by_rank": {
                     name: self._per_query(system, partial(curve, depth=_CURVE_DEPTH)).mean(axis=0).round(4).tolist()
                     for name, curve in CURVES.items()
                 },
             }
-            for system in self.scores
+            for system in self._ranked
         ]
 
     def by_query(self) -> list[dict[str, Any]]:
         return [
             {
                 "query_id": example.query_id,
+                "code": example.code,
                 "words": example.query.words,
                 "grades": len(example.graded),
                 "relevant": int((example.grades >= RELEVANT).sum()),
                 **{
                     key: {system: round(float(values[key][index]), 4) for system, values in self._measured.items()}
-                    for key in _BY_QUERY
+                    for key in MEASURES
                 },
             }
             for index, example in enumerate(self.examples)
@@ -133,13 +152,13 @@ class Comparison:
         return scores
 
     def _per_query(self, system: str, measure: Any) -> np.ndarray:
-        runs = [zip(self.examples, scores, strict=True) for scores in self.scores[system]]
-        return np.mean([[measure(graded_order(*pair)) for pair in run] for run in runs], axis=0)
+        graded = partial(graded_order, skip_ungraded=self._skip_ungraded)
+        return np.mean([list(map(measure, map(graded, self.examples, run))) for run in self._ranked[system]], axis=0)
 
-    def _judged(self, system: str) -> float:
-        runs = [zip(self.examples, scores, strict=True) for scores in self.scores[system]]
-        tops = [each.grades[best_first(scores)[:_JUDGED_DEPTH]] for run in runs for each, scores in run]
-        return 1.0 if system == "ideal" else float(np.mean([(top != UNGRADED).mean() for top in tops]))
+    def _judged(self, system: str, depth: int | None) -> float | None:
+        """The mean share of the top that has a grade, over the queries that the system answered."""
+        shares = [(ranked[:depth] != UNGRADED).mean() for run in self._ranked[system] for ranked in run if len(ranked)]
+        return 1.0 if system == "ideal" else float(np.mean(shares)) if shares else None
 
     def _figure(self, system: str, key: str) -> dict[str, float | None]:
         values = self._measured[system][key]
@@ -148,7 +167,8 @@ class Comparison:
             **_interval(values, MEASURES[key].most),
             **{
                 f"p_{other}": None if other == system else paired_p_value(values, self._measured[other][key])
-                for other in ("newest", "model")
+                for other in self._measured
+                if other != "ideal"
             },
         }
 

@@ -1,4 +1,4 @@
-"""Measures of one query's order. Each takes the grades of all its posts, best ranked first."""
+"""Measures of one query's order."""
 
 from collections.abc import Callable
 from functools import partial
@@ -9,25 +9,30 @@ import numpy as np
 from ranking.relevance.methods.records import RELEVANT
 
 
-def dcg_by_rank(grades: np.ndarray, depth: int, base: int = 2) -> np.ndarray:
+class Graded(NamedTuple):
+    ranked: np.ndarray  # the grades of the posts that were returned, best ranked first
+    everything: np.ndarray  # all the query's grades, whether their posts were returned or not
+
+
+def dcg_by_rank(grades: Graded, depth: int, base: int = 2) -> np.ndarray:
     """Järvelin and Kekäläinen's DCG at ranks 1 to `depth`: no discount before rank `base`, then log_base(rank)."""
-    return np.cumsum(_top(grades, depth) / (np.log(_ranks(depth)) / np.log(base)).clip(1))
+    return np.cumsum(_top(grades.ranked, depth) / (np.log(_ranks(depth)) / np.log(base)).clip(1))
 
 
-def ndcg_by_rank(grades: np.ndarray, depth: int) -> np.ndarray:
+def ndcg_by_rank(grades: Graded, depth: int) -> np.ndarray:
     """trec_eval's nDCG: the grade over log2(rank + 1), against the best possible order."""
-    discounts = np.log2(_ranks(depth) + 1)
-    found, ideal = (np.cumsum(_top(order, depth) / discounts) for order in (grades, np.sort(grades)[::-1]))
+    discounts, best = np.log2(_ranks(depth) + 1), np.sort(grades.everything)[::-1]
+    found, ideal = (np.cumsum(_top(order, depth) / discounts) for order in (grades.ranked, best))
     return found / np.where(ideal > 0, ideal, 1)
 
 
-def precision_by_rank(grades: np.ndarray, depth: int) -> np.ndarray:
-    return np.cumsum(_top(grades, depth) >= RELEVANT) / _ranks(depth)
+def precision_by_rank(grades: Graded, depth: int) -> np.ndarray:
+    return np.cumsum(_top(grades.ranked, depth) >= RELEVANT) / _ranks(depth)
 
 
-def average_precision(grades: np.ndarray) -> float:
-    hits = np.flatnonzero(grades >= RELEVANT) + 1
-    return float(np.mean(_ranks(len(hits)) / hits)) if len(hits) else 0.0
+def average_precision(grades: Graded) -> float:
+    hits = np.flatnonzero(grades.ranked >= RELEVANT) + 1
+    return float(np.sum(_ranks(len(hits)) / hits) / max((grades.everything >= RELEVANT).sum(), 1))
 
 
 def _top(grades: np.ndarray, depth: int) -> np.ndarray:
@@ -38,13 +43,13 @@ def _ranks(depth: int) -> np.ndarray:
     return np.arange(1, depth + 1)
 
 
-def _at(by_rank: Callable[[np.ndarray, int], np.ndarray], depth: int | None) -> Callable[[np.ndarray], float]:
-    return lambda grades: float(by_rank(grades, depth or len(grades))[-1])
+def _at(by_rank: Callable[[Graded, int], np.ndarray], depth: int | None) -> Callable[[Graded], float]:
+    return lambda grades: float(by_rank(grades, depth or len(grades.ranked) or 1)[-1])
 
 
 class Measure(NamedTuple):
     label: str
-    of: Callable[[np.ndarray], float]
+    of: Callable[[Graded], float]
     most: float = 1
 
 

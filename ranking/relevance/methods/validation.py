@@ -8,7 +8,7 @@ import numpy as np
 
 from ranking.learning.numeric import best_first
 from ranking.relevance.methods.examples import UNGRADED, Example
-from ranking.relevance.methods.metrics import MEASURES
+from ranking.relevance.methods.metrics import MEASURES, Graded
 from ranking.relevance.methods.rankers.base import Ranker
 from ranking.relevance.methods.search.folding import folded
 from ranking.relevance.methods.search.order import SearchOrder
@@ -68,20 +68,19 @@ def held_out_rankers(examples: Sequence[Example], split: Split, fit: Fit) -> Ite
         yield from ((index, ranker) for index in tested)
 
 
-def graded_order(example: Example, scores: np.ndarray) -> np.ndarray:
-    """The grades in ranked order. Ungraded posts are skipped: as zeros they would favour whoever chose the graded.
+def ranked_grades(example: Example, scores: np.ndarray) -> np.ndarray:
+    """The grades of the posts that are shown, in ranked order. Some may be UNGRADED."""
+    return example.grades[best_first(scores)[: (scores != NOT_SHOWN).sum()]]
 
-    Posts that are not shown come after a run of zeros, so that they count in the ideal order and in no top thirty.
-    """
-    order = best_first(scores)
-    order = order[example.grades[order] != UNGRADED]
-    shown = int((scores[order] != NOT_SHOWN).sum())
-    gap = np.zeros(_FOLDED_DEPTH if shown < len(order) else 0, int)
-    return np.insert(example.grades[order], shown, gap)
+
+def graded_order(example: Example, ranked: np.ndarray, *, skip_ungraded: bool = True) -> Graded:
+    """As zeros, ungraded posts would favour whoever chose the graded ones. So they are skipped, unless asked for."""
+    return Graded(ranked[ranked != UNGRADED] if skip_ungraded else ranked.clip(0), example.grades[example.graded])
 
 
 def ndcg_by_query(examples: Sequence[Example], scores: Sequence[np.ndarray]) -> np.ndarray:
-    return np.array([MEASURES["ndcg10"].of(graded_order(*pair)) for pair in zip(examples, scores, strict=True)])
+    orders = map(graded_order, examples, map(ranked_grades, examples, scores))
+    return np.array(list(map(MEASURES["ndcg10"].of, orders)))
 
 
 def thinned(examples: Sequence[Example], share: float) -> list[Example]:
