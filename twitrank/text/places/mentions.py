@@ -26,7 +26,7 @@ class Mention(NamedTuple):
     place: Place
 
 
-class _Match(NamedTuple):
+class NameMatch(NamedTuple):
     start: int
     end: int
     key: str
@@ -35,7 +35,7 @@ class _Match(NamedTuple):
 def find_places(text: str) -> list[Mention]:
     """The well-known places that a text names, in order. "Paris, Texas" is not taken for the French one."""
     names = gazetteer()
-    matches = [match for match in _matches(text, names.known) if _written_as_a_name(text, match)]
+    matches = [match for match in name_matches(text, names.known) if written_as_a_name(text, match)]
     if not matches:
         return []
     readings = [names.known[match.key] for match in matches]
@@ -68,7 +68,7 @@ def location_parts(location: str) -> list[str]:
     return [part.strip() for part in _SEPARATOR.split(location[:_LONGEST_LOCATION]) if part.strip()]
 
 
-def _matches(text: str, names: Names) -> Iterator[_Match]:
+def name_matches(text: str, names: Names) -> Iterator[NameMatch]:
     """The longest name at each position, from left to right."""
     keys = _keys(text)
     pairs = list(map(add, keys, keys[1:]))
@@ -85,7 +85,7 @@ def _matches(text: str, names: Names) -> Iterator[_Match]:
             name = joiner.join(keys[first : last + 1])
             gaps = (text[units[at].end() : units[at + 1].start()] for at in range(first, last))
             if name in names and all(_INSIDE_A_NAME.fullmatch(gap) if joiner else not gap for gap in gaps):
-                yield _Match(units[first].start(), units[last].end(), name)
+                yield NameMatch(units[first].start(), units[last].end(), name)
                 resume = last + 1
                 break
 
@@ -97,7 +97,7 @@ def _keys(text: str) -> list[str]:
     return [word.lower() if len(word) == 1 or word.isascii() else name_key(word) for word in _UNIT.findall(text)]
 
 
-def _written_as_a_name(text: str, match: _Match) -> bool:
+def written_as_a_name(text: str, match: NameMatch) -> bool:
     written = text[match.start : match.end]
     if match.key not in gazetteer().capitalised:
         return True
@@ -107,7 +107,7 @@ def _written_as_a_name(text: str, match: _Match) -> bool:
 def _location_readings(location: str) -> Iterator[tuple[int, int, list[Place]]]:
     names = gazetteer()
     whole_parts = {name_key(part).removesuffix(" city") for part in location_parts(location)}
-    matches = list(_matches(location, names.all))
+    matches = list(name_matches(location, names.all))
     countries = {place.country for match in matches for place in names.known.get(match.key, ())}
     for start, end, key in matches:
         # An obscure name counts only where it stands alone, or its country is named too.
