@@ -94,7 +94,9 @@ def story_listing(selection: Selection) -> Listing[StoryCard]:
 
 
 def _matches(selection: Selection) -> dict[int, int]:
-    if not selection.q:
+    if not (selection.q or selection.beat):
         return {}
     search = read_search(selection.q, Scope(until=selection.end), correct=False)
+    if selection.beat:
+        return selection.beat.find_stories(search.scope, search.text)
     return matching_stories(search.text, search.scope)

@@ -49,11 +49,11 @@ class _Candidate(NamedTuple):
 
 
 def choose_stories(selection: Selection, matches: Mapping[int, int]) -> ChosenPage:
-    """`matches` has the stories that the reader's words found, each with its event."""
+    """`matches` has the stories that the reader's words or beat found, each with its event."""
     stories = filtered(Story.objects.all(), selection)
     if selection.account:
         stories = stories.filter(account_key=selection.account)
-    if selection.q:
+    if selection.q or selection.beat:
         stories = stories.filter(pk__in=list(matches))
     return _choose(selection, stories, {})
 
@@ -62,7 +62,7 @@ def choose_events(selection: Selection, matches: Mapping[int, int]) -> ChosenPag
     chosen = filtered(Event.objects.all(), selection)
     if selection.account:
         chosen = chosen.filter(pk__in=Story.objects.filter(account_key=selection.account, hidden=False).values("event"))
-    if selection.q:
+    if selection.q or selection.beat:
         chosen = chosen.filter(pk__in=set(matches.values()))
     return _choose(selection, chosen, _under_way(chosen, selection.end) if selection.end else {})
 

@@ -1,18 +1,20 @@
 """Which events or stories a reader asks for, as the query string of the page, the feed or the JSON says."""
 
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from contextlib import suppress
-from dataclasses import asdict, dataclass
+from dataclasses import dataclass, field, replace
 from datetime import date, datetime, time, timedelta
 from typing import Any
 from urllib.parse import urlencode
 
+from django.http import HttpRequest
 from django.utils import timezone
 
 from ranking.news.forms import whole_number
 from twitrank.core.errors import UserError
 from twitrank.platforms.registry import PLATFORMS
-from twitrank.text.syntax import MAX_LENGTH
+from twitrank.posts.index import Scope
+from twitrank.text.syntax import MAX_LENGTH, SearchText
 
 ORDERS = {"top": "Top news", "latest": "Latest"}
 SPANS = {
@@ -26,6 +28,22 @@ _LONGEST_CODE = 30
 
 
 @dataclass(frozen=True)
+class ChosenBeat:
+    """All that the news knows of a beat, since `ranking.beats` lies above it."""
+
+    id: int
+    name: str
+    path: str  # of its page
+    changed_at: datetime
+    # The stories in a scope that it has caught, and that have a reader's words too, each with its event.
+    find_stories: Callable[[Scope, SearchText], dict[int, int]] = field(compare=False)
+
+
+# `ranking.beats` enters one. It takes a beat's number or name, and raises Http404 unless the caller may see that beat.
+BEAT_FINDERS: list[Callable[[HttpRequest, str], ChosenBeat]] = []
+
+
+@dataclass(frozen=True)
 class Selection:
     q: str = ""
     order: str = "top"
@@ -35,6 +53,13 @@ class Selection:
     account: int = 0
     until: date | None = None
     page: int = 1
+    beat: ChosenBeat | None = None
+
+    @classmethod
+    def of(cls, request: HttpRequest) -> "Selection":
+        """With the beat too, which depends on who asks."""
+        [find_beat], wanted = BEAT_FINDERS, request.GET.get("beat", "").strip()
+        return replace(cls.parse(request.GET), beat=find_beat(request, wanted) if wanted else None)
 
     @classmethod
     def parse(cls, parameters: Mapping[str, Any]) -> "Selection":
@@ -65,14 +90,19 @@ class Selection:
     def is_narrowed(self) -> bool:
         return bool(self.q or self.language or self.platform or self.account or self.until)
 
+    @property
+    def path(self) -> str:
+        """Of the page that shows it."""
+        return self.beat.path if self.beat else "/news/"
+
     def query_string(self, **changes: Any) -> str:
         """For the first page unless `changes` names another. It starts with "?", or is empty for the default."""
-        wanted = asdict(self) | {"page": 1} | changes
+        wanted = vars(self) | {"page": 1, "beat": self.beat and self.beat.id} | changes
         encoded = urlencode({name: value for name, value in wanted.items() if value != _DEFAULTS.get(name)})
         return f"?{encoded}" if encoded else ""
 
 
-_DEFAULTS = asdict(Selection())
+_DEFAULTS = vars(Selection())
 
 
 def _day(text: str) -> date:

@@ -51,7 +51,7 @@ def changes(request: HttpRequest) -> JsonResponse:
 
     Only a later story or another toll is new: what a pin, a split or a new order brings onto the page is not.
     """
-    selection, state = Selection.parse(request.GET), NewsState.current()
+    selection, state = Selection.of(request), NewsState.current()
     if request.GET.get("revision") == str(state.revision):
         return JsonResponse({"revision": str(state.revision)})
     shown = [whole_number("shown", key) for key in request.GET.get("shown", "").split(",")[:_MOST_SHOWN] if key]

@@ -19,24 +19,24 @@ _NOT_IN_XML = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f\ufffe\uffff]")
 @require_safe
 @conditional_page
 def news_json(request: HttpRequest) -> JsonResponse:
-    return _page_json(request, "stories", story_listing(Selection.parse(request.GET)))
+    return _page_json(request, "stories", story_listing(Selection.of(request)))
 
 
 @reader_data
 @require_safe
 @conditional_page
 def events_json(request: HttpRequest) -> JsonResponse:
-    return _page_json(request, "events", event_listing(Selection.parse(request.GET)))
+    return _page_json(request, "events", event_listing(Selection.of(request)))
 
 
 @reader_data
 @require_safe
 @conditional_page
 def atom_feed(request: HttpRequest) -> HttpResponse:
-    selection, site = Selection.parse(request.GET), _site(request)
+    selection, site = Selection.of(request), _site(request)
     feed = Atom1Feed(
-        title=f"TwitRank: {ORDERS[selection.order].lower()}",
-        link=f"{site}/news/{selection.query_string()}",
+        title=_xml(f"TwitRank: {selection.beat.name if selection.beat else ORDERS[selection.order].lower()}"),
+        link=site + selection.path + selection.query_string(beat=None),
         description="",
         author_name="TwitRank",
         feed_url=f"{site}{request.path}{selection.query_string()}",  # never with the token

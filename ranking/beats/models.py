@@ -1,0 +1,179 @@
+from datetime import UTC, datetime, time, timedelta
+from zoneinfo import ZoneInfo
+
+from django.conf import settings
+from django.db import models
+from django.db.models import Q
+from django.db.models.functions import Lower
+from django.utils import timezone
+
+from ranking.beats.catch import caught_stories
+from ranking.beats.rules import Rules, read_rules
+from ranking.inbox.models import Destination
+from ranking.news.models import Event
+from twitrank.people.models import User
+from twitrank.posts.index import Scope
+from twitrank.posts.models import Post
+
+LONGEST_NAME = 80
+
+
+class Sureness(models.IntegerChoices):
+    FIRST_REPORT = 1, "The first report, by anyone"
+    CORROBORATED = 2, "An outlet, or two independent accounts"
+    WIDELY_REPORTED = 5, "Five independent accounts, where an outlet counts as two"
+
+
+class Importance(models.IntegerChoices):
+    ANY = 0, "Any news"
+    NOTABLE = 1, "Notable news"
+    MAJOR = 2, "Only major news"
+
+
+class BeatQuerySet(models.QuerySet["Beat"]):
+    def visible_to(self, person: User | None) -> "BeatQuerySet":
+        return self.filter(Q(shared=True) | Q(owner=person)) if person else self.filter(shared=True)
+
+    def in_use(self) -> "BeatQuerySet":
+        """A removed person's private beats rest. Their shared ones go on for those who follow them."""
+        return self.exclude(shared=False, owner__is_active=False)
+
+
+class Beat(models.Model):
+    """A standing question to the news. One without an owner is the site's, and every person follows it at first."""
+
+    name = models.CharField(max_length=LONGEST_NAME)
+    owner = models.ForeignKey(settings.AUTH_USER_MODEL, models.CASCADE, null=True, related_name="beats")
+    shared = models.BooleanField(default=False)
+    changed_at = models.DateTimeField(auto_now=True)
+
+    # As they were typed; see rules.py.
+    words = models.TextField(blank=True)
+    places = models.TextField(blank=True)
+    accounts = models.TextField(blank=True)
+    exclusions = models.TextField(blank=True)
+    language = models.CharField(max_length=3, blank=True)
+
+    alerts_since = models.DateTimeField(null=True, default=timezone.now)  # empty while its alerts are off
+    sureness = models.PositiveSmallIntegerField(choices=Sureness, default=Sureness.CORROBORATED)
+    importance = models.PositiveSmallIntegerField(choices=Importance, default=Importance.NOTABLE)
+    hourly_cap = models.PositiveSmallIntegerField(default=10)
+    quiet_from = models.TimeField(null=True, blank=True)
+    quiet_until = models.TimeField(null=True, blank=True)
+    briefing_at = models.TimeField(null=True, blank=True)  # every day
+    time_zone = models.CharField(max_length=64, blank=True)  # of those three; empty for the site's
+    destinations = models.ManyToManyField(Destination, blank=True, related_name="beats")
+
+    objects = BeatQuerySet.as_manager()
+
+    class Meta:
+        ordering = [Lower("name"), "pk"]
+        constraints = [
+            models.UniqueConstraint(Lower("name"), condition=Q(shared=True), name="one_shared_beat_a_name"),
+            models.UniqueConstraint(Lower("name"), "owner", name="one_beat_of_a_person_a_name"),
+            models.CheckConstraint(condition=Q(shared=True) | Q(owner__isnull=False), name="site_beats_are_shared"),
+        ]
+
+    def __str__(self) -> str:
+        return self.name
+
+    def get_absolute_url(self) -> str:
+        return f"/beats/{self.pk}/"
+
+    @property
+    def rules(self) -> Rules:
+        return read_rules(self.words, self.places, self.accounts, self.exclusions, self.language)
+
+    @property
+    def zone(self) -> ZoneInfo:
+        return ZoneInfo(self.time_zone or settings.TIME_ZONE)
+
+    def may_be_changed_by(self, person: User | None) -> bool:
+        return person is not None and (person.pk == self.owner_id or (self.shared and person.is_admin))
+
+    def followers(self) -> models.QuerySet[User]:
+        """Those whose inboxes get its alerts and briefings."""
+        readers = Reader.objects.filter(beat=self)
+        people = User.objects.filter(is_active=True)
+        if not self.shared:
+            people = people.filter(pk=self.owner_id)
+        at_first = Q(pk=self.owner_id) if self.owner_id else Q(is_active=True)
+        chose = Q(pk__in=readers.filter(follows=True).values("person"))
+        return people.filter(at_first | chose).exclude(pk__in=readers.filter(follows=False).values("person"))
+
+    def event_ids_since(self, since: datetime) -> list[int]:
+        """The shown events that have a post of the beat from that time on, weightiest first."""
+        caught = set(caught_stories(self.rules, Scope(since=since)).values())
+        return list(Event.objects.filter(pk__in=caught, hidden=False).order_by("-weight").values_list("pk", flat=True))
+
+    def end_of_quiet(self, now: datetime) -> datetime | None:
+        """When the quiet hours end, if it is within them."""
+        if self.quiet_from is None or self.quiet_until is None:
+            return None
+        end = self.next_time(self.quiet_until, now)
+        return end if end < self.next_time(self.quiet_from, now) else None
+
+    def next_time(self, clock: time, after: datetime) -> datetime:
+        """When the clock in the beat's time zone next shows this time."""
+        today = after.astimezone(self.zone).date()
+        times = (datetime.combine(today + timedelta(days), clock, self.zone) for days in range(3))
+        return next(each.astimezone(UTC) for each in times if each.astimezone(UTC) > after)
+
+
+class Reader(models.Model):
+    """What one person has chosen and seen of a beat."""
+
+    beat = models.ForeignKey(Beat, models.CASCADE, related_name="readers", db_index=False)
+    person = models.ForeignKey(settings.AUTH_USER_MODEL, models.CASCADE, related_name="+")
+    # Either is empty until they choose: then it holds for their own beats and the site's.
+    follows = models.BooleanField(null=True)
+    on_board = models.BooleanField(null=True)
+    last_story = models.BigIntegerField(null=True)  # the highest number that a story had when they last looked
+
+    class Meta:
+        constraints = [models.UniqueConstraint(fields=["beat", "person"], name="one_reader_a_beat")]
+
+
+class AlertKind(models.TextChoices):
+    NEW = "new"
+    DEVELOPMENT = "development"
+    DISPUTED = "disputed"
+    FALSE = "false"
+
+
+class Alert(models.Model):
+    """What a beat has told of an event, so that it is not told again. It holds no text of a post's."""
+
+    Kind = AlertKind
+
+    beat = models.ForeignKey(Beat, models.CASCADE, related_name="alerts", db_index=False)
+    kind = models.CharField(max_length=12, choices=AlertKind)
+    # The event's number then. It may have been merged since, or the post may have moved to another.
+    event = models.BigIntegerField(db_index=True)
+    post = models.ForeignKey(Post, models.SET_NULL, null=True, related_name="+")
+    matter = models.CharField(max_length=12, blank=True)  # what a development is about; see triggers.py
+    facts = models.JSONField(default=dict)  # the tolls and the other matters that it told, with their values
+    raised_at = models.DateTimeField(db_index=True)
+    sent_at = models.DateTimeField(null=True)  # empty while it is held, and if it was dropped
+    message = models.BigIntegerField(null=True)  # shared by alerts that were gathered: the first one's id
+
+    class Meta:
+        indexes = [models.Index(fields=["beat", "sent_at"], name="alerts_of_a_beat")]
+
+
+class HeldAlert(models.Model):
+    """An alert that is yet to be sent. Backups leave these out, so that a restore sends nothing."""
+
+    in_backups = False
+
+    alert = models.OneToOneField(Alert, models.CASCADE, primary_key=True, related_name="held")
+    until = models.DateTimeField(db_index=True)
+
+
+class Bookmark(models.Model):
+    """One row: how far alerting has read. After a restore it has none, and starts from the next thing that happens."""
+
+    in_backups = False
+
+    last_batch = models.BigIntegerField()
+    last_decision = models.BigIntegerField()

@@ -1,0 +1,1 @@
+from tests.news.newsroom import newsroom_fixture  # noqa: F401
