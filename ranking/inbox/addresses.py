@@ -13,7 +13,7 @@ from ranking.inbox.services import SERVICES
 from twitrank.core.errors import UserError
 from twitrank.text.unicode import clean_text
 
-logging.getLogger("apprise").propagate = False  # its lines quote addresses and tokens
+logging.getLogger("apprise").disabled = True  # its lines quote addresses and tokens
 
 LONGEST_ADDRESS = 2000
 _LONGEST_QUOTE = 200
@@ -66,6 +66,8 @@ def read_address(url: str) -> Target:
         plugin = _plugin_class(name)(**arguments)
     except (TypeError, ValueError):
         raise _malformed(name) from None
+    if plugin.port is not None and not 0 < plugin.port < 2**16:
+        raise _malformed(name)
     if name in ("email", "telegram") and (not plugin.targets or getattr(plugin, "invalid_targets", None)):
         raise UserError(f"This address lacks a valid recipient. It should look like {service.example}")
     return Target(name, plugin, url)
@@ -84,6 +86,8 @@ def _parse(url: str) -> tuple[str, dict[str, Any]]:
             raise _malformed(name)
         if scheme == "https" and (arguments := _plugin_class(name).parse_native_url(url)):
             return name, arguments
+    if scheme == "msteams":
+        raise UserError("For Teams, make a webhook with its Workflows app, and paste that.")
     if scheme in ("http", "https"):
         raise UserError("For a webhook, write jsons:// in place of https://, or json:// in place of http://.")
     schemes = ", ".join(f"{service.schemes[-1]}://" for service in SERVICES.values())

@@ -134,12 +134,3 @@ def send_test(destination: Destination) -> None:
     _note(destination, works=True)
     if _waiting(destination).update(not_before=None):
         wake(destination)
-
-
-@transaction.atomic
-def send_again(deliveries: QuerySet[Delivery], destination: Destination) -> int:
-    """Those of these that have failed. Returns how many."""
-    failed = deliveries.filter(destination=destination, state=DeliveryState.FAILED)
-    count = failed.update(state=DeliveryState.WAITING, attempts=0, queued_at=timezone.now(), not_before=None)
-    wake(destination)
-    return count

@@ -2,6 +2,7 @@ import uuid
 
 from django.conf import settings
 from django.db import models
+from django.urls import reverse
 from django.utils import timezone
 
 from ranking.inbox.services import SERVICES
@@ -91,6 +92,9 @@ class Destination(models.Model):
 
     def __str__(self) -> str:
         return self.name
+
+    def get_absolute_url(self) -> str:
+        return reverse("inbox:destination", args=[self.pk])
 
     @property
     def service_label(self) -> str:

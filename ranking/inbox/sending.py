@@ -7,7 +7,7 @@ from django.db import transaction
 from django.utils import timezone
 
 from ranking.inbox import tasks
-from ranking.inbox.models import Delivery, Destination, Entry, Item, Kind, Message
+from ranking.inbox.models import Delivery, DeliveryState, Destination, Entry, Item, Kind, Message
 from twitrank.jobs.queue import enqueue
 from twitrank.people.models import User
 
@@ -45,6 +45,15 @@ def send(
         wake(destination)
     _forget_old_messages()
     return message
+
+
+@transaction.atomic
+def send_again(destination: Destination) -> int:
+    """The messages that failed to reach it. Returns how many."""
+    failed = destination.deliveries.filter(state=DeliveryState.FAILED)
+    count = failed.update(state=DeliveryState.WAITING, attempts=0, queued_at=timezone.now(), not_before=None)
+    wake(destination)
+    return count
 
 
 def wake(destination: Destination) -> None:

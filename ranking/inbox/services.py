@@ -8,7 +8,7 @@ from dataclasses import dataclass
 
 # The second line is of those that change nothing here, since TwitRank words, times and retries its own messages.
 _COMMON_OPTIONS = (
-    "user pass password port verify "
+    "user pass password verify "
     "format overflow emojis tz store retry wait optional cto rto redirect image footer timestamp blocks mdv wrap"
 )
 

@@ -3,7 +3,7 @@ from django.utils import timezone
 
 from ranking.inbox.destinations import add_destination
 from ranking.inbox.transport import dispatch
-from tests.inbox.servers import running_mailbox, running_webhook
+from tests.inbox.servers import certified, running_mailbox, running_webhook
 from twitrank.jobs.models import Job
 
 
@@ -15,6 +15,11 @@ def _loopback_allowed(settings):
 @pytest.fixture
 def impatient(monkeypatch):
     monkeypatch.setattr(dispatch, "TIME_LIMIT", 0.3)
+
+
+@pytest.fixture(scope="session")
+def tls(tmp_path_factory):
+    return certified(tmp_path_factory.mktemp("tls"))
 
 
 @pytest.fixture

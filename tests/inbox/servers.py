@@ -4,7 +4,8 @@ import asyncio
 import email
 import email.policy
 import json
-import socket
+import ssl
+import subprocess
 import threading
 import time
 from contextlib import contextmanager, suppress
@@ -14,6 +15,7 @@ from typing import NamedTuple
 from aiosmtpd.controller import Controller
 
 from tests.loopback import Handler
+from tests.site import free_port
 
 
 class Call(NamedTuple):
@@ -63,8 +65,10 @@ class Webhook(ThreadingHTTPServer):
 
 
 @contextmanager
-def running_webhook():
+def running_webhook(tls=None):
     with Webhook() as server:
+        if tls:
+            server.socket = tls.wrap_socket(server.socket, server_side=True)
         threading.Thread(target=server.serve_forever, args=[0.01], daemon=True).start()
         try:
             yield server
@@ -112,6 +116,11 @@ def running_mailbox(**options):
         controller.stop()
 
 
-def free_port():
-    with socket.create_server(("127.0.0.1", 0)) as listener:
-        return listener.getsockname()[1]
+def certified(folder):
+    """A server's TLS context for `localhost`, and the file of its certificate."""
+    key, certificate = folder / "key.pem", folder / "certificate.pem"
+    request = "req -x509 -newkey rsa:2048 -nodes -subj /CN=localhost -addext subjectAltName=DNS:localhost"
+    subprocess.run(["openssl", *request.split(), "-keyout", key, "-out", certificate], check=True, capture_output=True)
+    context = ssl.SSLContext(ssl.PROTOCOL_TLS_SERVER)
+    context.load_cert_chain(certificate, key)
+    return context, certificate

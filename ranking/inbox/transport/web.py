@@ -23,8 +23,8 @@ from twitrank.core.http import Refused, RequestFailed, guarded_session, retry_af
 
 _SIZE_LIMIT = 1_000_000
 _REASON_FIELDS = ("description", "errmsg", "msg", "error")  # Telegram's, DingTalk's, Feishu's, Slack's and Teams'
-# These two say "too many" with status 200, and a code in the reply.
-_TOO_MANY_CODES = {"errcode": (130101, 410100, 660026), "code": (9499, 11232)}
+# DingTalk and Feishu say "busy" or "too many" by a code in the reply, whatever the status.
+_TOO_MANY_CODES = {"errcode": (-1, 130101, 410100), "code": (11232, 230020)}
 
 
 @dataclass

@@ -15,9 +15,9 @@ _LONGEST_LINE = 500
 _JOINER = "\N{WORD JOINER}"  # invisible
 _CONTROLS = re.compile("[\x00-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069]")  # with those that turn text around
 # Slack's <!channel> and <url|label>, and the <at> of Teams and Feishu.
-_TAG_START = re.compile(r"<(?=[!@#/\w])(?!\d)|<(?=\s*/?at\b)", re.IGNORECASE)
+_TAG_START = re.compile(r"<(?=[!@#/A-Za-z])")
 _BROADCAST = re.compile(r"@(?=(?:channel|here|everyone|group|all|room)\b|所有人)", re.IGNORECASE)
-_TELEGRAM_ACTION = re.compile(r"(@|(?<![\w/:])/)(?=[A-Za-z])")  # it makes a mention or a command of these by itself
+_TELEGRAM_ACTION = re.compile(r"(@|(?<![\w/:<])/)(?=[A-Za-z])")  # it makes a mention or a command of these by itself
 
 
 class Paragraph(NamedTuple):
