@@ -8,7 +8,9 @@ LIBRARIES = {"auth", "axes", "contenttypes", "django_rq", "sessions"}
 def test_a_backup_leaves_out_only_these():
     left_out = {model._meta.label for model in apps.get_models() if model not in saved_models()}
     ours = {label for label in left_out if label.partition(".")[0] not in LIBRARIES}
-    assert ours == {"sources.PlatformKey", "people.Invitation", "core.LastRestore"}
+    secrets = {"sources.PlatformKey", "people.Invitation", "inbox.Address"}
+    unsent = {"inbox.Delivery", "beats.HeldAlert", "beats.Bookmark"}
+    assert ours == {*secrets, *unsent, "core.LastRestore"}
 
 
 def test_what_outlives_a_restore_holds_no_id_that_could_come_to_mean_another_row():
