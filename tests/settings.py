@@ -28,3 +28,4 @@ WHITENOISE_AUTOREFRESH = True
 
 globals().update({endpoint.setting: "" for api in APIS.values() for endpoint in api.endpoints})
 PLATFORM_KEYS = {}
+FETCH_PICTURES = False

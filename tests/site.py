@@ -66,6 +66,7 @@ class Site:
         inherited = {k: v for k, v in os.environ.items() if not k.startswith(("TWITRANK_", "DJANGO_"))}
         self.environment = inherited | {f"TWITRANK_{name}": "" for name in _PLATFORM_ADDRESSES}
         self.environment |= {"TWITRANK_HOME": str(self.folder / "home"), "DATABASE_URL": "", "REDIS_URL": ""}
+        self.environment["TWITRANK_FETCH_PICTURES"] = "0"
         if postgresql:
             self.administer(f"CREATE DATABASE {self.database}")
             self.environment["DATABASE_URL"] = re.sub(

@@ -19,6 +19,7 @@ urlpatterns = [
         "judging.projects",
         "judging.sources",
         "twitrank.ops",
+        "twitrank.posts",
         "twitrank.jobs",
         "twitrank.people",
     )

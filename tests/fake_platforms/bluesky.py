@@ -191,7 +191,31 @@ class FakeBluesky(Service):
     def _view(self, message):
         view = {"uri": message.id, "author": self._author(message.author), "record": self._record(message)}
         view["labels"] = [label(message.id, value) for value in message.labels + message.self_labels]
+        view["labels"] += [label(message.id, "graphic-media")] * message.sensitive
+        if embed := self._embed(message):
+            view["embed"] = embed
         return view | {"indexedAt": stamp(message.at), "repostCount": message.reposts, "replyCount": 0, "likeCount": 0}
+
+    def _embed(self, message):
+        """After the lexicons in app.bsky.embed. A post has one video, or else pictures."""
+        media = quote = None
+        if message.pictures and (first := message.pictures[0]).video:
+            media = {"$type": "app.bsky.embed.video#view", "cid": "bafkrei", "playlist": f"{first.url}.m3u8"}
+            media |= {"thumbnail": first.url, "alt": first.alt}
+        elif message.pictures:
+            images = [
+                {"thumb": f"{each.url}?small", "fullsize": each.url, "alt": each.alt} for each in message.pictures
+            ]
+            media = {"$type": "app.bsky.embed.images#view", "images": images}
+        if message.quotes:
+            view = self._view(message.quotes)
+            record = {"$type": "app.bsky.embed.record#viewRecord", "value": view["record"]}
+            record |= {key: view[key] for key in ("uri", "author", "labels", "indexedAt")}
+            record["embeds"] = [view["embed"]] if "embed" in view else []
+            quote = {"$type": "app.bsky.embed.record#view", "record": record}
+        if media and quote:
+            return {"$type": "app.bsky.embed.recordWithMedia#view", "record": quote, "media": media}
+        return media or quote
 
 
 class FakeJetstream:

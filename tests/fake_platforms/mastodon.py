@@ -143,4 +143,15 @@ class FakeMastodon(Service):
             "replies_count": 0,
             "tags": [{"name": tag} for tag in hashtags(message)],
             "account": self._account(message.author),
+            "sensitive": message.sensitive,
+            "media_attachments": list(map(self._attachment, message.pictures)),
+            "quote": message.quotes and {"state": "accepted", "quoted_status": self._status(message.quotes)},
+        }
+
+    def _attachment(self, upload):
+        return {
+            "type": "video" if upload.video else "image",
+            "url": f"{upload.url}.mp4" if upload.video else upload.url,
+            "preview_url": upload.url if upload.video else f"{upload.url}?small",
+            "description": upload.alt or None,
         }

@@ -33,6 +33,13 @@ class Member:
 
 
 @dataclass
+class Upload:
+    url: str  # of the picture, or of a video's still
+    alt: str = ""
+    video: bool = False
+
+
+@dataclass
 class Message:
     number: int
     author: Member
@@ -47,6 +54,9 @@ class Message:
     language: str = "en"
     id: str = ""  # as the product stores it
     versions: list = field(default_factory=list)
+    pictures: list = field(default_factory=list)  # of Upload
+    sensitive: bool = False
+    quotes: "Message | None" = None
 
 
 class Answer(Exception):

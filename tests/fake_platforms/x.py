@@ -166,7 +166,16 @@ class FakeX(Service):
         if "author_id" in request.query.get("expansions", ""):
             authors = {message.author.number: message.author for message in messages}
             reply["includes"] = {"users": self._users(request, list(authors.values()))["data"]}
+        media = [self._media(request, each, place) for each in messages for place in range(len(each.pictures))]
+        if media and "attachments.media_keys" in request.query.get("expansions", "").split(","):
+            reply.setdefault("includes", {})["media"] = media
         return reply
+
+    def _media(self, request, message, place):
+        upload = message.pictures[place]
+        always = {"media_key": f"3_{message.id}{place}", "type": "video" if upload.video else "photo"}
+        extra = {"preview_image_url" if upload.video else "url": upload.url}
+        return always | self._only(extra | ({"alt_text": upload.alt} if upload.alt else {}), request, "media.fields")
 
     def _post(self, request, message):
         whole = escape(message.text, quote=False)
@@ -178,6 +187,11 @@ class FakeX(Service):
         } | ({"note_tweet": {"text": whole}} if len(whole) > 280 else {})
         if message.is_reply:
             extra["referenced_tweets"] = [{"type": "replied_to", "id": "20"}]
+        if message.quotes:
+            extra.setdefault("referenced_tweets", []).append({"type": "quoted", "id": message.quotes.id})
+        if message.pictures:
+            extra["attachments"] = {"media_keys": [f"3_{message.id}{place}" for place in range(len(message.pictures))]}
+        extra["possibly_sensitive"] = message.sensitive
         always = {"id": message.id, "text": whole[:280], "edit_history_tweet_ids": message.versions or [message.id]}
         return always | self._only(extra, request, "tweet.fields")
 

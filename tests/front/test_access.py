@@ -12,7 +12,7 @@ from tests.factories import signed_in
 RULES = {
     "anyone": r"/(health|login|logout|welcome/1|join/1)/",
     "reader data": r"/api/(complete|events|news|search)|/news/feed\.atom",
-    "reader page": r"/|/search/|/news/(changes/|1/|events/1/)?",
+    "reader page": r"/|/pictures/.*|/search/|/news/(changes/|1/|events/1/)?",
     "reader": r"/account/.*",
     "editor": r"/judge/.*|/news/.+",
     "admin": r"/(setup|imports|golive|team|models|experts|queries|feeds|sources|jobs|people)/.*",

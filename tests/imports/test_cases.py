@@ -23,12 +23,13 @@ AT = "2024-03-02T12:16:05Z"
 # Columns of the export, oldest post first.
 POSTS = {
     "truth-html.csv": {
-        "text": ["The ferry is back & running.\n\nTimes: https://pell.example/ferry"],
-        "link": ["https://pell.example/ferry"],
-        "author": ["miraquay"],
-        "likes": ["560"],
-        "reposts": ["34"],
-        "favourites": [""],
+        "text": ["The ferry is back & running.\n\nTimes: https://pell.example/ferry", ""],
+        "link": ["https://pell.example/ferry", ""],
+        "pictures": ["", '[{"url":"https://files.pell.example/a.jpg"}]'],
+        "author": ["miraquay", "miraquay"],
+        "likes": ["560", "30"],
+        "reposts": ["34", "2"],
+        "favourites": ["", ""],
     },
     "minet-bluesky.csv": {
         "id": [

@@ -10,7 +10,7 @@ def test_a_backup_leaves_out_only_these():
     ours = {label for label in left_out if label.partition(".")[0] not in LIBRARIES}
     secrets = {"sources.PlatformKey", "people.Invitation", "inbox.Address"}
     unsent = {"inbox.Delivery", "beats.HeldAlert", "beats.Bookmark"}
-    assert ours == {*secrets, *unsent, "core.LastRestore"}
+    assert ours == {*secrets, *unsent, "core.LastRestore", "posts.CachedPicture"}
 
 
 def test_what_outlives_a_restore_holds_no_id_that_could_come_to_mean_another_row():

@@ -8,10 +8,11 @@ import pytest
 from hypothesis import HealthCheck, given, settings
 from hypothesis import strategies as st
 
-from tests.fake_platforms.service import Answer, ago
+from tests.fake_platforms.service import Answer, Upload, ago
 from tests.platforms.clients import KEYS, client_of, ids_of, read_all
 from twitrank.platforms.client import Timeline, Topic
 from twitrank.platforms.errors import BadKey, Outage, RateLimited, Rejected
+from twitrank.platforms.pictures import Picture, unpack
 from twitrank.platforms.records import Deletion
 
 FIRE = "#Harbour fire & smoke <now>"
@@ -51,6 +52,26 @@ def test_a_found_post_has_its_text_time_counts_and_author(name, service, platfor
     assert (post.author, post.author_description, post.followers) == (desk.handle, desk.description, 5000)
     assert (post.reposts, post.language) == (7, "en")
     assert post.counts_at > message.at
+
+
+@pytest.mark.parametrize("video", [False, True])
+@pytest.mark.parametrize("sensitive", [False, True])
+def test_a_found_post_has_its_pictures(service, platform, desk, video, sensitive):
+    upload = Upload("https://files.example/smoke.jpg", "Smoke over the quay", video)
+    service.publish(desk, FIRE, ago(minutes=5), pictures=[upload], sensitive=sensitive)
+    (post,) = platform.search(Topic("harbour fire"), {}).posts
+    assert unpack(post.pictures) == [Picture(upload.url, upload.alt, video, sensitive)]
+
+
+def test_a_found_post_has_the_post_that_it_quotes(name, service, platform, desk):
+    witness, upload = service.join("mira"), Upload("https://files.example/smoke.jpg")
+    quoted = service.publish(witness, "Smoke at my window", ago(minutes=6), pictures=[upload])
+    service.publish(desk, FIRE, ago(minutes=5), quotes=quoted)
+    (post,) = platform.search(Topic("harbour fire"), {}).posts
+    assert (post.quote_of, post.pictures) == (quoted.id, "")
+    if name != "x":  # where it would have to be paid for
+        assert (post.quoted_author, post.quoted_text) == (witness.handle, quoted.text)
+        assert unpack(post.quoted_pictures) == [Picture(upload.url)]
 
 
 def test_a_post_may_lack_one_word_of_a_long_query_and_still_comes_once(service, platform, desk, no_search_lag):

@@ -4,6 +4,7 @@ from datetime import datetime
 from typing import Any
 
 from twitrank.files.dates import parse_time
+from twitrank.files.json_values import Json
 from twitrank.files.values import parse_count
 from twitrank.platforms.records import AccountRecord, PostRecord
 
@@ -17,6 +18,23 @@ def count(value: Any) -> int | None:
     if isinstance(value, int | float) and value < 0:
         return None
     return value if value is None or isinstance(value, int) else parse_count(str(value))
+
+
+def dig(value: Any, *keys: str) -> Any:
+    """What stands under these keys, or None where something on the way is not an object."""
+    for key in keys:
+        value = value.get(key) if isinstance(value, dict) else None
+    return value
+
+
+def string_in(value: Any, *keys: str) -> str:
+    found = dig(value, *keys)
+    return found if isinstance(found, str) else ""
+
+
+def objects_in(value: Any, *keys: str) -> list[Json]:
+    found = dig(value, *keys)
+    return [each for each in found if isinstance(each, dict)] if isinstance(found, list) else []
 
 
 def with_author(post: PostRecord, author: AccountRecord) -> PostRecord:

@@ -75,6 +75,7 @@ class Formats:
     read_address: Callable[[str], tuple[str, str] | None] = lambda url: None  # a post's id, and its author or ""
     own_link: re.Pattern[str] | None = None  # to a post, a profile or a picture, which is no page that a post points to
     link_wrapper: re.Pattern[str] | None = None  # its short links
+    picture_address: Callable[[str], str] = lambda picture_id: ""  # if the word is the id of one of its pictures
 
     # These apply to its own posts, in any table but TwitRank's own.
     zone: tzinfo | None = None  # in which it shows every time, if not in each reader's own

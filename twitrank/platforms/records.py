@@ -32,6 +32,20 @@ class PostRecord(Struct, kw_only=True, gc=False):
     reply_to: str = ""
     counts_at: datetime | None = None
     author_verification: str = ""  # what the platform says that it verified, such as Weibo's 认证信息
+    pictures: str = ""  # as pictures.py packs them, like `card_picture` and `quoted_pictures`
+    card_title: str = ""  # of the page at `link`
+    card_description: str = ""
+    card_picture: str = ""
+    quote_of: str = ""
+    quoted_author: str = ""
+    quoted_text: str = ""
+    quoted_pictures: str = ""
+
+
+CARD = ("card_title", "card_description", "card_picture")
+QUOTED = ("quoted_author", "quoted_text", "quoted_pictures")
+ATTACHMENTS = ("pictures", *CARD, "quote_of", *QUOTED)
+PICTURE_LISTS = ("pictures", "card_picture", "quoted_pictures")
 
 
 class AccountRecord(Struct, kw_only=True, gc=False):

@@ -8,10 +8,11 @@ from django.db.models import QuerySet
 
 from twitrank.core.progress import Progress
 from twitrank.files.spreadsheet import write_csv
+from twitrank.platforms.records import ATTACHMENTS
 from twitrank.posts.formats.column_names import OWN_COLUMNS
 from twitrank.posts.models import Post, StoreState
 
-HEADER = (*OWN_COLUMNS, "deleted")
+HEADER = (*(column for column in OWN_COLUMNS if column not in ATTACHMENTS), "deleted", *ATTACHMENTS)
 
 _PAGE = 2000
 _FIELDS = {

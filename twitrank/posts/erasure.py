@@ -1,4 +1,4 @@
-"""Following deletions. A deleted post loses its text wherever it stands: in its row, its versions and its reposts.
+"""Following deletions. A deleted post loses its text and pictures in its row, its versions, its reposts and its quotes.
 
 Every notice leaves a tombstone, so it does not matter whether the post or its repost is stored before or after.
 """
@@ -12,22 +12,24 @@ from msgspec import structs
 
 from twitrank.core.progress import Progress
 from twitrank.core.sql import KEYS_A_QUERY, chunks
-from twitrank.platforms.records import Deletion
+from twitrank.platforms.records import ATTACHMENTS, CARD, QUOTED, Deletion
 from twitrank.platforms.registry import canonical_id
 from twitrank.posts import index, quotes
 from twitrank.posts.models import Account, Post, PostVersion, StoreState, Tombstone
-from twitrank.posts.models.posts import IS_REPOST
+from twitrank.posts.models.posts import IS_QUOTE, IS_REPOST
 from twitrank.posts.removal import unindex
 from twitrank.posts.scrub import schedule_scrub
 from twitrank.posts.write_path.bulk import apply_changes, select_rows
 from twitrank.posts.write_path.merge import clashes
 from twitrank.posts.write_path.post_rows import PostStruct, read_post_versions, read_posts
-from twitrank.posts.write_path.updates import update_posts
+from twitrank.posts.write_path.updates import note_rewritten, update_posts
 from twitrank.text.tokens import query_terms, token_string, tokenize
 
 # A stream tells of every deletion on its platform, and nearly all are of posts that nobody here will ever store.
 STREAM_NOTICES_KEPT = 500_000
-BLANK: dict[str, Any] = {"text": "", "link": "", "author_location": ""}
+BLANK: dict[str, Any] = dict.fromkeys(("text", "link", "author_location", *ATTACHMENTS), "")
+_MAY_BE_THE_ORIGINALS: dict[str, Any] = dict.fromkeys(("link", "pictures", *CARD), "")
+_NOTHING_QUOTED: dict[str, Any] = dict.fromkeys(QUOTED, "")
 
 _TOKENS_TO_FIND_QUOTES = 6
 _MOST_QUOTES = 1_000_000
@@ -43,14 +45,14 @@ def follow_deletions(notices: Collection[Deletion], *, for_good: bool = True) ->
     notices = [notice for notice in notices if notice.id]
     _add_tombstones({_tombstone_id(notice.platform, notice.id) for notice in notices}, for_good)
     ids = {spelling for each in notices for spelling in (each.id, canonical_id(each.platform, each.id))}
-    return erase_deleted_among(read_posts("source_id", ids) + read_posts("id", _reposts_of(ids)))
+    return erase_deleted_among(read_posts("source_id", ids) + read_posts("id", _pointing_to(ids)))
 
 
 def erase_deleted_among(posts: Sequence[PostStruct]) -> int:
     """Under `StoreState.lock()`, for records just written, each with its post's key. Returns how many lost words."""
     if not (posts and Tombstone.objects.exists()):
         return 0
-    erased, cuts = 0, _remaining_texts(posts)
+    erased, cuts = _empty_quotes(posts), _remaining_texts(posts)
     pending = {post.id for post, text in zip(posts, cuts, strict=True) if text is not None}
     while pending:
         keys = [pending.pop() for _ in range(min(len(pending), KEYS_A_QUERY))]
@@ -59,6 +61,8 @@ def erase_deleted_among(posts: Sequence[PostStruct]) -> int:
         tombstones = _tombstones({_tombstone_id(post.platform, post.source_id) for post in stored})
         gone = [post for post in stored if _tombstone_id(post.platform, post.source_id) in tombstones]
         if not gone:
+            erased += _empty_quotes(stored)
+            stored = read_posts("id", [post.id for post in stored])
             texts = list(zip(stored, _remaining_texts(stored), strict=True))
             erased += _cut_quotes([(post, text) for post, text in texts if text])
             _cut_versions([post.id for post, text in texts if text != ""])
@@ -131,19 +135,40 @@ def _remaining_texts(posts: Sequence[PostStruct]) -> list[str | None]:
     return texts
 
 
+def _empty_quotes(posts: Sequence[PostStruct]) -> int:
+    """A post that quotes a deleted one keeps only its id. Returns how many posts lost more."""
+    quoting = {post.id: _tombstone_id(post.platform, post.quote_of) for post in posts if post.quote_of}
+    deleted = _tombstones(set(quoting.values()))
+    if not (keys := [key for key, quoted in quoting.items() if quoted in deleted]):
+        return 0
+
+    def has_deleted_quote(post: PostStruct) -> bool:
+        return _tombstone_id(post.platform, post.quote_of) in deleted and any(getattr(post, name) for name in QUOTED)
+
+    versions = {pk: _NOTHING_QUOTED for pk, version in read_post_versions(keys).items() if has_deleted_quote(version)}
+    apply_changes(PostVersion, versions)
+    stored = list(filter(has_deleted_quote, read_posts("id", keys)))
+    update_posts((post, structs.replace(post, **_NOTHING_QUOTED)) for post in stored)
+    note_rewritten([post.id for post in stored])  # so that pages that show them are made anew
+    if stored or versions:
+        schedule_scrub()
+    return len(stored)
+
+
 def _cut_quotes(texts: Sequence[tuple[PostStruct, str]]) -> int:
-    """A post with words of its own keeps them. Its link may be the original's."""
+    """A post with words of its own keeps them."""
     if texts:
         schedule_scrub()
     return update_posts(
-        (post, structs.replace(post, text=text, tokens=token_string(text), link="")) for post, text in texts
+        (post, structs.replace(post, text=text, tokens=token_string(text), **_MAY_BE_THE_ORIGINALS))
+        for post, text in texts
     )
 
 
 def _cut_versions(keys: Collection[int]) -> None:
     versions = read_post_versions(keys)
     texts = zip(versions, _remaining_texts(list(versions.values())), strict=True)
-    if changes := {pk: {"text": text, "link": ""} for pk, text in texts if text is not None}:
+    if changes := {pk: {"text": text, **_MAY_BE_THE_ORIGINALS} for pk, text in texts if text is not None}:
         apply_changes(PostVersion, changes)
         schedule_scrub()
 
@@ -151,7 +176,10 @@ def _cut_versions(keys: Collection[int]) -> None:
 def _erase(posts: Sequence[PostStruct]) -> set[int]:
     """The rows stay, for their grades. Returns the keys of posts that may repeat their words."""
     handles = dict(Account.objects.filter(pk__in={post.account for post in posts}).values_list("pk", "handle"))
-    tombstones, suspects = [], _reposts_of({spelling for post in posts for spelling in (post.source_id, post.spelling)})
+    tombstones, suspects = (
+        [],
+        _pointing_to({spelling for post in posts for spelling in (post.source_id, post.spelling)}),
+    )
     for post in posts:
         handle = handles.get(post.account or 0, "")
         opening, quote = quotes.opening_digest(post.text), quotes.quote_digest(post.platform, handle, post.text)
@@ -173,10 +201,11 @@ def _erase(posts: Sequence[PostStruct]) -> set[int]:
     return suspects
 
 
-def _reposts_of(ids: Iterable[str]) -> set[int]:
-    reposts = Post.objects.filter(IS_REPOST, deleted=False)
+def _pointing_to(ids: Iterable[str]) -> set[int]:
+    """The keys of their reposts and quotes."""
+    posts = Post.objects.filter(deleted=False).values_list("pk", flat=True)
     return {
         key
         for some in chunks(ids, KEYS_A_QUERY)
-        for key in reposts.filter(repost_of__in=some).values_list("pk", flat=True)
+        for key in (*posts.filter(IS_REPOST, repost_of__in=some), *posts.filter(IS_QUOTE, quote_of__in=some))
     }

@@ -1,11 +1,15 @@
-"""Filters for the text of posts, which every template has, without a load."""
+"""Filters for posts, which every template has, without a load."""
+
+import re
 
 from django.template import Library, defaultfilters
 
+from twitrank.posts.pictures.display import shown_pictures
 from twitrank.text.highlight import highlight, with_links
 from twitrank.text.unicode import normalize, without_excess_marks
 
 register = Library()
+register.filter("pictures", shown_pictures)
 
 
 @register.filter
@@ -29,3 +33,9 @@ def highlighted(text: str, terms: list[str]) -> str:
 @register.filter
 def linked(text: str, terms: list[str] | None = None) -> str:
     return with_links(text, terms or ())
+
+
+@register.filter
+def host_name(url: str) -> str:
+    """Without a user's name before it, which can pass for another host."""
+    return re.split(r"[/\\?#]", url.partition("://")[2])[0].rpartition("@")[2].removeprefix("www.")

@@ -9,6 +9,7 @@ from django.db.models import Model
 
 from twitrank.core.sql import among, select
 from twitrank.posts.models import Account, Post
+from twitrank.posts.quoted_posts import attach_quoted_posts
 from twitrank.posts.write_path.bulk import aware
 
 M = TypeVar("M", bound=Model)
@@ -25,6 +26,7 @@ def posts_by_key(keys: Iterable[int]) -> dict[int, Post]:
         post = _instance(Post, row[:width])
         post.account = _instance(Account, row[width:]) if post.account_id else None
         posts[post.pk] = post
+    attach_quoted_posts(posts.values())
     return posts
 
 

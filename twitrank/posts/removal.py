@@ -1,20 +1,25 @@
 """Removing posts that nobody needs."""
 
 from collections.abc import Sequence
+from itertools import chain
 
 from django.db import transaction
 
+from twitrank.platforms.records import PICTURE_LISTS
 from twitrank.posts import index, vocabulary
 from twitrank.posts.models import Post, StoreState
+from twitrank.posts.pictures import cache
 from twitrank.posts.protection import protected_keys
 from twitrank.posts.signals import posts_changing, posts_erased
 
 
 def unindex(keys: Sequence[int]) -> None:
-    """Drop all that was derived from these posts' text."""
+    """Drop all that was derived from these posts' text and pictures."""
     posts_erased.send(Post, keys=keys)
     texts = Post.objects.filter(pk__in=keys).values_list("pk", "text")
     vocabulary.follow_changes([(key, text, "") for key, text in texts])
+    lists = Post.objects.select_for_update().filter(pk__in=keys).values_list(*PICTURE_LISTS)
+    cache.forget(cache.urls_in(chain.from_iterable(lists)))
     index.backend().remove(list(index.entries_of(Post.objects.filter(pk__in=keys))))
 
 

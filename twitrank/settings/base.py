@@ -10,6 +10,8 @@ DEBUG = env.switch("TWITRANK_DEBUG")
 DEMO = env.switch("TWITRANK_DEMO")
 PUBLIC = env.switch("TWITRANK_PUBLIC")
 ALLOW_PRIVATE_ADDRESSES = env.switch("TWITRANK_ALLOW_PRIVATE_ADDRESSES")
+FETCH_PICTURES = env.switch("TWITRANK_FETCH_PICTURES", "1") and not DEMO
+PICTURE_CACHE_MB = int(env.number("TWITRANK_PICTURE_CACHE_MB", "500", 10, 100_000))
 
 # Starter coefficients for the ranker: empty for those that ship, "none", or a file.
 STARTER = env.text("TWITRANK_STARTER")

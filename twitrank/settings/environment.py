@@ -24,8 +24,8 @@ def parsed(name: str, default: str, parse: Callable[[str], T], expected: str) ->
         raise UserError(f"{name} must be {expected}.") from error
 
 
-def switch(name: str) -> bool:
-    return parsed(name, "0", lambda value: _SWITCH[value.lower()], "1 or 0")
+def switch(name: str, default: str = "0") -> bool:
+    return parsed(name, default, lambda value: _SWITCH[value.lower()], "1 or 0")
 
 
 def one_of(name: str, default: str, choices: Collection[str]) -> str:

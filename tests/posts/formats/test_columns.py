@@ -66,7 +66,7 @@ def test_the_text_has_many_names(tmp_path, name):
         {"following": "False"},
         {"comments": "Checked by the night desk"},
         {"retweet_retweet_count": "9"},
-        {"quoted_status_id": X_ID},
+        {"quoted_user_id": X_ID},
         {"in_reply_to_user_id": X_ID},
         {"reply_to": "[{'screen_name': 'tom'}]"},
         {"to": "tom_ferrow"},
@@ -76,7 +76,8 @@ def test_the_text_has_many_names(tmp_path, name):
         {"location": "Pell"},
         {"follows": "2"},
         {"url": "https://twitter.com/mira_quay"},
-        {"quote_url": STATUS},
+        {"profile_image_url": "https://pbs.twimg.com/profile_images/1/a.jpg"},
+        {"quote": "False"},
         {"@用户": "码头小林"},
     ],
 )

@@ -7,19 +7,28 @@ from typing import Any
 from twitrank.files.json_values import Json
 
 _SIGN_IN = "!no-unauthenticated"  # our readers are not signed in to Bluesky
-# What Bluesky's own app hides or covers by default. "nudity" and "graphic-media" concern only a post's pictures.
+# What Bluesky's own app hides or covers by default.
 _HIDING = frozenset(
     ["!hide", "!warn", "!takedown", "!suspend", "porn", "sexual", "spam", "scam", "impersonation", "unsafe-link"]
 )
+_COVERING_PICTURES = frozenset(["nudity", "graphic-media", "gore", "sexual-figurative", "self-harm", "sensitive"])
 
 
 def is_moderated(view: Json) -> bool:
-    """Whether a post or an account, a post's author, or its record by itself has a label that hides it."""
+    return _is_labelled(view, _HIDING)
+
+
+def has_sensitive_pictures(view: Json) -> bool:
+    return _is_labelled(view, _COVERING_PICTURES)
+
+
+def _is_labelled(view: Json, wanted: frozenset[str]) -> bool:
+    """Whether a post or an account, a post's author, or its record by itself has one of these labels."""
     author = view.get("author")
     # A label on the profile's record is about its picture and description, not the account's posts.
     values = {label["val"] for label in _in_force(view) if "/app.bsky.actor.profile/" not in str(label.get("uri"))}
-    hidden = not _HIDING.isdisjoint(values | set(_self_labels(view.get("record") or view.get("value"))))
-    return hidden or (isinstance(author, dict) and is_moderated(author))
+    found = not wanted.isdisjoint(values | set(_self_labels(view.get("record") or view.get("value"))))
+    return found or (isinstance(author, dict) and _is_labelled(author, wanted))
 
 
 def is_withheld(view: Json) -> bool:

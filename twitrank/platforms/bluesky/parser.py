@@ -8,9 +8,10 @@ from datetime import UTC, datetime
 from typing import Any
 
 from twitrank.files.json_values import Json
-from twitrank.platforms.api_json import count, iso_time, with_author
+from twitrank.platforms.api_json import count, dig, iso_time, objects_in, string_in, with_author
+from twitrank.platforms.bluesky import embeds
 from twitrank.platforms.bluesky.addresses import did_of
-from twitrank.platforms.bluesky.labels import is_moderated
+from twitrank.platforms.bluesky.labels import has_sensitive_pictures, is_moderated, is_withheld
 from twitrank.platforms.records import AccountRecord, Deletion, PostRecord, Record
 
 POSTS = "app.bsky.feed.post"
@@ -47,7 +48,7 @@ def records(item: Json, counts_at: datetime | None = None) -> Iterator[Record]:
 
 
 def account(profile: Json) -> AccountRecord:
-    status = _dig(profile, "verification", "verifiedStatus")
+    status = dig(profile, "verification", "verifiedStatus")
     # A post's own short view of its author has no counts, and there a missing block says nothing.
     known = status is not None or "followersCount" in profile
     return AccountRecord(
@@ -72,34 +73,58 @@ def _event(event: Json) -> Iterator[Record]:
         yield Deletion("bluesky", uri)
     else:
         seen = datetime.fromtimestamp(event["time_us"] / 1e6, UTC) if "time_us" in event else iso_time(event["time"])
-        yield _post(uri, commit["record"], seen)
+        yield _post(uri, commit, seen)
 
 
 def post(view: Json, counts_at: datetime | None = None) -> PostRecord:
-    read = _post(view["uri"], view.get("record") or view["value"], _time(_string(view, "indexedAt")))
+    read = _post(view["uri"], view, _time(string_in(view, "indexedAt")))
     read.reposts, read.replies, read.likes = (count(view.get(f"{kind}Count")) for kind in ("repost", "reply", "like"))
     read.counts_at = counts_at
     return with_author(read, account(view["author"])) if "author" in view else read
 
 
-def _post(uri: str, record: Json, seen: datetime | None) -> PostRecord:
+def _post(uri: str, view: Json, seen: datetime | None) -> PostRecord:
+    record = view.get("record") or view["value"]
     text = record.get("text", "")
     if not isinstance(text, str):
         raise ValueError("the post's text is not text")
     text, links = _with_whole_links(text, record.get("facets"))
-    card = _dig(record, "embed", "external") or _dig(record, "embed", "media", "external")
-    times = filter(None, [seen, _time(_string(record, "createdAt"))])  # createdAt may lie in the future
+    card = dig(embeds.media_of(record.get("embed")), "external")
+    times = filter(None, [seen, _time(string_in(record, "createdAt"))])  # createdAt may lie in the future
     languages = record.get("langs")
-    return PostRecord(
+    read = PostRecord(
         id=uri,
         platform="bluesky",
         created_at=min(times, default=None),
-        text=text or _string(card, "title"),  # outlets often post a bare link card
-        link=_string(card, "uri") or next(iter(links), ""),
+        text=text or string_in(card, "title"),  # outlets often post a bare link card
+        link=string_in(card, "uri") or next(iter(links), ""),
         author_id=did_of(uri),
         language=str(languages[0]) if isinstance(languages, list) and len(languages) == 1 else "",
-        reply_to=_string(record, "reply", "parent", "uri"),
+        reply_to=string_in(record, "reply", "parent", "uri"),
     )
+    if embed := view.get("embed") or record.get("embed"):
+        _add_embed(read, embed, has_sensitive_pictures(view))
+    return read
+
+
+def _add_embed(post: PostRecord, embed: Any, sensitive: bool) -> None:
+    media, quoted = embeds.media_of(embed), embeds.quoted_in(embed)
+    post.pictures = embeds.pictures(media, post.author_id, sensitive)
+    if card := dig(media, "external"):
+        post.card_title, post.card_description = string_in(card, "title"), string_in(card, "description")
+        post.card_picture = embeds.card_picture(card, post.author_id, sensitive)
+    if f"/{POSTS}/" not in string_in(quoted, "uri"):  # a list or a feed can be embedded too
+        return
+    post.quote_of, record = quoted["uri"], quoted.get("value")
+    # Of a post that is deleted, blocked or detached, the view has no `value`.
+    if isinstance(record, dict) and isinstance(quoted.get("author"), dict) and not is_withheld(quoted):
+        media = embeds.media_of(next(iter(objects_in(quoted, "embeds")), record.get("embed")))
+        text, _ = _with_whole_links(string_in(record, "text"), record.get("facets"))
+        post.quoted_author = string_in(quoted, "author", "handle")
+        post.quoted_text = text or string_in(media, "external", "title")
+        post.quoted_pictures = embeds.pictures(
+            media, did_of(post.quote_of), sensitive or has_sensitive_pictures(quoted)
+        )
 
 
 def _with_whole_links(text: str, facets: Any) -> tuple[str, list[str]]:
@@ -107,12 +132,12 @@ def _with_whole_links(text: str, facets: Any) -> tuple[str, list[str]]:
     spans = []
     for facet in facets if isinstance(facets, list) else ():
         start, end, features = (
-            _dig(facet, "index", "byteStart"),
-            _dig(facet, "index", "byteEnd"),
-            _dig(facet, "features"),
+            dig(facet, "index", "byteStart"),
+            dig(facet, "index", "byteEnd"),
+            dig(facet, "features"),
         )
         if isinstance(start, int) and isinstance(end, int) and isinstance(features, list):
-            spans += [(start, end, uri) for feature in features if (uri := _string(feature, "uri"))]
+            spans += [(start, end, uri) for feature in features if (uri := string_in(feature, "uri"))]
     if not spans:
         return text, []
     spans.sort()
@@ -135,14 +160,3 @@ def _time(text: str) -> datetime | None:
     except ValueError:
         return None
     return time if time and time.year > 1970 else None
-
-
-def _dig(value: Any, *keys: str) -> Any:
-    for key in keys:
-        value = value.get(key) if isinstance(value, dict) else None
-    return value
-
-
-def _string(value: Any, *keys: str) -> str:
-    found = _dig(value, *keys)
-    return found if isinstance(found, str) else ""

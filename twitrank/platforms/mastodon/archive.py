@@ -2,11 +2,12 @@
 
 from collections.abc import Iterator
 from typing import Any
-from urllib.parse import urlsplit
+from urllib.parse import urljoin, urlsplit
 
 from twitrank.files.json_values import Json
-from twitrank.platforms.api_json import count, iso_time
+from twitrank.platforms.api_json import count, iso_time, objects_in, string_in
 from twitrank.platforms.mastodon.addresses import read_address
+from twitrank.platforms.pictures import Picture, pack
 from twitrank.platforms.records import AccountRecord, PostRecord, Record
 from twitrank.text.html_text import HtmlText
 
@@ -40,7 +41,8 @@ def _post(note: Json) -> PostRecord:
     if not any(each in _PUBLIC for each in ([audience] if isinstance(audience, str) else audience)):
         raise ValueError("it is not public")
     content = HtmlText(note.get("content") or "")
-    if not (text := "\n\n".join(filter(None, [note.get("summary"), content.text]))):
+    text, pictures = "\n\n".join(filter(None, [note.get("summary"), content.text])), _pictures(note)
+    if not (text or pictures):
         raise ValueError("it has no text")
     _, handle = read_address(note.get("url") or "") or read_address(note["id"]) or ("", "")
     return PostRecord(
@@ -55,7 +57,24 @@ def _post(note: Json) -> PostRecord:
         likes=_size(note.get("likes")),
         language=next(iter(note.get("contentMap") or ()), ""),
         reply_to=note.get("inReplyTo") or "",
+        pictures=pictures,
+        quote_of=string_in(note, "quote") or string_in(note, "quoteUri") or string_in(note, "quoteUrl"),
     )
+
+
+def _pictures(note: Json) -> str:
+    pictures, sensitive = [], bool(note.get("sensitive") or note.get("summary"))
+    for media in objects_in(note, "attachment"):
+        kind = string_in(media, "mediaType").partition("/")[0]
+        url = {"image": string_in(media, "url"), "video": string_in(media, "icon", "url")}.get(kind, "")
+        pictures.append(Picture(_on_its_server(url, note["id"]), string_in(media, "name"), kind == "video", sensitive))
+    return pack(pictures)
+
+
+def _on_its_server(url: str, post_id: str) -> str:
+    """An archive gives the path of a file within it. By default a server has the same file under /system/."""
+    _, folder, path = url.partition("media_attachments/")
+    return urljoin(post_id, f"/system/{folder}{path}") if folder and "://" not in url else url
 
 
 def _size(collection: Any) -> int | None:

@@ -2,14 +2,17 @@
 
 from collections.abc import Iterator
 from datetime import datetime
+from typing import Any
 from urllib.parse import urlsplit
 
 from twitrank.files.json_values import Json
-from twitrank.platforms.api_json import count, iso_time, with_author
+from twitrank.platforms.api_json import count, dig, iso_time, objects_in, string_in, with_author
+from twitrank.platforms.pictures import Picture, pack
 from twitrank.platforms.records import AccountRecord, Deletion, PostRecord, Record
 from twitrank.text.html_text import HtmlText
 
 _LISTS = ("statuses", "accounts", "ancestors", "descendants")
+_NOT_PUBLIC = ("private", "direct")
 
 
 def recognises(item: Json) -> bool:
@@ -35,11 +38,11 @@ def records(item: Json, counts_at: datetime | None = None) -> Iterator[Record]:
 
 def status(item: Json, counts_at: datetime | None = None) -> PostRecord | Deletion:
     body = item.get("reblog") or item  # a boost has no text or counts of its own
-    if body.get("visibility") in ("private", "direct"):
+    if body.get("visibility") in _NOT_PUBLIC:
         return Deletion("mastodon", item["uri"])
     content = HtmlText(body["content"])
     card = body.get("card") or {}
-    text = "\n\n".join(filter(None, [body.get("spoiler_text"), content.text]))
+    text = _with_warning(body, content)
     post = PostRecord(
         id=item["uri"],
         platform="mastodon",
@@ -53,8 +56,46 @@ def status(item: Json, counts_at: datetime | None = None) -> PostRecord | Deleti
         repost_of="" if body is item else body["uri"],
         reply_to=str(item.get("in_reply_to_id") or ""),  # the server's own id: a status lacks its parent's uri
         counts_at=counts_at,
+        pictures=_pictures(body),
+        card_title=string_in(card, "title"),
+        card_description=string_in(card, "description"),
+        card_picture=pack(
+            [Picture(string_in(card, "image"), string_in(card, "image_description"), False, _is_sensitive(body))]
+        ),
     )
+    _add_quote(post, body.get("quote"))
     return with_author(post, account(item["account"]))
+
+
+def _with_warning(status: Json, content: HtmlText) -> str:
+    return "\n\n".join(filter(None, [status.get("spoiler_text"), content.text]))
+
+
+def _is_sensitive(status: Json) -> bool:
+    return bool(status.get("sensitive") or status.get("spoiler_text"))
+
+
+def _pictures(status: Json) -> str:
+    """Of a film, `preview_url` is a still. Of a sound it is no more than a cover."""
+    return pack(
+        Picture(
+            url=string_in(media, "url" if media["type"] == "image" else "preview_url"),
+            alt=string_in(media, "description"),
+            video=media["type"] != "image",
+            sensitive=_is_sensitive(status),
+        )
+        for media in objects_in(status, "media_attachments")
+        if media.get("type") in ("image", "video", "gifv")
+    )
+
+
+def _add_quote(post: PostRecord, quote: Any) -> None:
+    """Mastodon wraps the status with the state of its author's consent. Other servers give the bare status."""
+    quoted = dig(quote, "quoted_status") if dig(quote, "state") == "accepted" else quote
+    if string_in(quoted, "uri") and quoted.get("visibility") not in _NOT_PUBLIC:
+        post.quote_of, post.quoted_pictures = quoted["uri"], _pictures(quoted)
+        post.quoted_author = _handle(quoted["account"]) if string_in(quoted, "account", "acct") else ""
+        post.quoted_text = _with_warning(quoted, HtmlText(string_in(quoted, "content")))
 
 
 def account(item: Json) -> AccountRecord:

@@ -5,10 +5,11 @@ from typing import Any
 
 from twitrank.files import dates, values
 from twitrank.files.json_values import Json
-from twitrank.platforms.api_json import with_author
+from twitrank.platforms.api_json import dig, objects_in, string_in, with_author
 from twitrank.platforms.formats import repost_text
 from twitrank.platforms.records import AccountRecord, Deletion, PostRecord, Record
-from twitrank.platforms.x.addresses import POST_OR_MEDIA
+from twitrank.platforms.x import attachments
+from twitrank.platforms.x.addresses import POST_OR_MEDIA, read_address
 from twitrank.platforms.x.ids import time_of_id
 from twitrank.platforms.x.repairs import is_notable, unescape
 
@@ -64,7 +65,7 @@ def post(status: Json) -> PostRecord:
         whole, link = _text_and_link(original)
         text = repost_text(text, (original.get("user") or {}).get("screen_name", ""), whole)
     counted = original or status
-    return PostRecord(
+    read = PostRecord(
         id=status["id_str"],
         platform="x",
         created_at=dates.parse_time(status.get("created_at") or "") or time_of_id(status["id_str"]),
@@ -76,7 +77,38 @@ def post(status: Json) -> PostRecord:
         language=status.get("lang") or "",
         repost_of=original["id_str"] if original else "",
         reply_to=status.get("in_reply_to_status_id_str") or "",
+        pictures=_pictures(counted),
     )
+    attachments.add_card(read, counted.get("card") or _unwound(counted, link), counted)
+    _add_quote(read, counted)
+    return read
+
+
+def _pictures(status: Json) -> str:
+    """`entities` has only the first."""
+    body = status.get("extended_tweet") or status
+    media = objects_in(body, "extended_entities", "media") or objects_in(body, "entities", "media")
+    return attachments.pictures(media, status) if media else ""
+
+
+def _urls(status: Json) -> list[Json]:
+    return objects_in(status.get("extended_tweet") or status, "entities", "urls")
+
+
+def _unwound(status: Json, link: str) -> Json | None:
+    return next((url["unwound"] for url in _urls(status) if dig(url, "unwound", "url") == link), None) if link else None
+
+
+def _add_quote(post: PostRecord, status: Json) -> None:
+    quoted = status.get("quoted_status")
+    post.quote_of = string_in(quoted, "id_str") or string_in(status, "quoted_status_id_str")
+    if not (post.quote_of or "is_quote_status" in status):  # an archive has only the link, which X shows as a quote
+        links = (string_in(url, "expanded_url") for url in reversed(_urls(status)))
+        linked = (found[0] for link in links if (found := read_address(link)))
+        post.quote_of = next((each for each in linked if each != status["id_str"]), "")
+    if isinstance(quoted, dict) and not dig(quoted, "user", "protected"):
+        post.quoted_author = string_in(quoted, "user", "screen_name")
+        post.quoted_text, post.quoted_pictures = _text_and_link(quoted)[0], _pictures(quoted)
 
 
 def _text_and_link(status: Json) -> tuple[str, str]:

@@ -5,10 +5,12 @@ X answers in the vocabulary that it is asked in ("tweet" or "post"), so both spe
 
 from collections.abc import Iterator
 from datetime import datetime, timedelta
+from typing import NamedTuple
 
 from twitrank.files.json_values import Json
-from twitrank.platforms.api_json import count, iso_time, with_author
+from twitrank.platforms.api_json import count, dig, iso_time, objects_in, string_in, with_author
 from twitrank.platforms.records import AccountRecord, Deletion, PostRecord, Record
+from twitrank.platforms.x import attachments
 from twitrank.platforms.x.addresses import POST_OR_MEDIA
 from twitrank.platforms.x.ids import time_of_id
 from twitrank.platforms.x.repairs import is_notable, unescape
@@ -21,6 +23,34 @@ _POST_FIELDS = frozenset(
     "display_text_range edit_controls entities geo in_reply_to_user_id lang note_post note_tweet possibly_sensitive "
     "public_metrics reply_settings source withheld".split()
 )
+
+
+class _Includes(NamedTuple):
+    """What a reply has beside its posts, each kind by its ids. A flattened post has it all inside."""
+
+    users: Json
+    posts: Json
+    media: Json
+
+    @classmethod
+    def of(cls, reply: Json) -> "_Includes":
+        includes = reply.get("includes", {})
+        return cls(
+            {user["id"]: user for user in includes.get("users", ())},
+            {post["id"]: post for post in includes.get("tweets") or includes.get("posts") or ()},
+            {string_in(media, "media_key"): media for media in objects_in(includes, "media")},
+        )
+
+    def author_of(self, entry: Json) -> Json:
+        author_id = entry.get("author_id", "")
+        return entry.get("author") or self.users.get(author_id) or {"id": author_id}
+
+    def pictures_of(self, entry: Json) -> str:
+        if "attachments" not in entry:
+            return ""
+        keys = dig(entry, "attachments", "media_keys") or ()
+        media = objects_in(entry, "attachments", "media") or [self.media[key] for key in keys if key in self.media]
+        return attachments.pictures(media, entry)
 
 
 def recognises(item: Json) -> bool:
@@ -61,11 +91,9 @@ def records(item: Json, counts_at: datetime | None = None) -> Iterator[Record]:
         yield _compliance_result(item)
         return
     counts_at = counts_at or iso_time(item.get("__twarc", {}).get("retrieved_at"))
-    includes = item.get("includes", {})
-    users = {user["id"]: user for user in includes.get("users", ())}
-    others = {other["id"]: other for other in includes.get("tweets") or includes.get("posts") or ()}
+    includes = _Includes.of(item)
     for entry in entries(item):
-        yield _post(entry, users, others, counts_at) if "text" in entry else account(entry)
+        yield _post(entry, includes, counts_at) if "text" in entry else account(entry)
     yield from _missing_posts(item)
 
 
@@ -99,21 +127,20 @@ def account(user: Json) -> AccountRecord:
     )
 
 
-def _post(entry: Json, users: Json, others: Json, counts_at: datetime | None) -> PostRecord:
+def _post(entry: Json, includes: _Includes, counts_at: datetime | None) -> PostRecord:
     post_id = str(entry["id"])
-    referenced = {each["type"]: each for each in entry.get("referenced_tweets") or entry.get("referenced_posts") or ()}
-    text, link = _text_and_link(entry)
+    referenced, shown = _references(entry), entry
+    text, link, card = _text_and_link(entry)
     metrics = entry.get("public_metrics", {})
     reposts = metrics.get("retweet_count", metrics.get("repost_count"))
     reposted = referenced.get("retweeted") or referenced.get("reposted")
     if reposted:
         # The wrapper's text is cut at 140 characters, and its likes and replies are always 0.
-        original = others.get(reposted["id"], reposted)
+        original = includes.posts.get(reposted["id"], reposted)
         metrics = original.get("public_metrics", {})
         if "text" in original:
-            whole, link = _text_and_link(original)
+            shown, (whole, link, card) = original, _text_and_link(original)
             text = f"{text.partition(': ')[0]}: {whole}" if reposted_handle(text) else whole
-    author = entry.get("author") or users.get(entry.get("author_id", "")) or {"id": entry.get("author_id", "")}
     post = PostRecord(
         id=post_id,
         platform="x",
@@ -127,15 +154,33 @@ def _post(entry: Json, users: Json, others: Json, counts_at: datetime | None) ->
         repost_of=str(reposted["id"]) if reposted else "",
         reply_to=str(referenced.get("replied_to", {}).get("id", "")),
         counts_at=counts_at,
+        pictures=includes.pictures_of(shown) or includes.pictures_of(entry),
     )
-    return with_author(post, account(author))
+    attachments.add_card(post, card, shown)
+    if quoted := _references(shown).get("quoted") or referenced.get("quoted"):
+        _add_quote(post, includes.posts.get(quoted["id"], quoted), includes)
+    return with_author(post, account(includes.author_of(entry)))
 
 
-def _text_and_link(entry: Json) -> tuple[str, str]:
+def _references(entry: Json) -> dict[str, Json]:
+    return {each["type"]: each for each in entry.get("referenced_tweets") or entry.get("referenced_posts") or ()}
+
+
+def _add_quote(post: PostRecord, quoted: Json, includes: _Includes) -> None:
+    post.quote_of, author = str(quoted["id"]), includes.author_of(quoted)
+    if "text" in quoted and not author.get("protected"):
+        post.quoted_author, post.quoted_text = string_in(author, "username"), _text_and_link(quoted)[0]
+        post.quoted_pictures = includes.pictures_of(quoted)
+
+
+def _text_and_link(entry: Json) -> tuple[str, str, Json]:
+    """With what X says of the link."""
     body = entry.get("note_tweet") or entry.get("note_post") or entry  # `text` stops near 280 characters
-    urls = (body.get("entities") or {}).get("urls", ())
-    links = (url.get("unwound_url") or url.get("expanded_url") or "" for url in urls)
-    return unescape(body["text"]), next((link for link in links if link and not POST_OR_MEDIA.match(link)), "")
+    for url in (body.get("entities") or {}).get("urls", ()):
+        link = url.get("unwound_url") or url.get("expanded_url")
+        if link and not POST_OR_MEDIA.match(link):
+            return unescape(body["text"]), link, url
+    return unescape(body["text"]), "", {}
 
 
 def _missing_posts(item: Json) -> Iterator[Deletion]:

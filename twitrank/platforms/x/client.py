@@ -25,9 +25,15 @@ SEARCH_LAG = timedelta(seconds=30)  # search ends this long before now
 FIRST_POST = datetime(2006, 3, 21, tzinfo=UTC)
 
 # X answers in the vocabulary that it is asked in. No place is asked for: X's terms restrict keeping them.
-POST_FIELDS = {"tweet.fields": "created_at,author_id,lang,public_metrics,entities,referenced_tweets,note_tweet"}
+# Nor is a quoted post, which would be paid for as another.
+POST_FIELDS = {
+    "tweet.fields": "created_at,author_id,lang,public_metrics,entities,referenced_tweets,note_tweet,"
+    "attachments,possibly_sensitive",
+    "media.fields": "url,preview_image_url,alt_text",
+    "expansions": "attachments.media_keys",
+}
 USER_FIELDS = {"user.fields": "description,location,public_metrics,verified,verified_type,protected"}
-WITH_AUTHORS = POST_FIELDS | USER_FIELDS | {"expansions": "author_id"}
+WITH_AUTHORS = POST_FIELDS | USER_FIELDS | {"expansions": "author_id,attachments.media_keys"}
 USER_KEYS = ("consumer_key", "consumer_secret", "access_token", "access_token_secret")
 
 _HANDLE = re.compile(r"[A-Za-z0-9_]{1,15}")

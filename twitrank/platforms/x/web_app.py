@@ -6,7 +6,7 @@ from twitrank.files import dates
 from twitrank.files.json_values import Json
 from twitrank.platforms.api_json import with_author
 from twitrank.platforms.records import Record
-from twitrank.platforms.x import api_v1
+from twitrank.platforms.x import api_v1, attachments
 
 _UNAVAILABLE = ("TweetTombstone", "TweetUnavailable")
 
@@ -44,6 +44,8 @@ def _as_status(result: Json) -> Json | None:
         "id_str": result.get("rest_id") or legacy["id_str"],
         "user": user | {"id_str": user.get("id_str") or legacy.get("user_id_str", "")},
         "retweeted_status": _as_status(_inside(legacy, "retweeted_status_result", "result") or {}),
+        "quoted_status": _as_status(_inside(result, "quoted_status_result", "result")),
+        "card": attachments.web_app_card(result),
     }
     if note := _inside(result, "note_tweet", "note_tweet_results", "result"):
         status |= {"note_text": note["text"], "entities": note.get("entity_set")}  # unlike the rest, not escaped
@@ -56,6 +58,7 @@ def _as_user(user: Json) -> Json:
         "id_str": user.get("rest_id"),
         "screen_name": _inside(user, "core").get("screen_name"),
         "name": _inside(user, "core").get("name"),
+        "protected": _inside(user, "privacy").get("protected"),
         "description": _inside(user, "profile_bio").get("description"),
         "location": _inside(user, "location").get("location"),
         "verified": _inside(user, "verification").get("verified"),

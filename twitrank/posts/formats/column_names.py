@@ -11,6 +11,12 @@ Besides the fields of PostRecord, a column can be:
     reposted_text    its whole text
     visibility       whether the post is public
     warning          a content warning, which stands before the text
+    still            a picture from its video
+    picture_ids      its pictures, by their ids
+    alt              its pictures' descriptions
+    sensitive        whether its pictures are; and quoted_sensitive, whether the quoted post's are
+    card_kind        whether the card is a video's
+    reposted_pictures, reposted_picture_ids
 """
 
 import re
@@ -32,11 +38,19 @@ LABELS = {column: column for column in OWN_KEYS.values()} | {
     "clock": "time of day",
     "zone": "time zone",
     "short_id": "id",
-    "references": "repost_of and reply_to",
+    "references": "repost_of, reply_to and quote_of",
     "reposted_author": "the reposted post’s author",
     "reposted_text": "the reposted post’s text",
     "visibility": "whether it is public",
     "warning": "the start of the text",
+    "still": "a video’s still",
+    "picture_ids": "pictures",
+    "alt": "the pictures’ descriptions",
+    "sensitive": "whether its pictures are sensitive",
+    "quoted_sensitive": "whether the quoted post’s pictures are sensitive",
+    "card_kind": "the kind of link card",
+    "reposted_pictures": "the reposted post’s pictures",
+    "reposted_picture_ids": "the reposted post’s pictures",
 }
 
 # Each field's names as sets of concepts, best first. "?" marks one that may be missing, and any may also have "post".
@@ -50,7 +64,7 @@ _NAMES = {
     "zone": "zone",
     "counts_at": "collected time?",
     "address": "full? url | id",
-    "links": "urls url? | full? url",
+    "links": "urls card? url? | card url? | full? url",
     "platform": "platform | source",
     "language": "language",
     "visibility": "visibility",
@@ -64,6 +78,22 @@ _NAMES = {
     "reposted_author": "repost user? handle | repost user? username | repost user? nickname | repost user",
     "reposted_text": "repost long text? content? | repost full text | repost full content"
     " | repost text | repost content",
+    "pictures": "long picture | full? picture url? urls?",
+    "picture_ids": "picture ids",
+    "still": "picture? still url? urls?",
+    "alt": "picture? alt text? | picture description",
+    "sensitive": "sensitive",
+    "card_title": "card title | url title",
+    "card_description": "card description | url description",
+    "card_picture": "card picture url? | card still url?",
+    "card_kind": "card type",
+    "quote_of": "quote exactid | quote id | references? posts? quoteid | quote url | quote",
+    "quoted_author": "quote user? handle | quote user? username | quote user? nickname | quote user",
+    "quoted_text": "quote long text? content? | quote full text? content? | quote text | quote content",
+    "quoted_pictures": "quote long picture | quote full? picture url? urls?",
+    "quoted_sensitive": "quote sensitive",
+    "reposted_pictures": "repost full? picture url? urls?",
+    "reposted_picture_ids": "repost picture ids",
     "author_id": "user exactid | user userid | userid | user id | user",
     "author": "user? handle name? | user username | username | user name | user? nickname | user | user created | name",
     "author_name": "user? displayname | user name | username | name | user username | user? nickname | user"

@@ -6,6 +6,7 @@ from contextlib import suppress
 
 from twitrank.files import dates, values
 from twitrank.files.cells import holds_object
+from twitrank.platforms.records import PICTURE_LISTS
 from twitrank.platforms.registry import PLATFORMS
 from twitrank.posts.formats.field_values import CLOCK, parse_platform, parse_verified, plain_handle
 from twitrank.posts.formats.links import parse_address
@@ -94,12 +95,18 @@ _are_names = _few(_is_no_words)
 are_long_ids = _most(_LONG_ID.search)
 _are_ids = _few(lambda cell: _is_no_value(cell) or cell.startswith("@") or " " in cell)
 _are_addresses = _most(parse_address)
+_may_list_addresses = _most(lambda cell: "://" in cell or _is_structure(cell))
 _COUNTS = ("reposts", "replies", "likes", "followers", "following", "statuses", "favourites")
 
 # What values must be like under any name, and under a name that could also mean something else.
 _CHECKS: dict[str, Check] = {
     **dict.fromkeys(_COUNTS, _few(_is_no_count)),
-    **dict.fromkeys(("id", "short_id", "author_id", "repost_of", "reply_to"), _are_ids),
+    **dict.fromkeys(("id", "short_id", "author_id", "repost_of", "reply_to", "quote_of"), _are_ids),
+    **dict.fromkeys((*PICTURE_LISTS, "still", "reposted_pictures"), _may_list_addresses),
+    **dict.fromkeys(("card_title", "card_description", "quoted_author", "quoted_text"), _few(_is_no_value)),
+    **dict.fromkeys(("sensitive", "quoted_sensitive"), _most(lambda cell: values.parse_flag(cell) is not None)),
+    "alt": _few(_is_flag),
+    "card_kind": _are_names,
     **dict.fromkeys(("author_name", "author_description", "author_verification", "reposted_author"), _are_names),
     **dict.fromkeys(("created_at", "counts_at"), _few(lambda cell: _is_no_value(cell) or CLOCK.fullmatch(cell))),
     "author": _are_handles,
@@ -116,6 +123,7 @@ _STRICT_CHECKS: dict[tuple[str, str], Check] = {
     ("replies", "replies"): lambda cells: not is_prose(cells) or _are_counts(cells),
     ("repost_of", "repost"): are_long_ids,
     ("reply_to", "parent"): are_long_ids,
+    ("quote_of", "quote"): are_long_ids,
     ("author_id", "user"): _are_numbers,
     ("author", "name"): _are_surely_handles,
     ("author", "created user"): _few(_is_time),

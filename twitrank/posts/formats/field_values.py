@@ -15,7 +15,7 @@ _HANDLE_AFTER_NAME = re.compile(r"[\s(]@([\w.@-]+)\)?$")
 _PROFILE_ADDRESS = re.compile(r"https?://(?:\w+\.)?(?:twitter\.com|x\.com|bsky\.app/profile)/([\w.-]+)/?")
 _ONE_LANGUAGE = re.compile(r"""\[['"]?([\w-]+)['"]?\]""")
 _REFERENCE_ID = re.compile(r"""\bid['"]?[:=] ?['"]?(\d+)""")
-_REFERENCE_KINDS = {"retweeted": "repost_of", "reposted": "repost_of", "replied_to": "reply_to"}
+_REFERENCE_KINDS = {"retweeted": "repost_of", "reposted": "repost_of", "replied_to": "reply_to", "quoted": "quote_of"}
 
 
 @lru_cache(maxsize=64)
@@ -58,7 +58,7 @@ def parse_language(cell: str) -> str:
 
 
 def parse_references(cell: str) -> dict[str, str]:
-    """`repost_of` and `reply_to` from X's `referenced_tweets`, as JSON or as Python prints it."""
+    """`repost_of`, `reply_to` and `quote_of` from X's `referenced_tweets`, as JSON or as Python prints it."""
     found: dict[str, str] = {}
     for reference in re.split("[}>]", cell):
         if post_id := _REFERENCE_ID.search(reference):

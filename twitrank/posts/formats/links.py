@@ -18,12 +18,18 @@ class Address(NamedTuple):
 
 
 def first_link(cell: str) -> str:
+    return first_outside(urls_in(cell), "expanded" in cell) if "://" in cell else ""
+
+
+def urls_in(cell: str) -> list[str]:
     """From a JSON list, a Python list, or URLs joined by commas, bars or spaces."""
-    if "://" not in cell:
-        return ""
     if cell.startswith("["):  # a printed list may have no quotes
         cell = cell.removesuffix("]")
-    return first_outside(_URL_UNDER_KEY.findall(cell) or _URL_IN_LIST.findall(cell), "expanded" in cell)
+    return _URL_UNDER_KEY.findall(cell) or _URL_IN_LIST.findall(cell)
+
+
+def is_short_link(url: str) -> bool:
+    return any(formats.link_wrapper and formats.link_wrapper.search(url) for formats in known_formats().values())
 
 
 def first_outside(urls: Iterable[str], has_whole_links: bool = False) -> str:

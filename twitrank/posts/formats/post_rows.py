@@ -8,9 +8,9 @@ from twitrank.files import limits, values
 from twitrank.files.problems import BadRow
 from twitrank.files.spreadsheet import unguard
 from twitrank.files.tables import Header, RawRow
-from twitrank.platforms.records import PostRecord
+from twitrank.platforms.records import PICTURE_LISTS, PostRecord
 from twitrank.platforms.registry import canonical_id
-from twitrank.posts.formats import field_values, identity
+from twitrank.posts.formats import attachments, field_values, identity
 from twitrank.posts.formats.column_names import OWN_COLUMNS, fields_named, is_of_reposted_post
 from twitrank.posts.formats.columns import Columns
 from twitrank.posts.formats.links import Address, first_link, parse_address
@@ -18,10 +18,11 @@ from twitrank.posts.formats.repairs import repair_post
 from twitrank.posts.formats.table_facts import TableFacts
 
 _COUNTS = ("followers", "following", "statuses", "favourites", "reposts", "replies", "likes")
-_OTHER_IDS = ("author_id", "repost_of", "reply_to")
+_OTHER_IDS = ("author_id", "repost_of", "reply_to", "quote_of")
 _LONGEST_NAME = 30
 _EVERY_CELL = ("id", "address")  # all their columns are weighed together
-_FROM_ANY_CELL = ("text", "created_at", "reposted_text", "links")  # from the best column that is not empty
+# These come from the best column that is not empty.
+_FROM_ANY_CELL = ("text", "created_at", "reposted_text", "links", *PICTURE_LISTS, "quoted_text", "card_kind")
 _ROUNDED_ID_REMEDY = ". Failing that, choose no column for the id (--column id=)"
 
 
@@ -82,6 +83,9 @@ class RowReader:
             "language": field_values.parse_language,
             "references": field_values.parse_references,
             "links": first_link,
+            **dict.fromkeys((*PICTURE_LISTS, "still", "reposted_pictures"), attachments.parse_pictures),
+            **dict.fromkeys(("picture_ids", "reposted_picture_ids"), attachments.parse_picture_ids),
+            **dict.fromkeys(("sensitive", "quoted_sensitive"), values.parse_flag),
             "created_at": field_values.known_text,
             "counts_at": field_values.known_text,
         }
@@ -90,7 +94,7 @@ class RowReader:
         is_own_text = self.columns.has_own_names and field in OWN_COLUMNS and field != "author"
         if self.is_own or is_own_text or field == "text":
             return _unguarded_text if self.guarded else str.strip
-        if field in ("author", "reposted_author"):
+        if field in ("author", "reposted_author", "quoted_author"):
             return lambda cell: field_values.plain_handle(_unguarded_text(cell))
         return field_values.known_text
 
@@ -156,8 +160,12 @@ class RowReader:
         post.link = post.link or extras.get("links", "")
         if not self.is_own:
             repair_post(post, extras, self.columns)
-        # An export also has posts of a picture alone, and those whose text was erased.
-        if not (post.text or (self.is_export and post.id) or self.columns.holds_accounts):
+        if extras:
+            attachments.complete_attachments(post, extras)
+        # An export also has the posts whose text was erased.
+        if not (
+            post.text or (post.pictures and post.id) or (self.is_export and post.id) or self.columns.holds_accounts
+        ):
             return BadRow(row.line, "it has no text")
         for cause in lost:
             self.facts.lose(row.line, cause)

@@ -5,6 +5,7 @@ from typing import Any
 
 from twitrank.files.cells import unprinted
 from twitrank.platforms.records import PostRecord
+from twitrank.platforms.registry import platform_for
 from twitrank.posts.formats.columns import Columns
 from twitrank.posts.formats.known_formats import formats_for
 from twitrank.posts.formats.links import first_outside
@@ -39,7 +40,14 @@ def repair_post(post: PostRecord, extras: Mapping[str, Any], columns: Columns) -
         setattr(post, field, getattr(post, field) or post_id)
     if post.id and post.id in (post.repost_of, post.reply_to):  # as some tools write "none"
         post.repost_of, post.reply_to = ("" if each == post.id else each for each in (post.repost_of, post.reply_to))
+    post.quoted_text = repair(post.quoted_text)
     if post.repost_of:
-        original = repair(extras.get("reposted_text", ""))
-        post.text = formats.repost_text(post.text, extras.get("reposted_author", ""), original)
+        author, original = extras.get("reposted_author", ""), repair(extras.get("reposted_text", ""))
+        pictures = extras.get("reposted_picture_ids") or extras.get("reposted_pictures", "")
+        post.text = formats.repost_text(post.text, author, original)
+        if not platform_for(post.platform).reposts_are_comments:
+            post.pictures = post.pictures or pictures
+        elif not post.quote_of:
+            post.quote_of, post.quoted_author, post.quoted_pictures = post.repost_of, author, pictures
+            post.quoted_text = "" if original in post.text else original
     formats.complete(post)

@@ -1,4 +1,5 @@
 from twitrank.posts.models.imports import Batch, Import, LeftOut
+from twitrank.posts.models.pictures import CachedPicture
 from twitrank.posts.models.posts import Account, Post, StoreState
 from twitrank.posts.models.tombstones import Tombstone
 from twitrank.posts.models.versions import AccountVersion, PostVersion
@@ -8,6 +9,7 @@ __all__ = [
     "Account",
     "AccountVersion",
     "Batch",
+    "CachedPicture",
     "Import",
     "LeftOut",
     "Post",

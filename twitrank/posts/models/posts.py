@@ -1,15 +1,18 @@
+from typing import NamedTuple
+
 from django.conf import settings
 from django.db import models
 from django.db.models.functions import Length
 from django.db.models.lookups import LessThanOrEqual
 
-from twitrank.platforms.records import PostRecord
+from twitrank.platforms.records import ATTACHMENTS, PostRecord
 from twitrank.platforms.registry import PLATFORMS, platform_for
 from twitrank.posts.models.imports import Import
 from twitrank.text.unicode import without_excess_marks
 
 # PostgreSQL cannot index a much longer id, and no post has one.
 IS_REPOST = models.Q(LessThanOrEqual(Length("repost_of"), 500), repost_of__gt="")
+IS_QUOTE = models.Q(LessThanOrEqual(Length("quote_of"), 500), quote_of__gt="")
 
 
 class Sourced(models.Model):
@@ -84,10 +87,26 @@ class PostFields(Sourced):
     counts_at = models.DateTimeField(null=True)
     repost_of = models.TextField(blank=True)
     reply_to = models.TextField(blank=True)
+    pictures = models.TextField(blank=True)  # this and the next seven are as in a PostRecord
+    card_title = models.TextField(blank=True)
+    card_description = models.TextField(blank=True)
+    card_picture = models.TextField(blank=True)
+    quote_of = models.TextField(blank=True)
+    quoted_author = models.TextField(blank=True)
+    quoted_text = models.TextField(blank=True)
+    quoted_pictures = models.TextField(blank=True)
     deleted = models.BooleanField(default=False)  # its text is gone, and the row stays for the sake of its grades
 
     class Meta:
         abstract = True
+
+
+class QuotedPost(NamedTuple):
+    author: str
+    text: str
+    pictures: str
+    key: int  # of the stored post that has those pictures
+    url: str
 
 
 class Post(PostFields):
@@ -97,11 +116,14 @@ class Post(PostFields):
     tokens = models.TextField(blank=True)
     account = models.ForeignKey(Account, models.PROTECT, null=True, related_name="posts", db_index=False)
 
+    quoted_post: "Post | None" = None  # see quoted_posts.py
+
     class Meta:
         constraints = [models.UniqueConstraint(fields=["source_id", "platform"], name="one_post_an_id")]
         indexes = [
             models.Index(fields=["account", "id"], name="timeline"),
             models.Index(fields=["repost_of"], condition=IS_REPOST, name="reposts"),
+            models.Index(fields=["quote_of"], condition=IS_QUOTE, name="quotes"),
         ]
 
     def __str__(self) -> str:
@@ -119,6 +141,13 @@ class Post(PostFields):
     @property
     def platform_name(self) -> str:
         return PLATFORMS.get(self.platform, self.platform)
+
+    @property
+    def quoted(self) -> QuotedPost:
+        url = "" if settings.DEMO else platform_for(self.platform).post_address(self.quote_of)
+        if stored := self.quoted_post:
+            return QuotedPost((stored.account or _NOBODY).handle, stored.text, stored.pictures, stored.pk, url)
+        return QuotedPost(self.quoted_author, self.quoted_text, self.quoted_pictures, self.pk, url)
 
     def as_record(self) -> PostRecord:
         """Fetch with select_related("account") when converting many."""
@@ -147,6 +176,7 @@ class Post(PostFields):
             reply_to=self.reply_to,
             counts_at=self.counts_at,
             author_verification=account.verification,
+            **{name: getattr(self, name) for name in ATTACHMENTS},
         )
 
 

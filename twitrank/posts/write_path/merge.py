@@ -6,6 +6,7 @@ from datetime import timedelta
 from msgspec import structs
 
 from twitrank.files.cells import unprinted
+from twitrank.platforms.pictures import merge_pictures
 from twitrank.posts.quotes import letters
 from twitrank.posts.write_path.post_rows import PostStruct
 from twitrank.text.html_text import HtmlText, is_html
@@ -21,6 +22,8 @@ _GAPS = (
     "favourites",
     "repost_of",
     "reply_to",
+    "card_title",
+    "card_description",
 )
 _COUNTS = ("reposts", "replies", "likes")
 _UNKNOWN = (None, "")
@@ -87,6 +90,22 @@ def merged(known: PostStruct, later: PostStruct) -> PostStruct:
         wanted["counts_at"] = later.counts_at
     if completes(known.text, later.text):
         wanted |= {"text": later.text, "tokens": later.tokens, "language": later.language}
+    wanted |= _attachments(known, later)
     if later.dated and not known.dated:
         wanted |= {"created_at": later.created_at, "dated": True}
     return structs.replace(known, **{field: value for field, value in wanted.items() if value not in _UNKNOWN})
+
+
+def _attachments(known: PostStruct, later: PostStruct) -> dict[str, str]:
+    wanted = {
+        "pictures": merge_pictures(known.pictures, later.pictures),
+        "card_picture": merge_pictures(known.card_picture, later.card_picture),
+    }
+    if later.quote_of and known.quote_of in ("", later.quote_of):
+        wanted |= {
+            "quote_of": later.quote_of,
+            "quoted_author": known.quoted_author or later.quoted_author,
+            "quoted_text": later.quoted_text if completes(known.quoted_text, later.quoted_text) else known.quoted_text,
+            "quoted_pictures": merge_pictures(known.quoted_pictures, later.quoted_pictures),
+        }
+    return wanted

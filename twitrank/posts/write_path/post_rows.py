@@ -7,6 +7,7 @@ from typing import Any, TypeVar
 
 from msgspec import Struct, structs
 
+from twitrank.files.limits import MAX_ID, MAX_TEXT
 from twitrank.platforms.records import PostRecord, Record, content_id
 from twitrank.platforms.registry import canonical_id
 from twitrank.posts import index
@@ -47,6 +48,14 @@ class PostStruct(Struct, gc=False):
     repost_of: str
     reply_to: str
     origin: int | None
+    pictures: str = ""
+    card_title: str = ""
+    card_description: str = ""
+    card_picture: str = ""
+    quote_of: str = ""
+    quoted_author: str = ""
+    quoted_text: str = ""
+    quoted_pictures: str = ""
     deleted: bool = False
     tokens: str = ""  # a version is stored without
 
@@ -54,7 +63,7 @@ class PostStruct(Struct, gc=False):
     def of_record(cls, record: PostRecord, now: datetime, origin: int | None) -> "PostStruct":
         spelling = record.id or content_id(record)
         source_id = canonical_id(record.platform, spelling)
-        return cls(
+        post = cls(
             id=0,
             account=None,
             account_version=None,
@@ -79,7 +88,16 @@ class PostStruct(Struct, gc=False):
             repost_of=record.repost_of,
             reply_to=record.reply_to,
             origin=origin,
+            pictures=record.pictures,
         )
+        if record.link:
+            post.card_title, post.card_picture = record.card_title.strip()[:MAX_TEXT], record.card_picture
+            post.card_description = record.card_description.strip()[:MAX_TEXT]
+        # Without the quoted post's id, word of its deletion could not reach its words.
+        if 0 < len(record.quote_of) <= MAX_ID:
+            post.quote_of, post.quoted_author = canonical_id(record.platform, record.quote_of), record.quoted_author
+            post.quoted_text, post.quoted_pictures = record.quoted_text.strip()[:MAX_TEXT], record.quoted_pictures
+        return post
 
     @classmethod
     def of_row(cls, row: Iterable[Any]) -> "PostStruct":

@@ -2,14 +2,17 @@
 
 from collections.abc import Collection, Iterable, Mapping
 from functools import partial
+from operator import attrgetter
 
 from django.db import transaction
 from msgspec import structs
 
 from twitrank.core import sql
+from twitrank.platforms.records import PICTURE_LISTS
 from twitrank.posts import index, vocabulary
 from twitrank.posts.keys import SERIAL_MASK, key_at
 from twitrank.posts.models import Batch, Post
+from twitrank.posts.pictures import cache
 from twitrank.posts.signals import posts_changing, posts_stored
 from twitrank.posts.write_path.bulk import apply_changes, differences, references_to
 from twitrank.posts.write_path.post_rows import FIELDS, PostStruct
@@ -17,11 +20,13 @@ from twitrank.posts.write_path.post_rows import FIELDS, PostStruct
 # Stories, vectors and groups of copies are worked out from these.
 _FOLLOWED = {"id", "text", "language", "link", "repost_of", "account"}
 _BOOKKEEPING = {"origin", "account_version"}
+_picture_lists = attrgetter(*PICTURE_LISTS)
 
 
 def update_posts(changes: Iterable[tuple[PostStruct, PostStruct]]) -> int:
     """Takes each post as it is stored and as it should be, which gets its key. Returns how many changed."""
     updates, moves, reindexed, reworded = {}, {}, [], []
+    dropped_pictures: set[str] = set()
     for old, new in changes:
         new.id = key_at(new.created_at) | old.id & SERIAL_MASK
         if new == old:
@@ -33,9 +38,12 @@ def update_posts(changes: Iterable[tuple[PostStruct, PostStruct]]) -> int:
             reindexed.append((old.entry(), new.entry()))
         if new.text != old.text:
             reworded.append((old.id, old.text, new.text))
+        if _picture_lists(new) != _picture_lists(old):
+            dropped_pictures |= cache.urls_in(_picture_lists(old)) - cache.urls_in(_picture_lists(new))
     if moves:
         _move(moves)
     apply_changes(Post, updates)
+    cache.forget(dropped_pictures)
     if reindexed:
         index.backend().remove([old for old, _ in reindexed])
         index.backend().add([new for _, new in reindexed])
