@@ -23,7 +23,7 @@ _FILTERS = {"languages": tuple(LANGUAGES.items()), "platforms": tuple(PLATFORMS.
 def news_page(request: HttpRequest) -> HttpResponse:
     editing = is_editor(request)
     seen = editing and Decision.objects.latest_id()
-    selection, state = Selection.parse(request.GET), NewsState.current()
+    selection, state = Selection.of(request), NewsState.current()
     listing = event_listing(selection, state)
     context = {
         "title": ORDERS[selection.order],
