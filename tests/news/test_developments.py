@@ -71,3 +71,15 @@ def test_a_headline_that_names_the_event_heads_it_before_a_detail():
     named = story("Norby wildfire forces the town to leave", 0)
     others = [story(f"Norby wildfire: {what}", 0, accounts=1) for what in ("road shuts", "school closes")]
     assert choose_lead([named, *others, story("Hotels are at capacity", 1)]) == named
+
+
+def test_the_missing_do_not_stand_beneath_word_that_all_were_found():
+    missing = story("Nine missing after Norby landslide", 0, weight=5)
+    found = story("All nine missing walkers found after Norby landslide", 3)
+    assert distinct([missing, found], choose_lead([missing, found]), limit=9) == [[found]]
+
+
+def test_a_local_notice_does_not_head_a_long_event():
+    state = story("Norby wildfire forces the town to leave", 0, weight=4)
+    others = [story(f"Norby wildfire: {what}", 0, accounts=1) for what in ("road shuts", "school closes")]
+    assert choose_lead([state, *others, story("Two lanes open on the coast highway", 90)]) == state

@@ -126,3 +126,20 @@ def test_a_term_is_as_common_as_in_the_language_that_uses_it_most():
     english = ["river one", "river two", "river three", "river three", "hill"]
     table = count_terms([english, ["river a1", "river a2", "river a3", "b1", "b2", "b3"]])
     assert dict(zip(table["terms"], table["shares"], strict=True)) == {term_number("river"): 0.75}
+
+
+def test_long_reports_of_one_case_are_one_event_though_most_of_their_words_differ():
+    reports = [
+        "【教师用三角尺砸伤女童案今日开庭】博岚小学一名九岁女童在课堂上被教师宋某用三角尺砸伤头骨，经鉴定为重伤二级。"
+        "孩子的母亲告诉记者，女儿做过两次手术，至今夜里常常惊醒，家里已经花光了积蓄，希望得到一个公正的说法。",
+        "【砸伤女童的教师获刑五年】法院一审宣判，博岚小学教师宋某在课堂上用三角尺砸伤九岁女童头骨，致其重伤，判处五年，"
+        "并禁止其从事密切接触未成年人的工作。合议庭认为其案发后主动投案，如实供述，依法可以从轻处罚。",
+        "【城南湿地迎来首批越冬候鸟】随着气温下降，数千只大雁和白鹤陆续飞抵城南湿地。保护区工作人员介绍，今年水位适宜，"
+        "食物充足，预计月底将达到高峰，观鸟平台每天限流八百人，游客需要提前在网上预约，不得使用无人机拍摄。",
+    ]
+    assert events_of([(text, hour) for hour, text in enumerate(reports)]) == [0, 0, 2]
+
+
+def test_a_hashtag_that_runs_a_name_into_a_happening_is_read_as_both():
+    tags = memoryview(describe(1, 0, "Suspect named #NORBYshooting").tags).cast("i")
+    assert set(tags) == {term_number("norbi"), term_number("shoot")}

@@ -19,6 +19,14 @@ DETAIL = "ferries kept in port and hundreds of travellers left to sleep in the t
         (f"{LONG}, with {DETAIL}", LONG, f"{LONG}, with {DETAIL}"),
         ("Harbour desk\n\nFerries stay in port", "Ferries stay in port", ""),
         ("iPhone sales fall in the U.S.", "iPhone sales fall in the U.S.", ""),
+        ("@harbour_pd @ann_lee Stay away from the pier road", "Stay away from the pier road", ""),
+        ("EU SAYS THE FERRY HAS SUNK OFF KARSHOLM", "EU Says the Ferry Has Sunk off Karsholm", ""),
+        (
+            "At 11:23 AM, 1 NNE Karsholm [Arden Co] reports STORM. A tree fell on a home, killing a mother and child.",
+            "A tree fell on a home, killing a mother and child",
+            "",
+        ),
+        ("据临江市统计局最新发布的数据显示，今年前三季度出口增长两成。", "今年前三季度出口增长两成", ""),
         ("https://example.org/a", "https://example.org/a", ""),
         ("【支持转发！临江大桥今晨恢复双向通车】", "临江大桥今晨恢复双向通车", ""),
         (
@@ -52,6 +60,12 @@ def test_a_post_reads_as_a_headline(text, title, rest):
         f"2/5 {PLAIN}",
         f"6/26/2024 12:26 AM {PLAIN}",
         f"So sad RT @wire_desk: {PLAIN}",
+        f"@ann_lee BREAKING UPDATE: {PLAIN}",
+        f"2 PM UPDATE: {PLAIN}",
+        f"Shipping News:{PLAIN}",
+        f"{PLAIN} -- Delivered by a feed service",
+        f"$FRY $SEA - {PLAIN} $KLM",
+        f'"It went so fast..." - {PLAIN}',
     ],
 )
 def test_labels_bylines_handles_and_broken_ends_are_left_out(text):

@@ -47,10 +47,8 @@ class EventCard:
 
     @property
     def reason(self) -> str:
-        """Only while the headline, or something newer, bears it out."""
-        current = self.developments[: self.developments.index(self.head) + 1]
-        given = any(card.story.reason == self.event.reason for card in current)
-        return REASONS.get(self.event.reason, "") if given else ""
+        """That of the story whose headline it stands beside."""
+        return REASONS.get(self.head.story.reason, "")
 
     @property
     def beneath(self) -> list[StoryCard]:

@@ -3,7 +3,7 @@
 from collections import Counter, defaultdict
 from collections.abc import Iterator, Mapping
 from datetime import datetime, timedelta
-from itertools import islice
+from itertools import chain, islice
 from typing import Any, NamedTuple
 
 from django.db.models import F, Q, QuerySet
@@ -12,6 +12,7 @@ from django.utils import timezone
 from ranking.news import events
 from ranking.news.display.samples import sample_stories
 from ranking.news.display.selection import LAST_PAGE, SPANS, Selection
+from ranking.news.display.slight import slight_events
 from ranking.news.methods.prominence import deal_pages, time_points
 from ranking.news.models import Event, Story
 from twitrank.core.sql import chunks
@@ -99,7 +100,7 @@ def _choose(selection: Selection, rows: Rows, under_way: dict[int, dict[str, Any
         pinned = list(pins.values_list("pk", flat=True)[:_MOST_PINNED])
     ranked = [candidate for candidate in _ranked(selection, ended, under_way, newest) if candidate.pk not in pinned]
 
-    pages = islice(_pages(selection, rows, ranked), selection.page - 1, None)
+    pages = islice(_slight_ones_later(selection, rows, ranked), selection.page - 1, None)
     page: list[_Candidate] = next(pages, [])
     next_page: list[_Candidate] = next(pages, [])
     return ChosenPage(
@@ -108,6 +109,19 @@ def _choose(selection: Selection, rows: Rows, under_way: dict[int, dict[str, Any
         held_back=_held_back(ranked, page, next_page),
         newest=newest,
     )
+
+
+def _slight_ones_later(selection: Selection, rows: Rows, ranked: list[_Candidate]) -> Iterator[list[_Candidate]]:
+    """The first page of top events leaves out the slight, unless they were asked for or nothing else is there."""
+    is_asked_for = selection.q or selection.beat or selection.account
+    if rows.model is Story or selection.order == "latest" or is_asked_for:
+        return _pages(selection, rows, ranked)
+    slight = slight_events([candidate.pk for candidate in ranked])
+    if len(slight) in (0, len(ranked)):
+        return _pages(selection, rows, ranked)
+    first = next(_pages(selection, rows, [candidate for candidate in ranked if candidate.pk not in slight]))
+    shown = set(first)
+    return chain([first], _pages(selection, rows, [candidate for candidate in ranked if candidate not in shown]))
 
 
 def _pages(selection: Selection, rows: Rows, ranked: list[_Candidate]) -> Iterator[list[_Candidate]]:
@@ -122,7 +136,8 @@ def _pages(selection: Selection, rows: Rows, ranked: list[_Candidate]) -> Iterat
 def _held_back(ranked: list[_Candidate], page: list[_Candidate], next_page: list[_Candidate]) -> list[int]:
     """The accounts whose news ranks high enough for this page, and waits on the next."""
     high_enough = ranked[: ranked.index(page[-1])] if len(page) == PAGE_SIZE else ranked
-    waiting = set(next_page)
+    on_the_page = {each.account_key for each in page}
+    waiting = {each for each in next_page if each.account_key in on_the_page}
     counts = Counter(each.account_key for each in high_enough if each in waiting and each.account_key)
     return [account for account, _ in counts.most_common(_HELD_BACK_NAMED)]
 

@@ -8,7 +8,7 @@ from django.db.models import F, Q, QuerySet
 from ranking.news.models import Event, Story
 from ranking.news.models.edited import WARNINGS
 
-_HOTTEST, _NEWEST, _EDITED = 40, 10, 20
+_HOTTEST, _NEWEST, _CONFIRMED, _EDITED = 35, 10, 10, 20
 _HEAVIEST, _HEAVIEST_OF_THE_COURSE = 10, 70
 
 # Editors doubt the story or, in an event that they doubt as a whole, have marked it otherwise: a denial, say.
@@ -19,9 +19,9 @@ STANDS_APART = Q(_IN_DOUBTED_EVENT, ~Q(fact_check=F("event__fact_check"))) | Q(
 
 
 def sample_stories(events: Iterable[Event], end: datetime | None, *, whole_course: bool = False) -> QuerySet[Story]:
-    """The hottest, newest, heaviest and pinned until `end`. `whole_course` takes more, and the marked too."""
+    """The hottest, newest, heaviest, confirmed and pinned until `end`. `whole_course` takes more, and the marked."""
     events = list(events)
-    is_short = {event.pk: event.story_count <= _HOTTEST + _NEWEST + _HEAVIEST for event in events}
+    is_short = {event.pk: event.story_count <= _HOTTEST + _NEWEST + _CONFIRMED + _HEAVIEST for event in events}
     wanted = Q()
     for hidden in {event.hidden for event in events}:
         short = [event.pk for event in events if is_short[event.pk] and event.hidden == hidden]
@@ -36,6 +36,7 @@ def sample_stories(events: Iterable[Event], end: datetime | None, *, whole_cours
             "-weight": _HEAVIEST_OF_THE_COURSE if whole_course else _HEAVIEST,
         }
         samples = [stories.order_by(order)[:size] for order, size in sizes.items()]
+        samples.append(stories.filter(accounts__gt=1).order_by("-heat")[:_CONFIRMED])
         if whole_course:
             samples.append(stories.filter(STANDS_APART)[:_EDITED])
         if event.pinned_at:

@@ -20,7 +20,9 @@ _CLARITY_POINTS = 1.5
 _TOLL_POINTS = 3.0
 _NAMING_POINTS = 4.0  # for a headline that names the event, and so can be read by itself
 _OUTCOME_POINTS = 3.0  # harm weighs much, and the end of it nothing
+_NAMELESS_COST = 3.0  # for one that has none of the event's words, such as a local notice
 _AGE_FOR_A_POINT = timedelta(hours=6)
+_POINTS_OVER_A_COURSE = 5  # from its first story to its last; in a long event, hours matter less
 
 _SHORTLIST = 16
 _NAMING_WORDS = 6
@@ -67,16 +69,19 @@ def choose_lead(developments: Sequence[Development]) -> Development:
     printable = [each for each in developments if each.clarity >= _LEAST_CLARITY] or developments
     contenders = list(filter(is_confirmed, printable)) or printable
     latest = max(each.first_at for each in contenders)
+    course = latest - min(each.first_at for each in contenders)
+    age_for_a_point = max(_AGE_FOR_A_POINT, course / _POINTS_OVER_A_COURSE)
 
     def points(development: Development) -> float:
-        age = (latest - development.first_at) / _AGE_FOR_A_POINT
+        age = (latest - development.first_at) / age_for_a_point
         return _merit(development) + _TOLL_POINTS * toll_points(development.figures, tolls) - age
 
     name = _naming_words(nlargest(_SHORTLIST, developments, key=_merit))
     shortlist = nlargest(_SHORTLIST, contenders, key=points)
 
     def headline_points(headline: str) -> float:
-        return _NAMING_POINTS * _share(name, _words(headline)) + _OUTCOME_POINTS * tells_outcome(headline)
+        naming = _share(name, _words(headline))
+        return (_NAMING_POINTS * naming or -_NAMELESS_COST) + _OUTCOME_POINTS * tells_outcome(headline)
 
     return max(shortlist, key=lambda each: points(each) + headline_points(each.headline))
 
@@ -108,12 +113,18 @@ def _standing_tolls(developments: Iterable[Development]) -> dict[Toll, int]:
     """The latest that is confirmed. A lower one is a correction only if it is near, and not one place's share."""
     tolls: dict[Toll, int] = {}
     accounts: Counter[tuple[str, int]] = Counter()
+    have_stood: set[tuple[str, int]] = set()
     for development in sorted(developments, key=lambda development: development.first_at):
         for name, value in (development.figures or {}).items():
             standing, is_new = tolls.get(Toll(name), 0), (name, value) not in accounts
             accounts[name, value] += development.accounts + development.trusted
+            if name == Toll.MISSING:  # it falls as people are found, and does not go back to an earlier value
+                is_expected = (value == 0 or value >= standing / 2) and (name, value) not in have_stood
+            else:
+                is_expected = value > standing
             corrects = is_new and value >= standing / 2 and accounts[name, value] >= _ACCOUNTS_TO_LOWER
-            if corrects or (value > standing and accounts[name, value] >= _SEVERAL):
+            if corrects or (is_expected and accounts[name, value] >= _SEVERAL):
+                have_stood.add((name, value))
                 tolls[Toll(name)] = value
     return tolls
 

@@ -22,6 +22,10 @@ _GAP_COST = 0.03  # times ln(1 + the gap in quarter days)
 _ONE_WORD_COST = 0.6  # of the cosine that the weightiest shared word gives
 _ONE_WORD_HOURS = 48  # across this gap, that word counts for nothing: it may be the name of a town
 
+# Long posts say much besides, so two on one matter share less of their words. Chinese ones have many terms.
+_LENGTH_ALLOWANCE, _SHORT_POST, _LONG_POST = 0.2, 40, 75  # in terms
+_LENGTH_HOURS = 96  # across this gap, nothing is allowed
+
 _SAME_KIND, _SAME_PLACE, _SAME_KIND_AND_PLACE = 0.08, 0.02, 0.08
 _OTHER_KIND, _OTHER_COUNTRY, _OTHER_REGION, _OTHER_NAMES = 0.45, 0.25, 0.3, 0.3
 _PEERS = 1.5  # so many times more between groups of a size: a large event may spread, but two alike are two
@@ -101,7 +105,14 @@ class EventFit:
             + _SIZE_COST * np.minimum(self.log_size[smaller], _LARGEST_LOG_SIZE)
             + _gap_cost(gaps)
         )
-        return words.cosines() + setting + pull - costs - _COSINE_NEEDED
+        return words.cosines() + setting + pull + self._allowance(pairs, gaps) - costs - _COSINE_NEEDED
+
+    def _allowance(self, pairs: Pairs, gaps: np.ndarray) -> np.ndarray:
+        """For the length of their posts. It fades as the smaller grows, since the asides then cancel out."""
+        lengths = self.groups.terms / self.groups.size
+        shorter = np.minimum(lengths[pairs.smaller], lengths[pairs.larger])
+        allowance = np.interp(shorter, [_SHORT_POST, _LONG_POST], [0, _LENGTH_ALLOWANCE])
+        return allowance * np.maximum(1 - gaps / _LENGTH_HOURS, 0) / np.sqrt(self.size[pairs.smaller])
 
     def _setting(self, pairs: Pairs) -> tuple[np.ndarray, np.ndarray]:
         """What places and kinds add to the fit; and from 0 to 1, how far the smaller tells the larger's."""

@@ -30,6 +30,7 @@ class Profiles:
     regions: csr_array
     kinds: np.ndarray
     telling: np.ndarray  # how many name any country, any region, and any kind
+    terms: np.ndarray  # how many the posts have in all
     size: np.ndarray
     first: np.ndarray  # in hours
     last: np.ndarray
@@ -47,9 +48,9 @@ class Profiles:
         first, last = np.full(adding.shape[0], np.inf), np.full(adding.shape[0], -np.inf)
         np.minimum.at(first, groups, self.first)
         np.maximum.at(last, groups, self.last)
-        counts = self.words, self.countries, self.regions, self.kinds, self.telling, self.size
-        words, countries, regions, told, telling, size = (adding @ each for each in counts)
-        return type(self)(words, countries, regions, told, telling, size, first, last)
+        counts = self.words, self.countries, self.regions, self.kinds, self.telling, self.terms, self.size
+        words, countries, regions, told, telling, terms, size = (adding @ each for each in counts)
+        return type(self)(words, countries, regions, told, telling, terms, size, first, last)
 
 
 def story_profiles(posts: Sequence[StoryPost], stories: np.ndarray, is_news: np.ndarray) -> tuple[Profiles, np.ndarray]:
@@ -75,7 +76,8 @@ def story_profiles(posts: Sequence[StoryPost], stories: np.ndarray, is_news: np.
     hours = np.array([post.hours for post in posts])
     weights = np.where(is_original, 1, _COPY_WEIGHT)
     weights /= np.sqrt(np.bincount(stories, weights))[stories]
-    of_posts = Profiles(words, countries, regions, told, telling, np.ones(len(posts)), hours, hours)
+    lengths = np.diff(presence.indptr)
+    of_posts = Profiles(words, countries, regions, told, telling, lengths, np.ones(len(posts)), hours, hours)
     return of_posts.summed(stories, weights), usual
 
 

@@ -41,7 +41,7 @@ def changing_figures(reports: Iterable[FigureReport]) -> dict[Toll, list[Figure]
     for report in sorted(reports, key=lambda report: report.posted_at):
         for toll, value in report.figures.items():
             by_toll[toll].append(Figure(value, report))
-    return {toll: course for toll in Toll if (course := _course(by_toll[toll]))}
+    return {toll: course for toll in Toll if (course := _course(toll, by_toll[toll]))}
 
 
 def standing_tolls(reports: Iterable[FigureReport]) -> dict[Toll, int]:
@@ -59,7 +59,7 @@ def toll_points(figures: Mapping[str, int] | None, standing: Mapping[Toll, int])
     )
 
 
-def _course(given: Iterable[Figure]) -> list[Figure]:
+def _course(toll: Toll, given: Iterable[Figure]) -> list[Figure]:
     course: list[Figure] = []
     support: Counter[int] = Counter()  # since the standing value took over
     first: dict[int, Figure] = {}
@@ -68,8 +68,13 @@ def _course(given: Iterable[Figure]) -> list[Figure]:
         first.setdefault(value, figure)
         support[value] += _ENOUGH_ACCOUNTS if figure.first.trusted else 1
         standing = course[-1].value if course else -1
-        needed = _ENOUGH_ACCOUNTS if value > standing else _TO_LOWER * max(support[standing], _ENOUGH_ACCOUNTS)
+        has_stood = any(value == earlier.value for earlier in course)
+        if toll == Toll.MISSING:  # it falls as people are found; a far lower one is some place's share
+            is_expected = not has_stood and (value == 0 or value >= standing / 2)
+        else:
+            is_expected = value > standing
+        needed = _ENOUGH_ACCOUNTS if is_expected else _TO_LOWER * max(support[standing], _ENOUGH_ACCOUNTS)
         if value != standing and support[value] >= needed:
             course.append(first[value])
             support, first = Counter({value: support[value]}), {}
-    return course
+    return course if any(figure.value for figure in course) or toll != Toll.MISSING else []

@@ -4,6 +4,7 @@ import re
 from collections.abc import Sequence
 from functools import lru_cache
 
+from ranking.news.methods.figures import find_figures
 from twitrank.text.languages import language_by_script
 from twitrank.text.languages.rules import HeadlineParts, Language, Parts
 from twitrank.text.markup import LONGEST, plain_text, reposted_handle
@@ -36,7 +37,10 @@ def clarity(text: str, headline: HeadlineParts) -> float:
     title = headline.title
     was_cut = title[-_ENDING:] in headline.rest  # which then has the whole sentence
     borrowed_words = sum(tag in title for tag in _TAG_OR_HANDLE.findall(text[:LONGEST]))
-    blemishes = 0.3 * bool(reposted_handle(text)) + 0.2 * was_cut + 0.1 * min(borrowed_words, 4)
+    lost_a_toll = bool(find_figures(text)) and not find_figures(title)
+    was_shouted = title != title.upper() and title.upper() in text
+    blemishes = 0.3 * (bool(reposted_handle(text)) + lost_a_toll) + 0.2 * (was_cut + was_shouted)
+    blemishes += 0.1 * min(borrowed_words, 4)
     return -_language_of(title).headlines.faults(title) - blemishes
 
 

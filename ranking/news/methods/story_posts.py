@@ -14,6 +14,7 @@ from twitrank.text.markup import LONGEST, own_words
 from twitrank.text.places import find_places
 
 _HASHTAG = re.compile(r"#([A-Za-z0-9]+)")
+_NAME_AND_HAPPENING = re.compile(r"(?i)(.{2,}?)((?:earth|(?<!earth))quake|flood(?:ing)?s?|shootings?|attacks?)")
 
 
 class StoryPost(Struct, gc=False):
@@ -28,7 +29,7 @@ class StoryPost(Struct, gc=False):
     contradicts: int | None = None  # the key of a post that this one would have joined, had they agreed
     # For grouping stories into events.
     places: bytes = b""  # packed like terms: a number for each country named, and a negative one for each region
-    tags: bytes = b""  # the hashtags that `terms` has word by word, whole: #RiverFire is also written #riverfire
+    tags: bytes = b""  # hashtags in their other spelling: #RiverFlood is also written #riverflood
     author: int = 0
     is_news: bool = True
 
@@ -36,9 +37,16 @@ class StoryPost(Struct, gc=False):
 def describe(key: int, hours: float, text: str) -> StoryPost:
     words = own_words(text)
     opening = words[:OPENING]
-    split_tags = [tag for tag in _HASHTAG.findall(text[:LONGEST]) if tag not in words]
-    tags = terms_of(" ".join(split_tags)) if split_tags else b""
+    other_spellings = [spelling for tag in _HASHTAG.findall(text[:LONGEST]) if (spelling := _respelled(tag, words))]
+    tags = terms_of(" ".join(other_spellings)) if other_spellings else b""
     return StoryPost(key, hours, terms_of(words), opening, places=_pack_places(opening), tags=tags)
+
+
+def _respelled(tag: str, words: str) -> str:
+    """Whole, if the words have it split; and split, if it is a name run together with a happening."""
+    if tag not in words:
+        return tag
+    return " ".join(parts.groups()) if (parts := _NAME_AND_HAPPENING.fullmatch(tag)) else ""
 
 
 @lru_cache(maxsize=8192)

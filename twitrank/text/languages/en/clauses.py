@@ -23,8 +23,9 @@ _STATES = re.compile(
 _BEFORE_A_NOUN = frozenset(["DT", "PRP$", "JJ", "IN"])
 _SMALL_TAGS = frozenset(["DT", "IN", "CC", "TO", "PRP$", "MD", "WP"])
 _PARTICLES = frozenset(["up", "out", "off", "over"])
+_COMPARED = frozenset(["high", "low", "far", "much", "many", "soon", "long", "early"])  # "as high as"
 _UNFINISHED = re.compile(
-    r"he|she|they|visit|click|least|more|most|not|very|even|&|new|san|los|(?:north|south|east|west)ern|central|downtown|\S+['’]s"
+    r"he|she|they|visit|click|least|more|most|not|very|even|such|&|new|san|los|(?:north|south|east|west)ern|central|downtown|\S+['’]s"
 )
 
 _DAY = r"(?:Mon|Tues|Wednes|Thurs|Fri|Satur|Sun)day"
@@ -49,6 +50,7 @@ _CLAUSE_STOPS = [
     ),
 ]
 _PHRASE_STOP = re.compile(
+    r"(?<!\bup)(?<!\bdue)(?<![Cc]lose)(?<!prior)"  # each is one with the "to" that follows it
     r",? (?=(?:in|near|across|at|on|over|with|for|from|by|through|who|that|against|into|to|and \w+ed) )|, "
 )
 _AWAITS_A_STATEMENT = re.compile(r"\b(?:said|says?|told|tells|announced|warn(?:s|ed)?|between)\b(.*)")
@@ -75,7 +77,7 @@ def has_verb(text: str) -> bool:
 def awaits_more(text: str) -> bool:
     """Whether the last word cannot end a sentence: "floods in", "storm batters"."""
     start, _, last = text.rstrip().lower().rpartition(" ")
-    if last in _AUXILIARIES or _UNFINISHED.fullmatch(last):
+    if last in _AUXILIARIES or _UNFINISHED.fullmatch(last) or (start.endswith(" as") and last in _COMPARED):
         return True
     if last.endswith("s") and _is_verb(last):
         return 0 < _length(start) <= _LONGEST_SUBJECT and not has_verb(start)

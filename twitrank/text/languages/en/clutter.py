@@ -12,16 +12,20 @@ _LABEL_WORDS = (
     r"|urgent|alert|news|live|latest|the\slatest|reminder|raw|flash|look|read|top|world|fyi|important|attention|happening"
 )
 _HANDLE = r"\.?@[\w.@-]*\w"
+_TICKER = r"\$[A-Z]{1,5}\b"
 _OPENING = re.compile(
     rf"""(?:(?![-−.<>+~]\d)[^\w"“‘'#@$£€(\[]                     # a bullet, but no number's sign
     |["“]?(?i:rt|mt|via|from|in|icymi)?\ ?{_HANDLE}:\s           # whose post it repeats
+    |["”]\ [-–—]\                                                 # the end of a quotation that was cut
+    |(?:{_TICKER}\ )+(?=[-–—]\ |[A-Z][a-z]+\ [A-Za-z]+\ )(?![A-Z][a-z]+(?:s|ed)\b)  # tickers, if not the subject
     |(?i:rt|mt)\b(?:\ {_HANDLE})?
     |(?i:\#?(?:{_LABEL_WORDS})\ ?){{1,3}}\d?\ ?(?:[:|!]|[-–—]\s)
     |[(\[](?i:(?:{_LABEL_WORDS})\ ?){{1,3}}[)\]]
     |(?:\#?(?:BREAKING|UPDATE|URGENT|DEVELOPING)(?:\ ?NEWS)?|\#(?i:breaking|update|news|latest)\w*)\s
     |(?:[A-Z][\w.,]*\ ){{0,4}}\([A-Z][A-Za-z]+\)\ ?[-–—]+        # a dateline: "OSLO (Wire) -"
-    |\w+[\ _](?:News|NEWS)(?::|\ [-–—])\s                        # the outlet
+    |\w+[\ _](?:News|NEWS)(?::\s?|\ [-–—]\s)                     # the outlet
     |(?:[\d/.-]{{0,10}}[\ /])?\d\d?:\d\d(?::\d\d)?\ ?(?i:[ap]\.?m\.?)?(?:\ [A-Z]{{2,3}}T)?:?\s(?=[A-Z])  # a bot's clock
+    |\d\d?(?::\d\d)?\ ?(?i:[ap]\.?m\.?\ (?:\w+\ )?update):\s    # "2 PM update:"
     |\d{{1,2}}[/)]\d{{0,2}}\s(?=[A-Z])                           # its place in a thread
     )+""",
     re.VERBOSE,
@@ -34,15 +38,17 @@ _CREDIT = re.compile(
     |[\s(\[]+(?:VIDEO|PHOTOS?|WATCH|LIVE|UPDATED?|(?<=[(\[])(?i:video|photos?|live|updated?|thread))[)\]]?
     |(?:[,:;]|\ [-–—])\ (?i:(?:read|see|watch|more|details|full\ story|story|live(?:\ updates)?|latest|here)\ ?){{1,3}}
     |\ via
+    |\ -+\ ?(?i:delivered|powered|posted)\ by\ .*
     )[\s.:…]*$""",
     re.VERBOSE,
 )
 _ONLY_A_POINTER = re.compile(
     rf"(?i:(?:{_LABEL_WORDS}|read|details|full|here|info|at|via|in|source)\W*|{_HANDLE}\W*|reports?\W*)*"
 )
-_ADDRESSEES = re.compile(rf"(?:{_HANDLE} )+(?=(?P<next>\S+))")  # unless a verb follows, and so they are the subject
+_ADDRESSEES = re.compile(rf"(?:{_HANDLE} )+(?=(?P<next>\S+))")
+_TICKER_ASIDE = re.compile(rf" \( ?{_TICKER} ?\)|(?<=[a-z]) {_TICKER}(?=,)")
 _TAG_OR_HANDLE = re.compile(rf"#(?=[^\W\d])\w+|(?<!\w){_HANDLE}")
-_LAST_TAG = re.compile(rf"(?:^|\s|(?<=[.!?]))(?:#\w+|{_HANDLE}|[#@])[.,:]?(?:\s*…)?$")
+_LAST_TAG = re.compile(rf"(?:^|\s|(?<=[.!?]))(?:#\w+|{_HANDLE}|{_TICKER}|[#@])[.,:]?(?:\s*…)?$")
 _FIRST_TAGS = re.compile(r"(?:^|(?<=: ))(?:#\w+ ){1,9}?(?=[A-Z\d][^\s:]*+ (?:[A-Z]\S*+ )?[a-z\d])")
 _WORD_BREAK = re.compile(r"_+|(?<=[a-z]{2})(?=[A-Z]|\d+$)")
 _HAPPENING = re.compile(r"(?i)#\w*(?:quake|fire|flood(?:ing)?|storm|shooting|attack|crash|blast)s?")
@@ -58,15 +64,23 @@ def without_bare_links(text: str) -> str:
 
 def clean_sentence(sentence: str) -> str:
     """It is "" if nothing else is there."""
-    sentence = " ".join(sentence.split())
-    if opening := _OPENING.match(sentence):
-        sentence = sentence[opening.end() :]
-    if (addressees := _ADDRESSEES.match(sentence)) and not has_verb(f"they {addressees['next']}"):
-        sentence = sentence[addressees.end() :]
+    sentence = _TICKER_ASIDE.sub("", " ".join(sentence.split()))
+    sentence = _without_opening(sentence)
+    if (addressees := _ADDRESSEES.match(sentence)) and not _are_the_subject(addressees):
+        sentence = _without_opening(sentence[addressees.end() :])
     sentence = without_ending(sentence)
     if not any(map(str.isalpha, sentence)) or _ONLY_A_POINTER.fullmatch(sentence):
         return ""
     return _TAG_OR_HANDLE.sub(_as_words, _without_topic(sentence))
+
+
+def _without_opening(sentence: str) -> str:
+    return sentence[opening.end() :] if (opening := _OPENING.match(sentence)) else sentence
+
+
+def _are_the_subject(handles: re.Match[str]) -> bool:
+    """As in "@city_desk reports", and not in "@city_desk @mayor Stay away"."""
+    return has_verb(f"they {handles['next']}") and (handles["next"].islower() or handles[0].count(" ") == 1)
 
 
 def without_ending(sentence: str) -> str:

@@ -29,6 +29,11 @@ _RISES_TO = r"\b[^.;\d]{0,60}?(?: (?:to|at|hits|reach(?:es|ed)|tops|passes|excee
 _HOMES = r"(?:homes|houses|buildings|structures)"
 # A toll from another year, or one that is only expected, is not this event's.
 _NOT_NOW = re.compile(r"\b(?:last year|years? ago|anniversary|(?:in|since|of) (?:19|20)\d\d|feared|could|may have)\b")
+_ALL_FOUND = re.compile(
+    r"\b(?:all|both) (?:\w+ ){0,2}missing (?:\w+ ){0,4}(?:found|rescued|located)\b"
+    r"|\b(?:all|everyone|everybody) (?:(?!not |yet )\w+ ){0,4}accounted for\b"
+)
+_NOT_YET = re.compile(r"\b(?:not|until|if|hop\w+|pray\w*)\b|n['’]t\b")
 
 
 class _Wording(NamedTuple):
@@ -52,7 +57,8 @@ def _then_number(verb: str, counted: str = "") -> str:
 _WORDINGS = {
     Toll.DEAD: _wording(
         "dea[dt]|kill|die|toll|fatal",
-        rf"\b(?:death toll|death count|toll){_RISES_TO}{_ROUGHLY}{_NUMBER}",
+        rf"\b(?:death toll|death count|toll|number of (?:dead|deaths)){_RISES_TO}{_ROUGHLY}{_NUMBER}",
+        rf"\bdeaths (?:now )?(?:at|(?:rise|climb)s? to|reach) {_ROUGHLY}{_NUMBER}",
         _number_then("dead|killed|died?|dies|deaths?|fatalit(?:y|ies)"),
         _then_number(r"\bkill(?:s|ed|ing)"),
     ),
@@ -83,4 +89,6 @@ def find_figures(text: str) -> dict[Toll, int]:
         if hint.search(text) and (found := next(filter(None, (each.search(text) for each in patterns)), None)):
             count = _SPELLED.get(found["word"]) or float(found["digits"].replace(",", ""))
             figures[toll] = round(count * _SCALES[found["scale"]])
+    if ("missing" in text or "accounted" in text) and _ALL_FOUND.search(text) and not _NOT_YET.search(text):
+        figures[Toll.MISSING] = 0
     return {} if figures and _NOT_NOW.search(text) else figures

@@ -5,9 +5,10 @@ import re
 from twitrank.text.languages.rules import Toll
 
 _SPELLED = {"两": 2} | {character: value for value, character in enumerate("一二三四五六七八九十", 1)}
+_SCALES = {None: 1, "千": 1000, "万": 10_000}
 _NUMBER = (
     r"(?<![\d.第十百千])"
-    rf"(?:(?P<digits>\d{{1,8}}(?:\.\d\d?(?=万))?)|(?P<word>[{''.join(_SPELLED)}]))(?P<scale>万)?[余多]?"
+    rf"(?:(?P<digits>\d{{1,8}}(?:\.\d\d?(?=[万千]))?)|(?P<word>[{''.join(_SPELLED)}]))(?P<scale>[万千])?[余多]?"
 )
 _PEOPLE = r"(?:人|例|名[一-鿿]{1,4}?)"
 _RISES_TO = r"(?:人数|病例|人员|群众)?(?:已|共|累计)?(?:[上攀]?升至|增至|达到?|超过?|为)?"
@@ -17,7 +18,7 @@ _NOT_A_TOTAL = re.compile(r"(?:新增|再增|又有|其中|单日)[^，。；！
 
 def _either_order(state: str, *others: str) -> list[re.Pattern[str]]:
     patterns = [
-        rf"{_NUMBER}{_PEOPLE}(?:不幸|确认|仍)?(?:{state})",
+        rf"{_NUMBER}{_PEOPLE}(?:不幸|确认|仍|被?紧急)?(?:{state})",
         rf"(?:{state}){_RISES_TO}{_NUMBER}[人例名]",
         *others,
     ]
@@ -31,6 +32,7 @@ _WORDINGS = {
     Toll.EVACUATED: _either_order("转移安置|转移|疏散|撤离"),
     Toll.CASES: _either_order("确诊"),
 }
+_ALL_FOUND = re.compile("失[踪联][^，。；！未]{0,8}(?:全部|均已?)被?(?:获救|找到|救出|脱险|取得联系)")
 _HINT = re.compile("死|难|丧生|身亡|伤|失[踪联]|转移|疏散|撤离|确诊")
 
 
@@ -43,5 +45,7 @@ def find_figures(text: str) -> dict[Toll, int]:
         if matches := [found for pattern in patterns if (found := pattern.search(totals))]:
             first = min(matches, key=re.Match.start)
             count = _SPELLED.get(first["word"]) or float(first["digits"])
-            figures[toll] = round(count * (10_000 if first["scale"] else 1))
+            figures[toll] = round(count * _SCALES[first["scale"]])
+    if _ALL_FOUND.search(totals):
+        figures[Toll.MISSING] = 0
     return figures

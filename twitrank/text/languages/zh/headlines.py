@@ -16,9 +16,11 @@ _TOPIC = re.compile(r"#([^#]{1,40})#")
 _TRAILING_TOPICS = re.compile(r"(?<=[。！？…”）\s])(?:#[^#]{1,40}#\s*){1,8}$")
 _EMOTICON = re.compile(r"\[\w{1,5}\]")
 _HANDLE = re.compile(r"@([\w-]{1,30}) ?")
-_CREDIT = re.compile(r"^据[^，：。]{2,12}(?:报道|消息|新闻)[，：]|（[^（）]{0,12}(?:记者|来源|编辑)[^（）]{0,20}）")
+_CREDIT = re.compile(
+    r"^根?据[^，：。]{2,20}(?:报道|消息|新闻|显示)[，：]|（[^（）]{0,12}(?:记者|来源|编辑)[^（）]{0,20}）"
+)
 _LABEL = re.compile(
-    r"^(?:(?:正?在?直播|快讯|突发|最新消息|最新|独家|权威发布|重磅|刚刚|(?:现场)?视频|组图)[！：|丨，] ?)+"
+    r"^(?:(?:正?在?直播|快讯|突发|最新消息|最新|独家|权威发布|重磅|刚刚|(?:现场|新)?视频|组图|分享)[！：|丨，] ?)+"
 )
 # A phrase that speaks to the reader, and tells nothing.
 _APPEAL = re.compile(
@@ -28,10 +30,12 @@ _APPEAL = re.compile(
 )
 _PHRASE = re.compile(r"[^！？ ]+(?:[！？]+[”）]?| |$)")
 _SENTENCE = re.compile(rf"^.{{{_SHORTEST_TITLE},}}?(?:[。！？；\n]+[”）]?|$)", re.DOTALL)
-_PAUSE = re.compile(r"(?<=[！？])|[，；。 …]")
+_PAUSE = re.compile(r"(?<=[！？])|[，；。 …]|——")
+_AWAITS_A_STATEMENT = re.compile("(?:[称说]|表示|显示|透露|指出|宣布|认为|发现)$")
 _SPACE_AT_PUNCTUATION = re.compile(r" (?=[，。！？：；、）”])|(?<=[，。！？：；、（“]) ")
 _PERSONAL = re.compile("我(?![国省市军方驻])|[你啦吧呀啊哦呢]|小编|转发|直播|转起|一起")
 _DANGLING = " \n:-–—|,.>：，、；"
+_ENDINGS = "。…" + _DANGLING
 
 
 def _split(plain: str) -> HeadlineParts:
@@ -42,8 +46,8 @@ def _split(plain: str) -> HeadlineParts:
         title, rest = _without_heading(plain)
     title, rest = _without_appeals(_tidy(title)), _tidy(_TRAILING_TOPICS.sub("", rest)).lstrip(_DANGLING)
     if len(title) > _LONGEST_TITLE:
-        title, rest = _shortened(title), f"{title} {rest}".strip()
-    return HeadlineParts(title.rstrip("。…" + _DANGLING), rest)
+        return HeadlineParts(_shortened(title), f"{title} {rest}".strip())
+    return HeadlineParts(title.rstrip(_ENDINGS), rest)
 
 
 def _without_heading(plain: str) -> tuple[str, str]:
@@ -66,12 +70,15 @@ def _without_appeals(title: str) -> str:
 
 
 def _shortened(title: str) -> str:
-    """Up to the last pause that fits, outside any quotation."""
+    """Up to the last pause that fits, outside any quotation. If there is none, the reader sees that it was cut."""
     openings = [title[: pause.start()] for pause in _PAUSE.finditer(title, _SHORTEST_TITLE, _LONGEST_TITLE + 1)]
     whole = [
-        each for each in openings if all(each.count(one) == each.count(other) for one, other in ("“”", "《》", "（）"))
+        each
+        for each in openings
+        if all(each.count(one) == each.count(other) for one, other in ("“”", "《》", "（）"))
+        and not _AWAITS_A_STATEMENT.search(each)
     ]
-    return whole[-1][:_LONGEST_TITLE] if whole else title[:_LONGEST_TITLE]
+    return whole[-1][:_LONGEST_TITLE].rstrip(_ENDINGS) if whole else title[: _LONGEST_TITLE - 1].rstrip(_ENDINGS) + "…"
 
 
 def _tidy(text: str) -> str:
@@ -85,7 +92,7 @@ def _faults(title: str) -> float:
         1.0 * (len(title) < _SHORTEST_TITLE)
         + 0.5 * (len(title) < _SHORTEST_TITLE + 4)
         + 1.0 * bool(_PERSONAL.search(title))
-        + 1.0 * ("？" in title)
+        + 1.0 * ("？" in title or title.endswith("…"))
         + 0.6 * title.startswith("“")
         + 0.3 * ("！" in title)
     )
