@@ -47,8 +47,8 @@ class EventCard:
 
     @property
     def reason(self) -> str:
-        """That of the story whose headline it stands beside."""
-        return REASONS.get(self.head.story.reason, "")
+        """That of the story whose headline it stands beside. An editor's title is of the whole event."""
+        return REASONS.get(self.event.reason if self.event.title else self.head.story.reason, "")
 
     @property
     def beneath(self) -> list[StoryCard]:
