@@ -1,6 +1,6 @@
 """Telling people something: in their inboxes, and at destinations outside the site."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Collection, Iterable, Sequence
 from datetime import timedelta
 
 from django.db import transaction
@@ -45,6 +45,11 @@ def send(
         wake(destination)
     _forget_old_messages()
     return message
+
+
+def retract(keys: Collection[str]) -> None:
+    """Take messages out of inboxes, and send them no further."""
+    Message.objects.filter(key__in=keys).delete()
 
 
 @transaction.atomic

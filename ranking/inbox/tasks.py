@@ -1,8 +1,8 @@
 from twitrank.core.progress import Progress
-from twitrank.jobs.registry import QUICK, task
+from twitrank.jobs.registry import OUTGOING, task
 
 
-@task("inbox.deliver", queue=QUICK)
+@task("inbox.deliver", queue=OUTGOING)
 def deliver(progress: Progress, destination_id: int) -> str:
     from ranking.inbox.delivery import deliver_waiting
 

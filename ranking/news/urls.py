@@ -1,7 +1,18 @@
 from django.urls import path
 
 from ranking.news.models import Scope
-from ranking.news.views import changes, decisions, editor_lists, event_tools, events, experts, feeds, report, stories
+from ranking.news.views import (
+    accounts,
+    changes,
+    decisions,
+    editor_lists,
+    event_tools,
+    events,
+    experts,
+    feeds,
+    report,
+    stories,
+)
 
 app_name = "news"
 urlpatterns = [
@@ -19,6 +30,7 @@ urlpatterns = [
     path("news/decisions/<int:decision_id>/undo/", decisions.undo_decision, name="undo"),
     path("news/doubtful/", editor_lists.doubtful_posts, name="doubtful"),
     path("news/hidden/", editor_lists.hidden_stories, name="hidden"),
+    path("accounts/<int:account_id>/", accounts.account_page, name="account"),
     path("news/feed.atom", feeds.atom_feed, name="feed"),
     path("api/news", feeds.news_json, name="json"),
     path("api/events", feeds.events_json, name="events_json"),

@@ -5,7 +5,9 @@ from django.utils import timezone
 
 QUICK = "quick"  # fetching and scoring, which must never wait for training
 SLOW = "slow"
-QUEUES = (QUICK, SLOW)
+QUEUES = (QUICK, SLOW)  # those that workers take
+# Jobs that only wait on another server. The schedule runs each in a thread: at once, and with none held up by another.
+OUTGOING = "outgoing"
 
 
 class JobState(models.TextChoices):

@@ -9,9 +9,9 @@ from collections.abc import Callable
 from dataclasses import dataclass
 
 from twitrank.core.errors import UserError
-from twitrank.jobs.models import QUICK, SLOW
+from twitrank.jobs.models import OUTGOING, QUICK, SLOW
 
-__all__ = ["QUICK", "SLOW", "STREAMS", "TASKS", "Task", "find_task", "stream", "task"]
+__all__ = ["OUTGOING", "QUICK", "SLOW", "STREAMS", "TASKS", "Task", "find_task", "stream", "task"]
 
 TaskFunction = Callable[..., str | None]  # takes a Progress and the job's arguments; returns what to tell the user
 Stream = Callable[[threading.Event], None]

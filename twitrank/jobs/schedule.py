@@ -1,22 +1,23 @@
 """Watches the job table: delivers what is due, starts workers as they are needed, and keeps the streams running."""
 
 import logging
+import os
 import threading
 import time
 from collections.abc import Callable, Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from datetime import timedelta
 from functools import partial
 
 from django.conf import settings
-from django.db import connection
+from django.db import Error, connection
 from django.utils import timezone
 
 from twitrank.core.failures import plain_cause
 from twitrank.core.processes import Child, start_child, stop_children
-from twitrank.jobs.execution import worker_name
+from twitrank.jobs.execution import execute, worker_name
 from twitrank.jobs.housekeeping import keep_tidy
-from twitrank.jobs.models import CLAIMED, QUEUES, Job
+from twitrank.jobs.models import CLAIMED, OUTGOING, QUEUES, Job
 from twitrank.jobs.registry import STREAMS, Stream
 from twitrank.jobs.worker import work
 
@@ -26,6 +27,7 @@ _TICK_SECONDS = 0.25
 _PAUSE_AFTER_FAILURE_SECONDS = 2
 _SECONDS_BETWEEN_LOG_LINES = 60
 _MAX_WORKERS_A_QUEUE = 2
+_MAX_THREADS = 32  # each holds a connection to the database
 _PATIENCE = timedelta(seconds=3)  # a job that has waited this long gets a second worker
 
 
@@ -33,6 +35,7 @@ class Schedule:
     def __init__(self, *, start_workers: bool) -> None:
         self.start_workers = start_workers
         self.workers: dict[Child, str] = {}
+        self._threads: dict[int, threading.Thread] = {}  # by job
         self._started_at = dict.fromkeys(QUEUES, float("-inf"))
         self._dispatcher = None
         if settings.REDIS_URL:
@@ -47,6 +50,8 @@ class Schedule:
     def tick(self) -> None:
         self.reap_workers()
         due = list(Job.objects.due().values_list("pk", "queue", "next_run_at"))
+        self._start_threads([pk for pk, queue, _ in due if queue == OUTGOING])
+        due = [job for job in due if job[1] != OUTGOING]
         if self._dispatcher:
             self._dispatcher.deliver(due)
         if self.start_workers:
@@ -56,11 +61,16 @@ class Schedule:
     def reap_workers(self) -> None:
         """The job of a worker that is known to be dead need not wait for its lease to end."""
         for worker in [worker for worker in self.workers if worker.poll() is not None]:
-            orphans = Job.objects.active().filter(state__in=CLAIMED, worker__startswith=worker_name(worker.pid))
-            if orphans.exists():
-                orphans.update(next_run_at=timezone.now())
+            _end_leases(worker.pid)
             stop_children([worker])
             del self.workers[worker]
+
+    def _start_threads(self, job_ids: list[int]) -> None:
+        self._threads = {pk: thread for pk, thread in self._threads.items() if thread.is_alive()}
+        for pk in job_ids:
+            if pk not in self._threads and len(self._threads) < _MAX_THREADS:
+                self._threads[pk] = threading.Thread(target=_execute_in_thread, args=[pk], daemon=True)
+                self._threads[pk].start()
 
     def _start_worker_if_needed(self, queue: str, *, overdue: bool) -> None:
         present = list(self.workers.values()).count(queue)
@@ -68,6 +78,22 @@ class Schedule:
         if last_had_time_to_start and present < (_MAX_WORKERS_A_QUEUE if overdue else 1):
             self.workers[start_child(work, queue=queue)] = queue
             self._started_at[queue] = time.monotonic()
+
+
+def _end_leases(pid: int) -> None:
+    orphans = Job.objects.active().filter(state__in=CLAIMED, worker__startswith=worker_name(pid))
+    if orphans.exists():
+        orphans.update(next_run_at=timezone.now())
+
+
+def _execute_in_thread(job_id: int) -> None:
+    try:
+        execute(job_id)
+    except Error as error:
+        logger.error("Job %s is held up: %s", job_id, plain_cause(error) or repr(error))
+        time.sleep(_PAUSE_AFTER_FAILURE_SECONDS)
+    finally:
+        connection.close()
 
 
 @contextmanager
@@ -85,6 +111,8 @@ def running_schedule(*, start_workers: bool) -> Iterator[None]:
             thread.join(timeout=2)
         stop_children(schedule.workers)
         schedule.reap_workers()
+        with suppress(Error):
+            _end_leases(os.getpid())  # its threads end with this process
 
 
 def _run_stream(stream: Stream, stop: threading.Event) -> None:

@@ -8,7 +8,7 @@ from django.conf import settings
 from django.db.models import Q
 from django.utils import timezone
 
-from twitrank.jobs.models import CLAIMED, Job
+from twitrank.jobs.models import CLAIMED, QUEUES, Job
 
 _PATIENCE = timedelta(seconds=20)  # time enough to start a worker
 _SECONDS_BETWEEN_PINGS = 2
@@ -36,7 +36,8 @@ def _keep_pinging() -> None:
 def unattended_queues() -> list[str]:
     """Those in which a job is overdue, though no worker is busy there or has just been."""
     now = timezone.now()
-    overdue = set(Job.objects.filter(next_run_at__lt=now - _PATIENCE).values_list("queue", flat=True).distinct())
+    late = Job.objects.filter(queue__in=QUEUES, next_run_at__lt=now - _PATIENCE)
+    overdue = set(late.values_list("queue", flat=True).distinct())
     if not overdue:
         return []
     busy = Q(state__in=CLAIMED, next_run_at__gt=now)

@@ -4,14 +4,25 @@ With `seen` (see decisions.log) it refuses to override a colleague's decision th
 """
 
 from collections.abc import Collection
+from typing import Any
 
 from django.db.models import QuerySet
 
 from ranking.news import stories
 from ranking.news.decisions import log, replay
+from ranking.news.decisions.marks import checked_links, checked_reason
 from ranking.news.decisions.scopes import EDITABLE
 from ranking.news.models import Action, Decision, EditedEvent, Event, Membership, Report, Scope, Story
-from ranking.news.models.decisions import ANSWERS, FACT_CHECKS, GROUPINGS, PINS, POST_ACTIONS, TITLES, VISIBILITIES
+from ranking.news.models.decisions import (
+    ANSWERS,
+    FACT_CHECKS,
+    GROUPINGS,
+    HANDOVERS,
+    PINS,
+    POST_ACTIONS,
+    TITLES,
+    VISIBILITIES,
+)
 from ranking.news.models.edited import Edited
 from twitrank.core.errors import UserError
 from twitrank.people.models import User
@@ -24,25 +35,39 @@ SWITCHES = {action: matter for matter in (PINS, VISIBILITIES, FACT_CHECKS, TITLE
 
 @stories.writing()
 def decide(
-    number: int, editor: User, action: Action, seen: int | None = None, *, scope: Scope = Scope.STORY, title: str = ""
+    number: int,
+    editor: User,
+    action: Action,
+    seen: int | None = None,
+    *,
+    scope: Scope = Scope.STORY,
+    title: str = "",
+    reason: str = "",
+    evidence: str = "",
 ) -> Decision:
     """Pin, hide, mark or retitle, or the reverse. Later posts on the same news join it, and share the decision."""
     if len(title) > LONGEST_TITLE:
         raise UserError(f"A headline may have {LONGEST_TITLE} characters at most.")
+    what: dict[str, Any] = {
+        "action": action,
+        "title": title,
+        "remark": checked_reason(reason),
+        "evidence": checked_links(evidence),
+    }
     editable = EDITABLE[scope]
     row = editable.find(number)
     matter = Decision.objects.on(scope, number, row.pk).filter(action__in=[*SWITCHES[action], *GROUPINGS])
-    log.refuse_unseen(matter.exclude(action=action, title=title), editor, seen)
+    log.refuse_unseen(matter.exclude(**what), editor, seen)
     if isinstance(row, Story):
         _check_against_event(row, editor, action, seen)
     elif action == Action.SHOW and row.hidden and not _own(scope, row.pk).hidden:
         raise UserError("Each of this event’s stories was hidden by itself. Show those that readers should see.")
     elif action == Action.UNPIN and (unpinned := _unpin_stories(row.pk, editor, seen)):
         return unpinned
-    if earlier := log.repeated(matter, editor, seen, action=action, title=title):
+    if earlier := log.repeated(matter, editor, seen, **what):
         return earlier
     editable.enrol(row.pk)
-    decision = log.append(editor, action, _keys(editable.members(row.pk)), scope=scope, target=row.pk, title=title)
+    decision = log.append(editor, posts=_keys(editable.members(row.pk)), scope=scope, target=row.pk, **what)
     replay.update(scope, row.pk)
     return decision
 
@@ -190,7 +215,8 @@ def _check_leaving(key: int, editor: User, seen: int | None) -> None:
 
 def _undo_grouping(decision: Decision, number: int, other: int) -> None:
     editable = EDITABLE[decision.scope]
-    if later := Decision.objects.not_undone().on(editable.scope, number, other).filter(pk__gt=decision.pk).last():
+    since = Decision.objects.not_undone().on(editable.scope, number, other).filter(pk__gt=decision.pk)
+    if later := since.exclude(action__in=HANDOVERS, target=number).last():  # those can stay where they are
         raise UserError(
             f"A later decision rests on this one: “{later}”, by {later.editor}. "
             "It must be undone first; or merge or split them yourself."

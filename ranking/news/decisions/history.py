@@ -6,7 +6,7 @@ from typing import Any, NamedTuple
 from django.db.models import Min, QuerySet, Value
 
 from ranking.news.decisions.scopes import EDITABLE
-from ranking.news.models import Decision, DecisionPost, Event, Scope, Story
+from ranking.news.models import Action, Decision, DecisionPost, Event, Scope, Story
 from ranking.news.models.decisions import DecisionQuerySet
 from twitrank.people.models import User
 from twitrank.posts.models import Post
@@ -22,12 +22,13 @@ class DecisionEntry(NamedTuple):
 
 
 def latest_on(scope: Scope, number: int) -> list[Decision]:
-    decisions = Decision.objects.not_undone().on(scope, number)
-    return list(decisions.select_related("editor").reverse()[:_LATEST_LISTED])
+    """But for notes, which have a list of their own."""
+    decisions = Decision.objects.not_undone().on(scope, number).exclude(action=Action.NOTE)
+    return list(decisions.select_related("editor", "assignee").reverse()[:_LATEST_LISTED])
 
 
 def of_editor(editor: User) -> DecisionQuerySet:
-    return Decision.objects.not_undone().filter(editor=editor).reverse()
+    return Decision.objects.not_undone().filter(editor=editor).select_related("assignee").reverse()
 
 
 def hidden() -> QuerySet[Any]:

@@ -34,7 +34,7 @@ def refuse_unseen(rivals: DecisionQuerySet, editor: User, seen: int | None) -> N
     if seen is None:
         return
     made, undone = Q(pk__gt=seen, undone_by=None), Q(pk__lte=seen, undone_by__pk__gt=seen)
-    if unseen := rivals.filter(made | undone).exclude(editor=editor).last():
+    if unseen := rivals.filter(made | undone).exclude(editor=editor).exclude(action=Action.NOTE).last():
         verb = "decided" if unseen.pk > seen else "took back"
         raise StalePage(f"Since your page was loaded, {unseen.editor} {verb}: “{unseen}”. Nothing was changed.")
 

@@ -3,7 +3,7 @@
 from collections import defaultdict
 
 from ranking.news import stories
-from ranking.news.decisions import memberships
+from ranking.news.decisions import assignments, memberships
 from ranking.news.decisions.scopes import EDITABLE
 from ranking.news.models import Action, Decision, ImportanceRating, NewsLabel, Scope
 from ranking.news.models.decisions import ANSWERS, FACT_CHECKS, PINS, VISIBILITIES
@@ -17,7 +17,7 @@ _DECIDED = [field.name for field in Edited._meta.fields if not field.primary_key
 def update(scope: Scope, *numbers: int) -> None:
     """These stories or events, and those that got anything from them by a merge or a split."""
     editable = EDITABLE[scope]
-    related, decisions = _related(scope, set(numbers))
+    related, decisions = related_decisions(scope, set(numbers))
     edited: defaultdict[int | None, Edited] = defaultdict(editable.edited)
     for decision in decisions:
         _apply(decision, edited)
@@ -26,11 +26,14 @@ def update(scope: Scope, *numbers: int) -> None:
         one = edited[number]
         one.in_force |= bool(one.pinned_at or one.hidden or one.fact_check or one.title)
         editable.edited.objects.filter(pk=number).update(**{name: getattr(one, name) for name in _DECIDED})
+    if scope == Scope.EVENT:
+        assignments.update(related, decisions)
     editable.release(undecided)
     editable.refresh(related)
 
 
-def _related(scope: Scope, numbers: set[int]) -> tuple[set[int], list[Decision]]:
+def related_decisions(scope: Scope, numbers: set[int]) -> tuple[set[int], list[Decision]]:
+    """These numbers with all that merges and splits tie them to, and the decisions on any of them, in order."""
     while True:
         decisions = list(Decision.objects.not_undone().on(scope, *numbers))
         named = {number for decision in decisions for number in (decision.target, decision.other) if number}

@@ -4,6 +4,8 @@ Stories and events are named by number and not by foreign key: their rows last o
 come back under the same number.
 """
 
+from urllib.parse import urlsplit
+
 from django.conf import settings
 from django.db import models
 from django.utils import timezone
@@ -30,6 +32,9 @@ class Action(models.TextChoices):
     MERGE = "merge", "Merged"
     SPLIT = "split", "Split"
     GROUP = "group", "Kept together"  # all that is known of a merge or a split from before there were records
+    NOTE = "note", "Note added"
+    ASSIGN = "assign", "Assigned"
+    UNASSIGN = "unassign", "Assignment ended"
     NEWS = "news", "News"
     NOT_NEWS = "not-news", "Not news"
     RATE = "rate", "Rated"
@@ -43,7 +48,9 @@ FACT_CHECKS = (Action.CONFIRMED, Action.DISPUTED, Action.FALSE, Action.UNMARK)
 TITLES = (Action.RETITLE,)
 ANSWERS = (Action.NEWS, Action.NOT_NEWS)
 GROUPINGS = (Action.MERGE, Action.SPLIT, Action.GROUP)
-EDITS = (*PINS, *VISIBILITIES, *FACT_CHECKS, *TITLES, *GROUPINGS)  # of a story or an event
+ASSIGNMENTS = (Action.ASSIGN, Action.UNASSIGN)
+HANDOVERS = (Action.NOTE, *ASSIGNMENTS)  # of an event only, and for editors' eyes only
+EDITS = (*PINS, *VISIBILITIES, *FACT_CHECKS, *TITLES, *GROUPINGS, *HANDOVERS)  # of a story or an event
 POST_ACTIONS = (*ANSWERS, Action.RATE)
 
 
@@ -71,6 +78,9 @@ class Decision(models.Model):
     action = models.CharField(max_length=10, choices=Action)
     rating = models.PositiveSmallIntegerField(null=True, choices=RATINGS)  # an answer may come with one
     title = models.TextField(blank=True)  # empty gives the headline back to the posts
+    remark = models.TextField(blank=True)  # a mark's reason, which readers see; a note; or a word to the assignee
+    evidence = models.TextField(blank=True)  # for a mark: web addresses, one a line
+    assignee = models.ForeignKey(settings.AUTH_USER_MODEL, models.PROTECT, null=True, related_name="+")
     scope = models.CharField(max_length=5, choices=Scope, default=Scope.STORY)  # of the next two
     target = models.BigIntegerField(null=True, db_index=True)  # for a post's answer, the story that it was in
     other = models.BigIntegerField(null=True, db_index=True)  # merged into `target`, or split off it
@@ -89,9 +99,16 @@ class Decision(models.Model):
             return f"Split into {'events' if self.scope == Scope.EVENT else 'stories'} {self.target} and {self.other}"
         if self.action == Action.RETITLE:
             return f"Retitled ‘{self.title}’" if self.title else "Title removed"
+        if self.action == Action.ASSIGN:
+            return f"Assigned to {self.assignee}"
         if self.action == Action.RATE:
             return f"Rated {self.rating}" if self.rating else "Rating removed"
         return self.get_action_display() + (f", rated {self.rating}" if self.rating else "")
+
+    @property
+    def evidence_links(self) -> list[tuple[str, str]]:
+        """Each address, with its host."""
+        return [(link, (urlsplit(link).hostname or link).removeprefix("www.")) for link in self.evidence.split()]
 
 
 class DecisionPost(models.Model):

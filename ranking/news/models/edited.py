@@ -4,6 +4,7 @@ from typing import Any
 
 from django.db import models
 
+from ranking.news.models.decisions import Decision
 from ranking.news.models.stories import FactCheck
 from twitrank.posts.models import Post
 
@@ -41,6 +42,13 @@ class EditedEvent(Edited):
         }
 
 
+class Assignment(models.Model):
+    """An assignment that stands, and the event that it is now of. A merged event has those of both."""
+
+    decision = models.OneToOneField(Decision, models.CASCADE, primary_key=True, related_name="+")
+    event = models.ForeignKey(EditedEvent, models.CASCADE, related_name="assignments")
+
+
 class EditedStory(Edited):
     """A story that editors decided on, or that an edited event holds. No model merges one of the first kind."""
 
@@ -65,6 +73,13 @@ class EditedStory(Edited):
             return self.fact_check or (self.event.fact_check if self.confirmed_with_event else "")
         is_exception = self.fact_check and self.checked_by > self.event.checked_by  # such as the police's denial
         return self.fact_check if is_exception else gravest(self.fact_check, self.event.fact_check)
+
+    @property
+    def shown_check(self) -> int:
+        """The Decision that gave the fact check which it shows."""
+        return (
+            self.checked_by if self.event is None or self.fact_check == self.shown_fact_check else self.event.checked_by
+        )
 
 
 class Membership(models.Model):

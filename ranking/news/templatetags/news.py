@@ -38,8 +38,10 @@ def account_label(account: Account | None, is_outlet: bool) -> str:
     if account is None:
         return "An unnamed account"
     if is_outlet:
-        return format_html('<bdi class="outlet">{}</bdi>', account)
-    return format_html("<bdi>{}</bdi>", f"@{displayable(account.handle)}" if account.handle else account)
+        label = format_html('<bdi class="outlet">{}</bdi>', account)
+    else:
+        label = format_html("<bdi>{}</bdi>", f"@{displayable(account.handle)}" if account.handle else account)
+    return format_html('<a class="account" href="{}">{}</a>', account.get_absolute_url(), label)
 
 
 @register.filter

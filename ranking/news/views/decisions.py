@@ -9,12 +9,13 @@ from django.shortcuts import redirect
 from django.utils.http import url_has_allowed_host_and_scheme
 from django.views.decorators.http import require_POST
 
-from ranking.news.decisions import actions
+from ranking.news.decisions import actions, handover
 from ranking.news.decisions.log import StalePage
 from ranking.news.decisions.scopes import EDITABLE
 from ranking.news.forms import whole_number
-from ranking.news.models import RATINGS, Action, Decision, Scope
-from ranking.news.models.decisions import ANSWERS
+from ranking.news.models import RATINGS, Action, Decision, FactCheck, Scope
+from ranking.news.models.decisions import ANSWERS, HANDOVERS
+from ranking.news.views import tools
 from twitrank.core.errors import UserError
 from twitrank.core.responses import wants_json
 from twitrank.people.access import Role, current_user, requires
@@ -22,6 +23,7 @@ from twitrank.text.unicode import clean_text
 
 _ADDRESSES = {Scope.STORY: re.compile(r"/news/(\d{1,18})/"), Scope.EVENT: re.compile(r"/news/events/(\d{1,18})/")}
 _PART = {Scope.STORY: "post", Scope.EVENT: "story"}  # the field that names what a split takes out
+_GROUNDS = ("reason", "evidence")  # of a mark
 _OWN_LATEST = "clear"  # as a post's `mark`: undo the answer that this editor gave last
 _RESULTS: dict[str, str] = {
     Action.PIN: "Pinned to the top.",
@@ -35,6 +37,9 @@ _RESULTS: dict[str, str] = {
     Action.RETITLE: "The headline is changed.",
     Action.MERGE: "The two stories are now one.",
     Action.SPLIT: "These posts are now a story of their own.",
+    Action.NOTE: "Your note is added. Only editors see it.",
+    Action.ASSIGN: "Assigned. They will find it in their inbox.",
+    Action.UNASSIGN: "The assignment is over.",
     Action.NEWS: "Marked as news. It will be in a story in a moment.",
     Action.NOT_NEWS: "Marked as not news. You can undo that under “Your decisions”.",
     Action.RATE: "Your rating is changed.",
@@ -58,7 +63,10 @@ def _edit(request: HttpRequest, scope: Scope, number: int) -> Decision:
     editor, seen = current_user(request), _seen(request)
     if action in actions.SWITCHES:
         title = " ".join(clean_text(request.POST.get("title", "")).split()) if action == Action.RETITLE else ""
-        return actions.decide(number, editor, Action(action), seen, scope=scope, title=title)
+        grounds = {name: request.POST.get(name, "") for name in _GROUNDS if action in FactCheck.values}
+        return actions.decide(number, editor, Action(action), seen, scope=scope, title=title, **grounds)
+    if action in HANDOVERS and scope == Scope.EVENT:
+        return _hand_over(request, Action(action), number)
     if action == Action.SPLIT:
         parts = [whole_number(_PART[scope], part) for part in request.POST.getlist(_PART[scope])]
         return actions.split(number, parts, editor, seen, scope=scope)
@@ -67,6 +75,18 @@ def _edit(request: HttpRequest, scope: Scope, number: int) -> Decision:
         other_id = whole_number(f"The other {scope}'s number", address[1] if address else other.strip())
         return actions.merge(number, other_id, editor, seen, scope=scope)
     raise UserError(f"Choose what to do with the {scope}.")
+
+
+def _hand_over(request: HttpRequest, action: Action, event_id: int) -> Decision:
+    editor, seen = current_user(request), _seen(request)
+    if action == Action.NOTE:
+        return handover.add_note(event_id, editor, request.POST.get("note", ""), seen)
+    if not request.POST.get("assignee"):
+        raise UserError("Choose a colleague.")
+    assignee = whole_number("assignee", request.POST["assignee"])
+    if action == Action.ASSIGN:
+        return handover.assign(event_id, editor, assignee, request.POST.get("request", ""), seen)
+    return handover.end_assignment(event_id, editor, assignee, seen)
 
 
 @requires(Role.EDITOR)
@@ -103,6 +123,7 @@ def _respond(request: HttpRequest, decide: Callable[[], Decision]) -> HttpRespon
     except UserError as error:
         if not wants_json(request):
             messages.error(request, str(error))
+            tools.keep_draft(request)
             return _back(request)
         if isinstance(error, StalePage):
             return JsonResponse({"error": str(error), "seen": latest}, status=409)
