@@ -14,10 +14,12 @@ from django.utils import timezone
 from ranking.news.display.contenders import read_contenders
 from ranking.news.display.developments import card_outline, page_outline
 from ranking.news.display.event_cards import EventCard, cards_from
+from ranking.news.display.event_tabs import FoundPicture, credited_pictures, find_pictures, first_hand_posts
 from ranking.news.display.fragments import Fragments, this_minute
 from ranking.news.display.samples import STANDS_APART, sample_stories, stories_of
 from ranking.news.display.selection import Selection
 from ranking.news.display.volume import volume_chart
+from ranking.news.display.witnesses import first_hand_keys
 from ranking.news.methods.figures import FigureReport, changing_figures
 from ranking.news.models import Event, Report
 from ranking.news.models.stories import NEW_WORDING
@@ -26,8 +28,12 @@ from twitrank.core import sql
 from twitrank.core.caching import Cache
 from twitrank.posts.keys import key_range, time_of
 from twitrank.posts.models import Account, Post
+from twitrank.posts.pictures.display import are_shown
+from twitrank.posts.quoted_posts import attach_quoted_posts
 
-_POSTS_A_PAGE = 20
+TABS = ("first-hand", "pictures")
+
+_POSTS_A_PAGE, _PICTURES_A_PAGE = 20, 24
 _OUTLETS_NAMED, _OTHERS_NAMED = 20, 6
 _FIGURES_SHOWN = 6  # the last, of each toll
 _pages: Cache["EventPage"] = Cache(size=16)
@@ -130,8 +136,31 @@ class EventPage(Fragments):
 
         return self._html.get(number, render)
 
+    def tab_html(self, tab: str, asked_page: str | None) -> str:
+        is_gallery = tab == "pictures"
+        paginator = (
+            Paginator(self.pictures, _PICTURES_A_PAGE) if is_gallery else Paginator(self.witnesses, _POSTS_A_PAGE)
+        )
+        page: Page = paginator.get_page(asked_page)
+
+        def render() -> str:
+            items = credited_pictures(page) if is_gallery else first_hand_posts(page)
+            context = {"shown": self, "tab": tab, "page": page, "items": items, "are_shown": are_shown()}
+            return render_to_string(f"news/event/{'_pictures' if is_gallery else '_first_hand'}.html", context)
+
+        return self._html.get((tab, page.number), render)
+
+    @cached_property
+    def witnesses(self) -> list[int]:
+        return first_hand_keys(self.event, self.end)
+
+    @cached_property
+    def pictures(self) -> list[FoundPicture]:
+        return find_pictures(self._reports(), self.witnesses)
+
     def _folded_posts(self, page: Page) -> list[FoldedPost]:
         posts = Post.objects.select_related("account", "report__story").in_bulk([key for key, _ in page])
+        attach_quoted_posts(posts.values())
         return [
             FoldedPost(posts[key], copies, posts[key].account_id in self._outlets)
             for key, copies in page

@@ -5,7 +5,7 @@ from django.shortcuts import redirect, render
 from django.views.decorators.http import require_safe
 
 from ranking.news.display.event_cards import find_event
-from ranking.news.display.event_page import current_page
+from ranking.news.display.event_page import TABS, current_page
 from ranking.news.display.listings import event_listing
 from ranking.news.display.notices import is_editor, notices_for
 from ranking.news.display.selection import ORDERS, SPANS, Selection
@@ -50,16 +50,22 @@ def event_page(request: HttpRequest, event_id: int) -> HttpResponse:
     shown = current_page(event, selection.until)
     if shown.card is None:
         raise Http404
-    number = shown.wordings.get_page(request.GET.get("page")).number
+    tab, asked_page = request.GET.get("tab"), request.GET.get("page")
+    if tab in TABS:
+        opening, posts = shown.tab_html(tab, asked_page), ""
+    else:
+        number = shown.wordings.get_page(asked_page).number
+        opening, posts = shown.html("news/event/_known.html") if number == 1 else "", shown.posts_html(number)
     context = {
         "event": event,
         "card": shown.card,
         "state": state,
         "selection": shown.selection,
         "heading": shown.html("news/event/_heading.html"),
-        "known": number == 1 and shown.html("news/event/_known.html"),
+        "tab": tab if tab in TABS else None,
+        "opening": opening,
         "sources": shown.html("news/event/_sources.html"),
-        "posts": shown.posts_html(number),
+        "posts": posts,
         **tools.context(request, event),
     }
     return render(request, "news/event/page.html", context)

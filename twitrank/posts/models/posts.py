@@ -61,6 +61,9 @@ class Account(AccountFields):
     def __str__(self) -> str:
         return without_excess_marks(self.name or self.handle or self.source_id)
 
+    def get_absolute_url(self) -> str:
+        return f"/accounts/{self.pk}/"
+
     @property
     def url(self) -> str:
         return platform_for(self.platform).account_address(self.handle, self.source_id)
