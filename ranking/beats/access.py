@@ -6,18 +6,14 @@ from django.core.exceptions import PermissionDenied
 from django.http import Http404, HttpRequest
 
 from ranking.beats.catch import caught_stories
-from ranking.beats.models import LONGEST_NAME, Beat
+from ranking.beats.models import Beat
 from ranking.news.display.selection import ChosenBeat
-from ranking.news.forms import optional_id
 from twitrank.people.access import current_user, reader_of
 
 
 def visible_beat(request: HttpRequest, wanted: int | str) -> Beat:
-    """By its number, or else by its name. The caller's own goes before a shared one of the same name."""
-    beats, text = Beat.objects.visible_to(reader_of(request)), str(wanted)
-    beat = beats.filter(pk=number).first() if (number := optional_id(text)) else None
-    if beat is None and isinstance(wanted, str) and text.isprintable() and len(text) <= LONGEST_NAME:
-        beat = beats.filter(name__iexact=text).order_by("shared").first()
+    beats = Beat.objects.visible_to(reader_of(request))
+    beat = beats.called(wanted) if isinstance(wanted, str) else beats.filter(pk=wanted).first()
     if beat is None:
         raise Http404("There is no such beat, or it is somebody else’s private one.")
     return beat

@@ -17,7 +17,7 @@ from twitrank.text.tokens import query_terms
 
 _POSTS_A_ROUND = 4000
 _ROUNDS = 5  # so that a flood of copies does not hide what came before it
-_ENOUGH_EVENTS = 250
+ENOUGH_EVENTS = 250
 _MOST_NAMES = 600  # in one question to the index
 _FACTS = (
     "SELECT report.post_id, report.story_id, story.event_id, post.text, post.tokens, post.language, account.handle_key "
@@ -41,7 +41,7 @@ def caught_stories(rules: Rules, scope: Scope = index.EVERYWHERE, also: SearchTe
         for _, story, event, post in candidates:
             if story not in found and rules.catches(post):
                 found[story] = event
-        if len(set(found.values())) >= _ENOUGH_EVENTS:
+        if len(set(found.values())) >= ENOUGH_EVENTS:
             break
     return found
 

@@ -7,9 +7,11 @@ from django.db.models import Q
 from django.db.models.functions import Lower
 from django.utils import timezone
 
+from ranking.beats.alerts.triggers import Watch
 from ranking.beats.catch import caught_stories
 from ranking.beats.rules import Rules, read_rules
 from ranking.inbox.models import Destination
+from ranking.news.forms import optional_id
 from ranking.news.models import Event
 from twitrank.people.models import User
 from twitrank.posts.index import Scope
@@ -34,9 +36,18 @@ class BeatQuerySet(models.QuerySet["Beat"]):
     def visible_to(self, person: User | None) -> "BeatQuerySet":
         return self.filter(Q(shared=True) | Q(owner=person)) if person else self.filter(shared=True)
 
+    def called(self, wanted: str) -> "Beat | None":
+        """By its number, or else by its name. A private one goes before a shared one of the same name."""
+        numbered = self.filter(pk=number).first() if (number := optional_id(wanted)) else None
+        named = self.filter(name__iexact=wanted) if wanted.isprintable() else self.none()
+        return numbered or named.order_by("shared").first()
+
     def in_use(self) -> "BeatQuerySet":
         """A removed person's private beats rest. Their shared ones go on for those who follow them."""
         return self.exclude(shared=False, owner__is_active=False)
+
+    def alerting(self) -> "BeatQuerySet":
+        return self.in_use().exclude(alerts_since=None)
 
 
 class Beat(models.Model):
@@ -85,21 +96,15 @@ class Beat(models.Model):
         return read_rules(self.words, self.places, self.accounts, self.exclusions, self.language)
 
     @property
+    def watch(self) -> Watch:
+        return Watch(self.rules, self.sureness, self.importance)
+
+    @property
     def zone(self) -> ZoneInfo:
         return ZoneInfo(self.time_zone or settings.TIME_ZONE)
 
     def may_be_changed_by(self, person: User | None) -> bool:
         return person is not None and (person.pk == self.owner_id or (self.shared and person.is_admin))
-
-    def followers(self) -> models.QuerySet[User]:
-        """Those whose inboxes get its alerts and briefings."""
-        readers = Reader.objects.filter(beat=self)
-        people = User.objects.filter(is_active=True)
-        if not self.shared:
-            people = people.filter(pk=self.owner_id)
-        at_first = Q(pk=self.owner_id) if self.owner_id else Q(is_active=True)
-        chose = Q(pk__in=readers.filter(follows=True).values("person"))
-        return people.filter(at_first | chose).exclude(pk__in=readers.filter(follows=False).values("person"))
 
     def event_ids_since(self, since: datetime) -> list[int]:
         """The shown events that have a post of the beat from that time on, weightiest first."""
@@ -136,6 +141,7 @@ class Reader(models.Model):
 
 class AlertKind(models.TextChoices):
     NEW = "new"
+    KNOWN = "known"  # never sent: the event was in the beat before the beat was saved
     DEVELOPMENT = "development"
     DISPUTED = "disputed"
     FALSE = "false"

@@ -22,7 +22,7 @@ class Migration(migrations.Migration):
             name='Alert',
             fields=[
                 ('id', models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name='ID')),
-                ('kind', models.CharField(choices=[('new', 'New'), ('development', 'Development'), ('disputed', 'Disputed'), ('false', 'False')], max_length=12)),
+                ('kind', models.CharField(choices=[("new", "New"), ("known", "Known"), ('development', 'Development'), ('disputed', 'Disputed'), ('false', 'False')], max_length=12)),
                 ('event', models.BigIntegerField(db_index=True)),
                 ('matter', models.CharField(blank=True, max_length=12)),
                 ('facts', models.JSONField(default=dict)),

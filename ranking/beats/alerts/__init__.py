@@ -1,0 +1,1 @@
+"""Deciding what is told to whom, and when. `ranking.inbox` delivers it."""
