@@ -1,12 +1,15 @@
+from datetime import UTC, datetime
 from functools import cache
 from typing import Any
 from zoneinfo import available_timezones
 
 from django import forms
 from django.conf import settings
+from django.core.validators import MinValueValidator
 from django.db.models import Q
 from django.utils import timezone
 
+from ranking.beats.briefings.formats import FORMATS
 from ranking.beats.models import Beat
 from ranking.beats.rules import alternatives, read_handles, read_rules
 from ranking.inbox.models import Destination
@@ -19,6 +22,7 @@ MOST_BEATS_A_PERSON = 1000
 LONGEST_LIST = 10_000  # characters
 HIGHEST_CAP = 1000
 RULE_FIELDS = ("words", "places", "accounts", "exclusions", "language")
+_FORMATS = [(extension, each.label) for extension, each in FORMATS.items()]
 
 
 @cache
@@ -41,7 +45,7 @@ class WatchForm(forms.ModelForm):
     """What a beat catches and alerts of: all that its preview needs."""
 
     words = _list_field(
-        "Commas separate alternatives. A post must have every word of one, and a phrase in quotation marks as it stands.",
+        "Commas separate alternatives. A post must have every word of one. Quotation marks keep a phrase together.",
         'flood, "boil water", dam failure',
     )
     places = _list_field("One a line. A region takes in its towns.", "Texas\nKent, England")
@@ -152,3 +156,14 @@ class BeatForm(WatchForm):
         elif beat.alerts_since is None or beat.rules != self._was:
             beat.alerts_since = timezone.now()
         return super().save(commit)
+
+
+class BriefingForm(forms.Form):
+    title = forms.CharField(required=False, max_length=200)
+    beat = forms.CharField(required=False)
+    since = forms.DateTimeField(required=False, validators=[MinValueValidator(datetime(1971, 1, 1, tzinfo=UTC))])
+    format = forms.ChoiceField(required=False, choices=_FORMATS)
+    download = forms.ChoiceField(required=False, choices=_FORMATS)
+
+    def clean_format(self) -> str:
+        return self.cleaned_data["format"] or next(iter(FORMATS))

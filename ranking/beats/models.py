@@ -176,6 +176,24 @@ class HeldAlert(models.Model):
     until = models.DateTimeField(db_index=True)
 
 
+class DueBriefing(models.Model):
+    """When a beat's daily briefing goes out next. Backups leave these out, so that a restore sends nothing."""
+
+    in_backups = False
+
+    beat = models.OneToOneField(Beat, models.CASCADE, primary_key=True, related_name="due_briefing")
+    at = models.DateTimeField(db_index=True)
+
+    @classmethod
+    def plan(cls, beat: Beat, after: datetime) -> datetime | None:
+        if beat.briefing_at is None:
+            cls.objects.filter(beat=beat).delete()
+            return None
+        at = beat.next_time(beat.briefing_at, after)
+        cls.objects.update_or_create(beat=beat, defaults={"at": at})
+        return at
+
+
 class Bookmark(models.Model):
     """One row: how far alerting has read. After a restore it has none, and starts from the next thing that happens."""
 

@@ -9,7 +9,10 @@ from django.utils import timezone
 
 from ranking.beats.alerts.sightings import latest_reports, read_sightings
 from ranking.beats.alerts.triggers import RECENT_REPORTS, RECENT_SPAN, RecentReports, Sighting, Told, Trigger, Watch
+from ranking.beats.alerts.wording import label
 from ranking.beats.catch import ENOUGH_EVENTS, caught_stories
+from ranking.beats.models import Alert
+from ranking.news.methods.headline import split_headline
 from ranking.news.models import Report, Story
 from twitrank.posts.index import Scope
 from twitrank.posts.keys import key_at, time_of
@@ -20,10 +23,18 @@ _MOST_REPORTS = 3000  # of one event
 _REPORTS_A_LOOK = 10  # an event that has been told of is judged again after so many, or after one that gives a figure
 
 
-class PastAlert(NamedTuple):
+class ForeseenAlert(NamedTuple):
     at: datetime
     event: int
     trigger: Trigger
+
+    @property
+    def label(self) -> str:
+        return label(Alert.Kind.DEVELOPMENT if self.trigger.matter else Alert.Kind.NEW, self.trigger.matter)
+
+    @property
+    def headline(self) -> str:
+        return split_headline(self.trigger.sighting.post.text).title
 
 
 @dataclass
@@ -31,7 +42,7 @@ class Preview:
     start: datetime
     end: datetime
     events: int
-    alerts: list[PastAlert]  # newest first
+    alerts: list[ForeseenAlert]  # newest first
 
     @property
     def alerts_a_day(self) -> float:
@@ -52,7 +63,7 @@ def preview(watch: Watch) -> Preview | None:
         last_story = next(story for story, event in stories.items() if event == events[-1])
         start = max(start, min(Story.objects.filter(pk=last_story).values_list("last_at", flat=True), default=start))
     sightings = read_sightings(latest_reports(events, key_at(start - RECENT_SPAN), _MOST_REPORTS))
-    alerts = [PastAlert(at, event, each) for event, found in sightings.items() for at, each in replay(watch, found)]
+    alerts = [ForeseenAlert(at, event, each) for event, found in sightings.items() for at, each in replay(watch, found)]
     alerts = [alert for alert in alerts if start <= alert.at <= end]
     return Preview(start, end, len(events), sorted(alerts, key=lambda alert: alert.at, reverse=True))
 

@@ -37,7 +37,7 @@ def readers_for(person: User, beats: Sequence[Beat]) -> list[Reader]:
     readers = []
     for beat in beats:
         reader = saved.get(beat.pk) or Reader(person=person)
-        reader.beat = beat
+        reader.beat, reader.person = beat, person
         for choice in ("follows", "on_board"):
             if getattr(reader, choice) is None:
                 setattr(reader, choice, is_theirs(beat, person))
@@ -47,3 +47,9 @@ def readers_for(person: User, beats: Sequence[Beat]) -> list[Reader]:
 
 def note(person: User, beat: Beat, **fields: object) -> None:
     Reader.objects.update_or_create(person=person, beat=beat, defaults=fields)
+
+
+def note_seen(reader: Reader, last_story: int) -> None:
+    if reader.last_story is None or reader.last_story < last_story:
+        note(reader.person, reader.beat, last_story=last_story)
+        reader.last_story = last_story

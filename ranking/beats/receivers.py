@@ -9,7 +9,7 @@ from ranking.beats import tasks
 from ranking.beats.access import find_chosen
 from ranking.beats.alerts.arrivals import place_bookmark
 from ranking.beats.alerts.marks import MAY_BRING_A_MARK
-from ranking.beats.models import Beat, Bookmark, HeldAlert
+from ranking.beats.models import Beat, Bookmark, DueBriefing, HeldAlert
 from ranking.news.display.selection import BEAT_FINDERS
 from ranking.news.models import Decision, NewsState
 from ranking.news.signals import posts_scored
@@ -49,3 +49,5 @@ def apply_new_settings(instance: Beat, **kwargs: Any) -> None:
     place_bookmark()
     if HeldAlert.objects.filter(alert__beat=instance).update(until=timezone.now()):
         _wake()
+    if due_at := DueBriefing.plan(instance, after=timezone.now()):
+        enqueue(tasks.brief, title="Send the daily briefings", key="daily briefings", at=due_at)

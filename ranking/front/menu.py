@@ -11,6 +11,7 @@ from twitrank.people.models import Role
 MAIN = [
     (Role.READER, "front:page", "Front page"),
     (Role.READER, "news:page", "News"),
+    (Role.READER, "beats:board", "Beats"),
     (Role.READER, "search:page", "Search"),
     (Role.EDITOR, "desk:start", "Judge"),
     (Role.EDITOR, "news:doubtful", "News or not"),
@@ -21,6 +22,7 @@ ADMIN = [
     (Role.ADMIN, "feeds:list", "Feeds"),
     (Role.ADMIN, "imports:list", "Imports"),
     (Role.ADMIN, "sources:overview", "Sources"),
+    (Role.ADMIN, "inbox:destinations", "Destinations"),
     (Role.ADMIN, "desk:agreement", "Team"),
     (Role.ADMIN, "registry:models", "Models"),
     (Role.ADMIN, "news:experts", "Experts"),

@@ -83,7 +83,7 @@ def sorting_table(name: str, title: str, results: Results) -> Table:
 def rank_chart(name: str, results: Results) -> Chart:
     real, systems = results["real_ranks"], results["systems"]
     series = [Series(_SORTERS[key], real, systems[key]["ranks"]) for key in _PLOTTED if key in systems]
-    series.append(Series("Perfect", real, results.get("perfect_ranks", real)))
+    series.append(Series("Perfect", real, results.get("perfect_ranks") or real))
     return replace(line_chart("Predicted against real rank", series, "Real rank", "Mean predicted rank"), name=name)
 
 

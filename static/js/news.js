@@ -2,28 +2,20 @@
 // leave their space behind, and what is new waits behind a button.
 
 import "./single_clicks.js";
+import { showTicks } from "./briefing_ticks.js";
+import { ask, askAgain, keepAsking, showTrouble } from "./connection.js";
 import { bindKeys, currentStep } from "./steps.js";
 
-const SECONDS_BETWEEN_CHECKS = 4;
-const SECONDS_IN_THE_BACKGROUND = 30;
-const SECONDS_TO_ANSWER = 15;
 const button = document.querySelector("[data-show-new]");
 let title = document.title;
-let timer;
 
 const all = (selector) => [...document.querySelectorAll(selector)];
-const ask = (address, accept) =>
-  fetch(address, { headers: { Accept: accept }, signal: AbortSignal.timeout(1000 * SECONDS_TO_ANSWER) });
 
 function announce({ events = 0, developments = 0 }) {
   const counted = (count, noun) => count && `${count} new ${noun}${count === 1 ? "" : "s"}`;
   button.hidden = !(events + developments);
   button.textContent = [counted(events, "event"), counted(developments, "development")].filter(Boolean).join(", ");
   document.title = button.hidden ? title : `(${events + developments}) ${title}`;
-}
-
-function showTrouble(kind) {
-  for (const notice of all("[data-trouble]")) notice.hidden = notice.dataset.trouble !== kind;
 }
 
 function showMarks(lines, marks) {
@@ -49,29 +41,21 @@ function ageTimes() {
 const isBeingRead = () => scrollY > 0 || document.querySelector("[data-live]:focus-within");
 
 async function check() {
+  ageTimes();
   const edition = document.querySelector("[data-changes]");
   const lines = all("[data-live] [data-lead]");
   const address = new URL(edition.dataset.changes, location.href);
   address.searchParams.set("revision", edition.dataset.revision);
   address.searchParams.set("last_story", edition.dataset.lastStory);
   address.searchParams.set("shown", [...new Set(lines.map((line) => line.dataset.lead))].join(","));
-  const response = await ask(address, "application/json");
-  if (response.status === 401) return showTrouble("signed-out");
-  if (!response.ok) return showTrouble("offline");
+  const response = await askAgain(address);
+  if (!response) return;
   const changes = await response.json();
-  showTrouble(null);
   if (!changes.marks || !edition.isConnected) return;
   if ("filling" in edition.dataset && !isBeingRead()) return replacePage();
   edition.dataset.revision = changes.revision;
   showMarks(lines, changes.marks);
   announce(changes);
-}
-
-async function keepChecking() {
-  clearTimeout(timer);
-  timer = setTimeout(keepChecking, 1000 * (document.hidden ? SECONDS_IN_THE_BACKGROUND : SECONDS_BETWEEN_CHECKS));
-  ageTimes();
-  await check().catch(() => showTrouble("offline"));
 }
 
 async function replacePage() {
@@ -85,6 +69,7 @@ async function replacePage() {
   document.querySelector("[data-live]").replaceWith(fresh);
   title = page.title;
   announce({});
+  showTicks();
 }
 
 async function showNew() {
@@ -100,11 +85,9 @@ async function showNew() {
 }
 
 const follow = (key) => () => currentStep()?.closest("article")?.querySelector(`[data-key="${key}"]`)?.click();
-bindKeys({ o: follow("o"), s: follow("s"), ".": () => button && showNew() });
+bindKeys({ o: follow("o"), s: follow("s"), b: follow("b"), ".": () => button && showNew() });
 
 if (button) {
   button.addEventListener("click", showNew);
-  document.addEventListener("visibilitychange", keepChecking);
-  for (const change of ["online", "offline"]) addEventListener(change, keepChecking);
-  timer = setTimeout(keepChecking, 1000 * SECONDS_BETWEEN_CHECKS);
+  keepAsking(check);
 }

@@ -1,26 +1,19 @@
-from datetime import UTC, datetime, timedelta
-from types import SimpleNamespace
+from datetime import timedelta
 
 import pytest
 from django.utils import timezone
 
 from ranking.beats.models import Beat
 from ranking.inbox.models import Message
-from tests.factories import make_posts
+from tests.factories import NOON, make_posts
 from tests.news.newsroom import newsroom_fixture  # noqa: F401
 
 
 @pytest.fixture
-def clock(monkeypatch):
+def clock(time_machine):
     """Stands at noon, until a test moves it on."""
-    state = SimpleNamespace(now=datetime(2026, 3, 2, 12, tzinfo=UTC))
-
-    def advance(**span):
-        state.now += timedelta(**span)
-
-    state.advance = advance
-    monkeypatch.setattr(timezone, "datetime", SimpleNamespace(now=lambda tz=None: state.now))
-    return state
+    time_machine.move_to(NOON, tick=False)
+    return time_machine
 
 
 class Desk:
@@ -31,13 +24,14 @@ class Desk:
         self.beat = Beat.objects.create(name="Texas", owner=reader, places="Texas")
 
     def change(self, **fields):
-        vars(self.beat).update(fields)
+        for name, value in fields.items():
+            setattr(self.beat, name, value)
         self.beat.save()
 
     def store(self, text, author="wire", **fields):
         """The wire is widely followed, so its word is enough."""
-        self.clock.advance(seconds=1)
-        defaults = {"created_at": self.clock.now, "followers": 500_000 if author == "wire" else 50}
+        self.clock.shift(1)
+        defaults = {"created_at": timezone.now(), "followers": 500_000 if author == "wire" else 50}
         return make_posts(text, author=author, **defaults | fields)[0]
 
     def post(self, text, author="wire", **fields):
@@ -46,7 +40,7 @@ class Desk:
         return post
 
     def wait(self, **span):
-        self.clock.advance(**span)
+        self.clock.shift(timedelta(**span))
         self.run_jobs()
 
     def messages(self):

@@ -1,6 +1,7 @@
 from datetime import timedelta
 
 import pytest
+from django.utils import timezone
 
 from ranking.beats.models import Beat, Importance, Sureness
 from ranking.beats.readers import note
@@ -94,7 +95,7 @@ def test_an_event_from_before_the_beat_is_not_new_but_its_developments_are(desk)
     desk.change(alerts_since=None)
     desk.post(BLAST)
     desk.wait(hours=3)
-    desk.change(alerts_since=desk.clock.now)
+    desk.change(alerts_since=timezone.now())
     desk.post(BLAST_AGAIN, "neighbour")
     assert desk.messages() == []
     desk.post(toll(3), "paper", followers=900_000)
@@ -103,7 +104,7 @@ def test_an_event_from_before_the_beat_is_not_new_but_its_developments_are(desk)
 
 def test_a_beat_does_not_alert_of_what_was_stored_before_it(desk, reader):
     desk.store(BLAST)
-    desk.clock.advance(seconds=5)
+    desk.clock.shift(timedelta(seconds=5))
     Beat.objects.create(name="Later", owner=reader, places="Houston")
     assert desk.messages() == [[BLAST]]
     assert Item.objects.get().message.title == "Texas"
@@ -161,8 +162,8 @@ def test_merged_events_do_not_alert_twice(desk, editor, told_one_is_kept):
 
 
 def test_a_fetch_that_catches_up_alerts_but_an_old_timeline_does_not(desk):
-    desk.post(DERAILED, created_at=desk.clock.now - timedelta(days=2))
-    desk.post(BLAST, created_at=desk.clock.now - timedelta(hours=3))
+    desk.post(DERAILED, created_at=timezone.now() - timedelta(days=2))
+    desk.post(BLAST, created_at=timezone.now() - timedelta(hours=3))
     assert desk.messages() == [[BLAST]]
 
 
@@ -176,7 +177,7 @@ def test_a_shared_beat_alerts_its_followers_and_the_sites_alerts_everyone(desk, 
     desk.post(BLAST)
     assert told_people() == ["editor", "reader"]
     Entry.objects.all().delete()
-    desk.change(owner_id=None)
+    desk.change(owner=None)
     note(editor, desk.beat, follows=False)
     desk.post(DERAILED)
     assert told_people() == ["admin", "reader"]

@@ -7,6 +7,7 @@ import pytest
 from django.core.management import call_command
 from django.db import connection
 from django.test.utils import CaptureQueriesContext
+from django.utils import timezone
 
 from ranking.beats.alerts import job, release
 from ranking.beats.models import Alert, Beat
@@ -25,7 +26,7 @@ from twitrank.posts.removal import remove_posts
     [(timedelta(minutes=2), [[BLAST]]), (timedelta(hours=2), []), (timedelta(days=-30), []), (None, [])],
 )
 def test_of_a_file_only_posts_written_just_now_alert(desk, tmp_path, age, messages):
-    written = (desk.clock.now - age).isoformat() if age else ""
+    written = (timezone.now() - age).isoformat() if age else ""
     path = tmp_path / "posts.csv"
     path.write_text(f"id,platform,created_at,text,author,followers\n77,x,{written},{BLAST},wire,500000\n")
     for _ in range(2):

@@ -3,7 +3,7 @@
 import pytest
 from axe_playwright_python.sync_playwright import Axe
 
-from ranking.front.demo import build
+from ranking.front.demo.builder import build
 from tests.crawl import crawl, kind_of
 from tests.factories import signed_in
 from tests.jobs.tasks import greet

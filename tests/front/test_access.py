@@ -11,11 +11,11 @@ from tests.factories import signed_in
 # The rules are stated here a second time, so that opening a page up takes two deliberate changes.
 RULES = {
     "anyone": r"/(health|login|logout|welcome/1|join/1)/",
-    "reader data": r"/api/(complete|events|news|search)|/news/feed\.atom",
-    "reader page": r"/|/pictures/.*|/search/|/news/(changes/|1/|events/1/)?",
-    "reader": r"/account/.*",
+    "reader data": r"/api/(complete|events|news|search)|/news/feed\.atom|/briefing/",
+    "reader page": r"/|/pictures/.*|/search/|/news/(changes/|1/|events/1/)?|/(accounts|beats)/1/",
+    "reader": r"/(account|beats|inbox)/.*",
     "editor": r"/judge/.*|/news/.+",
-    "admin": r"/(setup|imports|golive|team|models|experts|queries|feeds|sources|jobs|people)/.*",
+    "admin": r"/(setup|imports|golive|team|models|experts|queries|feeds|sources|destinations|jobs|people)/.*",
 }
 RANKS = {"anyone": 0, "reader data": 1, "reader page": 1, "reader": 1, "editor": 2, "admin": 3}
 

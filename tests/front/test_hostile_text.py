@@ -10,14 +10,15 @@ from defusedxml import ElementTree
 from django.db.models import CharField, F, TextField, Value
 from django.db.models.functions import Concat, Left
 
-from ranking.front.demo import build
+from ranking.front.demo.builder import build
 from tests.crawl import crawl
 from twitrank.core.progress import Progress
 from twitrank.ops.backup.contents import saved_models
+from twitrank.platforms.records import PICTURE_LISTS
 from twitrank.posts.models import Post
 
 HOSTILE = "=1+1\"'></title><img src=x onerror=alert(1)>{{7*7}}]]>\x0b "
-NOT_FROM_USERS = {"password", "task", "key", "tokens", "code"}
+NOT_FROM_USERS = {"password", "task", "key", "tokens", "code", *PICTURE_LISTS}
 
 
 @pytest.fixture
@@ -46,7 +47,7 @@ def test_hostile_text_stays_text(hostile_site, as_admin):
         )
         showed_it += "onerror" in body
         if "html" in kind:
-            assert "<img" not in body and not re.search(r'(href|action)="\s*(javascript|=)', body), address
+            assert "<img src=x" not in body and not re.search(r'(href|action)="\s*(javascript|=)', body), address
         elif "atom" in kind:
             assert not [tag for tag in ElementTree.fromstring(body).iter() if tag.tag.endswith("img")]
         elif "csv" in kind:

@@ -50,9 +50,10 @@ def test_pictures_and_links(found):
     make_posts(*pictures, "ferry four", "ferry five https://example.org/photo/5")
     make_post("ferry six", link="https://example.org/six")
     make_post("ferry seven https://t.co/a", link="https://twitter.com/a/status/2/photo/1")
-    assert found("ferry", pictures=1) == pictures | {"ferry seven https://t.co/a"}
+    make_post("ferry eight", pictures='[{"url": "https://example.org/8.jpg"}]')
+    assert found("ferry", pictures=1) == pictures | {"ferry seven https://t.co/a", "ferry eight"}
     assert found("ferry", links=1) == {"ferry five https://example.org/photo/5", "ferry six"}
-    assert len(found("ferry", links=0, pictures="false")) == 7
+    assert len(found("ferry", links=0, pictures="false")) == 8
 
 
 def test_outlets_follow_an_admins_choice_at_once(found):

@@ -1,7 +1,9 @@
+from typing import Any
+
 from django.db import migrations
 
 
-def gather_queries(apps, schema_editor):
+def gather_queries(apps: Any, schema_editor: Any) -> None:
     """A site's queries become one project, which works as the site did."""
     queries = apps.get_model("queries", "Query")._base_manager.filter(project=None)
     if queries.exists():

@@ -1,6 +1,6 @@
 """The posts that may raise an alert: those that were stored for the first time, soon after they were written.
 
-Alerting follows the batches that the store leaves. Retraining and regrouping leave none, and an archive's posts are old.
+Alerting follows the store's batches. Retraining and regrouping leave none, and an archive's posts are old.
 """
 
 from datetime import datetime, timedelta

@@ -23,7 +23,7 @@ def alerts_for(stored_at: Mapping[int, datetime], index: BeatIndex, now: datetim
         return []
     sightings = read_sightings({*event_of, *latest_reports(events, key_at(now - RECENT_SPAN), RECENT_REPORTS)})
     history, disputed = alerts_about(events), _disputed(events)
-    alerts = []
+    alerts: list[Alert] = []
     for event in sorted(events & sightings.keys()):
         news = _EventNews(event, sightings[event], stored_at, index, now)
         alerts += news.developments(history[event])
@@ -58,9 +58,10 @@ class _EventNews:
     def developments(self, history: Mapping[int, list[PastAlert]]) -> Iterator[Alert]:
         for beat, alerts in history.items():
             watcher, told = self.index.by_beat.get(beat), sum_up(alerts)
-            if watcher and told and watcher.since <= self.arrived_at:
-                if trigger := self.recent.development(self.index.watches[watcher.watch], told, self.now):
-                    yield self._alert(watcher, Alert.Kind.DEVELOPMENT, trigger)
+            if not (watcher and told and watcher.since <= self.arrived_at):
+                continue
+            if trigger := self.recent.development(self.index.watches[watcher.watch], told, self.now):
+                yield self._alert(watcher, Alert.Kind.DEVELOPMENT, trigger)
 
     def first_alerts(self, history: Mapping[int, list[PastAlert]]) -> Iterator[Alert]:
         caught = defaultdict(list)

@@ -3,6 +3,7 @@
 from collections import defaultdict
 from collections.abc import Mapping, Sequence
 from datetime import datetime, timedelta
+from typing import Any
 
 from django.db.models import Min
 
@@ -58,7 +59,7 @@ def _release_for(beat_ids: Sequence[int], now: datetime) -> None:
 def _sent_within_the_hour(beat_ids: Sequence[int], now: datetime) -> defaultdict[int, list[datetime]]:
     """The times of each beat's messages, oldest first."""
     alerts = Alert.objects.filter(beat__in=beat_ids, sent_at__gt=now - _HOUR)
-    times = defaultdict(list)
+    times: defaultdict[int, list[Any]] = defaultdict(list)
     for beat, sent_at, _ in alerts.values_list("beat", "sent_at", "message").distinct().order_by("sent_at"):
         times[beat].append(sent_at)
     return times

@@ -127,8 +127,8 @@ class RecentReports:
         if now - told.at >= _PAUSE_BEFORE_A_STORY:
             for sightings in self._widely_carried:
                 fitting = [each for each in sightings if watch.rules.allows(each.post)]
-                best = _best(fitting) if fitting and sightings[0].story_began > told.at else None
-                if best and best.is_printable and best.points >= _POINTS_OF_A_STORY:
+                is_new = fitting and sightings[0].story_began > told.at
+                if is_new and (best := _best(fitting)).is_printable and best.points >= _POINTS_OF_A_STORY:
                     return Trigger(best, STORY, _facts_of(best))
         return None
 

@@ -10,12 +10,16 @@ from judging.feeds.headlines import store_news
 from judging.imports.dispatch import Choices, import_path
 from judging.queries.edits import create_query
 from judging.queries.suggestions.builder import suggest
+from ranking.front import tasks
+from ranking.front.demo.desk import set_up_the_desk
+from ranking.front.demo.drawings import draw_pictures
 from ranking.front.demo.script import DEMO_LANGUAGES, Script
 from ranking.news.pipeline.steps import catch_up
 from ranking.news.training.trainer import train as train_news
 from ranking.relevance.training import train as train_ranker
 from twitrank.core.progress import Progress
 from twitrank.files.spreadsheet import write_csv
+from twitrank.jobs.queue import enqueue
 from twitrank.platforms.records import PostRecord
 
 
@@ -31,6 +35,9 @@ def build(progress: Progress) -> None:
     train_news(progress, force=True)
     catch_up(progress)
     suggest(progress)
+    draw_pictures(post for script in scripts for post in script.posts)
+    set_up_the_desk()
+    enqueue(tasks.release_demo_post, title="Release the demo’s new posts", key="demo")
 
 
 def _write(path: Path, header: Sequence[str], rows: Iterable[Sequence[Any]]) -> Path:

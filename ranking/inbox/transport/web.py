@@ -43,9 +43,10 @@ class _GuardedRequests:
     @sensitive_variables()
     def request(self, method: str, url: str, **options: Any) -> requests.Response:
         exchange = _exchange.get()
+        # A redirect would drop the message and look like success, or take the secret headers to another server.
+        options["allow_redirects"] = False
         try:
-            # A redirect would drop the message and look like success, or take the secret headers to another server.
-            exchange.last = exchange.session.request(method, url, **options | {"allow_redirects": False})
+            exchange.last = exchange.session.request(method, url, **options)
         except RequestFailed as error:
             exchange.last = exchange.failed = error
             raise

@@ -21,7 +21,7 @@ def update(event_ids: Collection[int], decisions: Sequence[Decision]) -> None:
         retract([message_key(pk) for pk in before.keys() - now.keys()])
 
 
-def standing(decisions: Sequence[Decision]) -> dict[int, int | None]:
+def standing(decisions: Sequence[Decision]) -> dict[int, int]:
     """The event of each assignment. On a split it stays with the event that keeps the number, as a pin does."""
     by_person: defaultdict[int | None, dict[int | None, int]] = defaultdict(dict)
     for decision in decisions:
@@ -31,4 +31,4 @@ def standing(decisions: Sequence[Decision]) -> dict[int, int | None]:
             by_person[decision.target].pop(decision.assignee_id, None)
         elif decision.action == Action.MERGE:
             by_person[decision.target] |= by_person.pop(decision.other, {})
-    return {pk: event for event, assigned in by_person.items() for pk in assigned.values()}
+    return {pk: event for event, assigned in by_person.items() if event for pk in assigned.values()}

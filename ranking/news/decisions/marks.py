@@ -1,7 +1,7 @@
 """What stands behind a mark: who set it, when and why, and the evidence. Readers see all of it."""
 
 from collections.abc import Collection, Iterable
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 from django.core.exceptions import ValidationError
 from django.core.validators import URLValidator
@@ -75,13 +75,6 @@ def within(event: Event) -> list[MarkedPart]:
     return [MarkedPart(mark, None) for mark in of_events([event]).values()] + [
         part for part in parts if part.decision.scope == Scope.STORY
     ]
-
-
-def as_json(mark: Decision | None) -> dict[str, Any] | None:
-    if mark is None:
-        return None
-    by = mark.editor.username if mark.editor else None
-    return {"by": by, "at": mark.made_at, "reason": mark.remark, "evidence": mark.evidence.split()}
 
 
 def _decisions(checked_by: dict[int, int]) -> dict[int, Decision]:

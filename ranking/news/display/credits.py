@@ -6,7 +6,10 @@ from datetime import datetime
 from typing import Protocol
 
 from ranking.news.outlets import is_widely_followed, outlets_among
+from twitrank.core.plurals import counted
 from twitrank.posts.models import Account, Post
+
+_OUTLETS_NAMED = 3
 
 
 class _Sourced(Protocol):
@@ -50,6 +53,20 @@ class Credit:
     @property
     def others(self) -> int:
         return max(self.accounts - len(self.outlets), 0)
+
+    def in_words(self, *, is_confirmed: bool) -> str:
+        """Outlets go by their names. Others go by their handles, since anybody can take an outlet's name."""
+        names = list(map(str, self.outlets[:_OUTLETS_NAMED]))
+        if not self.by_outlet:
+            handle = self.reposted or (self.author and self.author.handle)
+            names.insert(0, f"@{handle}" if handle else "An unnamed account")
+        listed, others = ", ".join(names), self.accounts - len(names)
+        if others > 0:
+            return f"{listed} and {counted(others, 'other account')}"
+        if is_confirmed or not self.is_lone:
+            return listed
+        is_verified = self.author and self.author.verified and not self.reposted
+        return f"{listed} ({'verified account' if is_verified else 'unconfirmed'})"
 
 
 class Sources:

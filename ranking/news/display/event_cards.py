@@ -55,6 +55,11 @@ class EventCard:
         """Under an editor's title, the head is a development like any other."""
         return [card for card in self.developments if card is not self.head or self.event.title]
 
+    @property
+    def newest_story(self) -> int:
+        """The number of the development that the site learned of last."""
+        return max(card.credit.first_story for card in self.developments)
+
     def as_json(self, site: str) -> dict[str, Any]:
         event = self.event
         return {

@@ -14,7 +14,7 @@ from django.utils import timezone
 from ranking.news.display.contenders import read_contenders
 from ranking.news.display.developments import card_outline, page_outline
 from ranking.news.display.event_cards import EventCard, cards_from
-from ranking.news.display.event_tabs import FoundPicture, credited_pictures, find_pictures, first_hand_posts
+from ranking.news.display.event_tabs import credited_pictures, find_pictures, first_hand_posts
 from ranking.news.display.fragments import Fragments, this_minute
 from ranking.news.display.samples import STANDS_APART, sample_stories, stories_of
 from ranking.news.display.selection import Selection
@@ -137,26 +137,15 @@ class EventPage(Fragments):
         return self._html.get(number, render)
 
     def tab_html(self, tab: str, asked_page: str | None) -> str:
-        is_gallery = tab == "pictures"
-        paginator = (
-            Paginator(self.pictures, _PICTURES_A_PAGE) if is_gallery else Paginator(self.witnesses, _POSTS_A_PAGE)
-        )
-        page: Page = paginator.get_page(asked_page)
-
-        def render() -> str:
-            items = credited_pictures(page) if is_gallery else first_hand_posts(page)
-            context = {"shown": self, "tab": tab, "page": page, "items": items, "are_shown": are_shown()}
-            return render_to_string(f"news/event/{'_pictures' if is_gallery else '_first_hand'}.html", context)
-
-        return self._html.get((tab, page.number), render)
-
-    @cached_property
-    def witnesses(self) -> list[int]:
-        return first_hand_keys(self.event, self.end)
-
-    @cached_property
-    def pictures(self) -> list[FoundPicture]:
-        return find_pictures(self._reports(), self.witnesses)
+        """Never kept: witnesses come and go without any change to the event."""
+        witnesses = first_hand_keys(self.event, self.end)
+        if tab == "pictures":
+            gallery = Paginator(find_pictures(self._reports(), witnesses), _PICTURES_A_PAGE).get_page(asked_page)
+            context = {"page": gallery, "items": credited_pictures(gallery), "are_shown": are_shown()}
+        else:
+            page = Paginator(witnesses, _POSTS_A_PAGE).get_page(asked_page)
+            context = {"page": page, "items": first_hand_posts(page)}
+        return render_to_string(f"news/event/_{tab.replace('-', '_')}.html", context | {"shown": self, "tab": tab})
 
     def _folded_posts(self, page: Page) -> list[FoldedPost]:
         posts = Post.objects.select_related("account", "report__story").in_bulk([key for key, _ in page])

@@ -67,4 +67,4 @@ def credited_pictures(found: Sequence[FoundPicture]) -> list[CreditedPicture]:
 def first_hand_posts(keys: Sequence[int]) -> list[FirstHandPost]:
     posts = posts_by_key(keys)
     verdicts = verdicts_of(posts)
-    return [FirstHandPost(posts[key], verdicts.get(key)) for key in keys if key in posts]
+    return [FirstHandPost(posts[key], verdicts.get(key)) for key in keys if key in posts and not posts[key].deleted]

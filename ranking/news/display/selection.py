@@ -90,10 +90,9 @@ class Selection:
     def is_narrowed(self) -> bool:
         return bool(self.q or self.language or self.platform or self.account or self.until)
 
-    @property
-    def path(self) -> str:
+    def address(self, **changes: Any) -> str:
         """Of the page that shows it."""
-        return self.beat.path if self.beat else "/news/"
+        return (self.beat.path if self.beat else "/news/") + self.query_string(beat=None, **changes)
 
     def query_string(self, **changes: Any) -> str:
         """For the first page unless `changes` names another. It starts with "?", or is empty for the default."""

@@ -2,14 +2,15 @@
 
 from datetime import datetime, timedelta
 
-from django.db.models import Q
+from django.db.models import Max, Q
 
 from ranking.news.event_words import search_words, telling_stories
 from ranking.news.methods.witnesses import SampledReport, Scene
-from ranking.news.models import Event, NewsLabel, Report
+from ranking.news.models import Event, NewsLabel, NewsState, Report
 from twitrank.core import sql
+from twitrank.core.caching import Cache
 from twitrank.posts import index
-from twitrank.posts.models import Post
+from twitrank.posts.models import Batch, Post, StoreState
 from twitrank.posts.quotes import letters
 from twitrank.text.first_hand import first_hand_rules
 from twitrank.text.languages import language_by_script
@@ -18,10 +19,16 @@ _BEFORE, _AFTER = timedelta(hours=2), timedelta(hours=6)
 _FIRST_HOURS = timedelta(hours=3)
 _REPORTS_READ = 60
 _POSTS_A_WORD = 150  # in the first hours, and again in the rest
+_found: Cache[list[int]] = Cache(size=16)
 
 
 def first_hand_keys(event: Event, end: datetime | None) -> list[int]:
     """Newest first, and of copies only the first."""
+    stored = Batch.objects.aggregate(Max("pk"))["pk__max"], StoreState.current().posts
+    return _found.get((event.pk, end, stored, NewsState.current().revision), lambda: _find(event, end))
+
+
+def _find(event: Event, end: datetime | None) -> list[int]:
     leads = telling_stories(event.pk).values("lead")[:_REPORTS_READ]
     rows = Report.objects.filter(pk__in=leads).values_list("post__text", "post__tokens", "parts")
     sample = [SampledReport(text, tokens, parts[-1] if parts else ()) for text, tokens, parts in rows]

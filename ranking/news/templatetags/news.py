@@ -18,6 +18,11 @@ def news_query(selection: Selection, **changes: Any) -> str:
     return selection.query_string(**changes)
 
 
+@register.simple_tag
+def news_address(selection: Selection, **changes: Any) -> str:
+    return selection.address(**changes)
+
+
 @register.simple_tag(takes_context=True)
 def wire_time(context: Context, when: datetime) -> str:
     """As short as will do: "5 min ago" within a day of now, the clock on the page's `day`, and else the date too."""

@@ -1,5 +1,7 @@
 """The news page, and an event's own."""
 
+from typing import Any
+
 from django.http import Http404, HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
 from django.views.decorators.http import require_safe
@@ -21,20 +23,28 @@ _FILTERS = {"languages": tuple(LANGUAGES.items()), "platforms": tuple(PLATFORMS.
 @reader_page
 @require_safe
 def news_page(request: HttpRequest) -> HttpResponse:
+    selection = Selection.of(request)
+    if selection.beat:
+        return redirect(selection.address(page=selection.page))
+    return render(request, "news/page.html", listing_context(request, selection, NewsState.current()))
+
+
+def listing_context(
+    request: HttpRequest, selection: Selection, state: NewsState, last_seen: int | None = None
+) -> dict[str, Any]:
+    """For news/page.html. Stories whose numbers are above `last_seen` are shown as new."""
     editing = is_editor(request)
     seen = editing and Decision.objects.latest_id()
-    selection, state = Selection.of(request), NewsState.current()
     listing = event_listing(selection, state)
-    context = {
+    return {
         "title": ORDERS[selection.order],
         "selection": selection,
         "editing": editing,
         "seen": seen,
         "filters": listing.html("news/_filters.html", **_FILTERS),
-        "events": listing.html("news/_listing.html", editing=editing),
+        "events": listing.html("news/_listing.html", editing=editing, last_seen=last_seen),
         **notices_for(request, state),
     }
-    return render(request, "news/page.html", context)
 
 
 @reader_page

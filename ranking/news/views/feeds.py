@@ -36,7 +36,7 @@ def atom_feed(request: HttpRequest) -> HttpResponse:
     selection, site = Selection.of(request), _site(request)
     feed = Atom1Feed(
         title=_xml(f"TwitRank: {selection.beat.name if selection.beat else ORDERS[selection.order].lower()}"),
-        link=site + selection.path + selection.query_string(beat=None),
+        link=site + selection.address(),
         description="",
         author_name="TwitRank",
         feed_url=f"{site}{request.path}{selection.query_string()}",  # never with the token

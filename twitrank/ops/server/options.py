@@ -4,6 +4,9 @@ import os
 import re
 import socket
 from argparse import ArgumentError, ArgumentParser
+from contextlib import suppress
+from datetime import datetime
+from pathlib import Path
 
 from twitrank.core.errors import UserError
 from twitrank.core.home import data_folder
@@ -46,6 +49,15 @@ def serve_environment(parser: ArgumentParser, arguments: list[str]) -> dict[str,
     environment = {"TWITRANK_BASE_URL": base_url}
     if options.demo:
         # Fiction must never reach a real site's database or queues.
-        demo = {"TWITRANK_DEMO": "1", "TWITRANK_HOME": str(data_folder() / "demo"), "DATABASE_URL": "", "REDIS_URL": ""}
-        environment |= demo
+        environment |= {"TWITRANK_DEMO": "1", "TWITRANK_HOME": str(_todays_demo()), "DATABASE_URL": "", "REDIS_URL": ""}
     return environment
+
+
+def _todays_demo() -> Path:
+    """An earlier day's is set aside whole, since a visitor may have graded in it."""
+    folder = data_folder() / "demo"
+    with suppress(FileNotFoundError):
+        built_at = datetime.fromtimestamp((folder / "built").stat().st_mtime).astimezone()
+        if built_at.date() != datetime.now().astimezone().date():
+            folder.rename(folder.with_name(f"demo-{built_at:%Y-%m-%d-%H%M%S}"))
+    return folder

@@ -6,7 +6,7 @@ from typing import Any
 
 from twitrank.posts.keys import key_range
 
-# All that says so far that a post has a picture: the addresses that platforms give their own.
+# Where a file has no column for pictures, a post's text may still point to its own.
 _PICTURE_ADDRESSES = (
     "%pic.twitter.com/%",
     "%pic.x.com/%",
@@ -25,7 +25,8 @@ def _like_any(column: str, patterns: tuple[str, ...]) -> Condition:
 
 
 def _has_picture() -> Condition:
-    return _like_any("text || ' ' || link", (*_PICTURE_ADDRESSES, _WEIBO_PICTURE_LABEL))
+    in_text, patterns = _like_any("text || ' ' || link", (*_PICTURE_ADDRESSES, _WEIBO_PICTURE_LABEL))
+    return f"(pictures <> '' OR {in_text})", patterns
 
 
 def _has_link() -> Condition:

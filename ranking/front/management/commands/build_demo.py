@@ -2,7 +2,7 @@ from typing import Any
 
 from django.conf import settings
 
-from ranking.front.demo import build
+from ranking.front.demo.builder import build
 from twitrank.core import commands
 from twitrank.core.errors import UserError
 from twitrank.core.progress import Progress

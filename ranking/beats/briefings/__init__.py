@@ -1,0 +1,1 @@
+"""Briefings: some events in a chosen order, with their sources and marks."""

@@ -1,0 +1,27 @@
+// The events that are ticked for a briefing. The tab remembers them from page to page.
+
+const bar = document.querySelector("[data-ticked-events]");
+const ticked = () => JSON.parse(sessionStorage.getItem("briefing")) ?? [];
+
+export function showTicks() {
+  if (!bar) return;
+  const events = ticked();
+  for (const box of document.querySelectorAll("[data-brief]")) box.checked = events.includes(box.value);
+  const link = bar.querySelector("a");
+  link.search = new URLSearchParams(events.map((event) => ["event", event]));
+  link.textContent = `Make a briefing of ${events.length} event${events.length === 1 ? "" : "s"}`;
+  bar.hidden = !events.length;
+}
+
+function remember(events) {
+  sessionStorage.setItem("briefing", JSON.stringify(events));
+  showTicks();
+}
+
+document.addEventListener("change", ({ target }) => {
+  if (!target.matches("[data-brief]")) return;
+  const others = ticked().filter((event) => event !== target.value);
+  remember(target.checked ? [...others, target.value] : others);
+});
+bar?.querySelector("button").addEventListener("click", () => remember([]));
+addEventListener("pageshow", showTicks);
