@@ -2,6 +2,7 @@ import pytest
 
 from ranking.news.models import ExpertChoice
 from tests.factories import make_post, make_posts
+from tests.posts.pictures.hosts import packed
 from twitrank.posts.index import sqlite
 
 
@@ -50,7 +51,7 @@ def test_pictures_and_links(found):
     make_posts(*pictures, "ferry four", "ferry five https://example.org/photo/5")
     make_post("ferry six", link="https://example.org/six")
     make_post("ferry seven https://t.co/a", link="https://twitter.com/a/status/2/photo/1")
-    make_post("ferry eight", pictures='[{"url": "https://example.org/8.jpg"}]')
+    make_post("ferry eight", pictures=packed("https://example.org/8.jpg"))
     assert found("ferry", pictures=1) == pictures | {"ferry seven https://t.co/a", "ferry eight"}
     assert found("ferry", links=1) == {"ferry five https://example.org/photo/5", "ferry six"}
     assert len(found("ferry", links=0, pictures="false")) == 8
