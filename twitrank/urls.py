@@ -12,6 +12,7 @@ urlpatterns = [
         "ranking.relevance",
         "ranking.news",
         "ranking.beats",
+        "ranking.evaluation",
         "ranking.inbox",
         "ranking.registry",
         "judging.queries",

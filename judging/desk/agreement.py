@@ -5,12 +5,13 @@ from dataclasses import dataclass, field
 
 import numpy as np
 from django.db.models import Avg, Count, Q, QuerySet
+from django.db.models.functions import Least
 from numpy.typing import NDArray
 
 from judging.desk.agreement_measures import confusion, ordinal_alpha, weighted_kappa
+from judging.desk.final_grades import Queries, live_queries
 from judging.desk.models import Answer, Editor
 from judging.desk.scale import GRADES
-from judging.queries.models import Candidate, Query
 
 # A post that was on screen for longer was a break, not slow work.
 LONGEST_LOOK = 120
@@ -50,12 +51,15 @@ class Agreement:
     pairs: list[EditorPair] = field(default_factory=list)
 
 
-def measure_agreement() -> Agreement:
-    candidates, queries, graders, grades = _shared_grades()
+def measure_agreement(among: Queries = None, *, highest: int = GRADES[-1]) -> Agreement:
+    """Grades above `highest` count as that. With 1, this is agreement on whether a post is news."""
+    answers = Answer.objects.filter(stands=True, decides=False, candidate__query__in=live_queries(among))
+    candidates, queries, graders, grades = _shared_grades(answers)
+    grades = np.minimum(grades, highest)
     _, starts, posts = np.unique(candidates, return_index=True, return_inverse=True)
     counts = np.bincount(posts * len(GRADES) + grades, minlength=len(starts) * len(GRADES)).reshape(-1, len(GRADES))
 
-    work = _work_by_editor()
+    work = _work_by_editor(answers, highest)
     others = counts.sum(axis=1)[posts] - 1
     above_others = grades - ((counts @ np.array(GRADES))[posts] - grades) / np.maximum(others, 1)
     for pk in work.keys() & set(np.unique(graders[others > 0]).tolist()):
@@ -80,27 +84,20 @@ def measure_agreement() -> Agreement:
     )
 
 
-def _own_answers() -> QuerySet[Answer]:
-    deleted = Candidate.objects.filter(query__in=Query.everything.exclude(deleted_at=None))
-    return Answer.objects.filter(stands=True, decides=False).exclude(candidate__in=deleted)
-
-
-def _shared_grades() -> NDArray[np.int64]:
+def _shared_grades(answers: QuerySet[Answer]) -> NDArray[np.int64]:
     """The candidates, queries, editors and grades where a post has several answers, in order of post and editor."""
-    shared = Answer.objects.filter(stands=True).values("candidate").annotate(count=Count("*")).filter(count__gt=1)
-    grades = _own_answers().filter(grade__isnull=False, candidate__in=shared.values("candidate"))
+    shared = answers.values("candidate").annotate(count=Count("*")).filter(count__gt=1)
+    grades = answers.filter(grade__isnull=False, candidate__in=shared.values("candidate"))
     fields = ("candidate", "candidate__query", "editor", "grade")
     return np.array(sorted(grades.values_list(*fields)), dtype=np.int64).reshape(-1, len(fields)).T
 
 
-def _work_by_editor() -> dict[int, EditorWork]:
+def _work_by_editor(answers: QuerySet[Answer], highest: int) -> dict[int, EditorWork]:
     rows = list(
-        _own_answers()
-        .values("editor")
-        .annotate(
+        answers.values("editor").annotate(
             grades=Count("grade"),
             cant_tell=Count("pk", filter=Q(kind=Answer.Kind.CANT_TELL)),
-            mean=Avg("grade"),
+            mean=Avg(Least("grade", highest), filter=Q(grade__isnull=False)),
             mean_seconds=Avg("seconds", filter=Q(seconds__lte=LONGEST_LOOK, grade__isnull=False)),
         )
     )

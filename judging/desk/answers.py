@@ -78,6 +78,8 @@ def save_answer(editor: Editor, query: Query, submitted: SubmittedAnswer, *, dec
     """Save an answer to one of the query's candidates. False means that an answer given later stands in its place."""
     if submitted.kind == "grade" and submitted.grade not in GRADES:
         raise UserError(f"A grade is 0, 1, 2 or 3, not {submitted.grade}.")
+    if submitted.kind == "grade" and (submitted.grade or 0) > 1 and not query.rates_importance:
+        raise UserError("This sample asks only whether a post is news: 0 or 1.")
     if len(submitted.note) > LONGEST_NOTE:
         raise UserError(f"A note can have {LONGEST_NOTE:,} characters at most.")
     with transaction.atomic(savepoint=False):

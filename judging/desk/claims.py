@@ -12,7 +12,8 @@ from django.db.models import Exists, OuterRef, Q
 from django.utils import timezone
 
 from judging.desk.assignments import queries_for
-from judging.desk.models import Answer, Claim, Editor
+from judging.desk.known_grades import mix_in_known
+from judging.desk.models import Claim, Editor
 from judging.queries.models import Candidate, Query
 from twitrank.core.sql import db_time, execute, placeholders, select
 from twitrank.people.models import User
@@ -38,14 +39,10 @@ _CLAIM = """
 """
 
 
-def was_dealt(editor: Editor, candidate: int) -> bool:
-    """An editor who is taken off a query may still answer what they were dealt."""
-    return any(model.objects.filter(editor=editor, candidate=candidate).exists() for model in (Claim, Answer))
-
-
 def next_query(user: User, editor: Editor) -> Query | None:
     """Where this editor should work: where they left off, then on their own queries, then where most is to be found."""
-    last = editor.answers.filter(decides=False).order_by("-pk").values_list("candidate__query", flat=True).first()
+    own = editor.answers.filter(decides=False, reopening=None)
+    last = own.order_by("-pk").values_list("candidate__query", flat=True).first()
     unfinished = (
         queries_for(user)
         .filter(Exists(Candidate.objects.filter(query=OuterRef("pk"), needed__gt=0)), closed_at=None)
@@ -71,7 +68,7 @@ def deal(editor: Editor, query: Query, page: str, count: int, holding: Collectio
         return []
     with transaction.atomic(savepoint=False):
         query.lock()
-        dealt = next_candidates(editor, query, count)
+        dealt = mix_in_known(editor, query, next_candidates(editor, query, count), count, holding)
         dealt += _still_open(editor, query, [key for key in holding if key not in dealt])
         others = f"AND candidate_id NOT IN ({placeholders(dealt)})" if dealt else ""
         execute(f"DELETE FROM desk_claim WHERE editor_id = %s AND page = %s {others}", [editor.pk, page, *dealt])

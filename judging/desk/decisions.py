@@ -3,7 +3,7 @@
 from django.db import transaction
 
 from judging.desk.answers import SubmittedAnswer, save_answer
-from judging.desk.models import Answer, Editor
+from judging.desk.models import Answer, Editor, KnownGrade
 from judging.queries.models import Query
 from twitrank.core.errors import UserError
 
@@ -11,9 +11,12 @@ from twitrank.core.errors import UserError
 @transaction.atomic
 def decide(admin: Editor, query: Query, submitted: SubmittedAnswer, replaces: int | None) -> None:
     """`replaces` is the key of the decision on the admin's page. An answer of the kind "clear" withdraws it."""
+    query.project.refuse_if_archived()
     query.lock()
     standing = Answer.objects.filter(candidate=submitted.candidate, decides=True, stands=True).first()
     if standing and standing.pk != replaces and (standing.kind, standing.grade) != (submitted.kind, submitted.grade):
         change = "withdrawn the decision" if standing.kind == Answer.Kind.CLEAR else f"decided “{standing}”"
         raise UserError(f"{standing.editor} has {change} since your page was loaded.")
     save_answer(admin, query, submitted, decides=True)
+    if submitted.kind != "grade":
+        KnownGrade.objects.filter(candidate=submitted.candidate).delete()

@@ -1,29 +1,35 @@
-from typing import Any
+from datetime import datetime, timedelta
+from typing import Any, cast
 
 from django import forms
+from django.db.models import QuerySet
+from django.utils import timezone
 
-from judging.desk.answers import SubmittedAnswer
-from judging.desk.assignments import assignable_users
-from judging.desk.scale import GRADES
-from judging.queries.models import Query
-from judging.queries.models.query import MOST_OPINIONS
+from judging.desk.answers import LONGEST_NOTE, SubmittedAnswer
+from judging.desk.models import KnownGrade
+from judging.desk.scale import GRADES, scale_of
+from judging.projects.forms import RuleFields
+from judging.projects.membership import editors_of
+from judging.projects.models import Project
+from judging.queries.models import Candidate, Query
+from judging.queries.sample_form import set_aside_field
+from twitrank.people.models import User
 
 
-class TeamForm(forms.Form):
-    opinions = forms.IntegerField(label="Editors for each post", min_value=1, max_value=MOST_OPINIONS)
-    second_opinion_percent = forms.IntegerField(
-        label="Second opinions, %",
-        min_value=0,
-        max_value=100,
-        help_text="With one editor a post, this share of the posts goes to a second.",
-    )
+class TeamForm(RuleFields):
     assigned = forms.ModelMultipleChoiceField(
-        assignable_users(),
+        User.objects.none(),
         label="Assigned to",
         required=False,
         widget=forms.CheckboxSelectMultiple,
         help_text="With nobody ticked, every editor may grade.",
     )
+
+    def __init__(self, project: Project, data: Any = None, **options: Any) -> None:
+        super().__init__(data, **options)
+        _offer(self, "assigned", editors_of(project))
+        if not project.open_to_all:
+            self.fields["assigned"].help_text = "With nobody ticked, every member of the project may grade."
 
     def changed_rules(self) -> dict[str, Any]:
         """Only what the admin changed, so that one rule never resets another."""
@@ -35,11 +41,12 @@ class ManyQueriesForm(TeamForm):
 
     everyone = forms.BooleanField(label="Open to every editor")
     queries = forms.ModelMultipleChoiceField(
-        Query.objects.all(), error_messages={"required": "Tick the queries that these rules are for."}
+        Query.objects.none(), error_messages={"required": "Tick the queries that these rules are for."}
     )
 
-    def __init__(self, data: Any = None) -> None:
-        super().__init__(data)
+    def __init__(self, project: Project, data: Any = None) -> None:
+        super().__init__(project, data)
+        _offer(self, "queries", project.queries.all())
         self.fields["assigned"].help_text = "Those ticked replace the present editors."
         for name, field in self.fields.items():
             field.required = name == "queries"
@@ -63,6 +70,7 @@ class ManyQueriesForm(TeamForm):
 
 
 class RulesForm(TeamForm):
+    test_percent = set_aside_field()
     order = forms.ChoiceField(choices=Query.Order.choices)
     seed = forms.IntegerField(
         min_value=0, max_value=2**31 - 1, help_text="Fixes the random order, and which posts get a second opinion."
@@ -72,13 +80,16 @@ class RulesForm(TeamForm):
         required=False,
         max_length=5000,
         widget=forms.Textarea({"rows": 3}),
-        help_text="Editors see this beside every post, with the four grades.",
+        help_text="Editors see this beside every post, with the grades.",
     )
 
     def __init__(self, query: Query, data: Any = None) -> None:
         initial = {name: getattr(query, name) for name in self.base_fields}
-        assigned = list(assignable_users().filter(assigned_queries=query).values_list("pk", flat=True))
-        super().__init__(data, initial=initial | {"assigned": assigned}, auto_id="rules-%s")
+        assigned = list(editors_of(query.project).filter(assigned_queries=query).values_list("pk", flat=True))
+        super().__init__(query.project, data, initial=initial | {"assigned": assigned}, auto_id="rules-%s")
+        # A sample stays in the random order of the seed that drew it.
+        for name in ("order", "seed") if query.project.labels_news else ("test_percent",):
+            del self.fields[name]
         # The page sends back what it showed, so that an old one does not undo a colleague's change to another rule.
         for field in self.fields.values():
             field.show_hidden_initial = True
@@ -96,3 +107,63 @@ class DecisionForm(forms.Form):
         return (
             SubmittedAnswer(grade=int(choice), **fields) if choice.isdigit() else SubmittedAnswer(kind=choice, **fields)
         )
+
+
+class KnownGradeForm(DecisionForm):
+    explanation = forms.CharField(
+        required=False,
+        max_length=LONGEST_NOTE,
+        widget=forms.Textarea({"rows": 3}),
+        help_text="Why this is the right grade. An editor who practises on the post reads it after answering.",
+    )
+
+    def __init__(self, candidate: Candidate, known: KnownGrade | None, data: Any = None) -> None:
+        decision = candidate.answers.filter(decides=True, stands=True).first()
+        initial = {
+            "candidate": candidate.pk,
+            "added_at": candidate.added_at.isoformat(),
+            "replaces": decision and decision.pk,
+            "answer": candidate.grade,
+            "explanation": known and known.explanation,
+        }
+        super().__init__(data, initial=initial)
+        for name in ("candidate", "added_at", "replaces"):
+            self.fields[name].widget = forms.HiddenInput()
+        choices = [(level.grade, f"{level.grade} {level.name}") for level in scale_of(candidate.query)]
+        self.fields["answer"] = forms.ChoiceField(label="The right grade", choices=choices, widget=forms.RadioSelect)
+
+
+class ReopenForm(forms.Form):
+    days = forms.IntegerField(
+        label="Older than, in days",
+        min_value=0,
+        max_value=36_500,
+        required=False,
+        help_text="Leave it empty for grades of any age.",
+    )
+    queries = forms.ModelMultipleChoiceField(
+        Query.objects.none(),
+        required=False,
+        widget=forms.CheckboxSelectMultiple,
+        help_text="With none ticked, all are meant.",
+    )
+
+    def __init__(self, project: Project, data: Any, ticked: list[Query]) -> None:
+        super().__init__(data, initial={"queries": ticked})
+        self.every_query = project.queries.order_by("-pk")
+        _offer(self, "queries", self.every_query)
+        self.fields["queries"].label = "Samples" if project.labels_news else "Queries"
+
+    def clean(self) -> None:
+        if not (self.errors or self.cleaned_data["queries"]) and self.cleaned_data["days"] is None:
+            raise forms.ValidationError("Give an age, or tick at least one in the list.")
+
+    def chosen_queries(self) -> QuerySet[Query]:
+        return self.cleaned_data["queries"] or self.every_query
+
+    def before(self) -> datetime:
+        return timezone.now() - timedelta(days=self.cleaned_data["days"] or 0)
+
+
+def _offer(form: forms.Form, name: str, choices: QuerySet[Any]) -> None:
+    cast("forms.ModelMultipleChoiceField[Any]", form.fields[name]).queryset = choices

@@ -3,7 +3,7 @@
 from collections import defaultdict
 from collections.abc import Iterable
 from datetime import datetime
-from itertools import pairwise
+from itertools import pairwise, takewhile
 from typing import NamedTuple
 
 from django.utils import timezone
@@ -44,7 +44,8 @@ def undo_steps(editor: Editor, query: Query, count: int) -> list[UndoStep]:
     if not query.is_open:
         return []
     own = editor.answers.filter(candidate__query=query, decides=False)
-    latest = list(own.exclude(token=None).order_by("-pk")[:_LATEST_ANSWERS])
+    newest_first = own.exclude(token=None).order_by("-pk")[:_LATEST_ANSWERS]
+    latest = list(takewhile(lambda answer: not answer.reopening_id, newest_first))  # or undo would revive a stale grade
     undone = {answer.undoes for answer in latest}
     undoable = in_order_given(answer for answer in latest if not answer.undoes and answer.token not in undone)[-count:]
 

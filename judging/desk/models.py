@@ -1,8 +1,11 @@
 import secrets
 
+from django.conf import settings
 from django.db import models
+from django.utils import timezone
 
-from judging.queries.models import Candidate
+from judging.projects.models import Project
+from judging.queries.models import Candidate, Query
 
 
 def new_pseudonym() -> str:
@@ -51,6 +54,11 @@ class Answer(models.Model):
     token = models.CharField(max_length=64, null=True, blank=True)
     undoes = models.CharField(max_length=64, blank=True, default="", db_default="")  # the undone answer's token
     source = models.ForeignKey("posts.Import", models.PROTECT, null=True, blank=True, related_name="answers")
+    # Only on a "clear" that an admin's reopening put in the place of a stale answer, whose key is `reopens`.
+    reopening = models.ForeignKey(
+        "Reopening", models.PROTECT, null=True, blank=True, related_name="answers", db_index=False
+    )
+    reopens = models.BigIntegerField(null=True, blank=True)
 
     class Meta:
         constraints = [
@@ -89,3 +97,46 @@ class Claim(models.Model):
 
     def __str__(self) -> str:
         return f"Candidate {self.candidate_id} held by editor {self.editor_id}"
+
+
+class KnownGrade(models.Model):
+    """Marks a candidate whose decision is the right answer, for checks and for practice."""
+
+    candidate = models.OneToOneField(Candidate, models.CASCADE, primary_key=True, related_name="known")
+    # The candidate's own. Dealing then reads a query's few known posts, and not all its candidates.
+    query = models.ForeignKey(Query, models.CASCADE, related_name="+")
+    explanation = models.TextField(blank=True)  # shown in practice, with the answer
+    set_at = models.DateTimeField(default=timezone.now)
+
+    def __str__(self) -> str:
+        return f"Known grade of candidate {self.candidate_id}"
+
+
+class PracticeAnswer(models.Model):
+    """An editor's one try at a post of known grade. It counts towards no grade and no agreement."""
+
+    known = models.ForeignKey(KnownGrade, models.CASCADE, related_name="practice_answers", db_index=False)
+    editor = models.ForeignKey(Editor, models.CASCADE, related_name="practice_answers")
+    grade = models.PositiveSmallIntegerField()
+    at = models.DateTimeField(default=timezone.now)
+
+    class Meta:
+        constraints = [models.UniqueConstraint(fields=["known", "editor"], name="one_try_in_practice")]
+
+    def __str__(self) -> str:
+        return f"{self.grade} for candidate {self.known_id} by editor {self.editor_id}"
+
+
+class Reopening(models.Model):
+    """An admin sent back to the editors whatever was answered on some queries before a time."""
+
+    project = models.ForeignKey(Project, models.CASCADE, related_name="reopenings")
+    queries = models.ManyToManyField(Query, related_name="+")
+    before = models.DateTimeField()
+    grades = models.PositiveIntegerField(default=0)
+    by = models.ForeignKey(settings.AUTH_USER_MODEL, models.SET_NULL, null=True, related_name="+")
+    at = models.DateTimeField(default=timezone.now)
+    undone_at = models.DateTimeField(null=True, blank=True)
+
+    def __str__(self) -> str:
+        return f"Reopening {self.pk}"

@@ -4,6 +4,7 @@ from collections.abc import Mapping
 
 from django.db import transaction
 
+from judging.projects.models import Project
 from judging.queries.models import Candidate, Query
 from twitrank.core.sql import chunks, update_rows
 
@@ -11,11 +12,14 @@ _ROWS_A_TRANSACTION = 500
 
 
 def set_priorities(query_id: int, priorities: Mapping[int, float], probably_exhausted: bool | None = None) -> None:
-    """Write the smart order, by candidate key. A query that an admin has put in another order keeps that order."""
+    """Write the smart order, by candidate key. A query that an admin has put in another order keeps that order.
+
+    A sample for labelling news takes no model's opinion at all.
+    """
+    queries = Query.objects.filter(pk=query_id, project__asks=Project.Asks.RELEVANCE)
     if probably_exhausted is not None:
-        changed = Query.objects.filter(pk=query_id, probably_exhausted=not probably_exhausted)
-        changed.update(probably_exhausted=probably_exhausted)
-    _write(Query.objects.filter(pk=query_id).first(), Query.Order.SMART, priorities)
+        queries.filter(probably_exhausted=not probably_exhausted).update(probably_exhausted=probably_exhausted)
+    _write(queries.first(), Query.Order.SMART, priorities)
 
 
 def reset_priorities(query: Query) -> None:

@@ -52,15 +52,18 @@ def apply_rules(progress: Progress, query_ids: list[int], reordered: list[int]) 
 
 def set_closed(query: Query, closed: bool) -> None:
     """A closed query keeps its grades, and takes none that is given later. Closing it again keeps the first time."""
+    query.project.refuse_if_archived()
     _update(query, closed_at=(query.closed_at or timezone.now()) if closed else None)
 
 
 def delete_query(query: Query) -> None:
     """Hide the query with its candidates and grades, from editors, training and exports. `restore_query` undoes it."""
+    query.project.refuse_if_archived()
     _update(query, deleted_at=query.deleted_at or timezone.now())
 
 
 def restore_query(query: Query) -> None:
+    query.project.refuse_if_archived()
     queued = Job.objects.active().filter(key=_purge_key(query)).exists()
     if queued or not Query.everything.filter(pk=query.pk, purging=False).update(deleted_at=None):
         raise UserError("This query is being purged, and cannot be restored.")

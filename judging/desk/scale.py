@@ -1,22 +1,11 @@
-"""The four grades, as editors read them."""
+"""The grades that a query takes."""
 
-from typing import NamedTuple
+from judging.projects.wording import ANY_NEWS, RELEVANCE, Level
+from judging.queries.models import Query
 
-
-class Level(NamedTuple):
-    grade: int
-    name: str
-    meaning: str
+GRADES = range(len(RELEVANCE))
 
 
-SCALE = (
-    Level(0, "Unrelated", "Neither text nor link is about this event, even if the words match."),
-    Level(1, "Marginal", "Touches the event but tells you little: a bare reaction, or mixed with other matters."),
-    Level(
-        2, "Relevant", "Mostly about the event, with some facts in the text or link. May be partly opinion or wrong."
-    ),
-    Level(
-        3, "Informative", "Text and link are wholly about the event, look accurate, and add something worth knowing."
-    ),
-)
-GRADES = range(len(SCALE))
+def scale_of(query: Query) -> tuple[Level, ...]:
+    scale = query.project.scale
+    return scale if query.rates_importance else (scale[0], ANY_NEWS)

@@ -14,3 +14,17 @@ def purge_query(progress: Progress, query_id: int) -> str:
     from judging.desk.query_admin import purge
 
     return purge(progress, query_id)
+
+
+@task("desk.reopen", queue=SLOW)
+def reopen(progress: Progress, reopening_id: int) -> str:
+    from judging.desk import reopening
+
+    return reopening.reopen(progress, reopening_id)
+
+
+@task("desk.undo_reopening", queue=SLOW)
+def undo_reopening(progress: Progress, reopening_id: int) -> str:
+    from judging.desk import reopening
+
+    return reopening.undo(progress, reopening_id)

@@ -56,6 +56,7 @@ class SiteAnswer(Struct, kw_only=True, gc=False):
     stands: bool = False
     given_here: bool = False
     displaced: bool = False
+    reopened: bool = False  # it only says that the answer before it is stale
 
     def says(self, other: FileAnswer) -> bool:
         return (self.kind, self.grade) == (other.kind, other.grade)
@@ -83,7 +84,9 @@ def site_candidates(query: Query, copy_keys: Collection[int] | None = None) -> d
 
 
 def _answers_by_candidate(answers: QuerySet[Answer]) -> defaultdict[int, list[SiteAnswer]]:
-    flagged = answers.annotate(given_here=Q(token__isnull=False), displaced=Q(displacement__isnull=False))
+    flagged = answers.annotate(
+        given_here=Q(token__isnull=False), displaced=Q(displacement__isnull=False), reopened=Q(reopening__isnull=False)
+    )
     fields = [name for name in SiteAnswer.__struct_fields__ if name != "editor"]
     found = defaultdict(list)
     for row in flagged.order_by("pk").values("candidate", "editor__name", "editor__model_labelled", *fields):

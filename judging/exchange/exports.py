@@ -78,7 +78,8 @@ def _candidates(query: Query) -> QuerySet[Any]:
 
 
 def write_queries(out: TextIO, progress: Progress, *, project: Project | None = None, publish: bool = False) -> None:
-    fields = (*tables.QUERY_TEXTS, *tables.QUERY_TIMES, *tables.QUERY_NUMBERS)
+    fields: tuple[str, ...] = (*tables.QUERY_TEXTS, *tables.QUERY_TIMES, *tables.QUERY_NUMBERS)
+    fields += tables.SAMPLE_FIELDS if project and project.labels_news else ()
     rows = (
         [
             query.code,

@@ -28,6 +28,13 @@ class ImportForm(forms.Form):
         initial=DEFAULT_DEPTH,
         help_text="For a TREC run: how many of each query’s top posts become candidates.",
     )
+    test_percent = forms.IntegerField(
+        label="Set aside for testing, %",
+        min_value=0,
+        max_value=100,
+        required=False,
+        help_text="For labels of news. No model is trained on this share, which is 100 if you leave it empty.",
+    )
     model_labelled = forms.BooleanField(label="A model gave these grades: mark them model-labelled", required=False)
     our_editors = forms.BooleanField(
         label="The file’s editors are our own: its grades may replace those that they gave here", required=False

@@ -7,7 +7,8 @@ from typing import Any
 
 import msgspec
 
-from judging.exchange import label_studio, repeats, tables, trec
+from judging.exchange import label_studio, labels, repeats, tables, trec
+from judging.exchange.destination import project_for_judgments, project_for_labels
 from judging.exchange.editors import assign_editors
 from judging.exchange.entries import FileAnswer, FileEntry, Signature, pair_up
 from judging.exchange.lifecycle import add_report, finish_upload, running
@@ -39,8 +40,9 @@ def import_judgments(source: Import, path: Path, options: Options, progress: Pro
     """Import one file as a part of `source`, whose notes get the report."""
     options.check()
     grades = Scale(options.scale)
-    queries, topics, judgments = QueryLookup(), list[FileQuery](), list[Judgment]()
-    if (kind := kind_of(path)) in _FORMAT_NAMES:
+    kind, topics, judgments = kind_of(path), list[FileQuery](), list[Judgment]()
+    queries = QueryLookup(project_for_labels(options) if kind == "labels" else project_for_judgments(options))
+    if kind in _FORMAT_NAMES:
         source.reading.add_layout(path.name, _FORMAT_NAMES[kind], {})
     match kind:
         case "topics":
@@ -53,6 +55,8 @@ def import_judgments(source: Import, path: Path, options: Options, progress: Pro
             judgments = trec.read_qrels(path, grades)
         case "run":
             judgments = trec.read_run(path, options.depth)
+        case "labels":
+            topics, judgments = labels.read_labels(path, grades, source.reading, options.test_percent)
         case "label studio":
             judgments = label_studio.read_tasks(path, grades)
         case _:  # which says what column is missing, if this is no judgments table either
@@ -80,7 +84,7 @@ def _read_collection(folder: Path, options: Options, reading: Reading) -> tuple[
     queries_file, judgments_file, history_file = (collection_file(folder, stem) for stem in COLLECTION_TABLES)
     if not (queries_file or judgments_file):
         raise UserError(f"{folder.name} is no collection: it has neither queries.csv nor judgments.csv.")
-    queries, grades = QueryLookup(), Scale(options.scale)
+    queries, grades = QueryLookup(project_for_judgments(options)), Scale(options.scale)
     if queries_file:
         problems = Problems(queries_file.name)
         queries.add_topics(tables.read_queries(queries_file, reading), problems)
@@ -117,6 +121,8 @@ def _find_queries(queries: QueryLookup, judgments: list[Judgment], problems: Pro
                 named[name] = queries.find(*name)
             except ValueError as error:
                 problems.add(judgment.line, error)
+        if (judgment.grade or 0) > 1 and name in named and not named[name].rates_importance:
+            problems.add(judgment.line, "its sample asks only whether a post is news: 0 or 1")
     return named
 
 

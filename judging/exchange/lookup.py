@@ -6,6 +6,7 @@ from typing import NamedTuple
 
 from django.core.exceptions import ValidationError
 
+from judging.exchange.destination import settle
 from judging.exchange.lifecycle import refuse_if_undone
 from judging.exchange.models import ImportedQuery
 from judging.exchange.query_settings import Settings, add_query, apply_settings
@@ -13,6 +14,8 @@ from judging.exchange.records import FileQuery, Judgment, Problems, folded
 from judging.exchange.report import ImportReport
 from judging.exchange.storage import writing_to
 from judging.exchange.trec import qrels_code
+from judging.projects.models import Project
+from judging.projects.selection import several_projects
 from judging.queries.models import Query
 from twitrank.core.sql import chunks
 from twitrank.files.problems import quoted
@@ -30,10 +33,11 @@ class _NamedQuery(NamedTuple):
 
 
 class QueryLookup:
-    """The site's queries, and those that an import will add once `save` is called."""
+    """A project's queries, and those that an import will add once `save` is called."""
 
-    def __init__(self) -> None:
-        self.by_code = {query.code: query for query in Query.everything.all()}
+    def __init__(self, project: Project) -> None:
+        self.project = project
+        self.by_code = {query.code: query for query in Query.everything.filter(project=project.pk or 0)}
         self.by_words = defaultdict(list)
         for query in self.by_code.values():
             if not query.deleted_at:
@@ -48,13 +52,26 @@ class QueryLookup:
         for topic in topics:
             try:
                 _check(Query(code=topic.code, words=topic.words or "-", **topic.details))
-                settings = self.named[id(self.find(topic.code, topic.words, is_topic=True))].settings
+                query = self.find(topic.code, topic.words, is_topic=True)
+                self._fit_question(query, topic)
             except ValueError as error:
                 problems.add(topic.line, error)
                 continue
+            settings = self.named[id(query)].settings
             settings |= topic.details
             if assigned := {usernames[name] for name in map(str.casefold, topic.assigned) if name in usernames}:
                 settings["assigned"] = sorted(assigned)
+
+    def _fit_question(self, query: Query, topic: FileQuery) -> None:
+        """Grades of relevance and labels of news are the same numbers, so neither may pass for the other."""
+        rates_importance = topic.details.get("rates_importance")
+        if rates_importance is not None and not self.project.labels_news:
+            raise ValueError("it is a sample for labelling news; import it into a project that labels news")
+        if rates_importance is None and self.project.labels_news:
+            raise ValueError(f"it is an event query, and the project {quoted(self.project.name)} labels news")
+        if query.pk and rates_importance not in (None, query.rates_importance):
+            raise ValueError(f"the sample {quoted(query.code)} is here already, with another scale")
+        query.rates_importance = rates_importance is not False
 
     def find(self, code: str, words: str, *, is_topic: bool = False) -> Query:
         """The query with this code or, without one, these words. If there is none, the words make one."""
@@ -74,6 +91,8 @@ class QueryLookup:
         if not (query or words):
             cause = "has no words" if is_topic else "is unknown; import its topics or queries file first"
             raise ValueError(f"the query {quoted(code)} {cause}")
+        if not (query or is_topic) and self.project.labels_news:
+            raise ValueError(f"the project {quoted(self.project.name)} labels news, and has no sample {quoted(words)}")
         is_new_code = bool(code) and (not query or query.pk in self.without_id)
         query = query or self._awaiting_id(words) or self._draft(code, words)
         named = self.named.setdefault(id(query), _NamedQuery(query, {}))
@@ -87,13 +106,13 @@ class QueryLookup:
         return next((query for query in self.by_words[folded(words)] if query.pk in self.without_id), None)
 
     def _draft(self, code: str, words: str) -> Query:
-        query = Query(code=code, words=" ".join(words.split()), fixed=True)
+        query = Query(code=code, words=" ".join(words.split()), fixed=True, **self.project.default_rules)
         _check(query)
         self.by_words[folded(words)].append(query)
         return query
 
     def save(self, source: Import, report: ImportReport) -> dict[Query, ImportedQuery]:
-        imported = {}
+        imported, project = {}, settle(self.project)
         # Those with a code go first, so that a code made from words cannot take it.
         for query, settings in sorted(self.named.values(), key=lambda named: "code" not in named.settings):
             with writing_to(query):
@@ -101,8 +120,10 @@ class QueryLookup:
                 if query.pk:
                     imported[query] = apply_settings(query, settings, source, report)
                 else:
+                    query.project = project
                     imported[query] = add_query(query, settings, source)
                     report.queries += 1
+        report.project = project.name if several_projects() else ""
         return imported
 
 

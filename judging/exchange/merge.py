@@ -162,7 +162,9 @@ def _outcome(answer: FileAnswer, history: Sequence[SiteAnswer], *, is_latest: bo
         return MergeOutcome.KNOWN if seen and answer.at else MergeOutcome.ADDED
     if any(saved.stands for saved in alike) or (seen and current.at):  # an old file must not undo what was said since
         return MergeOutcome.KNOWN
-    if current.given_here and not answer.vouched:
+    if current.reopened and alike and not answer.at:  # the stale grade once more
+        return MergeOutcome.KNOWN
+    if current.given_here and not (answer.vouched or current.reopened):
         return MergeOutcome.KNOWN if alike and not answer.at else MergeOutcome.OVERRULED
     if answer.at and current.at and answer.at < current.at and not current.was_given_at(answer.at):
         return MergeOutcome.OLDER

@@ -26,7 +26,7 @@ def add_query(query: Query, settings: Settings, source: Import) -> ImportedQuery
     query.save()
     if "assigned" in settings:
         query.assigned.set(User.objects.filter(username__in=settings["assigned"]))
-    defaults = {name: _default(name) for name in settings if name != "code"}
+    defaults = {name: _default(query, name) for name in settings if name != "code"}
     return ImportedQuery.objects.create(
         source=source, query=query, added=True, settings=to_builtins(settings), replaced=to_builtins(defaults)
     )
@@ -79,7 +79,7 @@ def _take(
     from_files = _from_json({name: file.settings[name] for file in earlier for name in file.replaced})
     replaced = {}
     for name, value in _from_json(imported.settings).items():
-        untouched = name == "code" or values[name] == from_files.get(name, _default(name))
+        untouched = name == "code" or values[name] == from_files.get(name, _default(imported.query, name))
         allowed = name not in set_here and (imported.query.fixed or name in _DESCRIPTIVE)
         if untouched and allowed and not _alike(values[name], value):
             replaced[name], values[name] = values[name], value
@@ -101,7 +101,7 @@ def _current(query: Query) -> Settings:
 
 def _save(query: Query, before: Settings, after: Settings) -> None:
     changes = {name: value for name, value in after.items() if value != before[name]}
-    if "code" in changes and Query.everything.filter(code=changes["code"]).exists():
+    if "code" in changes and Query.everything.filter(project=query.project_id, code=changes["code"]).exists():
         del changes["code"]
     if "assigned" in changes:
         changes["assigned"] = User.objects.filter(username__in=changes["assigned"])
@@ -109,8 +109,10 @@ def _save(query: Query, before: Settings, after: Settings) -> None:
         change_rules([query], **changes)
 
 
-def _default(name: str) -> Any:
-    return [] if name == "assigned" else _FIELDS[name].get_default()
+def _default(query: Query, name: str) -> Any:
+    if name == "rates_importance":  # a sample keeps its scale, whatever is imported or undone
+        return query.rates_importance
+    return [] if name == "assigned" else query.project.default_rules.get(name, _FIELDS[name].get_default())
 
 
 def _from_json(stored: Mapping[str, Any]) -> Settings:

@@ -3,7 +3,7 @@
 import re
 from pathlib import Path
 
-from judging.exchange import tables
+from judging.exchange import labels, tables
 from twitrank.core.errors import UserError
 from twitrank.files.tables import text_head
 
@@ -16,7 +16,7 @@ _TREC_LINES = {
 
 
 def kind_of(path: Path) -> str | None:
-    """One of "topics", "qrels", "run", "label studio", "judgments" and "queries", or None for any other file."""
+    """One of "topics", "qrels", "run", "label studio", "judgments", "labels" and "queries", or else None."""
     head = text_head(path)
     lines = [line.strip() for line in head.splitlines()[:50] if line.strip() and not line.startswith("#")][:5]
     if any(line.lower().startswith("<top>") for line in lines):
@@ -30,6 +30,8 @@ def kind_of(path: Path) -> str | None:
         return "label studio"
     if "post_id" in columns and ("grade" in columns or raters) and columns & {"query_id", "query"}:
         return "judgments"
+    if labels.has_labels(path):
+        return "labels"
     # BEIR's queries have the same columns as posts, so there alone the name decides.
     if path.name.startswith("queries.") and header[:2] == ("_id", "text"):
         return "queries"

@@ -36,6 +36,7 @@ _REMARKS = {
 class ImportReport:
     """As text, it is the line to show."""
 
+    project: str = ""  # its name, on a site with several
     posts: int = 0
     other_texts: int = 0  # posts that the site has with another text than the file
     queries: int = 0
@@ -66,6 +67,8 @@ class ImportReport:
         queries = "1 query" if self.queries == 1 else f"{self.queries:,} queries"
         judgments = counted(stored.total(), "judgment")
         sentences = [f"Added {queries}, {counted(self.candidates, 'candidate')} and {judgments}."]
+        if self.project:
+            sentences.append(f"They are in the project “{self.project}”.")
         for outcome, remark in _REMARKS.items():
             if counts := self.by_editor(outcome):
                 sentences.append(remark.format(count=counts.total(), names=_listed(list(counts))))

@@ -40,6 +40,7 @@ JUDGMENT_COLUMNS = {
 
 QUERY_TIMES = ("event_time", "query_time", "closed_at")
 QUERY_NUMBERS = ("window_days", "opinions", "second_opinion_percent", "seed")
+SAMPLE_FIELDS = ("rates_importance", "test_percent")
 QUERY_TEXTS = ("description", "place", "headline", "language", "criteria", "order")
 
 # Besides the kinds of answer: an admin's grade or "can't tell" in review, the withdrawal of that, and a copy that
@@ -52,7 +53,7 @@ _SAMPLE_ROWS = 200
 _FREE_TEXTS = ("editor", "note", "description", "place", "headline", "criteria")
 
 
-def _read_rows(
+def read_rows(
     path: Path, columns: Mapping[str, Sequence[str]], required: Collection[str], problems: Problems, reading: Reading
 ) -> Iterator[TableRow]:
     told = iter([reading])  # only the first time that the file is read
@@ -70,8 +71,10 @@ def _read_rows(
 def read_queries(path: Path, reading: Reading) -> list[FileQuery]:
     problems = Problems(path.name)
     names = {"query_id": [*QUERY_NAMES["query_id"], "id"], "query": [*QUERY_NAMES["query"], "text"]}  # as in BEIR
-    columns = names | {name: list[str]() for name in (*QUERY_TIMES, *QUERY_NUMBERS, *QUERY_TEXTS, "assigned")}
-    rows = list(_read_rows(path, columns, ["query_id", "query"], problems, reading))
+    columns = names | {
+        name: list[str]() for name in (*QUERY_TIMES, *QUERY_NUMBERS, *QUERY_TEXTS, *SAMPLE_FIELDS, "assigned")
+    }
+    rows = list(read_rows(path, columns, ["query_id", "query"], problems, reading))
     day_first = day_comes_first(row[name] for row in rows for name in QUERY_TIMES)
     topics = []
     for row in rows:
@@ -79,6 +82,8 @@ def read_queries(path: Path, reading: Reading) -> list[FileQuery]:
             details: dict[str, Any] = {name: _query_text(name, row[name]) for name in QUERY_TEXTS}
             details |= {name: parse_time(row[name], day_first=day_first) for name in QUERY_TIMES}
             details |= {name: parse_count(row[name]) for name in QUERY_NUMBERS}
+            details["rates_importance"] = parse_flag(row["rates_importance"])
+            details["test_percent"] = parse_count(row["test_percent"])
             if not (code := query_code(row["query_id"])):
                 raise ValueError("it has no query_id")
         except ValueError as error:
@@ -122,7 +127,7 @@ def read_judgments(path: Path, scale: Scale, reading: Reading) -> list[Judgment]
     judgments, timed = [], []
     raters = {f"the grades of {name}": name for name in judgment_columns(path)[2]}
     columns = JUDGMENT_COLUMNS | {key: [name] for key, name in raters.items()}
-    rows = _read_rows(path, columns, ["post_id"] if raters else ["post_id", "grade"], problems, reading)
+    rows = read_rows(path, columns, ["post_id"] if raters else ["post_id", "grade"], problems, reading)
     for row in _by_rater(rows, raters) if raters else rows:
         try:
             judgments.append(_judgment(row, scale, code_of))

@@ -2,6 +2,7 @@ import io
 import shutil
 import tempfile
 from collections.abc import Callable
+from functools import partial
 from pathlib import Path
 from typing import IO, Any
 
@@ -9,11 +10,15 @@ from django.core.files.uploadedfile import UploadedFile
 from django.db import transaction
 from django.http import FileResponse, Http404, HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
+from django.utils.text import slugify
 
 from judging.desk.final_grades import has_model_labels, open_disagreements
 from judging.exchange import exports, tasks
 from judging.exchange.collection import write_collection
 from judging.exchange.forms import ImportForm
+from judging.exchange.labels import write_labels
+from judging.projects.models import Project
+from judging.projects.selection import chosen_project, several_projects
 from twitrank.core.lanes import Lane, lane
 from twitrank.core.progress import Progress
 from twitrank.jobs.queue import enqueue
@@ -28,7 +33,9 @@ _WRITERS: dict[str, Callable[..., None]] = {
     "queries.csv": exports.write_queries,
 }
 # These name no editor, so they are always fit to publish.
-_ANONYMOUS_WRITERS = {
+_ANONYMOUS_WRITERS: dict[str, Callable[..., None]] = {
+    "labels.csv": write_labels,
+    "labels-and-split.csv": partial(write_labels, whole=True),
     "qrels.txt": exports.write_qrels,
     "topics.txt": exports.write_topics,
     "quepid.csv": exports.write_quepid,
@@ -37,10 +44,22 @@ _ANONYMOUS_WRITERS = {
 
 @requires(Role.ADMIN)
 def judgments(request: HttpRequest) -> HttpResponse:
+    project = chosen_project(request)
     form = ImportForm(request.POST, request.FILES) if request.method == "POST" else ImportForm()
+    del form.fields["depth" if project.labels_news else "test_percent"]
+    if project.labels_news:
+        form.fields["file"].help_text = "A table with the columns post_id, news and, if you have it, importance."
+        form.fields["scale"].help_text = "For an importance that is not 1 to 3, such as: 1=1, 2=1, 3=2, 4=3, 5=3."
     if form.is_valid():
-        return redirect(_start_import(current_user(request), **form.cleaned_data))
-    context = {"form": form, "disagreements": open_disagreements(), "model_labelled": has_model_labels()}
+        project.refuse_if_archived()
+        key = project.pk if several_projects() else None
+        return redirect(_start_import(current_user(request), project=key, **form.cleaned_data))
+    context = {
+        "project": project,
+        "form": form,
+        "disagreements": open_disagreements(project.queries.all()),
+        "model_labelled": has_model_labels(project.queries.all()),
+    }
     return render(request, "exchange/judgments.html", context)
 
 
@@ -63,31 +82,36 @@ def _start_import(user: User, file: UploadedFile, **options: Any) -> Import:
 def download(request: HttpRequest, name: str) -> FileResponse:
     if name not in (_COLLECTION, *_WRITERS, *_ANONYMOUS_WRITERS):
         raise Http404
-    publish = "publish" in request.GET
+    project, publish = chosen_project(request), "publish" in request.GET
     # Written whole before it is sent, so that a failure is an error page and never a file that is cut short.
     file = tempfile.TemporaryFile()  # noqa: SIM115 (the response closes it)
     if name == _COLLECTION:
-        _zip_collection(file, publish)
+        _zip_collection(file, project, publish)
     else:
-        _write_text(file, name, publish)
+        _write_text(file, name, project, publish)
     file.seek(0)
-    response = FileResponse(file, as_attachment=True, filename=f"published-{name}" if publish else name)
-    response["Open-Disagreements"] = open_disagreements()
+    parts = (
+        slugify(project.name, allow_unicode=True) if several_projects() else "",
+        "published" if publish else "",
+        name,
+    )
+    response = FileResponse(file, as_attachment=True, filename="-".join(part for part in parts if part))
+    response["Open-Disagreements"] = open_disagreements(project.queries.all())
     return response
 
 
-def _write_text(file: IO[bytes], name: str, publish: bool) -> None:
+def _write_text(file: IO[bytes], name: str, project: Project, publish: bool) -> None:
     text = io.TextIOWrapper(file, "utf-8", newline="")
     if name in _WRITERS:
-        _WRITERS[name](text, Progress(), publish=publish)
+        _WRITERS[name](text, Progress(), project=project, publish=publish)
     else:
-        _ANONYMOUS_WRITERS[name](text, Progress())
+        _ANONYMOUS_WRITERS[name](text, Progress(), project=project)
     text.detach()
 
 
-def _zip_collection(file: IO[bytes], publish: bool) -> None:
+def _zip_collection(file: IO[bytes], project: Project, publish: bool) -> None:
     with tempfile.TemporaryDirectory() as scratch:
         folder = Path(scratch) / "collection"
-        write_collection(folder, Progress(), publish=publish)
+        write_collection(folder, Progress(), project=project, publish=publish)
         with Path(shutil.make_archive(str(folder), "zip", folder)).open("rb") as packed:
             shutil.copyfileobj(packed, file)

@@ -8,6 +8,7 @@ import msgspec
 from judging.exchange.judgment_import import check_collection, import_collection, import_judgments
 from judging.exchange.lifecycle import can_be_undone, finish_upload, running, start_undo
 from judging.exchange.options import Options
+from judging.exchange.recognition import kind_of
 from judging.exchange.undo import undo_judgments
 from judging.feeds.headline_files import import_headlines, undo_headlines
 from judging.imports.contents import Contents, contents_of, headline_files
@@ -58,7 +59,11 @@ def _import_contents(source: Import, contents: Contents, choices: Choices, progr
     for folder in contents.collections:
         import_collection(source, folder, choices, progress)
     for file in contents.judgments:
-        import_judgments(source, file, choices, progress)
+        # Labels that merely lie among posts start no project.
+        if contents.posts and choices.project is None and kind_of(file) == "labels":
+            source.notes.append(clean_text(f"{file.name} has labels of news, and was not read. Import it by itself."))
+        else:
+            import_judgments(source, file, choices, progress)
     if names := [file.name for file in contents.passed_over]:
         source.notes.append(clean_text(f"Not part of a collection, so not read: {', '.join(names[:20])}."))
     read_something = source.posts or source.accounts or source.erased or source.notes

@@ -6,6 +6,8 @@ from django import forms
 from judging.exchange.forms import ImportForm
 from judging.exchange.options import DEFAULT_DEPTH
 from judging.imports.dispatch import Choices
+from judging.projects.models import Project
+from judging.projects.selection import several_projects
 from twitrank.core.errors import UserError
 from twitrank.platforms.registry import PLATFORMS
 from twitrank.posts.formats import ReadOptions
@@ -55,8 +57,17 @@ class ChoicesForm(ImportForm):
         choices=[("", "As the file shows"), ("day", "1 February"), ("month", "2 January")],
     )
 
+    project = forms.ModelChoiceField(
+        Project.objects.filter(archived_at=None).order_by("pk"),
+        required=False,
+        empty_label=None,
+        help_text="The project that these queries, judgments or labels are for.",
+    )
+
     def __init__(self, *args: Any, **kwargs: Any) -> None:
         super().__init__(*args, **kwargs)
+        if not several_projects():
+            del self.fields["project"]
         del self.fields["file"]  # it has been uploaded already
         self.fields["depth"].required = False
         for name, label in (MAIN_FIELDS | MORE_FIELDS).items():
@@ -71,12 +82,14 @@ class ChoicesForm(ImportForm):
             offered = [(_UNCHANGED, found), (_NO_COLUMN, "(none)")] if found else [(_UNCHANGED, "(none)")]
             self.fields[f"column_{name}"].widget.choices = offered + [(each, each) for each in header if each != found]
 
-    def groups(self) -> dict[str, list[forms.BoundField]]:
+    def groups(self, *, labels: bool) -> dict[str, list[forms.BoundField]]:
+        """`labels` is whether the upload has labels of news."""
+        grading = ("project", "scale", "editor", "team", "test_percent" if labels else "depth")
         return {
             "main": [self[f"column_{name}"] for name in MAIN_FIELDS],
             "more": [self[f"column_{name}"] for name in MORE_FIELDS],
             "reading": [self[name] for name in ("platform", "time_zone", "date_order")],
-            "grading": [self[name] for name in ("scale", "editor", "team", "depth", "model_labelled", "our_editors")],
+            "grading": [self[name] for name in (*grading, "model_labelled", "our_editors") if name in self.fields],
         }
 
     def clean_time_zone(self) -> str:
@@ -99,6 +112,8 @@ class ChoicesForm(ImportForm):
                 time_zone=given.get("time_zone", ""),
                 day_first={"day": True, "month": False}.get(given.get("date_order", "")),
             ),
+            project=given["project"].pk if given.get("project") else None,
+            test_percent=given.get("test_percent"),
             scale=given.get("scale", ""),
             editor=given.get("editor", ""),
             team=given.get("team", ""),

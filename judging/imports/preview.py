@@ -38,6 +38,7 @@ class Preview:
     reading: Reading = field(default_factory=Reading)  # of the rows that were looked at
     headlines: list[str] = field(default_factory=list)
     judgments: list[str] = field(default_factory=list)  # a line for each collection or judgments file
+    labels: bool = False  # whether any of those has labels of news
     header: list[str] = field(default_factory=list)  # of a table; a platform's own JSON has none
     rows: list[list[str]] = field(default_factory=list)
     recognised: dict[str, str] = field(default_factory=dict)  # each field's column, before any choice
@@ -82,7 +83,9 @@ def _preview(path: Path, options: ReadOptions) -> Preview:
         preview = tried[0] if tried else Preview()
         preview.other_files = max(len(contents.posts) - 1, 0)
         preview.judgments = ["A collection of queries and judgments" for _ in contents.collections]
-        preview.judgments += [f"{file.name}: {kind_of(file)}" for file in contents.judgments]
+        kinds = [(file.name, kind_of(file)) for file in contents.judgments]
+        preview.judgments += [f"{name}: {kind}" for name, kind in kinds]
+        preview.labels = any(kind == "labels" for _, kind in kinds)
     return preview
 
 

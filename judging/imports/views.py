@@ -12,12 +12,14 @@ from django.shortcuts import get_object_or_404, redirect, render
 from django.urls import reverse
 from django.views.decorators.http import require_POST
 
+from judging.exchange.labels import only_news_project
 from judging.exchange.lifecycle import can_be_undone
 from judging.imports import tasks
 from judging.imports.dispatch import Choices
 from judging.imports.forms import ChoicesForm
 from judging.imports.preview import preview_upload
 from judging.imports.states import state_of
+from judging.projects.selection import chosen_project
 from twitrank.core import sql
 from twitrank.core.errors import UserError
 from twitrank.core.lanes import Lane, lane
@@ -79,7 +81,7 @@ def preview(request: HttpRequest, pk: int) -> HttpResponse:
     if upload is None or not upload.chunks.exists():
         messages.info(request, "That upload has been imported or discarded.")
         return redirect("imports:list")
-    form = ChoicesForm(request.POST if request.method == "POST" else None)
+    form = ChoicesForm(request.POST if request.method == "POST" else None, initial={"project": chosen_project(request)})
     action = request.POST.get("action")
     if action == "discard":
         discard_upload(pk)
@@ -89,8 +91,14 @@ def preview(request: HttpRequest, pk: int) -> HttpResponse:
     if is_valid and action == "import":
         return redirect(_start(request, upload, choices))
     found = preview_upload(upload, choices)
+    if found.labels and not form.initial["project"].labels_news:
+        form.initial["project"] = only_news_project() or form.initial["project"]
     form.offer_columns(found.header, found.recognised)
-    return render(request, "imports/preview.html", {"upload": upload, "preview": found, "fields": form.groups()})
+    return render(
+        request,
+        "imports/preview.html",
+        {"upload": upload, "preview": found, "fields": form.groups(labels=found.labels)},
+    )
 
 
 def _job_key(upload: int) -> str:

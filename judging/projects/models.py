@@ -1,12 +1,15 @@
 from django.conf import settings
 from django.db import models
 from django.db.models.functions import Lower
+from django.urls import reverse
 from django.utils import timezone
 
+from judging.projects.wording import NEWS, RELEVANCE, Level
 from twitrank.core.errors import UserError
 
 FIRST_NAME = "Main"
 LONGEST_NAME = 80
+MOST_OPINIONS = 9
 NAME_TAKEN = "There is a project with this name already."
 
 
@@ -34,7 +37,7 @@ class Project(models.Model):
     open_to_all = models.BooleanField(default=False)  # every editor is a member, those who join later too
 
     guidelines = models.TextField(blank=True)
-    wording = models.JSONField(default=list, blank=True)  # a name and a meaning for each grade, or empty for ours
+    wording = models.JSONField(default=list, blank=True)  # a name and a meaning for each grade
     hides_authors = models.BooleanField(default=False)  # and counts
 
     # What a new query starts with.
@@ -60,6 +63,9 @@ class Project(models.Model):
     def __str__(self) -> str:
         return self.name
 
+    def get_absolute_url(self) -> str:
+        return reverse("projects:settings", query={"project": self.pk})
+
     @classmethod
     def first(cls) -> "Project":
         """The project that a site starts with, which is meant wherever none is named. It is made on first use."""
@@ -71,10 +77,32 @@ class Project(models.Model):
         return self.asks == self.Asks.NEWS
 
     @property
+    def scale(self) -> tuple[Level, ...]:
+        """The four grades, in the usual words wherever the project has none of its own."""
+        usual = NEWS if self.labels_news else RELEVANCE
+        return tuple(
+            Level(level.grade, name or level.name, meaning or level.meaning)
+            for level, (name, meaning) in zip(usual, self.wording or [("", "")] * len(usual), strict=True)
+        )
+
+    @property
     def default_rules(self) -> dict[str, int | str]:
         """Fields of a new query."""
-        return {name: getattr(self, name) for name in ("opinions", "second_opinion_percent", "order")}
+        rules = {name: getattr(self, name) for name in ("opinions", "second_opinion_percent", "order")}
+        # Labels that were meant for measuring must never train a model by oversight.
+        return rules | {"order": Order.RANDOM.value, "test_percent": 100} if self.labels_news else rules
 
     def refuse_if_archived(self) -> None:
         if self.archived_at:
             raise UserError(f"The project “{self}” is archived. Bring it back on its settings page to change it.")
+
+
+class Departure(models.Model):
+    """An editor was taken off a project. The answers that they gave until then are saved whenever they arrive."""
+
+    project = models.ForeignKey(Project, models.CASCADE, related_name="departures")
+    user = models.ForeignKey(settings.AUTH_USER_MODEL, models.CASCADE, related_name="+")
+    at = models.DateTimeField(default=timezone.now)
+
+    def __str__(self) -> str:
+        return f"User {self.user_id} left project {self.project_id}"

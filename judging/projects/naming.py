@@ -1,6 +1,6 @@
 """How commands name a project."""
 
-from argparse import ArgumentParser
+from argparse import _ActionsContainer
 
 from judging.projects.models import Project
 from twitrank.core.errors import UserError
@@ -9,7 +9,7 @@ from twitrank.text.unicode import clean_text, normalize
 _NAMES_LISTED = 20
 
 
-def add_project_option(parser: ArgumentParser, help: str = "Without it, the site's first project.") -> None:
+def add_project_option(parser: _ActionsContainer, help: str = "Without it, the site's first project.") -> None:
     parser.add_argument("--project", metavar="NAME", help=help)
 
 

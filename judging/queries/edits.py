@@ -6,6 +6,7 @@ from typing import Any
 
 from django.db import transaction
 
+from judging.projects.models import Project
 from judging.queries import tasks
 from judging.queries.draws import draw_candidates, newest_batch
 from judging.queries.models import Query
@@ -31,30 +32,42 @@ def tidy_words(words: str) -> str:
     return words
 
 
-def same_query(words: str, event_time: datetime | None, place: str) -> Query | None:
-    return Query.objects.filter(words__iexact=words, event_time=event_time, place__iexact=place).first()
+def refuse_event_queries(project: Project) -> None:
+    """Raise UserError unless the project takes event queries, and changes to them."""
+    project.refuse_if_archived()
+    if project.labels_news:
+        raise UserError(f"The project “{project}” labels random samples of posts, and has no event queries.")
 
 
-def create_query(words: str, **fields: Any) -> Query:
+def same_query(project: Project, words: str, event_time: datetime | None, place: str) -> Query | None:
+    return project.queries.filter(words__iexact=words, event_time=event_time, place__iexact=place).first()
+
+
+def create_query(words: str, project: Project | None = None, **fields: Any) -> Query:
     """Save a query with any of `Query`'s other fields, and draw its candidates from the stored posts."""
-    query = Query.objects.create(words=tidy_words(words), searched_batch=newest_batch(), **fields)
+    project = project or Project.first()
+    refuse_event_queries(project)
+    fields = project.default_rules | fields
+    query = Query.objects.create(project=project, words=tidy_words(words), searched_batch=newest_batch(), **fields)
     draw_candidates(query)
     return query
 
 
-def save_unless_repeat(draft: Query, user: User | None) -> Query:
+def save_unless_repeat(draft: Query, project: Project, user: User | None) -> Query:
     """The draft, or the query that was there. It has no candidates yet."""
-    if query := same_query(draft.words, draft.event_time, draft.place):
+    refuse_event_queries(project)
+    if query := same_query(project, draft.words, draft.event_time, draft.place):
         return query
-    draft.created_by, draft.searched_batch = user, newest_batch()
+    draft.project, draft.created_by, draft.searched_batch = project, user, newest_batch()
+    vars(draft).update(project.default_rules)
     draft.save()
     return draft
 
 
 @transaction.atomic
-def create_queries(drafts: Iterable[Query], user: User | None) -> list[Query]:
+def create_queries(drafts: Iterable[Query], project: Project, user: User | None) -> list[Query]:
     """Save a set, and leave its candidates to a job. In the place of a repeat stands the query that was there."""
-    queries = [save_unless_repeat(draft, user) for draft in drafts]
+    queries = [save_unless_repeat(draft, project, user) for draft in drafts]
     if queries:
         enqueue(
             tasks.draw_candidates,

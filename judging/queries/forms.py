@@ -105,7 +105,7 @@ class QueryForm(EventForm):
                 data[name] = getattr(self.instance, name)
         if not self.errors and not self.instance.pk:
             data["place"] = data["place"] or place_in(data["words"])
-            if same_query(data["words"], data["event_time"], data["place"]):
+            if same_query(self.instance.project, data["words"], data["event_time"], data["place"]):
                 raise forms.ValidationError("There is already a query with these words, place and start.")
         return data
 

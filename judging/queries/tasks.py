@@ -1,5 +1,5 @@
 from twitrank.core.progress import Progress
-from twitrank.jobs.registry import QUICK, task
+from twitrank.jobs.registry import QUICK, SLOW, task
 
 
 @task("queries.suggest", queue=QUICK)
@@ -21,3 +21,10 @@ def top_up(progress: Progress) -> str:
     from judging.queries import draws
 
     return draws.top_up(progress)
+
+
+@task("queries.draw_sample", queue=SLOW)
+def draw_sample(progress: Progress, sample_id: int) -> str:
+    from judging.queries import samples
+
+    return samples.draw_sample(progress, sample_id)

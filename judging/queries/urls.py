@@ -1,11 +1,12 @@
 from django.urls import path
 
-from judging.queries.views import queries, suggestions
+from judging.queries.views import queries, samples, suggestions
 
 app_name = "queries"
 urlpatterns = [
     path("queries/", queries.query_list, name="list"),
     path("queries/new/", queries.new_query, name="new"),
+    path("queries/sample/", samples.new_sample, name="sample"),
     path("queries/paste/", queries.paste, name="paste"),
     path("queries/suggested/", suggestions.suggested, name="suggested"),
     path("queries/<int:pk>/", queries.query_page, name="detail"),

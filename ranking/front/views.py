@@ -2,6 +2,7 @@ from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
 from django.template.loader import render_to_string
 
+from judging.projects.models import Project
 from judging.queries.models import Query
 from ranking.front.golive.steps import LIVE_SOURCE
 from ranking.front.setup import setup_steps
@@ -50,7 +51,9 @@ def _chosen(request: HttpRequest) -> tuple[str, int | None]:
 
 
 def _latest_query() -> str:
-    return Query.objects.order_by("-pk").values_list("words", flat=True).first() or ""
+    """Readers see it, so it never comes from a project that is kept to its members."""
+    shared = Query.objects.filter(project__open_to_all=True, project__asks=Project.Asks.RELEVANCE)
+    return shared.order_by("-pk").values_list("words", flat=True).first() or ""
 
 
 @requires(Role.ADMIN)

@@ -10,6 +10,7 @@ from django.db.models.functions import Greatest
 from django.utils import timezone
 
 from judging.feeds.models import Feed
+from judging.projects.models import Project
 from judging.queries.draws import draw_candidates
 from judging.queries.edits import save_unless_repeat
 from judging.queries.models import Query, Suggestion
@@ -37,19 +38,21 @@ def query_of(event_id: int) -> Query | None:
     return Query.objects.filter(pk__in=made).order_by("pk").first()
 
 
-def make_query(event_id: int, admin: User) -> tuple[Query, bool]:
+def make_query(event_id: int, admin: User, project: Project | None = None) -> tuple[Query, bool]:
     """The event's query, and whether it is new. Its candidates are drawn at once."""
+    project = project or Project.first()
     with stories.writing():
         event = EDITABLE[Scope.EVENT].find(event_id)
         assert isinstance(event, Event)
-        if query := query_of(event.pk):
-            return query, False
+        if (earlier := query_of(event.pk)) and earlier.project == project:
+            return earlier, False
         suggestion = _suggest(event)
         if suggestion is None:
             raise UserError("This event's posts have no words to search for.")
         draft = review.draft_of(suggestion)
-        query = save_unless_repeat(draft, admin)
-        review.settle(suggestion, query)
+        query = save_unless_repeat(draft, project, admin)
+        if not earlier:
+            review.settle(suggestion, query)
     draw_candidates(query)
     return query, query is draft
 

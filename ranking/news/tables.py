@@ -5,7 +5,7 @@ from typing import Any
 
 from ranking.learning.significance import holm
 from twitrank.core.charts import Chart, Series, line_chart
-from twitrank.reports.tables import Figure, Row, Table
+from twitrank.reports.tables import Figure, Row, Table, count
 
 Results = dict[str, Any]
 
@@ -22,11 +22,11 @@ _SORTERS = {
     "words": "All words + VTC",
     "random": "Random",
     "confidence": "Confidence of the PA vote",
-    "urgency": "Urgency",
+    "priority": "Default with urgency",
     "taught": "Default, from labels",
     "bav_taught": "BAV + VTC, from labels",
     "words_taught": "All words + VTC, from labels",
-    "urgency_taught": "Urgency, taught by labels",
+    "priority_taught": "Default with urgency from labels",
 }
 _DETECTION = {
     "f1": "F1",
@@ -90,3 +90,19 @@ def rank_chart(name: str, results: Results) -> Chart:
 def sorting_exhibits(name: str, title: str, results: Results) -> dict[str, Table | Chart]:
     """For news/experts/_sorting.html."""
     return {"table": sorting_table(name, title, results), "chart": rank_chart(name, results)}
+
+
+def candidates_table(name: str, language: str, candidates: list[dict[str, Any]]) -> Table:
+    rows = [
+        Row(
+            each["name"],
+            [
+                *(count(each["rank"]), Figure(each["pa"]), count(each["labelled"])),
+                *(Figure(*each["news"]), Figure(each["hours"], spec=",.1f")),
+            ],
+        )
+        for each in candidates
+    ]
+    columns = ["Account", "Rank", "PA", "Test posts", "Share that is news", "Hours for its latest ten posts"]
+    note = "The first five and the last five by PA score. The shares have Wilson’s 95% intervals."
+    return Table(name, f"Candidates for expert in {language}", columns, rows, note)

@@ -1,6 +1,11 @@
 from django import forms
 
 from ranking.registry.models import Retraining
+from ranking.registry.training_projects import relevance_projects
+
+
+class ProjectsForm(forms.Form):
+    projects = forms.ModelMultipleChoiceField(relevance_projects(), required=False)
 
 
 class RetrainingForm(forms.ModelForm):

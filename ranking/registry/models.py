@@ -47,7 +47,8 @@ class Retraining(models.Model):
 
     enabled = models.BooleanField("Retrain by itself", default=True)
     after_grades = models.PositiveIntegerField("After this many new grades", default=100)
-    last_answer = models.BigIntegerField(default=0)  # the key of the last answer that a training has had
+    last_answer = models.BigIntegerField(default=0)  # the key of the last answer that was trained on or counted
+    earlier_grades = models.PositiveIntegerField(default=0)  # those that are new, up to that answer
 
     @classmethod
     def current(cls) -> "Retraining":

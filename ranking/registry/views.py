@@ -7,8 +7,9 @@ from django.http import HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
 from django.views.decorators.http import require_POST
 
-from ranking.registry import retraining
-from ranking.registry.forms import RetrainingForm
+from judging.projects.models import Project
+from ranking.registry import retraining, training_projects
+from ranking.registry.forms import ProjectsForm, RetrainingForm
 from ranking.registry.hooks import TRAINERS
 from ranking.registry.kinds import KINDS, RANKER, Kind
 from ranking.registry.models import ModelVersion, Retraining
@@ -34,6 +35,18 @@ def _section(request: HttpRequest, kind: Kind) -> dict[str, Any]:
     }
 
 
+def _projects() -> dict[str, Any] | None:
+    """None on a site that has one project, unless even that does not train the ranker."""
+    if list(Project.objects.values_list("trains_ranker", flat=True)[:2]) in ([], [True]):
+        return None
+    context = {"all": list(training_projects.relevance_projects())}
+    for learned in ModelVersion.objects.filter(kind=RANKER.key, live=True).values_list("parameters", flat=True):
+        query_ids = learned.get("query_ids", [])
+        context["withdrawn"] = training_projects.withdrawn_projects(query_ids)
+        context["unused"] = training_projects.unused_projects(query_ids)
+    return context
+
+
 @requires(Role.ADMIN)
 def models_page(request: HttpRequest) -> HttpResponse:
     policy = Retraining.current()
@@ -49,10 +62,23 @@ def models_page(request: HttpRequest) -> HttpResponse:
     context = {
         "sections": [_section(request, kind) for kind in KINDS.values()],
         "form": form,
-        "new_grades": retraining.new_grades(policy.last_answer),
+        "new_grades": retraining.new_grades(Retraining.current()),
+        "projects": _projects(),
         "retraining_job": job,
     }
     return render(request, "registry/models.html", context)
+
+
+@requires(Role.ADMIN)
+@require_POST
+def choose_projects(request: HttpRequest) -> HttpResponse:
+    form = ProjectsForm(request.POST)
+    if form.is_valid():
+        training_projects.choose(form.cleaned_data["projects"])
+        messages.success(request, "Saved. The choice holds from the next training on.")
+    else:
+        messages.error(request, "One of those projects is gone. Choose again.")
+    return redirect("registry:models")
 
 
 @requires(Role.ADMIN)

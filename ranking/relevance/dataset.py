@@ -8,6 +8,7 @@ import numpy as np
 from django.db.models import Exists, OuterRef, QuerySet
 
 from judging.desk.final_grades import candidates_of
+from judging.projects.models import Project
 from judging.queries.models import Candidate, Query
 from judging.queries.models.candidate import COUNTS
 from ranking.learning.encoder import load_encoder
@@ -57,9 +58,11 @@ def candidate_list(query: Query) -> StoredCandidates:
     return StoredCandidates(candidate_set(context_of(query), posts), *np.array([ids, grades, copy_keys], np.int64))
 
 
-def graded_queries() -> QuerySet[Query]:
+def graded_queries(project: Project | None = None) -> QuerySet[Query]:
+    """Those of one project, or else of all that train the site's ranker."""
     graded = Candidate.objects.filter(query=OuterRef("pk"), erased=False).exclude(grade=None)
-    return Query.objects.filter(Exists(graded))
+    queries = Query.objects.filter(project=project) if project else Query.objects.filter(project__trains_ranker=True)
+    return queries.filter(Exists(graded))
 
 
 def each_example(

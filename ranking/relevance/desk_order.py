@@ -1,8 +1,10 @@
 """The jobs that keep the desk's smart order up to date."""
 
 import numpy as np
+from django.db.models import QuerySet
 
 from judging.desk.priorities import set_priorities
+from judging.projects.models import Project
 from judging.queries.models import Candidate, Query
 from ranking.relevance.dataset import candidate_list, context_of
 from ranking.relevance.live_ranker import LiveModel, live_model
@@ -18,6 +20,11 @@ _HEAD = 100
 _prepared: Cache[tuple[np.ndarray, SmartOrder | None]] = Cache(size=8)
 
 
+def _ranked_queries() -> QuerySet[Query]:
+    """A sample that is labelled "news or not" keeps its random order, and shows no model's opinion."""
+    return Query.objects.filter(project__asks=Project.Asks.RELEVANCE)
+
+
 def reorder(progress: Progress, query_id: int, *, whole: bool = False) -> None:
     model = live_model()
     _write_order(query_id, model, whole=whole)
@@ -26,7 +33,7 @@ def reorder(progress: Progress, query_id: int, *, whole: bool = False) -> None:
 
 
 def _write_order(query_id: int, model: LiveModel, *, whole: bool) -> None:
-    query = Query.objects.filter(pk=query_id).first()
+    query = _ranked_queries().filter(pk=query_id).first()
     candidates = Candidate.objects.filter(query=query_id, erased=False)
     found = candidates.values_list("pk", "grade", "needed", "priority")
     rows = {key: (grade, needed, priority) for key, grade, needed, priority in found}
@@ -47,7 +54,7 @@ def _write_order(query_id: int, model: LiveModel, *, whole: bool) -> None:
 
 def reorder_all(progress: Progress) -> None:
     waiting = Candidate.objects.filter(needed__gt=0).values("query")
-    query_ids = list(Query.objects.filter(closed_at=None, pk__in=waiting).values_list("pk", flat=True))
+    query_ids = list(_ranked_queries().filter(closed_at=None, pk__in=waiting).values_list("pk", flat=True))
     for done, query_id in enumerate(query_ids):
         progress.report(done, len(query_ids))
         reorder(progress, query_id, whole=True)

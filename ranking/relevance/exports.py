@@ -5,6 +5,7 @@ from typing import TextIO
 
 import numpy as np
 
+from judging.projects.models import Project
 from judging.queries.models import Candidate, Query
 from ranking.learning.numeric import best_first, known_mean
 from ranking.relevance.dataset import each_example, graded_queries
@@ -18,10 +19,10 @@ from twitrank.core.progress import Progress
 _CODES_NAMED = 10
 
 
-def write_run(out: TextIO, progress: Progress) -> None:
+def write_run(out: TextIO, progress: Progress, *, project: Project) -> None:
     """Every query's candidates by the live ranker. No grade has a part in it."""
     model, seen, written = live_model(), [], 0
-    for example in each_example(Query.objects.all(), progress, model.encoder):
+    for example in each_example(Query.objects.filter(project=project), progress, model.encoder):
         tag = f"twitrank-{model.used_on(example.signals).method if model.version else 'starter'}"
         out.writelines(run_lines(example, model.ranker.scores(example.signals), tag, progress))
         written += 1
@@ -51,13 +52,13 @@ def run_lines(example: Example, scores: np.ndarray, tag: str, progress: Progress
     return (f"{example.code} Q0 {post_id} {rank} {len(ranked) + 1 - rank} {tag}\n" for post_id, rank in ranked.items())
 
 
-def write_svmlight(out: TextIO, progress: Progress, *, all_signals: bool = False) -> None:
+def write_svmlight(out: TextIO, progress: Progress, *, project: Project, all_signals: bool = False) -> None:
     """`grade qid:N 1:value ... # query post` for each graded candidate: the published nine signals, or all.
 
     The format has no way to say unknown, and reads a gap as 0, so an unknown value is written as the signal's mean.
     """
     width = len(SIGNALS if all_signals else NINE)
-    examples = list(each_example(graded_queries(), progress))
+    examples = list(each_example(graded_queries(project), progress))
     if not examples:
         return progress.log("There are no grades yet, so there are no lines to write.")
     means = known_mean(np.concatenate([example.signals.values[example.graded, :width] for example in examples]))

@@ -4,6 +4,7 @@ from collections import defaultdict
 from collections.abc import Sequence
 from pathlib import Path
 
+from judging.projects.models import Project
 from judging.queries.models import Query
 from ranking.relevance.methods.examples import Example
 from ranking.relevance.methods.validation import Split
@@ -13,10 +14,10 @@ from twitrank.files.tables import TableRow, read_table
 Folds = dict[str, dict[str, str]]  # split -> query code -> fold
 
 
-def read_folds(path: Path) -> Folds:
+def read_folds(path: Path, project: Project) -> Folds:
     """Columns `query_id` and `fold`, and `split` where the file has several ways of dealing the queries."""
     folds: Folds = defaultdict(dict)
-    known = set(Query.objects.values_list("code", flat=True))
+    known = set(Query.objects.filter(project=project).values_list("code", flat=True))
     for row in read_table(path, {"split": [], "fold": [], "query_id": ["qid", "query"]}, required=["fold", "query_id"]):
         if not isinstance(row, TableRow):
             raise UserError(f"{path.name}: {row}")

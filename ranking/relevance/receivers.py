@@ -10,7 +10,8 @@ from django.dispatch import receiver
 from django.utils import timezone
 
 from judging.desk.signals import grade_saved
-from judging.queries.models import Candidate, Query
+from judging.projects.models import Project
+from judging.queries.models import Query
 from judging.queries.signals import candidates_added
 from ranking.registry.kinds import RANKER
 from ranking.registry.models import ModelVersion
@@ -26,13 +27,19 @@ from twitrank.posts.signals import posts_erased, posts_stored
 _LONG_LIST, _LONG_LIST_DELAY = 3000, timedelta(seconds=10)
 _KEYS_A_QUERY = 5000
 _VECTOR_DELAY = timedelta(minutes=1)  # so that a stream's many small batches share one run
+_WAITING = f"""
+    SELECT COUNT(*) FROM (SELECT 1 FROM queries_candidate WHERE query_id = %s AND needed > 0 LIMIT {_LONG_LIST}) AS few
+    WHERE EXISTS (
+        SELECT 1 FROM queries_query AS query JOIN projects_project AS project ON project.id = query.project_id
+        WHERE query.id = %s AND project.asks = %s
+    )
+"""
 
 
 @receiver([grade_saved, candidates_added])
 def reorder_query(query_id: int, **_: Any) -> None:
     # Plain SQL, since an editor waits for this after every grade.
-    waiting = f"SELECT 1 FROM {Candidate._meta.db_table} WHERE query_id = %s AND needed > 0 LIMIT {_LONG_LIST}"
-    [(count,)] = select(f"SELECT COUNT(*) FROM ({waiting}) AS waiting", [query_id])
+    [(count,)] = select(_WAITING, [query_id, query_id, Project.Asks.RELEVANCE.value])
     if count:
         delay = _LONG_LIST_DELAY if count == _LONG_LIST else timedelta()
         enqueue(

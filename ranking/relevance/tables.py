@@ -1,6 +1,8 @@
 """A ranker's report as tables, for its pages, its files and the terminal."""
 
 from collections.abc import Mapping, Sequence
+from copy import deepcopy
+from itertools import product
 from typing import Any
 
 from django.urls import reverse
@@ -28,6 +30,17 @@ def corrected_p_values(report: RankerReport, measure: str, against: str) -> dict
     """By system. The tests of one measure against one system are a family. The ideal order is no rival."""
     rivals = (system for system in report["systems"] if system["key"] != "ideal")
     return holm({system["key"]: system["measures"][measure].get(f"p_{against}") for system in rivals})
+
+
+def with_corrections(report: RankerReport) -> RankerReport:
+    """Beside each `p_KEY`, the corrected `holm_KEY`. For programs that read the report."""
+    corrected = deepcopy(report)
+    rivals = [key for key in systems_by_key(report) if key != "ideal"]
+    for measure, against in product((measure["key"] for measure in report["measures"]), rivals):
+        p_values = corrected_p_values(report, measure, against)
+        for system in corrected["systems"]:
+            system["measures"][measure][f"holm_{against}"] = p_values.get(system["key"])
+    return corrected
 
 
 def _spec(measure: str) -> str:
@@ -77,14 +90,14 @@ def _by_query(
 ) -> Table:
     rows = [
         Row(
-            query["words"],
+            f"{query['words']} ({query['project']})" if "project" in query else query["words"],
             [
                 count(query["grades"]),
                 count(query["relevant"]),
                 *(Figure(query[measure][system], spec=_spec(measure)) for measure, system in columns.values()),
             ],
             reverse("queries:detail", args=[query["query_id"]]),
-            code=query.get("code", ""),
+            code="/".join(query[part] for part in ("project", "code") if part in query),
         )
         for query in queries
     ]

@@ -4,6 +4,7 @@ from ranking.learning.model_format import UnreadableModel
 from ranking.registry.gate import REPLACES_UNREADABLE, decide, outcome, why_asked
 from ranking.registry.kinds import RANKER
 from ranking.registry.models import ModelVersion
+from ranking.registry.training_projects import withdrawn_projects
 from ranking.registry.versions import save_version
 from ranking.relevance.evaluation import Experiment
 from ranking.relevance.live_ranker import LiveModel, live_model
@@ -37,6 +38,8 @@ def _compare_and_save(
 ) -> ModelVersion:
     report = experiment.report()
     verdict = compare_with_live(experiment, live)
+    if not asked and withdrawn_projects(live.query_ids):
+        asked = "It went live because the live ranker learned from a project that no longer trains it."
 
     def finish(version: ModelVersion) -> None:
         experiment.progress.forbid_cancel()

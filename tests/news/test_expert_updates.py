@@ -3,6 +3,7 @@ from datetime import timedelta
 import pytest
 from django.utils import timezone
 
+from ranking.news.methods.set_aside import SetAside
 from ranking.news.models import Expert, NewsLabel
 from ranking.news.scorer import live_scorer
 from ranking.news.training import expert_updates
@@ -54,7 +55,7 @@ def test_updates_add_up_and_each_post_counts_once():
     stale = harbour()
     update_experts(Log())
     once = news_seen()
-    assert update_expert(stale, live_scorer().trained["en"].experts) == 0
+    assert update_expert(stale, live_scorer().trained["en"].experts, SetAside([])) == 0
     assert update_experts(Log()).startswith("0 of 2")
     assert news_seen() == once
 

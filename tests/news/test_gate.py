@@ -5,6 +5,7 @@ import pytest
 
 from ranking.news.methods import reserved
 from ranking.news.methods.model import LanguageModel
+from ranking.news.methods.set_aside import SetAside
 from ranking.news.models import ImportanceRating, NewsLabel
 from ranking.news.scorer import live_scorer
 from ranking.news.training.pins_and_bans import choose, find_account
@@ -70,7 +71,7 @@ def test_training_again_on_the_same_posts_ties_with_the_live_model(city):
 def test_a_model_that_learned_from_spoiled_counts_is_held_back(city, as_admin):
     train(Log())
     good = newest()
-    posts = read(written_in("en"), "en")
+    posts = read(written_in("en"), "en", set_aside=SetAside([]))
     Post.objects.filter(text__contains="ferry").exclude(text__in=posts.texts[reserved.is_reserved(posts)]).update(
         reposts=0
     )

@@ -44,10 +44,13 @@ def exhibits_in(value: object) -> list[Exhibit]:
     return [exhibit for each in inner for exhibit in exhibits_in(each)]
 
 
-def render_report(request: HttpRequest, template: str, context: Mapping[str, Any]) -> HttpResponseBase:
-    """The page, or the file that is asked for."""
+def render_report(request: HttpRequest, template: str, context: Mapping[str, Any], **pinned: int) -> HttpResponseBase:
+    """The page, or the file that is asked for. `pinned` parameters keep its downloads to the report that it shows."""
     if not (name := request.GET.get("download")):
-        return render(request, template, context)
+        same_report = request.GET.copy()
+        for parameter, value in pinned.items():
+            same_report[parameter] = str(value)
+        return render(request, template, {**context, "same_report": same_report})
     files = files_of(exhibits_in(context))
     if name in files:
         content = files[name]().encode()

@@ -20,6 +20,7 @@ ENCODER = env.text("TWITRANK_ENCODER", "Xenova/all-MiniLM-L6-v2")
 INSTALLED_APPS = [
     "ranking.front",
     "ranking.beats",
+    "ranking.evaluation",
     "ranking.search",
     "ranking.news",
     "ranking.relevance",

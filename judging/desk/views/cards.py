@@ -7,8 +7,11 @@ from functools import cached_property
 from django.template.loader import render_to_string
 
 from judging.desk.models import Answer, Editor
+from judging.desk.scale import scale_of
+from judging.projects.wording import Level
 from judging.queries.models import Candidate, Query
 from twitrank.core.sql import placeholders, select
+from twitrank.posts.quoted_posts import attach_quoted_posts
 from twitrank.text.tokens import URL, query_terms
 
 # Plain SQL, because this runs for every key that an editor presses and the ORM takes longer than the database.
@@ -26,8 +29,14 @@ class CandidateCard:
 
     @cached_property
     def html(self) -> str:
-        terms = query_terms(self.candidate.query.words)
-        return render_to_string("desk/_card.html", {"card": self, "post": self.candidate.post, "terms": terms})
+        query = self.candidate.query
+        terms = () if query.project.labels_news else query_terms(query.words)
+        context = {"card": self, "post": self.candidate.post, "terms": terms, "blind": query.project.hides_authors}
+        return render_to_string("desk/_card.html", context)
+
+    @property
+    def scale(self) -> tuple[Level, ...]:
+        return scale_of(self.candidate.query)
 
     @property
     def link_in_text(self) -> str:
@@ -38,7 +47,7 @@ class CandidateCard:
     @property
     def after_event(self) -> str:
         post, start = self.candidate.post, self.candidate.query.event_time
-        if not (start and post.dated):
+        if not (start and post.dated) or self.candidate.query.project.labels_news:
             return ""
         hours = (post.created_at - start).total_seconds() / 3600
         return f"{_duration(abs(hours))} {'before' if hours < 0 else 'after'} the start"
@@ -57,6 +66,7 @@ def cards_for(editor: Editor, query: Query, keys: Sequence[int]) -> list[Candida
         candidate.pk: CandidateCard(candidate)
         for candidate in query.candidates.filter(pk__in=keys).select_related("post__account")
     }
+    attach_quoted_posts([card.candidate.post for card in found.values()])
     for key, kind, grade, note in select(_OWN_ANSWERS.format(placeholders(keys)), [*keys, editor.pk]):
         if card := found.get(key):
             card.answer, card.note = Answer(kind=kind, grade=grade).choice, note

@@ -7,29 +7,29 @@ from typing import Any
 from django.core.exceptions import PermissionDenied
 from django.core.paginator import Paginator
 from django.db.models import F, QuerySet
-from django.http import HttpRequest, HttpResponse
-from django.shortcuts import get_object_or_404, redirect, render
+from django.http import Http404, HttpRequest, HttpResponse
+from django.shortcuts import redirect, render
+from django.urls import reverse
 
 from judging.desk.answers import LONGEST_NOTE
 from judging.desk.assignments import may_grade, queries_for
 from judging.desk.claims import deal, next_query
 from judging.desk.history import undo_steps
 from judging.desk.models import Answer, Editor
-from judging.desk.scale import SCALE
+from judging.desk.practice import must_practise
+from judging.desk.scale import scale_of
 from judging.desk.views.cards import cards_for
 from judging.desk.views.plain_form import carried_cards, save_form, through_sign_in
 from judging.desk.views.sync import progress_of, server_time
 from judging.desk.workload import recent_seconds, workload, workloads
+from judging.projects.membership import is_member, projects_of
+from judging.projects.models import Project
 from judging.queries.models import Query
 from twitrank.people.access import Role, current_user, requires
 
 _LIST_ROWS = 20
 _TRAIL = 5  # earlier posts that "back" and "undo" still reach after a reload
-_CHOICES = (
-    *((str(level.grade), f"{level.grade} {level.name}") for level in SCALE),
-    ("cant_tell", "Can’t tell"),
-    ("skip", "Skip"),
-)
+_OTHER_CHOICES = (("cant_tell", "Can’t tell"), ("skip", "Skip"))
 
 
 @requires(Role.EDITOR)
@@ -46,11 +46,19 @@ def queries(request: HttpRequest) -> HttpResponse:
 def _queries_page(request: HttpRequest) -> HttpResponse:
     user, editor = current_user(request), _editor(request)
     state = _outbox_state(editor)
-    loads = workloads(queries_for(user).order_by("-pk"), editor)
+    projects = projects_of(user).count()
+    loads = workloads(queries_for(user).annotate(project_name=F("project__name")).order_by("-pk"), editor)
     own = set(user.assigned_queries.values_list("pk", flat=True))
     loads.sort(key=lambda load: (not load.left, load.query.pk not in own))
     page = Paginator(loads, 50).get_page(request.GET.get("page"))
-    context = {"page": page, "own": own, "left": sum(load.left for load in loads), "state": state}
+    context = {
+        "page": page,
+        "own": own,
+        "left": sum(load.left for load in loads),
+        "state": state,
+        "in_several": projects > 1,
+        "in_none": not projects and Project.objects.exists(),
+    }
     return render(request, "desk/queries.html", context)
 
 
@@ -60,6 +68,8 @@ def one_at_a_time(request: HttpRequest, pk: int) -> HttpResponse:
     if request.method == "POST":
         return save_form(request, pk)
     editor, query = _editor(request), _query(request, pk)
+    if must_practise(current_user(request), editor, query.project):
+        return _to_practice(query)
     context, steps = _context(editor, query), undo_steps(editor, query, _TRAIL)
     # The script claims several at once, under the name of its own page.
     dealt = deal(editor, query, "form", 1)
@@ -86,6 +96,8 @@ def as_list(request: HttpRequest, pk: int) -> HttpResponse:
     context["state"]["undoable"] = [step._asdict() for step in undo_steps(editor, query, _LIST_ROWS)]
     if cards := carried_cards(request, editor, query):
         return render(request, "desk/list.html", context | {"cards": cards, "listing": True, "unsaved": True})
+    if must_practise(current_user(request), editor, query.project):
+        return _to_practice(query)
     if shown in ("graded", "passed"):
         answers = _own_answers(editor, query).filter(grade__isnull=shown == "passed")
         page = Paginator(answers.values_list("candidate", flat=True), _LIST_ROWS).get_page(request.GET.get("page"))
@@ -101,10 +113,16 @@ def _editor(request: HttpRequest) -> Editor:
 
 
 def _query(request: HttpRequest, pk: int) -> Query:
-    query = get_object_or_404(Query, pk=pk)
-    if not may_grade(current_user(request), query):
+    user, query = current_user(request), Query.objects.select_related("project").filter(pk=pk).first()
+    if query is None or not is_member(user, query.project):
+        raise Http404
+    if not may_grade(user, query):
         raise PermissionDenied("This query is assigned to other editors.")
     return query
+
+
+def _to_practice(query: Query) -> HttpResponse:
+    return redirect(reverse("desk:practice", args=[query.project_id], query={"then": query.pk}))
 
 
 def _own_answers(editor: Editor, query: Query) -> QuerySet[Answer]:
@@ -126,5 +144,7 @@ def _context(editor: Editor, query: Query) -> dict[str, Any]:
         "progress": progress_of(load),
         "seconds": recent_seconds(editor),
     }
-    constants = {"scale": SCALE, "choices": _CHOICES, "longest_note": LONGEST_NOTE}
+    scale = scale_of(query)
+    choices = [*((str(level.grade), f"{level.grade} {level.name}") for level in scale), *_OTHER_CHOICES]
+    constants = {"scale": scale, "choices": choices, "longest_note": LONGEST_NOTE}
     return {"query": query, "load": load, "state": state, "shown_at": f"{time.time():.1f}", **constants}

@@ -17,7 +17,7 @@ from judging.desk.answers import POST_IS_GONE, SubmittedAnswer
 from judging.desk.assignments import may_grade
 from judging.desk.models import Editor
 from judging.desk.views.cards import CandidateCard, cards_for
-from judging.desk.views.sync import MOST_AT_ONCE, take_answers
+from judging.desk.views.sync import MOST_AT_ONCE, query_for_answers, take_answers
 from judging.queries.models import Query
 from twitrank.core.errors import UserError
 from twitrank.people.access import View, current_user
@@ -80,9 +80,9 @@ def carried_cards(request: HttpRequest, editor: Editor, query: Query) -> list[Ca
 
 
 def save_form(request: HttpRequest, pk: int) -> HttpResponse:
-    user, query = current_user(request), Query.everything.filter(pk=pk).first()
+    user, query = current_user(request), query_for_answers(pk)
     allowed = bool(query and may_grade(user, query))
-    receipt = take_answers(Editor.named(user.username), query, _answers(request.POST), allowed)
+    receipt = take_answers(user, Editor.named(user.username), query, _answers(request.POST), allowed)
     for cause, count in Counter(refusal["cause"] for refusal in receipt.refused).items():
         messages.error(request, f"Not saved: {cause}" if count == 1 else f"{count} answers were not saved: {cause}")
     if saved := len(receipt.saved):

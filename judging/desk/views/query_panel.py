@@ -4,7 +4,7 @@ from typing import Any
 
 from judging.desk.final_grades import has_model_labels, open_disagreements
 from judging.desk.forms import RulesForm
-from judging.desk.scale import SCALE
+from judging.desk.scale import scale_of
 from judging.desk.workload import workload
 from judging.queries.models import Query
 
@@ -14,7 +14,7 @@ def panel_context(query: Query) -> dict[str, Any]:
     return {
         "query": query,
         "load": load,
-        "by_grade": [(level, load.by_grade[level.grade]) for level in SCALE],
+        "by_grade": [(level, load.by_grade[level.grade]) for level in scale_of(query)],
         "disagreements": open_disagreements([query]),
         "model_labelled": has_model_labels([query]),
         "form": RulesForm(query),

@@ -13,11 +13,12 @@ from judging.desk.decisions import decide
 from judging.desk.final_grades import candidates_of
 from judging.desk.forms import DecisionForm
 from judging.desk.models import Answer, Editor
-from judging.desk.scale import SCALE
 from judging.desk.views.cards import CandidateCard
+from judging.projects.selection import chosen_project
 from judging.queries.models import Candidate, Query
 from twitrank.core.errors import UserError
 from twitrank.people.access import Role, current_user, requires
+from twitrank.posts.quoted_posts import attach_quoted_posts
 
 
 @requires(Role.ADMIN)
@@ -27,7 +28,8 @@ def review(request: HttpRequest) -> HttpResponse:
         return redirect(request.get_full_path())
     shown, wanted = request.GET.get("show", ""), request.GET.get("query", "")
     query = get_object_or_404(Query, pk=wanted) if wanted.isdecimal() and len(wanted) < 19 else None
-    candidates = candidates_of([query] if query else None)
+    project = query.project if query else chosen_project(request)
+    candidates = candidates_of([query] if query else project.queries.all())
     keys: QuerySet[Any, int]
     if shown == "decided":
         keys = (
@@ -42,13 +44,14 @@ def review(request: HttpRequest) -> HttpResponse:
     page = Paginator(keys, 10).get_page(request.GET.get("page"))
     answers = Answer.objects.filter(stands=True).select_related("editor").order_by("decides", "pk")
     found = (
-        Candidate.objects.select_related("query", "post__account")
+        Candidate.objects.select_related("query__project", "post__account", "known")
         .prefetch_related(Prefetch("answers", answers))
         .in_bulk(list(page))
     )
+    attach_quoted_posts([candidate.post for candidate in found.values()])
     cards = [CandidateCard(found[key]) for key in page if key in found]
     return render(
-        request, "desk/review.html", {"page": page, "cards": cards, "shown": shown, "scale": SCALE, "query": query}
+        request, "desk/review.html", {"page": page, "cards": cards, "shown": shown, "project": project, "query": query}
     )
 
 

@@ -8,10 +8,11 @@ from django.shortcuts import get_object_or_404, redirect, render
 from django.views.decorators.http import require_POST
 
 from judging.desk import query_admin
-from judging.desk.assignments import assignable_users
 from judging.desk.forms import ManyQueriesForm, RulesForm
 from judging.desk.models import Editor
 from judging.desk.workload import workloads
+from judging.projects.membership import editors_of
+from judging.projects.selection import chosen_project
 from judging.queries.models import Query
 from twitrank.jobs.models import Job
 from twitrank.people.access import Role, current_user, requires
@@ -19,17 +20,19 @@ from twitrank.people.access import Role, current_user, requires
 
 @requires(Role.ADMIN)
 def assignments(request: HttpRequest) -> HttpResponse:
-    form = ManyQueriesForm(request.POST if request.method == "POST" else None)
+    project = chosen_project(request)
+    form = ManyQueriesForm(project, request.POST if request.method == "POST" else None)
     if form.is_valid():
+        project.refuse_if_archived()
         _say_saved(request, query_admin.change_rules(list(form.cleaned_data["queries"]), **form.changed_rules()))
         return redirect(request.get_full_path())
-    queries = Query.objects.order_by("-pk").prefetch_related(Prefetch("assigned", assignable_users()))
+    queries = project.queries.order_by("-pk").prefetch_related(Prefetch("assigned", editors_of(project)))
     page = Paginator(queries, 100).get_page(request.GET.get("page"))
-    deleted = Query.everything.exclude(deleted_at=None).order_by("-deleted_at")
+    deleted = Query.everything.filter(project=project).exclude(deleted_at=None).order_by("-deleted_at")
     return render(
         request,
         "desk/assignments.html",
-        {"form": form, "page": page, "loads": workloads(list(page)), "deleted": deleted},
+        {"project": project, "form": form, "page": page, "loads": workloads(list(page)), "deleted": deleted},
     )
 
 
@@ -38,6 +41,7 @@ def rules(request: HttpRequest, pk: int) -> HttpResponse:
     query = get_object_or_404(Query, pk=pk)
     form = RulesForm(query, request.POST if request.method == "POST" else None)
     if form.is_valid():
+        query.project.refuse_if_archived()
         _say_saved(request, query_admin.change_rules([query], **form.changed_rules()))
         return redirect(query)
     return render(request, "desk/rules.html", {"query": query, "form": form})

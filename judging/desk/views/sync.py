@@ -11,7 +11,8 @@ from django.views.decorators.http import require_POST
 
 from judging.desk.answers import QUERY_IS_GONE, Key, SubmittedAnswer, Time, Token, save_answer
 from judging.desk.assignments import may_grade
-from judging.desk.claims import deal, give_back, was_dealt
+from judging.desk.claims import deal, give_back
+from judging.desk.late_answers import late_refusal
 from judging.desk.models import Editor
 from judging.desk.views.cards import cards_for
 from judging.desk.workload import Workload, workload
@@ -19,6 +20,7 @@ from judging.queries.models import Query
 from twitrank.core.errors import UserError
 from twitrank.core.lanes import Lane, lane
 from twitrank.people.access import Role, current_user, requires
+from twitrank.people.models import User
 
 MOST_AT_ONCE = 50
 
@@ -51,16 +53,18 @@ def sync(request: HttpRequest, pk: int) -> HttpResponse:
     except (msgspec.DecodeError, UnicodeError, RecursionError) as error:
         raise UserError(f"Nothing was saved, since the request is malformed: {error}.") from None
     user = current_user(request)
-    editor, query = Editor.named(user.username), Query.everything.filter(pk=pk).first()
+    editor, query = Editor.named(user.username), query_for_answers(pk)
     if asked.editor not in (None, editor.name, editor.pk):
         return JsonResponse({"error": "Somebody else is signed in."}, status=409)
     if query is None or asked.query_created_at not in (None, query.created_at):
         # Each answer names its own candidate, so those that were given on this query's own pages are still saved.
-        return _reply(take_answers(editor, query, asked.answers, bool(query and may_grade(user, query))), gone=True)
+        return _reply(
+            take_answers(user, editor, query, asked.answers, bool(query and may_grade(user, query))), gone=True
+        )
 
     allowed = may_grade(user, query)
     with transaction.atomic():
-        receipt = take_answers(editor, query, asked.answers, allowed)
+        receipt = take_answers(user, editor, query, asked.answers, allowed)
         if asked.leaving:
             give_back(editor, asked.page, keeping=asked.holding)
         dealing = allowed and not asked.leaving and (asked.want or asked.holding)
@@ -77,15 +81,22 @@ def sync(request: HttpRequest, pk: int) -> HttpResponse:
     )
 
 
-def take_answers(editor: Editor, query: Query | None, answers: Sequence[SubmittedAnswer], allowed: bool) -> Receipt:
+def query_for_answers(pk: int) -> Query | None:
+    """A deleted one too, since it takes the answers that were given before."""
+    return Query.everything.select_related("project").filter(pk=pk).first()
+
+
+def take_answers(
+    user: User, editor: Editor, query: Query | None, answers: Sequence[SubmittedAnswer], allowed: bool
+) -> Receipt:
     """Save the answers in order. `allowed` is whether the editor may grade this query."""
     receipt = Receipt()
     for submitted in answers:
         try:
             if query is None:
                 raise UserError(QUERY_IS_GONE)
-            if not (allowed or was_dealt(editor, submitted.candidate)):
-                raise UserError("This query is assigned to other editors.")
+            if not allowed and (cause := late_refusal(user, editor, query, submitted)):
+                raise UserError(cause)
             if not save_answer(editor, query, submitted):
                 receipt.overtaken = True
             receipt.saved.append(submitted.token)

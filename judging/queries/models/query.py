@@ -9,10 +9,9 @@ from django.db import connection, models
 from django.utils import timezone
 from django.utils.text import slugify
 
-from judging.projects.models import Order, Project
+from judging.projects.models import MOST_OPINIONS, Order, Project
 from twitrank.core.sql import select
 
-MOST_OPINIONS = 9
 LONGEST_WINDOW = 3660  # days
 
 

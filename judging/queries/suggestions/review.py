@@ -7,6 +7,7 @@ from django.db import transaction
 from django.db.models import Q, QuerySet
 from django.utils import timezone
 
+from judging.projects.models import Project
 from judging.queries.edits import create_queries
 from judging.queries.models import Query, Suggestion
 from judging.queries.models.query import LONGEST_WINDOW
@@ -23,12 +24,12 @@ def recent_suggestions(state: str = Suggestion.State.OPEN) -> QuerySet[Suggestio
 
 
 @transaction.atomic
-def accept(suggestion_ids: Sequence[int], user: User | None) -> tuple[int, int]:
+def accept(suggestion_ids: Sequence[int], project: Project, user: User | None) -> tuple[int, int]:
     """Make queries of them. Returns how many are new, and how many were there already, as after a second click."""
     suggestions = list(Suggestion.objects.select_for_update().filter(pk__in=suggestion_ids).order_by("pk"))
     waiting = [each for each in suggestions if each.state != Suggestion.State.ACCEPTED]
     drafts = list(map(draft_of, waiting))
-    for suggestion, query in zip(waiting, create_queries(drafts, user), strict=True):
+    for suggestion, query in zip(waiting, create_queries(drafts, project, user), strict=True):
         settle(suggestion, query)
     new = sum(draft.pk is not None for draft in drafts)
     return new, len(suggestions) - new

@@ -6,6 +6,7 @@ from django.shortcuts import redirect, render
 from django.template.defaultfilters import pluralize
 
 from judging.feeds.models import Feed, Headline
+from judging.projects.selection import chosen_project
 from judging.queries.forms import SuggestionForm
 from judging.queries.models import Suggestion
 from judging.queries.suggestions import review
@@ -35,6 +36,7 @@ def suggested(request: HttpRequest) -> HttpResponse:
         page = Paginator(listed, A_PAGE).get_page(request.GET.get("page"))
         forms = [SuggestionForm(instance=suggestion, prefix=str(suggestion.pk)) for suggestion in page]
     context = {
+        "project": chosen_project(request),
         "page": page,
         "forms": forms,
         "chosen": chosen,
@@ -65,7 +67,7 @@ def _apply(request: HttpRequest, forms: list[SuggestionForm], chosen: list[int])
     elif not chosen:
         messages.warning(request, "No suggestion was ticked.")
     elif action == "accept":
-        report_added(request, *review.accept(chosen, current_user(request)))
+        report_added(request, *review.accept(chosen, chosen_project(request), current_user(request)))
     elif action == "dismiss":
         messages.success(request, f"Dismissed {review.set_state(chosen, State.DISMISSED)}.")
     elif action == "restore":

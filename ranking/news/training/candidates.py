@@ -9,6 +9,7 @@ from django.db.models import Q
 from ranking.news.methods import selection
 from ranking.news.methods.posts import account_key
 from ranking.news.methods.profiles import is_parody, mentions_news
+from ranking.news.methods.set_aside import SetAside
 from ranking.news.models import ExpertChoice, ExpertSettings
 from ranking.news.models.experts import RECENT_POSTS
 from ranking.news.training.stored_posts import read, written_in
@@ -107,13 +108,19 @@ def rank_candidates(
     classifier: selection.HeadlineClassifier | None,
     language: str,
     settings: ExpertSettings,
+    set_aside: SetAside,
     *,
     published: bool,
 ) -> list[ExpertCandidate]:
     """Scored, in falling order of PA, with those above the cut marked. Without a classifier, the starter judges."""
     candidates = list(unranked)
     for candidate in candidates:
-        recent = read(written_in(language).filter(account=candidate.account)[:RECENT_POSTS], language)
+        recent = read(
+            written_in(language).filter(account=candidate.account)[:RECENT_POSTS], language, set_aside=set_aside
+        )
+        if not len(recent):
+            candidate.reports_little = True
+            continue
         reporting = 1.0 if published else selection.reporting(recent.sample(_POSTS_FOR_THE_STARTER))
         candidate.reports_little = reporting < selection.LEAST_REPORTING
         candidate.professionalism = classifier.professionalism(recent) if classifier else reporting

@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass
 from datetime import timedelta
+from functools import partial
 
 from django.conf import settings as site
 from django.db.models import Avg
@@ -21,6 +22,7 @@ from ranking.news.training.candidates import (
     key_of,
     rank_candidates,
 )
+from ranking.news.training.project_labels import ProjectLabels, newest_first
 from ranking.news.training.stored_posts import newest_key, read, written_in
 from twitrank.core.errors import UserError
 
@@ -45,32 +47,32 @@ class TrainingData:
     notes: list[str]
 
 
-def gather(language: str, profiles: Profiles, settings: ExpertSettings, *, published: bool) -> TrainingData:
+def gather(
+    language: str, profiles: Profiles, settings: ExpertSettings, labels: ProjectLabels, *, published: bool
+) -> TrainingData:
     posts = written_in(language)
     unlabelled = posts.filter(news_label=None)
-    ordinary = read(
-        unlabelled.exclude(account__in=profiles.not_ordinary)[:_MOST_ORDINARY], language, beta=settings.beta
-    )
-    headlines, candidates = headline_texts(language), find_candidates(profiles, language, settings)
+    read_unlabelled = partial(read, language=language, set_aside=labels.set_aside_or_labelled, beta=settings.beta)
+    ordinary = read_unlabelled(unlabelled.exclude(account__in=profiles.not_ordinary)[:_MOST_ORDINARY])
+    headlines = [headline for headline in headline_texts(language) if headline not in labels.set_aside]
+    candidates = find_candidates(profiles, language, settings)
     lacks = _lacks(profiles, candidates, len(headlines), len(ordinary), settings, published)
     experts, timelines = [], [Posts.from_rows(language, [])]
     if not lacks:
         classifier = HeadlineClassifier.fit(headlines, ordinary) if len(headlines) >= FEWEST_HEADLINES else None
-        candidates = rank_candidates(candidates, classifier, language, settings, published=published)
+        candidates = rank_candidates(candidates, classifier, language, settings, labels.set_aside, published=published)
         for candidate in filter(lambda candidate: candidate.is_expert, candidates):
             own = unlabelled.filter(account=candidate.account)
             newest = newest_key(own)
-            if len(timeline := read(own[:MOST_BY_AN_EXPERT], language, beta=settings.beta)):
+            if len(timeline := read_unlabelled(own[:MOST_BY_AN_EXPERT])):
                 experts.append((candidate, newest))
                 timelines.append(timeline)
         lacks = [] if experts else [_no_expert(candidates)]
 
     others = [candidate.account for candidate in candidates if not (experts and candidate.is_expert)]
     timeline_length = _MOST_BELOW_THE_CUT // max(len(others), 1)
-    below = [read(unlabelled.filter(account=other)[:timeline_length], language, beta=settings.beta) for other in others]
-    labelled = read(posts.exclude(news_label=None)[:_MOST_BY_EDITORS], language, value="news_label__is_news")
-    rated_posts = posts.filter(importance_ratings__isnull=False).annotate(rating=Avg("importance_ratings__value"))
-    rated = read(rated_posts[:_MOST_BY_EDITORS], language, value="rating")
+    below = [read_unlabelled(unlabelled.filter(account=other)[:timeline_length]) for other in others]
+    labelled, rated = _editors_answers(language, labels)
     wants_ratings = settings.importance_from == ExpertSettings.Source.RATINGS
     corpus = Corpus(
         news=Posts.join(timelines),
@@ -90,6 +92,18 @@ def gather(language: str, profiles: Profiles, settings: ExpertSettings, *, publi
     if lacks:
         return TrainingData(corpus, [], [], [" ".join(["There are no experts.", *lacks]), *notes])
     return TrainingData(corpus, candidates, experts, notes)
+
+
+def _editors_answers(language: str, labels: ProjectLabels) -> tuple[Posts, Posts]:
+    """The marked posts and the rated ones. An editor's word on a post stands before a project's label."""
+    posts, read_answered = written_in(language), partial(read, language=language, set_aside=labels.set_aside)
+    marked = read_answered(posts.exclude(news_label=None)[:_MOST_BY_EDITORS], value="news_label__is_news")
+    with_ratings = posts.filter(importance_ratings__isnull=False).annotate(rating=Avg("importance_ratings__value"))
+    rated = read_answered(with_ratings[:_MOST_BY_EDITORS], value="rating")
+    return (
+        newest_first(marked, labels.marks(posts.filter(news_label=None), language)),
+        newest_first(rated, labels.ratings(posts.filter(importance_ratings=None), language)),
+    )
 
 
 def _teaches_anything(corpus: Corpus) -> bool:

@@ -20,6 +20,7 @@ from ranking.news.methods.model import Corpus, LanguageModel
 from ranking.news.methods.posts import Posts
 from ranking.news.methods.reserved import is_reserved, without_reserved
 from ranking.news.scorer import Scorer
+from ranking.news.training.project_labels import labelled_by
 from ranking.news.training.stored_posts import written_in
 from ranking.registry.gate import Finding, Measurement, Verdict, rival_name
 from ranking.registry.kinds import NEWS
@@ -66,10 +67,15 @@ class Gate:
         model, posts = self._live_models[corpus.news.language], written_in(corpus.news.language)
         if report is None:
             return Contender(model, np.zeros(len(corpus.labelled), bool), np.zeros(len(corpus.rated), bool), False)
+        in_projects = labelled_by(report["trained_at"], corpus.news.language)
         return Contender(
             model,
-            had_marks=_among(corpus.labelled, posts.filter(news_label__labelled_at__lte=report["trained_at"])),
-            had_ratings=_among(corpus.rated, posts.filter(importance_ratings__rated_at__lte=report["trained_at"])),
+            had_marks=_among(
+                corpus.labelled, posts.filter(news_label__labelled_at__lte=report["trained_at"]), in_projects
+            ),
+            had_ratings=_among(
+                corpus.rated, posts.filter(importance_ratings__rated_at__lte=report["trained_at"]), in_projects
+            ),
             use_ratings=report["importance_from"] == "ratings",
         )
 
@@ -86,8 +92,8 @@ class Gate:
         return Verdict(finding, _reason(worse or self._measurements, bool(worse)), live_version, self._measurements)
 
 
-def _among(posts: Posts, stored: QuerySet[Post]) -> np.ndarray:
-    texts = set(stored.values_list("text", flat=True))
+def _among(posts: Posts, *stored: QuerySet[Post]) -> np.ndarray:
+    texts = {text for some in stored for text in some.values_list("text", flat=True)}
     return np.array([text in texts for text in posts.texts], bool)
 
 

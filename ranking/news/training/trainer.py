@@ -21,6 +21,7 @@ from ranking.news.training.candidates import FEWEST_POSTS_IF_PINNED, ExpertCandi
 from ranking.news.training.corpus import NotEnoughData, TrainingData, gather
 from ranking.news.training.gate import Gate
 from ranking.news.training.pins_and_bans import banned_experts, choose, find_account
+from ranking.news.training.project_labels import ProjectLabels
 from ranking.news.training.stored_posts import written_in
 from ranking.registry.gate import decide, outcome, why_asked
 from ranking.registry.kinds import NEWS
@@ -107,7 +108,7 @@ def _train_language(
 ) -> _Part:
     published = method == "published"
     announce("selecting experts")
-    gathered = gather(language, profiles, settings, published=published)
+    gathered = gather(language, profiles, settings, ProjectLabels.of_the_site(), published=published)
     spare = not published and can_spare_reserved(gathered.corpus)  # the paper's method learns from every post
     corpus = without_reserved(gathered.corpus) if spare else gathered.corpus
     model = LanguageModel.fit(corpus, published=published, announce=announce)

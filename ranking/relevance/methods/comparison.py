@@ -85,6 +85,10 @@ class Comparison:
             for system in self._ranked
         }
 
+    @property
+    def has_ungraded(self) -> bool:
+        return any((ranked == UNGRADED).any() for runs in self._ranked.values() for ranked in runs[0])
+
     def systems(self) -> list[dict[str, Any]]:
         return [
             {

@@ -2,7 +2,7 @@
 
 import hashlib
 from collections.abc import Callable, Iterator, Sequence
-from itertools import islice
+from itertools import chain, islice
 
 import numpy as np
 
@@ -25,13 +25,22 @@ Split = list[list[int]]  # for each round, the indices of the examples that it t
 def split_by_query(examples: Sequence[Example]) -> Split:
     """The paper's 12 buckets, tested two at a time; with fewer queries, one at a time.
 
-    Queries are dealt by a hash of their codes, so any site with the same queries makes the same split.
+    Queries are dealt by a hash of their codes, so any site with the same queries makes the same split. One that is
+    there twice, as in two projects, stays together, or each copy would give away the other's grades.
     """
-    dealt = sorted(range(len(examples)), key=lambda index: hashlib.sha256(examples[index].code.encode()).digest())
+    places: dict[str, list[int]] = {}
+    for index in sorted(range(len(examples)), key=lambda index: hashlib.sha256(examples[index].code.encode()).digest()):
+        places.setdefault(examples[index].query.fingerprint, []).append(index)
+    dealt = list(places.values())
     if len(dealt) < BUCKETS:
-        return [[index] for index in dealt]
-    buckets = [dealt[bucket::BUCKETS] for bucket in range(BUCKETS)]
+        return dealt
+    buckets = [list(chain.from_iterable(dealt[bucket::BUCKETS])) for bucket in range(BUCKETS)]
     return [buckets[2 * turn] + buckets[2 * turn + 1] for turn in range(ROUNDS)]
+
+
+def count_queries(examples: Sequence[Example]) -> int:
+    """Those with the same words and times count once."""
+    return len({example.query.fingerprint for example in examples})
 
 
 def describe_split(queries: int) -> str:
@@ -97,10 +106,10 @@ def count_grades(examples: Sequence[Example]) -> int:
 
 def why_too_few(examples: Sequence[Example]) -> str | None:
     """Why these examples, all with varied grades, cannot be measured; None if they can."""
-    grades = count_grades(examples)
-    if len(examples) >= FEWEST_QUERIES and grades >= FEWEST_GRADES:
+    grades, queries = count_grades(examples), count_queries(examples)
+    if queries >= FEWEST_QUERIES and grades >= FEWEST_GRADES:
         return None
     return (
         f"There are too few grades to measure a ranker. That takes {FEWEST_GRADES} grades in {FEWEST_QUERIES} or more "
-        f"queries whose posts were not all graded alike; so far there are {grades:,} in {len(examples):,}."
+        f"queries whose posts were not all graded alike; so far there are {grades:,} in {queries:,}."
     )

@@ -36,6 +36,8 @@ export function onChoice(form, chosen, slipped) {
   form.addEventListener("change", ({ target }) => target.matches("select") && (slipping ? slipped : chosen)(target));
 }
 
+// Only for the answers that the page offers: a sample may ask for 0 and 1 alone.
 export function answerKeys(answer) {
-  return Object.fromEntries(Object.entries(ANSWER_KEYS).map(([key, value]) => [key, () => answer(value)]));
+  const offered = Object.entries(ANSWER_KEYS).filter(([, value]) => document.querySelector(`:is(option, button)[value="${value}"]`));
+  return Object.fromEntries(offered.map(([key, value]) => [key, () => answer(value)]));
 }

@@ -8,6 +8,7 @@ from judging.exchange.lifecycle import can_be_undone
 from judging.exchange.options import DEFAULT_DEPTH, Options
 from judging.imports.dispatch import Choices, new_import, run_import, undo
 from judging.imports.states import state_of
+from judging.projects.naming import add_project_option, project_named
 from twitrank.core import commands
 from twitrank.core.errors import UserError
 from twitrank.posts.formats import ReadOptions
@@ -43,6 +44,7 @@ class Command(commands.Command):
         tables.add_argument("--date-order", choices=["day-first", "month-first"], help="For dates like 01/02/2024.")
 
         grades = parser.add_argument_group("for judgments")
+        add_project_option(grades)
         grades.add_argument("--scale", default="", help="Maps other grades to 0-3: --scale=-2=0,0=0,1=2,2=3.")
         grades.add_argument("--editor", default="", metavar="NAME", help="For rows that name none.")
         grades.add_argument("--team", default="", metavar="NAME", help="The file's editors are this other team's.")
@@ -51,6 +53,9 @@ class Command(commands.Command):
         )
         grades.add_argument("--model-labelled", action="store_true", help="A model gave these grades.")
         grades.add_argument("--depth", type=int, default=DEFAULT_DEPTH, help="How much of a TREC run is pooled.")
+        grades.add_argument(
+            "--test-percent", type=int, metavar="N", help="Of labels of news, the share never to train on: 100."
+        )
 
     def handle(self, *args: Any, paths: list[Path], headlines: list[Path], **options: Any) -> None:
         if not (paths or headlines or options["list"] or options["undo"] is not None):
@@ -97,4 +102,6 @@ def _choices(options: dict[str, Any]) -> Choices:
         day_first=options["date_order"] and options["date_order"] == "day-first",
     )
     reading.zone()
-    return Choices(reading=reading, **{name: options[name] for name in Options.__struct_fields__})
+    project = None if options["project"] is None else project_named(options["project"]).pk
+    given: dict[str, Any] = {name: options[name] for name in Options.__struct_fields__} | {"project": project}
+    return Choices(reading=reading, **given)

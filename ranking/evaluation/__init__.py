@@ -1,0 +1,1 @@
+"""One project measured alone, with no model saved: `evaluate` and its page."""

@@ -1,0 +1,1 @@
+from tests.relevance.conftest import twitrank  # noqa: F401
