@@ -34,8 +34,7 @@ class StoredPosts:
     def tagged(self, words: SearchWords, event: Event) -> list[CandidatePost]:
         scope = self._demand.scope
         since, until = max(scope.since or event.since, event.since), min(scope.until or event.until, event.until)
-        groups = [(hashtag, term) for hashtag in event.hashtags for term in words.weights]
-        demand = replace(self._demand, groups=groups, scope=replace(scope, since=since, until=until))
+        demand = replace(self._demand, groups=event.marks(words), scope=replace(scope, since=since, until=until))
         return self._draw(demand, _MAX_TAGGED)
 
     def _draw(self, demand: Demand, limit: int, newest: bool = False) -> list[CandidatePost]:

@@ -3,7 +3,7 @@
 import math
 import re
 from collections.abc import Callable, Iterator
-from itertools import pairwise
+from itertools import chain, pairwise
 from typing import NamedTuple
 
 from twitrank.text.languages.en.lexicon import NOT_NAMES
@@ -64,10 +64,13 @@ def read_words(text: str, posts: int, use_of: Callable[[str], WordUse]) -> Searc
     weights = {term: math.log(1 + max(posts, count) / (count + 1)) for term, count in counts.items()}
     # A post may have #RiverFlood as one word or as two, so neither can be demanded.
     free = _NEVER_REQUIRED.union(query_terms(" ".join(_JOINED_HASHTAG.findall(text))))
-    names = [term for term in _names(text, uses) if term not in free]
+    places = [query_terms(mention.name) for mention in find_places(text)]
+    names = [term for term in _names(text, uses, set(chain(*places))) if term not in free]
     names = names or [term for term in _rare(counts, posts) if term not in free]
     fewest = min(map(counts.__getitem__, names), default=0)
-    required = tuple(name for name in names if counts[name] <= _INTERCHANGEABLE * fewest)
+    # "San" does not stand in for "San Diego".
+    parts = {term for place in places for term in sorted(counts.keys() & place, key=lambda t: (counts[t], t))[1:]}
+    required = tuple(name for name in names if counts[name] <= _INTERCHANGEABLE * fewest and name not in parts)
     return SearchWords(text, weights, required, tuple(names))
 
 
@@ -84,9 +87,8 @@ def _between_words(text: str, uses: dict[str, WordUse]) -> Iterator[str]:
         yield from (pair for pair in pairs if not uses[pair].posts and any(uses[other].posts for other in pairs))
 
 
-def _names(text: str, uses: dict[str, WordUse]) -> list[str]:
+def _names(text: str, uses: dict[str, WordUse], places: set[str]) -> list[str]:
     """Places, and words that have a capital as they were typed and as the site's posts write them."""
-    places = set(query_terms(" ".join(mention.name for mention in find_places(text))))
     capitals = set(tokenize(" ".join(word for word in text.split() if word.lstrip("#(")[:1].isupper())))
     if len(uses) > _LONGEST_NAME and capitals.issuperset(uses):
         capitals.clear()  # typed as a title, or all in capitals

@@ -10,14 +10,14 @@ from twitrank.text.markup import with_hashtags_split
 from twitrank.text.tokens import UNSPACED, URL
 
 LETTER = rf"[^\W\d_{UNSPACED}]"
-LONGEST_WORD = 30
+_SHORTEST_WORD, LONGEST_WORD = 3, 30
 # How likely each slip is, beside leaving a letter out or swapping two.
 LIKELY_SLIP, _EXTRA_LETTER, WRONG_LETTER, TWO_SLIPS = 1.0, 0.3, 0.1, 0.01
 _IN_FIRST_LETTER = 0.1
 
 _NO_WORDS = re.compile(rf"{URL.pattern}|@[\w.@-]+|&\w+;")
 # Neither the "doesn" of "doesn't", nor a word that a platform cut short.
-_WORD = re.compile(rf"(?<![^\W{UNSPACED}]){LETTER}{{3,{LONGEST_WORD}}}(?![^\W{UNSPACED}]|['’]t|…)")
+_WORD = re.compile(rf"(?<![^\W{UNSPACED}]){LETTER}{{{_SHORTEST_WORD},{LONGEST_WORD}}}(?![^\W{UNSPACED}]|['’]t|…)")
 
 
 def words_in(text: str) -> list[str]:
@@ -30,14 +30,24 @@ def lower_words_in(text: str) -> list[str]:
 
 
 @cache
-def _dictionary() -> bytes:
-    """LemmInflect's list, a word and a comma at the start of each line. Its own table takes thirty times as long."""
-    with gzip.open(str(distribution("lemminflect").locate_file("lemminflect/resources/lemma_lu.csv.gz"))) as file:
-        return b"\n" + file.read().lower()
+def _dictionary() -> frozenset[str]:
+    """LemmInflect's list, a word and a comma at the start of each line. Its own table takes ten times as long."""
+    path = str(distribution("lemminflect").locate_file("lemminflect/resources/lemma_lu.csv.gz"))
+    with gzip.open(path, "rt", encoding="utf-8") as file:
+        return frozenset(line.partition(",")[0].lower() for line in file)
 
 
 def is_in_dictionary(word: str) -> bool:
-    return f"\n{word},".encode() in _dictionary()
+    return word in _dictionary()
+
+
+def is_made_of_words(letters: str) -> bool:
+    """Whether they spell nothing but dictionary words, as "massshooting" does and "qldfloods" does not."""
+    ends = [0]
+    for end in range(_SHORTEST_WORD, len(letters) + 1):
+        if any(end - start >= _SHORTEST_WORD and is_in_dictionary(letters[start:end]) for start in ends):
+            ends.append(end)
+    return ends[-1] == len(letters)
 
 
 def one_slip_away(word: str) -> dict[str, float]:

@@ -22,6 +22,8 @@ class QueryContext:
     event_time: datetime | None = None
     query_time: datetime | None = None
     focus: float | None = None  # where search has worked it out from all its matches
+    # Search has chosen the posts as one event's. Signals of topic and time would only mislead among so like a few.
+    is_settled: bool = False
 
     @property
     def fingerprint(self) -> str:

@@ -23,7 +23,7 @@ class Source(Protocol):
         """Posts with one of the required words or, where none is required, with any word."""
 
     def tagged(self, words: SearchWords, event: Event) -> Sequence[CandidatePost]:
-        """Posts of the event's time with one of its hashtags and any word."""
+        """Posts of the event's time with one of its marks."""
 
 
 @dataclass(frozen=True)
@@ -35,9 +35,9 @@ class ListedPosts:
         return [post for post in self.posts if wanted.found_in(post.tokens)]
 
     def tagged(self, words: SearchWords, event: Event) -> list[CandidatePost]:
-        hashtags, wanted = Terms(event.hashtags), Terms(words.weights)
+        marks = [[needle([term]) for term in mark] for mark in event.marks(words)]
         timely = (post for post in self.posts if event.since <= post.created_at <= event.until)
-        return [post for post in timely if hashtags.found_in(post.tokens) and wanted.found_in(post.tokens)]
+        return [post for post in timely if any(all(each in f" {post.tokens} " for each in mark) for mark in marks)]
 
 
 @dataclass(frozen=True)
@@ -45,7 +45,7 @@ class Matches:
     candidates: CandidateSet
     coverage: np.ndarray  # the share of the words' weight that each post has
     tiers: np.ndarray  # a post comes before all those of a higher tier
-    is_focused: bool = False  # the search names an event, and many of its posts have all the words
+    is_focused: bool = False  # the search names an event
 
 
 def find_matches(words: SearchWords, source: Source, corpus: CorpusSample, now: datetime | None) -> Matches:
@@ -61,24 +61,24 @@ def find_matches(words: SearchWords, source: Source, corpus: CorpusSample, now: 
 
     names_it = np.array([term in event.words for term in words.weights])
     is_name = np.array([term in words.required for term in words.weights])
-    is_focused = held[event.covers(found.hours)][:, ~names_it].all(axis=1).sum() >= FEWEST_POSTS
-    if is_focused:
-        found, is_tagged = _with_tagged(found, source.tagged(words, event) if event.hashtags else (), event)
+    # Where few posts have the aspect, hashtags would only bring more without it.
+    is_well_covered = held[event.covers(found.hours)][:, ~names_it].all(axis=1).sum() >= FEWEST_POSTS
+    if is_well_covered and event.hashtags:
+        found, is_tagged = _with_tagged(found, source.tagged(words, event))
         held = found.holds(needles) | np.outer(is_tagged, names_it)
+    found.query = replace(found.query, event_time=event.start, focus=1)
     missing, is_timely = (~held[:, ~is_name]).sum(axis=1), event.covers(found.hours)
     if now:  # the same words may name something new, of which there are few posts yet
         is_timely |= (found.hours > now.timestamp() / 3600 - _FRESH_HOURS) & (missing == 0)
-    # A focused ranker looks for news and hardly at the words, so its tiers are finer.
-    tiers = 2 * missing + ~is_timely if is_focused else missing.clip(max=1)
-    tiers[~is_timely & ~held[:, names_it & ~is_name].all(axis=1)] = tiers.max() + 1
-    return Matches(found, _share(held, weights), tiers, is_focused)
+    # A focused ranker looks for news and not at the words, so its tiers are finer.
+    tiers = np.where(is_timely, 2 * missing, np.where(missing, 2 * len(needles) + missing, 1))
+    return Matches(found, _share(held, weights), tiers, is_focused=True)
 
 
-def _with_tagged(found: CandidateSet, tagged: Sequence[CandidatePost], event: Event) -> tuple[CandidateSet, np.ndarray]:
+def _with_tagged(found: CandidateSet, tagged: Sequence[CandidatePost]) -> tuple[CandidateSet, np.ndarray]:
     keys = {post.pk for post in tagged}
     posts = list({post.pk: post for post in (*found.posts, *tagged)}.values())
-    query = replace(found.query, event_time=event.start, focus=1)
-    return CandidateSet(query, posts, found.corpus), np.array([post.pk in keys for post in posts])
+    return CandidateSet(found.query, posts, found.corpus), np.array([post.pk in keys for post in posts])
 
 
 def _share(held: np.ndarray, weights: np.ndarray) -> np.ndarray:

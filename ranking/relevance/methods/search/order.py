@@ -1,6 +1,7 @@
 """A search's matches in a ranker's order."""
 
 from collections.abc import Callable
+from dataclasses import replace
 from functools import cached_property
 
 import numpy as np
@@ -37,6 +38,8 @@ class SearchOrder:
         if plain and candidates.size > length:
             scores = rough_scores(matches, plain)
             candidates, rows = _shortlist(candidates, np.lexsort((oldness, -scores, tiers)), length)
+        if plain and matches.is_focused:
+            candidates = CandidateSet(replace(candidates.query, is_settled=True), candidates.posts, candidates.corpus)
         self.signals, self._rows = signals_of(candidates), rows
         scores = np.where(rows == _LEFT_OUT, scores, ranker.scores(self.signals)[rows])
         self.order = np.lexsort((oldness, -scores, rows == _LEFT_OUT, tiers))

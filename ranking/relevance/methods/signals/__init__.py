@@ -47,6 +47,10 @@ class Signals:
 
 def compute_signals(candidates: CandidateSet) -> Signals:
     columns = published_signals(candidates) | style_signals(candidates)
+    if candidates.query.is_settled:
+        unknown = dict.fromkeys(SIGNALS, np.full(candidates.size, np.nan))
+        own = {name: values for name, values in columns.items() if name not in ("keywords", "time")}
+        return Signals(_stack(unknown | own, SIGNALS), word_features(candidates), focus=1)
     columns |= match_signals(candidates, columns["link"])
     columns |= feedback_signals(candidates, columns)
     return Signals(_stack(columns, SIGNALS), word_features(candidates), focus(candidates, columns["first_pass"]))
