@@ -48,6 +48,14 @@ def test_a_stranger_needs_a_second_account_in_words_of_its_own(desk):
     assert desk.messages() == [[BLAST]]
 
 
+def test_an_article_that_two_strangers_share_counts_as_an_outlets_word(desk):
+    desk.post(BLAST, "first", link="https://example.org/blast")
+    desk.post(BLAST, "first", link="https://example.org/blast?again")
+    assert desk.messages() == []
+    desk.post(BLAST, "second", link="https://example.org/blast")
+    assert desk.messages() == [[BLAST]]
+
+
 @pytest.mark.parametrize(
     ("settings", "author", "text", "is_told"),
     [
@@ -75,6 +83,8 @@ def test_a_place_named_in_passing_does_not_bring_in_a_large_event(desk):
     post = desk.post("Cyclone Varda wrecks Kenya coast as Houston charity offers help")
     assert story_of(post).event.posts == 7
     assert desk.messages() == []
+    desk.post(harm := "Cyclone Varda wrecks Kenya coast and kills two Houston aid workers")
+    assert desk.messages() == [[harm]]
 
 
 def test_a_toll_is_told_when_it_is_first_confirmed_and_when_it_has_doubled(desk):

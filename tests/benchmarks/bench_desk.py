@@ -1,4 +1,4 @@
-"""The judging desk with 100,000 candidates in one query, on SQLite, with the smart order at work."""
+"""The judging desk with 100,000 candidates in one query, on SQLite, with the smart order at work, among 50 projects."""
 
 import csv
 import time
@@ -12,6 +12,19 @@ from tests.site import Site
 
 CANDIDATES = 100_000
 QUERY = 1
+OTHER_PROJECTS = """
+from judging.projects.lifecycle import add_project
+from judging.queries.candidates import add_candidates
+from judging.queries.models import Query
+from twitrank.posts.models import Post
+keys = list(Post.objects.values_list("pk", flat=True)[:50])
+for number in range(49):
+    project = add_project(f"Study {number}")
+    project.open_to_all = True
+    project.save()
+    for each in range(10):
+        add_candidates(Query.objects.create(project=project, words=f"event {each}", fixed=True), keys)
+"""
 
 # From the key's own time stamp to the end of the first frame that is drawn with another post.
 WATCH_KEYS = """
@@ -31,7 +44,8 @@ BYTES_LOADED = """
 
 def run(report):
     with Site() as site:
-        ids = add_candidates(site)
+        ids, _ = add_candidates(site)
+        site.python(OTHER_PROJECTS)
         site.serve()
         sessions = [site.sign_in(f"editor_{number}", "editor").cookies.get_dict() for number in range(8)]
         in_the_browser(report, site, sessions[0])
@@ -50,7 +64,7 @@ def add_candidates(site):
     import_rows(
         site, ["query", "platform", "post_id", "grade"], ([synthetic.searches["event"][0], *one, ""] for one in ids)
     )
-    return ids
+    return ids, synthetic.searches
 
 
 def import_rows(site, header, rows):
@@ -64,7 +78,7 @@ def in_the_browser(report, site, cookies):
         context = browser.new_context()
         context.add_cookies([{"name": name, "value": value, "url": site.url} for name, value in cookies.items()])
         page = context.new_page()
-        page.goto(f"{site.url}/judge/", wait_until="networkidle")
+        page.goto(f"{site.url}/judge/{QUERY}/", wait_until="networkidle")
         report.add("Judging page, first load, uncompressed", page.evaluate(BYTES_LOADED) / 1000, "kB", at_most=100)
         page.evaluate(WATCH_KEYS)
         keys = 200
@@ -87,7 +101,7 @@ def over_http(report, site, sessions):
     with ThreadPoolExecutor(len(editors)) as pool:
         list(pool.map(lambda editor: editor.grade(250), editors))
     graded = [candidate for editor in editors for candidate in editor.saved.values()]
-    report.add("8 editors flat out", len(graded) / (time.perf_counter() - started), "grades/s", at_least=100)
+    report.add("8 editors flat out", len(graded) / (time.perf_counter() - started), "grades/s", at_least=300)
     astray = abs(count_answers(site) - before - len(alone.saved) - len(graded)) + len(graded) - len(set(graded))
     report.add("8 editors flat out, grades lost or doubled", astray, at_most=0)
 
@@ -98,7 +112,7 @@ def count_answers(site):
 
 def export(report, site, ids):
     header = ["query_id", "platform", "post_id", "grade", "editor", "time", "seconds"]
-    code = site.python("from judging.queries.models import Query; print(Query.objects.get().code)").strip()
+    code = site.python("from judging.queries.models import Query; print(Query.objects.earliest('pk').code)").strip()
     rows = (
         [code, *one, number % 4, f"editor_{number % 8 + 8}", 1_780_000_000 + number, 3.5]
         for number, one in enumerate(ids)

@@ -118,6 +118,7 @@ def test_labels_survive_export_and_import(as_admin, labelling, load):
     expected = [(False, None, True), (True, 3, False), (True, None, False)]
     assert labels_of(labelling) == expected
     assert download(as_admin, "labels.csv", labelling) == ["post_id,news,importance", "p0,0,", "p1,1,3", "p2,1,"]
+    assert command("export", "labels").lstrip("\ufeff").splitlines()[1:] == ["p0,0,", "p1,1,3", "p2,1,"]
     empty = add_project("Copy")
     load("\n".join(download(as_admin, "labels-and-split.csv", labelling)), "--project", "Copy")
     assert labels_of(empty) == expected

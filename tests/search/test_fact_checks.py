@@ -63,6 +63,7 @@ def test_a_post_keeps_its_warning_when_it_is_called_not_news(newsroom, as_reader
     ("text", "fields"),
     [
         ("lol not that ferry again", {"repost_of": "77"}),
+        ("lol that ferry", {"quote_of": "77"}),
         (f"lol so sad RT @witness: {FERRY}", {}),
         (f"lol 太惨了//@路人:转发//@witness:{FERRY}", {"platform": "weibo"}),
         ("lol this ferry https://twitter.com/witness/status/77", {}),

@@ -12,6 +12,7 @@ from ranking.news.outlets import is_widely_followed, outlets_among
 from twitrank.core import sql
 from twitrank.posts.keys import time_of
 from twitrank.posts.models import Account
+from twitrank.text.tokens import URL
 
 # No alert rests on what an editor has hidden or marked as false.
 _STANDING = (
@@ -21,7 +22,7 @@ _STANDING = (
 _SIGHTINGS = """
 SELECT report.post_id, story.event_id, story.id, report.account_key, report.origin, report.is_repost, report.wording,
     report.importance, report.clarity, report.urgency, report.reason, report.figures,
-    post.text, post.tokens, post.language, post.followers, account.handle_key, story.first_at
+    post.text, post.link, post.tokens, post.language, post.followers, account.handle_key, story.first_at
 FROM news_report report JOIN news_story story ON story.id = report.story_id
     JOIN posts_post post ON post.id = report.post_id LEFT JOIN posts_account account ON account.id = post.account_id
 WHERE {} ORDER BY report.post_id
@@ -52,7 +53,7 @@ def read_sightings(keys: Collection[int]) -> dict[int, list[Sighting]]:
     outlets = _outlets({account for _, _, _, account, *_ in rows if account})
     found = defaultdict(list)
     for key, event, story, account, origin, is_repost, wording, importance, clarity, *rest in rows:
-        urgency, reason, figures, text, tokens, language, followers, handle, began = rest
+        urgency, reason, figures, text, link, tokens, language, followers, handle, began = rest
         report = Member(
             post_id=key,
             posted_at=time_of(key),
@@ -70,8 +71,8 @@ def read_sightings(keys: Collection[int]) -> dict[int, list[Sighting]]:
             figures=json.loads(figures) if figures else None,
         )
         is_trusted = account in outlets or is_widely_followed(followers)
-        post = PostFacts(text, tokens, language, handle)
-        found[event].append(Sighting(report, story, began.replace(tzinfo=UTC), post, is_trusted))
+        post, has_link = PostFacts(text, tokens, language, handle), bool(link or URL.search(text))
+        found[event].append(Sighting(report, story, began.replace(tzinfo=UTC), post, is_trusted, has_link))
     return found
 
 

@@ -1,6 +1,7 @@
 """When an event's reports are worth an alert. Live alerts and a beat's preview both go by this."""
 
 import math
+from collections import Counter
 from collections.abc import Mapping, Sequence
 from datetime import datetime, timedelta
 from functools import cached_property, lru_cache
@@ -41,6 +42,7 @@ class Sighting(NamedTuple):
     story_began: datetime
     post: PostFacts
     is_trusted: bool  # by an outlet, or an account that has a name to lose
+    has_link: bool
 
     @property
     def key(self) -> int:
@@ -84,10 +86,17 @@ class Trigger(NamedTuple):
 
 
 def voices(sightings: Sequence[Sighting]) -> int:
-    """Independent accounts, of which a trusted one counts as two."""
-    trusted = {each.key for each in sightings if each.is_trusted and not each.report.is_repost}
+    """Independent accounts, of which a trusted one counts as two. So does an outlet's article that several share."""
+    originals = [each for each in sightings if not each.report.is_repost]
+    trusted, articles = {each.key for each in originals if each.is_trusted}, _shared_articles(originals)
     reports = independent([each.report for each in sightings])
-    return len(reports) + sum(report.post_id in trusted for report in reports)
+    return len(reports) + sum(report.post_id in trusted or report.wording in articles for report in reports)
+
+
+def _shared_articles(originals: Sequence[Sighting]) -> set[int]:
+    """The wordings of headlines that two accounts have posted with a link."""
+    sharers = {(each.report.wording, each.report.origin) for each in originals if each.has_link and each.is_printable}
+    return {wording for wording, count in Counter(wording for wording, _ in sharers).items() if count > 1}
 
 
 class RecentReports:
@@ -109,13 +118,17 @@ class RecentReports:
             return None
         if max(each.points for each in caught) + math.log2(self.voices) < _LEAST_POINTS[watch.importance]:
             return None
-        is_marginal = len(caught) < _IN_PASSING * len(self.sightings)
-        if is_marginal and not is_chosen and voices(caught) < _VOICES_NOT_IN_PASSING:
+        if not is_chosen and self._names_it_in_passing(caught):
             return None
         best = _best(caught)
-        if not (best.is_printable or is_chosen or watch.sureness < _CONFIRMED or voices(caught) >= _SUREST):
-            return None
-        return Trigger(best, "", _facts_of(best))
+        is_enough = best.is_printable or best.is_trusted or is_chosen or watch.sureness < _CONFIRMED
+        return Trigger(best, "", _facts_of(best)) if is_enough or voices(caught) >= _SUREST else None
+
+    def _names_it_in_passing(self, caught: Sequence[Sighting]) -> bool:
+        """An event elsewhere, with a few posts that mention the beat. One that tells of harm there is no such post."""
+        is_marginal = len(caught) < _IN_PASSING * len(self.sightings)
+        tells_of_harm = any(each.report.reason and each.is_printable for each in caught)
+        return is_marginal and not tells_of_harm and voices(caught) < _VOICES_NOT_IN_PASSING
 
     def development(self, watch: Watch, told: Told, now: datetime) -> Trigger | None:
         """The gravest matter that is news to those who were `told`, in the words of a post written since."""

@@ -42,6 +42,7 @@ class CheckedPost(NamedTuple):
     text: str
     link: str
     repost_of: str
+    quote_of: str
     revision: int | None  # of the news, which changes with any fact check
 
 
@@ -62,7 +63,7 @@ def read_for_fact_checks(keys: Collection[int]) -> tuple[CheckedPost, ...]:
     if not keys:
         return ()
     rows = sql.select(  # plain SQL, since every view of the front page asks
-        "SELECT id, platform, text, link, repost_of, (SELECT revision FROM news_newsstate) "
+        "SELECT id, platform, text, link, repost_of, quote_of, (SELECT revision FROM news_newsstate) "
         f"FROM posts_post WHERE id IN ({sql.placeholders(keys)})",
         list(keys),
     )
@@ -118,9 +119,9 @@ def _quotations(text: str) -> list[str]:
 
 
 def _named_posts(post: CheckedPost) -> list[Identity]:
-    """The posts that one reposts, or whose address it gives."""
+    """The posts that one reposts or quotes, or whose address it gives."""
     linked = linked_posts(f"{post.link} {post.text}")[:_QUOTATIONS_READ]
-    return [(post.platform, post.repost_of), *linked] if post.repost_of else linked
+    return [(post.platform, post_id) for post_id in (post.repost_of, post.quote_of) if post_id] + linked
 
 
 def _members_among(identities: Iterable[Identity]) -> dict[Identity, tuple[int, str]]:

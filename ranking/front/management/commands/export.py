@@ -7,6 +7,7 @@ from django.core.management.base import CommandParser
 from judging.desk.final_grades import candidates_of
 from judging.exchange import exports
 from judging.exchange.collection import write_collection
+from judging.exchange.labels import only_news_project, write_labels
 from judging.projects.models import Project
 from judging.projects.naming import add_project_option, project_named
 from judging.projects.selection import several_projects
@@ -48,10 +49,11 @@ EXPORTS = {
     "queries": ExportFormat(exports.write_queries, "The queries, as CSV."),
     "topics": ExportFormat(exports.write_topics, "The queries, as TREC topics."),
     "quepid": ExportFormat(exports.write_quepid, "The final grades, as Quepid's query,docid,rating."),
+    "labels": ExportFormat(write_labels, "A project's labels of news and importance, as CSV."),
     "svmlight": ExportFormat(_write_svmlight, "Grades and signals, for sofia-ml and RankLib."),
     "run": ExportFormat(_write_run, "Every query's candidates by the live ranker, as a TREC run."),
 }
-_OPTIONS = ("publish", "plain", "all_signals")
+_OPTIONS = ("publish", "plain", "all_signals", "whole")
 _OF_RELEVANCE = ("svmlight", "run")
 
 
@@ -65,6 +67,7 @@ class Command(commands.Command):
             each.add_argument("-o", "--output", metavar="FILE", help="Write here instead of to standard output.")
         parsers["posts"].add_argument("--plain", action="store_true", help="For programs: no guards for spreadsheets.")
         parsers["svmlight"].add_argument("--all-signals", action="store_true", help="Not only the published nine.")
+        parsers["labels"].add_argument("--whole", action="store_true", help="With platforms and the test split.")
         collection = kinds.add_parser("collection", help="A folder of posts, queries and judgments, for `import`.")
         collection.add_argument("-o", "--output", metavar="FOLDER", required=True)
         for each in (parsers["judgments"], collection):
@@ -83,7 +86,7 @@ class Command(commands.Command):
             EXPORTS[kind].write(out, self.progress, **choices)
 
     def _project(self, name: str | None, kind: str) -> Project:
-        project = project_named(name)
+        project = (only_news_project() if kind == "labels" and name is None else None) or project_named(name)
         if project.labels_news and kind in _OF_RELEVANCE:
             raise UserError(f"The project “{project}” asks whether posts are news, so it has no {kind} to export.")
         if name is None and several_projects():
