@@ -9,11 +9,13 @@ from typing import NamedTuple
 from twitrank.text.languages.en.lexicon import NOT_NAMES
 from twitrank.text.places import find_places
 from twitrank.text.tokens import UNSPACED, query_terms, tokenize
+from twitrank.text.words import is_in_dictionary
 
 _MOST_TERMS = 24
 _UNSPACED_RUN = re.compile(f"[{UNSPACED}]{{3,}}")
 _JOINED_HASHTAG = re.compile(r"#[A-Za-z0-9]*?(?:[a-z][A-Z]|[A-Z][A-Z][a-z]|[A-Za-z][0-9]|[0-9][A-Za-z])\w*")
-_NEVER_REQUIRED = frozenset(tokenize(" ".join(NOT_NAMES)))  # "Egyptian" must not shut out a post that says Egypt
+# "Egyptian" must not shut out a post that says Egypt, nor "US" one that says America.
+_NEVER_REQUIRED = frozenset(tokenize(" ".join([*NOT_NAMES, "US"])))
 _NAME_CAPITALS = 0.7  # the share of a name's uses inside a sentence that have a capital
 _TYPED_USES = 2  # the search itself counts as so many uses
 _LOWER_CASE_DOUBT = 0.4  # the share of those with a capital if it was typed without, as names often are
@@ -88,13 +90,19 @@ def _between_words(text: str, uses: dict[str, WordUse]) -> Iterator[str]:
 
 
 def _names(text: str, uses: dict[str, WordUse], places: set[str]) -> list[str]:
-    """Places, and words that have a capital as they were typed and as the site's posts write them."""
-    capitals = set(tokenize(" ".join(word for word in text.split() if word.lstrip("#(")[:1].isupper())))
+    """Places, and words that have a capital as they were typed and as the site's posts write them.
+
+    An ordinary word may have been typed with one because it comes first, so it takes the posts to make it a name.
+    """
+    typed_so = (word for word in text.split() if word.lstrip("#(")[:1].isupper())
+    capitals = set(tokenize(" ".join(typed_so)))
+    ordinary = set(tokenize(" ".join(filter(is_in_dictionary, text.lower().split()))))
     if len(uses) > _LONGEST_NAME and capitals.issuperset(uses):
         capitals.clear()  # typed as a title, or all in capitals
 
     def is_name(term: str, use: WordUse) -> bool:
-        typed = 1 if term in capitals or term in places else _LOWER_CASE_DOUBT
+        is_written_so = term in capitals and (use.capitalised or term not in ordinary)
+        typed = 1 if is_written_so or term in places else _LOWER_CASE_DOUBT
         uses = use.capitalised + use.lower_case + _TYPED_USES
         return use.capitalised + _TYPED_USES * typed >= _NAME_CAPITALS * uses
 

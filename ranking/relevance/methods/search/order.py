@@ -15,7 +15,7 @@ from ranking.relevance.methods.signals import Signals, compute_signals
 from ranking.relevance.methods.signals.candidates import CandidateSet
 
 # Among one event's posts the wording decides nearly alone, and the first pass has that.
-_SHORTLIST, _SHORTLIST_IF_FOCUSED = 100, 50
+_SHORTLIST, _SHORTLIST_IF_FOCUSED = 160, 50
 _LEFT_OUT = -1
 
 SignalsOf = Callable[[CandidateSet], Signals]
