@@ -125,6 +125,7 @@ def ranked(search: Search, depth: int | None = None) -> Results:
         folds = list(islice(folded(matches, order.order), wanted))
         groups, placed = by_sameness(posts, folds), {index for fold in folds for index in fold}
         unfolded = len({post.tokens for index, post in enumerate(posts) if index not in placed})
+    order.keep_falling([group.best for group in groups])
     used = model.used_on(order.signals)
     return Results(search, words, groups, source.capped, unfolded, source.unread_copies, order, used)
 

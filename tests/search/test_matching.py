@@ -60,6 +60,8 @@ def test_a_rare_word_is_required_and_an_unknown_name_finds_nothing(found):
         ("Egyptian flood", ()),
         ("Quiet Harbour Evening", ()),
         ("#RiverFlood", ()),
+        ("Athlete flood", ()),  # an ordinary word, with a capital only because it comes first
+        ("US flood", ()),
         ("Karsholm Velmora flood", ("karsholm", "velmora")),
     ],
 )
@@ -78,6 +80,18 @@ def test_search_works_out_the_event_and_its_hashtag(found):
     assert (len(texts), tagged in texts, texts[-1]) == (len(DETAILS) + 2, True, old.text)
     assert ranked(Search.of("Karsholm flood")).order.signals.focus == 1
     assert ranked(Search.of("flood shelter")).order.signals.focus == 0
+
+
+def test_a_hashtag_that_spells_the_event_is_enough_and_an_ordinary_one_is_not(found):
+    burst("Flood in Karsholm reaches the {} #karsholmflood #breakingnews")
+    tagged = make_post("Shelter opens at the town hall #karsholmflood", created_at=NOON + timedelta(hours=3))
+    make_post("Flood shelter opens somewhere else #breakingnews", created_at=NOON + timedelta(hours=3))
+    assert [text for text in found("Karsholm flood", similar=1) if "helter" in text] == [tagged.text]
+
+
+def test_a_busy_day_is_no_event_without_an_emergency(db):
+    burst("Karsholm festival opens at the {}")
+    assert ranked(Search.of("Karsholm festival")).order.signals.focus == 0
 
 
 def test_an_aspect_stays_with_the_named_event(found):
@@ -125,10 +139,10 @@ def test_matches_are_drawn_from_the_whole_span(db, monkeypatch):
 
 def test_the_first_pass_keeps_the_best_and_pages_agree(as_reader):
     best = make_post("Officials say the flood closed the bridge, 40 homes evacuated https://news.example/a")
-    make_posts(*(f"lol my {'flood' if n % 2 else 'bridge'} w{n} x{n % 7} y{n % 11} z{n}" for n in range(130)))
+    make_posts(*(f"lol my {'flood' if n % 2 else 'bridge'} w{n} x{n % 7} y{n % 11} z{n}" for n in range(190)))
     whole = as_reader.get("/api/search?q=flood+bridge&limit=1000").json()["results"]
-    pages = [as_reader.get(f"/api/search?q=flood+bridge&limit=50&page={n}").json()["results"] for n in (1, 2, 3)]
+    pages = [as_reader.get(f"/api/search?q=flood+bridge&limit=70&page={n}").json()["results"] for n in (1, 2, 3)]
     assert [each["id"] for page in pages for each in page] == [each["id"] for each in whole]
-    assert (whole[0]["id"], len(whole)) == (best.public_id, 131)
+    assert (whole[0]["id"], len(whole)) == (best.public_id, 191)
     scores = [each["score"] for each in whole]
     assert scores == sorted(scores, reverse=True)

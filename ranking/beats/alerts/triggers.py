@@ -118,17 +118,15 @@ class RecentReports:
             return None
         if max(each.points for each in caught) + math.log2(self.voices) < _LEAST_POINTS[watch.importance]:
             return None
-        if not is_chosen and self._names_it_in_passing(caught):
-            return None
+        is_marginal = len(caught) < _IN_PASSING * len(self.sightings)
+        if is_marginal and not is_chosen and voices(caught) < _VOICES_NOT_IN_PASSING:
+            # An event elsewhere, with a few posts that mention the beat: only harm there is news to it.
+            caught = [each for each in caught if each.report.reason]
+            if not caught:
+                return None
         best = _best(caught)
         is_enough = best.is_printable or best.is_trusted or is_chosen or watch.sureness < _CONFIRMED
         return Trigger(best, "", _facts_of(best)) if is_enough or voices(caught) >= _SUREST else None
-
-    def _names_it_in_passing(self, caught: Sequence[Sighting]) -> bool:
-        """An event elsewhere, with a few posts that mention the beat. One that tells of harm there is no such post."""
-        is_marginal = len(caught) < _IN_PASSING * len(self.sightings)
-        tells_of_harm = any(each.report.reason and each.is_printable for each in caught)
-        return is_marginal and not tells_of_harm and voices(caught) < _VOICES_NOT_IN_PASSING
 
     def development(self, watch: Watch, told: Told, now: datetime) -> Trigger | None:
         """The gravest matter that is news to those who were `told`, in the words of a post written since."""

@@ -55,7 +55,8 @@ def find_matches(words: SearchWords, source: Source, corpus: CorpusSample, now: 
     held = found.holds(needles)
     event = find_event(words, found, held)
     if event is None:
-        tiers = np.where(held.all(axis=1) | (not words.names), 0, 1)
+        lacks_a_name = ~held[:, [term in words.names for term in words.weights]].all(axis=1)
+        tiers = np.where(held.all(axis=1) | (not words.names), 0, 1 + lacks_a_name)
         return Matches(found, _share(held, weights), tiers)
 
     names_it = np.array([term in event.words for term in words.weights])

@@ -45,6 +45,10 @@ class SearchOrder:
         self.order = np.lexsort((oldness, -scores, rows == _LEFT_OUT, tiers))
         self.scores = _falling(scores, self.order)
 
+    def keep_falling(self, shown: list[int]) -> None:
+        """Folding moves some posts down, and their scores must follow them."""
+        self.scores[shown] = np.minimum.accumulate(self.scores[shown])
+
     def reasons(self, index: int, most: int = 4) -> list[Reason]:
         """What most lifts or lowers a post against the others on the shortlist, largest first."""
         return [] if self._rows[index] == _LEFT_OUT else self._reasons.of(self._rows[index], most)
