@@ -18,10 +18,10 @@ BARE_REPOST_TEXTS = ("转发微博", "轉發微博", "Repost")
 
 READ_MORE_LABEL = "展开全文c?"  # the letters beside these labels are icons in Weibo's own font
 _PICTURE_LABEL = r"\[组图共\d+张\]|(?<!\S)原图(?!\S)"
-_VIDEO_LABEL = r"(?:L?[\w-]{1,20})?的(?:微博|秒拍)(?:视频|直播)"
-_BUTTON_LABEL = re.compile(
-    rf"[\u200b\ue000-\uf8ff]|{READ_MORE_LABEL}|收起全文d?|O?网页链接|{_PICTURE_LABEL}|{_VIDEO_LABEL}"
-)
+_VIDEO_ENDING = re.compile("的(?:微博|秒拍)(?:视频|直播)")
+_BUTTON_LABEL = re.compile(rf"[\u200b\ue000-\uf8ff]|{READ_MORE_LABEL}|收起全文d?|O?网页链接|{_PICTURE_LABEL}")
+# A video's label begins with its owner's name, which is slow to look for at every character.
+_BUTTON_OR_VIDEO_LABEL = re.compile(rf"{_BUTTON_LABEL.pattern}|(?:L?[\w-]{{1,20}})?{_VIDEO_ENDING.pattern}")
 _CLOSING_BUTTONS = re.compile(rf"(?:\xa0(?:{_PICTURE_LABEL}|显示地图))+$")
 # How platforms end text that they have cut: an ellipsis and perhaps a link, or Weibo's "full text".
 _CUT_END = re.compile(rf"(?:…|\.\.\.)?\s{{0,3}}(?:https://t\.co/\w+|{READ_MORE_LABEL}|全文c?)?\s{{0,3}}$")
@@ -57,7 +57,9 @@ def opens_as_reply(text: str) -> bool:
 
 def without_button_labels(text: str, replacement: str = "") -> str:
     """Without the captions of Weibo's buttons and links, which collecting tools copy along with the text."""
-    return text if text.isascii() else _BUTTON_LABEL.sub(replacement, text)
+    if text.isascii():
+        return text
+    return (_BUTTON_OR_VIDEO_LABEL if _VIDEO_ENDING.search(text) else _BUTTON_LABEL).sub(replacement, text)
 
 
 def without_closing_buttons(text: str) -> str:
