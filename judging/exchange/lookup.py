@@ -84,7 +84,7 @@ class QueryLookup:
             query = matches[0] if matches else None
         if query and query.deleted_at:
             raise ValueError(
-                f"the query id {quoted(code)} belongs to a deleted query; restore or purge it on the Team page"
+                f"the query id {quoted(code)} belongs to a deleted query; restore or purge it under Grades, Assignments"
             )
         if query and words and folded(words) != folded(query.words):
             raise ValueError(f"the query id {quoted(code)} is already taken by {quoted(query.words)}")

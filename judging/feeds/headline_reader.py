@@ -58,7 +58,7 @@ class HeadlineFile:
         except UserError as error:
             raise OtherContent(self.path.name, str(error)) from error
         if document.sitemaps:
-            raise OtherContent(self.path.name, "it only lists other sitemaps; add its address under Feeds")
+            raise OtherContent(self.path.name, "it only lists other sitemaps; add its address under Headlines")
         for item in document.items:
             item.outlet = item.outlet or document.title[:100]
         return document

@@ -82,7 +82,7 @@ def _parse(body: bytes, url: str, content_type: str) -> Document:
         raise UserError("The feed declares XML entities, which are not accepted.")
     kind = root[1].lower() if root else b""
     if kind == b"opml":
-        raise UserError("This is a list of feeds (OPML), with no headlines. Upload it under Feeds to follow them.")
+        raise UserError("This is a list of feeds (OPML), with no headlines. Upload it under Headlines to follow them.")
     if kind in (b"", b"html"):
         raise _no_feed(kind)
     if body.count(b"<") > MAX_TAGS:

@@ -35,7 +35,7 @@ def new_project(request: HttpRequest) -> HttpResponse:
         if form.cleaned_data.pop("close_first", False):
             set_members(Project.first(), site_editors(), open_to_all=False)
         project = lifecycle.add_project(**form.cleaned_data)
-    messages.success(request, f"The project “{project}” is ready. Its guidelines and rules are under Team, Settings.")
+    messages.success(request, f"The project “{project}” is ready. Its guidelines and rules are under Grades, Settings.")
     return redirect(reverse("queries:list", query={"project": project.pk}))
 
 

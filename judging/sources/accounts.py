@@ -56,4 +56,4 @@ def collect_accounts(progress: Progress, platform: str, text: str, most: int, po
         wake(platform)
     for account in accounts:
         progress.log(f"@{account.handle}: {account.name}")
-    return f"Found {len(accounts)} on {client.label}. Their posts are on the way: see Sources, Accounts."
+    return f"Found {len(accounts)} on {client.label}. Their posts are on the way: see Platforms, Accounts."

@@ -1,49 +1,75 @@
+"""The site by what people come to do: six sections at most, and the pages of the one that they are in."""
+
 from functools import cache
-from typing import Any
+from typing import Any, NamedTuple
 
 from django.conf import settings
 from django.http import HttpRequest
 from django.urls import reverse
 
 from twitrank.jobs import status
+from twitrank.jobs.started import started_job
 from twitrank.people.models import Role
 
-MAIN = [
-    (Role.READER, "front:page", "Front page"),
-    (Role.READER, "news:page", "News"),
-    (Role.READER, "beats:board", "Beats"),
-    (Role.READER, "search:page", "Search"),
-    (Role.EDITOR, "desk:start", "Judge"),
-    (Role.EDITOR, "news:doubtful", "News or not"),
-]
-ADMIN = [
-    (Role.ADMIN, "front:setup", "Set-up"),
-    (Role.ADMIN, "queries:list", "Queries"),
-    (Role.ADMIN, "feeds:list", "Feeds"),
-    (Role.ADMIN, "imports:list", "Imports"),
-    (Role.ADMIN, "sources:overview", "Sources"),
-    (Role.ADMIN, "inbox:destinations", "Destinations"),
-    (Role.ADMIN, "desk:agreement", "Team"),
-    (Role.ADMIN, "registry:models", "Models"),
-    (Role.ADMIN, "news:experts", "Experts"),
-    (Role.ADMIN, "people:roster", "People"),
-    (Role.ADMIN, "jobs:list", "Jobs"),
-]
+_VISITOR = 0  # of a public site, who has not signed in
+
+
+class Page(NamedTuple):
+    role: int  # the lowest that sees it
+    url_name: str
+    label: str = ""  # only among several
+    also: tuple[str, ...] = ()  # how other addresses that belong to it begin
+
+    @property
+    def path(self) -> str:
+        return _path(self.url_name)
+
+
+class Link(NamedTuple):
+    path: str
+    label: str
+    is_current: bool
+
+
+SECTIONS = {
+    "News": [Page(_VISITOR, "news:page", also=("/accounts/",))],
+    "Beats": [Page(Role.READER, "beats:board", also=("/briefing/",))],
+    "Search": [Page(_VISITOR, "search:page")],
+    "Judge": [
+        Page(Role.EDITOR, "desk:start", "Grade posts"),
+        Page(Role.EDITOR, "news:doubtful", "News or not"),
+        Page(Role.ADMIN, "queries:list", "Queries"),
+        Page(Role.ADMIN, "desk:agreement", "Grades", also=("/team/",)),
+    ],
+    "Collect": [
+        Page(Role.ADMIN, "imports:list", "Files"),
+        Page(Role.ADMIN, "sources:overview", "Platforms"),
+        Page(Role.ADMIN, "feeds:list", "Headlines"),
+    ],
+    "Manage": [
+        Page(Role.ADMIN, "front:setup", "Set-up"),
+        Page(Role.ADMIN, "registry:models", "Models"),
+        Page(Role.ADMIN, "news:experts", "Experts"),
+        Page(Role.ADMIN, "people:roster", "People"),
+        Page(Role.ADMIN, "inbox:destinations", "Destinations"),
+        Page(Role.ADMIN, "jobs:list", "Jobs"),
+    ],
+}
 
 
 def site(request: HttpRequest) -> dict[str, Any]:
-    """What base.html needs: the links that this visitor may follow, and which of them is the current one."""
-    role = getattr(request.user, "role", Role.READER if settings.PUBLIC else 0)
-    paths = [_path(name) for _, name, _ in MAIN + ADMIN]
-    front_page = _path("front:page")  # every path starts with it
-    above = [path for path in paths if path == request.path or (path != front_page and request.path.startswith(path))]
-    current = max(above, key=len, default="")
-    main, admin = ([(_path(name), label) for needed, name, label in links if role >= needed] for links in (MAIN, ADMIN))
-    return {
-        "menu": {"main": main, "admin": admin, "current": current},
-        "demo": settings.DEMO,
-        "workers": _workers(current) if role >= Role.ADMIN else None,
-    }
+    """What base.html needs: the links that this visitor may follow, and what an admin should know of the jobs."""
+    role = getattr(request.user, "role", _VISITOR if settings.PUBLIC else -1)
+    here, sections, siblings = _page_at(request.path), [], []
+    for label, all_pages in SECTIONS.items():
+        if pages := [page for page in all_pages if role >= page.role]:
+            sections.append(Link(pages[0].path, label, here in pages))
+            if here in pages and pages[1:]:
+                siblings = [Link(page.path, page.label, page == here) for page in pages]
+    context = {"menu": {"sections": sections, "pages": siblings}, "demo": settings.DEMO}
+    if role >= Role.ADMIN:
+        context |= {"workers": _workers(here), "started_job": started_job(request)}
+    return context
 
 
 @cache
@@ -52,11 +78,16 @@ def _path(url_name: str) -> str:
     return reverse(url_name)
 
 
-def _workers(current: str) -> dict[str, Any]:
+def _page_at(path: str) -> Page | None:
+    pages = (page for section in SECTIONS.values() for page in section)
+    above = [page for page in pages if path.startswith((page.path, *page.also))]
+    return max(above, key=lambda page: len(page.path), default=None)
+
+
+def _workers(here: Page | None) -> dict[str, Any]:
     """The context of jobs/_notice.html. The pages for reading and grading are spared its query."""
-    is_main_page = any(_path(name) == current for _, name, _ in MAIN)
     return {
         "use_redis": bool(settings.REDIS_URL),
         "redis_down": status.redis_down.is_set(),
-        "unattended": [] if is_main_page else status.unattended_queues(),
+        "unattended": status.unattended_queues() if here and here.role == Role.ADMIN else [],
     }

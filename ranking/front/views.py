@@ -1,5 +1,5 @@
 from django.http import HttpRequest, HttpResponse
-from django.shortcuts import redirect, render
+from django.shortcuts import render
 from django.template.loader import render_to_string
 
 from judging.projects.models import Project
@@ -15,6 +15,7 @@ from ranking.news.event_words import search_words
 from ranking.news.forms import optional_id
 from ranking.news.models import NewsState
 from ranking.search.panel import search_panel
+from twitrank.jobs.started import show_on
 from twitrank.ops.expiry import daily_expiry, preview_expiry, start_expiry
 from twitrank.ops.forms import ExpiryForm
 from twitrank.people.access import Role, current_user, reader_page, requires
@@ -60,7 +61,7 @@ def _latest_query() -> str:
 def setup(request: HttpRequest) -> HttpResponse:
     admin, form = current_user(request), ExpiryForm(request.POST or (request.GET if "days" in request.GET else None))
     if form.is_valid() and request.method == "POST":
-        return redirect(start_expiry(user=admin, **form.cleaned_data))
+        return show_on(request.path, start_expiry(user=admin, **form.cleaned_data))
     context = {
         "live_source": LIVE_SOURCE.label,
         "stages": setup_steps(admin),

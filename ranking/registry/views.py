@@ -17,6 +17,7 @@ from ranking.registry.versions import make_live, previous_live, versions_of, wit
 from twitrank.core.errors import UserError
 from twitrank.jobs.models import Job
 from twitrank.jobs.queue import enqueue
+from twitrank.jobs.started import page_of, show_on
 from twitrank.people.access import Role, current_user, requires
 
 _VERSIONS_A_PAGE = 12
@@ -94,7 +95,7 @@ def train(request: HttpRequest) -> HttpResponse:
         user=current_user(request),
         arguments={"method": method},
     )
-    return redirect(job)
+    return show_on(page_of(request, "registry:models"), job)
 
 
 @requires(Role.ADMIN)

@@ -21,8 +21,9 @@ def click(page, name):
     page.get_by_role("button", name=name, exact=True).click()
 
 
-def menu(page, name):
-    page.get_by_role("banner").get_by_role("link", name=name, exact=True).click()
+def menu(page, section, name):
+    page.get_by_role("navigation", name="Main").get_by_role("link", name=section).click()
+    page.get_by_role("navigation", name="This section").get_by_role("link", name=name).click()
 
 
 def job_is_done(page):
@@ -31,7 +32,7 @@ def job_is_done(page):
 
 
 def invited(browser, admin, role):
-    menu(admin, "People")
+    menu(admin, "Manage", "People")
     admin.locator("#id_role").select_option(label=role)
     click(admin, "Make a link")
     page = browser.new_page()
@@ -54,12 +55,12 @@ def test_admin_then_editor_then_training_then_reader(browser, site):
     click(admin, "Upload")
     click(admin, "Import")
     job_is_done(admin)
-    menu(admin, "Imports")
+    menu(admin, "Collect", "Files")
     admin.locator("#files").set_input_files(files.headlines)
     admin.get_by_label("News headlines").check()
     click(admin, "Upload")
     job_is_done(admin)
-    menu(admin, "Set-up")
+    menu(admin, "Manage", "Set-up")
     admin.get_by_role("link", name="Add a query").click()
     admin.locator("#id_words").fill(words)
     admin.locator("#id_event_time").fill("")
@@ -76,9 +77,11 @@ def test_admin_then_editor_then_training_then_reader(browser, site):
     expect(editor.locator("#saved")).to_have_text("All saved")
 
     for kind in ("ranker", "news"):
-        menu(admin, "Models")
+        menu(admin, "Manage", "Models")
+        versions = admin.locator(".versions tbody tr").count()
         admin.get_by_role("button", name=f"Train the {kind}").click()
-        job_is_done(admin)
+        expect(admin.locator("#started-job .badge.good")).to_be_visible(timeout=JOB_MILLISECONDS)
+        expect(admin.locator(".versions tbody tr")).to_have_count(versions + 1)  # without a reload
 
     reader = invited(browser, admin, "Reader")
     wait_for(lambda: reader.reload() and reader.locator("article.news-item").count() > 3, "stories")

@@ -112,7 +112,7 @@ def test_the_same_posts_from_five_tools_are_stored_once():
 
 def test_rss_1_is_a_feed_and_opml_is_sent_to_feeds():
     twitrank_import("--headlines", CASES / "rss1.rdf")
-    with pytest.raises(UserError, match=r"list of feeds.*under Feeds"):
+    with pytest.raises(UserError, match=r"list of feeds.*under Headlines"):
         twitrank_import("--headlines", CASES / "feed-list.opml")
     assert headline_texts("en") == ["Harbour road closed after fire", "Ferry service resumes at noon"]
 

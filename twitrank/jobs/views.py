@@ -7,6 +7,7 @@ from django.views.decorators.http import require_POST
 from twitrank.core.errors import UserError
 from twitrank.jobs import queue
 from twitrank.jobs.models import Job, JobState
+from twitrank.jobs.started import page_of
 from twitrank.people.access import Role, requires
 
 
@@ -31,7 +32,7 @@ def cancel(request: HttpRequest, pk: int) -> HttpResponse:
     job = get_object_or_404(Job, pk=pk)
     if not queue.cancel(job) and job.state != JobState.CANCELLED:
         messages.error(request, "It is too late to cancel this job.")
-    return redirect(job)
+    return redirect(page_of(request, job.get_absolute_url()))
 
 
 @requires(Role.ADMIN)
@@ -42,4 +43,4 @@ def retry(request: HttpRequest, pk: int) -> HttpResponse:
         queue.retry(job)
     except UserError as error:
         messages.error(request, str(error))
-    return redirect(job)
+    return redirect(page_of(request, job.get_absolute_url()))

@@ -25,7 +25,7 @@ class Endpoint:
 
 @dataclass(frozen=True)
 class KeyField:
-    """A line of the form on the Sources page. All but a server can also be given as TWITRANK_<PLATFORM>_<NAME>."""
+    """A line of the form on the Platforms page. All but a server can also be given as TWITRANK_<PLATFORM>_<NAME>."""
 
     name: str
     label: str
@@ -60,7 +60,7 @@ class Api:
     prices: Prices | None = None  # if it costs money; the settings can replace them
     stream: StreamApi | None = None
 
-    # For the Sources page.
+    # For the Platforms page.
     help_text: str = ""
     add_keys_label: str = "Add a key"
     replace_keys_label: str = "Replace the key"
@@ -95,5 +95,5 @@ class Platform:
     reposts_are_comments: bool = False  # the reposter's words come first, and the original's last, if at all
 
     formats: Callable[[], "Formats"] | None = None
-    formats_help: str = ""  # for the Imports page
+    formats_help: str = ""  # for the Files page
     api: Api | None = None

@@ -17,7 +17,7 @@ def _addresses(api: Api) -> dict[str, str]:
 
 
 def _costs(platform: str, api: Api) -> dict[str, Decimal]:
-    """In US dollars. The budget holds until an admin sets one on the Sources page."""
+    """In US dollars. The budget holds until an admin sets one on the Platforms page."""
     if not api.prices:
         return {}
     prefix = platform.upper()

@@ -5,6 +5,7 @@ from django.core.paginator import Paginator
 from django.db.models import Count, Prefetch
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
+from django.urls import reverse
 from django.views.decorators.http import require_POST
 
 from judging.desk import query_admin
@@ -12,9 +13,10 @@ from judging.desk.forms import ManyQueriesForm, RulesForm
 from judging.desk.models import Editor
 from judging.desk.workload import workloads
 from judging.projects.membership import editors_of
-from judging.projects.selection import chosen_project
+from judging.projects.selection import chosen_project, project_parameter
 from judging.queries.models import Query
 from twitrank.jobs.models import Job
+from twitrank.jobs.started import show_on
 from twitrank.people.access import Role, current_user, requires
 
 
@@ -88,4 +90,5 @@ def restore(request: HttpRequest, pk: int) -> HttpResponse:
 @require_POST
 def purge(request: HttpRequest, pk: int) -> HttpResponse:
     query = get_object_or_404(Query.everything, pk=pk, deleted_at__isnull=False)
-    return redirect(query_admin.start_purge(query, current_user(request)))
+    job = query_admin.start_purge(query, current_user(request))
+    return show_on(reverse("desk:assignments") + project_parameter(query.project), job)

@@ -2,14 +2,17 @@
 
 from django.db.models import Count
 from django.http import HttpRequest, HttpResponse
-from django.shortcuts import get_object_or_404, redirect, render
+from django.shortcuts import get_object_or_404, render
+from django.urls import reverse
 from django.views.decorators.http import require_POST
 
 from judging.desk import reopening
 from judging.desk.forms import ReopenForm
 from judging.desk.models import Reopening
-from judging.projects.selection import chosen_project
+from judging.projects.models import Project
+from judging.projects.selection import chosen_project, project_parameter
 from judging.queries.models import Query
+from twitrank.jobs.started import show_on
 from twitrank.people.access import Role, current_user, requires
 
 _LISTED = 20
@@ -26,7 +29,7 @@ def reopen(request: HttpRequest) -> HttpResponse:
     if form.is_valid():
         queries, before = form.chosen_queries(), form.before()
         if "confirmed" in request.POST:
-            return redirect(reopening.start_reopening(project, queries, before, current_user(request)))
+            return show_on(_page(project), reopening.start_reopening(project, queries, before, current_user(request)))
         grades = reopening.stale_answers(queries, before).exclude(grade=None)
         context["found"] = grades.aggregate(
             grades=Count("pk"),
@@ -39,4 +42,9 @@ def reopen(request: HttpRequest) -> HttpResponse:
 @requires(Role.ADMIN)
 @require_POST
 def undo_reopening(request: HttpRequest, pk: int) -> HttpResponse:
-    return redirect(reopening.start_undo(get_object_or_404(Reopening, pk=pk), current_user(request)))
+    undone = get_object_or_404(Reopening, pk=pk)
+    return show_on(_page(undone.project), reopening.start_undo(undone, current_user(request)))
+
+
+def _page(project: Project) -> str:
+    return reverse("desk:reopen") + project_parameter(project)

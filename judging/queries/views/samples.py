@@ -6,6 +6,7 @@ from judging.projects.selection import chosen_project, project_parameter
 from judging.queries.sample_form import SampleForm
 from judging.queries.samples import start_sample
 from twitrank.core.errors import UserError
+from twitrank.jobs.started import show_on
 from twitrank.people.access import Role, current_user, requires
 
 
@@ -19,4 +20,5 @@ def new_sample(request: HttpRequest) -> HttpResponse:
     form = SampleForm(request.POST if request.method == "POST" else None)
     if not form.is_valid():
         return render(request, "queries/sample.html", {"form": form, "project": project})
-    return redirect(start_sample(project, current_user(request), **form.cleaned_data))
+    job = start_sample(project, current_user(request), **form.cleaned_data)
+    return show_on(reverse("queries:list") + project_parameter(project), job)

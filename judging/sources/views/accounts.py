@@ -15,6 +15,7 @@ from judging.sources.status import FetchStatus, statuses
 from judging.sources.views.costs import ask_before_spending
 from twitrank.core.errors import UserError
 from twitrank.jobs.queue import enqueue
+from twitrank.jobs.started import show_on
 from twitrank.people.access import Role, current_user, requires
 from twitrank.platforms.registry import APIS, PLATFORMS
 from twitrank.posts.models import Account
@@ -72,4 +73,5 @@ def _collect(request: HttpRequest, form: AccountsForm) -> HttpResponse:
         if page := ask_before_spending(request, what, {budget: estimate}, request.path):
             return page
     title = f"Find accounts on {PLATFORMS[asked['platform']]}"
-    return redirect(enqueue(tasks.collect_accounts, title=title, user=current_user(request), arguments=asked))
+    job = enqueue(tasks.collect_accounts, title=title, user=current_user(request), arguments=asked)
+    return show_on(request.path, job)

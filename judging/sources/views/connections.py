@@ -17,6 +17,7 @@ from judging.sources.models import Connection, Fetch, StreamStatus
 from judging.sources.rechecks import fetched_posts
 from judging.sources.views.costs import ask_before_spending
 from twitrank.jobs.queue import enqueue
+from twitrank.jobs.started import show_on
 from twitrank.people.access import Role, current_user, requires
 from twitrank.platforms.registry import APIS, PLATFORMS
 
@@ -81,7 +82,8 @@ def recheck(request: HttpRequest, platform: str) -> HttpResponse:
         if page := ask_before_spending(request, what, {budget: budget.prices.of(count)}, reverse("sources:overview")):
             return page
     user, arguments = current_user(request), {"platform": platform}
-    return redirect(enqueue(tasks.recheck, title=title, key=f"recheck:{platform}", user=user, arguments=arguments))
+    job = enqueue(tasks.recheck, title=title, key=f"recheck:{platform}", user=user, arguments=arguments)
+    return show_on("sources:overview", job)
 
 
 @requires(Role.ADMIN)

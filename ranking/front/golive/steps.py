@@ -69,7 +69,7 @@ def _find_outlets(progress: Progress) -> str:
         accounts = save_accounts(find_outlets(client))
     if not accounts:
         raise UserError(
-            f"{LIVE_SOURCE.label} answered, but with no news account. Add some by handle under Sources, Accounts."
+            f"{LIVE_SOURCE.label} answered, but with no news account. Add some by handle under Platforms, Accounts."
         )
     progress.checkpoint["fetches"] = [fetch.pk for fetch in fetch_timelines(accounts, POSTS_EACH)]
     return f"Found {len(accounts)} news accounts on {LIVE_SOURCE.label}."

@@ -143,12 +143,12 @@ def _lacks(
     if published and headlines < FEWEST_HEADLINES:
         lacks.append(
             f"There are {headlines} outside headlines of the {FEWEST_HEADLINES} needed: "
-            "add a news feed on the Feeds page, or run `twitrank import --headlines FILE`."
+            "add a news feed on the Headlines page, or run `twitrank import --headlines FILE`."
         )
     if ordinary < FEWEST_ORDINARY:
         lacks.append(
             f"There are {ordinary} ordinary posts of the {FEWEST_ORDINARY} needed: "
-            "import posts by accounts that are no outlets, or sample a stream on the Sources page."
+            "import posts by accounts that are no outlets, or sample a stream on the Platforms page."
         )
     return lacks
 

@@ -1,8 +1,6 @@
-const all = document.getElementById("tick-all");
+// The box that ticks every query.
 
-if (all) {
-  all.hidden = false;
-  all.addEventListener("change", () => {
-    for (const box of all.form.querySelectorAll("[name=queries]")) box.checked = all.checked;
-  });
-}
+document.addEventListener("change", ({ target }) => {
+  if (target.id !== "tick-all") return;
+  for (const box of target.form.querySelectorAll("[name=queries]")) box.checked = target.checked;
+});

@@ -36,7 +36,7 @@ class Command(commands.Command):
             project = lifecycle.add_project(name, options["asks"], editors, trains_ranker=options["trains_ranker"])
             self.stdout.write(f"Added the project “{project}”.")
             if (first := Project.first()).open_to_all:
-                self.progress.log(f"Every editor still works in “{first}”. Choose its members on Team, Settings.")
+                self.progress.log(f"Every editor still works in “{first}”. Choose its members under Grades, Settings.")
         elif action == "join":
             project = project_named(name)
             project.members.add(*editors)
