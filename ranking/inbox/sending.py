@@ -1,7 +1,9 @@
 """Telling people something: in their inboxes, and at destinations outside the site."""
 
-from collections.abc import Collection, Iterable, Sequence
+from collections.abc import Collection, Sequence
 from datetime import timedelta
+from operator import attrgetter
+from typing import NamedTuple
 
 from django.db import transaction
 from django.utils import timezone
@@ -15,36 +17,43 @@ KEPT_FOR = timedelta(days=90)
 _FORGOTTEN_AT_ONCE = 20  # for each message sent, which is enough to keep up
 
 
-@transaction.atomic
-def send(
-    key: str,
-    title: str,
-    items: Sequence[Item],
-    *,
-    path: str = "",
-    kind: Kind = Kind.ALERT,
-    people: Iterable[User] = (),
-    destinations: Iterable[Destination] = (),
-    owner: User | None = None,
-) -> Message | None:
-    """Returns None, and does nothing, if a message with this key has been sent.
+class Draft(NamedTuple):
+    """`title` quotes no post, and `items` are unsaved. No destination gets it while `owner` is removed."""
 
-    It only writes rows, so it stands or falls with the caller's transaction. `title` quotes no post, and `items` are
-    unsaved. Nothing goes to a destination while `owner` is removed from the site.
+    key: str
+    title: str
+    items: Sequence[Item]
+    path: str = ""
+    kind: Kind = Kind.ALERT
+    people: Collection[User] = ()
+    destinations: Collection[Destination] = ()
+    owner: User | None = None
+
+
+@transaction.atomic
+def send(*drafts: Draft) -> list[Message]:
+    """Those whose keys have been sent before are left out.
+
+    It only writes rows, so it stands or falls with the caller's transaction.
     """
-    fields = {"title": title, "path": path, "kind": kind, "owner": owner}
-    message, is_new = Message.objects.get_or_create(key=key, defaults=fields)
-    if not is_new:
-        return None
-    for item in items:
-        item.message = message
-    Item.objects.bulk_create(items)
-    Entry.objects.bulk_create(Entry(person=person, message=message) for person in set(people) if person.is_active)
-    for destination in sorted(set(destinations), key=lambda destination: destination.pk):  # one order of locks
-        Delivery.objects.create(message=message, destination=destination)
+    sent = set(Message.objects.filter(key__in=[draft.key for draft in drafts]).values_list("key", flat=True))
+    new = [draft for draft in drafts if draft.key not in sent]
+    messages = Message.objects.bulk_create(
+        Message(key=draft.key, title=draft.title, path=draft.path, kind=draft.kind, owner=draft.owner) for draft in new
+    )
+    entries, deliveries = [], []
+    for draft, message in zip(new, messages, strict=True):
+        for item in draft.items:
+            item.message = message
+        entries += [Entry(person=person, message=message) for person in set(draft.people) if person.is_active]
+        deliveries += [Delivery(message=message, destination=destination) for destination in set(draft.destinations)]
+    Item.objects.bulk_create(item for draft in new for item in draft.items)
+    Entry.objects.bulk_create(entries)
+    Delivery.objects.bulk_create(deliveries)
+    for destination in sorted({each.destination for each in deliveries}, key=attrgetter("pk")):  # one order of locks
         wake(destination)
-    _forget_old_messages()
-    return message
+    _forget_old_messages(_FORGOTTEN_AT_ONCE * len(messages))
+    return messages
 
 
 def retract(keys: Collection[str]) -> None:
@@ -71,7 +80,7 @@ def wake(destination: Destination) -> None:
     )
 
 
-def _forget_old_messages() -> None:
+def _forget_old_messages(most: int) -> None:
     old = Message.objects.filter(sent_at__lt=timezone.now() - KEPT_FOR)
-    if keys := list(old.values_list("pk", flat=True)[:_FORGOTTEN_AT_ONCE]):
+    if keys := list(old.values_list("pk", flat=True)[:most]):
         Message.objects.filter(pk__in=keys).delete()

@@ -78,10 +78,11 @@ def test_the_owner_chooses_what_is_told(desk, settings, author, text, is_told):
 
 
 def test_a_place_named_in_passing_does_not_bring_in_a_large_event(desk):
-    for number, detail in enumerate(("roofs", "bridges", "schools", "harbour", "airport", "farms")):
+    details = ("roofs", "bridges", "schools", "harbour", "airport", "farms", "dams", "roads", "mills")
+    for number, detail in enumerate(details):
         desk.post(f"Cyclone Varda wrecks {detail} on the Kenya coast", f"account{number}")
     post = desk.post("Cyclone Varda wrecks Kenya coast as Houston charity offers help")
-    assert story_of(post).event.posts == 7
+    assert story_of(post).event.posts == 10
     assert desk.messages() == []
     desk.post(harm := "Cyclone Varda wrecks Kenya coast and kills two Houston aid workers")
     assert desk.messages() == [[harm]]
@@ -99,6 +100,18 @@ def test_a_toll_is_told_when_it_is_first_confirmed_and_when_it_has_doubled(desk)
     assert desk.messages() == []
     desk.post(toll(12), "channel", followers=900_000)
     assert desk.messages() == [["12 people killed in Houston chemical plant explosion, officials say"]]
+
+
+@pytest.mark.parametrize(("minutes_apart", "alerts"), [(0, 1), (20, 0)])
+def test_a_rush_of_reports_is_told_before_anybody_has_a_toll(desk, minutes_apart, alerts):
+    desk.post("Thousands join the climate march in downtown Dallas")
+    assert len(desk.messages()) == 1
+    desk.wait(hours=2)
+    details = ("people run", "police order all to take cover", "streets are sealed off", "officers close the station")
+    for number, detail in enumerate(details):
+        desk.post(f"Shots at the downtown Dallas climate march, a major incident: {detail}", f"witness{number}")
+        desk.wait(minutes=minutes_apart)
+    assert len(desk.messages()) == alerts
 
 
 def test_an_event_from_before_the_beat_is_not_new_but_its_developments_are(desk):

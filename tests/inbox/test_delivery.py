@@ -7,7 +7,7 @@ from django.utils import timezone
 from ranking.inbox.delivery import GIVE_UP_AFTER, TRIES_IF_REJECTED
 from ranking.inbox.destinations import add_destination, remove_destination
 from ranking.inbox.models import Delivery, Item
-from ranking.inbox.sending import send, send_again
+from ranking.inbox.sending import Draft, send, send_again
 from ranking.news.decisions import actions
 from ranking.news.models import Action, Scope
 from tests.inbox.messages import send_alert
@@ -140,7 +140,7 @@ def test_what_is_hidden_meanwhile_is_left_out(newsroom, editor, hook, webhook, d
     ferry, rates = newsroom.story(FERRY), newsroom.story(RATES)
     send_alert(FERRY, event=ferry.event_id, post=ferry.lead, to=[hook])
     both = [Item(text=story.lead.text, event=story.event_id, post=story.lead) for story in (ferry, rates)]
-    send("gathered", "2 alerts", both, destinations=[hook])
+    send(Draft("gathered", "2 alerts", both, destinations=[hook]))
     actions.decide(ferry.pk if scope == Scope.STORY else ferry.event_id, editor, Action.HIDE, scope=scope)
     deliver()
 

@@ -6,7 +6,7 @@ from django.db import transaction
 from django.utils import timezone
 
 from ranking.inbox.models import Delivery, Entry, Item, Message
-from ranking.inbox.sending import KEPT_FOR, send
+from ranking.inbox.sending import KEPT_FOR, Draft, send
 from tests.factories import make_post
 from tests.inbox.messages import send_alert
 from twitrank.jobs.models import Job
@@ -26,9 +26,11 @@ def test_a_message_reaches_an_inbox_and_a_webhook(reader, hook, webhook, deliver
 
 
 def test_a_key_is_sent_once(reader, hook):
-    first, second = (send("key", "Floods", [Item(text="Flood")], people=[reader], destinations=[hook]) for _ in "12")
+    first, second = (
+        send(Draft("key", "Floods", [Item(text="Flood")], people=[reader], destinations=[hook])) for _ in "12"
+    )
 
-    assert (first.title, second) == ("Floods", None)
+    assert ([message.title for message in first], second) == (["Floods"], [])
     assert Entry.objects.count() == Delivery.objects.count() == Item.objects.count() == 1
 
 

@@ -15,7 +15,7 @@ from apprise.plugins.telegram import NotifyTelegram
 from ranking.inbox.addresses import read_address
 from ranking.inbox.destinations import add_destination
 from ranking.inbox.models import Delivery, Item
-from ranking.inbox.sending import send
+from ranking.inbox.sending import Draft, send
 from ranking.inbox.services import SERVICES
 from tests.inbox.messages import send_alert
 from tests.inbox.servers import reply, running_webhook
@@ -123,7 +123,7 @@ def test_a_webhook_gets_ordinary_text_unchanged_with_its_own_extras(sent_to):
 
 def test_a_long_message_is_cut_between_items(stand_in, deliver):
     items = [Item(text=f"Event {number} " + "word " * 40, path="/news/events/7/") for number in range(50)]
-    send("long", "Briefing", items, path="/beats/1/", destinations=[add_destination(stand_in.urls["telegram"])])
+    send(Draft("long", "Briefing", items, path="/beats/1/", destinations=[add_destination(stand_in.urls["telegram"])]))
     deliver()
 
     text = stand_in.calls[0].json["text"]

@@ -43,7 +43,7 @@ class Newsroom:
             importance=0.9 if "major" in text else 0.5,
             value=12.5,
             urgency=0.3,
-            reason="",
+            reason="deaths" if "kills two" in text else "",
             actors=[word for word in ("Ferry", "Central bank") if word in text],
             behavior=[word for word in ("sinks", "raises") if word in text],
             venues=[word for word in ("Karsholm",) if word in text],

@@ -4,13 +4,15 @@ from datetime import timedelta
 import pytest
 
 from judging.feeds.subscriptions import PRESETS
+from judging.sources import connections
 from judging.sources.models import Fetch
 from ranking.front.golive import steps
+from ranking.front.golive.outlets import find_outlets
 from ranking.news.models import Expert
 from ranking.news.training.gate import Gate
 from ranking.registry.gate import Finding, Verdict
 from tests.fake_platforms.fixtures import eventually
-from tests.fake_platforms.service import ago
+from tests.fake_platforms.service import Answer, ago
 from tests.loopback import running_server
 from twitrank.jobs.models import Job
 from twitrank.jobs.queue import retry
@@ -120,6 +122,19 @@ def test_the_outlets_are_followed_even_if_the_starter_stays_live(as_admin, outle
     assert not Expert.objects.filter(version__live=True).exists()
     followed = Fetch.objects.filter(kind="poll").exclude(due_at=None)
     assert {fetch.account.handle for fetch in followed} == {outlet.handle for outlet in outlets}
+
+
+def test_one_refused_search_does_not_end_the_search_for_outlets(bluesky, outlets, monkeypatch):
+    search_actors = bluesky.search_actors
+
+    def refuse_the_first(request):
+        if len(bluesky.asked("searchActors")) == 1:
+            raise Answer(403, {"error": "Forbidden"})
+        return search_actors(request)
+
+    monkeypatch.setattr(bluesky, "search_actors", refuse_the_first)
+    with connections.connected("bluesky") as client:
+        assert {account.handle for account in find_outlets(client)} == {outlet.handle for outlet in outlets}
 
 
 def test_a_retry_goes_on_from_the_step_that_failed(as_admin, bluesky, outlets, run_jobs):

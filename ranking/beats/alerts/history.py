@@ -1,9 +1,10 @@
 """What beats have told of events, however those have been merged or regrouped since."""
 
+import json
 from collections import defaultdict
 from collections.abc import Collection, Iterable
-from datetime import datetime
-from typing import NamedTuple
+from datetime import UTC, datetime
+from typing import Any, NamedTuple
 
 from ranking.beats.alerts.triggers import Told
 from ranking.beats.models import Alert
@@ -11,6 +12,14 @@ from ranking.news.models import MergedEvent
 from twitrank.core import sql
 
 MARKS = (Alert.Kind.DISPUTED, Alert.Kind.FALSE)
+# Plain SQL, since a busy event has an alert for each of hundreds of beats, and each new report reads them.
+_COLUMNS = "alert.id, alert.beat_id, alert.kind, alert.matter, alert.post_id, alert.facts, alert.raised_at"
+_OWN = f"SELECT alert.event, {_COLUMNS} FROM beats_alert alert WHERE {{}}"
+_BY_POST = f"""
+    SELECT story.event_id, {_COLUMNS} FROM beats_alert alert
+    JOIN news_report report ON report.post_id = alert.post_id JOIN news_story story ON story.id = report.story_id
+    WHERE alert.event <> story.event_id AND {{}}
+"""
 
 
 class PastAlert(NamedTuple):
@@ -28,16 +37,24 @@ def alerts_about(events: Collection[int]) -> dict[int, dict[int, list[PastAlert]
     found: defaultdict[int, dict[int, PastAlert]] = defaultdict(dict)
     for some in sql.chunks(events, sql.KEYS_A_QUERY):
         current = _with_merged(some)
-        for event, *row in Alert.objects.filter(event__in=current).values_list("event", *PastAlert._fields):
-            found[current[event]][row[0]] = PastAlert(*row)
-        moved = Alert.objects.filter(post__report__story__event__in=some)
-        for event, *row in moved.values_list("post__report__story__event", *PastAlert._fields):
-            found[event][row[0]] = PastAlert(*row)
+        for event, *row in _select(_OWN, "alert.event", current):
+            found[current[event]][row[0]] = _past_alert(*row)
+        for event, *row in _select(_BY_POST, "story.event_id", some):
+            found[event][row[0]] = _past_alert(*row)
     by_event: dict[int, dict[int, list[PastAlert]]] = {event: {} for event in events}
     for event, alerts in found.items():
         for _, alert in sorted(alerts.items()):
             by_event[event].setdefault(alert.beat_id, []).append(alert)
     return by_event
+
+
+def _select(statement: str, column: str, events: Collection[int]) -> list[tuple[Any, ...]]:
+    condition, parameters = sql.among(column, events)
+    return sql.select(statement.format(condition), parameters)
+
+
+def _past_alert(pk: int, beat: int, kind: str, matter: str, post: int | None, facts: str, at: datetime) -> PastAlert:
+    return PastAlert(pk, beat, kind, matter, post, json.loads(facts), at.replace(tzinfo=UTC))
 
 
 def sum_up(alerts: Iterable[PastAlert]) -> Told | None:

@@ -11,15 +11,15 @@ from ranking.beats.alerts.history import MARKS
 from ranking.beats.alerts.wording import Wording, word
 from ranking.beats.models import Alert, Beat, HeldAlert
 from ranking.beats.readers import followers_of
-from ranking.inbox.models import Item
-from ranking.inbox.sending import send
+from ranking.inbox.models import Destination, Item
+from ranking.inbox.sending import Draft, send
 from ranking.news.stories import writing
 from twitrank.core import sql
 from twitrank.core.plurals import counted
 from twitrank.people.models import User
 
 _HOUR = timedelta(hours=1)
-_BEATS_A_TRANSACTION = 25
+_BEATS_A_TRANSACTION = 50
 _MOST_GATHERED = 20  # are quoted, and the rest are counted
 
 
@@ -33,10 +33,11 @@ def release(now: datetime) -> datetime | None:
 
 
 def _release_for(beat_ids: Sequence[int], now: datetime) -> None:
-    beats = list(Beat.objects.alerting().filter(pk__in=beat_ids).prefetch_related("destinations"))
+    beats = list(Beat.objects.alerting().filter(pk__in=beat_ids).select_related("owner"))
+    destinations = _destinations_of(beat_ids)
     held = list(Alert.objects.filter(held__isnull=False, beat__in=beat_ids).select_related("held").order_by("pk"))
     wordings, followers, sent_at = word(held), followers_of(beats), _sent_within_the_hour(beat_ids, now)
-    sent, kept = [], []
+    drafts, sent, kept = [], [], []
     for beat in beats:
         alerts = [alert for alert in held if alert.beat_id == beat.pk and alert.pk in wordings]
         have_waited = any(alert.held.until > alert.raised_at for alert in alerts)
@@ -45,15 +46,23 @@ def _release_for(beat_ids: Sequence[int], now: datetime) -> None:
         room = 0 if until else max(beat.hourly_cap - len(sent_at[beat.pk]), 0)
         messages = [alerts][:room] if have_waited else [[alert] for alert in alerts[:room]]
         for message in filter(None, messages):
-            _send(beat, message, wordings, followers[beat.pk])
+            drafts.append(_draft(beat, message, wordings, followers[beat.pk], destinations[beat.pk]))
             sent += [(sql.db_time(now), message[0].pk, alert.pk) for alert in message]
             sent_at[beat.pk].append(now)
         if left := alerts[sum(map(len, messages)) :]:
             until = until or sent_at[beat.pk][-beat.hourly_cap] + _HOUR
             kept += [(alert.pk, sql.db_time(until)) for alert in left]
+    send(*drafts)
     sql.update_rows(Alert, ("sent_at", "message"), sent)
     HeldAlert.objects.filter(alert__beat__in=beat_ids).delete()
     sql.insert_rows(HeldAlert, ("alert", "until"), kept)
+
+
+def _destinations_of(beat_ids: Sequence[int]) -> defaultdict[int, list[Destination]]:
+    found = defaultdict(list)
+    for link in Beat.destinations.through.objects.filter(beat__in=beat_ids).select_related("destination"):
+        found[link.beat_id].append(link.destination)
+    return found
 
 
 def _sent_within_the_hour(beat_ids: Sequence[int], now: datetime) -> defaultdict[int, list[datetime]]:
@@ -72,17 +81,23 @@ def _one_an_event(alerts: Sequence[Alert], wordings: Mapping[int, Wording]) -> l
     return [alert for (event, is_mark), alert in latest.items() if not (is_mark and event in new)]
 
 
-def _send(beat: Beat, alerts: Sequence[Alert], wordings: Mapping[int, Wording], people: Sequence[User]) -> None:
+def _draft(
+    beat: Beat,
+    alerts: Sequence[Alert],
+    wordings: Mapping[int, Wording],
+    people: Sequence[User],
+    destinations: Sequence[Destination],
+) -> Draft:
     corrections_first = sorted(alerts, key=lambda alert: alert.kind not in MARKS)
     items = [wordings[alert.pk].as_item() for alert in corrections_first[:_MOST_GATHERED]]
     if more := len(alerts) - len(items):
         items.append(Item(text=f"The beat’s page has {counted(more, 'more alert')}.", path=beat.get_absolute_url()))
-    send(
+    return Draft(
         f"alert:{alerts[0].pk}",
         beat.name if len(alerts) == 1 else f"{len(alerts)} alerts in {beat.name}",
         items,
         path=beat.get_absolute_url(),
         people=people,
-        destinations=beat.destinations.all(),
+        destinations=destinations,
         owner=None if beat.shared else beat.owner,
     )

@@ -19,7 +19,8 @@ from twitrank.text.markup import own_words
 # An event is judged by its latest reports.
 RECENT_REPORTS, RECENT_SPAN = 100, timedelta(hours=24)
 
-ORDER, OUTCOME, STORY = "order", "outcome", "story"  # the matters of developments, beside the tolls
+# The matters of developments, beside the tolls.
+ORDER, OUTCOME, STORY, SURGE = "order", "outcome", "story", "surge"
 
 _LEAST_POINTS = (0.0, 3.0, 5.5)  # by Importance; nine in ten of outlets' events reach the second, and one the third
 _PRINTABLE = 0.5  # the clarity of a post that is surely news, and reads as a headline
@@ -32,6 +33,9 @@ _TOLL_STEPS = {Toll.DEAD: (2, 1), Toll.MISSING: (3, 5), Toll.INJURED: (3, 10), T
 _PAUSE = timedelta(minutes=30)  # after an alert; only the first deaths break it
 _PAUSE_BEFORE_A_STORY = timedelta(hours=3)
 _VOICES_OF_A_STORY, _POINTS_OF_A_STORY = 5, 3.5
+# A surge is so many voices in a few minutes, at so many times the pace of the hour before.
+_SURGE_SPAN, _BEFORE_A_SURGE = timedelta(minutes=5), timedelta(hours=1)
+_VOICES_OF_A_SURGE, _PACE_OF_A_SURGE, _POINTS_OF_A_SURGE = 4, 4, 3.0
 
 
 class Sighting(NamedTuple):
@@ -135,6 +139,10 @@ class RecentReports:
                 fitting = [each for each in sightings if watch.rules.allows(each.post)]
                 if fitting and self._is_sure(watch, sightings) and (best := _best(fitting)).is_printable:
                     return Trigger(best, matter, _facts_of(best) | {matter: value})
+        if now - told.at >= _PAUSE and self._surge and self._is_sure(watch, self._surge):
+            fitting = [each for each in self._surge if each.is_printable and watch.rules.catches(each.post)]
+            if fitting and (best := _best(fitting)).points >= _POINTS_OF_A_SURGE:
+                return Trigger(best, SURGE, _facts_of(best))
         if now - told.at >= _PAUSE_BEFORE_A_STORY:
             for sightings in self._widely_carried:
                 fitting = [each for each in sightings if watch.rules.allows(each.post)]
@@ -169,6 +177,17 @@ class RecentReports:
             if saying and voices(saying) >= _CONFIRMED:
                 matters[matter] = (1, saying)
         return matters
+
+    @cached_property
+    def _surge(self) -> list[Sighting]:
+        """The latest reports, if they came in a rush: shots at a march join its event before anybody has a toll."""
+        start = self.sightings[-1].report.posted_at - _SURGE_SPAN
+        rush = [each for each in self.sightings if each.report.posted_at > start]
+        if len(rush) < _VOICES_OF_A_SURGE or self.sightings[0].report.posted_at > start - _BEFORE_A_SURGE:
+            return []  # too few, or the event is too young or too busy for its pace to be known
+        before = sum(start - _BEFORE_A_SURGE < each.report.posted_at <= start for each in self.sightings)
+        is_sudden = len(rush) / _SURGE_SPAN.seconds >= _PACE_OF_A_SURGE * before / _BEFORE_A_SURGE.seconds
+        return rush if is_sudden and voices(rush) >= _VOICES_OF_A_SURGE else []
 
     @cached_property
     def _widely_carried(self) -> list[list[Sighting]]:

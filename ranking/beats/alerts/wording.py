@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from typing import NamedTuple
 
 from ranking.beats.alerts.history import MARKS
-from ranking.beats.alerts.triggers import ORDER, OUTCOME, STORY
+from ranking.beats.alerts.triggers import ORDER, OUTCOME, STORY, SURGE
 from ranking.beats.models import Alert
 from ranking.inbox.models import Item
 from ranking.news import events
@@ -25,6 +25,7 @@ _LABELS = {
     (Alert.Kind.DEVELOPMENT, ORDER): "Safety order",
     (Alert.Kind.DEVELOPMENT, OUTCOME): "Outcome",
     (Alert.Kind.DEVELOPMENT, STORY): "Major development",
+    (Alert.Kind.DEVELOPMENT, SURGE): "Sudden rise in reports",
 }
 _WARNINGS = {
     FactCheck.DISPUTED: "An editor has marked this as disputed",

@@ -11,7 +11,7 @@ from ranking.beats.briefings.contents import compile_briefing
 from ranking.beats.models import Beat, DueBriefing
 from ranking.beats.readers import followers_of
 from ranking.inbox.models import Item, Kind
-from ranking.inbox.sending import send
+from ranking.inbox.sending import Draft, send
 from ranking.news.stories import writing
 from twitrank.core.plurals import counted
 
@@ -47,12 +47,14 @@ def _send(beat: Beat, event_ids: list[int], since: datetime, key: str) -> None:
     if more := len(event_ids[_MOST_SENT:]):
         items.append(Item(text=f"The whole briefing has {counted(more, 'more event')}.", path=path))
     send(
-        key,
-        f"Daily briefing: {beat.name}",
-        items or [Item(text="No news in the past day.", path=beat.get_absolute_url())],
-        kind=Kind.BRIEFING,
-        path=path,
-        people=followers_of([beat])[beat.pk],
-        destinations=beat.destinations.all(),
-        owner=None if beat.shared else beat.owner,
+        Draft(
+            key,
+            f"Daily briefing: {beat.name}",
+            items or [Item(text="No news in the past day.", path=beat.get_absolute_url())],
+            kind=Kind.BRIEFING,
+            path=path,
+            people=followers_of([beat])[beat.pk],
+            destinations=list(beat.destinations.all()),
+            owner=None if beat.shared else beat.owner,
+        )
     )

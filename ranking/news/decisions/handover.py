@@ -7,7 +7,7 @@ from django.db.models import QuerySet, prefetch_related_objects
 from django.db.models.functions import Lower
 
 from ranking.inbox.models import Item, Kind
-from ranking.inbox.sending import send
+from ranking.inbox.sending import Draft, send
 from ranking.news import stories
 from ranking.news.decisions import assignments, log, replay
 from ranking.news.decisions.marks import typed_text
@@ -54,7 +54,7 @@ def assign(event_id: int, editor: User, assignee_id: int, request: str = "", see
     decision = _record(number, editor, Action.ASSIGN, **fields)
     if assignee != editor:
         key, title = assignments.message_key(decision.pk), f"{editor} assigned an event to you"
-        send(key, title, [_item(number, decision.remark)], kind=Kind.ASSIGNMENT, people=[assignee])
+        send(Draft(key, title, [_item(number, decision.remark)], kind=Kind.ASSIGNMENT, people=[assignee]))
     return decision
 
 
