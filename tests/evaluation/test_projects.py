@@ -35,7 +35,7 @@ def study(main):
 
 
 def test_only_the_chosen_projects_train_the_ranker(twitrank, study, as_admin):
-    twitrank("train", "ranker")
+    twitrank("train", "ranker", "--force")
     assert ModelVersion.objects.get().trained_on == {"grades": 48, "queries": 3}
 
     page = as_admin.post("/models/projects/", {"projects": [Project.first().pk, study.pk]}, follow=True).text

@@ -99,7 +99,7 @@ def test_a_longer_list_takes_no_more_queries(newsroom, as_editor, count_queries,
 
 
 def test_a_click_makes_a_query_that_finds_the_events_posts(newsroom, quake, as_admin):
-    witness = make_post("lol was that an earthquake? Lima people?", created_at=NOON - timedelta(minutes=20))
+    witness = make_post("lol was that an earthquake? Lima people?", created_at=quake.first_at - timedelta(minutes=20))
     make_post("Remembering the Lima earthquake of my childhood", created_at=NOON - timedelta(days=9))
     make_query(as_admin, quake)
     query = Query.objects.get()

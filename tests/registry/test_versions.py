@@ -75,7 +75,7 @@ def test_a_train_button_starts_one_job_however_often_it_is_pressed(as_admin):
     replies = [as_admin.post("/models/train/", {"kind": "news", "method": "published"}) for _ in range(2)]
     job = Job.objects.get(task="news.train")
     assert job.arguments == {"method": "published"}
-    assert [reply.url for reply in replies] == [job.get_absolute_url()] * 2
+    assert [reply.url for reply in replies] == [f"/models/?job={job.pk}"] * 2
     assert as_admin.post("/models/train/", {"kind": "news", "method": "boosted"}).status_code == 400
 
 

@@ -46,7 +46,7 @@ def shown(post, **context):
     return render_to_string("posts/_post.html", {"post": posts_by_key([post.pk])[post.pk], **context})
 
 
-@pytest.mark.parametrize("records", permutations([WHOLE, BARE]))
+@pytest.mark.parametrize("records", [(WHOLE, BARE), (BARE, WHOLE)])
 def test_a_later_record_fills_gaps_and_erases_nothing(records):
     for record in records:
         store([record])
@@ -72,7 +72,7 @@ def test_an_export_reads_back_and_can_be_undone(tmp_path):
     assert stored() == before
 
 
-@pytest.mark.parametrize("order", permutations(["original", "quote", "notice", "again"]), ids="-".join)
+@pytest.mark.parametrize("order", list(permutations(["original", "quote", "notice", "again"])), ids="-".join)
 def test_a_deleted_post_leaves_nothing_in_a_post_that_quotes_it(order, tmp_path):
     original = make_record(WHOLE.quoted_text, id="5", author="ann", pictures=WHOLE.quoted_pictures)
     again = save(tmp_path, f"id,platform,created_at,text,quote_of,quoted_text\n7,x,{NOON},{BARE.text},5,Zanzibar\n")

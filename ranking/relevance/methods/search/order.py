@@ -46,8 +46,9 @@ class SearchOrder:
         self.scores = _falling(scores, self.order)
 
     def keep_falling(self, shown: list[int]) -> None:
-        """Folding moves some posts down, and their scores must follow them."""
-        self.scores[shown] = np.minimum.accumulate(self.scores[shown])
+        """Folding moves some posts down, and their scores must follow them. The published ranker's stay its own."""
+        if logistic_part(self._ranker):
+            self.scores[shown] = np.minimum.accumulate(self.scores[shown])
 
     def reasons(self, index: int, most: int = 4) -> list[Reason]:
         """What most lifts or lowers a post against the others on the shortlist, largest first."""

@@ -41,7 +41,8 @@ class Signals:
         if meaning is None or meaning.known.sum() < max(_FEWEST_VECTORS, len(self) / 2):
             return self
         # Likeness tells posts on the topic from those off it, so it fades as the latter run out.
-        semantic = _stack(semantic_signals(meaning, self.column("first_pass")), SEMANTIC) * (1 - self.focus)
+        first_pass = np.nan_to_num(self.column("first_pass"))  # which a search among one event's posts lacks
+        semantic = _stack(semantic_signals(meaning, first_pass), SEMANTIC) * (1 - self.focus)
         return replace(self, semantic=semantic, vectors=meaning.posts if self.focus > _FOCUSED else None)
 
 
