@@ -14,8 +14,7 @@ from twitrank.text.words import is_in_dictionary
 _MOST_TERMS = 24
 _UNSPACED_RUN = re.compile(f"[{UNSPACED}]{{3,}}")
 _JOINED_HASHTAG = re.compile(r"#[A-Za-z0-9]*?(?:[a-z][A-Z]|[A-Z][A-Z][a-z]|[A-Za-z][0-9]|[0-9][A-Za-z])\w*")
-# "Egyptian" must not shut out a post that says Egypt, nor "US" one that says America.
-_NEVER_REQUIRED = frozenset(tokenize(" ".join([*NOT_NAMES, "US"])))
+_NEVER_REQUIRED = frozenset(tokenize(" ".join(NOT_NAMES)))  # "Egyptian" must not shut out a post that says Egypt
 _NAME_CAPITALS = 0.7  # the share of a name's uses inside a sentence that have a capital
 _TYPED_USES = 2  # the search itself counts as so many uses
 _LOWER_CASE_DOUBT = 0.4  # the share of those with a capital if it was typed without, as names often are
