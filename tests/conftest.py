@@ -7,7 +7,7 @@ from django.db import connection
 from django.test.utils import CaptureQueriesContext
 from hypothesis import settings as hypothesis_settings
 
-from tests.factories import make_user, signed_in
+from tests.factories import make_user, restart_clock, signed_in
 from twitrank.core.caching import clear_caches
 from twitrank.jobs.execution import execute
 from twitrank.jobs.models import Job
@@ -30,6 +30,7 @@ def pytest_sessionfinish(session):
 def _start_clean(request):
     cache.clear()
     clear_caches()
+    restart_clock()
     marker = request.node.get_closest_marker("django_db")
     commits = {"transactional_db", "live_server"} & set(request.fixturenames) or (
         marker and marker.kwargs.get("transaction")

@@ -10,7 +10,13 @@ from twitrank.posts.store import store
 
 NOON = datetime(2026, 3, 2, 12, tzinfo=UTC)
 PASSWORD = "a long test password"
-_serial = count(1)
+_ids, _seconds = count(1), count(1)
+
+
+def restart_clock():
+    """So that the times of a test's posts do not depend on the tests before it."""
+    global _seconds
+    _seconds = count(1)
 
 
 def make_user(name, role=Role.EDITOR):
@@ -28,8 +34,8 @@ def signed_in(user):
 
 def make_record(text="The river has flooded the old town", **fields):
     """Each is a second newer than the one before, unless it is given a time."""
-    number = next(_serial)
-    defaults = {"id": str(number), "platform": "x", "created_at": NOON + timedelta(seconds=number), "author": "witness"}
+    created_at = NOON + timedelta(seconds=next(_seconds))
+    defaults = {"id": str(next(_ids)), "platform": "x", "created_at": created_at, "author": "witness"}
     return PostRecord(text=text, **defaults | fields)
 
 

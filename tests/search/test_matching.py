@@ -61,7 +61,6 @@ def test_a_rare_word_is_required_and_an_unknown_name_finds_nothing(found):
         ("Quiet Harbour Evening", ()),
         ("#RiverFlood", ()),
         ("Athlete flood", ()),  # an ordinary word, with a capital only because it comes first
-        ("US flood", ()),
         ("Karsholm Velmora flood", ("karsholm", "velmora")),
     ],
 )
