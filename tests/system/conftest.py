@@ -31,7 +31,7 @@ def trained_backup(tmp_path_factory):
     files = write_site(folder, 6000)
     with Site() as site:
         site.run("import", files.posts, files.collection, "--headlines", files.headlines)
-        site.run("train", "ranker")
+        site.run("train", "ranker", "--force")  # made-up grades need not beat the starter
         site.run("train", "news")
         site.python(SCORE_POSTS + OPEN_QUERY.format(candidates=3000) + _ADD_PEOPLE)
         site.run("backup", folder / "site.zip")
