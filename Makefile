@@ -2,7 +2,7 @@ PYTHON ?= python3
 VENV ?= .venv
 BIN := $(VENV)/bin
 
-.PHONY: demo test lint bench lock
+.PHONY: demo test lint bench messages lock
 
 # make demo ARGS="--port 8080"
 demo: $(VENV)/installed
@@ -21,6 +21,10 @@ lint: $(VENV)/installed-dev
 # make bench ARGS="desk scale"
 bench: $(VENV)/installed-dev
 	$(BIN)/python -m tests.benchmarks $(ARGS)
+
+# Needs gettext. Adds new messages to the catalogs, and compiles what is translated.
+messages: $(VENV)/installed-dev
+	$(BIN)/python -m tests.catalogs
 
 # Needs uv. Its own lock file would record which registry was used; these do not.
 lock:

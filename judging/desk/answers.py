@@ -15,12 +15,13 @@ from judging.desk.scale import GRADES
 from judging.queries.models import Query
 from twitrank.core.errors import UserError
 from twitrank.core.sql import db_time, execute, insert_rows, select, update_rows
+from twitrank.core.translation import gettext, gettext_lazy
 from twitrank.text.unicode import clean_text
 
 LONGEST_NOTE = 2000
 ANSWER_COLUMNS = ("candidate", "editor", "kind", "grade", "note", "decides", "stands", "at", "seconds", "token")
-POST_IS_GONE = "The post has been removed since it was shown, or a backup without it has been restored."
-QUERY_IS_GONE = "The query has been purged, or a backup without it has been restored."
+POST_IS_GONE = gettext_lazy("The post has been removed since it was shown, or a backup without it has been restored.")
+QUERY_IS_GONE = gettext_lazy("The query has been purged, or a backup without it has been restored.")
 MOST_SECONDS = 10**9
 
 Key = Annotated[int, Meta(ge=0, le=2**63 - 1)]
@@ -77,11 +78,11 @@ class _Target(NamedTuple):
 def save_answer(editor: Editor, query: Query, submitted: SubmittedAnswer, *, decides: bool = False) -> bool:
     """Save an answer to one of the query's candidates. False means that an answer given later stands in its place."""
     if submitted.kind == "grade" and submitted.grade not in GRADES:
-        raise UserError(f"A grade is 0, 1, 2 or 3, not {submitted.grade}.")
+        raise UserError(gettext("A grade is 0, 1, 2 or 3, not {grade}.", grade=submitted.grade))
     if submitted.kind == "grade" and (submitted.grade or 0) > 1 and not query.rates_importance:
-        raise UserError("This sample asks only whether a post is news: 0 or 1.")
+        raise UserError(gettext("This sample asks only whether a post is news: 0 or 1."))
     if len(submitted.note) > LONGEST_NOTE:
-        raise UserError(f"A note can have {LONGEST_NOTE:,} characters at most.")
+        raise UserError(gettext("A note can have {longest_note:,} characters at most.", longest_note=LONGEST_NOTE))
     with transaction.atomic(savepoint=False):
         query.lock()
         target = _find_target(query, submitted)
@@ -116,9 +117,9 @@ def _refusal(editor: Editor, submitted: SubmittedAnswer, target: _Target, decide
     if target.purging:
         return QUERY_IS_GONE
     if target.deleted_at and not _given_before(target.deleted_at, editor, submitted):
-        return "The query had been deleted."
+        return gettext("The query had been deleted.")
     if target.closed_at and not decides and not _given_before(target.closed_at, editor, submitted):
-        return "The query had been closed."
+        return gettext("The query had been closed.")
     return ""
 
 

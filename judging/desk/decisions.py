@@ -6,6 +6,7 @@ from judging.desk.answers import SubmittedAnswer, save_answer
 from judging.desk.models import Answer, Editor, KnownGrade
 from judging.queries.models import Query
 from twitrank.core.errors import UserError
+from twitrank.core.translation import gettext
 
 
 @transaction.atomic
@@ -15,8 +16,14 @@ def decide(admin: Editor, query: Query, submitted: SubmittedAnswer, replaces: in
     query.lock()
     standing = Answer.objects.filter(candidate=submitted.candidate, decides=True, stands=True).first()
     if standing and standing.pk != replaces and (standing.kind, standing.grade) != (submitted.kind, submitted.grade):
-        change = "withdrawn the decision" if standing.kind == Answer.Kind.CLEAR else f"decided “{standing}”"
-        raise UserError(f"{standing.editor} has {change} since your page was loaded.")
+        change = (
+            gettext("withdrawn the decision")
+            if standing.kind == Answer.Kind.CLEAR
+            else gettext("decided “{standing}”", standing=standing)
+        )
+        raise UserError(
+            gettext("{editor} has {change} since your page was loaded.", editor=standing.editor, change=change)
+        )
     save_answer(admin, query, submitted, decides=True)
     if submitted.kind != "grade":
         KnownGrade.objects.filter(candidate=submitted.candidate).delete()

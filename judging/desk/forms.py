@@ -13,23 +13,24 @@ from judging.projects.membership import editors_of
 from judging.projects.models import Project
 from judging.queries.models import Candidate, Query
 from judging.queries.sample_form import set_aside_field
+from twitrank.core.translation import gettext, gettext_lazy
 from twitrank.people.models import User
 
 
 class TeamForm(RuleFields):
     assigned = forms.ModelMultipleChoiceField(
         User.objects.none(),
-        label="Assigned to",
+        label=gettext_lazy("Assigned to"),
         required=False,
         widget=forms.CheckboxSelectMultiple,
-        help_text="With nobody ticked, every editor may grade.",
+        help_text=gettext_lazy("With nobody ticked, every editor may grade."),
     )
 
     def __init__(self, project: Project, data: Any = None, **options: Any) -> None:
         super().__init__(data, **options)
         _offer(self, "assigned", editors_of(project))
         if not project.open_to_all:
-            self.fields["assigned"].help_text = "With nobody ticked, every member of the project may grade."
+            self.fields["assigned"].help_text = gettext("With nobody ticked, every member of the project may grade.")
 
     def changed_rules(self) -> dict[str, Any]:
         """Only what the admin changed, so that one rule never resets another."""
@@ -39,15 +40,15 @@ class TeamForm(RuleFields):
 class ManyQueriesForm(TeamForm):
     """Every rule starts blank, which leaves it as it is."""
 
-    everyone = forms.BooleanField(label="Open to every editor")
+    everyone = forms.BooleanField(label=gettext_lazy("Open to every editor"))
     queries = forms.ModelMultipleChoiceField(
-        Query.objects.none(), error_messages={"required": "Tick the queries that these rules are for."}
+        Query.objects.none(), error_messages={"required": gettext_lazy("Tick the queries that these rules are for.")}
     )
 
     def __init__(self, project: Project, data: Any = None) -> None:
         super().__init__(project, data)
         _offer(self, "queries", project.queries.all())
-        self.fields["assigned"].help_text = "Those ticked replace the present editors."
+        self.fields["assigned"].help_text = gettext("Those ticked replace the present editors.")
         for name, field in self.fields.items():
             field.required = name == "queries"
 
@@ -57,9 +58,9 @@ class ManyQueriesForm(TeamForm):
 
     def clean(self) -> None:
         if {"assigned", "everyone"} <= set(self.changed_data):
-            raise forms.ValidationError("Tick some editors or “Open to every editor”, not both.")
+            raise forms.ValidationError(gettext("Tick some editors or “Open to every editor”, not both."))
         if self.changed_data == ["queries"]:
-            raise forms.ValidationError("Fill in the rules that you want to change.")
+            raise forms.ValidationError(gettext("Fill in the rules that you want to change."))
 
     def changed_rules(self) -> dict[str, Any]:
         rules = super().changed_rules()
@@ -71,16 +72,19 @@ class ManyQueriesForm(TeamForm):
 
 class RulesForm(TeamForm):
     test_percent = set_aside_field()
-    order = forms.ChoiceField(choices=Query.Order.choices)
+    order = forms.ChoiceField(label=gettext_lazy("Order"), choices=Query.Order.choices)
     seed = forms.IntegerField(
-        min_value=0, max_value=2**31 - 1, help_text="Fixes the random order, and which posts get a second opinion."
+        label=gettext_lazy("Seed"),
+        min_value=0,
+        max_value=2**31 - 1,
+        help_text=gettext_lazy("Fixes the random order, and which posts get a second opinion."),
     )
     criteria = forms.CharField(
-        label="Added criteria",
+        label=gettext_lazy("Added criteria"),
         required=False,
         max_length=5000,
         widget=forms.Textarea({"rows": 3}),
-        help_text="Editors see this beside every post, with the grades.",
+        help_text=gettext_lazy("Editors see this beside every post, with the grades."),
     )
 
     def __init__(self, query: Query, data: Any = None) -> None:
@@ -111,10 +115,13 @@ class DecisionForm(forms.Form):
 
 class KnownGradeForm(DecisionForm):
     explanation = forms.CharField(
+        label=gettext_lazy("Explanation"),
         required=False,
         max_length=LONGEST_NOTE,
         widget=forms.Textarea({"rows": 3}),
-        help_text="Why this is the right grade. An editor who practises on the post reads it after answering.",
+        help_text=gettext_lazy(
+            "Why this is the right grade. An editor who practises on the post reads it after answering."
+        ),
     )
 
     def __init__(self, candidate: Candidate, known: KnownGrade | None, data: Any = None) -> None:
@@ -130,33 +137,35 @@ class KnownGradeForm(DecisionForm):
         for name in ("candidate", "added_at", "replaces"):
             self.fields[name].widget = forms.HiddenInput()
         choices = [(level.grade, f"{level.grade} {level.name}") for level in scale_of(candidate.query)]
-        self.fields["answer"] = forms.ChoiceField(label="The right grade", choices=choices, widget=forms.RadioSelect)
+        self.fields["answer"] = forms.ChoiceField(
+            label=gettext("The right grade"), choices=choices, widget=forms.RadioSelect
+        )
 
 
 class ReopenForm(forms.Form):
     days = forms.IntegerField(
-        label="Older than, in days",
+        label=gettext_lazy("Older than, in days"),
         min_value=0,
         max_value=36_500,
         required=False,
-        help_text="Leave it empty for grades of any age.",
+        help_text=gettext_lazy("Leave it empty for grades of any age."),
     )
     queries = forms.ModelMultipleChoiceField(
         Query.objects.none(),
         required=False,
         widget=forms.CheckboxSelectMultiple,
-        help_text="With none ticked, all are meant.",
+        help_text=gettext_lazy("With none ticked, all are meant."),
     )
 
     def __init__(self, project: Project, data: Any, ticked: list[Query]) -> None:
         super().__init__(data, initial={"queries": ticked})
         self.every_query = project.queries.order_by("-pk")
         _offer(self, "queries", self.every_query)
-        self.fields["queries"].label = "Samples" if project.labels_news else "Queries"
+        self.fields["queries"].label = gettext("Samples") if project.labels_news else gettext("Queries")
 
     def clean(self) -> None:
         if not (self.errors or self.cleaned_data["queries"]) and self.cleaned_data["days"] is None:
-            raise forms.ValidationError("Give an age, or tick at least one in the list.")
+            raise forms.ValidationError(gettext("Give an age, or tick at least one in the list."))
 
     def chosen_queries(self) -> QuerySet[Query]:
         return self.cleaned_data["queries"] or self.every_query

@@ -4,6 +4,7 @@ from judging.desk.answers import QUERY_IS_GONE, SubmittedAnswer
 from judging.desk.models import Editor
 from judging.projects.membership import is_member
 from judging.queries.models import Query
+from twitrank.core.translation import gettext
 from twitrank.people.models import User
 
 
@@ -12,11 +13,11 @@ def late_refusal(user: User, editor: Editor, query: Query, submitted: SubmittedA
     held = editor.claims.filter(candidate=submitted.candidate, candidate__query=query).exists()
     earlier = editor.answers.filter(candidate=submitted.candidate, candidate__query=query)
     if is_member(user, query.project):
-        return "" if held or earlier.exists() else "This query is assigned to other editors."
+        return "" if held or earlier.exists() else gettext("This query is assigned to other editors.")
     if held or (submitted.token and earlier.filter(token=submitted.token).exists()):
         return ""
     departures = query.project.departures.filter(user=user)
     if departures.filter(at__gte=submitted.time()).exists() and earlier.exists():
         return ""
     # Somebody who never was a member is not told that the query exists.
-    return "You are no longer in this query’s project." if departures.exists() else QUERY_IS_GONE
+    return gettext("You are no longer in this query’s project.") if departures.exists() else QUERY_IS_GONE

@@ -6,6 +6,7 @@ from django.utils import timezone
 
 from judging.projects.models import Project
 from judging.queries.models import Candidate, Query
+from twitrank.core.translation import gettext, gettext_lazy
 
 
 def new_pseudonym() -> str:
@@ -24,7 +25,7 @@ class Editor(models.Model):
         constraints = [models.UniqueConstraint(fields=["name", "model_labelled"], name="editor_once")]
 
     def __str__(self) -> str:
-        return f"{self.name} (model-labelled)" if self.model_labelled else self.name
+        return gettext("{name} (model-labelled)", name=self.name) if self.model_labelled else self.name
 
     @classmethod
     def named(cls, name: str, model_labelled: bool = False) -> "Editor":
@@ -35,10 +36,10 @@ class Answer(models.Model):
     """What an editor said about a candidate. A change or an undo is a new row, which takes over `stands`."""
 
     class Kind(models.TextChoices):
-        GRADE = "grade", "Graded"
-        CANT_TELL = "cant_tell", "Can’t tell"
-        SKIP = "skip", "Skipped"
-        CLEAR = "clear", "No answer"
+        GRADE = "grade", gettext_lazy("Graded")
+        CANT_TELL = "cant_tell", gettext_lazy("Can’t tell")
+        SKIP = "skip", gettext_lazy("Skipped")
+        CLEAR = "clear", gettext_lazy("No answer")
 
     candidate = models.ForeignKey(Candidate, models.CASCADE, related_name="answers")
     editor = models.ForeignKey(Editor, models.PROTECT, related_name="answers")
@@ -75,7 +76,7 @@ class Answer(models.Model):
         indexes = [models.Index(fields=["candidate"], condition=models.Q(decides=True), name="decisions")]
 
     def __str__(self) -> str:
-        return self.get_kind_display() if self.grade is None else str(self.grade)
+        return str(self.get_kind_display() if self.grade is None else self.grade)
 
     @property
     def choice(self) -> str:

@@ -14,6 +14,7 @@ from judging.queries.models import Candidate, Query
 from twitrank.core.errors import UserError
 from twitrank.core.progress import Progress
 from twitrank.core.sql import chunks
+from twitrank.core.translation import gettext, gettext_lazy
 from twitrank.jobs.models import Job
 from twitrank.jobs.queue import enqueue
 from twitrank.people.models import User
@@ -36,7 +37,7 @@ def change_rules(queries: Sequence[Query], assigned: Iterable[User] | None = Non
                 query.assigned.set(assigned)
     arguments = {"query_ids": [query.pk for query in queries], "reordered": reordered}
     if Candidate.objects.filter(query__in=queries).count() > _APPLIED_AT_ONCE:
-        return enqueue(tasks.apply_rules, title="Apply grading rules", arguments=arguments)
+        return enqueue(tasks.apply_rules, title=gettext_lazy("Apply grading rules"), arguments=arguments)
     apply_rules(Progress(), **arguments)
     return None
 
@@ -66,12 +67,12 @@ def restore_query(query: Query) -> None:
     query.project.refuse_if_archived()
     queued = Job.objects.active().filter(key=_purge_key(query)).exists()
     if queued or not Query.everything.filter(pk=query.pk, purging=False).update(deleted_at=None):
-        raise UserError("This query is being purged, and cannot be restored.")
+        raise UserError(gettext("This query is being purged, and cannot be restored."))
     query.deleted_at = None
 
 
 def start_purge(query: Query, user: User) -> Job:
-    title, arguments = f"Purge “{query.words[:80]}”", {"query_id": query.pk}
+    title, arguments = gettext("Purge “{words}”", words=query.words[:80]), {"query_id": query.pk}
     return enqueue(tasks.purge_query, title=title, key=_purge_key(query), user=user, arguments=arguments)
 
 
@@ -84,7 +85,11 @@ def purge(progress: Progress, query_id: int) -> str:
     ):
         Candidate.objects.filter(pk__in=keys).only("pk").delete()
     removed, _ = deleted.delete()
-    return "The query is gone, with its candidates and grades." if removed else "There was nothing to purge."
+    return (
+        gettext("The query is gone, with its candidates and grades.")
+        if removed
+        else gettext("There was nothing to purge.")
+    )
 
 
 @transaction.atomic

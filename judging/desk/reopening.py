@@ -18,6 +18,7 @@ from judging.projects.models import Project
 from judging.queries.models import Query
 from twitrank.core.progress import Progress
 from twitrank.core.sql import chunks, db_time, insert_rows, update_rows
+from twitrank.core.translation import gettext, gettext_lazy
 from twitrank.jobs.models import Job
 from twitrank.jobs.queue import enqueue
 from twitrank.people.models import User
@@ -39,14 +40,18 @@ def start_reopening(project: Project, queries: Iterable[Query], before: datetime
     project.refuse_if_archived()
     reopening = Reopening.objects.create(project=project, before=min(before, timezone.now()), by=admin)
     reopening.queries.set(queries)
-    return enqueue(tasks.reopen, title="Reopen grades", user=admin, arguments={"reopening_id": reopening.pk})
+    return enqueue(
+        tasks.reopen, title=gettext_lazy("Reopen grades"), user=admin, arguments={"reopening_id": reopening.pk}
+    )
 
 
 def start_undo(reopening: Reopening, admin: User) -> Job:
     reopening.project.refuse_if_archived()
     Reopening.objects.filter(pk=reopening.pk, undone_at=None).update(undone_at=timezone.now())
     key, arguments = f"undo-reopening-{reopening.pk}", {"reopening_id": reopening.pk}
-    return enqueue(tasks.undo_reopening, title="Put reopened grades back", key=key, user=admin, arguments=arguments)
+    return enqueue(
+        tasks.undo_reopening, title=gettext_lazy("Put reopened grades back"), key=key, user=admin, arguments=arguments
+    )
 
 
 def reopen(progress: Progress, reopening_id: int) -> str:
@@ -57,12 +62,12 @@ def reopen(progress: Progress, reopening_id: int) -> str:
         for copy_keys in _groups(stale):
             with _changing(query, copy_keys):
                 if not wanted.exists():
-                    return "It was undone, or its project was archived, before it had finished."
+                    return gettext("It was undone, or its project was archived, before it had finished.")
                 grades = _clear(stale.filter(candidate__copy_key__in=copy_keys), reopening)
                 wanted.update(grades=F("grades") + grades)
                 Query.objects.filter(pk=query.pk).update(closed_at=None)  # or nobody could grade them again
     reopening.refresh_from_db()
-    return f"Grades reopened: {reopening.grades:,}."
+    return gettext("Grades reopened: {grades:,}.", grades=reopening.grades)
 
 
 def _clear(answers: QuerySet[Answer], reopening: Reopening) -> int:
@@ -82,7 +87,7 @@ def undo(progress: Progress, reopening_id: int) -> str:
         for copy_keys in _groups(cleared):
             with _changing(query, copy_keys):
                 restored += _restore(list(cleared.filter(candidate__copy_key__in=copy_keys)))
-    return f"Grades that stand again: {restored:,}."
+    return gettext("Grades that stand again: {restored:,}.", restored=restored)
 
 
 def _restore(cleared: list[Answer]) -> int:

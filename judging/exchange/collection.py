@@ -12,6 +12,7 @@ from judging.projects.models import Project
 from twitrank.core.errors import UserError
 from twitrank.core.progress import Progress
 from twitrank.core.sql import chunks
+from twitrank.core.translation import gettext
 from twitrank.files.spreadsheet import write_csv
 from twitrank.posts.csv_export import HEADER, post_rows
 from twitrank.posts.models import Post
@@ -24,9 +25,9 @@ def write_collection(
 ) -> None:
     """The folder appears only once it is whole. For publishing it has no posts and no history."""
     if not folder.parent.is_dir():
-        raise UserError(f"There is no folder {folder.parent}.")
+        raise UserError(gettext("There is no folder {parent}.", parent=folder.parent))
     if folder.exists() and (folder.is_file() or any(folder.iterdir())):
-        raise UserError(f"{folder} is in use. Name a new or empty folder for the collection.")
+        raise UserError(gettext("{folder} is in use. Name a new or empty folder for the collection.", folder=folder))
     with tempfile.TemporaryDirectory(dir=folder.parent, prefix=".twitrank-") as scratch:
         draft = Path(scratch) / "collection"
         draft.mkdir()
@@ -52,7 +53,7 @@ def _post_rows(progress: Progress, project: Project | None) -> Iterator[list[Any
     originals = Post.objects.filter(source_id__in=candidates.exclude(post__repost_of="").values("post__repost_of"))
     keys = sorted({*candidates.values_list("post", flat=True), *originals.values_list("pk", flat=True)})
     for number, some in enumerate(chunks(keys, _POSTS_AT_ONCE)):
-        progress.report(number * _POSTS_AT_ONCE, len(keys), "Exporting posts")
+        progress.report(number * _POSTS_AT_ONCE, len(keys), gettext("Exporting posts"))
         yield from post_rows(Progress(), Post.objects.filter(pk__in=some))
 
 

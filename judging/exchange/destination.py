@@ -7,14 +7,15 @@ from judging.exchange.options import Options
 from judging.projects.lifecycle import add_project, turn_to_news
 from judging.projects.models import Project
 from twitrank.core.errors import UserError
+from twitrank.core.translation import gettext, gettext_lazy
 
-LABELS_PROJECT = "News labels"
+LABELS_PROJECT = gettext_lazy("News labels")
 
 
 def project_for_judgments(options: Options) -> Project:
     project = Project.first() if options.project is None else Project.objects.filter(pk=options.project).first()
     if project is None:
-        raise UserError("The project has been deleted since the file was sent.")
+        raise UserError(gettext("The project has been deleted since the file was sent."))
     project.refuse_if_archived()
     return project
 
@@ -25,15 +26,20 @@ def project_for_labels(options: Options) -> Project:
         if not Project.objects.filter(asks=Project.Asks.NEWS).exists():
             return Project(name=LABELS_PROJECT, asks=Project.Asks.NEWS)
         if (project := only_news_project()) is None:
-            raise UserError("Several projects label news. Name the one that these labels are for, with --project.")
+            raise UserError(
+                gettext("Several projects label news. Name the one that these labels are for, with --project.")
+            )
         project.refuse_if_archived()
         return project
     project = project_for_judgments(options)
     if not project.labels_news:
         if project.trains_ranker or project == Project.first() or project.queries(manager="everything").exists():
             raise UserError(
-                f"These are labels of news, and “{project}” grades relevance. Import them into a project that labels "
-                "news: `twitrank project add NAME --asks news` starts one."
+                gettext(
+                    "These are labels of news, and “{project}” grades relevance. Import them into a project that"
+                    " labels news: `twitrank project add NAME --asks news` starts one.",
+                    project=project,
+                )
             )
         turn_to_news(project)
     return project

@@ -15,6 +15,7 @@ from judging.projects.models import Project
 from judging.queries.models import Query
 from judging.queries.models.candidate import COUNTS
 from twitrank.core.progress import Progress
+from twitrank.core.translation import gettext
 from twitrank.files.spreadsheet import write_csv
 
 _PUBLIC = ("query_id", "post_id", "grade", "platform", "editor", "kind", "model_labelled", "final_grade")
@@ -31,7 +32,7 @@ def write_judgments(
     """Every answer that stands, and a row for each candidate without one. `whole` adds how each was found."""
     header = _PUBLIC if publish else _WHOLE if whole else _PRIVATE
     rows = _judgment_rows(progress, project, header, _STANDS, unanswered=True)
-    _sum_up(progress, project, f"{write_csv(out, header, rows):,} rows")
+    _sum_up(progress, project, gettext("{count:,} rows", count=write_csv(out, header, rows)))
 
 
 def write_earlier_judgments(out: TextIO, progress: Progress, *, project: Project | None = None) -> None:
@@ -89,7 +90,9 @@ def write_queries(out: TextIO, progress: Progress, *, project: Project | None = 
         ]
         for query in queries_of(project).prefetch_related("assigned")
     )
-    progress.log(f"Wrote {write_csv(out, ('query_id', 'query', *fields, 'assigned'), rows):,} queries.")
+    progress.log(
+        gettext("Wrote {count:,} queries.", count=write_csv(out, ("query_id", "query", *fields, "assigned"), rows))
+    )
 
 
 def write_qrels(out: TextIO, progress: Progress, *, project: Project | None = None) -> None:
@@ -99,27 +102,35 @@ def write_qrels(out: TextIO, progress: Progress, *, project: Project | None = No
         for post_id, grade in _graded_posts(query):
             if grade is not None and (len(post_id.split()) > 1 or post_id in lines):
                 progress.log(
-                    f"Left out {post_id!r} of {query.code}: qrels need ids that are unique and have no spaces."
+                    gettext(
+                        "Left out {post_id!r} of {code}: qrels need ids that are unique and have no spaces.",
+                        post_id=post_id,
+                        code=query.code,
+                    )
                 )
             elif grade is not None:
                 lines[post_id] = f"{query.code} 0 {post_id} {grade}\n"
         out.write("".join(lines.values()))
         written += len(lines)
-    _sum_up(progress, project, f"{written:,} grades")
+    _sum_up(progress, project, gettext("{written:,} grades", written=written))
 
 
 def write_topics(out: TextIO, progress: Progress, *, project: Project | None = None) -> None:
     topics = [topic_text(query) for query in queries_of(project)]
     out.write("".join(topics))
-    progress.log(f"Wrote {len(topics):,} topics.")
+    progress.log(gettext("Wrote {count:,} topics.", count=len(topics)))
 
 
 def write_quepid(out: TextIO, progress: Progress, *, project: Project | None = None) -> None:
     for words, count in Counter(queries_of(project).values_list("words", flat=True)).items():
         if count > 1:
-            progress.log(f"{count} queries have the words {words!r}. Quepid will take them for one.")
+            progress.log(
+                gettext(
+                    "{count} queries have the words {words!r}. Quepid will take them for one.", count=count, words=words
+                )
+            )
     rows = ((query.words, *graded) for query in _each_query(progress, project) for graded in _graded_posts(query))
-    _sum_up(progress, project, f"{write_csv(out, ('query', 'docid', 'rating'), rows):,} rows")
+    _sum_up(progress, project, gettext("{count:,} rows", count=write_csv(out, ("query", "docid", "rating"), rows)))
 
 
 def _graded_posts(query: Query) -> list[tuple[str, int | None]]:
@@ -134,12 +145,12 @@ def queries_of(project: Project | None) -> QuerySet[Query]:
 def _each_query(progress: Progress, project: Project | None) -> Iterator[Query]:
     queries = list(queries_of(project))
     for done, query in enumerate(queries):
-        progress.report(done, len(queries), "Exporting")
+        progress.report(done, len(queries), gettext("Exporting"))
         yield query
 
 
 def _sum_up(progress: Progress, project: Project | None, written: str) -> None:
     still_open = open_disagreements(queries_of(project))
-    line = f"Wrote {written}. Disagreements still open: {still_open:,}"
-    line += "; for those the lower median stands." if still_open else "."
-    progress.log(line + (" Some grades are model-labelled." if has_model_labels(queries_of(project)) else ""))
+    line = gettext("Wrote {written}. Disagreements still open: {still_open:,}", written=written, still_open=still_open)
+    line += gettext("; for those the lower median stands.") if still_open else "."
+    progress.log(line + (gettext(" Some grades are model-labelled.") if has_model_labels(queries_of(project)) else ""))

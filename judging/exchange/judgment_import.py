@@ -22,6 +22,7 @@ from judging.queries.models import Query
 from twitrank.core.errors import UserError
 from twitrank.core.progress import Progress
 from twitrank.core.sql import chunks
+from twitrank.core.translation import gettext, gettext_lazy
 from twitrank.files.reading import Reading
 from twitrank.jobs.uploads import unpacked_upload
 from twitrank.posts.models import Import, Post
@@ -29,10 +30,10 @@ from twitrank.posts.store import StoreResult, store
 from twitrank.text.unicode import clean_text
 
 _FORMAT_NAMES = {
-    "topics": "TREC topics",
-    "qrels": "TREC qrels",
-    "run": "a TREC run",
-    "label studio": "Label Studio’s JSON",
+    "topics": gettext_lazy("TREC topics"),
+    "qrels": gettext_lazy("TREC qrels"),
+    "run": gettext_lazy("a TREC run"),
+    "label studio": gettext_lazy("Label Studio’s JSON"),
 }
 
 
@@ -68,7 +69,7 @@ def import_judgments(source: Import, path: Path, options: Options, progress: Pro
 
 def import_collection(source: Import, folder: Path, options: Options, progress: Progress) -> None:
     """Import a collection's queries and judgments. Its posts are stored first, like any others."""
-    progress.report(0, None, "Reading judgments")
+    progress.report(0, None, gettext("Reading judgments"))
     _load(source, *_read_collection(folder, options, source.reading), options, progress)
 
 
@@ -83,7 +84,9 @@ def _read_collection(folder: Path, options: Options, reading: Reading) -> tuple[
     options.check()
     queries_file, judgments_file, history_file = (collection_file(folder, stem) for stem in COLLECTION_TABLES)
     if not (queries_file or judgments_file):
-        raise UserError(f"{folder.name} is no collection: it has neither queries.csv nor judgments.csv.")
+        raise UserError(
+            gettext("{name} is no collection: it has neither queries.csv nor judgments.csv.", name=folder.name)
+        )
     queries, grades = QueryLookup(project_for_judgments(options)), Scale(options.scale)
     if queries_file:
         problems = Problems(queries_file.name)
@@ -122,7 +125,7 @@ def _find_queries(queries: QueryLookup, judgments: list[Judgment], problems: Pro
             except ValueError as error:
                 problems.add(judgment.line, error)
         if (judgment.grade or 0) > 1 and name in named and not named[name].rates_importance:
-            problems.add(judgment.line, "its sample asks only whether a post is news: 0 or 1")
+            problems.add(judgment.line, gettext("its sample asks only whether a post is news: 0 or 1"))
     return named
 
 
@@ -140,7 +143,13 @@ def _load(
     stored = _store_posts(source, judgments, keys)
     missing = list({j.post_id: None for j in judgments if j.post_id and (j.platform, j.post_id) not in keys})
     if missing and not keys:
-        raise UserError(f"{problems.name} was not imported: none of its posts is stored, {missing_advice(missing)}")
+        raise UserError(
+            gettext(
+                "{name} was not imported: none of its posts is stored, {advice}",
+                name=problems.name,
+                advice=missing_advice(missing),
+            )
+        )
 
     report = ImportReport(posts=stored.added, other_texts=stored.clashes, missing=missing)
     imported = queries.save(source, report)
@@ -154,7 +163,7 @@ def _load(
                 by_post[key].answers.append(_answer(judgment, options))
     _attribute(entries, options, report)
     for done, (query, by_post) in enumerate(entries.items()):
-        progress.report(done, len(entries), "Importing judgments")
+        progress.report(done, len(entries), gettext("Importing judgments"))
         save_entries(imported[query], by_post, report)
     add_report(source, report)
 

@@ -8,6 +8,7 @@ from msgspec import Struct, ValidationError, convert, field, structs
 
 from judging.exchange.records import Judgment, Problems, Scale, query_code
 from judging.exchange.tables import GRADE_NAMES, POST_ID_NAMES, QUERY_NAMES, parse_seconds
+from twitrank.core.translation import gettext
 from twitrank.files.dates import parse_time
 from twitrank.files.json_values import json_objects
 from twitrank.files.problems import BadRow
@@ -72,7 +73,7 @@ def read_tasks(path: Path, scale: Scale) -> list[Judgment]:
                 judgments += _judgments(line, convert(task, _Task, strict=False), scale)
             except (ValueError, ValidationError) as error:
                 # An export is often one long line, so the task's id is the better pointer.
-                problems.add(line, f"task {str(task.get('id', ''))[:20]}: {error}")
+                problems.add(line, gettext("task {task}: {error}", task=str(task.get("id", ""))[:20], error=error))
     problems.refuse_if_any()
     return judgments
 
@@ -82,7 +83,12 @@ def _judgments(line: int, task: _Task, scale: Scale) -> Iterator[Judgment]:
     indexes = find_columns(header, _DATA)
     data = {name: clean_text(plain_cell(values[indexes[name]])).strip() if name in indexes else "" for name in _DATA}
     if not (data["query"] or data["query_id"]) or not (data["post_id"] or data["text"]):
-        raise ValueError(f"its data needs a query, and a post_id or text, but has {describe_header(header)}")
+        raise ValueError(
+            gettext(
+                "its data needs a query, and a post_id or text, but has {columns}",
+                columns=describe_header(header),
+            )
+        )
     post = PostRecord(
         id=parse_id(data["post_id"]),
         platform=data["platform"].lower(),
@@ -122,7 +128,7 @@ def _grade_cell(results: list[_Result]) -> str:
     named = [result for result in scored if column_key(result.from_name) in ("grade", *GRADE_NAMES)]
     cells = [cell for result in named or scored for cell in result.value.grades()]
     if len(cells) > 1:
-        raise ValueError("an annotation has several choices; name the control that holds the grade 'grade'")
+        raise ValueError(gettext("an annotation has several choices; name the control that holds the grade 'grade'"))
     return cells[0] if cells else ""
 
 

@@ -15,6 +15,7 @@ from judging.projects.models import Project
 from twitrank.core.errors import UserError
 from twitrank.core.progress import Progress
 from twitrank.core.sql import chunks
+from twitrank.core.translation import gettext
 from twitrank.files.problems import quoted
 from twitrank.files.reading import Reading
 from twitrank.files.spreadsheet import write_csv
@@ -62,7 +63,7 @@ def read_labels(
     _find_contradictions(labels, problems)
     problems.refuse_if_any()
     if not labels:
-        raise UserError(f"{path.name} has no labels.")
+        raise UserError(gettext("{name} has no labels.", name=path.name))
 
     name, samples = clean_text(path.name.split(".")[0])[:60].strip() or "labels", dict[str, FileQuery]()
     any_rated = any(label.rated for label in labels)
@@ -93,12 +94,14 @@ def _label(row: TableRow, scale: Scale) -> _Label:
         model_labelled=bool(parse_flag(row["model_labelled"])),
     )
     if not judgment.post_id:
-        raise ValueError("it has no post_id")
+        raise ValueError(gettext("it has no post_id"))
     news, importance = _news(row["news"]), _importance(row["importance"], scale)
     if importance and not news:
-        raise ValueError(f"it has the importance {importance}, but is not labelled as news")
+        raise ValueError(
+            gettext("it has the importance {importance}, but is not labelled as news", importance=importance)
+        )
     if news and importance == 0:
-        raise ValueError("news has an importance of 1, 2 or 3, not 0 (map the scale, as in 0=1,1=2,2=3)")
+        raise ValueError(gettext("news has an importance of 1, 2 or 3, not 0 (map the scale, as in 0=1,1=2,2=3)"))
     if news is not None:  # otherwise the post waits for editors
         judgment.kind, judgment.grade = "grade", importance or int(news)
     return _Label(judgment, bool(importance), parse_flag(row["test"]))
@@ -110,14 +113,16 @@ def _news(cell: str) -> bool | None:
     try:
         return None if is_unknown(cell) else parse_flag(str(Scale()[cell]) if cell[0].isdigit() else cell)
     except ValueError:
-        raise ValueError(f"news is 1 or 0, not {quoted(cell)}") from None
+        raise ValueError(gettext("news is 1 or 0, not {cell}", cell=quoted(cell))) from None
 
 
 def _importance(cell: str, scale: Scale) -> int | None:
     try:
         return scale[cell]
     except ValueError:
-        raise ValueError(f"the importance {quoted(cell)} is not 1, 2 or 3 (map the scale, as in 4=3,5=3)") from None
+        raise ValueError(
+            gettext("the importance {cell} is not 1, 2 or 3 (map the scale, as in 4=3,5=3)", cell=quoted(cell))
+        ) from None
 
 
 def _find_contradictions(labels: list[_Label], problems: Problems) -> None:
@@ -125,20 +130,31 @@ def _find_contradictions(labels: list[_Label], problems: Problems) -> None:
     for judgment, _, _ in labels:
         earlier = first.setdefault((judgment.platform, judgment.post_id, judgment.editor), judgment)
         if earlier.grade != judgment.grade:
-            cause = f"the post {quoted(judgment.post_id)} has another label on line {earlier.line}"
-            problems.add(judgment.line, f"{cause}; add an editor column if they are two people's")
+            cause = gettext(
+                "the post {post_id} has another label on line {line}",
+                post_id=quoted(judgment.post_id),
+                line=earlier.line,
+            )
+            problems.add(judgment.line, gettext("{cause}; add an editor column if they are two people's", cause=cause))
 
 
 def write_labels(out: TextIO, progress: Progress, *, project: Project | None = None, whole: bool = False) -> None:
     """The final labels. `whole` adds each post's platform, and whether it is set aside for testing."""
     project = project or only_news_project()
     if project is None or not project.labels_news:
-        raise UserError("Name a project that labels news, with --project. `twitrank project list` shows them.")
+        raise UserError(gettext("Name a project that labels news, with --project. `twitrank project list` shows them."))
     header = (*_HEADER, "platform", "test") if whole else _HEADER
     written = write_csv(out, header, (row[: len(header)] for row in _label_rows(project)))
     samples = project.queries.all()
-    marked = " Some labels are model-labelled." if has_model_labels(samples) else ""
-    progress.log(f"Wrote {written:,} labels. Disagreements still open: {open_disagreements(samples):,}.{marked}")
+    marked = gettext(" Some labels are model-labelled.") if has_model_labels(samples) else ""
+    progress.log(
+        gettext(
+            "Wrote {written:,} labels. Disagreements still open: {open_disagreements:,}.{marked}",
+            written=written,
+            open_disagreements=open_disagreements(samples),
+            marked=marked,
+        )
+    )
 
 
 def _label_rows(project: Project) -> Iterator[tuple[Any, ...]]:

@@ -9,6 +9,7 @@ from django.utils import timezone
 from judging.exchange.report import ImportReport
 from twitrank.core.errors import UserError
 from twitrank.core.progress import Progress
+from twitrank.core.translation import gettext
 from twitrank.files.reading import Reading
 from twitrank.jobs.uploads import discard_upload
 from twitrank.posts.models import Import, StoreState
@@ -45,7 +46,7 @@ def start_undo(source: Import) -> None:
 
 def refuse_if_undone(source: Import) -> None:
     if not Import.objects.filter(pk=source.pk, undo_started_at=None, undone_at=None).exists():
-        raise UserError("This import has been undone. Import the file again.")
+        raise UserError(gettext("This import has been undone. Import the file again."))
 
 
 def finish_upload(upload: int, progress: Progress) -> None:

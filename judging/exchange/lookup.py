@@ -18,6 +18,7 @@ from judging.projects.models import Project
 from judging.projects.selection import several_projects
 from judging.queries.models import Query
 from twitrank.core.sql import chunks
+from twitrank.core.translation import gettext
 from twitrank.files.problems import quoted
 from twitrank.files.values import ids_were_rounded, may_be_rounded, rounded_id_error
 from twitrank.people.models import User
@@ -66,11 +67,13 @@ class QueryLookup:
         """Grades of relevance and labels of news are the same numbers, so neither may pass for the other."""
         rates_importance = topic.details.get("rates_importance")
         if rates_importance is not None and not self.project.labels_news:
-            raise ValueError("it is a sample for labelling news; import it into a project that labels news")
+            raise ValueError(gettext("it is a sample for labelling news; import it into a project that labels news"))
         if rates_importance is None and self.project.labels_news:
-            raise ValueError(f"it is an event query, and the project {quoted(self.project.name)} labels news")
+            raise ValueError(
+                gettext("it is an event query, and the project {name} labels news", name=quoted(self.project.name))
+            )
         if query.pk and rates_importance not in (None, query.rates_importance):
-            raise ValueError(f"the sample {quoted(query.code)} is here already, with another scale")
+            raise ValueError(gettext("the sample {code} is here already, with another scale", code=quoted(query.code)))
         query.rates_importance = rates_importance is not False
 
     def find(self, code: str, words: str, *, is_topic: bool = False) -> Query:
@@ -80,19 +83,38 @@ class QueryLookup:
         else:
             matches = self.by_words[folded(words)]
             if len(matches) > 1:
-                raise ValueError(f"{len(matches)} queries have the words {quoted(words)}; add a query_id column")
+                raise ValueError(
+                    gettext(
+                        "{count} queries have the words {words}; add a query_id column",
+                        count=len(matches),
+                        words=quoted(words),
+                    )
+                )
             query = matches[0] if matches else None
         if query and query.deleted_at:
             raise ValueError(
-                f"the query id {quoted(code)} belongs to a deleted query; restore or purge it under Grades, Assignments"
+                gettext(
+                    "the query id {code} belongs to a deleted query; restore or purge it under Grades, Assignments",
+                    code=quoted(code),
+                )
             )
         if query and words and folded(words) != folded(query.words):
-            raise ValueError(f"the query id {quoted(code)} is already taken by {quoted(query.words)}")
+            raise ValueError(
+                gettext("the query id {code} is already taken by {words}", code=quoted(code), words=quoted(query.words))
+            )
         if not (query or words):
-            cause = "has no words" if is_topic else "is unknown; import its topics or queries file first"
-            raise ValueError(f"the query {quoted(code)} {cause}")
+            cause = (
+                gettext("has no words") if is_topic else gettext("is unknown; import its topics or queries file first")
+            )
+            raise ValueError(gettext("the query {code} {cause}", code=quoted(code), cause=cause))
         if not (query or is_topic) and self.project.labels_news:
-            raise ValueError(f"the project {quoted(self.project.name)} labels news, and has no sample {quoted(words)}")
+            raise ValueError(
+                gettext(
+                    "the project {name} labels news, and has no sample {words}",
+                    name=quoted(self.project.name),
+                    words=quoted(words),
+                )
+            )
         is_new_code = bool(code) and (not query or query.pk in self.without_id)
         query = query or self._awaiting_id(words) or self._draft(code, words)
         named = self.named.setdefault(id(query), _NamedQuery(query, {}))
@@ -148,7 +170,10 @@ def find_posts(judgments: Sequence[Judgment], problems: Problems) -> dict[PostNa
     missing = [name for name in lines if name not in keys]
     for ids in chunks((post_id for platform, post_id in missing if not platform), 500):
         for post_id in Post.objects.filter(source_id__in=ids).values_list("source_id", flat=True).distinct():
-            problems.add(lines["", post_id], f"the id {quoted(post_id)} is on two platforms; add a platform column")
+            problems.add(
+                lines["", post_id],
+                gettext("the id {post_id} is on two platforms; add a platform column", post_id=quoted(post_id)),
+            )
     if ids_were_rounded(post_id for _, post_id in missing):
         for platform, post_id in missing:
             if may_be_rounded(post_id):

@@ -1,6 +1,7 @@
 from msgspec import Struct
 
 from twitrank.core.errors import UserError
+from twitrank.core.translation import gettext
 
 DEFAULT_DEPTH = 20
 LONGEST_TEAM = 50
@@ -20,10 +21,12 @@ class Options(Struct, kw_only=True):
 
     def check(self) -> None:
         if self.depth < 1:
-            raise UserError("A run is pooled to a depth of 1 or more.")
+            raise UserError(gettext("A run is pooled to a depth of 1 or more."))
         if not 0 <= (self.test_percent or 0) <= 100:
-            raise UserError("The share for testing is from 0 to 100 per cent.")
+            raise UserError(gettext("The share for testing is from 0 to 100 per cent."))
         if len(self.team) > LONGEST_TEAM:
-            raise UserError(f"A team’s name can have {LONGEST_TEAM} characters at most.")
+            raise UserError(
+                gettext("A team’s name can have {longest_team} characters at most.", longest_team=LONGEST_TEAM)
+            )
         if self.team and self.our_editors:
-            raise UserError("A file’s editors are either another team’s or our own, not both.")
+            raise UserError(gettext("A file’s editors are either another team’s or our own, not both."))

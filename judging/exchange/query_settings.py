@@ -11,6 +11,7 @@ from judging.exchange.models import ImportedQuery
 from judging.exchange.report import ImportReport
 from judging.queries.models import Query
 from twitrank.core.errors import UserError
+from twitrank.core.translation import gettext
 from twitrank.people.models import User
 from twitrank.posts.models import Import
 
@@ -35,7 +36,9 @@ def add_query(query: Query, settings: Settings, source: Import) -> ImportedQuery
 def apply_settings(query: Query, settings: Settings, source: Import, report: ImportReport) -> ImportedQuery:
     """For a query that the site has. The caller holds its lock."""
     if not Query.objects.filter(pk=query.pk).exists():
-        raise UserError(f"The query {query.code} was removed while the file was read. Import it again.")
+        raise UserError(
+            gettext("The query {code} was removed while the file was read. Import it again.", code=query.code)
+        )
     imported = ImportedQuery(source=source, query=query, settings=to_builtins(settings))
     if settings:
         before = _current(query)

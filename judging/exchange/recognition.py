@@ -5,6 +5,7 @@ from pathlib import Path
 
 from judging.exchange import labels, tables
 from twitrank.core.errors import UserError
+from twitrank.core.translation import gettext
 from twitrank.files.tables import text_head
 
 COLLECTION_TABLES = ("queries", "judgments", "earlier_judgments")
@@ -50,5 +51,12 @@ def collection_file(folder: Path, stem: str) -> Path | None:
     """The folder's table of this name, in whatever letter case and format it was saved."""
     found = [path for path in sorted(folder.iterdir()) if path.is_file() and path.name.lower().split(".")[0] == stem]
     if len(found) > 1:
-        raise UserError(f"{folder.name} has both {found[0].name} and {found[1].name}. Keep one of them.")
+        raise UserError(
+            gettext(
+                "{name} has both {one} and {other}. Keep one of them.",
+                name=folder.name,
+                one=found[0].name,
+                other=found[1].name,
+            )
+        )
     return found[0] if found else None

@@ -8,6 +8,7 @@ from msgspec import Struct, field
 
 from judging.desk.scale import GRADES
 from twitrank.core.errors import UserError
+from twitrank.core.translation import gettext
 from twitrank.files.problems import quoted
 from twitrank.files.reading import Reading
 from twitrank.files.values import is_unknown, parse_id
@@ -63,8 +64,15 @@ class Problems:
     def refuse_if_any(self) -> None:
         if causes := list(self._reading.left_out.values()):
             others = sum(cause.count for cause in causes[_PROBLEMS_SHOWN:])
-            more = f"; and {others:,} more" if others else ""
-            raise UserError(f"{self.name} was not imported: {'; '.join(map(str, causes[:_PROBLEMS_SHOWN]))}{more}.")
+            more = gettext("; and {others:,} more", others=others) if others else ""
+            raise UserError(
+                gettext(
+                    "{name} was not imported: {causes}{more}.",
+                    name=self.name,
+                    causes="; ".join(map(str, causes[:_PROBLEMS_SHOWN])),
+                    more=more,
+                )
+            )
 
 
 class Scale(dict[str, int | None]):
@@ -77,10 +85,13 @@ class Scale(dict[str, int | None]):
             theirs, _, ours = (part.strip() for part in pair.rpartition("="))
             if not theirs or ours not in map(str, GRADES):
                 raise UserError(
-                    f"{quoted(pair.strip())} maps no grade. Write the file's grade, = and 0 to 3: -2=0,1=2."
+                    gettext(
+                        "{pair} maps no grade. Write the file's grade, = and 0 to 3: -2=0,1=2.",
+                        pair=quoted(pair.strip()),
+                    )
                 )
             if self.mapped.setdefault(_spelling(theirs), int(ours)) != int(ours):
-                raise UserError(f"The scale maps {quoted(theirs)} to two different grades.")
+                raise UserError(gettext("The scale maps {theirs} to two different grades.", theirs=quoted(theirs)))
 
     def __missing__(self, cell: str) -> int | None:
         spelling = _spelling(cell)
@@ -93,7 +104,9 @@ class Scale(dict[str, int | None]):
         elif is_unknown(spelling):
             self[cell] = None
         else:
-            raise ValueError(f"the grade {quoted(cell)} is not 0, 1, 2 or 3 (map the scale, as in -2=0,1=2,2=3)")
+            raise ValueError(
+                gettext("the grade {cell} is not 0, 1, 2 or 3 (map the scale, as in -2=0,1=2,2=3)", cell=quoted(cell))
+            )
         return self[cell]
 
 

@@ -6,6 +6,7 @@ from dataclasses import dataclass, field
 from enum import Enum, auto
 
 from twitrank.core.plurals import counted
+from twitrank.core.translation import gettext, gettext_lazy
 from twitrank.files.problems import quoted
 
 _NAMES_SHOWN = 5
@@ -24,11 +25,11 @@ class MergeOutcome(Enum):
 
 _STORED = (MergeOutcome.ADDED, MergeOutcome.REPLACED, MergeOutcome.OLDER, MergeOutcome.OVERRULED)
 _REMARKS = {
-    MergeOutcome.REPLACED: "In place of the same editor’s earlier answer: {count:,} ({names}).",
-    MergeOutcome.OLDER: "Kept as history, behind a later answer: {count:,}.",
-    MergeOutcome.OVERRULED: "Kept as history, behind an answer given here: {count:,} ({names}).",
-    MergeOutcome.SUPERSEDED: "Anonymous answers that these replace, being the same: {count:,} ({names}).",
-    MergeOutcome.KNOWN: "Here already: {count:,}.",
+    MergeOutcome.REPLACED: gettext_lazy("In place of the same editor’s earlier answer: {count:,} ({names})."),
+    MergeOutcome.OLDER: gettext_lazy("Kept as history, behind a later answer: {count:,}."),
+    MergeOutcome.OVERRULED: gettext_lazy("Kept as history, behind an answer given here: {count:,} ({names})."),
+    MergeOutcome.SUPERSEDED: gettext_lazy("Anonymous answers that these replace, being the same: {count:,} ({names})."),
+    MergeOutcome.KNOWN: gettext_lazy("Here already: {count:,}."),
 }
 
 
@@ -64,40 +65,62 @@ class ImportReport:
 
     def __str__(self) -> str:
         stored = self.by_editor(*_STORED)
-        queries = "1 query" if self.queries == 1 else f"{self.queries:,} queries"
+        queries = counted(self.queries, "query")
         judgments = counted(stored.total(), "judgment")
-        sentences = [f"Added {queries}, {counted(self.candidates, 'candidate')} and {judgments}."]
+        sentences = [
+            gettext(
+                "Added {queries}, {candidates} and {judgments}.",
+                queries=queries,
+                candidates=counted(self.candidates, "candidate"),
+                judgments=judgments,
+            )
+        ]
         if self.project:
-            sentences.append(f"They are in the project “{self.project}”.")
+            sentences.append(gettext("They are in the project “{project}”.", project=self.project))
         for outcome, remark in _REMARKS.items():
             if counts := self.by_editor(outcome):
                 sentences.append(remark.format(count=counts.total(), names=_listed(list(counts))))
         by_name = {
-            "Changed the settings of these queries: {}.": self.changed_queries,
-            "Kept the settings made here, where the file has others, for these queries: {}.": self.unchanged_queries,
-            "Kept apart from this site’s editors of the same names: {}. If they are the same people, undo this and "
-            "import the file as our editors’ (--our-editors).": self.namesakes,
-            "Taken for this site’s editors: {}. If they are other people, undo this and import the file with a team’s "
-            "name (--team).": [name for name in self.taken_for_ours if name in stored],
+            gettext("Changed the settings of these queries: {}."): self.changed_queries,
+            gettext(
+                "Kept the settings made here, where the file has others, for these queries: {}."
+            ): self.unchanged_queries,
+            gettext(
+                "Kept apart from this site’s editors of the same names: {}. If they are the same people, undo"
+                " this and import the file as our editors’ (--our-editors)."
+            ): self.namesakes,
+            gettext(
+                "Taken for this site’s editors: {}. If they are other people, undo this and import the file with"
+                " a team’s name (--team)."
+            ): [name for name in self.taken_for_ours if name in stored],
         }
         sentences += [sentence.format(_listed(names)) for sentence, names in by_name.items() if names]
         if self.posts:
-            sentences.append(f"Stored {counted(self.posts, 'post')} from the file’s texts.")
+            sentences.append(gettext("Stored {posts} from the file’s texts.", posts=counted(self.posts, "post")))
         if self.other_texts:
             sentences.append(
-                f"The site has another text for {counted(self.other_texts, 'id')}: if the file’s ids are only row "
-                "numbers, its grades went to the wrong posts, so undo this."
+                gettext(
+                    "The site has another text for {ids}: if the file’s ids are only row numbers, its grades went"
+                    " to the wrong posts, so undo this.",
+                    ids=counted(self.other_texts, "id"),
+                )
             )
         if self.missing:
             posts = counted(len(self.missing), "post")
-            sentences.append(f"Left out {posts} that the site does not have, {missing_advice(self.missing)}")
+            sentences.append(
+                gettext(
+                    "Left out {posts} that the site does not have, {advice}",
+                    posts=posts,
+                    advice=missing_advice(self.missing),
+                )
+            )
         return " ".join(sentences)
 
 
 def missing_advice(ids: Sequence[str]) -> str:
-    return f"such as {', '.join(map(quoted, ids[:3]))}: import the posts, then this file again."
+    return gettext("such as {ids}: import the posts, then this file again.", ids=", ".join(map(quoted, ids[:3])))
 
 
 def _listed(names: Sequence[str]) -> str:
-    more = f" and {len(names) - _NAMES_SHOWN:,} more" if len(names) > _NAMES_SHOWN else ""
+    more = gettext(" and {count:,} more", count=len(names) - _NAMES_SHOWN) if len(names) > _NAMES_SHOWN else ""
     return ", ".join(names[:_NAMES_SHOWN]) + more

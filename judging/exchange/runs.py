@@ -10,6 +10,7 @@ from typing import NamedTuple
 
 from judging.exchange.records import Problems, query_code
 from twitrank.core.errors import UserError
+from twitrank.core.translation import gettext
 from twitrank.files import limits
 from twitrank.files.grids import is_workbook
 from twitrank.files.json_values import looks_like_json
@@ -62,10 +63,16 @@ def read_runs(path: Path) -> dict[str, Rankings]:
     runs: defaultdict[str, defaultdict[str, list[Retrieved]]] = defaultdict(lambda: defaultdict(list))
     for count, entry in enumerate(_entries(path, problems)):
         if count == MOST_LINES:
-            raise UserError(f"{path.name} has more than {MOST_LINES:,} lines. Keep the top 1,000 posts of each query.")
+            raise UserError(
+                gettext(
+                    "{name} has more than {limit:,} lines. Keep the top 1,000 posts of each query.",
+                    name=path.name,
+                    limit=MOST_LINES,
+                )
+            )
         try:
             if not (entry.code and (post_id := parse_id(entry.post_id))):
-                raise ValueError("it lacks the id of its query or of its post")
+                raise ValueError(gettext("it lacks the id of its query or of its post"))
             score = _number(entry.score, "score") if entry.score or not entry.rank else -_number(entry.rank, "rank")
             runs[entry.tag][query_code(entry.code)].append(Retrieved(score, post_id, entry.line))
         except ValueError as error:
@@ -74,7 +81,7 @@ def read_runs(path: Path) -> dict[str, Rankings]:
     _check_for_rounding([each for ranking in rankings for each in ranking], problems)
     problems.refuse_if_any()
     if not runs:
-        raise UserError(f"{path.name} has no ranked posts.")
+        raise UserError(gettext("{name} has no ranked posts.", name=path.name))
     for ranking in rankings:
         ranking.sort(reverse=True)
     return {clean_text(tag): dict(run) for tag, run in runs.items()}
@@ -89,13 +96,15 @@ def _check_for_rounding(retrieved: Sequence[Retrieved], problems: Problems) -> N
 
 def _number(cell: str, name: str) -> float:
     if _TWO_READINGS.fullmatch(cell):
-        raise UnreadableValue(cell, f"is a {name} that a spreadsheet has regrouped; use the original file")
+        raise UnreadableValue(
+            cell, gettext("is a {name} that a spreadsheet has regrouped; use the original file", name=name)
+        )
     try:
         number = float(cell.replace(",", ".").replace("−", "-"))
     except ValueError:
         number = math.nan
     if math.isnan(number):
-        raise ValueError(f"the {name} {quoted(cell)} is not a number")
+        raise ValueError(gettext("the {name} {cell} is not a number", name=name, cell=quoted(cell)))
     return number
 
 
@@ -130,7 +139,9 @@ def _json_entries(path: Path) -> Iterator[_Entry]:
     try:
         scores = {code: dict(by_post) for code, by_post in json.loads(content, parse_int=str, parse_float=str).items()}
     except (ValueError, TypeError, RecursionError) as error:
-        raise UnreadableFile(path.name, f"it is not JSON of the form {{query: {{post: score}}}} ({error})") from error
+        raise UnreadableFile(
+            path.name, gettext("it is not JSON of the form {{query: {{post: score}}}} ({error})", error=error)
+        ) from error
     for code, by_post in scores.items():
         yield from (_Entry(0, clean_text(code), clean_text(str(key)), str(score)) for key, score in by_post.items())
 
@@ -153,7 +164,12 @@ def _line_entries(path: Path, problems: Problems) -> Iterator[_Entry]:
                 case [code, _, post_id, rank, score, tag]:
                     yield _Entry(number, code, post_id, score, rank, tag)
                 case cells:
-                    problems.add(number, f"it has {len(cells)} columns instead of query, Q0, post, rank, score and tag")
+                    problems.add(
+                        number,
+                        gettext(
+                            "it has {count} columns instead of query, Q0, post, rank, score and tag", count=len(cells)
+                        ),
+                    )
 
 
 def _cells(line: str) -> list[str]:

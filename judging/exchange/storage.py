@@ -18,6 +18,7 @@ from judging.queries.candidates import add_candidates
 from judging.queries.models import Query
 from twitrank.core.errors import UserError
 from twitrank.core.sql import chunks, insert_rows
+from twitrank.core.translation import gettext
 from twitrank.posts.models import Post, StoreState
 
 _ENTRIES_A_TRANSACTION = 900
@@ -71,5 +72,5 @@ def _still_wanted(imported: ImportedQuery) -> Iterator[None]:
     with writing_to(imported.query):
         refuse_if_undone(imported.source)
         if not ImportedQuery.objects.filter(pk=imported.pk).exists():
-            raise UserError(f"The query {imported.query.code} was purged while the import ran.")
+            raise UserError(gettext("The query {code} was purged while the import ran.", code=imported.query.code))
         yield

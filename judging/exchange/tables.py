@@ -13,6 +13,7 @@ from judging.exchange.null_markers import without_null_markers
 from judging.exchange.raters import rater_columns
 from judging.exchange.records import FileQuery, Judgment, Problems, Scale, query_code
 from judging.queries.models.candidate import COUNTS
+from twitrank.core.translation import gettext
 from twitrank.files.dates import day_comes_first, parse_time
 from twitrank.files.problems import BadRow, quoted
 from twitrank.files.reading import Reading
@@ -85,7 +86,7 @@ def read_queries(path: Path, reading: Reading) -> list[FileQuery]:
             details["rates_importance"] = parse_flag(row["rates_importance"])
             details["test_percent"] = parse_count(row["test_percent"])
             if not (code := query_code(row["query_id"])):
-                raise ValueError("it has no query_id")
+                raise ValueError(gettext("it has no query_id"))
         except ValueError as error:
             problems.add(row.line, error)
         else:
@@ -125,7 +126,7 @@ def read_judgments(path: Path, scale: Scale, reading: Reading) -> list[Judgment]
     problems = Problems(path.name)
     code_of = cache(query_code)
     judgments, timed = [], []
-    raters = {f"the grades of {name}": name for name in judgment_columns(path)[2]}
+    raters = {gettext("the grades of {name}", name=name): name for name in judgment_columns(path)[2]}
     columns = JUDGMENT_COLUMNS | {key: [name] for key, name in raters.items()}
     rows = read_rows(path, columns, ["post_id"] if raters else ["post_id", "grade"], problems, reading)
     for row in _by_rater(rows, raters) if raters else rows:
@@ -154,13 +155,13 @@ def _judgment(row: TableRow, scale: Scale, code_of: Callable[[str], str]) -> Jud
         line=row.line, code=code_of(cells["query_id"]), words=cells["query"], post_id=parse_id(cells["post_id"])
     )
     if not (judgment.code or judgment.words):
-        raise ValueError("it has neither a query_id nor a query")
+        raise ValueError(gettext("it has neither a query_id nor a query"))
     # Quepid lists a query that has no results yet on a row of its own.
     if not judgment.post_id and (grade is not None or not judgment.words):
-        raise ValueError("it has no post_id")
+        raise ValueError(gettext("it has no post_id"))
     kind = cells["kind"].lower()
     if kind and kind not in _ALL_KINDS:
-        raise ValueError(f"the kind {quoted(kind)} is none of {', '.join(_ALL_KINDS)}")
+        raise ValueError(gettext("the kind {kind} is none of {kinds}", kind=quoted(kind), kinds=", ".join(_ALL_KINDS)))
     judgment.decides = kind in (DECISION, WITHDRAWN)
     judgment.note = cells["note"]
     # A copy whose grade was changed in a spreadsheet has a grade of its own.
@@ -195,5 +196,5 @@ def parse_seconds(cell: str) -> float | None:
     except ValueError:
         seconds = -1
     if not 0 <= seconds < MOST_SECONDS:
-        raise ValueError(f"{quoted(cell)} is not a number of seconds")
+        raise ValueError(gettext("{cell} is not a number of seconds", cell=quoted(cell)))
     return seconds

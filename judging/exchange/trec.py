@@ -12,6 +12,7 @@ from judging.exchange.records import FileQuery, Judgment, Problems, Scale, query
 from judging.exchange.runs import read_runs
 from judging.queries.models import Query
 from twitrank.core.errors import UserError
+from twitrank.core.translation import gettext
 from twitrank.files.dates import parse_time
 from twitrank.files.text_files import UNDECODABLE, UNDECODABLE_CAUSE, lines_of, open_text
 from twitrank.files.values import parse_id
@@ -43,7 +44,7 @@ def read_topics(path: Path) -> list[FileQuery]:
             details |= {name: parse_time(tags.get(tag, "")) for tag, name in _TIME_TAGS.items()}
             details["query_time"] = query_time or details["query_time"]
             if not tags.get("num"):
-                raise ValueError("the topic has no <num>")
+                raise ValueError(gettext("the topic has no <num>"))
         except ValueError as error:
             problems.add(line, error)
         else:
@@ -62,16 +63,23 @@ def _topic_tags(path: Path, problems: Problems) -> Iterator[tuple[int, dict[str,
             if index % 2 == 0:
                 tags[tag] += piece if start and tag[:1] != "/" else ""
                 if len(tags[tag]) > _LONGEST_TOPIC:
-                    raise UserError(f"{path.name}: the topic on line {start} has over {_LONGEST_TOPIC:,} characters.")
+                    raise UserError(
+                        gettext(
+                            "{name}: the topic on line {start} has over {longest_topic:,} characters.",
+                            name=path.name,
+                            start=start,
+                            longest_topic=_LONGEST_TOPIC,
+                        )
+                    )
             elif (tag := piece.lower()) == "top":
                 if start:
-                    problems.add(start, "the topic has no </top>")
+                    problems.add(start, gettext("the topic has no </top>"))
                 start, tags = number, defaultdict(str)
             elif tag == "/top" and start:
                 yield start, {name: html.unescape(_LABEL.sub("", text)).strip() for name, text in tags.items()}
                 start = 0
     if start:
-        problems.add(start, "the topic has no </top>")
+        problems.add(start, gettext("the topic has no </top>"))
 
 
 def topic_text(query: Query) -> str:
@@ -94,7 +102,7 @@ def _topic_time(time: datetime | None) -> str:
 
 def read_qrels(path: Path, scale: Scale) -> list[Judgment]:
     problems, judgments = Problems(path.name), []
-    for line, (code, _, post_id, cell) in _columns(path, 4, "query, iteration, post and grade", problems):
+    for line, (code, _, post_id, cell) in _columns(path, 4, gettext("query, iteration, post and grade"), problems):
         try:
             grade = scale[cell]
             kind = "" if grade is None else "grade"
@@ -123,7 +131,7 @@ def _columns(path: Path, width: int, names: str, problems: Problems) -> Iterator
         if len(cells) == width:
             yield number, cells
         else:
-            problems.add(number, f"it has {len(cells)} columns instead of {names}")
+            problems.add(number, gettext("it has {count} columns instead of {names}", count=len(cells), names=names))
 
 
 def _lines(path: Path, problems: Problems) -> Iterator[tuple[int, str]]:

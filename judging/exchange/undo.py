@@ -22,6 +22,7 @@ from judging.queries.models import Candidate, Query
 from judging.queries.models.candidate import COUNTS
 from twitrank.core.progress import Progress
 from twitrank.core.sql import delete_rows
+from twitrank.core.translation import gettext
 from twitrank.posts.models import Import
 
 _decode_entry = msgspec.json.Decoder(FileEntry).decode
@@ -33,18 +34,22 @@ def undo_judgments(source: Import, progress: Progress) -> str:
     files = list(source.imported_queries.select_related("query").order_by("-pk"))
     for done, imported in enumerate(files):
         while True:
-            progress.report(done, len(files), "Removing judgments")
+            progress.report(done, len(files), gettext("Removing judgments"))
             with writing_to(imported.query):
                 if not _withdraw_some_candidates(imported, counts):
                     _withdraw_record(imported, counts)
                     break
         announce_grades(imported.query_id)
     sentences = {
-        f"Queries removed: {counts['queries']:,} of {counts['added queries']:,}.": counts["added queries"],
-        f"Queries kept for the answers given here or for another import: {counts['kept']:,}.": counts["kept"],
-        f"Queries whose settings were put back: {counts['settings']:,}.": counts["settings"],
-        f"Candidates removed: {counts['candidates']:,}.": counts["candidates"],
-        f"Judgments removed: {counts['answers']:,}.": files,
+        gettext(
+            "Queries removed: {queries:,} of {total:,}.", queries=counts["queries"], total=counts["added queries"]
+        ): counts["added queries"],
+        gettext(
+            "Queries kept for the answers given here or for another import: {kept:,}.", kept=counts["kept"]
+        ): counts["kept"],
+        gettext("Queries whose settings were put back: {settings:,}.", settings=counts["settings"]): counts["settings"],
+        gettext("Candidates removed: {candidates:,}.", candidates=counts["candidates"]): counts["candidates"],
+        gettext("Judgments removed: {answers:,}.", answers=counts["answers"]): files,
     }
     return " ".join(sentence for sentence, shown in sentences.items() if shown)
 

@@ -21,6 +21,7 @@ from judging.projects.models import Project
 from judging.projects.selection import chosen_project, several_projects
 from twitrank.core.lanes import Lane, lane
 from twitrank.core.progress import Progress
+from twitrank.core.translation import gettext
 from twitrank.jobs.queue import enqueue
 from twitrank.jobs.uploads import save_upload
 from twitrank.people.access import Role, current_user, requires
@@ -48,8 +49,12 @@ def judgments(request: HttpRequest) -> HttpResponse:
     form = ImportForm(request.POST, request.FILES) if request.method == "POST" else ImportForm()
     del form.fields["depth" if project.labels_news else "test_percent"]
     if project.labels_news:
-        form.fields["file"].help_text = "A table with the columns post_id, news and, if you have it, importance."
-        form.fields["scale"].help_text = "For an importance that is not 1 to 3, such as: 1=1, 2=1, 3=2, 4=3, 5=3."
+        form.fields["file"].help_text = gettext(
+            "A table with the columns post_id, news and, if you have it, importance."
+        )
+        form.fields["scale"].help_text = gettext(
+            "For an importance that is not 1 to 3, such as: 1=1, 2=1, 3=2, 4=3, 5=3."
+        )
     if form.is_valid():
         project.refuse_if_archived()
         key = project.pk if several_projects() else None
@@ -69,7 +74,7 @@ def _start_import(user: User, file: UploadedFile, **options: Any) -> Import:
         source = Import.objects.create(name=upload.name, created_by=user)
         source.job = enqueue(
             tasks.import_judgments,
-            title=f"Import judgments from {upload.name}",
+            title=gettext("Import judgments from {name}", name=upload.name),
             user=user,
             arguments={"upload_id": upload.pk, "source": source.pk, **options},
         )

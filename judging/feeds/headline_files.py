@@ -13,6 +13,7 @@ from judging.feeds.models import Headline
 from judging.feeds.signals import headlines_removed
 from twitrank.core.errors import UserError
 from twitrank.core.progress import Progress
+from twitrank.core.translation import gettext
 from twitrank.files.problems import BadRow
 from twitrank.posts.models import Import, StoreState
 from twitrank.text.unicode import clean_text
@@ -33,7 +34,7 @@ def import_headlines(source: Import, path: Path, progress: Progress) -> str:
                 source.reading.leave_out(file, item.line, item.cause)
             else:
                 read += 1
-                progress.report(read, message="Reading headlines")
+                progress.report(read, message=gettext("Reading headlines"))
                 yield item
 
     if headlines.feed:
@@ -41,8 +42,14 @@ def import_headlines(source: Import, path: Path, progress: Progress) -> str:
     else:
         added = store_headlines(good_items(), None, source=source, file=file)
     if not read:
-        raise UserError(f"{path.name} has no headlines. Give one a line, or a table with a column named headline.")
-    return f"{path.name}: {added:,} new headlines of {read:,} read." + (f" Lines left out: {bad:,}." if bad else "")
+        raise UserError(
+            gettext(
+                "{name} has no headlines. Give one a line, or a table with a column named headline.", name=path.name
+            )
+        )
+    return gettext("{name}: {added:,} new headlines of {read:,} read.", name=path.name, added=added, read=read) + (
+        gettext(" Lines left out: {bad:,}.", bad=bad) if bad else ""
+    )
 
 
 def undo_headlines(source: Import, progress: Progress) -> str:
@@ -51,13 +58,13 @@ def undo_headlines(source: Import, progress: Progress) -> str:
     if not own.exists():
         return ""
     while keys := list(own.values_list("headline", flat=True)[:_REMOVED_A_TRANSACTION]):
-        progress.report(removed, None, "Removing headlines")
+        progress.report(removed, None, gettext("Removing headlines"))
         with transaction.atomic():
             StoreState.lock()  # or two undos would each leave a headline to the other
             added = list(own.filter(headline__in=keys, added=True).values_list("headline", flat=True))
             own.filter(headline__in=keys).delete()
             removed += _remove(Headline.objects.filter(pk__in=added, imports=None))
-    return f"Headlines removed: {removed:,}."
+    return gettext("Headlines removed: {removed:,}.", removed=removed)
 
 
 def remove_file(file: str) -> int:

@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING
 from judging.feeds.item import LONGEST_TITLE, Item
 from twitrank.core.errors import UserError
 from twitrank.core.http import SIZE_LIMIT
+from twitrank.core.translation import gettext
 from twitrank.files.grids import DELIMITERS, sample_rows
 from twitrank.files.json_values import Json, json_objects, looks_like_json
 from twitrank.files.problems import BadRow, OtherContent
@@ -38,12 +39,12 @@ class HeadlineFile:
 
     def __iter__(self) -> Iterator[Item | BadRow]:
         if self.feed:
-            self.reading.add_layout(self.path.name, "a saved feed", {})
+            self.reading.add_layout(self.path.name, gettext("a saved feed"), {})
             yield from self.feed.items
         elif not self._head or looks_like_json(self._head) or self._is_table():
             yield from self._table_rows()
         else:
-            self.reading.add_layout(self.path.name, "one headline a line", {})
+            self.reading.add_layout(self.path.name, gettext("one headline a line"), {})
             yield from self._lines()
 
     def _read_feed(self) -> "Document":
@@ -52,13 +53,19 @@ class HeadlineFile:
         with open_bytes(self.path) as stream:
             body = stream.read(SIZE_LIMIT + 1)
         if len(body) > SIZE_LIMIT:
-            raise UserError(f"{self.path.name} is over the limit of {SIZE_LIMIT / 1e6:g} MB for a feed.")
+            raise UserError(
+                gettext(
+                    "{name} is over the limit of {limit:g} MB for a feed.",
+                    name=self.path.name,
+                    limit=SIZE_LIMIT / 1000000.0,
+                )
+            )
         try:
             document = parse_feed(body)
         except UserError as error:
             raise OtherContent(self.path.name, str(error)) from error
         if document.sitemaps:
-            raise OtherContent(self.path.name, "it only lists other sitemaps; add its address under Headlines")
+            raise OtherContent(self.path.name, gettext("it only lists other sitemaps; add its address under Headlines"))
         for item in document.items:
             item.outlet = item.outlet or document.title[:100]
         return document
@@ -74,7 +81,10 @@ class HeadlineFile:
             has_cells = re.search(rf"(?:\D[{delimiter}]|[{delimiter}](?=\D))(?! )|\t", self._head.partition("\n")[0])
             if len(rows) > 1 and len(rows[0]) > 1 and len(set(map(len, rows))) == 1 and has_cells:
                 found = describe_header(tuple(rows[0]))
-                raise OtherContent(self.path.name, f"it has no column 'headline' or 'title'; its first row is {found}")
+                raise OtherContent(
+                    self.path.name,
+                    gettext("it has no column 'headline' or 'title'; its first row is {found}", found=found),
+                )
         return False
 
     def _table_rows(self) -> Iterator[Item | BadRow]:
@@ -121,6 +131,9 @@ def _checked(number: int, line: str) -> Iterator[Item | BadRow]:
     if UNDECODABLE in line:
         yield BadRow(number, UNDECODABLE_CAUSE)
     elif len(text) > LONGEST_TITLE:
-        yield BadRow(number, f"it is longer than {LONGEST_TITLE} characters, so it is no headline")
+        yield BadRow(
+            number,
+            gettext("it is longer than {longest_title} characters, so it is no headline", longest_title=LONGEST_TITLE),
+        )
     elif any(map(str.isalpha, text)):
         yield Item(text)

@@ -21,6 +21,7 @@ from tldextract import TLDExtract
 from judging.feeds.item import LONGEST_TITLE, Item
 from twitrank.core.errors import UserError
 from twitrank.core.http import SIZE_LIMIT
+from twitrank.core.translation import gettext
 from twitrank.files.dates import CLEAR_ZONES, parse_time
 from twitrank.text.languages import guess_language, language_for
 from twitrank.text.unicode import clean_text
@@ -66,7 +67,7 @@ def parse_feed(body: bytes, *, url: str = "", content_type: str = "") -> Documen
     try:
         return _parse(body, url, content_type)
     except (ParseError, ValueError, OverflowError, RecursionError, AssertionError) as error:
-        raise UserError(f"The feed is not well-formed XML: {str(error)[:100]}.") from error
+        raise UserError(gettext("The feed is not well-formed XML: {error}.", error=str(error)[:100])) from error
 
 
 def _parse(body: bytes, url: str, content_type: str) -> Document:
@@ -79,18 +80,22 @@ def _parse(body: bytes, url: str, content_type: str) -> Document:
     body = _HALF_AN_EMOJI.sub(b"", convert_to_utf8(headers, body, {}))
     root = _ROOT.search(body, 0, _LONGEST_PROLOG)
     if root and b"<!ENTITY" in body[: root.start()]:
-        raise UserError("The feed declares XML entities, which are not accepted.")
+        raise UserError(gettext("The feed declares XML entities, which are not accepted."))
     kind = root[1].lower() if root else b""
     if kind == b"opml":
-        raise UserError("This is a list of feeds (OPML), with no headlines. Upload it under Headlines to follow them.")
+        raise UserError(
+            gettext("This is a list of feeds (OPML), with no headlines. Upload it under Headlines to follow them.")
+        )
     if kind in (b"", b"html"):
         raise _no_feed(kind)
     if body.count(b"<") > MAX_TAGS:
-        raise UserError(f"The feed has more than {MAX_TAGS:,} tags, which is the limit.")
+        raise UserError(gettext("The feed has more than {limit:,} tags, which is the limit.", limit=MAX_TAGS))
     if kind in (b"urlset", b"sitemapindex"):
         return _sitemap(body, url)
     if any(part.count(b"<") > MAX_TAGS_AN_ITEM for part in _ITEM_START.split(body)):
-        raise UserError(f"An item of the feed has more than {MAX_TAGS_AN_ITEM:,} tags, which is the limit.")
+        raise UserError(
+            gettext("An item of the feed has more than {limit:,} tags, which is the limit.", limit=MAX_TAGS_AN_ITEM)
+        )
     # Given bytes or a string, feedparser would open them as a path or an address.
     parsed = feedparser.parse(io.BytesIO(body), sanitize_html=False, resolve_relative_uris=False)
     if not parsed.get("version"):  # `bozo` is no guide: a web page can pass, and a usable feed can fail
@@ -103,9 +108,11 @@ def _unzipped(body: bytes) -> bytes:
     try:
         unzipped = zlib.decompressobj(wbits=31).decompress(body, SIZE_LIMIT + 1)
     except zlib.error as error:
-        raise UserError(f"The feed's compression is damaged: {error}.") from error
+        raise UserError(gettext("The feed's compression is damaged: {error}.", error=error)) from error
     if len(unzipped) > SIZE_LIMIT:
-        raise UserError(f"The feed unpacks to more than {SIZE_LIMIT / 1e6:g} MB, which is the limit.")
+        raise UserError(
+            gettext("The feed unpacks to more than {limit:g} MB, which is the limit.", limit=SIZE_LIMIT / 1000000.0)
+        )
     return unzipped
 
 
@@ -114,7 +121,7 @@ def _json_feed(body: bytes, url: str) -> Document:
     try:
         feed = json.loads(body)
     except (ValueError, RecursionError) as error:
-        raise UserError(f"The feed is not valid JSON: {str(error)[:100]}.") from error
+        raise UserError(gettext("The feed is not valid JSON: {error}.", error=str(error)[:100])) from error
     if "jsonfeed.org" not in _string(feed, "version") or not isinstance(feed.get("items"), list):
         raise _no_feed(b"")
     items = []
@@ -135,8 +142,8 @@ def _string(value: Any, key: str) -> str:
 
 
 def _no_feed(kind: bytes) -> UserError:
-    found = "a web page" if kind == b"html" else "something else"
-    return UserError(f"This is {found}, not an RSS feed, an Atom feed or a news sitemap.")
+    found = gettext("a web page") if kind == b"html" else gettext("something else")
+    return UserError(gettext("This is {found}, not an RSS feed, an Atom feed or a news sitemap.", found=found))
 
 
 def site_of(link: str) -> str:
@@ -195,7 +202,7 @@ def _sitemap(body: bytes, url: str) -> Document:
     pages = root.findall("{*}url")
     items = [item for page in pages[:MAX_ITEMS] if (item := _page(page, url)).title]
     if pages and not items:
-        raise UserError("This sitemap has no headlines. Use the site's news sitemap, or its RSS feed.")
+        raise UserError(gettext("This sitemap has no headlines. Use the site's news sitemap, or its RSS feed."))
     return Document(items[0].outlet if items else "", items)
 
 

@@ -17,6 +17,7 @@ from twitrank.core.errors import UserError
 from twitrank.core.failures import plain_cause
 from twitrank.core.http import guarded_session, retry_after
 from twitrank.core.progress import Progress
+from twitrank.core.translation import gettext, gettext_lazy
 from twitrank.jobs.queue import RunAgain
 from twitrank.text.unicode import clean_text
 
@@ -25,30 +26,36 @@ BACKOFF = Backoff(first=INTERVAL, longest=timedelta(hours=8))
 SITEMAPS_READ = 3  # of those that an index lists
 
 _HINTS = {
-    401: "The feed needs a sign-in.",
-    403: "It does not let this machine read the feed.",
-    404: "There is no feed at this address.",
-    410: "The feed has been withdrawn.",
-    429: "It asks for fewer requests.",
+    401: gettext_lazy("The feed needs a sign-in."),
+    403: gettext_lazy("It does not let this machine read the feed."),
+    404: gettext_lazy("There is no feed at this address."),
+    410: gettext_lazy("The feed has been withdrawn."),
+    429: gettext_lazy("It asks for fewer requests."),
 }
 
 
 class _ErrorStatus(UserError):
     def __init__(self, response: requests.Response) -> None:
         status = response.status_code
-        super().__init__(f"The server answered {status}. {_HINTS.get(status, 'It will be tried again.')}")
+        super().__init__(
+            gettext(
+                "The server answered {status}. {hint}",
+                status=status,
+                hint=_HINTS.get(status, gettext("It will be tried again.")),
+            )
+        )
         self.retry_at = retry_after(response.headers)
 
 
 def poll(progress: Progress, feed_id: int) -> str:
     feed = Feed.objects.filter(pk=feed_id, paused=False).first()
     if feed is None:
-        return "The feed was paused or removed."
+        return gettext("The feed was paused or removed.")
     try:
         added = check(feed)
     except UserError as error:
         raise RunAgain(_next_try(feed, error), str(error)) from error
-    raise RunAgain(timezone.now() + INTERVAL, f"New headlines at the last check: {added:,}.")
+    raise RunAgain(timezone.now() + INTERVAL, gettext("New headlines at the last check: {added:,}.", added=added))
 
 
 def check(feed: Feed) -> int:
@@ -57,7 +64,7 @@ def check(feed: Feed) -> int:
     try:
         added = _read(feed)
     except Exception as error:
-        cause = plain_cause(error) or "It could not be read. Its job has the cause."
+        cause = plain_cause(error) or gettext("It could not be read. Its job has the cause.")
         row.update(checked_at=timezone.now(), error=cause, failures=feed.failures + 1)
         raise
     row.update(checked_at=timezone.now(), error="", failures=0)

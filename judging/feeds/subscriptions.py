@@ -6,6 +6,7 @@ from django.db import transaction
 
 from judging.feeds import tasks
 from judging.feeds.models import Feed
+from twitrank.core.translation import gettext
 from twitrank.jobs.models import Job
 from twitrank.jobs.queue import cancel, enqueue
 from twitrank.text.languages import guess_language
@@ -39,7 +40,7 @@ def check_now(feed: Feed) -> None:
     Feed.objects.filter(pk=feed.pk).update(paused=False, checked_at=None)
     enqueue(
         tasks.poll_feed,
-        title=f"Check the feed {feed}"[:150],
+        title=gettext("Check the feed {feed}", feed=feed)[:150],
         key=feed.job_key,
         arguments={"feed_id": feed.pk},
     )

@@ -12,6 +12,7 @@ from judging.feeds.models import Feed
 from judging.feeds.subscriptions import PRESETS
 from twitrank.core.errors import UserError
 from twitrank.core.plurals import counted
+from twitrank.core.translation import gettext
 from twitrank.jobs.models import Job
 from twitrank.people.access import Role, requires
 from twitrank.text.languages import LANGUAGES
@@ -31,7 +32,7 @@ def feed_list(request: HttpRequest) -> HttpResponse:
     scheduled = set(Job.objects.active().filter(key__in=[feed.job_key for feed in feeds]).values_list("key", flat=True))
     languages, files = Counter[str](), Counter[str]()
     for file, language, size in headlines.corpus_sizes():
-        languages[LANGUAGES.get(language, "Other")] += size
+        languages[LANGUAGES.get(language, gettext("Other"))] += size
         files[file] += size
     context = {
         "form": form,
@@ -60,7 +61,7 @@ def add_listed_feeds(request: HttpRequest) -> HttpResponse:
 
     try:
         if not (files := request.FILES.getlist("opml")):
-            raise UserError("Choose an OPML file.")
+            raise UserError(gettext("Choose an OPML file."))
         listed = read_opml(files[0])
     except UserError as error:
         messages.error(request, str(error))
@@ -74,9 +75,16 @@ def add_listed_feeds(request: HttpRequest) -> HttpResponse:
             known.add(subscriptions.add_feed(form.cleaned_data["url"], name).url)
             added += 1
     here = len(listed) - added - len(refused)
-    messages.success(request, f"Added {counted(added, 'feed')}." + (f" Here already: {here}." if here else ""))
+    messages.success(
+        request,
+        gettext("Added {feeds}.", feeds=counted(added, "feed"))
+        + (gettext(" Here already: {here}.", here=here) if here else ""),
+    )
     if refused:
-        messages.error(request, f"Left out {counted(len(refused), 'feed')}. {' '.join(refused[:5])}")
+        messages.error(
+            request,
+            gettext("Left out {feeds}. {refused}", feeds=counted(len(refused), "feed"), refused=" ".join(refused[:5])),
+        )
     return redirect("feeds:list")
 
 
@@ -85,7 +93,7 @@ def add_listed_feeds(request: HttpRequest) -> HttpResponse:
 def change_feed(request: HttpRequest, pk: int) -> HttpResponse:
     feed = get_object_or_404(Feed, pk=pk)
     if not (action := _ACTIONS.get(request.POST.get("action", ""))):
-        return HttpResponseBadRequest("The action must be check, pause or remove.")
+        return HttpResponseBadRequest(gettext("The action must be check, pause or remove."))
     action(feed)
     return redirect("feeds:list")
 
@@ -94,5 +102,5 @@ def change_feed(request: HttpRequest, pk: int) -> HttpResponse:
 @require_POST
 def remove_headlines_file(request: HttpRequest) -> HttpResponse:
     removed = remove_file(clean_text(request.POST.get("file", "")))
-    messages.success(request, f"Headlines removed: {removed:,}.")
+    messages.success(request, gettext("Headlines removed: {removed:,}.", removed=removed))
     return redirect("feeds:list")

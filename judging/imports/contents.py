@@ -6,6 +6,7 @@ from pathlib import Path
 
 from judging.exchange.recognition import COLLECTION_TABLES, collection_file, kind_of, recognise
 from twitrank.core.errors import UserError
+from twitrank.core.translation import gettext
 from twitrank.files.archives import is_archive, is_data_name, is_hidden, unpack
 from twitrank.posts.formats.folders import data_files, unpacked
 
@@ -46,11 +47,11 @@ def _is_collection(folder: Path) -> bool:
 @contextmanager
 def contents_of(path: Path) -> Iterator[Contents]:
     if not path.exists():
-        raise UserError(f"There is no file or folder {path}.")
+        raise UserError(gettext("There is no file or folder {path}.", path=path))
     with unpacked(path) if is_archive(path) else nullcontext(path) as opened:
         contents = Contents(opened)
         if not (contents.posts or contents.judgments or contents.collections):
-            raise UserError(f"{path.name or path} holds no CSV, TSV, JSON, xlsx or Parquet file.")
+            raise UserError(gettext("{name} holds no CSV, TSV, JSON, xlsx or Parquet file.", name=path.name or path))
         yield contents
 
 
@@ -60,7 +61,7 @@ def headline_files(path: Path) -> Iterator[list[Path]]:
         inside = (file for file in sorted(opened.rglob("*")) if file.is_file() and _may_hold_headlines(file.name))
         visible = [file for file in inside if not any(map(is_hidden, file.relative_to(opened).parts))]
         if opened.is_dir() and not visible:
-            raise UserError(f"{path.name or path} holds no text file, table or saved feed.")
+            raise UserError(gettext("{name} holds no text file, table or saved feed.", name=path.name or path))
         yield visible or [opened]
 
 

@@ -14,6 +14,7 @@ from judging.feeds.headline_files import import_headlines, undo_headlines
 from judging.imports.contents import Contents, contents_of, headline_files
 from twitrank.core.errors import UserError
 from twitrank.core.progress import Progress
+from twitrank.core.translation import gettext
 from twitrank.jobs.uploads import unpacked_upload
 from twitrank.posts.file_import import read_into
 from twitrank.posts.formats import ReadOptions
@@ -61,14 +62,18 @@ def _import_contents(source: Import, contents: Contents, choices: Choices, progr
     for file in contents.judgments:
         # Labels that merely lie among posts start no project.
         if contents.posts and choices.project is None and kind_of(file) == "labels":
-            source.notes.append(clean_text(f"{file.name} has labels of news, and was not read. Import it by itself."))
+            source.notes.append(
+                clean_text(gettext("{name} has labels of news, and was not read. Import it by itself.", name=file.name))
+            )
         else:
             import_judgments(source, file, choices, progress)
     if names := [file.name for file in contents.passed_over]:
-        source.notes.append(clean_text(f"Not part of a collection, so not read: {', '.join(names[:20])}."))
+        source.notes.append(
+            clean_text(gettext("Not part of a collection, so not read: {names}.", names=", ".join(names[:20])))
+        )
     read_something = source.posts or source.accounts or source.erased or source.notes
     if not read_something and (first := next(iter(source.reading.left_out.values()), None)):
-        raise UserError(f"Nothing could be read. {first}")
+        raise UserError(gettext("Nothing could be read. {first}", first=first))
 
 
 def import_upload(progress: Progress, source: int, upload: int, choices: dict[str, Any]) -> str:
@@ -88,14 +93,20 @@ def undo(progress: Progress, source: int) -> str:
 
     record = Import.objects.filter(pk=source).first()
     if record is None:
-        raise UserError(f"There is no import number {source}. `twitrank import --list` shows them.")
+        raise UserError(
+            gettext("There is no import number {source}. `twitrank import --list` shows them.", source=source)
+        )
     if record.undone_at:
-        return "It has been undone already."
+        return gettext("It has been undone already.")
     if not can_be_undone(record):
-        raise UserError(f"Import {source} has no record of anything that it added, so there is nothing to undo.")
+        raise UserError(
+            gettext(
+                "Import {source} has no record of anything that it added, so there is nothing to undo.", source=source
+            )
+        )
     start_undo(record)
     parts = [undo_judgments(record, progress), undo_headlines(record, progress), str(undo_import(record, progress))]
     outcome = " ".join(filter(None, parts))
-    record.notes.append(f"Undone. {outcome}")
+    record.notes.append(gettext("Undone. {outcome}", outcome=outcome))
     record.save(update_fields=["notes"])
     return outcome

@@ -9,6 +9,7 @@ from judging.imports.dispatch import Choices
 from judging.projects.models import Project
 from judging.projects.selection import several_projects
 from twitrank.core.errors import UserError
+from twitrank.core.translation import gettext_lazy
 from twitrank.platforms.registry import PLATFORMS
 from twitrank.posts.formats import ReadOptions
 
@@ -16,26 +17,32 @@ _UNCHANGED = ""
 _NO_COLUMN = " "  # no column has this name, since names are stripped
 _ALSO_GIVEN_BY = {"link": "links", "id": "address"}
 
-MAIN_FIELDS = {"text": "Text", "id": "Post id", "created_at": "Time", "author": "Author’s handle", "link": "Link"}
+MAIN_FIELDS = {
+    "text": gettext_lazy("Text"),
+    "id": gettext_lazy("Post id"),
+    "created_at": gettext_lazy("Time"),
+    "author": gettext_lazy("Author’s handle"),
+    "link": gettext_lazy("Link"),
+}
 MORE_FIELDS = {
-    "reposts": "Reposts",
-    "replies": "Replies",
-    "likes": "Likes",
-    "counts_at": "When these were counted",
-    "platform": "Platform",
-    "language": "Language",
-    "repost_of": "Id of the reposted post",
-    "reply_to": "Id of the post replied to",
-    "author_id": "Author’s id",
-    "author_name": "Author’s name",
-    "author_description": "Author’s description",
-    "author_location": "Author’s location",
-    "author_verified": "Author is verified",
-    "author_verification": "What was verified",
-    "followers": "Followers",
-    "following": "Following",
-    "statuses": "Author’s posts",
-    "favourites": "Author’s likes given",
+    "reposts": gettext_lazy("Reposts"),
+    "replies": gettext_lazy("Replies"),
+    "likes": gettext_lazy("Likes"),
+    "counts_at": gettext_lazy("When these were counted"),
+    "platform": gettext_lazy("Platform"),
+    "language": gettext_lazy("Language"),
+    "repost_of": gettext_lazy("Id of the reposted post"),
+    "reply_to": gettext_lazy("Id of the post replied to"),
+    "author_id": gettext_lazy("Author’s id"),
+    "author_name": gettext_lazy("Author’s name"),
+    "author_description": gettext_lazy("Author’s description"),
+    "author_location": gettext_lazy("Author’s location"),
+    "author_verified": gettext_lazy("Author is verified"),
+    "author_verification": gettext_lazy("What was verified"),
+    "followers": gettext_lazy("Followers"),
+    "following": gettext_lazy("Following"),
+    "statuses": gettext_lazy("Author’s posts"),
+    "favourites": gettext_lazy("Author’s likes given"),
 }
 
 
@@ -43,25 +50,32 @@ class ChoicesForm(ImportForm):
     """How to read an upload. Each column's list starts at what was recognised, so only changes are passed on."""
 
     platform = forms.ChoiceField(
-        required=False, label="Platform, if not given", choices=[("", "As the file shows"), *PLATFORMS.items()]
+        required=False,
+        label=gettext_lazy("Platform, if not given"),
+        choices=[("", gettext_lazy("As the file shows")), *PLATFORMS.items()],
     )
     time_zone = forms.CharField(
         required=False,
         max_length=60,
-        label="Time zone, if not given",
-        widget=forms.TextInput({"placeholder": "e.g. Europe/London"}),
+        label=gettext_lazy("Time zone, if not given"),
+        widget=forms.TextInput({"placeholder": gettext_lazy("e.g. Europe/London")}),
     )
     date_order = forms.ChoiceField(
         required=False,
-        label="01/02/2024 means",
-        choices=[("", "As the file shows"), ("day", "1 February"), ("month", "2 January")],
+        label=gettext_lazy("01/02/2024 means"),
+        choices=[
+            ("", gettext_lazy("As the file shows")),
+            ("day", gettext_lazy("1 February")),
+            ("month", gettext_lazy("2 January")),
+        ],
     )
 
     project = forms.ModelChoiceField(
         Project.objects.filter(archived_at=None).order_by("pk"),
+        label=gettext_lazy("Project"),
         required=False,
         empty_label=None,
-        help_text="The project that these queries, judgments or labels are for.",
+        help_text=gettext_lazy("The project that these queries, judgments or labels are for."),
     )
 
     def __init__(self, *args: Any, **kwargs: Any) -> None:

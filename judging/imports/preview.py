@@ -10,6 +10,7 @@ from judging.feeds.headline_reader import HeadlineFile
 from judging.imports.contents import contents_of, headline_files
 from judging.imports.dispatch import Choices
 from twitrank.core.errors import UserError
+from twitrank.core.translation import gettext
 from twitrank.files.archives import is_archive
 from twitrank.files.parquet import is_parquet
 from twitrank.files.problems import BadRow
@@ -68,7 +69,7 @@ def _preview_headlines(path: Path) -> Preview:
                 preview.reading.leave_out(preview.file, item.line, item.cause)
             elif len(preview.headlines) < _HEADLINES_SHOWN:
                 preview.headlines.append(item.title)
-    preview.problem = "" if preview.headlines else f"{preview.file} has no headlines."
+    preview.problem = "" if preview.headlines else gettext("{file} has no headlines.", file=preview.file)
     return preview
 
 
@@ -82,7 +83,7 @@ def _preview(path: Path, options: ReadOptions) -> Preview:
                 break
         preview = tried[0] if tried else Preview()
         preview.other_files = max(len(contents.posts) - 1, 0)
-        preview.judgments = ["A collection of queries and judgments" for _ in contents.collections]
+        preview.judgments = [gettext("A collection of queries and judgments") for _ in contents.collections]
         kinds = [(file.name, kind_of(file)) for file in contents.judgments]
         preview.judgments += [f"{name}: {kind}" for name, kind in kinds]
         preview.labels = any(kind == "labels" for _, kind in kinds)

@@ -2,6 +2,7 @@
 
 from typing import NamedTuple
 
+from twitrank.core.translation import gettext
 from twitrank.jobs.models import Job
 from twitrank.posts.models import Import
 
@@ -14,17 +15,17 @@ class StateBadge(NamedTuple):
 def state_of(source: Import) -> StateBadge:
     job = source.job
     if job and job.is_active:
-        return StateBadge("At work", "busy")
+        return StateBadge(gettext("At work"), "busy")
     if source.undone_at:
-        return StateBadge("Undone", "")
+        return StateBadge(gettext("Undone"), "")
     if source.undo_started_at:
-        return StateBadge("Partly undone: undo it again", "warn")
+        return StateBadge(gettext("Partly undone: undo it again"), "warn")
     if source.failure or (job and job.state == Job.State.FAILED and not source.finished_at):
-        return StateBadge("Failed", "bad")
+        return StateBadge(gettext("Failed"), "bad")
     if not source.finished_at:
-        return StateBadge("Unfinished", "warn")
+        return StateBadge(gettext("Unfinished"), "warn")
     if source.clashes or source.conflicts or source.reading.warnings:
-        return StateBadge("Read, with conflicts", "warn")
+        return StateBadge(gettext("Read, with conflicts"), "warn")
     if source.bad_rows or source.skipped_files or source.incomplete or source.reading.left_out or source.reading.lost:
-        return StateBadge("Partly read", "warn")
-    return StateBadge("Done", "good")
+        return StateBadge(gettext("Partly read"), "warn")
+    return StateBadge(gettext("Done"), "good")

@@ -24,6 +24,7 @@ from twitrank.core import sql
 from twitrank.core.errors import UserError
 from twitrank.core.lanes import Lane, lane
 from twitrank.core.progress import Progress
+from twitrank.core.translation import gettext
 from twitrank.files.spreadsheet import csv_pieces
 from twitrank.jobs.models import Job, Upload
 from twitrank.jobs.queue import enqueue
@@ -79,7 +80,7 @@ def preview(request: HttpRequest, pk: int) -> HttpResponse:
     if started := Import.objects.filter(job__in=Job.objects.active().filter(key=_job_key(pk))).first():
         return redirect(started)
     if upload is None or not upload.chunks.exists():
-        messages.info(request, "That upload has been imported or discarded.")
+        messages.info(request, gettext("That upload has been imported or discarded."))
         return redirect("imports:list")
     form = ChoicesForm(request.POST if request.method == "POST" else None, initial={"project": chosen_project(request)})
     action = request.POST.get("action")
@@ -111,7 +112,7 @@ def _start(request: HttpRequest, upload: Upload, choices: Choices) -> Import:
     source = Import.objects.create(name=upload.name, created_by=user)
     source.job = enqueue(
         tasks.import_upload,
-        title=f"Import {upload.name}",
+        title=gettext("Import {name}", name=upload.name),
         key=_job_key(upload.pk),
         user=user,
         arguments={"source": source.pk, "upload": upload.pk, "choices": msgspec.to_builtins(choices)},
@@ -165,11 +166,11 @@ def _download(name: str, lines: Iterable[str]) -> StreamingHttpResponse:
 def undo(request: HttpRequest, pk: int) -> HttpResponse:
     source = get_object_or_404(Import, pk=pk)
     if source.job and source.job.is_active:
-        messages.error(request, "This import is still at work. Cancel it, or wait for it to end.")
+        messages.error(request, gettext("This import is still at work. Cancel it, or wait for it to end."))
     elif can_be_undone(source):
         source.job = enqueue(
             tasks.undo_import,
-            title=f"Undo the import of {source.name}",
+            title=gettext("Undo the import of {name}", name=source.name),
             key=f"undo-import-{pk}",
             user=current_user(request),
             arguments={"source": pk},

@@ -8,6 +8,7 @@ from django.utils import timezone
 from judging.projects.models import LONGEST_NAME, NAME_TAKEN, Project
 from judging.projects.naming import find_project
 from twitrank.core.errors import UserError
+from twitrank.core.translation import gettext
 from twitrank.people.models import User
 from twitrank.text.unicode import clean_text
 
@@ -16,7 +17,7 @@ def free_name(name: str, project: Project | None = None) -> str:
     """The name as it is stored. It raises UserError unless a new project, or this one, may have it."""
     name = " ".join(clean_text(name).split())
     if not 0 < len(name) <= LONGEST_NAME:
-        raise UserError(f"A project’s name has 1 to {LONGEST_NAME} characters.")
+        raise UserError(gettext("A project’s name has 1 to {longest_name} characters.", longest_name=LONGEST_NAME))
     if find_project(name) not in (None, project):
         raise UserError(NAME_TAKEN)
     return name
@@ -38,7 +39,7 @@ def add_project(
 def turn_to_news(project: Project) -> None:
     """For a project without queries. The caller saves it."""
     if project.trains_ranker:
-        raise UserError("Only grades of relevance can train the ranker.")
+        raise UserError(gettext("Only grades of relevance can train the ranker."))
     project.asks = Project.Asks.NEWS
 
 
@@ -67,5 +68,7 @@ def can_be_deleted(project: Project) -> bool:
 @transaction.atomic
 def delete_project(project: Project) -> None:
     if not can_be_deleted(project):
-        raise UserError("Only a project without queries can be deleted, and never the first. Archive it instead.")
+        raise UserError(
+            gettext("Only a project without queries can be deleted, and never the first. Archive it instead.")
+        )
     project.delete()

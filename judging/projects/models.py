@@ -6,27 +6,28 @@ from django.utils import timezone
 
 from judging.projects.wording import NEWS, RELEVANCE, Level
 from twitrank.core.errors import UserError
+from twitrank.core.translation import gettext, gettext_lazy
 
 FIRST_NAME = "Main"
 LONGEST_NAME = 80
 MOST_OPINIONS = 9
-NAME_TAKEN = "There is a project with this name already."
+NAME_TAKEN = gettext_lazy("There is a project with this name already.")
 
 
 class Order(models.TextChoices):
     """How a query's posts reach editors."""
 
-    SMART = "smart", "Most worth grading first"
-    NEWEST = "newest", "Newest first"
-    RANDOM = "random", "Random, from a seed"
+    SMART = "smart", gettext_lazy("Most worth grading first")
+    NEWEST = "newest", gettext_lazy("Newest first")
+    RANDOM = "random", gettext_lazy("Random, from a seed")
 
 
 class Project(models.Model):
     """A study: its queries, who grades them, and by what rules. Posts and news are shared by all projects."""
 
     class Asks(models.TextChoices):
-        RELEVANCE = "relevance", "How relevant a post is to an event"
-        NEWS = "news", "Whether a post is news, and how important"
+        RELEVANCE = "relevance", gettext_lazy("How relevant a post is to an event")
+        NEWS = "news", gettext_lazy("Whether a post is news, and how important")
 
     name = models.CharField(max_length=LONGEST_NAME)
     asks = models.CharField(max_length=10, choices=Asks, default=Asks.RELEVANCE)
@@ -94,7 +95,12 @@ class Project(models.Model):
 
     def refuse_if_archived(self) -> None:
         if self.archived_at:
-            raise UserError(f"The project “{self}” is archived. Bring it back on its settings page to change it.")
+            raise UserError(
+                gettext(
+                    "The project “{project}” is archived. Bring it back on its settings page to change it.",
+                    project=self,
+                )
+            )
 
 
 class Departure(models.Model):

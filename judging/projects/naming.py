@@ -4,6 +4,7 @@ from argparse import _ActionsContainer
 
 from judging.projects.models import Project
 from twitrank.core.errors import UserError
+from twitrank.core.translation import gettext
 from twitrank.text.unicode import clean_text, normalize
 
 _NAMES_LISTED = 20
@@ -21,7 +22,7 @@ def project_named(name: str | None) -> Project:
     if project := find_project(name):
         return project
     names = ", ".join(f"“{each}”" for each in Project.objects.order_by("pk")[:_NAMES_LISTED])
-    raise UserError(f"There is no project “{clean_text(name)}”. The site has {names}.")
+    raise UserError(gettext("There is no project “{text}”. The site has {names}.", text=clean_text(name), names=names))
 
 
 def find_project(name: str) -> Project | None:

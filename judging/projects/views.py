@@ -11,6 +11,7 @@ from judging.projects.forms import NewProjectForm, SettingsForm
 from judging.projects.membership import set_members, site_editors
 from judging.projects.models import Project
 from judging.projects.selection import chosen_project
+from twitrank.core.translation import gettext
 from twitrank.people.access import Role, requires
 
 
@@ -35,7 +36,12 @@ def new_project(request: HttpRequest) -> HttpResponse:
         if form.cleaned_data.pop("close_first", False):
             set_members(Project.first(), site_editors(), open_to_all=False)
         project = lifecycle.add_project(**form.cleaned_data)
-    messages.success(request, f"The project “{project}” is ready. Its guidelines and rules are under Grades, Settings.")
+    messages.success(
+        request,
+        gettext(
+            "The project “{project}” is ready. Its guidelines and rules are under Grades, Settings.", project=project
+        ),
+    )
     return redirect(reverse("queries:list", query={"project": project.pk}))
 
 
@@ -45,7 +51,7 @@ def settings(request: HttpRequest) -> HttpResponse:
     form = SettingsForm(project, request.POST if request.method == "POST" else None)
     if form.is_valid():
         form.save()
-        messages.success(request, "The settings are saved.")
+        messages.success(request, gettext("The settings are saved."))
         return redirect(project)
     context = {"project": project, "form": form, "can_be_deleted": lifecycle.can_be_deleted(project)}
     return render(request, "projects/settings.html", context)
@@ -57,10 +63,12 @@ def archive(request: HttpRequest, pk: int) -> HttpResponse:
     project = get_object_or_404(Project, pk=pk)
     if "back" in request.POST:
         lifecycle.bring_back(project)
-        messages.success(request, f"“{project}” is running again.")
+        messages.success(request, gettext("“{project}” is running again.", project=project))
     else:
         lifecycle.archive(project)
-        messages.success(request, f"“{project}” is archived. Its grades stay in use, and can be exported.")
+        messages.success(
+            request, gettext("“{project}” is archived. Its grades stay in use, and can be exported.", project=project)
+        )
     return redirect(project)
 
 
@@ -69,5 +77,5 @@ def archive(request: HttpRequest, pk: int) -> HttpResponse:
 def delete(request: HttpRequest, pk: int) -> HttpResponse:
     project = get_object_or_404(Project, pk=pk)
     lifecycle.delete_project(project)
-    messages.success(request, f"“{project}” is deleted.")
+    messages.success(request, gettext("“{project}” is deleted.", project=project))
     return redirect("projects:list")

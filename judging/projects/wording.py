@@ -2,6 +2,8 @@
 
 from typing import NamedTuple
 
+from twitrank.core.translation import gettext_lazy
+
 
 class Level(NamedTuple):
     grade: int
@@ -10,20 +12,42 @@ class Level(NamedTuple):
 
 
 RELEVANCE = (
-    Level(0, "Unrelated", "Neither text nor link is about this event, even if the words match."),
-    Level(1, "Marginal", "Touches the event but tells you little: a bare reaction, or mixed with other matters."),
     Level(
-        2, "Relevant", "Mostly about the event, with some facts in the text or link. May be partly opinion or wrong."
+        0,
+        gettext_lazy("Unrelated"),
+        gettext_lazy("Neither text nor link is about this event, even if the words match."),
     ),
     Level(
-        3, "Informative", "Text and link are wholly about the event, look accurate, and add something worth knowing."
+        1,
+        gettext_lazy("Marginal"),
+        gettext_lazy("Touches the event but tells you little: a bare reaction, or mixed with other matters."),
+    ),
+    Level(
+        2,
+        gettext_lazy("Relevant"),
+        gettext_lazy("Mostly about the event, with some facts in the text or link. May be partly opinion or wrong."),
+    ),
+    Level(
+        3,
+        gettext_lazy("Informative"),
+        gettext_lazy("Text and link are wholly about the event, look accurate, and add something worth knowing."),
     ),
 )
 NEWS = (
-    Level(0, "Not news", "Chat, opinion, advice, a joke or an advertisement. It reports no recent event."),
-    Level(1, "Minor news", "Reports a recent event that is routine, or matters to few people."),
-    Level(2, "Notable news", "Reports a recent event that matters to a city, a trade or a large group."),
-    Level(3, "Major news", "Reports a recent event that would lead a national news page."),
+    Level(
+        0,
+        gettext_lazy("Not news"),
+        gettext_lazy("Chat, opinion, advice, a joke or an advertisement. It reports no recent event."),
+    ),
+    Level(
+        1, gettext_lazy("Minor news"), gettext_lazy("Reports a recent event that is routine, or matters to few people.")
+    ),
+    Level(
+        2,
+        gettext_lazy("Notable news"),
+        gettext_lazy("Reports a recent event that matters to a city, a trade or a large group."),
+    ),
+    Level(3, gettext_lazy("Major news"), gettext_lazy("Reports a recent event that would lead a national news page.")),
 )
 # In the place of the last three, where importance is not asked.
-ANY_NEWS = Level(1, "News", "Reports a recent event of public interest, however small.")
+ANY_NEWS = Level(1, gettext_lazy("News"), gettext_lazy("Reports a recent event of public interest, however small."))

@@ -16,6 +16,7 @@ from judging.queries.candidates import add_candidates, copy_keys_of
 from judging.queries.models import Query
 from twitrank.core.progress import Progress
 from twitrank.core.sql import chunks
+from twitrank.core.translation import gettext, gettext_lazy
 from twitrank.jobs.queue import RunAgain, enqueue
 from twitrank.posts.frequencies import corpus_frequencies
 from twitrank.posts.index import Scope
@@ -83,7 +84,7 @@ def draw_for_each(progress: Progress, query_ids: list[int]) -> str:
     for done, query in enumerate(Query.objects.filter(pk__in=query_ids)):
         progress.report(done, len(query_ids), query.words)
         added += draw_candidates(query)
-    return f"Posts drawn: {added:,}."
+    return gettext("Posts drawn: {added:,}.", added=added)
 
 
 def fresh_draw(query: Query) -> list[int]:
@@ -103,7 +104,7 @@ def matches_at_other_times(query: Query) -> list[int]:
 def wake_top_up() -> None:
     if _growing().exists():
         at = timezone.now() + TOP_UP_DELAY
-        enqueue(tasks.top_up, title="Add new posts to their queries", key="top-up", at=at)
+        enqueue(tasks.top_up, title=gettext_lazy("Add new posts to their queries"), key="top-up", at=at)
 
 
 def top_up(progress: Progress) -> str:
@@ -126,8 +127,8 @@ def top_up(progress: Progress) -> str:
         searched_batch=reached
     )
     if reached < last_batch:
-        raise RunAgain(timezone.now(), "More new posts are waiting.")  # other quick jobs get their turn first
-    return f"Posts added: {added:,}."
+        raise RunAgain(timezone.now(), gettext("More new posts are waiting."))  # other quick jobs get their turn first
+    return gettext("Posts added: {added:,}.", added=added)
 
 
 def _matches(posts: Iterable[_IndexedPost], rules: dict[Query, _MatchRule]) -> dict[Query, list[_IndexedPost]]:

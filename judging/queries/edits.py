@@ -12,6 +12,7 @@ from judging.queries.draws import draw_candidates, newest_batch
 from judging.queries.models import Query
 from judging.queries.redraw import redraw
 from twitrank.core.errors import UserError
+from twitrank.core.translation import gettext, gettext_lazy
 from twitrank.jobs.queue import enqueue
 from twitrank.people.models import User
 from twitrank.text.places import find_places
@@ -26,9 +27,9 @@ def tidy_words(words: str) -> str:
     words = " ".join(clean_text(words).split())
     terms = query_terms(words)
     if not terms:
-        raise UserError("A query needs at least one word to search for.")
+        raise UserError(gettext("A query needs at least one word to search for."))
     if len(terms) > MOST_TERMS:
-        raise UserError("That is too long for a query. Two to five telling words work best.")
+        raise UserError(gettext("That is too long for a query. Two to five telling words work best."))
     return words
 
 
@@ -36,7 +37,11 @@ def refuse_event_queries(project: Project) -> None:
     """Raise UserError unless the project takes event queries, and changes to them."""
     project.refuse_if_archived()
     if project.labels_news:
-        raise UserError(f"The project “{project}” labels random samples of posts, and has no event queries.")
+        raise UserError(
+            gettext(
+                "The project “{project}” labels random samples of posts, and has no event queries.", project=project
+            )
+        )
 
 
 def same_query(project: Project, words: str, event_time: datetime | None, place: str) -> Query | None:
@@ -71,7 +76,7 @@ def create_queries(drafts: Iterable[Query], project: Project, user: User | None)
     if queries:
         enqueue(
             tasks.draw_candidates,
-            title="Draw posts for new queries",
+            title=gettext_lazy("Draw posts for new queries"),
             user=user,
             arguments={"query_ids": [query.pk for query in queries]},
         )

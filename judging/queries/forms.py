@@ -13,6 +13,7 @@ from judging.queries.edits import place_in, same_query, tidy_words
 from judging.queries.models import Query, Suggestion
 from judging.queries.models.query import LONGEST_WINDOW
 from twitrank.core.errors import UserError
+from twitrank.core.translation import gettext, gettext_lazy
 from twitrank.files.dates import parse_time
 from twitrank.text.languages import LANGUAGES
 
@@ -41,9 +42,9 @@ class StartField(forms.DateTimeField):
         try:
             start = parse_time(value.strip(), timezone.get_current_timezone())
         except ValueError as error:
-            raise forms.ValidationError(f"The start cannot be read: {error}.") from error
+            raise forms.ValidationError(gettext("The start cannot be read: {error}.", error=error)) from error
         if start and not 1970 < start.year < 2100:
-            raise forms.ValidationError("The start must be between 1971 and 2099.")
+            raise forms.ValidationError(gettext("The start must be between 1971 and 2099."))
         return start
 
     def has_changed(self, initial: Any, data: Any) -> bool:
@@ -60,30 +61,42 @@ class WordsField(forms.CharField):
 
 
 class EventForm(forms.ModelForm):
-    words = WordsField(max_length=500, help_text="Two to five telling words, such as: harbour fire evacuation.")
+    words = WordsField(
+        label=gettext_lazy("Words"),
+        max_length=500,
+        help_text=gettext_lazy("Two to five telling words, such as: harbour fire evacuation."),
+    )
     place = forms.CharField(
+        label=gettext_lazy("Place"),
         max_length=200,
         required=False,
-        help_text="Town, region, country. Authors near it count as closer to the event. It filters nothing.",
+        help_text=gettext_lazy(
+            "Town, region, country. Authors near it count as closer to the event. It filters nothing."
+        ),
     )
-    event_time = StartField(label="Start", required=False)
+    event_time = StartField(label=gettext_lazy("Start"), required=False)
 
 
 class QueryForm(EventForm):
-    window_days = forms.IntegerField(label="Window, in days", min_value=1, max_value=LONGEST_WINDOW, required=False)
-    language = forms.ChoiceField(choices=[("", "Any"), *LANGUAGES.items()], required=False)
+    window_days = forms.IntegerField(
+        label=gettext_lazy("Window, in days"), min_value=1, max_value=LONGEST_WINDOW, required=False
+    )
+    language = forms.ChoiceField(
+        label=gettext_lazy("Language"), choices=[("", gettext_lazy("Any")), *LANGUAGES.items()], required=False
+    )
     candidate_limit = forms.IntegerField(
-        label="Posts to draw",
+        label=gettext_lazy("Posts to draw"),
         min_value=0,
         max_value=MOST_DRAWN,
         required=False,
-        help_text="At most this many of the stored posts now, and as many again as matching ones arrive.",
+        help_text=gettext_lazy("At most this many of the stored posts now, and as many again as matching ones arrive."),
     )
     description = forms.CharField(
+        label=gettext_lazy("Description"),
         widget=forms.Textarea({"rows": 3}),
         max_length=5000,
         required=False,
-        help_text="What happened, and what you want to know. Editors read it while they grade.",
+        help_text=gettext_lazy("What happened, and what you want to know. Editors read it while they grade."),
     )
 
     class Meta:
@@ -95,7 +108,9 @@ class QueryForm(EventForm):
         for name in _HAVE_DEFAULTS:
             self.initial.setdefault(name, getattr(self.instance, name))
         zone = timezone.get_current_timezone_name()
-        self.fields["event_time"].help_text = f"When the event began, in {zone}. Leave it empty for posts of any date."
+        self.fields["event_time"].help_text = gettext(
+            "When the event began, in {zone}. Leave it empty for posts of any date.", zone=zone
+        )
         self.fields["words"].widget.attrs["autofocus"] = True
 
     def clean(self) -> dict[str, Any]:
@@ -106,7 +121,7 @@ class QueryForm(EventForm):
         if not self.errors and not self.instance.pk:
             data["place"] = data["place"] or place_in(data["words"])
             if same_query(self.instance.project, data["words"], data["event_time"], data["place"]):
-                raise forms.ValidationError("There is already a query with these words, place and start.")
+                raise forms.ValidationError(gettext("There is already a query with these words, place and start."))
         return data
 
 
@@ -118,7 +133,7 @@ class SuggestionForm(EventForm):
 
 class PasteForm(forms.Form):
     lines = forms.CharField(
-        label="One a line",
+        label=gettext_lazy("One a line"),
         max_length=MOST_PASTED * 1000,
         widget=forms.Textarea({"rows": 14, "autofocus": True}),
         strip=False,
@@ -132,7 +147,7 @@ class PasteForm(forms.Form):
     def clean(self) -> dict[str, Any]:
         lines = list(self.numbered_lines()) if "lines" in self.cleaned_data else None
         if lines is not None and not 0 < len(lines) <= MOST_PASTED:
-            raise forms.ValidationError(f"Paste between 1 and {MOST_PASTED} lines.")
+            raise forms.ValidationError(gettext("Paste between 1 and {limit} lines.", limit=MOST_PASTED))
         self.read(lines or [])
         return self.cleaned_data
 
@@ -154,9 +169,9 @@ class PastedQueriesForm(PasteForm):
             form = _PastedQuery(dict(zip(("words", "place", "event_time"), cells, strict=False)))
             problems = [problem for errors in form.errors.values() for problem in errors]
             if len(cells) > 3:
-                problems = ["It has more than the three parts: words, place and start."]
+                problems = [gettext("It has more than the three parts: words, place and start.")]
             for problem in problems:
-                self.add_error(None, f"Line {number}: {problem}")
+                self.add_error(None, gettext("Line {number}: {problem}", number=number, problem=problem))
             form.instance.place = form.instance.place or place_in(form.instance.words)
             self.drafts.append(form.instance)
 
@@ -172,7 +187,14 @@ class PastedHeadlinesForm(PasteForm):
         self.titles = [" ".join(line.split()) for _, line in lines]
         for (number, _), title in zip(lines, self.titles, strict=True):
             if len(title) > LONGEST_TITLE:
-                self.add_error(None, f"Line {number}: A headline may have {LONGEST_TITLE} characters at most.")
+                self.add_error(
+                    None,
+                    gettext(
+                        "Line {number}: A headline may have {longest_title} characters at most.",
+                        number=number,
+                        longest_title=LONGEST_TITLE,
+                    ),
+                )
 
 
 def _is_a_time(cell: str) -> bool:

@@ -9,6 +9,7 @@ from judging.feeds.signals import headlines_removed, news_stored
 from judging.queries import tasks
 from judging.queries.draws import wake_top_up
 from judging.queries.models import Suggestion
+from twitrank.core.translation import gettext_lazy
 from twitrank.jobs.queue import enqueue
 from twitrank.posts.signals import posts_erased, posts_stored
 
@@ -20,7 +21,7 @@ def top_up_queries(**_: Any) -> None:
 
 @receiver(news_stored)
 def suggest_queries(**_: Any) -> None:
-    enqueue(tasks.suggest, title="Suggest queries from headlines", key="suggest")
+    enqueue(tasks.suggest, title=gettext_lazy("Suggest queries from headlines"), key="suggest")
 
 
 @receiver(headlines_removed)

@@ -11,6 +11,7 @@ from judging.queries import tasks
 from judging.queries.candidates import add_candidates
 from judging.queries.models import Candidate, Query
 from twitrank.core.progress import Progress
+from twitrank.core.translation import gettext
 from twitrank.jobs.models import Job
 from twitrank.jobs.queue import enqueue
 from twitrank.people.models import User
@@ -27,7 +28,10 @@ def start_sample(project: Project, admin: User, **fields: Any) -> Job:
     project.refuse_if_archived()
     sample = Query.objects.create(project=project, fixed=True, created_by=admin, **project.default_rules | fields)
     return enqueue(
-        tasks.draw_sample, title=f"Draw the sample “{sample}”", user=admin, arguments={"sample_id": sample.pk}
+        tasks.draw_sample,
+        title=gettext("Draw the sample “{sample}”", sample=sample),
+        user=admin,
+        arguments={"sample_id": sample.pk},
     )
 
 
@@ -38,7 +42,7 @@ def draw_sample(progress: Progress, sample_id: int) -> str:
     """
     sample = Query.objects.filter(pk=sample_id).first()
     if sample is None:
-        return "The sample has been deleted."
+        return gettext("The sample has been deleted.")
     others = Candidate.objects.filter(query__in=sample.project.queries.exclude(pk=sample_id))
     taken = set(others.values_list("post", flat=True))
     posts = Post.objects.filter(deleted=False, repost_of="").exclude(text="")
@@ -54,9 +58,9 @@ def draw_sample(progress: Progress, sample_id: int) -> str:
         lots = [(_lot(sample.seed, platform, post_id), key) for key, platform, post_id in rows if key not in taken]
         drawn = heapq.nsmallest(sample.candidate_limit, drawn + lots)
         lowest, seen = rows[-1][0] + 1, seen + len(lots)
-        progress.report(seen, None, "Reading the posts")
+        progress.report(seen, None, gettext("Reading the posts"))
     add_candidates(sample, [key for _, key in drawn], SOURCE)
-    return f"Drew {len(drawn):,} of {seen:,} posts."
+    return gettext("Drew {count:,} of {seen:,} posts.", count=len(drawn), seen=seen)
 
 
 def _lot(seed: int, platform: str, post_id: str) -> bytes:

@@ -8,6 +8,7 @@ from judging.sources.fetches import fetch_timelines
 from judging.sources.follows import follow_account
 from twitrank.core.errors import UserError
 from twitrank.core.progress import Progress
+from twitrank.core.translation import gettext
 from twitrank.platforms.records import AccountRecord
 from twitrank.posts.models import Account
 from twitrank.posts.store import store
@@ -43,11 +44,11 @@ def collect_accounts(progress: Progress, platform: str, text: str, most: int, po
     with connected(platform) as client:
         profiles = client.look_up(handles) if handles else client.find_accounts(text, most)
     if not profiles:
-        raise UserError(f"{client.label} has no public account for “{text}”.")
+        raise UserError(gettext("{label} has no public account for “{text}”.", label=client.label, text=text))
     found = {name.lower() for profile in profiles for name in (profile.handle, profile.id)}
     for handle in handles:
         if not any(each == handle.lower() or each.startswith(f"{handle.lower()}@") for each in found):
-            progress.log(f"Not found, or not public: @{handle}")
+            progress.log(gettext("Not found, or not public: @{handle}", handle=handle))
     accounts = save_accounts(profiles)
     fetch_timelines(accounts, posts_each)
     if follow:
@@ -56,4 +57,8 @@ def collect_accounts(progress: Progress, platform: str, text: str, most: int, po
         wake(platform)
     for account in accounts:
         progress.log(f"@{account.handle}: {account.name}")
-    return f"Found {len(accounts)} on {client.label}. Their posts are on the way: see Platforms, Accounts."
+    return gettext(
+        "Found {count} on {label}. Their posts are on the way: see Platforms, Accounts.",
+        count=len(accounts),
+        label=client.label,
+    )

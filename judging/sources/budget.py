@@ -7,6 +7,7 @@ from django.conf import settings
 from django.db.models import F, QuerySet
 
 from judging.sources.models import Connection, MonthlyCost
+from twitrank.core.translation import gettext
 from twitrank.platforms.costs import Prices
 from twitrank.platforms.errors import OverBudget
 from twitrank.platforms.registry import APIS, PLATFORMS
@@ -44,8 +45,12 @@ class MonthlyBudget:
 
     def shortfall(self) -> str:
         if not (limit := self.limit()):
-            return f"{self.label} charges by the post, and no monthly budget is set."
-        return f"This month's budget of {dollars(limit)} for {self.label} is used up. Raise it, or wait for next month."
+            return gettext("{label} charges by the post, and no monthly budget is set.", label=self.label)
+        return gettext(
+            "This month's budget of {dollars} for {label} is used up. Raise it, or wait for next month.",
+            dollars=dollars(limit),
+            label=self.label,
+        )
 
     def search_estimate(self, posts: int) -> Decimal:
         """The most that it can cost: each post has another author, and is read again once its counts have settled."""

@@ -7,6 +7,7 @@ from django.utils import timezone
 from judging.sources import fetches
 from judging.sources.models import Fetch, Recheck
 from twitrank.core.sql import KEYS_A_QUERY, chunks
+from twitrank.core.translation import gettext
 from twitrank.platforms.client import ClosedAccount
 from twitrank.platforms.records import Deletion
 from twitrank.posts.erasure import follow_deletions
@@ -25,7 +26,7 @@ def follow_closures(platform: str, closures: Sequence[ClosedAccount]) -> int:
         if for_good[account.source_id]:
             for ids in chunks(list(posts.values_list("source_id", flat=True)), KEYS_A_QUERY):
                 follow_deletions([Deletion(platform, post_id) for post_id in ids])
-            fetches.stop(Fetch.objects.filter(account=account), "The account was deleted or taken down.")
+            fetches.stop(Fetch.objects.filter(account=account), gettext("The account was deleted or taken down."))
         else:
             Recheck.objects.filter(post__in=posts, missed=False).update(due_at=timezone.now())
     return len(accounts)

@@ -17,6 +17,7 @@ from judging.sources.models import Connection, Fetch, Recheck
 from twitrank.core.backoff import Backoff
 from twitrank.core.encryption import Undecryptable
 from twitrank.core.http import guarded_session
+from twitrank.core.translation import gettext
 from twitrank.jobs.queue import RunAgain, enqueue
 from twitrank.platforms.client import Access, Client, PostStream, Subscription
 from twitrank.platforms.errors import BadKey, NeedsAdmin, NoCredit, Outage, OverBudget, PlatformError, RateLimited
@@ -30,14 +31,14 @@ def why_unusable(platform: str, *, spending: bool = True) -> str:
     """What an admin must do before this platform can be asked for anything; empty if nothing."""
     api, label = APIS[platform], PLATFORMS[platform]
     if not address_of(api.url):
-        return f"{label} is switched off: TWITRANK_{api.url.setting} is empty."
+        return gettext("{label} is switched off: TWITRANK_{setting} is empty.", label=label, setting=api.url.setting)
     try:
         keys = read_login(platform).keys
     except Undecryptable as error:
-        return f"The key for {label} cannot be read. {error}"
+        return gettext("The key for {label} cannot be read. {error}", label=label, error=error)
     missing = [field for field in api.key_fields if field.required and not keys.get(field.name)]
     if missing and api.keys_needed_for == "everything":
-        return f"{label} needs a key."
+        return gettext("{label} needs a key.", label=label)
     if spending and (budget := budget_of(platform)) and not budget.left():
         return budget.shortfall()
     return ""
@@ -84,7 +85,7 @@ def check_connection(platform: str) -> Connection:
             status = client.check()
         if has_stream(platform):
             with open_stream(platform):
-                status += " Its stream answers too."
+                status += gettext(" Its stream answers too.")
     except PlatformError as error:
         Connection.change(platform, works=False, status=str(error), status_at=timezone.now())
     else:
@@ -117,7 +118,7 @@ def wake(platform: str) -> None:
         return
     enqueue(
         tasks.fetch,
-        title=f"Fetch from {PLATFORMS[platform]}",
+        title=gettext("Fetch from {platforms}", platforms=PLATFORMS[platform]),
         key=job_key(platform),
         at=max(at, connection.paused_until or at, timezone.now()),
         arguments={"platform": platform},

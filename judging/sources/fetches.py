@@ -11,6 +11,7 @@ from judging.queries.models import Query
 from judging.sources.connections import try_again, wake, why_unusable
 from judging.sources.models import Fetch
 from twitrank.core.errors import UserError
+from twitrank.core.translation import gettext
 from twitrank.posts.models import Account
 
 
@@ -18,7 +19,7 @@ def fetch_query(query: Query, platform: str, posts: int) -> Fetch:
     """Asked again, it goes on from where it stopped: to older posts while there are any, then to new ones."""
     require_usable(platform)
     if not query.is_open:
-        raise UserError("This query is closed. Reopen it to fetch posts.")
+        raise UserError(gettext("This query is closed. Reopen it to fetch posts."))
     since, until = window_of(query)
     fetch = start(platform, Fetch.Kind.ONCE, query=query, since=since, until=until, posts=posts)
     wake(platform)

@@ -10,6 +10,7 @@ from judging.sources.connections import can_search, has_stream, wake
 from judging.sources.fetches import require_usable, start, stop, window_of
 from judging.sources.models import Connection, Fetch
 from twitrank.core.errors import UserError
+from twitrank.core.translation import gettext
 from twitrank.platforms.registry import APIS
 from twitrank.posts.models import Account
 
@@ -22,7 +23,9 @@ def follow_query(query: Query, platform: str, most_posts: int | None = None) -> 
     now = timezone.now()
     until = query.ends_at or now + timedelta(days=query.window_days)
     if until <= now or query.closed_at:
-        raise UserError("This query is closed, or its window has ended. Reopen or lengthen it to follow the event.")
+        raise UserError(
+            gettext("This query is closed, or its window has ended. Reopen or lengthen it to follow the event.")
+        )
     since = _followed_from(query)
     if has_stream(platform):
         start(platform, Fetch.Kind.STREAM, query=query, since=since, until=until)
@@ -43,7 +46,7 @@ def keep_up_with_query(fetch: Fetch) -> bool:
     if query is None:
         return True
     if not query.is_open:
-        stop(row, "The query was closed.")
+        stop(row, gettext("The query was closed."))
         return False
     reworded = (fetch.words, fetch.language) != (query.words, query.language)
     since, until = window_of(query) if fetch.kind == Fetch.Kind.ONCE else _followed_span(fetch, query, reworded)

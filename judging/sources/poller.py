@@ -16,6 +16,7 @@ from judging.sources.models import Connection, Fetch
 from judging.sources.rechecks import recheck_due_posts
 from judging.sources.storage import add_to_fetch, store_fetched
 from twitrank.core.progress import Progress
+from twitrank.core.translation import gettext
 from twitrank.jobs.queue import RunAgain
 from twitrank.platforms.client import Client, Page, Timeline, Topic
 from twitrank.platforms.errors import Rejected
@@ -33,13 +34,13 @@ def poll(progress: Progress, platform: str) -> str:
             while not pause and time.monotonic() < deadline:
                 rechecked = recheck_due_posts(client)
                 if fetch := _next_fetch(platform):
-                    progress.report(0, message=f"Reading {fetch.query or fetch.account}")
+                    progress.report(0, message=gettext("Reading {query}", query=fetch.query or fetch.account))
                     pause = _take_turn(client, fetch)
                 elif not rechecked:
                     break
     if at := next_work(platform):
-        raise RunAgain(max(at, timezone.now() + timedelta(seconds=pause)), "Waiting for the next round.")
-    return "Nothing is left to fetch."
+        raise RunAgain(max(at, timezone.now() + timedelta(seconds=pause)), gettext("Waiting for the next round."))
+    return gettext("Nothing is left to fetch.")
 
 
 def _next_fetch(platform: str) -> Fetch | None:
@@ -91,11 +92,14 @@ def _next_step(client: Client, fetch: Fetch, page: Page, began: datetime) -> tup
     once = fetch.kind == Fetch.Kind.ONCE
     # A page larger than what is still wanted would cost more than the admin was told.
     if fetch.wanted is not None and fetch.wanted - fetch.brought < client.smallest_page and (page.more or not once):
-        return None, "Stopped at the number of posts asked for."
+        return None, gettext("Stopped at the number of posts asked for.")
     if page.more and once and fetch.empty_pages >= MAX_EMPTY_PAGES:
         return (
             None,
-            f"Stopped after {MAX_EMPTY_PAGES} pages in a row with no matching post. Fetch again to go further back.",
+            gettext(
+                "Stopped after {limit} pages in a row with no matching post. Fetch again to go further back.",
+                limit=MAX_EMPTY_PAGES,
+            ),
         )
     if page.more:
         return timezone.now(), ""
@@ -103,7 +107,7 @@ def _next_step(client: Client, fetch: Fetch, page: Page, began: datetime) -> tup
     if once:
         return None, note
     if _has_ended(fetch, began):
-        return None, f"The event's window has ended. {note}".strip()
+        return None, gettext("The event's window has ended. {note}", note=note).strip()
     return began + settings.POLL_INTERVAL, note
 
 

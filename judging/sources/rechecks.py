@@ -13,6 +13,7 @@ from judging.sources.models import Recheck
 from judging.sources.storage import CANDIDATE_CHECK_INTERVAL, store_fetched
 from twitrank.core.progress import Progress
 from twitrank.core.sql import key_pages
+from twitrank.core.translation import gettext
 from twitrank.platforms.client import Client
 from twitrank.platforms.errors import Outage, Rejected
 from twitrank.platforms.records import Deletion
@@ -35,7 +36,7 @@ def recheck_everything(progress: Progress, platform: str) -> str:
         count += Recheck.objects.filter(pk__in=batch, missed=False).update(due_at=timezone.now())
         progress.report(count)
     wake(platform)
-    return f"{count:,} posts will be read again."
+    return gettext("{count:,} posts will be read again.", count=count)
 
 
 def recheck_due_posts(client: Client) -> int:

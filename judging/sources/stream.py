@@ -24,6 +24,7 @@ from judging.sources.storage import add_to_fetch, store_fetched
 from twitrank.core.backoff import Backoff
 from twitrank.core.failures import plain_cause
 from twitrank.core.restore_fence import SiteRestored, restore_fence
+from twitrank.core.translation import gettext
 from twitrank.platforms.client import Client, ClosedAccount
 from twitrank.platforms.errors import CursorTooOld, RateLimited
 from twitrank.platforms.keywords import Keywords, Searchable
@@ -56,7 +57,7 @@ class Followed:
             if not keep_up_with_query(fetch):
                 continue
             if fetch.until and fetch.until < timezone.now():
-                fetches.stop(active.filter(pk=fetch.pk), "The event's window has ended.")
+                fetches.stop(active.filter(pk=fetch.pk), gettext("The event's window has ended."))
             else:
                 events.append((fetch, Keywords(fetch.words)))
         prefix = STREAM_APIS[platform].account_id_prefix
@@ -170,6 +171,6 @@ def _note_problem(platform: str, error: Exception) -> None:
     try:
         if isinstance(error, CursorTooOld):
             StreamStatus.change(platform, cursor=None)
-        StreamStatus.change(platform, problem=cause or "A fault in TwitRank; the server's log has more.")
+        StreamStatus.change(platform, problem=cause or gettext("A fault in TwitRank; the server's log has more."))
     except Error:
         logger.warning("%s's stream is waiting for the database", PLATFORMS[platform])

@@ -13,6 +13,7 @@ from judging.feeds.subscriptions import PRESETS
 from judging.sources import connections
 from twitrank.core.errors import UserError
 from twitrank.core.plurals import counted
+from twitrank.core.translation import gettext
 from twitrank.platforms.client import Client, Timeline, Topic
 from twitrank.platforms.records import PostRecord
 from twitrank.platforms.registry import APIS, PLATFORMS
@@ -55,10 +56,10 @@ def _try_platform(platform: str) -> Iterator[Trial]:
         yield (connection := _attempt(label, client.check))
         if connection.verdict is Verdict.WORKS and not APIS[platform].prices:
             if connections.can_search(platform):
-                yield _attempt(f"{label}'s search", partial(_search, client))
-            yield _attempt(f"{label}'s timelines", partial(_read_timeline, client))
+                yield _attempt(gettext("{label}'s search", label=label), partial(_search, client))
+            yield _attempt(gettext("{label}'s timelines", label=label), partial(_read_timeline, client))
     if connections.has_stream(platform):
-        yield _attempt(f"{label}'s stream", partial(_listen, platform))
+        yield _attempt(gettext("{label}'s stream", label=label), partial(_listen, platform))
 
 
 def _attempt(source: str, work: Callable[[], str]) -> Trial:
@@ -72,29 +73,33 @@ def _attempt(source: str, work: Callable[[], str]) -> Trial:
 
 def _search(client: Client) -> str:
     if not (posts := client.search(Topic(_WORD), {}, limit=20).posts):
-        raise _Empty(f"It answers, but found no post for “{_WORD}”.")
-    return f"Read {counted(len(posts), 'post')} for “{_WORD}”."
+        raise _Empty(gettext("It answers, but found no post for “{word}”.", word=_WORD))
+    return gettext("Read {posts} for “{word}”.", posts=counted(len(posts), "post"), word=_WORD)
 
 
 def _read_timeline(client: Client) -> str:
     for account in client.find_accounts(_WORD, limit=5):
         if posts := client.timeline(Timeline(account.id, account.handle), {}, limit=5).posts:
-            return f"Read {counted(len(posts), 'post')} by @{account.handle}."
-    raise _Empty(f"It answers, but no account found for “{_WORD}” has a public post.")
+            return gettext("Read {posts} by @{handle}.", posts=counted(len(posts), "post"), handle=account.handle)
+    raise _Empty(gettext("It answers, but no account found for “{word}” has a public post.", word=_WORD))
 
 
 def _listen(platform: str) -> str:
     with connections.open_stream(platform) as stream:
         for _ in range(LISTEN_SECONDS):
             if posts := sum(isinstance(item, PostRecord) for item in stream.read(1)):
-                return f"Read {counted(posts, 'new post')}."
-    raise _Empty(f"It connects, but brought no post in {LISTEN_SECONDS} seconds.")
+                return gettext("Read {posts}.", posts=counted(posts, "new post"))
+    raise _Empty(
+        gettext("It connects, but brought no post in {listen_seconds} seconds.", listen_seconds=LISTEN_SECONDS)
+    )
 
 
 def _read_feed(url: str) -> str:
     document, _ = download(url) or (None, None)
     if not (document and document.items):
-        raise UserError("It answers, but has no headline.")
+        raise UserError(gettext("It answers, but has no headline."))
     if document.newest_at and timezone.now() - document.newest_at > STALE_AFTER:
-        raise UserError(f"It answers, but its newest headline is from {document.newest_at:%Y-%m-%d}.")
-    return f"Read {counted(len(document.items), 'headline')}."
+        raise UserError(
+            gettext("It answers, but its newest headline is from {newest_at:%Y-%m-%d}.", newest_at=document.newest_at)
+        )
+    return gettext("Read {headlines}.", headlines=counted(len(document.items), "headline"))

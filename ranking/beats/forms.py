@@ -1,10 +1,7 @@
 from datetime import UTC, datetime
-from functools import cache
 from typing import Any
-from zoneinfo import available_timezones
 
 from django import forms
-from django.conf import settings
 from django.core.validators import MinValueValidator
 from django.db.models import Q
 from django.utils import timezone
@@ -13,6 +10,8 @@ from ranking.beats.briefings.formats import FORMATS
 from ranking.beats.models import Beat
 from ranking.beats.rules import alternatives, read_handles, read_rules
 from ranking.inbox.models import Destination
+from twitrank.core.times import time_zone_choices
+from twitrank.core.translation import gettext, gettext_lazy
 from twitrank.people.models import User
 from twitrank.text.languages import LANGUAGES
 from twitrank.text.syntax import parse
@@ -25,15 +24,9 @@ RULE_FIELDS = ("words", "places", "accounts", "exclusions", "language")
 _FORMATS = [(extension, each.label) for extension, each in FORMATS.items()]
 
 
-@cache
-def _time_zones() -> list[tuple[str, str]]:
-    zones = sorted(zone for zone in available_timezones() if zone == "UTC" or ("/" in zone and "Etc" not in zone))
-    return [("", f"The site’s ({settings.TIME_ZONE})"), *((zone, zone.replace("_", " ")) for zone in zones)]
-
-
-def _list_field(help_text: str, placeholder: str) -> forms.CharField:
+def _list_field(label: str, help_text: str, placeholder: str) -> forms.CharField:
     widget = forms.Textarea({"rows": 2, "placeholder": placeholder, "dir": "auto"})
-    return forms.CharField(required=False, max_length=LONGEST_LIST, help_text=help_text, widget=widget)
+    return forms.CharField(label=label, required=False, max_length=LONGEST_LIST, help_text=help_text, widget=widget)
 
 
 def _clock_field(label: str, help_text: str = "") -> forms.TimeField:
@@ -45,38 +38,61 @@ class WatchForm(forms.ModelForm):
     """What a beat catches and alerts of: all that its preview needs."""
 
     words = _list_field(
-        "Commas separate alternatives. A post must have every word of one. Quotation marks keep a phrase together.",
-        'flood, "boil water", dam failure',
+        gettext_lazy("Words"),
+        gettext_lazy(
+            "Commas separate alternatives. A post must have every word of one. Quotation marks keep a phrase together."
+        ),
+        gettext_lazy('flood, "boil water", dam failure'),
     )
-    places = _list_field("One a line. A region takes in its towns.", "Texas\nKent, England")
-    accounts = _list_field("Only posts by these accounts.", "@nws @redcross.org")
-    exclusions = _list_field("Posts with these words or phrases, or by these @accounts, do not count.", "drill, @spam")
-    language = forms.ChoiceField(required=False, choices=[("", "All languages"), *LANGUAGES.items()])
+    places = _list_field(
+        gettext_lazy("Places"),
+        gettext_lazy("One a line. A region takes in its towns."),
+        gettext_lazy("Texas\nKent, England"),
+    )
+    accounts = _list_field(
+        gettext_lazy("Accounts"), gettext_lazy("Only posts by these accounts."), "@nws @redcross.org"
+    )
+    exclusions = _list_field(
+        gettext_lazy("Exclusions"),
+        gettext_lazy("Posts with these words or phrases, or by these @accounts, do not count."),
+        gettext_lazy("drill, @spam"),
+    )
+    language = forms.ChoiceField(
+        label=gettext_lazy("Language"),
+        required=False,
+        choices=[("", gettext_lazy("All languages")), *LANGUAGES.items()],
+    )
 
     class Meta:
         model = Beat
         fields = [*RULE_FIELDS, "sureness", "importance"]
-        labels = {"sureness": "How sure", "importance": "How important"}
+        labels = {"sureness": gettext_lazy("How sure"), "importance": gettext_lazy("How important")}
 
     def clean_words(self) -> str:
         for alternative in self._listed("words", alternatives(self.cleaned_data["words"])):
             search = parse(alternative)
             if search.shortened:
-                raise forms.ValidationError(f"“{alternative[:40]}…” is too long. Put commas between alternatives.")
+                raise forms.ValidationError(
+                    gettext(
+                        "“{alternative}…” is too long. Put commas between alternatives.", alternative=alternative[:40]
+                    )
+                )
             if search.is_empty and not (search.excluded or search.excluded_authors):
-                raise forms.ValidationError(f"“{alternative[:40]}” has no word to look for.")
+                raise forms.ValidationError(
+                    gettext("“{alternative}” has no word to look for.", alternative=alternative[:40])
+                )
         return self.cleaned_data["words"]
 
     def clean_places(self) -> str:
         typed = self.cleaned_data["places"]
         if not self._listed("places", list(read_rules(places=typed).places)) and typed:
-            raise forms.ValidationError("This names no place.")
+            raise forms.ValidationError(gettext("This names no place."))
         return typed
 
     def clean_accounts(self) -> str:
         typed = self.cleaned_data["accounts"]
         if not self._listed("accounts", list(read_handles(typed))) and typed:
-            raise forms.ValidationError("This names no account.")
+            raise forms.ValidationError(gettext("This names no account."))
         return typed
 
     def clean_exclusions(self) -> str:
@@ -86,7 +102,12 @@ class WatchForm(forms.ModelForm):
     def _listed(self, name: str, entries: list[Any]) -> list[Any]:
         if len(entries) > MOST_ALTERNATIVES:
             raise forms.ValidationError(
-                f"A beat may list {MOST_ALTERNATIVES} {name} at most, and this has {len(entries)}."
+                gettext(
+                    "A beat may list {limit} {name} at most, and this has {count}.",
+                    limit=MOST_ALTERNATIVES,
+                    name=str(self[name].label).lower(),
+                    count=len(entries),
+                )
             )
         return entries
 
@@ -94,16 +115,22 @@ class WatchForm(forms.ModelForm):
 class BeatForm(WatchForm):
     """`person` is who fills it in: nobody, on the command line."""
 
-    alerts = forms.BooleanField(label="Send alerts", required=False)
+    alerts = forms.BooleanField(label=gettext_lazy("Send alerts"), required=False)
     hourly_cap = forms.IntegerField(
-        label="Most alerts an hour", min_value=1, max_value=HIGHEST_CAP, help_text="Any more are gathered into one."
+        label=gettext_lazy("Most alerts an hour"),
+        min_value=1,
+        max_value=HIGHEST_CAP,
+        help_text=gettext_lazy("Any more are gathered into one."),
     )
-    quiet_from = _clock_field("Quiet from")
-    quiet_until = _clock_field("Quiet until")
-    briefing_at = _clock_field("Daily briefing at", "Leave it empty for none.")
-    time_zone = forms.ChoiceField(required=False, choices=_time_zones)
+    quiet_from = _clock_field(gettext_lazy("Quiet from"))
+    quiet_until = _clock_field(gettext_lazy("Quiet until"))
+    briefing_at = _clock_field(gettext_lazy("Daily briefing at"), gettext_lazy("Leave it empty for none."))
+    time_zone = forms.ChoiceField(required=False, label=gettext_lazy("Time zone"), choices=time_zone_choices)
     destinations = forms.ModelMultipleChoiceField(
-        Destination.objects.none(), label="Also send to", required=False, widget=forms.CheckboxSelectMultiple
+        Destination.objects.none(),
+        label=gettext_lazy("Also send to"),
+        required=False,
+        widget=forms.CheckboxSelectMultiple,
     )
 
     class Meta(WatchForm.Meta):
@@ -112,7 +139,10 @@ class BeatForm(WatchForm):
             *WatchForm.Meta.fields,
             *("hourly_cap", "quiet_from", "quiet_until", "briefing_at", "time_zone", "destinations"),
         ]
-        labels = WatchForm.Meta.labels | {"shared": "Share it with everyone who can read this site"}
+        labels = WatchForm.Meta.labels | {
+            "name": gettext_lazy("Name"),
+            "shared": gettext_lazy("Share it with everyone who can read this site"),
+        }
 
     def __init__(self, *args: Any, person: User | None, **kwargs: Any) -> None:
         super().__init__(*args, **kwargs)
@@ -130,7 +160,7 @@ class BeatForm(WatchForm):
     def clean_name(self) -> str:
         name = " ".join(self.cleaned_data["name"].split())
         if not name.isprintable():
-            raise forms.ValidationError("A name cannot have invisible characters.")
+            raise forms.ValidationError(gettext("A name cannot have invisible characters."))
         return name
 
     def clean(self) -> dict[str, Any]:
@@ -139,13 +169,15 @@ class BeatForm(WatchForm):
         own = others.filter(owner=beat.owner_id) if beat.owner_id else others.none()
         rivals = own | others.filter(shared=True) if given.get("shared") else own
         if "name" in given and rivals.filter(name__iexact=given["name"]).exists():
-            self.add_error("name", f"There is already a beat called “{given['name']}”.")
+            self.add_error("name", gettext("There is already a beat called “{name}”.", name=given["name"]))
         if beat.pk is None and own.count() >= MOST_BEATS_A_PERSON:
-            self.add_error(None, f"A person may have {MOST_BEATS_A_PERSON:,} beats at most. Remove one first.")
+            self.add_error(
+                None, gettext("A person may have {limit:,} beats at most. Remove one first.", limit=MOST_BEATS_A_PERSON)
+            )
         if {"quiet_from", "quiet_until"} <= given.keys():
             start, end = given["quiet_from"], given["quiet_until"]
             if (start is None) != (end is None) or (start is not None and start == end):
-                self.add_error("quiet_until", "Quiet hours need a start, and an end that differs from it.")
+                self.add_error("quiet_until", gettext("Quiet hours need a start, and an end that differs from it."))
         return given
 
     def save(self, commit: bool = True) -> Beat:
@@ -159,7 +191,7 @@ class BeatForm(WatchForm):
 
 
 class BriefingForm(forms.Form):
-    title = forms.CharField(required=False, max_length=200)
+    title = forms.CharField(label=gettext_lazy("Title"), required=False, max_length=200)
     beat = forms.CharField(required=False)
     since = forms.DateTimeField(required=False, validators=[MinValueValidator(datetime(1971, 1, 1, tzinfo=UTC))])
     format = forms.ChoiceField(required=False, choices=_FORMATS)

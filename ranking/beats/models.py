@@ -13,6 +13,7 @@ from ranking.beats.rules import Rules, read_rules
 from ranking.inbox.models import Destination
 from ranking.news.forms import optional_id
 from ranking.news.models import Event
+from twitrank.core.translation import gettext_lazy
 from twitrank.people.models import User
 from twitrank.posts.index import Scope
 from twitrank.posts.models import Post
@@ -21,15 +22,15 @@ LONGEST_NAME = 80
 
 
 class Sureness(models.IntegerChoices):
-    FIRST_REPORT = 1, "The first report, by anyone"
-    CORROBORATED = 2, "An outlet, or two independent accounts"
-    WIDELY_REPORTED = 5, "Five independent accounts, where an outlet counts as two"
+    FIRST_REPORT = 1, gettext_lazy("The first report, by anyone")
+    CORROBORATED = 2, gettext_lazy("An outlet, or two independent accounts")
+    WIDELY_REPORTED = 5, gettext_lazy("Five independent accounts, where an outlet counts as two")
 
 
 class Importance(models.IntegerChoices):
-    ANY = 0, "Any news"
-    NOTABLE = 1, "Notable news"
-    MAJOR = 2, "Only major news"
+    ANY = 0, gettext_lazy("Any news")
+    NOTABLE = 1, gettext_lazy("Notable news")
+    MAJOR = 2, gettext_lazy("Only major news")
 
 
 class BeatQuerySet(models.QuerySet["Beat"]):

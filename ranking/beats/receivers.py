@@ -13,6 +13,7 @@ from ranking.beats.models import Beat, Bookmark, DueBriefing, HeldAlert
 from ranking.news.display.selection import BEAT_FINDERS
 from ranking.news.models import Decision, NewsState
 from ranking.news.signals import posts_scored
+from twitrank.core.translation import gettext_lazy
 from twitrank.jobs.queue import enqueue
 from twitrank.posts.models import Batch
 from twitrank.posts.signals import posts_stored
@@ -21,7 +22,7 @@ BEAT_FINDERS.append(find_chosen)
 
 
 def _wake() -> None:
-    enqueue(tasks.alert, title="Raise the beats’ alerts", key="beat alerts")
+    enqueue(tasks.alert, title=gettext_lazy("Raise the beats’ alerts"), key="beat alerts")
 
 
 @receiver(posts_stored)
@@ -50,4 +51,4 @@ def apply_new_settings(instance: Beat, **kwargs: Any) -> None:
     if HeldAlert.objects.filter(alert__beat=instance).update(until=timezone.now()):
         _wake()
     if due_at := DueBriefing.plan(instance, after=timezone.now()):
-        enqueue(tasks.brief, title="Send the daily briefings", key="daily briefings", at=due_at)
+        enqueue(tasks.brief, title=gettext_lazy("Send the daily briefings"), key="daily briefings", at=due_at)

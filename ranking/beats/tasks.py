@@ -1,6 +1,7 @@
 from django.utils import timezone
 
 from twitrank.core.progress import Progress
+from twitrank.core.translation import gettext
 from twitrank.jobs.queue import RunAgain
 from twitrank.jobs.registry import QUICK, task
 
@@ -17,5 +18,5 @@ def brief(progress: Progress) -> str:
     from ranking.beats.briefings.daily import send_due_briefings
 
     if due_at := send_due_briefings(timezone.now()):
-        raise RunAgain(due_at, "Waiting for the next.")
-    return "No beat has a daily briefing."
+        raise RunAgain(due_at, gettext("Waiting for the next."))
+    return gettext("No beat has a daily briefing.")

@@ -5,6 +5,7 @@ from typing import Any
 from ranking.news import tables as news_tables
 from ranking.relevance import plots, tables
 from ranking.relevance.summary import summary_lines
+from twitrank.core.translation import gettext
 from twitrank.reports.tables import as_text
 from twitrank.text.languages import LANGUAGES
 
@@ -39,8 +40,11 @@ def _of_language(code: str, results: Report) -> dict[str, Any]:
         "name": name,
         "notes": results["notes"],
         "taught_by": results["taught_by"],
-        "detection": news_tables.detection_table(f"detection-{code}", f"Detection in {name}", results["detection"]),
-        "sorting": sorting and news_tables.sorting_exhibits(f"importance-{code}", f"Importance in {name}", sorting),
+        "detection": news_tables.detection_table(
+            f"detection-{code}", gettext("Detection in {name}", name=name), results["detection"]
+        ),
+        "sorting": sorting
+        and news_tables.sorting_exhibits(f"importance-{code}", gettext("Importance in {name}", name=name), sorting),
         "candidates": candidates and news_tables.candidates_table(f"candidates-{code}", name, candidates),
     }
 

@@ -22,6 +22,7 @@ from ranking.news.training.project_labels import ProjectLabels, set_aside_for_te
 from ranking.news.training.stored_posts import written_in
 from twitrank.core.progress import Progress
 from twitrank.core.sql import chunks
+from twitrank.core.translation import gettext
 from twitrank.posts.models import Post
 from twitrank.text.languages import LANGUAGES, guess_language
 
@@ -44,16 +45,26 @@ def evaluate_labels(project: Project, progress: Progress) -> dict[str, Any]:
     tested = {code: posts for code, posts in _by_language(distinct).items() if len(posts) >= FEWEST_TO_TEST}
     left_out = len(distinct) - sum(map(len, tested.values()))
     notes = {
-        "Some labels are model-labelled.": has_model_labels(Query.objects.filter(project=project)),
-        "No labels are set aside for testing, so all are measured on, and none teach these models.": not has_test_part,
-        f"Copies count once, which leaves {len(distinct):,} of {len(testing):,} labelled posts.": (
-            len(distinct) < len(testing)
-        ),
-        f"Posts left out, as their language has no model or under {FEWEST_TO_TEST} labels: {left_out:,}.": left_out,
+        gettext("Some labels are model-labelled."): has_model_labels(Query.objects.filter(project=project)),
+        gettext(
+            "No labels are set aside for testing, so all are measured on, and none teach these models."
+        ): not has_test_part,
+        gettext(
+            "Copies count once, which leaves {count:,} of {total:,} labelled posts.",
+            count=len(distinct),
+            total=len(testing),
+        ): (len(distinct) < len(testing)),
+        gettext(
+            "Posts left out, as their language has no model or under {fewest_to_test} labels: {left_out:,}.",
+            fewest_to_test=FEWEST_TO_TEST,
+            left_out=left_out,
+        ): left_out,
     }
-    too_few = (
-        f"There are too few labels to measure with. That takes {FEWEST_TO_TEST} English or Chinese posts that are "
-        f"labelled and set aside for testing; so far there are {len(distinct):,}."
+    too_few = gettext(
+        "There are too few labels to measure with. That takes {fewest_to_test} English or Chinese posts that"
+        " are labelled and set aside for testing; so far there are {count:,}.",
+        fewest_to_test=FEWEST_TO_TEST,
+        count=len(distinct),
     )
     languages = {code: _evaluate_language(code, posts, own, progress) for code, posts in tested.items()}
     return {
@@ -81,16 +92,16 @@ def _evaluate_language(language: str, tested: Tested, own: ProjectLabels, progre
     settings, notes, candidates = ExpertSettings.current(), [], []
     profiles = read_profiles(settings)
 
-    progress.report(0, None, f"{LANGUAGES[language]}: training the paper’s methods")
+    progress.report(0, None, gettext("{language}: training the paper’s methods", language=LANGUAGES[language]))
     try:
         gathered = gather(language, profiles, settings, own, published=True)
     except NotEnoughData as lack:
-        notes.append(f"The paper’s methods could not be trained. {lack}")
+        notes.append(gettext("The paper’s methods could not be trained. {lack}", lack=lack))
     else:
         comparison.add_published(_unlabelled(gathered.corpus))
         candidates = _describe_candidates(gathered.candidates, tested, language)
 
-    progress.report(0, None, f"{LANGUAGES[language]}: training the default")
+    progress.report(0, None, gettext("{language}: training the default", language=LANGUAGES[language]))
     try:
         corpus = _unlabelled(gather(language, profiles, settings, own, published=False).corpus)
     except NotEnoughData:
@@ -98,9 +109,9 @@ def _evaluate_language(language: str, tested: Tested, own: ProjectLabels, progre
     else:
         model = LanguageModel.fit(without_reserved(corpus) if can_spare_reserved(corpus) else corpus, published=False)
     if not model.experts:
-        notes.append("The site has no experts, so the default detects news as the starter model does.")
+        notes.append(gettext("The site has no experts, so the default detects news as the starter model does."))
 
-    progress.report(0, None, f"{LANGUAGES[language]}: measuring")
+    progress.report(0, None, gettext("{language}: measuring", language=LANGUAGES[language]))
     marks, ratings = own.marks(written_in(language), language), own.ratings(written_in(language), language)
     comparison.add_default(model, marks, ratings)
     taught_by = {"labels": len(marks), "importance": len(ratings)}

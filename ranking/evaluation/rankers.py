@@ -10,9 +10,10 @@ from ranking.relevance.evaluation import Experiment
 from ranking.relevance.folds import Folds, splits_of
 from ranking.relevance.live_ranker import live_model
 from twitrank.core.progress import Progress
+from twitrank.core.translation import gettext_lazy
 
-_GIVEN_FOLDS = "Each query was ranked by a model trained on the other folds of the given split."
-_OUTSIDE_RUNS = "Our rankers order each query’s candidates, while an outside run may return any post."
+_GIVEN_FOLDS = gettext_lazy("Each query was ranked by a model trained on the other folds of the given split.")
+_OUTSIDE_RUNS = gettext_lazy("Our rankers order each query’s candidates, while an outside run may return any post.")
 
 
 def evaluate_rankers(

@@ -9,6 +9,7 @@ from ranking.evaluation.rankers import evaluate_rankers
 from ranking.evaluation.runs import read_named_runs
 from twitrank.core.errors import UserError
 from twitrank.core.progress import Progress
+from twitrank.core.translation import gettext
 from twitrank.jobs.uploads import discard_upload, unpacked_upload
 
 
@@ -29,16 +30,16 @@ def evaluate_and_keep(progress: Progress, key: int, method: str | None, ungraded
         evaluation = Evaluation.objects.create(project=_project(key), report=report)
     if upload:
         discard_upload(upload)
-    return report["message"] or f"{evaluation} is ready. It is under Models, Evaluation."
+    return report["message"] or gettext("{evaluation} is ready. It is under Models, Evaluation.", evaluation=evaluation)
 
 
 def _project(key: int) -> Project:
     if project := Project.objects.filter(pk=key).first():
         return project
-    raise UserError("The project has been deleted.")
+    raise UserError(gettext("The project has been deleted."))
 
 
 def _uploaded_runs(upload: int, progress: Progress) -> dict[str, RankedIds]:
-    progress.report(0, None, "Reading the runs")
+    progress.report(0, None, gettext("Reading the runs"))
     with unpacked_upload(upload) as path:
         return read_named_runs([path])

@@ -13,6 +13,7 @@ from ranking.evaluation.models import RankedIds
 from ranking.relevance.methods.comparison import OutsideRanking
 from ranking.relevance.methods.examples import UNGRADED, Example
 from twitrank.core.errors import UserError
+from twitrank.core.translation import gettext
 from twitrank.files.problems import quoted
 from twitrank.platforms.registry import id_spellings
 from twitrank.reports.tables import one_line
@@ -38,7 +39,9 @@ def read_named_runs(paths: Iterable[Path]) -> dict[str, RankedIds]:
 
 def refuse_too_many(runs: int) -> None:
     if runs > MOST_RUNS:
-        raise UserError(f"That makes {runs:,} runs. One evaluation compares up to {MOST_RUNS}.")
+        raise UserError(
+            gettext("That makes {runs:,} runs. One evaluation compares up to {limit}.", runs=runs, limit=MOST_RUNS)
+        )
 
 
 def _files(paths: Iterable[Path]) -> Iterator[Path]:
@@ -48,7 +51,7 @@ def _files(paths: Iterable[Path]) -> Iterator[Path]:
         elif files := sorted(file for file in path.iterdir() if file.is_file() and not file.name.startswith(".")):
             yield from files
         else:
-            raise UserError(f"The folder {path} has no files.")
+            raise UserError(gettext("The folder {path} has no files.", path=path))
 
 
 def _stem(path: Path) -> str:
@@ -79,22 +82,37 @@ class Grading:
         listed = [run.get(code) or others.get(_loosely(code), []) for code in self._codes]
         if not any(listed):
             raise UserError(
-                f"The run “{name}” has none of the project’s graded queries. "
-                f"Its ids are like {quoted(next(iter(run)))}, and the project’s like {quoted(self._codes[0])}."
+                gettext(
+                    "The run “{name}” has none of the project’s graded queries. Its ids are like {theirs}, and the"
+                    " project’s like {codes}.",
+                    name=name,
+                    theirs=quoted(next(iter(run))),
+                    codes=quoted(self._codes[0]),
+                )
             )
         ranked = list(map(_ranked_grades, listed, self._grades))
         answered, repeats = sum(map(bool, listed)), sum(map(len, listed)) - sum(map(len, ranked))
         notes = {
-            f"“{name}” lacks {len(listed) - answered:,} of the {len(listed):,} queries, and scores 0 on those.": (
-                answered < len(listed)
-            ),
-            f"Not measured here, and so passed over: {len(run) - answered:,} of the queries of “{name}”.": (
-                answered < len(run)
-            ),
-            f"“{name}” repeats posts within a query. Only the best rank counts; lines left out: {repeats:,}.": repeats,
-            f"No post of “{name}” has a grade. Check that it names posts by the ids that they were imported with.": all(
-                (grades == UNGRADED).all() for grades in ranked
-            ),
+            gettext(
+                "“{name}” lacks {count:,} of the {total:,} queries, and scores 0 on those.",
+                name=name,
+                count=len(listed) - answered,
+                total=len(listed),
+            ): (answered < len(listed)),
+            gettext(
+                "Not measured here, and so passed over: {count:,} of the queries of “{name}”.",
+                count=len(run) - answered,
+                name=name,
+            ): (answered < len(run)),
+            gettext(
+                "“{name}” repeats posts within a query. Only the best rank counts; lines left out: {repeats:,}.",
+                name=name,
+                repeats=repeats,
+            ): repeats,
+            gettext(
+                "No post of “{name}” has a grade. Check that it names posts by the ids that they were imported with.",
+                name=name,
+            ): all((grades == UNGRADED).all() for grades in ranked),
         }
         self.notes += [note for note, applies in notes.items() if applies]
         return OutsideRanking(name, ranked)

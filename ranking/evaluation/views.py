@@ -18,11 +18,13 @@ from ranking.registry.kinds import RANKER
 from ranking.registry.versions import versions_of
 from ranking.relevance.views.report import QUERIES_A_PAGE
 from twitrank.core.errors import UserError
+from twitrank.core.translation import gettext
 from twitrank.jobs.models import Job, JobQuerySet
 from twitrank.jobs.queue import enqueue
 from twitrank.jobs.uploads import save_upload
 from twitrank.people.access import Role, current_user, requires
 from twitrank.reports.downloads import render_report
+from twitrank.reports.stored import in_readers_language
 
 _RESULTS_OFFERED = 100
 
@@ -66,10 +68,11 @@ def _result(request: HttpRequest, results: QuerySet[Evaluation]) -> dict[str, An
     result = get_object_or_404(results, pk=asked) if asked.isdecimal() and len(asked) < 19 else results.first()
     if result is None:
         return {}
-    offered = baselines(result.report)
+    report = in_readers_language(result.report)
+    offered = baselines(report)
     against = request.GET["against"] if request.GET.get("against") in offered else "model"
-    context = {"result": result, "report": result.report, "baselines": offered.items(), "against": against}
-    context |= exhibits_of(result.report, against)
+    context = {"result": result, "report": report, "baselines": offered.items(), "against": against}
+    context |= exhibits_of(report, against)
     if by_query := context.get("by_query"):
         context["query_page"] = Paginator(by_query[0].rows, QUERIES_A_PAGE).get_page(request.GET.get("page"))
     return context
@@ -82,13 +85,15 @@ def start(request: HttpRequest, project_id: int) -> HttpResponse:
     arguments: dict[str, Any] = {"project": project.pk}
     try:
         if _jobs(project).active().exists():
-            raise UserError("An evaluation is already under way. Start another when it has ended.")
+            raise UserError(gettext("An evaluation is already under way. Start another when it has ended."))
         if not project.labels_news:
             arguments |= _choices(request)
     except UserError as error:
         messages.error(request, str(error))
     else:
-        title = f"Evaluate “{project}”" if several_projects() else "Evaluate the rankers"
+        title = (
+            gettext("Evaluate “{project}”", project=project) if several_projects() else gettext("Evaluate the rankers")
+        )
         enqueue(tasks.evaluate, title=title, key=_job_key(project), user=current_user(request), arguments=arguments)
     return _back_to(project.pk)
 
@@ -96,7 +101,7 @@ def start(request: HttpRequest, project_id: int) -> HttpResponse:
 def _choices(request: HttpRequest) -> dict[str, Any]:
     form, files = EvaluationForm(request.POST), request.FILES.getlist("runs")
     if not form.is_valid():
-        raise UserError("Choose a ranker, and what becomes of posts without a grade.")
+        raise UserError(gettext("Choose a ranker, and what becomes of posts without a grade."))
     return form.cleaned_data | {"upload": save_upload((file.name or "", file) for file in files).pk if files else None}
 
 
@@ -104,7 +109,7 @@ def _choices(request: HttpRequest) -> dict[str, Any]:
 @require_POST
 def delete(request: HttpRequest, pk: int) -> HttpResponse:
     result = get_object_or_404(Evaluation.objects.defer("report"), pk=pk)
-    messages.success(request, f"{result} is deleted.")
+    messages.success(request, gettext("{result} is deleted.", result=result))
     result.delete()
     return _back_to(result.project_id)
 
@@ -114,5 +119,5 @@ def delete(request: HttpRequest, pk: int) -> HttpResponse:
 def remove_run(request: HttpRequest, pk: int) -> HttpResponse:
     run = get_object_or_404(Run.objects.defer("packed"), pk=pk)
     run.delete()
-    messages.success(request, f"The run “{run}” is removed. Earlier results still show it.")
+    messages.success(request, gettext("The run “{run}” is removed. Earlier results still show it.", run=run))
     return _back_to(run.project_id)

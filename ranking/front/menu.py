@@ -7,6 +7,7 @@ from django.conf import settings
 from django.http import HttpRequest
 from django.urls import reverse
 
+from twitrank.core.translation import gettext_lazy
 from twitrank.jobs import status
 from twitrank.jobs.started import started_job
 from twitrank.people.models import Role
@@ -32,27 +33,27 @@ class Link(NamedTuple):
 
 
 SECTIONS = {
-    "News": [Page(_VISITOR, "news:page", also=("/accounts/",))],
-    "Beats": [Page(Role.READER, "beats:board", also=("/briefing/",))],
-    "Search": [Page(_VISITOR, "search:page")],
-    "Judge": [
-        Page(Role.EDITOR, "desk:start", "Grade posts"),
-        Page(Role.EDITOR, "news:doubtful", "News or not"),
-        Page(Role.ADMIN, "queries:list", "Queries"),
-        Page(Role.ADMIN, "desk:agreement", "Grades", also=("/team/",)),
+    gettext_lazy("News"): [Page(_VISITOR, "news:page", also=("/accounts/",))],
+    gettext_lazy("Beats"): [Page(Role.READER, "beats:board", also=("/briefing/",))],
+    gettext_lazy("Search"): [Page(_VISITOR, "search:page")],
+    gettext_lazy("Judge"): [
+        Page(Role.EDITOR, "desk:start", gettext_lazy("Grade posts")),
+        Page(Role.EDITOR, "news:doubtful", gettext_lazy("News or not")),
+        Page(Role.ADMIN, "queries:list", gettext_lazy("Queries")),
+        Page(Role.ADMIN, "desk:agreement", gettext_lazy("Grades"), also=("/team/",)),
     ],
-    "Collect": [
-        Page(Role.ADMIN, "imports:list", "Files"),
-        Page(Role.ADMIN, "sources:overview", "Platforms"),
-        Page(Role.ADMIN, "feeds:list", "Headlines"),
+    gettext_lazy("Collect"): [
+        Page(Role.ADMIN, "imports:list", gettext_lazy("Files")),
+        Page(Role.ADMIN, "sources:overview", gettext_lazy("Platforms")),
+        Page(Role.ADMIN, "feeds:list", gettext_lazy("Headlines")),
     ],
-    "Manage": [
-        Page(Role.ADMIN, "front:setup", "Set-up"),
-        Page(Role.ADMIN, "registry:models", "Models"),
-        Page(Role.ADMIN, "news:experts", "Experts"),
-        Page(Role.ADMIN, "people:roster", "People"),
-        Page(Role.ADMIN, "inbox:destinations", "Destinations"),
-        Page(Role.ADMIN, "jobs:list", "Jobs"),
+    gettext_lazy("Manage"): [
+        Page(Role.ADMIN, "front:setup", gettext_lazy("Set-up")),
+        Page(Role.ADMIN, "registry:models", gettext_lazy("Models")),
+        Page(Role.ADMIN, "news:experts", gettext_lazy("Experts")),
+        Page(Role.ADMIN, "people:roster", gettext_lazy("People")),
+        Page(Role.ADMIN, "inbox:destinations", gettext_lazy("Destinations")),
+        Page(Role.ADMIN, "jobs:list", gettext_lazy("Jobs")),
     ],
 }
 

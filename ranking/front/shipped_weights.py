@@ -15,6 +15,7 @@ from ranking.news.starter import FOLDER, LABELS, starter_path
 from ranking.relevance.starters import SHIPPED
 from twitrank.core.errors import UserError
 from twitrank.core.progress import Progress
+from twitrank.core.translation import gettext
 from twitrank.text.languages import LANGUAGES
 
 _COLLECTIONS = [Path("relevance", name) for name in ("microblog-2011", "microblog-2012", "microblog-2013", "incidents")]
@@ -29,7 +30,7 @@ def require_data(data: Path, *, news: bool, ranker: bool) -> None:
     for_news = [name for language in _labelled_languages() for name in files_for(language)]
     needed = (for_news if news else []) + (_COLLECTIONS if ranker else [])
     if missing := [str(name) for name in needed if not (data / name).exists()]:
-        raise UserError(f"{data} lacks {', '.join(missing)}.")
+        raise UserError(gettext("{data} lacks {missing}.", data=data, missing=", ".join(missing)))
 
 
 def rebuild_news(data: Path, progress: Progress, folder: Path = FOLDER) -> None:
@@ -37,11 +38,11 @@ def rebuild_news(data: Path, progress: Progress, folder: Path = FOLDER) -> None:
     for language in languages:
         starter = fit_starter(read_starter_data(data, language))
         starter_path(language, folder).write_bytes(to_bytes(starter.save()))
-        progress.log(f"Wrote the {LANGUAGES[language]} starter.")
+        progress.log(gettext("Wrote the {language} starter.", language=LANGUAGES[language]))
     write_urgency(folder, data / INCIDENTS)
     counts = common_terms.count_terms(read_texts(data, language) for language in languages)
     (folder / common_terms.FILE_NAME).write_bytes(to_bytes(counts))
-    progress.log("Wrote the weights of urgency, and how common each term is.")
+    progress.log(gettext("Wrote the weights of urgency, and how common each term is."))
 
 
 def rebuild_ranker(data: Path, progress: Progress, folder: Path = SHIPPED) -> None:
@@ -54,4 +55,4 @@ def rebuild_ranker(data: Path, progress: Progress, folder: Path = SHIPPED) -> No
             done = subprocess.run(command, env=environment, capture_output=True, text=True, check=False)
             if done.returncode:
                 raise UserError(done.stderr.strip())
-    progress.log("Wrote the ranker's starter.")
+    progress.log(gettext("Wrote the ranker's starter."))

@@ -11,6 +11,7 @@ from django.views.decorators.debug import sensitive_variables
 
 from ranking.inbox.services import SERVICES
 from twitrank.core.errors import UserError
+from twitrank.core.translation import gettext
 from twitrank.text.unicode import clean_text
 
 logging.getLogger("apprise").disabled = True  # its lines quote addresses and tokens
@@ -55,13 +56,19 @@ def read_address(url: str) -> Target:
     """Connects to nothing, and opens no file."""
     url = url.strip()
     if len(url) > LONGEST_ADDRESS or not url.isprintable():
-        raise UserError(f"An address is one line of at most {LONGEST_ADDRESS:,} characters.")
+        raise UserError(
+            gettext(
+                "An address is one line of at most {longest_address:,} characters.", longest_address=LONGEST_ADDRESS
+            )
+        )
     name, arguments = _parse(url)
     service = SERVICES[name]
     for option in arguments.get("qsd", {}):
         if not service.takes(option):
-            shown = f"“{option}”" if re.fullmatch(r"[a-z_-]{1,12}", option) else "that it has"
-            raise UserError(f"An address for {service.label} cannot have the option {shown}.")
+            shown = f"“{option}”" if re.fullmatch(r"[a-z_-]{1,12}", option) else gettext("that it has")
+            raise UserError(
+                gettext("An address for {label} cannot have the option {shown}.", label=service.label, shown=shown)
+            )
     try:
         plugin = _plugin_class(name)(**arguments)
     except (TypeError, ValueError):
@@ -69,7 +76,9 @@ def read_address(url: str) -> Target:
     if plugin.port is not None and not 0 < plugin.port < 2**16:
         raise _malformed(name)
     if name in ("email", "telegram") and (not plugin.targets or getattr(plugin, "invalid_targets", None)):
-        raise UserError(f"This address lacks a valid recipient. It should look like {service.example}")
+        raise UserError(
+            gettext("This address lacks a valid recipient. It should look like {example}", example=service.example)
+        )
     return Target(name, plugin, url)
 
 
@@ -87,11 +96,11 @@ def _parse(url: str) -> tuple[str, dict[str, Any]]:
         if scheme == "https" and (arguments := _plugin_class(name).parse_native_url(url)):
             return name, arguments
     if scheme == "msteams":
-        raise UserError("For Teams, make a webhook with its Workflows app, and paste that.")
+        raise UserError(gettext("For Teams, make a webhook with its Workflows app, and paste that."))
     if scheme in ("http", "https"):
-        raise UserError("For a webhook, write jsons:// in place of https://, or json:// in place of http://.")
+        raise UserError(gettext("For a webhook, write jsons:// in place of https://, or json:// in place of http://."))
     schemes = ", ".join(f"{service.schemes[-1]}://" for service in SERVICES.values())
-    raise UserError(f"TwitRank does not send to this kind of address. It takes {schemes}")
+    raise UserError(gettext("TwitRank does not send to this kind of address. It takes {schemes}", schemes=schemes))
 
 
 def _plugin_class(name: str) -> Any:
@@ -100,4 +109,10 @@ def _plugin_class(name: str) -> Any:
 
 def _malformed(name: str) -> UserError:
     service = SERVICES[name]
-    return UserError(f"This is not a whole address for {service.label}. It should look like {service.example}")
+    return UserError(
+        gettext(
+            "This is not a whole address for {label}. It should look like {example}",
+            label=service.label,
+            example=service.example,
+        )
+    )

@@ -21,6 +21,7 @@ from twitrank.core.backoff import Backoff
 from twitrank.core.errors import UserError
 from twitrank.core.plurals import counted
 from twitrank.core.progress import Progress
+from twitrank.core.translation import gettext
 from twitrank.jobs.queue import RunAgain
 
 GIVE_UP_AFTER = timedelta(hours=6)  # by when an alert is no longer news
@@ -33,17 +34,17 @@ _MOST_ATTEMPTS_COUNTED = 10_000
 def deliver_waiting(progress: Progress, destination_id: int) -> str:
     destination = Destination.objects.filter(pk=destination_id).first()
     if destination is None:
-        return "The destination has been removed."
+        return gettext("The destination has been removed.")
     turn = _Turn(destination)
     keys = list(_waiting(destination).values_list("pk", flat=True))
     for done, key in enumerate(keys):
-        progress.report(done, len(keys), "Delivering")
+        progress.report(done, len(keys), gettext("Delivering"))
         turn.take(key)
     if turn.again_at:
         raise RunAgain(turn.again_at, turn.cause)
     if turn.cause:
         raise UserError(turn.cause)
-    return f"Delivered {counted(turn.delivered, 'message')}."
+    return gettext("Delivered {messages}.", messages=counted(turn.delivered, "message"))
 
 
 def _waiting(destination: Destination) -> QuerySet[Delivery]:
@@ -71,7 +72,7 @@ class _Turn:
         if not items or not row.exclude(message__owner__is_active=False).exclude(destination__person__is_active=False):
             row.update(state=DeliveryState.WITHDRAWN)
         elif timezone.now() - delivery.queued_at > GIVE_UP_AFTER:
-            self.cause = delivery.cause or self.destination.status or "It waited too long to be sent."
+            self.cause = delivery.cause or self.destination.status or gettext("It waited too long to be sent.")
             row.update(state=DeliveryState.FAILED, cause=self.cause)
         elif delivery.not_before and delivery.not_before > timezone.now():
             self._is_unavailable = True
@@ -125,7 +126,10 @@ def _note(destination: Destination, *, works: bool, status: str = "") -> None:
 
 def send_test(destination: Destination) -> None:
     """Sends a message at once, or raises Undelivered. If all is well, those that were waiting go too."""
-    item = Item(text=f"This is a test. Messages for “{destination}” will arrive here.", path="/")
+    item = Item(
+        text=gettext("This is a test. Messages for “{destination}” will arrive here.", destination=destination),
+        path="/",
+    )
     try:
         transmit(_target(destination), Letter.of("TwitRank", [item]), f"test:{timezone.now()}", set())
     except Undelivered as error:

@@ -12,6 +12,7 @@ from ranking.inbox.services import SERVICES
 from twitrank.core.encryption import Undecryptable, decrypt, encrypt
 from twitrank.core.errors import UserError
 from twitrank.core.http import Refused, Unreachable, route_to
+from twitrank.core.translation import gettext
 from twitrank.people.models import User
 
 
@@ -22,14 +23,16 @@ def add_destination(url: str, name: str = "", *, person: User | None = None) -> 
     if not name and (same := _destination_at(url)):
         return same
     if len(name) > LONGEST_NAME:
-        raise UserError(f"A destination’s name may have {LONGEST_NAME} characters at most.")
+        raise UserError(
+            gettext("A destination’s name may have {longest_name} characters at most.", longest_name=LONGEST_NAME)
+        )
     name = name or _free_name(SERVICES[target.service].label)
     try:
         with transaction.atomic():
             destination = Destination.objects.create(name=name, service=target.service, person=person)
             Address.objects.create(key=destination.address_key, url=encrypt(url.strip()))
     except IntegrityError:
-        raise UserError(f"There is already a destination called “{name}”.") from None
+        raise UserError(gettext("There is already a destination called “{name}”.", name=name)) from None
     return destination
 
 
@@ -51,11 +54,11 @@ def remove_destination(destination: Destination) -> None:
 def target_of(destination: Destination) -> Target:
     address = Address.objects.filter(key=destination.address_key).first()
     if address is None:
-        raise UserError("Its address is not on this site, since backups hold no secrets. Enter it again.")
+        raise UserError(gettext("Its address is not on this site, since backups hold no secrets. Enter it again."))
     try:
         return read_address(decrypt(address.url))
     except Undecryptable as error:
-        raise UserError(f"Its address cannot be read. {error}") from None
+        raise UserError(gettext("Its address cannot be read. {error}", error=error)) from None
 
 
 @sensitive_variables()

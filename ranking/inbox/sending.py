@@ -10,6 +10,7 @@ from django.utils import timezone
 
 from ranking.inbox import tasks
 from ranking.inbox.models import Delivery, DeliveryState, Destination, Entry, Item, Kind, Message
+from twitrank.core.translation import gettext
 from twitrank.jobs.queue import enqueue
 from twitrank.people.models import User
 
@@ -74,7 +75,7 @@ def wake(destination: Destination) -> None:
     """Each destination has a job of its own, so that one that hangs holds up no other."""
     enqueue(
         tasks.deliver,
-        title=f"Deliver to {destination}",
+        title=gettext("Deliver to {destination}", destination=destination),
         key=f"deliver:{destination.pk}",
         arguments={"destination_id": destination.pk},
     )

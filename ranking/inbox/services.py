@@ -6,6 +6,8 @@ only these schemes and options are taken.
 
 from dataclasses import dataclass
 
+from twitrank.core.translation import gettext_lazy
+
 # The second line is of those that change nothing here, since TwitRank words, times and retries its own messages.
 _COMMON_OPTIONS = (
     "user pass password verify "
@@ -40,7 +42,7 @@ SERVICES = {
         "workflows://HOST/WORKFLOW/SIGNATURE",
     ),
     "email": Service(
-        "E-mail",
+        gettext_lazy("E-mail"),
         "email.NotifyEmail",
         ("mailto", "mailtos"),
         "to cc bcc from name reply smtp mode",
@@ -55,15 +57,19 @@ SERVICES = {
         "tgram://BOT_TOKEN/CHAT_ID",
     ),
     "dingtalk": Service(
-        "DingTalk", "dingtalk.NotifyDingTalk", ("dingtalk",), "to token secret", "dingtalk://SECRET@ACCESS_TOKEN"
+        gettext_lazy("DingTalk"),
+        "dingtalk.NotifyDingTalk",
+        ("dingtalk",),
+        "to token secret",
+        "dingtalk://SECRET@ACCESS_TOKEN",
     ),
-    "feishu": Service("Feishu", "feishu.NotifyFeishu", ("feishu",), "token", "feishu://TOKEN"),
+    "feishu": Service(gettext_lazy("Feishu"), "feishu.NotifyFeishu", ("feishu",), "token", "feishu://TOKEN"),
     "lark": Service("Lark", "lark.NotifyLark", ("lark",), "token", "lark://TOKEN"),
     "webhook": Service(
         "Webhook", "custom_json.NotifyJSON", ("json", "jsons"), "method", "jsons://example.org/hook", takes_extras=True
     ),
     "form": Service(
-        "Webhook, as a form",
+        gettext_lazy("Webhook, as a form"),
         "custom_form.NotifyForm",
         ("form", "forms"),
         "method",

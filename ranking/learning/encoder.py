@@ -9,9 +9,10 @@ from pathlib import Path
 import numpy as np
 
 from twitrank.core.errors import UserError
+from twitrank.core.translation import gettext, gettext_lazy
 
 FULL_EXTRA = ("lightgbm", "onnxruntime")  # if these are installed, so is the rest of it
-NEEDS_FULL_EXTRA = "The boosted ranker needs the full extra: pip install '.[full]' in TwitRank's clone."
+NEEDS_FULL_EXTRA = gettext_lazy("The boosted ranker needs the full extra: pip install '.[full]' in TwitRank's clone.")
 _FILES = ("tokenizer.json", "onnx/model_quantized.onnx")
 _TEXTS_A_RUN = 32
 
@@ -59,5 +60,12 @@ def load_encoder(name: str, *, download: bool) -> Encoder:
         return Encoder(*(hf_hub_download(name, file, local_files_only=not download) for file in _FILES))
     except Exception as error:  # the hub, the tokenizer and ONNX Runtime share no narrower class
         cause = str(error).strip().partition("\n")[0]
-        advice = f"TWITRANK_ENCODER can name a folder that holds {' and '.join(_FILES)}"
-        raise UserError(f"The sentence encoder {name} could not be loaded ({cause}). {advice}.") from error
+        advice = gettext("TWITRANK_ENCODER can name a folder that holds {files}", files=" and ".join(_FILES))
+        raise UserError(
+            gettext(
+                "The sentence encoder {name} could not be loaded ({cause}). {advice}.",
+                name=name,
+                cause=cause,
+                advice=advice,
+            )
+        ) from error

@@ -17,6 +17,7 @@ from zlib import error as DeflateError
 import numpy as np
 
 from twitrank.core.errors import UserError
+from twitrank.core.translation import gettext
 
 FORMAT = 1
 _UNNUMBERED = 1  # the format of a starter that states none
@@ -27,7 +28,7 @@ Saved = dict[str, Any]  # its values are arrays, what JSON can hold, and more su
 
 class UnreadableModel(UserError):
     def __init__(self, cause: str) -> None:
-        super().__init__(f"The saved model cannot be read: {cause}.")
+        super().__init__(gettext("The saved model cannot be read: {cause}.", cause=cause))
         self.cause = cause
 
 
@@ -60,16 +61,20 @@ def reading() -> Iterator[None]:
     try:
         yield
     except KeyError as error:
-        raise UnreadableModel(f"it lacks {error}") from error
+        raise UnreadableModel(gettext("it lacks {error}", error=error)) from error
     except (ValueError, TypeError, AttributeError, EOFError, BadZipFile, DeflateError) as error:
-        raise UnreadableModel(f"it is damaged ({error})") from error
+        raise UnreadableModel(gettext("it is damaged ({error})", error=error)) from error
 
 
 def _checked(document: bytes) -> Saved:
     model = json.loads(document)
     if (number := model.pop("format", _UNNUMBERED)) > FORMAT:
         raise UnreadableModel(
-            f"it is in format {number}, and this TwitRank reads up to format {FORMAT}. Upgrade TwitRank to use it"
+            gettext(
+                "it is in format {number}, and this TwitRank reads up to format {format}. Upgrade TwitRank to use it",
+                number=number,
+                format=FORMAT,
+            )
         )
     return model
 

@@ -20,6 +20,7 @@ from ranking.news.decisions.scopes import EDITABLE
 from ranking.news.event_words import telling_stories, words_and_place
 from ranking.news.models import Event, FactCheck, MergedEvent, Scope, Story
 from twitrank.core.errors import UserError
+from twitrank.core.translation import gettext
 from twitrank.people.models import User
 from twitrank.text.tokens import query_terms
 
@@ -48,7 +49,7 @@ def make_query(event_id: int, admin: User, project: Project | None = None) -> tu
             return earlier, False
         suggestion = _suggest(event)
         if suggestion is None:
-            raise UserError("This event's posts have no words to search for.")
+            raise UserError(gettext("This event's posts have no words to search for."))
         draft = review.draft_of(suggestion)
         query = save_unless_repeat(draft, project, admin)
         if not earlier:

@@ -15,6 +15,7 @@ from ranking.news.pipeline import backlog
 from ranking.registry.kinds import NEWS
 from ranking.registry.models import ModelVersion
 from ranking.registry.signals import model_went_live
+from twitrank.core.translation import gettext_lazy
 from twitrank.jobs.queue import enqueue
 from twitrank.posts.models import Account, Batch, Post
 from twitrank.posts.protection import protect_posts
@@ -53,7 +54,7 @@ def wake_experts_who_posted(batch: Batch, **kwargs: Any) -> None:
     authors = Post.objects.filter(pk__in=batch.fresh_keys).values_list("account", flat=True)
     if not accounts.isdisjoint(authors):
         at = timezone.now() + UPDATE_DELAY
-        enqueue(tasks.update_experts, title="Update the experts", key="update experts", at=at)
+        enqueue(tasks.update_experts, title=gettext_lazy("Update the experts"), key="update experts", at=at)
 
 
 @receiver(model_went_live)

@@ -5,38 +5,39 @@ from typing import Any
 
 from ranking.learning.significance import holm
 from twitrank.core.charts import Chart, Series, line_chart
+from twitrank.core.translation import gettext, gettext_lazy
 from twitrank.reports.tables import Figure, Row, Table, count
 
 Results = dict[str, Any]
 
 _DETECTORS = {
-    "single": "Single classifier",
-    "majority": "Majority vote",
-    "pa": "PA vote",
-    "default": "Default",
-    "taught": "Default, taught by labels",
+    "single": gettext_lazy("Single classifier"),
+    "majority": gettext_lazy("Majority vote"),
+    "pa": gettext_lazy("PA vote"),
+    "default": gettext_lazy("Default"),
+    "taught": gettext_lazy("Default, taught by labels"),
 }
 _SORTERS = {
-    "default": "Default",
+    "default": gettext_lazy("Default"),
     "bav": "BAV + VTC",
-    "words": "All words + VTC",
-    "random": "Random",
-    "confidence": "Confidence of the PA vote",
-    "priority": "Default with urgency",
-    "taught": "Default, from labels",
-    "bav_taught": "BAV + VTC, from labels",
-    "words_taught": "All words + VTC, from labels",
-    "priority_taught": "Default with urgency from labels",
+    "words": gettext_lazy("All words + VTC"),
+    "random": gettext_lazy("Random"),
+    "confidence": gettext_lazy("Confidence of the PA vote"),
+    "priority": gettext_lazy("Default with urgency"),
+    "taught": gettext_lazy("Default, from labels"),
+    "bav_taught": gettext_lazy("BAV + VTC, from labels"),
+    "words_taught": gettext_lazy("All words + VTC, from labels"),
+    "priority_taught": gettext_lazy("Default with urgency from labels"),
 }
 _DETECTION = {
     "f1": "F1",
-    "news_precision": "Precision on news",
-    "news_recall": "Recall on news",
-    "other_precision": "Precision on the rest",
-    "other_recall": "Recall on the rest",
-    "accuracy": "Accuracy",
+    "news_precision": gettext_lazy("Precision on news"),
+    "news_recall": gettext_lazy("Recall on news"),
+    "other_precision": gettext_lazy("Precision on the rest"),
+    "other_recall": gettext_lazy("Recall on the rest"),
+    "accuracy": gettext_lazy("Accuracy"),
 }
-_SORTING = {"within": "Within an account", "overall": "Over all accounts"}
+_SORTING = {"within": gettext_lazy("Within an account"), "overall": gettext_lazy("Over all accounts")}
 _PLOTTED = ("default", "bav", "words", "random", "taught")
 
 
@@ -58,33 +59,44 @@ def _rows(results: Results, labels: dict[str, str], measures: dict[str, str], te
 
 
 def detection_table(name: str, title: str, results: Results) -> Table:
-    note = f"On {results['posts']:,} posts, of which {results['news']:,} count as news."
+    note = gettext("On {posts:,} posts, of which {news:,} count as news.", posts=results["posts"], news=results["news"])
     if against := results.get("against"):
-        note += (
-            f" The intervals are Wilson’s, at 95%. Each p-value is of McNemar’s test against “{_DETECTORS[against]}”,"
-            " with Holm’s correction."
+        note += gettext(
+            " The intervals are Wilson’s, at 95%. Each p-value is of McNemar’s test against “{detectors}”,"
+            " with Holm’s correction.",
+            detectors=_DETECTORS[against],
         )
     rows = _rows(results, _DETECTORS, _DETECTION, tested="accuracy")
-    return Table(name, title, ["Method", *_DETECTION.values()], rows, note)
+    return Table(name, title, [gettext("Method"), *_DETECTION.values()], rows, note)
 
 
 def sorting_table(name: str, title: str, results: Results) -> Table:
-    note = f"Spearman’s correlation on {results['posts']:,} posts: 1 is the real order, and 0 is chance."
+    note = gettext(
+        "Spearman’s correlation on {posts:,} posts: 1 is the real order, and 0 is chance.", posts=results["posts"]
+    )
     if against := results.get("against"):
-        note += (
-            f" The intervals are at 95%. Each p-value is of Williams’s test against “{_SORTERS[against]}”,"
-            " with Holm’s correction."
+        note += gettext(
+            " The intervals are at 95%. Each p-value is of Williams’s test against “{sorters}”, with Holm’s"
+            " correction.",
+            sorters=_SORTERS[against],
         )
     has_accounts = results["systems"]["random"]["within"] is not None
     measures = _SORTING if has_accounts else {"overall": _SORTING["overall"]}
-    return Table(name, title, ["Method", *measures.values()], _rows(results, _SORTERS, measures, "overall"), note)
+    return Table(
+        name, title, [gettext("Method"), *measures.values()], _rows(results, _SORTERS, measures, "overall"), note
+    )
 
 
 def rank_chart(name: str, results: Results) -> Chart:
     real, systems = results["real_ranks"], results["systems"]
     series = [Series(_SORTERS[key], real, systems[key]["ranks"]) for key in _PLOTTED if key in systems]
-    series.append(Series("Perfect", real, results.get("perfect_ranks") or real))
-    return replace(line_chart("Predicted against real rank", series, "Real rank", "Mean predicted rank"), name=name)
+    series.append(Series(gettext("Perfect"), real, results.get("perfect_ranks") or real))
+    return replace(
+        line_chart(
+            gettext("Predicted against real rank"), series, gettext("Real rank"), gettext("Mean predicted rank")
+        ),
+        name=name,
+    )
 
 
 def sorting_exhibits(name: str, title: str, results: Results) -> dict[str, Table | Chart]:
@@ -103,6 +115,14 @@ def candidates_table(name: str, language: str, candidates: list[dict[str, Any]])
         )
         for each in candidates
     ]
-    columns = ["Account", "Rank", "PA", "Test posts", "Share that is news", "Hours for its latest ten posts"]
-    note = "The first five and the last five by PA score. The shares have Wilson’s 95% intervals."
-    return Table(name, f"Candidates for expert in {language}", columns, rows, note)
+    columns = [
+        gettext("Account"),
+        gettext("Rank"),
+        "PA",
+        gettext("Test posts"),
+        gettext("Share that is news"),
+        gettext("Hours for its latest ten posts"),
+    ]
+    # xgettext:no-python-format
+    note = gettext("The first five and the last five by PA score. The shares have Wilson’s 95% intervals.")
+    return Table(name, gettext("Candidates for expert in {language}", language=language), columns, rows, note)

@@ -10,9 +10,10 @@ from typing import NamedTuple
 from ranking.registry.kinds import KINDS
 from ranking.registry.models import ModelVersion
 from ranking.registry.versions import lock_live, make_live
+from twitrank.core.translation import gettext, gettext_lazy
 from twitrank.reports.tables import Figure, Row, Table
 
-REPLACES_UNREADABLE = "It went live because the live model cannot be read."
+REPLACES_UNREADABLE = gettext_lazy("It went live because the live model cannot be read.")
 _ROUNDING = 1e-9
 
 
@@ -38,7 +39,13 @@ class Measurement(NamedTuple):
 
     @property
     def finding(self) -> str:
-        return "Worse" if self.is_worse else "Better" if self.new > self.old + self.margin + _ROUNDING else "As good"
+        return (
+            gettext("Worse")
+            if self.is_worse
+            else gettext("Better")
+            if self.new > self.old + self.margin + _ROUNDING
+            else gettext("As good")
+        )
 
 
 class Verdict(NamedTuple):
@@ -59,9 +66,9 @@ def why_asked(kind: str, method: str | None, *, force: bool) -> str:
     """
     live = ModelVersion.objects.filter(kind=kind, live=True).values_list("method", flat=True).first()
     if force:
-        return "It went live because --force was given."
+        return gettext("It went live because --force was given.")
     if method not in (None, live or KINDS[kind].default_method):
-        return f"It went live because the method “{method}” was asked for."
+        return gettext("It went live because the method “{method}” was asked for.", method=method)
     return ""
 
 
@@ -73,9 +80,9 @@ def decide(version: ModelVersion, verdict: Verdict, asked: str = "") -> None:
     finding, reasons = verdict.finding, [verdict.reason]
     passed = finding is Finding.NO_WORSE or (finding is Finding.UNKNOWN and not version.automatic)
     if passed and finding is Finding.UNKNOWN and not asked:
-        reasons.append("It went live because it was trained by hand.")
+        reasons.append(gettext("It went live because it was trained by hand."))
     if passed and not asked and lock_live(version.kind) != verdict.live_version:
-        passed, reasons = False, ["Another model went live while this one was being trained."]
+        passed, reasons = False, [gettext("Another model went live while this one was being trained.")]
     if asked and finding is not Finding.NO_WORSE:
         reasons.append(asked)
     version.report["held_out"] = {
@@ -93,19 +100,26 @@ def measurements_table(version: ModelVersion) -> Table | None:
     """What `decide` noted, for download."""
     rows = [
         Row(
-            f"{each['measure']}, on {each['judged_on']}, against {each['rival']}",
+            gettext(
+                "{measure}, on {judged_on}, against {rival}",
+                measure=each["measure"],
+                judged_on=each["judged_on"],
+                rival=gettext(each["rival"]),
+            ),
             [Figure(each[name]) for name in ("new", "old", "margin")],
         )
         for each in (version.report.get("held_out") or {}).get("measurements", [])
     ]
-    columns = ["Measure", "This model", "Live then", "Margin"]
-    return Table("against-live", "Against the model that was live", columns, rows) if rows else None
+    columns = [gettext("Measure"), gettext("This model"), gettext("Live then"), gettext("Margin")]
+    return Table("against-live", gettext("Against the model that was live"), columns, rows) if rows else None
 
 
 def outcome(version: ModelVersion, *details: str) -> str:
     """For the command or the job that trained it."""
     name, reason = f"{version} ({version.method})", version.report["held_out"]["reason"]
     if version.live:
-        return " ".join([f"{name} is live.", reason, *details])
-    remedy = f"To use it anyway, choose Make live on the Models page, or run `twitrank live {version.pk}`."
-    return " ".join([f"{name} was saved, and held back.", reason, *details, remedy])
+        return " ".join([gettext("{name} is live.", name=name), reason, *details])
+    remedy = gettext(
+        "To use it anyway, choose Make live on the Models page, or run `twitrank live {version}`.", version=version.pk
+    )
+    return " ".join([gettext("{name} was saved, and held back.", name=name), reason, *details, remedy])

@@ -4,6 +4,7 @@ from importlib.util import find_spec
 from typing import NamedTuple
 
 from ranking.learning.encoder import FULL_EXTRA
+from twitrank.core.translation import gettext_lazy
 
 
 class Method(NamedTuple):
@@ -35,22 +36,24 @@ class Kind(NamedTuple):
 
 RANKER = Kind(
     "ranker",
-    "Ranker",
-    "Orders search results and the editors' desk. It learns from grades.",
+    gettext_lazy("Ranker"),
+    gettext_lazy("Orders search results and the editors' desk. It learns from grades."),
     "relevance:report",
     (
-        Method("logistic", "Logistic (default)"),
-        Method("boosted", "Boosted", needs=FULL_EXTRA),
-        Method("published", "Published (nine signals)"),
+        Method("logistic", gettext_lazy("Logistic (default)")),
+        Method("boosted", gettext_lazy("Boosted"), needs=FULL_EXTRA),
+        Method("published", gettext_lazy("Published (nine signals)")),
     ),
-    fallback="the starter coefficients",
+    fallback=gettext_lazy("the starter coefficients"),
 )
 NEWS = Kind(
     "news",
-    "News model",
-    "Tells news from chatter, and what matters most. It learns from outlets' posts, and editors' marks and ratings.",
+    gettext_lazy("News model"),
+    gettext_lazy(
+        "Tells news from chatter, and what matters most. It learns from outlets' posts, and editors' marks and ratings."
+    ),
     "news:report",
-    (Method("default", "Default"), Method("published", "Published (expert vote)")),
-    fallback="the starter model",
+    (Method("default", gettext_lazy("Default")), Method("published", gettext_lazy("Published (expert vote)"))),
+    fallback=gettext_lazy("the starter model"),
 )
 KINDS = {kind.key: kind for kind in (RANKER, NEWS)}

@@ -4,6 +4,10 @@ from django.utils import timezone
 
 from ranking.learning.model_format import Saved, from_bytes
 from ranking.registry.kinds import KINDS
+from twitrank.core.plurals import counted
+from twitrank.core.translation import gettext, gettext_lazy
+
+_COUNTED = (("grades", "grade"), ("queries", "query"), ("experts", "expert"), ("posts", "post"), ("marks", "mark"))
 
 
 class ModelVersion(models.Model):
@@ -34,19 +38,18 @@ class ModelVersion(models.Model):
 
     @property
     def state(self) -> str:
-        return "Live" if self.live else "Was live" if self.went_live_at else "Held back"
+        return gettext("Live") if self.live else gettext("Was live") if self.went_live_at else gettext("Held back")
 
     @property
     def data_summary(self) -> str:
-        facts = self.trained_on.items()
-        return ", ".join(f"{n:,} {name.replace('_', ' ')}" for name, n in facts if type(n) is int)
+        return ", ".join(counted(self.trained_on[name], noun) for name, noun in _COUNTED if name in self.trained_on)
 
 
 class Retraining(models.Model):
     """One row: when the ranker trains again by itself."""
 
     enabled = models.BooleanField("Retrain by itself", default=True)
-    after_grades = models.PositiveIntegerField("After this many new grades", default=100)
+    after_grades = models.PositiveIntegerField(gettext_lazy("After this many new grades"), default=100)
     last_answer = models.BigIntegerField(default=0)  # the key of the last answer that was trained on or counted
     earlier_grades = models.PositiveIntegerField(default=0)  # those that are new, up to that answer
 

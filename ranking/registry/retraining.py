@@ -13,6 +13,7 @@ from ranking.registry.models import Retraining
 from twitrank.core.errors import UserError
 from twitrank.core.progress import Progress
 from twitrank.core.sql import select
+from twitrank.core.translation import gettext, gettext_lazy
 from twitrank.jobs.models import Job
 from twitrank.jobs.queue import enqueue
 
@@ -66,7 +67,7 @@ def _count_from(answer: int) -> None:
 def schedule_if_due() -> None:
     if is_due() and not Job.objects.active().filter(key=JOB_KEY).exists():
         when = timezone.now() + _PAUSE
-        enqueue(RETRAINERS[RANKER], title="Retrain the ranker", key=JOB_KEY, at=when)
+        enqueue(RETRAINERS[RANKER], title=gettext_lazy("Retrain the ranker"), key=JOB_KEY, at=when)
 
 
 def count_from_now() -> None:
@@ -75,11 +76,11 @@ def count_from_now() -> None:
 
 def retrain_if_due(progress: Progress, retrain: Callable[[Progress], str]) -> str:
     if not is_due():
-        return "Skipped: the ranker was trained in the meantime, or the settings changed."
+        return gettext("Skipped: the ranker was trained in the meantime, or the settings changed.")
     last = _last_answer()
     try:
         outcome = retrain(progress)
     except UserError as error:  # such as grades that are all alike: more of them will mend it
-        outcome = f"Not retrained. {error}"
+        outcome = gettext("Not retrained. {error}", error=error)
     _count_from(last)
     return outcome

@@ -15,6 +15,7 @@ from ranking.registry.signals import model_went_live
 from twitrank.core.caching import Cache
 from twitrank.core.errors import UserError
 from twitrank.core.sql import select
+from twitrank.core.translation import gettext
 
 KEPT_AUTOMATIC = 10
 
@@ -60,7 +61,7 @@ def lock_live(kind: str) -> int | None:
 def make_live(version: ModelVersion) -> None:
     lock_live(version.kind)
     if not ModelVersion.objects.filter(pk=version.pk).exists():
-        raise UserError(f"{version} has been deleted.")
+        raise UserError(gettext("{version} has been deleted.", version=version))
     if check := GO_LIVE_CHECKS.get(KINDS[version.kind]):
         check(version)
     versions_of(version.kind).filter(live=True).update(live=False)

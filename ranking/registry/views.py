@@ -15,6 +15,7 @@ from ranking.registry.kinds import KINDS, RANKER, Kind
 from ranking.registry.models import ModelVersion, Retraining
 from ranking.registry.versions import make_live, previous_live, versions_of, withdraw_live
 from twitrank.core.errors import UserError
+from twitrank.core.translation import gettext
 from twitrank.jobs.models import Job
 from twitrank.jobs.queue import enqueue
 from twitrank.jobs.started import page_of, show_on
@@ -55,7 +56,7 @@ def models_page(request: HttpRequest) -> HttpResponse:
     if form.is_valid():
         Retraining.objects.update_or_create(pk=1, defaults=form.cleaned_data)
         retraining.schedule_if_due()
-        messages.success(request, "Saved.")
+        messages.success(request, gettext("Saved."))
         return redirect("registry:models")
     job = Job.objects.filter(key=retraining.JOB_KEY).defer("log", "checkpoint").order_by("pk").last()
     if job and job.is_scheduled and not retraining.is_due():
@@ -76,9 +77,9 @@ def choose_projects(request: HttpRequest) -> HttpResponse:
     form = ProjectsForm(request.POST)
     if form.is_valid():
         training_projects.choose(form.cleaned_data["projects"])
-        messages.success(request, "Saved. The choice holds from the next training on.")
+        messages.success(request, gettext("Saved. The choice holds from the next training on."))
     else:
-        messages.error(request, "One of those projects is gone. Choose again.")
+        messages.error(request, gettext("One of those projects is gone. Choose again."))
     return redirect("registry:models")
 
 
@@ -87,10 +88,10 @@ def choose_projects(request: HttpRequest) -> HttpResponse:
 def train(request: HttpRequest) -> HttpResponse:
     kind, method = KINDS.get(request.POST.get("kind", "")), request.POST.get("method", "")
     if kind is None or method not in kind.method_names:
-        raise UserError("There is no such kind of model, or no such method for it.")
+        raise UserError(gettext("There is no such kind of model, or no such method for it."))
     job = enqueue(
         TRAINERS[kind],
-        title=f"Train the {kind.name.lower()} ({method})",
+        title=gettext("Train the {name} ({method})", name=str(kind.name).lower(), method=method),
         key=f"train-{kind.key}-{method}",
         user=current_user(request),
         arguments={"method": method},
@@ -109,7 +110,7 @@ def go_live(request: HttpRequest, pk: int) -> HttpResponse:
     except UserError as error:
         messages.error(request, str(error))
     else:
-        messages.success(request, f"{version} is live.")
+        messages.success(request, gettext("{version} is live.", version=version))
     return redirect("registry:models")
 
 
@@ -118,9 +119,9 @@ def go_live(request: HttpRequest, pk: int) -> HttpResponse:
 def use_starter(request: HttpRequest) -> HttpResponse:
     kind = KINDS.get(request.POST.get("kind", RANKER.key))
     if kind is None:
-        raise UserError("There is no such kind of model.")
+        raise UserError(gettext("There is no such kind of model."))
     withdraw_live(kind.key)
-    messages.success(request, f"The site now uses {kind.fallback}.")
+    messages.success(request, gettext("The site now uses {fallback}.", fallback=kind.fallback))
     return redirect("registry:models")
 
 
@@ -129,6 +130,6 @@ def use_starter(request: HttpRequest) -> HttpResponse:
 def delete(request: HttpRequest, pk: int) -> HttpResponse:
     version = get_object_or_404(_versions, pk=pk)
     if not _versions.filter(pk=pk, live=False).delete()[0]:
-        raise UserError(f"{version} is live. Make another version live before you delete it.")
-    messages.success(request, f"{version} is deleted.")
+        raise UserError(gettext("{version} is live. Make another version live before you delete it.", version=version))
+    messages.success(request, gettext("{version} is deleted.", version=version))
     return redirect("registry:models")

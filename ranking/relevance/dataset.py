@@ -19,6 +19,7 @@ from ranking.relevance.methods.search.matches import ListedPosts, find_matches
 from ranking.relevance.methods.signals.candidates import CandidateSet
 from ranking.relevance.vectors import compute_vectors
 from twitrank.core.progress import Progress
+from twitrank.core.translation import gettext
 from twitrank.posts.models import Post
 from twitrank.posts.retrieval import search_words
 
@@ -75,7 +76,7 @@ def each_example(
         compute_vectors(Post.objects.filter(pk__in=posts), encoder, progress)
     listed = list(queries.order_by("pk"))
     for done, query in enumerate(listed):
-        progress.report(done, len(listed), "Computing signals")
+        progress.report(done, len(listed), gettext("Computing signals"))
         candidates, ids, grades, copy_keys = candidate_list(query)
         if candidates.size:
             signals, search = signals_with(encoder, candidates), _search(candidates, encoder) if searched else None

@@ -29,9 +29,10 @@ from ranking.relevance.methods.validation import (
 from ranking.relevance.starters import current_starter, starter_for
 from twitrank.core.errors import UserError
 from twitrank.core.progress import Progress
+from twitrank.core.translation import gettext, gettext_lazy
 
-_NO_GRADES = "There are no grades to learn from yet. Grade posts at /judge/, or import a collection."
-_CHOOSE_PROJECTS = " Only the projects that are ticked on the Models page train the ranker."
+_NO_GRADES = gettext_lazy("There are no grades to learn from yet. Grade posts at /judge/, or import a collection.")
+_CHOOSE_PROJECTS = gettext_lazy(" Only the projects that are ticked on the Models page train the ranker.")
 
 
 class Experiment:
@@ -42,7 +43,13 @@ class Experiment:
 
     def __init__(self, method: str, progress: Progress, project: Project | None = None) -> None:
         if method not in METHODS:
-            raise UserError(f"There is no ranker called {method}. The methods are {', '.join(METHODS)}.")
+            raise UserError(
+                gettext(
+                    "There is no ranker called {method}. The methods are {methods}.",
+                    method=method,
+                    methods=", ".join(METHODS),
+                )
+            )
         self.method, self.progress = method, progress
         self.encoder = settings.ENCODER if method == "boosted" else ""
         if self.encoder:
@@ -63,8 +70,8 @@ class Experiment:
             others = Project.objects.filter(trains_ranker=False, asks=Project.Asks.RELEVANCE).exists()
             raise UserError(_NO_GRADES + (_CHOOSE_PROJECTS if others else ""))
         if not self.examples:
-            raise UserError("No query has posts with different grades yet, so there is no order to learn.")
-        self.progress.report(0, None, f"Training the {self.method} ranker")
+            raise UserError(gettext("No query has posts with different grades yet, so there is no order to learn."))
+        self.progress.report(0, None, gettext("Training the {method} ranker", method=self.method))
         return fit_ranker(self.method, self.examples, self.starter.ranker)
 
     @cached_property
@@ -128,22 +135,30 @@ class Experiment:
         lexical = sum(example.signals.semantic is None for example in self.examples)
         some_ungraded = measured and self.comparison.has_ungraded
         notes = {
-            "Some grades are model-labelled, so these figures are no evidence of quality.": model_labelled and measured,
-            "The starter coefficients were set aside, because they were learned from some of these queries.": (
+            gettext("Some grades are model-labelled, so these figures are no evidence of quality."): model_labelled
+            and measured,
+            gettext("The starter coefficients were set aside, because they were learned from some of these queries."): (
                 self.method != "published" and self.starter is not current_starter()
             ),
-            f"With fewer than {BUCKETS} queries the intervals are wide: more queries help more than more grades.": (
-                measured and len(self.examples) < BUCKETS
-            ),
-            "Ungraded posts are skipped in every order, which flatters one that has few of its posts judged.": (
-                some_ungraded and self.skip_ungraded
-            ),
-            "Ungraded posts count as grade 0, which harms an order that has few of its posts judged.": (
+            gettext(
+                "With fewer than {buckets} queries the intervals are wide: more queries help more than more grades.",
+                buckets=BUCKETS,
+            ): (measured and len(self.examples) < BUCKETS),
+            gettext(
+                "Ungraded posts are skipped in every order, which flatters one that has few of its posts judged."
+            ): (some_ungraded and self.skip_ungraded),
+            gettext("Ungraded posts count as grade 0, which harms an order that has few of its posts judged."): (
                 some_ungraded and not self.skip_ungraded
             ),
-            f"Left out, because all their posts have one grade: {alike:,} of {len(self.graded):,} queries.": alike,
-            f"Ranked without sentence vectors, which need English: {lexical:,} of {len(self.examples):,} queries.": (
-                self.encoder and lexical
-            ),
+            gettext(
+                "Left out, because all their posts have one grade: {alike:,} of {count:,} queries.",
+                alike=alike,
+                count=len(self.graded),
+            ): alike,
+            gettext(
+                "Ranked without sentence vectors, which need English: {lexical:,} of {count:,} queries.",
+                lexical=lexical,
+                count=len(self.examples),
+            ): (self.encoder and lexical),
         }
         return [note for note, applies in notes.items() if applies]

@@ -15,6 +15,7 @@ from ranking.relevance.methods.signals.published import NINE
 from ranking.relevance.methods.signals.reasons import SIGNALS
 from ranking.relevance.methods.validation import NOT_SHOWN
 from twitrank.core.progress import Progress
+from twitrank.core.translation import gettext
 
 _CODES_NAMED = 10
 
@@ -29,12 +30,18 @@ def write_run(out: TextIO, progress: Progress, *, project: Project) -> None:
         if model.has_seen(example.query_id, example.query):
             seen.append(example.code)
     if not written:
-        progress.log("No query has candidates yet, so the run is empty.")
+        progress.log(gettext("No query has candidates yet, so the run is empty."))
     if seen:
         named = ", ".join(seen[:_CODES_NAMED]) + (", …" if len(seen) > _CODES_NAMED else "")
         progress.log(
-            f"Warning: the ranker or its starter coefficients were trained on {len(seen):,} of these {written:,} "
-            f"queries ({named}). Scores on those are too high; `twitrank evaluate --runs` holds each query out."
+            gettext(
+                "Warning: the ranker or its starter coefficients were trained on {count:,} of these {written:,}"
+                " queries ({named}). Scores on those are too high; `twitrank evaluate --runs` holds each query"
+                " out.",
+                count=len(seen),
+                written=written,
+                named=named,
+            )
         )
 
 
@@ -46,7 +53,13 @@ def run_lines(example: Example, scores: np.ndarray, tag: str, progress: Progress
         if (post_id := post_ids.get(key)) is None:
             continue  # removed a moment ago
         if post_id in ranked or len(post_id.split()) > 1:
-            progress.log(f"Left out {post_id!r} of {example.code}: runs need ids that are unique and have no spaces.")
+            progress.log(
+                gettext(
+                    "Left out {post_id!r} of {code}: runs need ids that are unique and have no spaces.",
+                    post_id=post_id,
+                    code=example.code,
+                )
+            )
         else:
             ranked[post_id] = len(ranked) + 1
     return (f"{example.code} Q0 {post_id} {rank} {len(ranked) + 1 - rank} {tag}\n" for post_id, rank in ranked.items())
@@ -60,7 +73,7 @@ def write_svmlight(out: TextIO, progress: Progress, *, project: Project, all_sig
     width = len(SIGNALS if all_signals else NINE)
     examples = list(each_example(graded_queries(project), progress))
     if not examples:
-        return progress.log("There are no grades yet, so there are no lines to write.")
+        return progress.log(gettext("There are no grades yet, so there are no lines to write."))
     means = known_mean(np.concatenate([example.signals.values[example.graded, :width] for example in examples]))
     for example in examples:
         values, post_ids = example.signals.values[:, :width], _post_ids(example)

@@ -18,6 +18,7 @@ from ranking.relevance.starters import current_starter
 from ranking.relevance.vectors import meaning_of
 from twitrank.core.caching import Cache
 from twitrank.core.errors import UserError
+from twitrank.core.translation import gettext
 from twitrank.posts.frequencies import corpus_frequencies
 
 _corpus_samples: Cache[CorpusSample] = Cache()
@@ -49,10 +50,14 @@ class LiveModel:
             return UsedModel(self.version, self.ranker.method)
         try:
             load_encoder(self.encoder, download=False)
-            cause = "needs an English search, and sentence vectors for most of its posts"
+            cause = gettext("needs an English search, and sentence vectors for most of its posts")
         except UserError:
-            cause = "cannot load its sentence encoder on this machine"
-        return UsedModel(self.version, "logistic", f"The boosted ranker {cause}, so its logistic part ranked these.")
+            cause = gettext("cannot load its sentence encoder on this machine")
+        return UsedModel(
+            self.version,
+            "logistic",
+            gettext("The boosted ranker {cause}, so its logistic part ranked these.", cause=cause),
+        )
 
 
 class UsedModel(NamedTuple):

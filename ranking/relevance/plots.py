@@ -4,10 +4,11 @@ from dataclasses import replace
 
 from ranking.relevance.tables import RankerReport, System, systems_by_key
 from twitrank.core.charts import STYLES, Bar, Chart, Series, bar_chart, line_chart, scatter_chart
+from twitrank.core.translation import gettext, gettext_lazy
 
 _OWN_SYSTEMS = ("model", "newest", "ideal", "bm25", "published", "search")
-_BY_RANK = {"dcg": "DCG", "ndcg": "nDCG", "precision": "Precision"}
-_BY_QUERY = {"dcg10": "DCG@10", "dcg_all": "DCG over all positions", "ndcg10": "nDCG@10"}
+_BY_RANK = {"dcg": "DCG", "ndcg": "nDCG", "precision": gettext_lazy("Precision")}
+_BY_QUERY = {"dcg10": "DCG@10", "dcg_all": gettext_lazy("DCG over all positions"), "ndcg10": "nDCG@10"}
 
 
 def _systems(report: RankerReport) -> list[System]:
@@ -25,7 +26,9 @@ def headline_chart(report: RankerReport) -> Chart:
         interval = () if figure["low"] is None else (figure["low"], figure["high"])
         bars.append(Bar(system["label"], figure["mean"], interval, style=index))
     bars.sort(key=lambda bar: -bar.value)
-    return replace(bar_chart(f"{measure['label']}, with 95% intervals", bars, measure["label"]), name="ndcg10")
+    # xgettext:no-python-format
+    title = gettext("{label}, with 95% intervals", label=measure["label"])
+    return replace(bar_chart(title, bars, measure["label"]), name="ndcg10")
 
 
 def charts_by_rank(report: RankerReport) -> list[Chart]:
@@ -33,7 +36,7 @@ def charts_by_rank(report: RankerReport) -> list[Chart]:
     for key, label in _BY_RANK.items():
         curves = [(system["label"], system["by_rank"][key]) for system in _systems(report)[: len(STYLES)]]
         series = [Series(name, range(1, len(values) + 1), values) for name, values in curves]
-        charts.append(line_chart(f"{label} by rank", series, "Rank", label))
+        charts.append(line_chart(gettext("{label} by rank", label=label), series, gettext("Rank"), label))
     return charts
 
 
@@ -47,9 +50,11 @@ def charts_against_others(report: RankerReport) -> list[Chart]:
             theirs = [query["ndcg10"][system["key"]] for query in queries]
             wins = sum(a > b for a, b in zip(ours, theirs, strict=True))
             losses = sum(a < b for a, b in zip(ours, theirs, strict=True))
-            title = f"{system['label']}: this model wins {wins}, loses {losses}"
-            series = [Series("Queries", theirs, ours, labels=words)]
-            chart = scatter_chart(title, series, f"{system['label']}, nDCG@10", "This model", diagonal=True)
+            title = gettext(
+                "{label}: this model wins {wins}, loses {losses}", label=system["label"], wins=wins, losses=losses
+            )
+            series = [Series(gettext("Queries"), theirs, ours, labels=words)]
+            chart = scatter_chart(title, series, f"{system['label']}, nDCG@10", gettext("This model"), diagonal=True)
             charts.append(replace(chart, name=f"against-{system['key']}"))
     return charts
 
@@ -66,7 +71,9 @@ def _chart_by_query(report: RankerReport, key: str, label: str) -> Chart:
         for system in _systems(report)
         if system["key"] in ("model", "newest", "ideal")
     ]
-    return line_chart(f"{label} by query", series, "Queries, in order of their ideal figure", label)
+    return line_chart(
+        gettext("{label} by query", label=label), series, gettext("Queries, in order of their ideal figure"), label
+    )
 
 
 def learning_charts(report: RankerReport) -> list[Chart]:
@@ -74,11 +81,18 @@ def learning_charts(report: RankerReport) -> list[Chart]:
     points = report["learning_curve"]
     grades, means = ([point[key] for point in points] for key in ("grades", "ndcg10"))
     low, high = ([point["ndcg10"] if point[key] is None else point[key] for point in points] for key in ("low", "high"))
-    series = [Series("This model", grades, means, low, high)]
-    return [line_chart("Learning curve", series, "Grades trained on", "nDCG@10", from_zero=False)] if points else []
+    series = [Series(gettext("This model"), grades, means, low, high)]
+    return (
+        [line_chart(gettext("Learning curve"), series, gettext("Grades trained on"), "nDCG@10", from_zero=False)]
+        if points
+        else []
+    )
 
 
 def weights_chart(report: RankerReport) -> Chart:
     weights = sorted(report["weights"], key=lambda signal: -abs(signal["weight"]))
     bars = [Bar(signal["label"], signal["weight"]) for signal in weights]
-    return replace(bar_chart("Signal weights: how far each typically moves a score", bars, "Weight"), name="weights")
+    return replace(
+        bar_chart(gettext("Signal weights: how far each typically moves a score"), bars, gettext("Weight")),
+        name="weights",
+    )

@@ -27,6 +27,7 @@ from ranking.relevance.methods.validation import (
 )
 from ranking.relevance.vectors import meaning_of
 from twitrank.core.errors import UserError
+from twitrank.core.translation import gettext
 
 
 def save_grades(examples: Sequence[Example]) -> Saved:
@@ -47,19 +48,29 @@ def compare_with_live(experiment: Experiment, live: LiveModel) -> Verdict:
     incumbent = {} if experiment.too_few else _incumbent_scores(experiment, live)
     examples = [experiment.examples[index] for index in incumbent]
     if why_too_few(examples):
-        reason = (
-            f"It could not be compared with {rival}: that takes {FEWEST_GRADES} grades in {FEWEST_QUERIES} queries "
-            "that can be held out from both."
+        reason = gettext(
+            "It could not be compared with {rival}: that takes {fewest_grades} grades in {fewest_queries}"
+            " queries that can be held out from both.",
+            rival=rival,
+            fewest_grades=FEWEST_GRADES,
+            fewest_queries=FEWEST_QUERIES,
         )
         if not experiment.too_few:
-            reason += f" The starter learned from {len(experiment.examples) - len(examples):,} of this site's queries."
+            reason += gettext(
+                " The starter learned from {count:,} of this site's queries.",
+                count=len(experiment.examples) - len(examples),
+            )
         return Verdict(Finding.UNKNOWN, reason, live.version)
     challenger = [experiment.comparison.scores["search"][0][index] for index in incumbent]
     new, old = (float(ndcg_by_query(examples, scores).mean()) for scores in (challenger, list(incumbent.values())))
-    measured = Measurement("nDCG@10", f"{len(examples):,} held-out queries", rival, new, old)
-    reason = (
-        f"On {len(examples):,} held-out queries it did {'worse' if measured.is_worse else 'no worse'} than {rival}: "
-        f"nDCG@10 {new:.3f} against {old:.3f}."
+    measured = Measurement("nDCG@10", gettext("{count:,} held-out queries", count=len(examples)), rival, new, old)
+    reason = gettext(
+        "On {count:,} held-out queries it did {outcome} than {rival}: nDCG@10 {new:.3f} against {old:.3f}.",
+        count=len(examples),
+        outcome=gettext("worse") if measured.is_worse else gettext("no worse"),
+        rival=rival,
+        new=new,
+        old=old,
     )
     return Verdict(Finding.WORSE if measured.is_worse else Finding.NO_WORSE, reason, live.version, [measured])
 
@@ -79,7 +90,7 @@ def _incumbent_scores(experiment: Experiment, live: LiveModel) -> dict[int, np.n
         ]
 
         def refit(training: Sequence[Example]) -> Ranker:
-            experiment.progress.report(0, None, "Comparing with the live model")
+            experiment.progress.report(0, None, gettext("Comparing with the live model"))
             return fit_ranker(method, training, experiment.starter.ranker)
 
         for index, ranker in held_out_rankers(earlier, experiment.splits[0], refit):

@@ -19,6 +19,7 @@ from ranking.registry.signals import model_went_live
 from ranking.relevance import tasks
 from ranking.relevance.models import PostVector
 from twitrank.core.sql import chunks, select
+from twitrank.core.translation import gettext, gettext_lazy
 from twitrank.jobs.queue import enqueue
 from twitrank.posts.models import Batch
 from twitrank.posts.signals import posts_erased, posts_stored
@@ -44,7 +45,7 @@ def reorder_query(query_id: int, **_: Any) -> None:
         delay = _LONG_LIST_DELAY if count == _LONG_LIST else timedelta()
         enqueue(
             tasks.reorder_query,
-            title=f"Order the posts to grade for query {query_id}",
+            title=gettext("Order the posts to grade for query {query_id}", query_id=query_id),
             key=f"order {query_id}",
             at=timezone.now() + delay,
             arguments={"query_id": query_id},
@@ -60,7 +61,7 @@ def reorder_edited_query(instance: Query, created: bool, raw: bool, **_: Any) ->
 @receiver(model_went_live)
 def follow_new_ranker(kind: str, version: ModelVersion | None, **_: Any) -> None:
     if kind == RANKER.key:
-        enqueue(tasks.reorder_all, title="Order the posts to grade", key="order all")
+        enqueue(tasks.reorder_all, title=gettext_lazy("Order the posts to grade"), key="order all")
         if version and version.method == "boosted":
             _wake_vectors(timedelta())
 
@@ -79,4 +80,6 @@ def forget_vectors(keys: Sequence[int], **_: Any) -> None:
 
 
 def _wake_vectors(delay: timedelta) -> None:
-    enqueue(tasks.compute_vectors, title="Compute sentence vectors", key="vectors", at=timezone.now() + delay)
+    enqueue(
+        tasks.compute_vectors, title=gettext_lazy("Compute sentence vectors"), key="vectors", at=timezone.now() + delay
+    )

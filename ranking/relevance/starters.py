@@ -16,6 +16,7 @@ from ranking.relevance.methods.rankers import LogisticRanker
 from ranking.relevance.methods.rankers.word_weights import strongest
 from ranking.relevance.methods.records import QueryContext
 from twitrank.core.errors import UserError
+from twitrank.core.translation import gettext
 
 SHIPPED = Path(__file__).parent / "starter"
 _PARAMETERS, _WORDS = "parameters.json", "words.npz"
@@ -50,9 +51,13 @@ def _read(folder: Path) -> Starter:
         with reading():
             return Starter(LogisticRanker.load(saved), frozenset(saved["seen"].split()))
     except OSError as error:
-        raise UserError(f"{folder} is not a folder that `twitrank starter` wrote: {error}") from error
+        raise UserError(
+            gettext("{folder} is not a folder that `twitrank starter` wrote: {error}", folder=folder, error=error)
+        ) from error
     except UnreadableModel as error:
-        raise UserError(f"The starter in {folder} cannot be read: {error.cause}.") from error
+        raise UserError(
+            gettext("The starter in {folder} cannot be read: {cause}.", folder=folder, cause=error.cause)
+        ) from error
 
 
 def write_starter(folder: Path, ranker: LogisticRanker, queries: Iterable[QueryContext]) -> None:

@@ -8,6 +8,7 @@ from typing import Any
 from django.urls import reverse
 
 from ranking.learning.significance import holm
+from twitrank.core.translation import gettext, gettext_lazy
 from twitrank.reports.tables import SIGNIFICANT, Figure, Row, Table, count, p_text, share
 
 RankerReport = dict[str, Any]
@@ -19,7 +20,7 @@ PUBLISHED_COLUMNS = {
     "dcg10": ("model", "newest", "ideal"),
     "dcg_all": ("model", "newest", "ideal"),
 }
-_SHORT_NAMES = {"model": "model", "newest": "newest first", "ideal": "ideal"}
+_SHORT_NAMES = {"model": gettext_lazy("model"), "newest": gettext_lazy("newest first"), "ideal": gettext_lazy("ideal")}
 
 
 def systems_by_key(report: RankerReport) -> dict[str, System]:
@@ -59,12 +60,20 @@ def measures_table(report: RankerReport, against: str) -> Table:
             figures.append(Figure(found["mean"], found["low"], found["high"], p, uncorrected, _spec(key)))
         judged = [share(system["judged10"]), share(system.get("judged"))]
         rows.append(Row(system["label"], figures + judged, stands_out=system["key"] == "model"))
-    note = (
-        f"Means over {len(report['by_query']):,} queries, with 95% intervals. Each p-value is of a paired t-test "
-        f"against “{systems_by_key(report)[against]['label']}”, with Holm’s correction for the tests in its column."
+    note = gettext(
+        # xgettext:no-python-format
+        "Means over {count:,} queries, with 95% intervals. Each p-value is of a paired t-test against"
+        " “{label}”, with Holm’s correction for the tests in its column.",
+        count=len(report["by_query"]),
+        label=systems_by_key(report)[against]["label"],
     )
-    columns = ["Ranker", *(measure["label"] for measure in report["measures"]), "Top ten judged", "All judged"]
-    return Table("measures", "Rankers compared", columns, rows, note)
+    columns = [
+        gettext("Ranker"),
+        *(measure["label"] for measure in report["measures"]),
+        gettext("Top ten judged"),
+        gettext("All judged"),
+    ]
+    return Table("measures", gettext("Rankers compared"), columns, rows, note)
 
 
 def published_table(report: RankerReport) -> Table:
@@ -75,14 +84,16 @@ def published_table(report: RankerReport) -> Table:
         for system in systems
     }
     by_loss = sorted(report["by_query"], key=lambda query: query["ndcg10"]["model"] - query["ndcg10"]["newest"])
-    note = "The queries on which the model does worst against newest first come first."
-    return _by_query("by-query", "The model and newest first, by query", by_loss, columns, note)
+    note = gettext("The queries on which the model does worst against newest first come first.")
+    return _by_query("by-query", gettext("The model and newest first, by query"), by_loss, columns, note)
 
 
 def by_query_table(report: RankerReport, measure: Mapping[str, str]) -> Table:
     """One measure, with a column for each system."""
     columns = {system["label"]: (measure["key"], system["key"]) for system in report["systems"]}
-    return _by_query(f"{measure['key']}-by-query", f"{measure['label']} by query", report["by_query"], columns)
+    return _by_query(
+        f"{measure['key']}-by-query", gettext("{label} by query", label=measure["label"]), report["by_query"], columns
+    )
 
 
 def _by_query(
@@ -101,7 +112,7 @@ def _by_query(
         )
         for query in queries
     ]
-    return Table(name, title, ["Query", "Grades", "Relevant", *columns], rows, note)
+    return Table(name, title, [gettext("Query"), gettext("Grades"), gettext("Relevant"), *columns], rows, note)
 
 
 def verdict(report: RankerReport, against: str) -> str:
@@ -110,12 +121,22 @@ def verdict(report: RankerReport, against: str) -> str:
     means = {system["key"]: system["measures"][measure["key"]]["mean"] for system in report["systems"]}
     p = corrected_p_values(report, measure["key"], against).get("newest" if against == "model" else "model")
     if p is None or p >= SIGNIFICANT:
-        finding = "cannot yet be told apart from"
+        finding = gettext("cannot yet be told apart from")
     else:
-        finding = "ranks better than" if means["model"] > means["newest"] else "ranks worse than"
-    figures = f"{measure['label']} {means['model']:.3f} against {means['newest']:.3f}"
+        finding = gettext("ranks better than") if means["model"] > means["newest"] else gettext("ranks worse than")
+    figures = gettext(
+        "{label} {model:.3f} against {newest:.3f}", label=measure["label"], model=means["model"], newest=means["newest"]
+    )
     evidence = ", ".join(filter(None, [figures, p_text(p)]))
-    sentence = f"On queries that it did not learn from, this model {finding} newest first ({evidence})."
+    sentence = gettext(
+        "On queries that it did not learn from, this model {finding} newest first ({evidence}).",
+        finding=finding,
+        evidence=evidence,
+    )
     if "search" not in means:  # a report from before search was measured
         return sentence
-    return f"{sentence} A reader who types only the query’s words gets {means['search']:.3f}."
+    return gettext(
+        "{sentence} A reader who types only the query’s words gets {search:.3f}.",
+        sentence=sentence,
+        search=means["search"],
+    )

@@ -12,6 +12,7 @@ from ranking.relevance.promotion import compare_with_live, save_grades
 from ranking.relevance.starters import current_starter
 from ranking.relevance.summary import summary_lines
 from twitrank.core.progress import Progress
+from twitrank.core.translation import gettext
 
 
 def train(progress: Progress, method: str | None = None, force: bool = False) -> str:
@@ -21,7 +22,7 @@ def train(progress: Progress, method: str | None = None, force: bool = False) ->
     except UnreadableModel:
         asked, live = REPLACES_UNREADABLE, LiveModel(*current_starter())
     version = _compare_and_save(Experiment(method or RANKER.default_method, progress), live, asked=asked)
-    return outcome(version, f"It was trained on {version.data_summary}.")
+    return outcome(version, gettext("It was trained on {data_summary}.", data_summary=version.data_summary))
 
 
 def retrain(progress: Progress) -> str:
@@ -29,7 +30,7 @@ def retrain(progress: Progress) -> str:
     live = live_model()
     experiment = Experiment(live.ranker.method, progress)
     if not experiment.examples:
-        return "No query has posts with different grades yet, so the ranker stays as it is."
+        return gettext("No query has posts with different grades yet, so the ranker stays as it is.")
     return outcome(_compare_and_save(experiment, live, automatic=True))
 
 
@@ -39,7 +40,7 @@ def _compare_and_save(
     report = experiment.report()
     verdict = compare_with_live(experiment, live)
     if not asked and withdrawn_projects(live.query_ids):
-        asked = "It went live because the live ranker learned from a project that no longer trains it."
+        asked = gettext("It went live because the live ranker learned from a project that no longer trains it.")
 
     def finish(version: ModelVersion) -> None:
         experiment.progress.forbid_cancel()
@@ -47,7 +48,7 @@ def _compare_and_save(
 
     for line in summary_lines(report):
         experiment.progress.log(line)
-    experiment.progress.report(1, 1, "Saving the model")
+    experiment.progress.report(1, 1, gettext("Saving the model"))
     examples = experiment.examples
     inherited = frozenset() if experiment.method == "published" else experiment.starter.seen
     parameters = {

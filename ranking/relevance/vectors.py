@@ -14,6 +14,7 @@ from ranking.relevance.methods.signals.semantic import Meaning
 from ranking.relevance.models import PostVector
 from twitrank.core.progress import Progress
 from twitrank.core.sql import chunks
+from twitrank.core.translation import gettext
 from twitrank.jobs.queue import RunAgain
 from twitrank.posts.models import Post
 from twitrank.text.languages import guess_language
@@ -29,10 +30,10 @@ _KEYS_A_QUERY = 5000
 def compute_missing(encoder: str, progress: Progress) -> str:
     """For every stored post. In turns, so that imports and training do not wait behind a large archive."""
     if not encoder:
-        return "The live ranker needs no vectors."
+        return gettext("The live ranker needs no vectors.")
     if compute_vectors(Post.objects.all(), encoder, progress, _POSTS_A_TURN) == _POSTS_A_TURN:
-        raise RunAgain(timezone.now(), "More posts are waiting for their vectors.")
-    return "Every English post has its vector."
+        raise RunAgain(timezone.now(), gettext("More posts are waiting for their vectors."))
+    return gettext("Every English post has its vector.")
 
 
 def compute_vectors(posts: QuerySet[Post], encoder: str, progress: Progress, most: int | None = None) -> int:
@@ -41,7 +42,7 @@ def compute_vectors(posts: QuerySet[Post], encoder: str, progress: Progress, mos
     lacking = posts.filter(language=_LANGUAGE, deleted=False).exclude(vector__encoder=checksum)
     keys = list(lacking.order_by("-pk").values_list("pk", flat=True)[:most])
     for step, some in enumerate(chunks(keys, _POSTS_A_STEP)):
-        progress.report(step * _POSTS_A_STEP, len(keys), "Computing sentence vectors")
+        progress.report(step * _POSTS_A_STEP, len(keys), gettext("Computing sentence vectors"))
         rows = list(Post.objects.filter(pk__in=some).values_list("pk", "text", "link"))
         if rows:
             texts = [f"{as_sentence(text)} {link_words(link)}" for _, text, link in rows]

@@ -1,7 +1,7 @@
 """A search as the page and the JSON route both take it: the parameters, checked."""
 
 from dataclasses import dataclass
-from datetime import UTC, date, datetime, time, timedelta
+from datetime import UTC, date, datetime, time
 from typing import Any
 from urllib.parse import urlencode
 
@@ -10,6 +10,8 @@ from django.db.models import BigIntegerField
 from django.utils import timezone
 
 from ranking.search.outlets import all_outlets
+from twitrank.core.times import SPAN_LABELS, SPANS
+from twitrank.core.translation import gettext, gettext_lazy
 from twitrank.platforms.registry import PLATFORMS
 from twitrank.posts.index import EVERYWHERE, Scope
 from twitrank.posts.searches import read_search
@@ -17,13 +19,6 @@ from twitrank.text.languages import LANGUAGES
 from twitrank.text.syntax import SearchText
 
 RANKED, NEWEST, BOTH = "ranked", "newest", "both"
-SPANS = {
-    "hour": timedelta(hours=1),
-    "day": timedelta(days=1),
-    "week": timedelta(weeks=1),
-    "month": timedelta(days=30),
-    "year": timedelta(days=365),
-}
 MAX_PAGE_SIZE = 1000
 FILTERS = ("within", "platform", "language", "since", "until", "outlets", "pictures", "links", "before")
 
@@ -75,13 +70,13 @@ class _Moment(forms.Field):
             return (moment if moment.tzinfo else timezone.make_aware(moment)).astimezone(UTC)
         except (ValueError, OverflowError):
             raise forms.ValidationError(
-                "Give a date such as 2026-01-31, or a time such as 2026-01-31T14:00Z."
+                gettext("Give a date such as 2026-01-31, or a time such as 2026-01-31T14:00Z.")
             ) from None
 
 
 class _Choice(forms.ChoiceField):
     def __init__(self, label: str, choices: dict[str, str]) -> None:
-        message = f"Choose one of: {', '.join(filter(None, choices))}."
+        message = gettext_lazy("Choose one of: {choices}.", choices=", ".join(filter(None, choices)))
         widget = forms.Select({"data-submits": True})
         super().__init__(
             label=label, choices=choices, required=False, widget=widget, error_messages={"invalid_choice": message}
@@ -107,24 +102,29 @@ class _Switch(forms.Field):
     def to_python(self, value: Any) -> bool:
         word = (value or "").strip().lower()
         if word not in ("1", "true", "0", "false", ""):
-            raise forms.ValidationError("Give 1 or 0.")
+            raise forms.ValidationError(gettext("Give 1 or 0."))
         return word in ("1", "true")
 
 
 class SearchForm(forms.Form):
     q = _TypedText(required=False)
-    order = _Choice("Order", {RANKED: "Best match", NEWEST: "Newest first", BOTH: "Side by side"})
-    within = _Choice("Time", {"": "Any time"} | {name: f"Past {name}" for name in SPANS})
-    platform = _Choice("Platform", {"": "All platforms"} | PLATFORMS)
-    language = _Language("Language", {"": "All languages"} | LANGUAGES)
-    since = _Moment(time.min, "From")
-    until = _Moment(time.max, "To")
-    outlets = _Switch("Outlets")
-    pictures = _Switch("Pictures")
-    links = _Switch("Links")
-    similar = _Switch("List similar posts")
-    as_typed = _Switch("As typed")
-    before = forms.IntegerField(required=False, min_value=0, max_value=BigIntegerField.MAX_BIGINT, label="Older than")
+    order = _Choice(
+        gettext_lazy("Order"),
+        {RANKED: gettext_lazy("Best match"), NEWEST: gettext_lazy("Newest first"), BOTH: gettext_lazy("Side by side")},
+    )
+    within = _Choice(gettext_lazy("Time"), {"": gettext_lazy("Any time")} | SPAN_LABELS)
+    platform = _Choice(gettext_lazy("Platform"), {"": gettext_lazy("All platforms")} | PLATFORMS)
+    language = _Language(gettext_lazy("Language"), {"": gettext_lazy("All languages")} | LANGUAGES)
+    since = _Moment(time.min, gettext_lazy("From"))
+    until = _Moment(time.max, gettext_lazy("To"))
+    outlets = _Switch(gettext_lazy("Outlets"))
+    pictures = _Switch(gettext_lazy("Pictures"))
+    links = _Switch(gettext_lazy("Links"))
+    similar = _Switch(gettext_lazy("List similar posts"))
+    as_typed = _Switch(gettext_lazy("As typed"))
+    before = forms.IntegerField(
+        required=False, min_value=0, max_value=BigIntegerField.MAX_BIGINT, label=gettext_lazy("Older than")
+    )
 
     @property
     def filtered(self) -> bool:
@@ -142,7 +142,7 @@ class SearchForm(forms.Form):
     def clean(self) -> None:
         since, until = self.cleaned_data.get("since"), self.cleaned_data.get("until")
         if since and until and since > until:
-            self.add_error("until", "The end lies before the start.")
+            self.add_error("until", gettext("The end lies before the start."))
 
     def search(self) -> Search:
         """A span counts back from `until` where that is given, and from now otherwise."""
@@ -160,6 +160,6 @@ class SearchForm(forms.Form):
 
 
 class ApiSearchForm(SearchForm):
-    order = _Choice("Order", {RANKED: RANKED, NEWEST: NEWEST})
+    order = _Choice(gettext_lazy("Order"), {RANKED: RANKED, NEWEST: NEWEST})
     limit = forms.IntegerField(required=False, min_value=1, max_value=MAX_PAGE_SIZE)
     page = forms.IntegerField(required=False, min_value=1)

@@ -11,7 +11,7 @@ from ranking.news.decisions.fact_checks import FactCheckVerdict, read_for_fact_c
 from ranking.search.forms import Search
 from ranking.search.listing import listing
 from ranking.search.results import COPIES_SHOWN, ranked
-from twitrank.core.caching import Cache
+from twitrank.core.caching import Cache, reader_locale
 
 _RESULTS_SHOWN = 8
 _SECONDS_KEPT = 15
@@ -29,7 +29,7 @@ class _Panel(NamedTuple):
         return time.monotonic() - self.made_at < _SECONDS_KEPT and self.state == _state(self.keys)
 
 
-_panels: Cache[_Panel] = Cache(size=8)
+_panels: Cache[_Panel] = Cache(size=16)
 
 
 def search_panel(request: HttpRequest, fallback: str) -> SafeString:
@@ -40,7 +40,9 @@ def search_panel(request: HttpRequest, fallback: str) -> SafeString:
     """
     if typed := request.GET.get("q", "").strip():
         return _panel(request.path, typed, typed).html
-    return _panels.get((request.path, fallback), lambda: _panel(request.path, "", fallback), _Panel.is_fresh).html
+    return _panels.get(
+        (request.path, fallback, reader_locale()), lambda: _panel(request.path, "", fallback), _Panel.is_fresh
+    ).html
 
 
 def _panel(path: str, typed: str, words: str) -> _Panel:

@@ -1,5 +1,7 @@
 // The events that are ticked for a briefing. The tab remembers them from page to page.
 
+import { fill } from "./messages.js";
+
 const bar = document.querySelector("[data-ticked-events]");
 const ticked = () => JSON.parse(sessionStorage.getItem("briefing")) ?? [];
 
@@ -9,7 +11,8 @@ export function showTicks() {
   for (const box of document.querySelectorAll("[data-brief]")) box.checked = events.includes(box.value);
   const link = bar.querySelector("a");
   link.search = new URLSearchParams(events.map((event) => ["event", event]));
-  link.textContent = `Make a briefing of ${events.length} event${events.length === 1 ? "" : "s"}`;
+  const label = ngettext("Make a briefing of %(count)s event", "Make a briefing of %(count)s events", events.length);
+  link.textContent = fill(label, { count: events.length });
   bar.hidden = !events.length;
 }
 

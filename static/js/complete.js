@@ -1,5 +1,7 @@
 // Makes a search box a combobox that offers words, accounts and events. Without this it is a plain search box.
 
+import { fill, markName } from "./messages.js";
+
 const PAUSE_MILLISECONDS = 60;
 
 function enhance(input) {
@@ -29,7 +31,8 @@ function enhance(input) {
     list.replaceChildren(...choices.map(option));
     list.hidden = !choices.length;
     input.ariaExpanded = String(!list.hidden);
-    status.textContent = choices.length ? `${choices.length} suggestion${choices.length > 1 ? "s" : ""}` : "";
+    const count = choices.length;
+    status.textContent = count ? fill(ngettext("%(count)s suggestion", "%(count)s suggestions", count), { count }) : "";
     activate(-1);
   }
 
@@ -97,9 +100,13 @@ function enhance(input) {
 function choicesIn({ words, accounts, events }) {
   return [
     ...words.map((q) => ({ q, label: q })),
-    ...accounts.map(({ q, name }) => ({ q, label: q, note: name || "Account" })),
-    ...events.map(({ url, headline, mark }) => ({ url, label: headline, note: mark ? `Event, marked ${mark}` : "Event" })),
+    ...accounts.map(({ q, name }) => ({ q, label: q, note: name || gettext("Account") })),
+    ...events.map(({ url, headline, mark }) => ({ url, label: headline, note: eventNote(mark) })),
   ];
 }
 
 document.querySelectorAll("[data-completes]").forEach(enhance);
+
+function eventNote(mark) {
+  return mark ? fill(gettext("Event, marked %(mark)s"), { mark: markName(mark).toLowerCase() }) : gettext("Event");
+}

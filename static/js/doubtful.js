@@ -1,6 +1,7 @@
 // The queue of doubtful posts: one key answers and moves on, while answers are saved in order behind it.
 // Older posts are added to the same page, so that undo reaches back over them.
 
+import { fill } from "./messages.js";
 import "./single_clicks.js";
 import { bindKeys, currentStep, focusOn } from "./steps.js";
 
@@ -32,7 +33,7 @@ async function send(post, address, fields = {}) {
 }
 
 function inTurn(post, failure, work) {
-  post.querySelector("output").textContent = "Saving…";
+  post.querySelector("output").textContent = gettext("Saving…");
   unsaved += 1;
   saving = saving.then(work).catch((error) => {
     post.className = "failed";
@@ -46,14 +47,14 @@ function answer(post, fields) {
   if (!post) return;
   const given = { post, save: () => send(post, post.querySelector("form").action, fields) };
   answers.push(given);
-  inTurn(post, "Not saved", async () => {
+  inTurn(post, gettext("Not saved"), async () => {
     const pressed = buttonsOf(post).find((button) => button.ariaPressed === "true")?.value;
     given.before = post.saved ?? { pressed, className: "", status: "" };
     given.decision = await given.save().catch((error) => {
       given.refused = error instanceof Refusal;
       throw error;
     });
-    const status = fields.rating ? `Saved, importance ${fields.rating}` : "Saved";
+    const status = fields.rating ? fill(gettext("Saved, importance %(rating)s"), fields) : gettext("Saved");
     show(post, (post.saved = { pressed: fields.mark, className: "answered", status }));
   });
   if (post.nextElementSibling) focusOn(post.nextElementSibling);
@@ -76,7 +77,7 @@ function undo() {
   if (!given) return;
   const { post } = given;
   focusOn(post);
-  inTurn(post, "Not undone", async () => {
+  inTurn(post, gettext("Not undone"), async () => {
     try {
       // An answer whose reply was lost may have been saved. Sending it again finds its decision.
       if (!given.refused) given.decision ??= await given.save();

@@ -1,6 +1,7 @@
 // Keeps an open news page true without moving what is being read: marks change in place, withdrawn lines
 // leave their space behind, and what is new waits behind a button.
 
+import { fill, markName } from "./messages.js";
 import "./single_clicks.js";
 import { showTicks } from "./briefing_ticks.js";
 import { ask, askAgain, keepAsking, showTrouble } from "./connection.js";
@@ -12,9 +13,13 @@ let title = document.title;
 const all = (selector) => [...document.querySelectorAll(selector)];
 
 function announce({ events = 0, developments = 0 }) {
-  const counted = (count, noun) => count && `${count} new ${noun}${count === 1 ? "" : "s"}`;
+  const counts = [
+    events && fill(ngettext("%(events)s new event", "%(events)s new events", events), { events }),
+    developments &&
+      fill(ngettext("%(count)s new development", "%(count)s new developments", developments), { count: developments }),
+  ];
   button.hidden = !(events + developments);
-  button.textContent = [counted(events, "event"), counted(developments, "development")].filter(Boolean).join(", ");
+  button.textContent = counts.filter(Boolean).join(", ");
   document.title = button.hidden ? title : `(${events + developments}) ${title}`;
 }
 
@@ -26,15 +31,17 @@ function showMarks(lines, marks) {
     const mark = ("headsEvent" in line.dataset && found?.event) || found?.story || "";
     const badge = line.querySelector("[data-standing]");
     badge.className = `standing ${mark}`;
-    badge.textContent = mark && mark[0].toUpperCase() + mark.slice(1);
+    badge.textContent = markName(mark);
   }
 }
 
 function ageTimes() {
-  for (const time of all("[data-live] time").filter((time) => /ago|now/.test(time.textContent))) {
+  for (const time of all("[data-live] time[data-later]")) {
     const minutes = Math.round((Date.now() - Date.parse(time.dateTime)) / 60000);
-    if (minutes >= 24 * 60) time.textContent = time.title.replace(/ \d{4},/, "").replace(/ \S+$/, "");
-    else if (minutes >= 1) time.textContent = minutes < 60 ? `${minutes} min ago` : `${Math.round(minutes / 60)} h ago`;
+    const hours = Math.round(minutes / 60);
+    if (minutes >= 24 * 60) time.textContent = time.dataset.later;
+    else if (minutes >= 60) time.textContent = fill(gettext("%(hours)s h ago"), { hours });
+    else if (minutes >= 1) time.textContent = fill(gettext("%(minutes)s min ago"), { minutes });
   }
 }
 

@@ -32,9 +32,9 @@ async function keepAsking(image) {
 }
 
 function enlarge(link) {
-  const dialog = Object.assign(document.createElement("dialog"), { className: "enlarged", ariaLabel: "Picture" });
+  const dialog = Object.assign(document.createElement("dialog"), { className: "enlarged", ariaLabel: gettext("Picture") });
   const { alt } = link.querySelector("img");
-  const close = Object.assign(document.createElement("button"), { type: "button", textContent: "Close" });
+  const close = Object.assign(document.createElement("button"), { type: "button", textContent: gettext("Close") });
   const caption = Object.assign(document.createElement("p"), { textContent: alt, dir: "auto" });
   dialog.append(close, Object.assign(new Image(), { src: link.href, alt: "" }), caption);
   dialog.addEventListener("click", (event) => event.target === caption || dialog.close());

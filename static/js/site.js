@@ -12,7 +12,7 @@ document.addEventListener("click", async (event) => {
     field.select();
     // Without HTTPS there is no clipboard, and the text stays selected instead.
     await navigator.clipboard?.writeText(field.value);
-    copier.textContent = navigator.clipboard ? "Copied" : "Press Ctrl+C";
+    copier.textContent = navigator.clipboard ? gettext("Copied") : gettext("Press Ctrl+C");
   }
 });
 

@@ -1,12 +1,14 @@
 // Ticking rows in bulk: all at once, or a range with Shift.
 
+import { fill } from "./messages.js";
+
 const boxes = () => [...document.querySelectorAll("[data-tick]")];
 let lastTicked = null;
 
 function showCount() {
   const all = boxes();
   const ticked = all.filter((box) => box.checked).length;
-  document.querySelector("[data-ticked]").textContent = ticked ? `${ticked} ticked` : "";
+  document.querySelector("[data-ticked]").textContent = ticked ? fill(gettext("%(ticked)s ticked"), { ticked }) : "";
   const master = document.querySelector("[data-tick-all]");
   master.checked = ticked === all.length;
   master.indeterminate = ticked > 0 && ticked < all.length;

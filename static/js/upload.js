@@ -11,10 +11,12 @@ uploadForm.addEventListener("submit", (event) => {
   const all = [...files.files, ...wanted];
   const { maxBytes, maxFiles } = uploadForm.dataset;
   let refusal = "";
-  if (!all.length) refusal = folder.files.length ? "That folder holds no table or JSON file." : "Choose a file first.";
-  else if (all.length > maxFiles) refusal = "That is too many files. Zip the folder, and upload the zip.";
-  else if (all.reduce((size, file) => size + file.size, 0) > maxBytes) refusal = "That is too large. Compress it first.";
-  document.getElementById("upload-state").textContent = refusal || "Uploading…";
+  const bytes = all.reduce((size, file) => size + file.size, 0);
+  if (!all.length && folder.files.length) refusal = gettext("That folder holds no table or JSON file.");
+  else if (!all.length) refusal = gettext("Choose a file first.");
+  else if (all.length > maxFiles) refusal = gettext("That is too many files. Zip the folder, and upload the zip.");
+  else if (bytes > maxBytes) refusal = gettext("That is too large. Compress it first.");
+  document.getElementById("upload-state").textContent = refusal || gettext("Uploading…");
   if (refusal) return event.preventDefault();
 
   paths.value = JSON.stringify(wanted.map((file) => file.webkitRelativePath));

@@ -46,7 +46,7 @@ def test_removing_a_person_keeps_their_grades(editor, disputed):
 
 def test_deleting_says_what_goes_and_can_be_undone(as_admin, disputed):
     address = f"/team/queries/{disputed.query_id}"
-    warning = as_admin.get(f"{address}/delete/").text
+    warning = " ".join(as_admin.get(f"{address}/delete/").text.split())
     assert "1 candidate<" in warning and "1 grade by <bdi>editor" in warning
     assert "Undo" in as_admin.post(f"{address}/delete/", follow=True).text
     assert (final_grades(), Query.objects.count()) == ({}, 0)

@@ -16,7 +16,7 @@ from tests.factories import make_post, signed_in
 
 # The rules are stated here a second time, so that opening a page up takes two deliberate changes.
 RULES = {
-    "anyone": r"/(health|login|logout|welcome/1|join/1)/",
+    "anyone": r"/(health|login|logout|welcome/1|join/1)/|/messages/1\.js",
     "reader data": r"/api/(complete|events|news|search)|/news/feed\.atom|/briefing/",
     "reader page": r"/|/pictures/.*|/search/|/news/(changes/|1/|events/1/)?|/(accounts|beats)/1/",
     "reader": r"/(account|beats|inbox)/.*",

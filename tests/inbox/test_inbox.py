@@ -37,7 +37,7 @@ def test_an_inbox_is_its_owners_alone(as_editor, reader, client, settings):
 
 def test_marking_all_as_read_spares_what_came_after_the_page(as_reader, reader):
     send_alert(people=[reader])
-    through = re.search(r'name="through" value="(\d+)"', as_reader.get("/inbox/").text)[1]
+    through = re.search(r'name="through"\s+value="(\d+)"', as_reader.get("/inbox/").text)[1]
     send_alert("Later", people=[reader])
     as_reader.post("/inbox/read/", {"through": through})
 

@@ -68,9 +68,9 @@ def test_stories_that_say_the_same_are_one_development(newsroom, editor):
 
 def test_figures_change_in_time_order_and_a_false_story_gives_none(newsroom, as_reader, editor):
     event = event_of(newsroom, (THREE_DEAD, 2), (ONE_DEAD, 1))
-    assert tolls(event) == {"dead": [1, 3]}
+    assert tolls(event) == {"Dead": [1, 3]}
     actions.decide(story_saying(THREE_DEAD).pk, editor, Action.FALSE)
-    assert tolls(event) == {"dead": [1]}
+    assert tolls(event) == {"Dead": [1]}
     known = as_reader.get(event.get_absolute_url()).text.partition("What is known now")[2]
     assert known.index('class="standing false"') < known.index(THREE_DEAD) < known.index(ONE_DEAD)
 
@@ -147,6 +147,6 @@ def test_an_event_that_is_called_false_keeps_its_course_and_its_denial_stands_ap
     [card] = listed_events(as_reader)
     assert (card["headline"], card["mark"], headlines(card["stories"])) == (THREE_DEAD, "false", [THREE_DEAD, SINKING])
     assert [each.story.fact_check for each in shown(event).card.developments] == ["confirmed", "false", "false"]
-    assert tolls(event) == {"dead": [3]}
+    assert tolls(event) == {"Dead": [3]}
     actions.decide(story_saying(INQUIRY).pk, editor, Action.PIN)
     assert [(card["headline"], card["mark"]) for card in listed_events(as_reader)] == [(INQUIRY, "confirmed")]

@@ -9,7 +9,7 @@ def test_a_backup_leaves_out_only_these():
     left_out = {model._meta.label for model in apps.get_models() if model not in saved_models()}
     ours = {label for label in left_out if label.partition(".")[0] not in LIBRARIES}
     secrets = {"sources.PlatformKey", "people.Invitation", "inbox.Address"}
-    unsent = {"inbox.Delivery", "beats.HeldAlert", "beats.Bookmark"}
+    unsent = {"inbox.Delivery", "beats.HeldAlert", "beats.Bookmark", "beats.DueBriefing"}
     assert ours == {*secrets, *unsent, "core.LastRestore", "posts.CachedPicture"}
 
 

@@ -9,6 +9,8 @@ from collections.abc import Callable, Hashable
 from typing import Any, Generic, TypeVar
 from weakref import WeakSet
 
+from django.utils import timezone, translation
+
 T = TypeVar("T")
 
 _caches: WeakSet["Cache[Any]"] = WeakSet()
@@ -59,3 +61,8 @@ def clear_caches() -> None:
     """For when the whole database has been replaced."""
     for cache in _caches:
         cache.clear()
+
+
+def reader_locale() -> tuple[str, str]:
+    """For the key of anything that is worded, or divided into days."""
+    return translation.get_language(), timezone.get_current_timezone_name()

@@ -8,6 +8,8 @@ from django.utils.html import format_html, format_html_join
 from django.utils.safestring import SafeString
 from django.utils.text import slugify
 
+from twitrank.core.translation import gettext
+
 WIDTH, _HEIGHT = 440, 280
 _LEFT, _RIGHT, _TOP, _BOTTOM = 58, 424, 14, 234
 _BAR_ROW = 38
@@ -17,8 +19,8 @@ STYLES = [f"series-{number}" for number in range(1, 13)]  # the stylesheet's pai
 _MAX_DOTTED_POINTS = 15
 _FIGURE = (
     '<figure class="chart"><figcaption>{0}</figcaption>'
-    '<svg viewBox="0 0 {1} {2}" role="img" aria-label="{0}. The numbers follow in a table.">{3}</svg>{4}'
-    '<details><summary>Numbers</summary><div tabindex="0" role="group" aria-label="{0}">'
+    '<svg viewBox="0 0 {1} {2}" role="img" aria-label="{0}. {7}">{3}</svg>{4}'
+    '<details><summary>{8}</summary><div tabindex="0" role="group" aria-label="{0}">'
     "<table><thead><tr>{5}</tr></thead><tbody>{6}</tbody></table></div></details></figure>"
 )
 _LEGEND_KEY = (
@@ -75,7 +77,8 @@ class Chart:
         keys = format_html_join("", _LEGEND_KEY, self.legend)
         legend = format_html('<ul class="chart-legend">{}</ul>', keys) if keys else ""
         body = format_html_join("", "<tr>{}</tr>", zip(rows))
-        return format_html(_FIGURE, self.title, WIDTH, self.height, self.shapes, legend, head, body)
+        words = gettext("The numbers follow in a table."), gettext("Numbers")
+        return format_html(_FIGURE, self.title, WIDTH, self.height, self.shapes, legend, head, body, *words)
 
 
 class _Axis:
@@ -191,7 +194,7 @@ def scatter_chart(title: str, series: Sequence[Series], x_label: str, y_label: s
         shapes.append(_shape("line", "chart-guide", x1=_LEFT, y1=_BOTTOM, x2=_RIGHT, y2=_TOP))
     shapes += [_shape("g", _style(index), _joined(_dots(one, x, y))) for index, one in enumerate(series)]
     rows = [[label, _number(a), _number(b)] for a, b, label in points]
-    return _chart(title, shapes, [["Name", x_label, y_label], *rows], _legend(series))
+    return _chart(title, shapes, [[gettext("Name"), x_label, y_label], *rows], _legend(series))
 
 
 def bar_chart(title: str, bars: Sequence[Bar], value_label: str) -> Chart:
@@ -212,9 +215,9 @@ def bar_chart(title: str, bars: Sequence[Bar], value_label: str) -> Chart:
         if bar.interval:
             low, high = map(x, bar.interval)
             shapes.append(_shape("path", "chart-whisker", d=f"M{low} {top + 21}v9m0 -4.5H{high}m0 -4.5v9"))
-    header = ["Name", value_label]
+    header = [gettext("Name"), value_label]
     if any(bar.interval for bar in bars):
-        header.append("Interval")
+        header.append(gettext("Interval"))
     rows = [[bar.label, _number(bar.value), " to ".join(map(_number, bar.interval))][: len(header)] for bar in bars]
     return _chart(title, shapes, [header, *rows], height=max(len(bars), 1) * _BAR_ROW)
 

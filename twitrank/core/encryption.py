@@ -8,6 +8,7 @@ from django.utils.crypto import salted_hmac
 from django.views.decorators.debug import sensitive_variables
 
 from twitrank.core.errors import UserError
+from twitrank.core.translation import gettext
 
 if TYPE_CHECKING:
     from cryptography.fernet import Fernet
@@ -31,8 +32,10 @@ def decrypt(stored: str) -> Any:
         return json.loads(_cipher().decrypt(stored.encode()))
     except InvalidToken:
         raise Undecryptable(
-            "It was saved under another secret key (TWITRANK_SECRET_KEY, or secret-key in the data folder). "
-            "Give every process that key, or enter it again."
+            gettext(
+                "It was saved under another secret key (TWITRANK_SECRET_KEY, or secret-key in the data folder)."
+                " Give every process that key, or enter it again."
+            )
         ) from None
 
 

@@ -6,19 +6,20 @@ from django.db import DataError, InterfaceError, OperationalError
 
 from twitrank.core.errors import UserError
 from twitrank.core.logs import without_secrets
+from twitrank.core.translation import gettext
 
 
 class SiteRestored(Exception):
     """Not a UserError, which work may record and then carry on."""
 
     def __init__(self) -> None:
-        super().__init__("The site was restored from a backup meanwhile, so this was stopped. Start it again.")
+        super().__init__(gettext("The site was restored from a backup meanwhile, so this was stopped. Start it again."))
 
 
 class DamagedDatabase(UserError):
     def __init__(self, sign: str) -> None:
-        remedy = "Run `twitrank restore` with the latest backup: it keeps the damaged file aside."
-        super().__init__(f"The database file is damaged ({sign}). {remedy}")
+        remedy = gettext("Run `twitrank restore` with the latest backup: it keeps the damaged file aside.")
+        super().__init__(gettext("The database file is damaged ({sign}). {remedy}", sign=sign, remedy=remedy))
 
 
 def is_damage(error: BaseException) -> bool:
@@ -58,11 +59,16 @@ def plain_cause(error: BaseException) -> str | None:
     if is_damage(error):
         return str(DamagedDatabase(str(error)))
     if is_disk_full(error):
-        return "The disk is full or cannot be written. What was saved before is intact: free some space and try again."
+        return gettext(
+            "The disk is full or cannot be written. What was saved before is intact: free some space and try again."
+        )
     if is_outage(error):
-        return f"The database did not answer: {without_secrets(' '.join(str(error).split()))}"
+        return gettext(
+            "The database did not answer: {cause}",
+            cause=without_secrets(" ".join(str(error).split())),
+        )
     if isinstance(error, OSError) and error.strerror:
         return f"{error.strerror}: {error.filename}" if error.filename else error.strerror
     if isinstance(error, MemoryError):
-        return "The machine ran out of memory."
+        return gettext("The machine ran out of memory.")
     return None

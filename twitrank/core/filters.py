@@ -6,7 +6,13 @@ from django.template import Library
 from django.utils import timezone
 from django.utils.html import format_html
 
+from twitrank.core.plurals import counted
+from twitrank.core.times import DATE_AND_CLOCK, DAY_AND_CLOCK, duration, local_time
+from twitrank.core.translation import gettext
+
 register = Library()
+register.filter(counted)
+register.filter(local_time)
 
 
 @register.filter
@@ -14,17 +20,20 @@ def moment(when: datetime | None) -> str:
     """A <time> element: "5 min ago" within a day of now, the date otherwise, and the exact time on hover."""
     if not when:
         return ""
-    local = timezone.localtime(when)
-    exact = f"{local.day} {local:%b %Y, %H:%M}"
     minutes = (timezone.now() - when).total_seconds() / 60
-    if abs(minutes) < 1:
-        shown = "just now"
-    elif abs(minutes) < 24 * 60:
-        span = f"{abs(minutes):.0f} min" if abs(minutes) < 59.5 else f"{abs(minutes) / 60:.0f} h"
-        shown = f"{span} ago" if minutes > 0 else f"in {span}"
-    else:
-        shown = exact
-    return format_html('<time datetime="{}" title="{} {}">{}</time>', when.isoformat(), exact, local.tzname(), shown)
+    if abs(minutes) >= 24 * 60:
+        return time_element(when, local_time(when, DATE_AND_CLOCK))
+    span = duration(abs(minutes))
+    if minutes <= -1:
+        return time_element(when, gettext("in {span}", span=span))
+    shown = gettext("{span} ago", span=span) if minutes >= 1 else gettext("just now")
+    # An open page keeps the time true, and shows `data-later` once it is a day old.
+    element = '<time datetime="{}" title="{}" data-later="{}">{}</time>'
+    return format_html(element, when.isoformat(), local_time(when), local_time(when, DAY_AND_CLOCK), shown)
+
+
+def time_element(when: datetime, shown: str) -> str:
+    return format_html('<time datetime="{}" title="{}">{}</time>', when.isoformat(), local_time(when), shown)
 
 
 @register.filter
@@ -47,3 +56,9 @@ def percent(share: float | None) -> str:
 def web_address(address: str) -> str:
     """The address if it is safe in an href, else nothing: a post's link could be javascript:."""
     return address if address[:8].lower().startswith(("http://", "https://")) else ""
+
+
+@register.filter
+def translated(english: str) -> str:
+    """For our own words where they were stored in English, such as a job's title."""
+    return gettext(english)

@@ -10,6 +10,7 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 from typing import IO, Any
 
+from twitrank.core.translation import gettext
 from twitrank.files import limits
 from twitrank.files.grids import is_workbook
 from twitrank.files.problems import UnreadableFile
@@ -52,7 +53,7 @@ def unpack(path: Path, is_wanted: Callable[[str], bool]) -> Iterator[Path]:
         except UnreadableFile:
             raise
         except Exception as error:  # zipfile, tarfile and each decompressor have errors of their own
-            raise UnreadableFile(path.name, f"the archive cannot be unpacked ({error})") from error
+            raise UnreadableFile(path.name, gettext("the archive cannot be unpacked ({error})", error=error)) from error
         yield folder
 
 
@@ -64,9 +65,11 @@ def _extract(path: Path, folder: Path, is_wanted: Callable[[str], bool]) -> None
         # A zip's unwanted members cost nothing, while a tar's are unpacked on the way past.
         size += member_size if wanted or _TAR.search(path.name) else 0
         if size > limit:
-            raise UnreadableFile(path.name, f"it unpacks to more than {limit // limits.MB:,} MB; unpack it first")
+            raise UnreadableFile(
+                path.name, gettext("it unpacks to more than {limit:,} MB; unpack it first", limit=limit // limits.MB)
+            )
         if count > limits.MAX_FILES * 10:
-            raise UnreadableFile(path.name, f"it holds more than {limits.MAX_FILES * 10:,} files")
+            raise UnreadableFile(path.name, gettext("it holds more than {limit:,} files", limit=limits.MAX_FILES * 10))
         if wanted and not any(map(is_hidden, relative.parts)) and (source := open_member()):
             (folder / relative).parent.mkdir(parents=True, exist_ok=True)
             with source, (folder / relative).open("wb") as target:

@@ -7,6 +7,7 @@ from decimal import Decimal
 
 from dateutil import parser
 
+from twitrank.core.translation import gettext
 from twitrank.files.problems import UnreadableValue
 from twitrank.files.values import is_unknown
 from twitrank.text.unicode import normalize
@@ -96,7 +97,7 @@ def parse_stated_time(
             return None
         time = _other_time(text, day_first, zone_hours)
     if not 1970 <= time.year < 2200:
-        raise UnreadableValue(cell, "is not between 1970 and 2199")
+        raise UnreadableValue(cell, gettext("is not between 1970 and 2199"))
     return time
 
 
@@ -106,7 +107,7 @@ def _other_time(text: str, day_first: bool | None, zone_hours: Mapping[str, floa
         day_first = True  # nobody writes the month first with points
     if date and day_first is None and _reads_both_ways(int(date[1]), int(date[3])):
         raise UnreadableValue(
-            text, "could have the day or the month first; write it as year-month-day, or give --date-order"
+            text, gettext("could have the day or the month first; write it as year-month-day, or give --date-order")
         )
     try:
         if len(text) > _LONGEST:
@@ -122,7 +123,7 @@ def _other_time(text: str, day_first: bool | None, zone_hours: Mapping[str, floa
     except UnknownZone:
         raise
     except (ValueError, ArithmeticError, KeyError):
-        raise UnreadableValue(text, "is not a date with a year, a month and a day") from None
+        raise UnreadableValue(text, gettext("is not a date with a year, a month and a day")) from None
 
 
 def _reads_both_ways(first: int, second: int) -> bool:
@@ -156,7 +157,7 @@ def _written_time(text: str, day_first: bool, zone_hours: Mapping[str, float]) -
         try:
             return timezone(timedelta(hours=zone_hours[name])) if name else None
         except KeyError:
-            raise UnknownZone(text, "is in an unclear time zone; write its offset, such as +08:00") from None
+            raise UnknownZone(text, gettext("is in an unclear time zone; write its offset, such as +08:00")) from None
 
     plain = _in_english(text)
     # dateutil fills what is missing from a default, so two defaults disagree unless the whole date is given.

@@ -11,6 +11,7 @@ from itertools import islice
 from pathlib import Path
 from typing import Any
 
+from twitrank.core.translation import gettext
 from twitrank.files import limits
 from twitrank.files.problems import BadRow, UnreadableFile
 from twitrank.files.spreadsheet import plain_cell
@@ -55,7 +56,7 @@ def delimited_grid(lines: Iterator[str], delimiter: str) -> Grid:
             if delimiter == "\t" and UNDECODABLE not in taken[0]:  # most tab-separated files do not quote at all
                 yield number, taken[0].rstrip("\r\n").split("\t")
             else:
-                yield BadRow(number, "a quotation mark is not closed, or is not doubled inside a quoted cell")
+                yield BadRow(number, gettext("a quotation mark is not closed, or is not doubled inside a quoted cell"))
             number += 1
             again.extendleft(reversed(taken[1:]))
             taken.clear()
@@ -78,13 +79,15 @@ def workbook_grids(path: Path) -> Iterator[tuple[str, Grid]]:
     with zipfile.ZipFile(path) as archive:
         limit = limits.unpacked_limit(path.stat().st_size)
         if sum(member.file_size for member in archive.infolist()) > limit:
-            raise UnreadableFile(path.name, f"it unpacks to more than {limit // limits.MB:,} MB; save it as CSV")
+            raise UnreadableFile(
+                path.name, gettext("it unpacks to more than {limit:,} MB; save it as CSV", limit=limit // limits.MB)
+            )
     with path.open("rb") as file:
         try:
             with warnings.catch_warnings(action="ignore"):  # about styles, which are not read
                 workbook = openpyxl.load_workbook(file, read_only=True, data_only=True)
         except Exception as error:  # openpyxl passes on whatever its zip and XML parsers raise
-            raise UnreadableFile(path.name, f"the workbook is damaged ({error})") from error
+            raise UnreadableFile(path.name, gettext("the workbook is damaged ({error})", error=error)) from error
         with closing(workbook):
             for sheet in workbook.worksheets:
                 if sheet.sheet_state == "visible":
@@ -99,4 +102,4 @@ def _sheet_grid(sheet: Any, name: str) -> Grid:
         for number, values in enumerate(sheet.iter_rows(values_only=True), 1):
             yield number, [unescape(value) if isinstance(value, str) else plain_cell(value) for value in values]
     except Exception as error:
-        raise UnreadableFile(name, f"the workbook is damaged ({error})") from error
+        raise UnreadableFile(name, gettext("the workbook is damaged ({error})", error=error)) from error

@@ -8,6 +8,7 @@ import re
 from collections.abc import Generator, Iterator
 from typing import Any, TextIO
 
+from twitrank.core.translation import gettext, gettext_lazy
 from twitrank.files import limits
 from twitrank.files.problems import BadRow, UnreadableFile, quoted
 from twitrank.files.text_files import UNDECODABLE, UNDECODABLE_CAUSE
@@ -25,7 +26,7 @@ _BETWEEN = re.compile(r"(?:[\s,;\[\]\ufeff]+|(?://|#|```)[^\r\n]*|window\.YTD\.[
 _SPACE = re.compile(r"[\s,:]*")
 _LIST_OF_TEXTS = re.compile(r'\[\s*"')  # such as ActivityPub's @context
 _LINE_END = re.compile(r"[\r\n]")
-_TOO_DEEP = f"it is nested more than {limits.MAX_NESTING} levels deep"
+_TOO_DEEP = gettext_lazy("it is nested more than {limit} levels deep", limit=limits.MAX_NESTING)
 
 _decode = json.JSONDecoder().raw_decode
 
@@ -72,7 +73,9 @@ class _Scanner:
                 yield from self.long_object()
             except (ValueError, RecursionError) as error:
                 midline = _LINE_END.split(self.buffer[max(self.at - _LOOK_BEHIND, 0) : self.at])[-1].strip()
-                yield BadRow(line, self.cause_of(error) + ("; the rest of that line was not read" if midline else ""))
+                yield BadRow(
+                    line, self.cause_of(error) + (gettext("; the rest of that line was not read") if midline else "")
+                )
                 self.skip_broken()
 
     def checked(self, line: int, value: Any, source: str) -> Iterator[Item]:
@@ -81,11 +84,14 @@ class _Scanner:
         elif isinstance(value, dict):
             yield line, value
         else:
-            yield BadRow(line, f"{quoted(source)} is not a JSON object")
+            yield BadRow(line, gettext("{source} is not a JSON object", source=quoted(source)))
 
     def long_object(self) -> Iterator[Item]:
         """One account's whole history, say: each item of its list comes wrapped in the keys that came before."""
-        too_long = UnreadableFile(self.name, f"line {self.line} starts a value of over {limits.MAX_LINE:,} characters")
+        too_long = UnreadableFile(
+            self.name,
+            gettext("line {line} starts a value of over {limit:,} characters", line=self.line, limit=limits.MAX_LINE),
+        )
         if self.buffer[self.at] != "{":
             raise too_long
         self.advance(self.at + 1)
@@ -100,7 +106,9 @@ class _Scanner:
         except _TooLong:
             raise too_long from None
         except (ValueError, RecursionError) as error:
-            raise UnreadableFile(self.name, f"line {self.line}: {self.cause_of(error)}") from None
+            raise UnreadableFile(
+                self.name, gettext("line {line}: {cause}", line=self.line, cause=self.cause_of(error))
+            ) from None
         if self.skip(_SPACE) != "}":
             raise too_long
         self.advance(self.at + 1)
@@ -134,10 +142,10 @@ class _Scanner:
         if isinstance(error, RecursionError):
             return _TOO_DEEP
         if not isinstance(error, json.JSONDecodeError):
-            return "it holds a number with thousands of digits"
+            return gettext("it holds a number with thousands of digits")
         if error.msg.startswith("Unterminated") or error.pos >= len(self.buffer):
-            return "the JSON is cut off"
-        return f"it is not valid JSON ({error.msg.removesuffix(' at').lower()})"
+            return gettext("the JSON is cut off")
+        return gettext("it is not valid JSON ({msg})", msg=error.msg.removesuffix(" at").lower())
 
     def skip_broken(self) -> None:
         """Go to the next line that starts a value no further in than the broken one did."""
@@ -161,7 +169,9 @@ class _Scanner:
                     self.advance(end)
                     return self.buffer[end : end + 1]
         except _TooLong:
-            raise UnreadableFile(self.name, f"it has no data for {limits.MAX_LINE:,} characters") from None
+            raise UnreadableFile(
+                self.name, gettext("it has no data for {limit:,} characters", limit=limits.MAX_LINE)
+            ) from None
 
     def advance(self, end: int) -> None:
         self.line += self.buffer.count(self.line_end, self.at, end)

@@ -7,6 +7,7 @@ from importlib.util import find_spec
 from pathlib import Path
 from typing import Any
 
+from twitrank.core.translation import gettext
 from twitrank.files import limits
 from twitrank.files.json_values import Json
 from twitrank.files.problems import UnreadableFile
@@ -31,7 +32,7 @@ def parquet_objects(path: Path, on_read: OnRead | None = None) -> Iterator[tuple
     """Each row with its number, from 1."""
     if not find_spec("pyarrow"):
         raise UnreadableFile(
-            path.name, "Parquet needs the `full` extra: pip install 'twitrank[full]', or save it as CSV"
+            path.name, gettext("Parquet needs the `full` extra: pip install 'twitrank[full]', or save it as CSV")
         )
     import pyarrow.parquet
 
@@ -40,7 +41,9 @@ def parquet_objects(path: Path, on_read: OnRead | None = None) -> Iterator[tuple
         with pyarrow.parquet.ParquetFile(path, buffer_size=1 << 20, pre_buffer=False) as file:
             about, limit = file.metadata, limits.unpacked_limit(size)
             if sum(about.row_group(index).total_byte_size for index in range(about.num_row_groups)) > limit:
-                raise UnreadableFile(path.name, f"it unpacks to more than {limit // limits.MB:,} MB; save it as CSV")
+                raise UnreadableFile(
+                    path.name, gettext("it unpacks to more than {limit:,} MB; save it as CSV", limit=limit // limits.MB)
+                )
             for batch in file.iter_batches(_BATCH_ROWS, use_threads=False):
                 columns = {name: _values(batch[index]) for index, name in enumerate(batch.schema.names)}
                 for row in zip(*columns.values(), strict=True):
@@ -49,7 +52,9 @@ def parquet_objects(path: Path, on_read: OnRead | None = None) -> Iterator[tuple
                 if on_read:
                     on_read(size * number // about.num_rows)
     except (pyarrow.ArrowException, OSError, ValueError, OverflowError) as error:
-        raise UnreadableFile(path.name, f"the Parquet file is damaged or cut off ({str(error)[:100]})") from error
+        raise UnreadableFile(
+            path.name, gettext("the Parquet file is damaged or cut off ({error})", error=str(error)[:100])
+        ) from error
 
 
 def _values(column: Any) -> list[Any]:

@@ -3,6 +3,7 @@
 from msgspec import Struct
 
 from twitrank.core.errors import UserError
+from twitrank.core.translation import gettext
 
 
 class BadRow(Struct):
@@ -13,7 +14,7 @@ class BadRow(Struct):
     file: str = ""
 
     def __str__(self) -> str:
-        where = ", ".join(filter(None, [self.file, f"line {self.line}" if self.line else ""]))
+        where = ", ".join(filter(None, [self.file, gettext("line {line}", line=self.line) if self.line else ""]))
         return f"{where}: {self.cause}"
 
 

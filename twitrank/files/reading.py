@@ -6,6 +6,7 @@ from collections.abc import Iterable, Mapping
 from msgspec import Struct
 
 from twitrank.core.plurals import counted
+from twitrank.core.translation import gettext, ngettext
 from twitrank.text.unicode import clean_text
 
 _MOST_TABLES = 20
@@ -27,17 +28,21 @@ class FileLayout(Struct):
 
     @property
     def heading(self) -> str:
-        others = f" and {counted(self.files - 1, 'more file')}" if self.files > 1 else ""
-        return f"{self.file}{others}: read as {self.format}."
+        others = gettext(" and {files}", files=counted(self.files - 1, "more file")) if self.files > 1 else ""
+        return gettext("{file}{others}: read as {format}.", file=self.file, others=others, format=gettext(self.format))
 
     @property
     def unused_names(self) -> str:
-        more = f" and {len(self.unused) - _NAMES_SHOWN} more" if len(self.unused) > _NAMES_SHOWN else ""
+        more = (
+            gettext(" and {count} more", count=len(self.unused) - _NAMES_SHOWN)
+            if len(self.unused) > _NAMES_SHOWN
+            else ""
+        )
         return ", ".join(self.unused[:_NAMES_SHOWN]) + more
 
     def lines(self) -> list[str]:
         used = ", ".join(name if name == meaning else f"{name} → {meaning}" for name, meaning in self.used)
-        parts = {"Used": used, "Not used": self.unused_names}
+        parts = {gettext("Used"): used, gettext("Not used"): self.unused_names}
         return [self.heading, *(f"{label}: {names}." for label, names in parts.items() if names)]
 
 
@@ -52,9 +57,16 @@ class Cause(Struct):
     @property
     def place(self) -> str:
         if not self.lines:
-            return self.file + (f" and {counted(self.count - 1, 'more file')}" if self.count > 1 else "")
-        more = f" and {self.count - len(self.lines):,} more" if self.count > len(self.lines) else ""
-        lines = f"line{'s' * (len(self.lines) > 1)} {', '.join(map(str, self.lines))}{more}"
+            return self.file + (
+                gettext(" and {files}", files=counted(self.count - 1, "more file")) if self.count > 1 else ""
+            )
+        more = (
+            gettext(" and {count:,} more", count=self.count - len(self.lines)) if self.count > len(self.lines) else ""
+        )
+        lines = (
+            ngettext("line {numbers}", "lines {numbers}", len(self.lines), numbers=", ".join(map(str, self.lines)))
+            + more
+        )
         return f"{self.file}, {lines}" if self.file else lines
 
     def __str__(self) -> str:
@@ -83,7 +95,7 @@ class Reading(Struct):
         _count(self.left_out, file, line, message)
 
     def lose(self, file: str, line: int, message: str) -> None:
-        _count(self.lost, file, line, f"{message}; the post is kept without it")
+        _count(self.lost, file, line, gettext("{message}; the post is kept without it", message=message))
 
     def warn(self, sentence: str) -> None:
         if sentence not in self.warnings and len(self.warnings) < _MOST_CAUSES:
@@ -100,10 +112,16 @@ class Reading(Struct):
     @property
     def gaps(self) -> str:
         if not any(self.lacking.values()):
-            return "Every post has an id, a time and a platform." if self.lacking else ""
+            return gettext("Every post has an id, a time and a platform.") if self.lacking else ""
         ids, times, platforms = (self.lacking[what] for what in ("id", "time", "platform"))
-        remedy = " If you know the platform, name it (--platform)." if platforms else ""
-        return f"Posts without an id: {ids:,}; without a time: {times:,}; without a platform: {platforms:,}.{remedy}"
+        remedy = gettext(" If you know the platform, name it (--platform).") if platforms else ""
+        return gettext(
+            "Posts without an id: {ids:,}; without a time: {times:,}; without a platform: {platforms:,}.{remedy}",
+            ids=ids,
+            times=times,
+            platforms=platforms,
+            remedy=remedy,
+        )
 
 
 def _one_line(name: str) -> str:
@@ -113,7 +131,7 @@ def _one_line(name: str) -> str:
 def _count(causes: dict[str, Cause], file: str, line: int, message: str) -> None:
     kind, file = _VALUE.sub("…", clean_text(message)), clean_text(file)
     if kind not in causes and len(causes) >= _MOST_CAUSES:
-        kind = message = "other causes"
+        kind = message = gettext("other causes")
     cause = causes.setdefault(kind, Cause(clean_text(message), file))
     cause.count += 1
     if line and file == cause.file and len(cause.lines) < _LINES_NAMED and line not in cause.lines:

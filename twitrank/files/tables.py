@@ -14,6 +14,7 @@ from pathlib import Path
 
 from msgspec import Struct
 
+from twitrank.core.translation import gettext
 from twitrank.files import limits
 from twitrank.files.grids import DELIMITERS, Grid, delimited_grid, is_workbook, sample_rows, workbook_grids
 from twitrank.files.json_values import Json, flatten, json_objects, looks_like_json
@@ -54,7 +55,10 @@ class RawRow(Struct, gc=False):
     guarded: bool = False  # whether a leading apostrophe may be `spreadsheet.safe_cell`'s
 
     def misfit(self) -> BadRow:
-        return BadRow(self.line, f"it has {len(self.cells)} cells where the header has {len(self.header)}")
+        return BadRow(
+            self.line,
+            gettext("it has {count} cells where the header has {total}", count=len(self.cells), total=len(self.header)),
+        )
 
 
 @lru_cache(maxsize=4096)
@@ -112,7 +116,11 @@ def table_rows(
         if row.header != header:
             header, indexes = row.header, find_columns(row.header, spellings)
         if missing := [name for name in required if name not in indexes]:
-            cause = f"it has no column {missing[0]!r}; its columns are {describe_header(row.header)}"
+            cause = gettext(
+                "it has no column {missing!r}; its columns are {columns}",
+                missing=missing[0],
+                columns=describe_header(row.header),
+            )
             if not fitted:
                 raise OtherContent(file, cause)
             yield BadRow(row.line, cause)
@@ -121,7 +129,7 @@ def table_rows(
         else:
             if reading and not fitted:
                 used = {row.header[index]: name for name, index in sorted(indexes.items(), key=itemgetter(1))}
-                reading.add_layout(file, "a table", used, row.header)
+                reading.add_layout(file, gettext("a table"), used, row.header)
             fitted = True
             cells = {name: row.cells[index].strip() for name, index in indexes.items()}
             if row.guarded:
@@ -154,7 +162,7 @@ def raw_rows(path: Path, known: Container[str], on_read: OnRead | None = None) -
         return
     head = read_head(path)
     if not head.strip():
-        raise OtherContent(path.name, "it is empty")
+        raise OtherContent(path.name, gettext("it is empty"))
     with open_text(path, on_read) as text:
         if looks_like_json(head):
             for item in json_objects(text, path.name):
@@ -175,7 +183,7 @@ def object_row(line: int, value: Json) -> RawRow | BadRow:
             for item in flat.values()
         ]
     except (ValueError, RecursionError):
-        return BadRow(line, f"it is nested more than {limits.MAX_NESTING} levels deep")
+        return BadRow(line, gettext("it is nested more than {limit} levels deep", limit=limits.MAX_NESTING))
     return RawRow(line, tuple(flat), cells)
 
 
@@ -205,14 +213,16 @@ def _usual_width(rows: Iterable[list[str]]) -> int:
 def _below_header(grid: Grid, sample: Sample, known: Container[str], name: str) -> Iterator[RawRow | BadRow]:
     if not sample:
         yield from (row for row in islice(grid, _SAMPLE_ROWS) if isinstance(row, BadRow))
-        raise OtherContent(name, "it has no header that can be read")
+        raise OtherContent(name, gettext("it has no header that can be read"))
     index = _find_header(sample, known)[1]
     header_line, names = sample[index]
     if len(names) > limits.MAX_COLUMNS:
-        raise UnreadableFile(name, f"it has more than {limits.MAX_COLUMNS:,} columns")
+        raise UnreadableFile(name, gettext("it has more than {limit:,} columns", limit=limits.MAX_COLUMNS))
     body = [cells for _, cells in sample[index + 1 :]]
     if not body and not any(column_key(cell) in known for cell in names):
-        raise OtherContent(name, f"it is no table: it starts with {quoted(clean_text(' '.join(names)))}")
+        raise OtherContent(
+            name, gettext("it is no table: it starts with {text}", text=quoted(clean_text(" ".join(names))))
+        )
     guarded = may_be_guarded(body)
     # A separator may end the header alone, or every row alone; any other difference in width is a misfit.
     usual = _usual_width(body)
@@ -231,7 +241,9 @@ def _below_header(grid: Grid, sample: Sample, known: Container[str], name: str) 
         if not first.strip() and not "".join(cells).strip():
             empty_lines += 1
             if empty_lines > limits.MAX_EMPTY_LINES:
-                raise UnreadableFile(name, f"it has more than {limits.MAX_EMPTY_LINES:,} empty lines in a row")
+                raise UnreadableFile(
+                    name, gettext("it has more than {limit:,} empty lines in a row", limit=limits.MAX_EMPTY_LINES)
+                )
             continue
         empty_lines = 0
         if first.endswith(first_name) and cells[1:] == names[1:] and first.lstrip("\ufeff") == first_name:
@@ -249,7 +261,7 @@ def _workbook_rows(path: Path, known: Container[str]) -> Iterator[RawRow | BadRo
     samples = {title: _padded(list(islice(grid, _SAMPLE_ROWS))) for title, grid in workbook_grids(path)}
     headers = {title: _find_header(sample, known) for title, sample in samples.items() if sample}
     if not headers:
-        raise OtherContent(path.name, "it is empty")
+        raise OtherContent(path.name, gettext("it is empty"))
     best = max(headers, key=lambda title: headers[title][0])
     names = {title: {column_key(cell) for cell in samples[title][index][1]} for title, (_, index) in headers.items()}
     wanted = {name for name in names[best] if name in known} or names[best]

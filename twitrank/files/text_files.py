@@ -9,13 +9,14 @@ from typing import Any, BinaryIO, TextIO
 
 from xopen import xopen
 
+from twitrank.core.translation import gettext, gettext_lazy
 from twitrank.files import limits
 from twitrank.files.problems import OtherContent, UnreadableFile
 
 HEAD_SIZE = 1 << 18
 # Stands where bytes were not text, so that a reader can report that one row. No decoded text holds it.
 UNDECODABLE = "\udcff"
-UNDECODABLE_CAUSE = "it has bytes that do not fit the rest of the file's encoding; save the file as UTF-8"
+UNDECODABLE_CAUSE = gettext_lazy("it has bytes that do not fit the rest of the file's encoding; save the file as UTF-8")
 
 # Those that English and Chinese are saved in. Each further one is another that a short file could pass for.
 _ENCODINGS = ["utf-8", "utf-8-sig", "utf-16", "gb18030", "big5"]
@@ -41,11 +42,12 @@ class _Unpacked(io.RawIOBase):
         try:
             data = self._stream.read1(len(buffer))
         except Exception as error:  # each decompressor has errors of its own
-            raise UnreadableFile(self._name, f"it is damaged or cut off ({error})") from error
+            raise UnreadableFile(self._name, gettext("it is damaged or cut off ({error})", error=error)) from error
         self._count += len(data)
         if self._count > self._limit:
             raise UnreadableFile(
-                self._name, f"it unpacks to more than {self._limit // limits.MB:,} MB; unpack it first"
+                self._name,
+                gettext("it unpacks to more than {limit:,} MB; unpack it first", limit=self._limit // limits.MB),
             )
         if self._on_read:
             self._on_read(self._packed.tell())
@@ -56,11 +58,11 @@ class _Unpacked(io.RawIOBase):
 @contextmanager
 def open_bytes(path: Path, on_read: OnRead | None = None) -> Iterator[io.BufferedReader]:
     if path.exists() and not path.is_file():  # a file is read more than once, which a pipe would not survive
-        raise UnreadableFile(path.name, "it is not an ordinary file; save what comes from a pipe first")
+        raise UnreadableFile(path.name, gettext("it is not an ordinary file; save what comes from a pipe first"))
     try:
         packed = path.open("rb")
     except OSError as error:
-        raise UnreadableFile(path.name, f"it cannot be opened ({error.strerror})") from error
+        raise UnreadableFile(path.name, gettext("it cannot be opened ({strerror})", strerror=error.strerror)) from error
     with packed:
         yield io.BufferedReader(_Unpacked(path, packed, on_read), HEAD_SIZE)
 
@@ -80,7 +82,9 @@ def open_text(path: Path | str, on_read: OnRead | None = None) -> Iterator[TextI
     if encoding is None:
         raise OtherContent(
             path.name,
-            "it is not a text file, or is UTF-16 that is damaged or without a byte-order mark; save it as UTF-8",
+            gettext(
+                "it is not a text file, or is UTF-16 that is damaged or without a byte-order mark; save it as UTF-8"
+            ),
         )
     with open_bytes(path, on_read) as stream:
         yield io.TextIOWrapper(stream, encoding, errors="twitrank.undecodable", newline="")
@@ -96,5 +100,7 @@ def lines_of(text: TextIO, name: str) -> Iterator[str]:
     """The lines, with their ends and without NULs, refusing one past the limit before it fills memory."""
     while line := text.readline(limits.MAX_LINE):
         if len(line) == limits.MAX_LINE:
-            raise UnreadableFile(name, f"it has a line of more than {limits.MAX_LINE:,} characters")
+            raise UnreadableFile(
+                name, gettext("it has a line of more than {limit:,} characters", limit=limits.MAX_LINE)
+            )
         yield line.replace("\0", "") if "\0" in line else line

@@ -9,6 +9,7 @@ from collections.abc import Iterable
 from decimal import Decimal
 from functools import lru_cache
 
+from twitrank.core.translation import gettext
 from twitrank.files import limits
 from twitrank.files.problems import UnreadableValue
 from twitrank.text.unicode import normalize
@@ -63,17 +64,17 @@ def parse_count(cell: str) -> int | None:
         return 0
     text = _LABEL.sub("", text).strip()
     if re.fullmatch(r"[1-9]\d{0,2}\.000", text):
-        raise UnreadableValue(cell, f"could be {text[:-4]} or {text[:-4]}000; write it without the point")
+        raise UnreadableValue(cell, gettext("could be {text} or {text}000; write it without the point", text=text[:-4]))
     if len(text) < 30 and _GROUPED.fullmatch(text):
         number = Decimal(re.sub(r"\D", "", re.sub(r"[.,]0{1,2}$", "", text)))
     elif scaled := _SCALED.fullmatch(text):
         number = Decimal(scaled[1].replace(",", ".")) * _MULTIPLES[scaled[2]]
     else:
-        raise UnreadableValue(cell, "is not a count")
+        raise UnreadableValue(cell, gettext("is not a count"))
     if number != int(number):
-        raise UnreadableValue(cell, "is not a whole number")
+        raise UnreadableValue(cell, gettext("is not a whole number"))
     if number > MAX_COUNT:
-        raise UnreadableValue(cell, "is too large for a count")
+        raise UnreadableValue(cell, gettext("is too large for a count"))
     return int(number)
 
 
@@ -81,11 +82,13 @@ def parse_flag(cell: str) -> bool | None:
     text = cell.strip().lower()
     if text in _FLAGS or text in _UNKNOWN:
         return _FLAGS.get(text)
-    raise UnreadableValue(cell, "is neither true nor false")
+    raise UnreadableValue(cell, gettext("is neither true nor false"))
 
 
 def rounded_id_error(cell: str) -> ValueError:
-    return UnreadableValue(cell, "was rounded by a spreadsheet; use the original file, or keep the column as text")
+    return UnreadableValue(
+        cell, gettext("was rounded by a spreadsheet; use the original file, or keep the column as text")
+    )
 
 
 def parse_id(cell: str) -> str:
@@ -104,9 +107,9 @@ def parse_id(cell: str) -> str:
                 raise rounded_id_error(cell)
             cell = str(int(number))
         elif cell.startswith("#") and cell.endswith(("!", "?")):
-            raise UnreadableValue(cell, "is a spreadsheet's error, not an id")
+            raise UnreadableValue(cell, gettext("is a spreadsheet's error, not an id"))
     if len(cell) > limits.MAX_ID:
-        raise UnreadableValue(cell, f"is longer than {limits.MAX_ID} characters")
+        raise UnreadableValue(cell, gettext("is longer than {limit} characters", limit=limits.MAX_ID))
     return cell
 
 

@@ -16,13 +16,14 @@ from typing import Any
 
 from django.conf import settings
 from django.db import Error, connection, transaction
-from django.utils import timezone
+from django.utils import timezone, translation
 
 from twitrank.core.backoff import Backoff
 from twitrank.core.errors import UserError
 from twitrank.core.failures import SiteRestored, is_outage, plain_cause
 from twitrank.core.logs import without_secrets
 from twitrank.core.restore_fence import restore_fence
+from twitrank.core.translation import gettext
 from twitrank.jobs.claim_fence import ClaimLost, claim_fence
 from twitrank.jobs.job_progress import Cancelled, JobProgress
 from twitrank.jobs.models import Job, JobState
@@ -55,12 +56,15 @@ def execute(job_id: int) -> bool:
 
 def _run_while_claimed(job: Job) -> None:
     progress = JobProgress(job)
-    with suppress(ClaimLost), _renewing_lease(progress), claim_fence(job):
+    in_its_language = translation.override(job.language or settings.LANGUAGE_CODE)
+    with suppress(ClaimLost), _renewing_lease(progress), claim_fence(job), in_its_language:
         try:
             _run(job, progress)
         except (KeyboardInterrupt, SystemExit):
             drop_broken_connection()
-            _end(progress, JobState.WAITING, "Stopped with its worker; it will go on.", again_at=timezone.now())
+            _end(
+                progress, JobState.WAITING, gettext("Stopped with its worker; it will go on."), again_at=timezone.now()
+            )
             raise
 
 
@@ -92,8 +96,8 @@ def _run(job: Job, progress: JobProgress) -> None:
     if job.state == JobState.STOPPING:  # its worker died before it could stop
         return _end(progress, JobState.CANCELLED, "")
     if job.interruptions >= MAX_INTERRUPTIONS:
-        deaths = f"Its worker died {MAX_INTERRUPTIONS} times while running it."
-        return _fail(progress, f"{deaths} The machine may be short of memory.")
+        deaths = gettext("Its worker died {limit} times while running it.", limit=MAX_INTERRUPTIONS)
+        return _fail(progress, gettext("{deaths} The machine may be short of memory.", deaths=deaths))
     try:
         result = find_task(job.task).function(progress, **job.arguments)
     except Cancelled:
@@ -105,7 +109,13 @@ def _run(job: Job, progress: JobProgress) -> None:
         cause = plain_cause(error)
         if cause is None:
             logger.exception("Job %s (%s) failed", job.pk, job.task)
-            cause = without_secrets(f"A fault in TwitRank; the worker's log has more. {type(error).__name__}: {error}")
+            cause = without_secrets(
+                gettext(
+                    "A fault in TwitRank; the worker's log has more. {name}: {error}",
+                    name=type(error).__name__,
+                    error=error,
+                )
+            )
         if is_outage(error) and job.interruptions + 1 < MAX_INTERRUPTIONS:
             again_at = timezone.now() + _OUTAGE_PAUSE
             _end(progress, JobState.WAITING, cause, again_at=again_at, interruptions=job.interruptions + 1)
@@ -135,7 +145,7 @@ def _end(progress: JobProgress, state: JobState, message: str, again_at: datetim
         if state == JobState.WAITING:
             state, message = JobState.CANCELLED, ""
         elif state == JobState.DONE:
-            progress.log("It finished before it could be cancelled.")
+            progress.log(gettext("It finished before it could be cancelled."))
     next_run_at = min(filter(None, (again_at, row.rerun_at)), default=None)
     progress.write(
         state=JobState.WAITING if next_run_at and state == JobState.DONE else state,

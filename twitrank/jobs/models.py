@@ -3,6 +3,8 @@ from django.db import models
 from django.urls import reverse
 from django.utils import timezone
 
+from twitrank.core.translation import gettext_lazy
+
 QUICK = "quick"  # fetching and scoring, which must never wait for training
 SLOW = "slow"
 QUEUES = (QUICK, SLOW)  # those that workers take
@@ -11,12 +13,12 @@ OUTGOING = "outgoing"
 
 
 class JobState(models.TextChoices):
-    WAITING = "waiting"
-    RUNNING = "running"
-    STOPPING = "stopping"  # cancelled, but its worker has yet to notice
-    DONE = "done"
-    FAILED = "failed"
-    CANCELLED = "cancelled"
+    WAITING = "waiting", gettext_lazy("Waiting")
+    RUNNING = "running", gettext_lazy("Running")
+    STOPPING = "stopping", gettext_lazy("Stopping")  # cancelled, but its worker has yet to notice
+    DONE = "done", gettext_lazy("Done")
+    FAILED = "failed", gettext_lazy("Failed")
+    CANCELLED = "cancelled", gettext_lazy("Cancelled")
 
 
 CLAIMED = (JobState.RUNNING, JobState.STOPPING)
@@ -43,6 +45,7 @@ class Job(models.Model):
     key = models.CharField(max_length=200, blank=True, db_index=True)
     created_by = models.ForeignKey(settings.AUTH_USER_MODEL, models.SET_NULL, null=True, related_name="+")
     created_at = models.DateTimeField(default=timezone.now)
+    language = models.CharField(max_length=10, blank=True)  # of its messages; empty for the site's
 
     state = models.CharField(max_length=10, choices=JobState, default=JobState.WAITING)
     # When to start; while running, when the lease ends; empty once the job is over.

@@ -4,15 +4,16 @@ from datetime import datetime
 from typing import Any
 
 from django.db import IntegrityError, connection, transaction
-from django.utils import timezone
+from django.utils import timezone, translation
 
 from twitrank.core.errors import UserError
+from twitrank.core.translation import gettext
 from twitrank.jobs.models import CLAIMED, Job, JobState
 from twitrank.jobs.registry import Task
 from twitrank.people.models import User
 
 _WORK = ("task", "queue", "arguments")
-_ORIGIN = ("title", "created_by_id", "recurring")
+_ORIGIN = ("title", "language", "created_by_id", "recurring")
 
 
 class RunAgain(Exception):
@@ -48,6 +49,7 @@ def enqueue(
         key=key,
         next_run_at=at or timezone.now(),
         created_by=user,
+        language=translation.get_language() if user else "",
         arguments=arguments or {},
         recurring=recurring or bool(key and user is None),
     )
@@ -124,4 +126,4 @@ def retry(job: Job) -> None:
                 state=JobState.WAITING, next_run_at=timezone.now(), interruptions=0, finished_at=None, message=""
             )
     except IntegrityError as error:
-        raise UserError("The same work is already waiting or running as another job.") from error
+        raise UserError(gettext("The same work is already waiting or running as another job.")) from error

@@ -9,6 +9,7 @@ from collections.abc import Callable
 from dataclasses import dataclass
 
 from twitrank.core.errors import UserError
+from twitrank.core.translation import gettext
 from twitrank.jobs.models import OUTGOING, QUICK, SLOW
 
 __all__ = ["OUTGOING", "QUICK", "SLOW", "STREAMS", "TASKS", "Task", "find_task", "stream", "task"]
@@ -47,7 +48,10 @@ def stream(function: Stream) -> Stream:
 def find_task(name: str) -> Task:
     if name not in TASKS:
         raise UserError(
-            f"This worker knows no task “{name}”. Check that every process runs the same version of TwitRank, "
-            "and start the work again from its page."
+            gettext(
+                "This worker knows no task “{name}”. Check that every process runs the same version of TwitRank,"
+                " and start the work again from its page.",
+                name=name,
+            )
         )
     return TASKS[name]

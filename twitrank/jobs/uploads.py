@@ -10,6 +10,7 @@ from django.core.files import File
 from django.utils import timezone
 
 from twitrank.core.errors import UserError
+from twitrank.core.translation import gettext
 from twitrank.files.archives import safe_relative_path
 from twitrank.jobs.models import Upload, UploadChunk
 
@@ -23,15 +24,21 @@ def save_upload(files: Iterable[tuple[str, File]]) -> Upload:
     """Keep files under their relative paths, which a browser sends for a folder."""
     named = [(_safe_path(path), file) for path, file in files]
     if not named:
-        raise UserError("Choose a file to upload.")
+        raise UserError(gettext("Choose a file to upload."))
     if len({path.casefold() for path, _ in named}) < len(named):
-        raise UserError("Two of these files have the same name. Rename one, or upload them one after the other.")
+        raise UserError(
+            gettext("Two of these files have the same name. Rename one, or upload them one after the other.")
+        )
     size = sum(file.size for _, file in named)
     if size > MAX_UPLOAD_BYTES:
-        raise UserError(f"An upload may hold {MAX_UPLOAD_BYTES // 1024**3} GB. Use `twitrank import` for more.")
+        raise UserError(
+            gettext("An upload may hold {limit} GB. Use `twitrank import` for more.", limit=MAX_UPLOAD_BYTES // 1024**3)
+        )
 
     tops = sorted({path.partition("/")[0] for path, _ in named})
-    upload = Upload.objects.create(name=tops[0] + (f" and {len(tops) - 1} more" if tops[1:] else ""), size=size)
+    upload = Upload.objects.create(
+        name=tops[0] + (gettext(" and {count} more", count=len(tops) - 1) if tops[1:] else ""), size=size
+    )
     for path, file in named:
         file.seek(0)
         UploadChunk.objects.create(upload=upload, path=path, data=file.read(_CHUNK_BYTES))
@@ -45,7 +52,7 @@ def unpacked_upload(upload_id: int, max_chunks: int | None = None) -> Iterator[P
     """The upload on this machine's disk: its one file or folder, or else a folder that holds them all."""
     chunks = list(UploadChunk.objects.filter(upload=upload_id).order_by("pk").values_list("pk", "path")[:max_chunks])
     if not chunks:
-        raise UserError("The uploaded file is no longer kept. Upload it again.")
+        raise UserError(gettext("The uploaded file is no longer kept. Upload it again."))
     with tempfile.TemporaryDirectory(prefix="twitrank-") as scratch:
         folder = Path(scratch) / "upload"
         for pk, path in chunks:

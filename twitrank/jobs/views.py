@@ -5,6 +5,7 @@ from django.shortcuts import get_object_or_404, redirect, render
 from django.views.decorators.http import require_POST
 
 from twitrank.core.errors import UserError
+from twitrank.core.translation import gettext
 from twitrank.jobs import queue
 from twitrank.jobs.models import Job, JobState
 from twitrank.jobs.started import page_of
@@ -31,7 +32,7 @@ def job_page(request: HttpRequest, pk: int) -> HttpResponse:
 def cancel(request: HttpRequest, pk: int) -> HttpResponse:
     job = get_object_or_404(Job, pk=pk)
     if not queue.cancel(job) and job.state != JobState.CANCELLED:
-        messages.error(request, "It is too late to cancel this job.")
+        messages.error(request, gettext("It is too late to cancel this job."))
     return redirect(page_of(request, job.get_absolute_url()))
 
 

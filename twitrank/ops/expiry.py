@@ -9,6 +9,7 @@ from twitrank.core.errors import UserError
 from twitrank.core.plurals import counted
 from twitrank.core.progress import Progress
 from twitrank.core.sql import chunks, key_pages
+from twitrank.core.translation import gettext
 from twitrank.jobs.models import Job
 from twitrank.jobs.queue import RunAgain, cancel, enqueue
 from twitrank.ops import tasks
@@ -28,7 +29,12 @@ def preview_expiry(days: int) -> str:
     going = unprotected(old).count()
     kept = old.count() - going
     age = counted(days, "day")
-    return f"Posts older than {age}: {going:,} to remove, and {kept:,} to keep because editors worked on them."
+    return gettext(
+        "Posts older than {age}: {going:,} to remove, and {kept:,} to keep because editors worked on them.",
+        age=age,
+        going=going,
+        kept=kept,
+    )
 
 
 def expire(progress: Progress, days: int, daily: bool = False) -> str:
@@ -38,10 +44,15 @@ def expire(progress: Progress, days: int, daily: bool = False) -> str:
     for keys in key_pages(old, _AT_ONCE):
         removed += remove_posts(keys)
         seen += len(keys)
-        progress.report(seen, total, "Removing old posts")
+        progress.report(seen, total, gettext("Removing old posts"))
     _forget_fetches_before(cut_off)
     age, kept = counted(days, "day"), seen - removed
-    result = f"Removed {counted(removed, 'post')} older than {age}, and kept {kept:,} that editors worked on."
+    result = gettext(
+        "Removed {posts} older than {age}, and kept {kept:,} that editors worked on.",
+        posts=counted(removed, "post"),
+        age=age,
+        kept=kept,
+    )
     if daily:
         raise RunAgain(timezone.now() + timedelta(days=1), result)
     return result
@@ -49,7 +60,7 @@ def expire(progress: Progress, days: int, daily: bool = False) -> str:
 
 def _cut_off(days: int) -> datetime:
     if not 1 <= days <= MAX_DAYS:
-        raise UserError(f"The age must be from 1 to {MAX_DAYS:,} days, not {days}.")
+        raise UserError(gettext("The age must be from 1 to {limit:,} days, not {days}.", limit=MAX_DAYS, days=days))
     return timezone.now() - timedelta(days=days)
 
 
@@ -79,6 +90,8 @@ def start_expiry(days: int, *, daily: bool, user: User) -> Job:
     key = _DAILY_KEY if daily else f"expire posts once, {days} days"
     if daily and (earlier := Job.objects.active().filter(key=key).first()):
         cancel(earlier)
-    title = f"Expire ungraded posts older than {counted(days, 'day')}" + (", every day" if daily else "")
+    title = gettext("Expire ungraded posts older than {days}", days=counted(days, "day")) + (
+        gettext(", every day") if daily else ""
+    )
     arguments = {"days": days, "daily": daily}
     return enqueue(tasks.expire, title=title, key=key, user=user, arguments=arguments, recurring=daily)

@@ -12,6 +12,7 @@ from pathlib import Path
 from django.db import DatabaseError, connection
 
 from twitrank.core.failures import is_damage
+from twitrank.core.translation import gettext
 from twitrank.jobs.models import UploadChunk
 
 logger = logging.getLogger(__name__)
@@ -72,7 +73,7 @@ def _blanked_value(database: sqlite3.Connection) -> str:
     conditions.pop(UploadChunk._meta.db_table, None)  # a piece of somebody's file can be anything
     for table, any_of in conditions.items():
         if database.execute(f"SELECT 1 FROM {table} WHERE {' OR '.join(any_of)} LIMIT 1").fetchall():
-            return f"a row of {table} ends in zero bytes"
+            return gettext("a row of {table} ends in zero bytes", table=table)
     return ""
 
 

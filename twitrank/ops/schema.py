@@ -9,6 +9,7 @@ from django.db.migrations.executor import MigrationExecutor
 from twitrank.core.errors import UserError
 from twitrank.core.failures import plain_cause
 from twitrank.core.home import folder_lock
+from twitrank.core.translation import gettext
 
 _MIGRATION_LOCK = 0x7477_6974  # any number that all of TwitRank's processes agree on
 
@@ -24,7 +25,7 @@ def bring_up_to_date() -> None:
                 _migrate()
     except DatabaseError as error:
         cause = str(error).partition("\n")[0]
-        raise UserError(plain_cause(error) or f"The database cannot be used: {cause}") from error
+        raise UserError(plain_cause(error) or gettext("The database cannot be used: {cause}", cause=cause)) from error
 
 
 def _prepare_sqlite() -> None:
@@ -39,7 +40,7 @@ def is_behind() -> bool:
     executor = MigrationExecutor(connection)
     loader = executor.loader
     if any(app in loader.migrated_apps for app, _ in loader.applied_migrations.keys() - loader.graph.nodes):
-        raise UserError("A newer TwitRank has migrated this database. Upgrade, or use another database.")
+        raise UserError(gettext("A newer TwitRank has migrated this database. Upgrade, or use another database."))
     return bool(executor.migration_plan(loader.graph.leaf_nodes()))
 
 

@@ -13,11 +13,18 @@ from django_htmx.http import HttpResponseClientRefresh
 
 from twitrank.core.responses import problem, wants_json
 from twitrank.core.restore_fence import restore_fence
+from twitrank.core.translation import gettext, gettext_lazy
 from twitrank.people.models import AccessToken, Role, User
+from twitrank.people.preferences import apply_preferences
 
-__all__ = ["Role", "anyone", "current_user", "reader_data", "reader_of", "reader_page", "requires"]
+__all__ = [gettext_lazy("Role"), "anyone", "current_user", "reader_data", "reader_of", "reader_page", "requires"]
 
 View = Callable[..., HttpResponseBase]
+
+_FOR_OTHERS = {
+    Role.EDITOR: gettext_lazy("This is for editors. An admin can change your role."),
+    Role.ADMIN: gettext_lazy("This is for admins. An admin can change your role."),
+}
 
 
 def current_user(request: HttpRequest) -> User:
@@ -31,11 +38,13 @@ def _guard(
     def decorate(view: View) -> View:
         @wraps(view)
         def guarded(request: HttpRequest, *args: Any, **kwargs: Any) -> HttpResponseBase:
+            if rule != "anyone" and request.user.is_authenticated:
+                apply_preferences(current_user(request))
             if not lets_in(request):
                 if not request.user.is_authenticated:
                     return _ask_to_sign_in(request, data)
                 if current_user(request).role < role:
-                    raise PermissionDenied(f"This is for {role.label.lower()}s. An admin can change your role.")
+                    raise PermissionDenied(_FOR_OTHERS[role])
             response = view(request, *args, **kwargs)
             if not response.has_header("Cache-Control"):
                 patch_cache_control(response, private=True, no_cache=True)
@@ -50,8 +59,8 @@ def _guard(
 
 def _ask_to_sign_in(request: HttpRequest, data: bool) -> HttpResponseBase:
     if data or wants_json(request):
-        cause = "Sign in, or send a token from your account page." if data else "Sign in first."
-        response = problem(request, 401, "Sign in first", cause)
+        cause = gettext("Sign in, or send a token from your account page.") if data else gettext("Sign in first.")
+        response = problem(request, 401, gettext("Sign in first"), cause)
         response["WWW-Authenticate"] = "Bearer"
         return response
     if request.headers.get("HX-Request"):

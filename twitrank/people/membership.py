@@ -8,6 +8,7 @@ from django.db import transaction
 from django.db.models import QuerySet
 
 from twitrank.core.errors import UserError
+from twitrank.core.translation import gettext
 from twitrank.people.models import AccessToken, Invitation, Role, User
 from twitrank.people.sessions import end_stale_sessions
 
@@ -38,7 +39,7 @@ def _admins() -> QuerySet[User]:
 def password_link(user: User, by: User | None = None) -> str:
     """A one-time link on which a person chooses a new password. It also ends a lock-out."""
     if not user.is_active:
-        raise UserError(f"{user} was removed from the site. Bring them back first.")
+        raise UserError(gettext("{user} was removed from the site. Bring them back first.", user=user))
     lift_lockout(username=user.username.casefold())
     Invitation.objects.filter(user=user).delete()
     return Invitation(user=user, invited_by=by).issue_link()
@@ -54,7 +55,7 @@ def issue_token(token: AccessToken) -> str:
     """The lock makes this come before a removal or a new password, which then revokes it, or fail."""
     owner = User.objects.filter(pk=token.user_id, password=token.user.password, is_active=True)
     if not owner.select_for_update().exists():
-        raise UserError("You have been signed out. Sign in again.")
+        raise UserError(gettext("You have been signed out. Sign in again."))
     return token.issue()
 
 
@@ -68,7 +69,7 @@ def change_membership(user: User, *, role: int, is_active: bool) -> None:
     admins = lock_admins()
     if not (role == Role.ADMIN and is_active):
         if admins == [user]:
-            raise UserError(f"{user} is the only admin. Make somebody else an admin first.")
+            raise UserError(gettext("{user} is the only admin. Make somebody else an admin first.", user=user))
         # Links that an admin made must not let them back in.
         Invitation.objects.filter(invited_by=user).delete()
     if not user.is_active:

@@ -11,15 +11,17 @@ from django.db.models.functions import Lower
 from django.urls import reverse
 from django.utils import timezone
 
-NAME_TAKEN = "Somebody has this name already."
+from twitrank.core.translation import gettext_lazy
+
+NAME_TAKEN = gettext_lazy("Somebody has this name already.")
 
 
 class Role(models.IntegerChoices):
     """Each role may do all that the ones below it may."""
 
-    READER = 1
-    EDITOR = 2
-    ADMIN = 3
+    READER = 1, gettext_lazy("Reader")
+    EDITOR = 2, gettext_lazy("Editor")
+    ADMIN = 3, gettext_lazy("Admin")
 
 
 class UserManager(BaseUserManager["User"]):
@@ -39,6 +41,8 @@ class User(AbstractBaseUser):
     )
     role = models.PositiveSmallIntegerField(choices=Role, default=Role.READER)
     is_active = models.BooleanField(default=True)
+    language = models.CharField(max_length=10, blank=True)  # empty for the browser's
+    time_zone = models.CharField(max_length=64, blank=True)  # empty for the site's
     joined_at = models.DateTimeField(default=timezone.now)
 
     objects = UserManager()

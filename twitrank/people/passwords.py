@@ -1,3 +1,4 @@
+from twitrank.core.translation import gettext
 from twitrank.people.models import User
 
 
@@ -11,4 +12,4 @@ class RevokeOnChange:
         user.revoke_tokens_and_links()
 
     def get_help_text(self) -> str:
-        return "Changing your password revokes your tokens, and signs you out everywhere else."
+        return gettext("Changing your password revokes your tokens, and signs you out everywhere else.")

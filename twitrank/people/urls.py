@@ -9,6 +9,7 @@ urlpatterns = [
     path("welcome/<slug:token>/", entry.welcome, name="welcome"),
     path("join/<slug:token>/", entry.join, name="join"),
     path("account/", account.account, name="account"),
+    path("account/preferences/", account.save_preferences, name="save_preferences"),
     path("account/tokens/<int:pk>/revoke/", account.revoke_token, name="revoke_token"),
     path("people/", roster.roster, name="roster"),
     path("people/<int:pk>/", roster.change, name="change"),

@@ -10,6 +10,7 @@ from dataclasses import dataclass
 from datetime import datetime
 from typing import TYPE_CHECKING, Literal
 
+from twitrank.core.translation import gettext_lazy
 from twitrank.platforms.costs import Prices
 
 if TYPE_CHECKING:
@@ -62,8 +63,8 @@ class Api:
 
     # For the Platforms page.
     help_text: str = ""
-    add_keys_label: str = "Add a key"
-    replace_keys_label: str = "Replace the key"
+    add_keys_label: str = gettext_lazy("Add a key")
+    replace_keys_label: str = gettext_lazy("Replace the key")
     terms: TermsOfUse | None = None
 
     @property

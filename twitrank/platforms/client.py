@@ -10,6 +10,7 @@ from typing import Any, ClassVar, Protocol
 import requests
 
 from twitrank.core.http import Refused, Unreachable, retry_after
+from twitrank.core.translation import gettext
 from twitrank.files.json_values import Json
 from twitrank.platforms.costs import Budget
 from twitrank.platforms.errors import Outage, RateLimited, Rejected
@@ -148,8 +149,8 @@ class Client(ABC):
     def why_nothing(self, subject: Topic | Timeline) -> str:
         """What to tell an admin whose fetch ran to its end and found no post."""
         if isinstance(subject, Timeline):
-            return "The account has no new posts of its own."
-        return f"No post in this span of time has {Keywords(subject.words).demand()}."
+            return gettext("The account has no new posts of its own.")
+        return gettext("No post in this span of time has {demand}.", demand=Keywords(subject.words).demand())
 
     @contextmanager
     def _talking(self) -> Iterator[None]:
@@ -157,23 +158,38 @@ class Client(ABC):
         try:
             yield
         except Unreachable as error:
-            raise Outage(f"{self.label} is out of reach: {error}") from None
+            raise Outage(gettext("{label} is out of reach: {error}", label=self.label, error=error)) from None
         except Refused as error:
             raise Rejected(str(error)) from None
         except (ValueError, LookupError, TypeError, AttributeError, OverflowError, RecursionError):
-            raise Outage(f"{self.label} sent a reply that is not from its API. Check the server's address.") from None
+            raise Outage(
+                gettext("{label} sent a reply that is not from its API. Check the server's address.", label=self.label)
+            ) from None
 
     def _raise_if_busy(self, response: requests.Response, reset: datetime | None) -> None:
         if response.status_code == 429:
             raise RateLimited(self.label, reset or retry_after(response.headers))
         if response.status_code >= 500:
-            raise Outage(f"{self.label} has an outage: it answered with status {response.status_code}.")
+            raise Outage(
+                gettext(
+                    "{label} has an outage: it answered with status {status_code}.",
+                    label=self.label,
+                    status_code=response.status_code,
+                )
+            )
 
     def _refusal(self, response: requests.Response, reason: Any) -> Rejected:
-        said = str(reason or "no reason given")
+        said = str(reason or gettext("no reason given"))
         for key in filter(None, self._keys.values()):
             said = said.replace(key, "…")
-        return Rejected(f"{self.label} refused the request (status {response.status_code}): {clean_text(said[:200])}")
+        return Rejected(
+            gettext(
+                "{label} refused the request (status {status_code}): {text}",
+                label=self.label,
+                status_code=response.status_code,
+                text=clean_text(said[:200]),
+            )
+        )
 
 
 def error_body(response: requests.Response) -> Json:

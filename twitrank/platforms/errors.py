@@ -3,6 +3,7 @@
 from datetime import UTC, datetime, timedelta
 
 from twitrank.core.errors import UserError
+from twitrank.core.translation import gettext
 
 
 class PlatformError(UserError):
@@ -26,7 +27,9 @@ class RateLimited(PlatformError):
         now = datetime.now(UTC)
         # The server's clock may differ from ours: never come back at once, and never stay away for days.
         self.until = min(max(reset or now + timedelta(minutes=5), now + timedelta(seconds=1)), now + timedelta(days=1))
-        super().__init__(f"{platform}'s rate limit is used up until {self.until:%H:%M} UTC.")
+        super().__init__(
+            gettext("{platform}'s rate limit is used up until {until:%H:%M} UTC.", platform=platform, until=self.until)
+        )
 
 
 class NeedsAdmin(PlatformError):

@@ -4,6 +4,7 @@ import re
 import unicodedata
 from functools import cached_property
 
+from twitrank.core.translation import gettext
 from twitrank.platforms.errors import Rejected
 from twitrank.text.terms import Terms
 from twitrank.text.tokens import STOP_WORDS, URL, query_terms, token_string, tokenize
@@ -38,12 +39,17 @@ class Keywords:
     def demand(self) -> str:
         """What a post must have, as the end of a sentence."""
         if not self.spare:
-            return f"all of these words: {', '.join(self.words)}"
-        needed = "".join(f"{word}, and " for word in self.words if word not in self.spare)
+            return gettext("all of these words: {words}", words=", ".join(self.words))
+        needed = "".join(gettext("{word}, and ", word=word) for word in self.words if word not in self.spare)
         others = [word for word in self.words if word in self.spare]
         if len(others) == 2:
             return f"{needed}{' or '.join(others)}"
-        return f"{needed}at least {len(others) - 1} of these words: {', '.join(others)}"
+        return gettext(
+            "{needed}at least {count} of these words: {others}",
+            needed=needed,
+            count=len(others) - 1,
+            others=", ".join(others),
+        )
 
     def quoted(self, without: str = "") -> str:
         """The platforms read a quoted word as itself, and a space as "and"."""
@@ -79,7 +85,7 @@ class Keywords:
 
     def _require_words(self) -> None:
         if not self.words:
-            raise Rejected("The query has no letters or digits to search for.")
+            raise Rejected(gettext("The query has no letters or digits to search for."))
 
 
 class Searchable:

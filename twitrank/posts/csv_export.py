@@ -7,6 +7,7 @@ from typing import Any, TextIO
 from django.db.models import QuerySet
 
 from twitrank.core.progress import Progress
+from twitrank.core.translation import gettext
 from twitrank.files.spreadsheet import write_csv
 from twitrank.platforms.records import ATTACHMENTS
 from twitrank.posts.formats.column_names import OWN_COLUMNS
@@ -28,7 +29,7 @@ _cells_of = itemgetter(*_SELECTED)
 
 def write_posts(out: TextIO, progress: Progress, posts: QuerySet[Post] | None = None, plain: bool = False) -> None:
     count = write_csv(out, HEADER, post_rows(progress, posts), plain=plain)
-    progress.log(f"Wrote {count:,} posts.")
+    progress.log(gettext("Wrote {count:,} posts.", count=count))
 
 
 def post_rows(progress: Progress, posts: QuerySet[Post] | None = None) -> Iterator[list[Any]]:
@@ -40,7 +41,7 @@ def post_rows(progress: Progress, posts: QuerySet[Post] | None = None) -> Iterat
     while page := list(rows.filter(pk__gt=last)[:_PAGE]):
         yield from map(_row, page)
         done, last = done + len(page), page[-1]["pk"]
-        progress.report(done, total, "Writing posts")
+        progress.report(done, total, gettext("Writing posts"))
 
 
 def _row(post: dict[str, Any]) -> list[Any]:

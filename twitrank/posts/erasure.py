@@ -12,6 +12,7 @@ from msgspec import structs
 
 from twitrank.core.progress import Progress
 from twitrank.core.sql import KEYS_A_QUERY, chunks
+from twitrank.core.translation import gettext
 from twitrank.platforms.records import ATTACHMENTS, CARD, QUOTED, Deletion
 from twitrank.platforms.registry import canonical_id
 from twitrank.posts import index, quotes
@@ -82,7 +83,7 @@ def erase_all_deleted(progress: Progress) -> int:
             StoreState.lock()
             erased += erase_deleted_among(read_posts("id", keys))
         last = keys[-1]
-        progress.report(0, None, "Looking for deleted posts")
+        progress.report(0, None, gettext("Looking for deleted posts"))
     return erased
 
 

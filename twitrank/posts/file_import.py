@@ -10,6 +10,7 @@ from django.db.models.functions import Length
 
 from twitrank.core.errors import UserError
 from twitrank.core.progress import Progress
+from twitrank.core.translation import gettext
 from twitrank.files.problems import BadRow
 from twitrank.platforms.records import PostRecord, Record
 from twitrank.posts.formats import ReadOptions, read_posts
@@ -48,8 +49,11 @@ def read_into(
             run.save()  # also when cancelled, so that the part that was stored can be undone
     if earlier := repeated_import(source):
         source.reading.warn(
-            f"The new posts repeat the texts of import {earlier}, under other ids. If that was the same "
-            f"file, its posts are now here twice: undo import {earlier}, or this one."
+            gettext(
+                "The new posts repeat the texts of import {earlier}, under other ids. If that was the same file,"
+                " its posts are now here twice: undo import {earlier}, or this one.",
+                earlier=earlier,
+            )
         )
     if source.erased:
         scrub(progress)  # a command has no worker to leave it to
@@ -85,7 +89,7 @@ class _Run:
         if self.batches % _BATCHES_BETWEEN_SAVES == 0:
             self.save()
         self.batches += 1
-        self.progress.report(self.done, self.total, f"{self.source.posts:,} posts")
+        self.progress.report(self.done, self.total, gettext("{posts:,} posts", posts=self.source.posts))
 
     def records(self, items: Iterable[Record | BadRow]) -> Iterator[Record]:
         lacking = self.source.reading.lacking

@@ -5,6 +5,7 @@ from msgspec import structs
 
 from twitrank.core.progress import Progress
 from twitrank.core.sql import KEYS_A_QUERY
+from twitrank.core.translation import gettext
 from twitrank.posts.erasure import erase_deleted_among
 from twitrank.posts.models import Post, StoreState
 from twitrank.posts.write_path.post_rows import read_posts
@@ -25,7 +26,7 @@ def reindex_all(progress: Progress) -> int:
         with transaction.atomic():
             _reindex(outdated)
             progress.save_checkpoint()
-        progress.report(state["read"], max(total, state["read"]), "Indexing the posts again")
+        progress.report(state["read"], max(total, state["read"]), gettext("Indexing the posts again"))
     return state.get("changed", 0)
 
 

@@ -8,6 +8,7 @@ from django.utils import timezone
 from twitrank.core import sql
 from twitrank.core.progress import Progress
 from twitrank.core.sqlite.log import empty_log
+from twitrank.core.translation import gettext, gettext_lazy
 from twitrank.jobs.queue import RunAgain, enqueue
 from twitrank.posts import tasks
 from twitrank.posts.index.sqlite import SqliteIndex
@@ -21,12 +22,12 @@ _RETRY_AFTER = timedelta(minutes=1)
 def schedule_scrub() -> None:
     if connection.vendor == "sqlite":
         at = timezone.now() + timedelta(seconds=StoreState.current().posts // _POSTS_A_SECOND_OF_DELAY)
-        enqueue(tasks.scrub, title="Clear away deleted posts' words", key="scrub", at=at)
+        enqueue(tasks.scrub, title=gettext_lazy("Clear away deleted posts' words"), key="scrub", at=at)
 
 
 def scrub_until_done(progress: Progress) -> None:
     if not scrub(progress):
-        raise RunAgain(timezone.now() + _RETRY_AFTER, "A long read still needs the database's log.")
+        raise RunAgain(timezone.now() + _RETRY_AFTER, gettext("A long read still needs the database's log."))
 
 
 def scrub(progress: Progress) -> bool:
@@ -34,7 +35,7 @@ def scrub(progress: Progress) -> bool:
     if connection.vendor != "sqlite" or connection.in_atomic_block:
         return True
     for _ in SqliteIndex().merge_steps():
-        progress.report(0, None, "Clearing away deleted posts' words")
+        progress.report(0, None, gettext("Clearing away deleted posts' words"))
     return empty_log()
 
 

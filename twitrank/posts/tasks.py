@@ -1,4 +1,5 @@
 from twitrank.core.progress import Progress
+from twitrank.core.translation import gettext
 from twitrank.jobs.registry import QUICK, SLOW, task
 
 
@@ -17,7 +18,7 @@ def erase_all_deleted(progress: Progress) -> str:
 
     erased = erasure.erase_all_deleted(progress)
     scrub_free_pages()
-    return f"Reposts of deleted posts erased: {erased:,}."
+    return gettext("Reposts of deleted posts erased: {erased:,}.", erased=erased)
 
 
 @task("posts.reindex", queue=SLOW)
@@ -25,7 +26,7 @@ def reindex(progress: Progress) -> str:
     """A migration asks for it when the tokeniser changes."""
     from twitrank.posts.reindex import reindex_all
 
-    return f"Posts indexed again: {reindex_all(progress):,}."
+    return gettext("Posts indexed again: {count:,}.", count=reindex_all(progress))
 
 
 @task("posts.count_words", queue=QUICK)

@@ -11,6 +11,7 @@ from django.utils import timezone
 
 from twitrank.core.progress import Progress
 from twitrank.core.sql import chunks
+from twitrank.core.translation import gettext
 from twitrank.posts.erasure import erase_deleted_among
 from twitrank.posts.models import Account, AccountVersion, Import, Post, PostVersion, StoreState
 from twitrank.posts.replay import replay_accounts, replay_posts
@@ -28,11 +29,21 @@ class UndoResult:
 
     def __str__(self) -> str:
         sentences = {
-            f"Posts put back as the other imports and fetches have them: {self.restored:,}.": self.restored,
-            f"Kept because editors have graded or marked them: {self.in_use:,}.": self.in_use,
-            f"Kept because another import or a fetch brought them too: {self.brought_again:,}.": self.brought_again,
+            gettext(
+                "Posts put back as the other imports and fetches have them: {restored:,}.", restored=self.restored
+            ): self.restored,
+            gettext("Kept because editors have graded or marked them: {in_use:,}.", in_use=self.in_use): self.in_use,
+            gettext(
+                "Kept because another import or a fetch brought them too: {brought_again:,}.",
+                brought_again=self.brought_again,
+            ): self.brought_again,
         }
-        return " ".join([f"Posts removed: {self.removed:,}.", *(line for line, count in sentences.items() if count)])
+        return " ".join(
+            [
+                gettext("Posts removed: {removed:,}.", removed=self.removed),
+                *(line for line, count in sentences.items() if count),
+            ]
+        )
 
 
 def undo_import(source: Import, progress: Progress) -> UndoResult:
@@ -47,7 +58,7 @@ def undo_import(source: Import, progress: Progress) -> UndoResult:
     undone = _undo_posts(source, imports, progress)
     accounts = _brought_by(imports, Account.objects.values_list("pk"), AccountVersion.objects.values_list("account"))
     for done, keys in enumerate(chunks(sorted(accounts), _AT_ONCE)):
-        progress.report(done * _AT_ONCE, len(accounts), "Undoing accounts")
+        progress.report(done * _AT_ONCE, len(accounts), gettext("Undoing accounts"))
         with _short_write():
             replay_accounts(keys, imports)
     source.undone_at = timezone.now()
@@ -61,7 +72,7 @@ def _undo_posts(source: Import, imports: Collection[int], progress: Progress) ->
     # Another writer may give a post a new key meanwhile, so this looks again until it finds no more.
     while posts := _brought_by(imports, Post.objects.values_list("pk"), PostVersion.objects.values_list("post")) - kept:
         for done, keys in enumerate(chunks(sorted(posts), _AT_ONCE)):
-            progress.report(done * _AT_ONCE, len(posts), "Undoing posts")
+            progress.report(done * _AT_ONCE, len(posts), gettext("Undoing posts"))
             with _short_write():
                 replayed = replay_posts(keys, imports)
                 erase_deleted_among([new for old, new in replayed.rebuilt if new != old])

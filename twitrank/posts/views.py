@@ -5,6 +5,7 @@ from django.http import Http404, HttpRequest, HttpResponse
 from django.utils.encoding import iri_to_uri
 from django.views.decorators.http import require_safe
 
+from twitrank.core.translation import gettext
 from twitrank.people.access import reader_page
 from twitrank.platforms.records import PICTURE_LISTS
 from twitrank.platforms.registry import platform_for
@@ -27,5 +28,7 @@ def picture(request: HttpRequest, post_key: int, key: int, size: str) -> HttpRes
     if content is None and settings.FETCH_PICTURES:
         fetching.ask_for(fetching.Wanted(url, post_key, iri_to_uri(platform_for(platform).post_address(source_id))))
         headers = {"Cache-Control": "no-store", "Refresh": "1"}
-        return HttpResponse("Fetching the picture…", "text/plain; charset=utf-8", HTTPStatus.ACCEPTED, headers=headers)
+        return HttpResponse(
+            gettext("Fetching the picture…"), "text/plain; charset=utf-8", HTTPStatus.ACCEPTED, headers=headers
+        )
     return HttpResponse(status=HTTPStatus.NO_CONTENT)

@@ -12,6 +12,7 @@ from django.utils import timezone
 
 from twitrank.core import sql
 from twitrank.core.progress import Progress
+from twitrank.core.translation import gettext, gettext_lazy
 from twitrank.jobs.queue import RunAgain, enqueue
 from twitrank.posts import tasks
 from twitrank.posts.keys import SERIAL_MASK
@@ -45,16 +46,18 @@ def uses_of(words: Collection[str]) -> dict[str, int]:
 
 
 def wake() -> None:
-    enqueue(tasks.count_words, title="Learn new words for search", key="count words")
+    enqueue(tasks.count_words, title=gettext_lazy("Learn new words for search"), key="count words")
 
 
 def take_a_turn(progress: Progress) -> None:
     end = time.monotonic() + _SECONDS_A_TURN
     with bulk_writes():
         while _count_some():
-            progress.report(0, None, "Counting words")
+            progress.report(0, None, gettext("Counting words"))
             if time.monotonic() > end:
-                raise RunAgain(timezone.now(), "More new posts are waiting.")  # other quick jobs get their turn first
+                raise RunAgain(
+                    timezone.now(), gettext("More new posts are waiting.")
+                )  # other quick jobs get their turn first
 
 
 @transaction.atomic

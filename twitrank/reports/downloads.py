@@ -10,6 +10,7 @@ from django.http import FileResponse, Http404, HttpRequest, HttpResponseBase
 from django.shortcuts import render
 
 from twitrank.core.charts import Chart
+from twitrank.core.translation import gettext
 from twitrank.reports.latex import as_latex
 from twitrank.reports.svg import as_svg
 from twitrank.reports.tables import Table, as_csv
@@ -57,7 +58,7 @@ def render_report(request: HttpRequest, template: str, context: Mapping[str, Any
     elif name == _EVERYTHING and files:
         content = _zipped(files)
     else:
-        raise Http404("This report has no such table or chart.")
+        raise Http404(gettext("This report has no such table or chart."))
     kind = _TYPES[name.rpartition(".")[2]]
     return FileResponse(io.BytesIO(content), as_attachment=True, filename=name, content_type=kind)
 

@@ -52,5 +52,5 @@ def as_svg(chart: Chart) -> str:
 
 def _add_key(picture: Element, style: str, name: str, y: int) -> None:
     SubElement(picture, "path", {"class": f"chart-line {style}", "d": f"M{_LEGEND_LEFT} {y - 4}h{_KEY_WIDTH}"})
-    label = SubElement(picture, "text", {"class": "chart-start", "x": str(_LEGEND_LEFT + _KEY_WIDTH + 6), "y": str(y)})
+    label = SubElement(picture, "text", {"class": "chart-start"}, x=str(_LEGEND_LEFT + _KEY_WIDTH + 6), y=str(y))
     label.text = one_line(name)[:_LONGEST_NAME]

@@ -1,3 +1,4 @@
+from pathlib import Path
 from zoneinfo import ZoneInfo
 
 from twitrank.core.home import prepared_data_folder, stored_secret_key
@@ -49,7 +50,11 @@ INSTALLED_APPS = [
 ]
 
 DEFAULT_AUTO_FIELD = "django.db.models.BigAutoField"
-USE_I18N = False
+# Each under its own name. The site's language is for commands, for work that nobody started, and for browsers that
+# ask for neither.
+LANGUAGES = [("en", "English"), ("zh-hans", "简体中文")]
+LANGUAGE_CODE = env.one_of("TWITRANK_LANGUAGE", "en", dict(LANGUAGES))
+LOCALE_PATHS = [Path(__file__).resolve().parent.parent / "locale"]
 USE_TZ = True
 TIME_ZONE = env.parsed("TWITRANK_TIME_ZONE", "UTC", ZoneInfo, "the name of a time zone, such as Asia/Shanghai").key
 

@@ -45,6 +45,7 @@ MIDDLEWARE = [
     "whitenoise.middleware.WhiteNoiseMiddleware",
     "csp.middleware.CSPMiddleware",
     "django.contrib.sessions.middleware.SessionMiddleware",
+    "twitrank.people.preferences.PreferencesMiddleware",
     "django.middleware.common.CommonMiddleware",
     "django.middleware.csrf.CsrfViewMiddleware",
     "django.contrib.auth.middleware.AuthenticationMiddleware",
@@ -67,7 +68,7 @@ TEMPLATES = [
                 "django.contrib.messages.context_processors.messages",
                 "ranking.front.menu.site",
             ],
-            "builtins": ["twitrank.core.filters", "twitrank.posts.filters"],
+            "builtins": ["django.templatetags.i18n", "twitrank.core.filters", "twitrank.posts.filters"],
         },
     }
 ]

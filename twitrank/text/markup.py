@@ -3,6 +3,7 @@
 import html
 import re
 
+from twitrank.core.translation import gettext_lazy
 from twitrank.text.tokens import URL
 
 LONGEST = 1000  # characters; what follows is of no use to a headline or to grouping
@@ -14,7 +15,7 @@ REPOST_PREFIX = re.compile(rf"(?:rt {_HANDLE}:? )+", re.IGNORECASE)
 QUOTE_MARKER = re.compile(rf"(?:\b(?:rt|qt) |//){_HANDLE}[:：]?\s?", re.IGNORECASE)
 _BARE_RT = re.compile(r"^rt\b", re.IGNORECASE)  # as people type it, with or without a handle
 # What Weibo's apps write for a repost that adds no words.
-BARE_REPOST_TEXTS = ("转发微博", "轉發微博", "Repost")
+BARE_REPOST_TEXTS = ("转发微博", "轉發微博", gettext_lazy("Repost"))
 
 READ_MORE_LABEL = "展开全文c?"  # the letters beside these labels are icons in Weibo's own font
 _PICTURE_LABEL = r"\[组图共\d+张\]|(?<!\S)原图(?!\S)"

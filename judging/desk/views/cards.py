@@ -11,6 +11,7 @@ from judging.desk.scale import scale_of
 from judging.projects.wording import Level
 from judging.queries.models import Candidate, Query
 from twitrank.core.sql import placeholders, select
+from twitrank.core.translation import gettext
 from twitrank.posts.quoted_posts import attach_quoted_posts
 from twitrank.text.tokens import URL, query_terms
 
@@ -50,13 +51,16 @@ class CandidateCard:
         if not (start and post.dated) or self.candidate.query.project.labels_news:
             return ""
         hours = (post.created_at - start).total_seconds() / 3600
-        return f"{_duration(abs(hours))} {'before' if hours < 0 else 'after'} the start"
+        span = _duration(abs(hours))
+        return (
+            gettext("{span} before the start", span=span) if hours < 0 else gettext("{span} after the start", span=span)
+        )
 
 
 def _duration(hours: float) -> str:
     if hours < 1.5:
-        return f"{hours * 60:.0f} min"
-    return f"{hours:.0f} h" if hours < 48 else f"{hours / 24:.0f} days"
+        return gettext("{minutes:.0f} min", minutes=hours * 60)
+    return gettext("{hours:.0f} h", hours=hours) if hours < 48 else gettext("{days:.0f} days", days=hours / 24)
 
 
 def cards_for(editor: Editor, query: Query, keys: Sequence[int]) -> list[CandidateCard]:

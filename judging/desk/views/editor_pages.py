@@ -25,11 +25,12 @@ from judging.desk.workload import recent_seconds, workload, workloads
 from judging.projects.membership import is_member, projects_of
 from judging.projects.models import Project
 from judging.queries.models import Query
+from twitrank.core.translation import gettext, gettext_lazy
 from twitrank.people.access import Role, current_user, requires
 
 _LIST_ROWS = 20
 _TRAIL = 5  # earlier posts that "back" and "undo" still reach after a reload
-_OTHER_CHOICES = (("cant_tell", "Can’t tell"), ("skip", "Skip"))
+_OTHER_CHOICES = (("cant_tell", gettext_lazy("Can’t tell")), ("skip", gettext_lazy("Skip")))
 
 
 @requires(Role.EDITOR)
@@ -117,7 +118,7 @@ def _query(request: HttpRequest, pk: int) -> Query:
     if query is None or not is_member(user, query.project):
         raise Http404
     if not may_grade(user, query):
-        raise PermissionDenied("This query is assigned to other editors.")
+        raise PermissionDenied(gettext("This query is assigned to other editors."))
     return query
 
 

@@ -13,6 +13,7 @@ from judging.desk.models import Editor, KnownGrade
 from judging.desk.views.cards import CandidateCard
 from judging.projects.selection import chosen_project, project_parameter
 from twitrank.core.errors import UserError
+from twitrank.core.translation import gettext
 from twitrank.people.access import Role, current_user, requires
 
 
@@ -31,7 +32,9 @@ def known_grade(request: HttpRequest, pk: int) -> HttpResponse:
     query.project.refuse_if_archived()
     if "remove" in request.POST:
         KnownGrade.objects.filter(pk=pk).delete()
-        messages.success(request, "The post is no longer used as a check. Its grade stands, as a decision in review.")
+        messages.success(
+            request, gettext("The post is no longer used as a check. Its grade stands, as a decision in review.")
+        )
         return redirect(reverse("desk:known") + project_parameter(query.project))
     form = KnownGradeForm(candidate, known, request.POST if request.method == "POST" else None)
     if form.is_valid():
@@ -39,9 +42,9 @@ def known_grade(request: HttpRequest, pk: int) -> HttpResponse:
         try:
             set_known(admin, query, form.decision(), given["replaces"], given["explanation"])
         except UserError as error:
-            messages.error(request, f"Not saved: {error}")
+            messages.error(request, gettext("Not saved: {error}", error=error))
             return redirect(request.path)
-        messages.success(request, "The post’s grade is known now. Editors are checked against it.")
+        messages.success(request, gettext("The post’s grade is known now. Editors are checked against it."))
         return redirect(f"{query.get_absolute_url()}#posts")
     context = {"query": query, "card": CandidateCard(candidate), "form": form, "known": known}
     return render(request, "desk/known_grade.html", context)

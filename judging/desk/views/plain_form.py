@@ -20,6 +20,7 @@ from judging.desk.views.cards import CandidateCard, cards_for
 from judging.desk.views.sync import MOST_AT_ONCE, query_for_answers, take_answers
 from judging.queries.models import Query
 from twitrank.core.errors import UserError
+from twitrank.core.translation import gettext
 from twitrank.people.access import View, current_user
 
 _LONGEST_CARRIED = 4000  # characters of an address, which proxies limit
@@ -45,7 +46,10 @@ def through_sign_in(view: View) -> View:
             if row.note and len(carried.urlencode()) + len(quote(row.note)) < _LONGEST_CARRIED:
                 carried[f"note-{key}"] = row.note
             elif row.note:
-                messages.error(request, f"Not saved: a note was too long to keep through the sign-in. {row.note[:200]}")
+                messages.error(
+                    request,
+                    gettext("Not saved: a note was too long to keep through the sign-in. {note}", note=row.note[:200]),
+                )
         return redirect_to_login(f"{reverse('desk:list', args=[pk])}?{carried.urlencode()}")
 
     return carrying
@@ -55,10 +59,12 @@ def changed_rows(form: QueryDict) -> dict[int, FormRow]:
     """The rows by candidate. Those that were left alone are left out, so an old page undoes nothing newer."""
     keys, changed = form.getlist("candidate"), {}
     if len(keys) > MOST_AT_ONCE:
-        raise UserError(f"Nothing was saved, since a form can have {MOST_AT_ONCE} answers at most.")
+        raise UserError(
+            gettext("Nothing was saved, since a form can have {limit} answers at most.", limit=MOST_AT_ONCE)
+        )
     for key in keys:
         if not (key.isdecimal() and len(key) < 19):
-            raise UserError("Nothing was saved, since the form names no candidate.")
+            raise UserError(gettext("Nothing was saved, since the form names no candidate."))
         # A button that was pressed comes before the drop-down.
         answer = next(filter(None, form.getlist(f"answer-{key}")), "")
         note, note_before = (form.get(f"{name}-{key}", "").replace("\r\n", "\n") for name in ("note", "note-was"))
@@ -75,7 +81,7 @@ def carried_cards(request: HttpRequest, editor: Editor, query: Query) -> list[Ca
         if row.added_at in ("", card.candidate.added_at.isoformat()):
             cards.append(CandidateCard(card.candidate, row.answer, row.note))
     if len(cards) < len(rows):
-        messages.error(request, f"Not saved: {POST_IS_GONE}")
+        messages.error(request, gettext("Not saved: {cause}", cause=POST_IS_GONE))
     return cards
 
 
@@ -84,9 +90,14 @@ def save_form(request: HttpRequest, pk: int) -> HttpResponse:
     allowed = bool(query and may_grade(user, query))
     receipt = take_answers(user, Editor.named(user.username), query, _answers(request.POST), allowed)
     for cause, count in Counter(refusal["cause"] for refusal in receipt.refused).items():
-        messages.error(request, f"Not saved: {cause}" if count == 1 else f"{count} answers were not saved: {cause}")
+        messages.error(
+            request,
+            gettext("Not saved: {cause}", cause=cause)
+            if count == 1
+            else gettext("{count} answers were not saved: {cause}", count=count, cause=cause),
+        )
     if saved := len(receipt.saved):
-        messages.success(request, "Saved." if saved == 1 else f"Saved {saved} answers.")
+        messages.success(request, gettext("Saved.") if saved == 1 else gettext("Saved {saved} answers.", saved=saved))
     if query is None or query.deleted_at or not allowed:
         return redirect("desk:queries")
     return redirect(request.path if "candidate" in request.GET else request.get_full_path())
@@ -108,4 +119,4 @@ def _answers(form: QueryDict) -> list[SubmittedAnswer]:
         ]
         return msgspec.convert(answers, list[SubmittedAnswer], strict=False)
     except (ValueError, msgspec.ValidationError) as error:
-        raise UserError(f"Nothing was saved, since the form is malformed: {error}.") from None
+        raise UserError(gettext("Nothing was saved, since the form is malformed: {error}.", error=error)) from None

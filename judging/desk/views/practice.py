@@ -12,6 +12,7 @@ from judging.desk.views.cards import CandidateCard
 from judging.projects.membership import projects_of
 from judging.projects.models import Project
 from twitrank.core.errors import UserError
+from twitrank.core.translation import gettext
 from twitrank.people.access import Role, current_user, requires
 
 
@@ -61,7 +62,7 @@ def _known(project: Project, key: int) -> KnownGrade:
 
 def _record(editor: Editor, known: KnownGrade, answer: str) -> None:
     if answer not in (str(level.grade) for level in scale_of(known.query)):
-        raise UserError("Choose one of the grades.")
+        raise UserError(gettext("Choose one of the grades."))
     PracticeAnswer.objects.get_or_create(known=known, editor=editor, defaults={"grade": int(answer)})
 
 

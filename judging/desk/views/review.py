@@ -17,6 +17,7 @@ from judging.desk.views.cards import CandidateCard
 from judging.projects.selection import chosen_project
 from judging.queries.models import Candidate, Query
 from twitrank.core.errors import UserError
+from twitrank.core.translation import gettext
 from twitrank.people.access import Role, current_user, requires
 from twitrank.posts.quoted_posts import attach_quoted_posts
 
@@ -58,7 +59,7 @@ def review(request: HttpRequest) -> HttpResponse:
 def _decide(request: HttpRequest) -> None:
     form = DecisionForm(request.POST)
     if not form.is_valid():
-        raise UserError("Choose a grade from 0 to 3, or “can’t tell”.")
+        raise UserError(gettext("Choose a grade from 0 to 3, or “can’t tell”."))
     submitted = form.decision()
     candidate = candidates_of().select_related("query", "post").filter(pk=submitted.candidate).first()
     try:
@@ -66,13 +67,17 @@ def _decide(request: HttpRequest) -> None:
             raise UserError(POST_IS_GONE)
         decide(Editor.named(current_user(request).username), candidate.query, submitted, form.cleaned_data["replaces"])
     except UserError as error:
-        messages.error(request, f"Not saved: {error}")
+        messages.error(request, gettext("Not saved: {error}", error=error))
     else:
         messages.success(request, f"“{str(candidate.post)[:50]}…” {_outcome(submitted)}")
 
 
 def _outcome(submitted: SubmittedAnswer) -> str:
     if submitted.kind == "clear":
-        return "has no decision now, so the editors’ grades stand."
-    decision = "set aside without a grade" if submitted.grade is None else f"graded {submitted.grade}"
-    return f"is {decision}. You can change or withdraw that under Decided."
+        return gettext("has no decision now, so the editors’ grades stand.")
+    decision = (
+        gettext("set aside without a grade")
+        if submitted.grade is None
+        else gettext("graded {grade}", grade=submitted.grade)
+    )
+    return gettext("is {decision}. You can change or withdraw that under Decided.", decision=decision)

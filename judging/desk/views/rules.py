@@ -15,6 +15,7 @@ from judging.desk.workload import workloads
 from judging.projects.membership import editors_of
 from judging.projects.selection import chosen_project, project_parameter
 from judging.queries.models import Query
+from twitrank.core.translation import gettext
 from twitrank.jobs.models import Job
 from twitrank.jobs.started import show_on
 from twitrank.people.access import Role, current_user, requires
@@ -50,7 +51,10 @@ def rules(request: HttpRequest, pk: int) -> HttpResponse:
 
 
 def _say_saved(request: HttpRequest, job: Job | None) -> None:
-    messages.success(request, "The rules are saved." + (" A job is applying them to the candidates." if job else ""))
+    messages.success(
+        request,
+        gettext("The rules are saved.") + (gettext(" A job is applying them to the candidates.") if job else ""),
+    )
 
 
 @requires(Role.ADMIN)
@@ -58,7 +62,10 @@ def _say_saved(request: HttpRequest, job: Job | None) -> None:
 def close(request: HttpRequest, pk: int) -> HttpResponse:
     query = get_object_or_404(Query, pk=pk)
     query_admin.set_closed(query, "reopen" not in request.POST)
-    messages.success(request, f"“{query}” is {'open again' if query.is_open else 'closed. Its grades stay in use'}.")
+    if query.is_open:
+        messages.success(request, gettext("“{query}” is open again.", query=query))
+    else:
+        messages.success(request, gettext("“{query}” is closed. Its grades stay in use.", query=query))
     return redirect(query)
 
 
@@ -82,7 +89,7 @@ def delete(request: HttpRequest, pk: int) -> HttpResponse:
 def restore(request: HttpRequest, pk: int) -> HttpResponse:
     query = get_object_or_404(Query.everything, pk=pk)
     query_admin.restore_query(query)
-    messages.success(request, f"“{query}” is back, with its candidates and grades.")
+    messages.success(request, gettext("“{query}” is back, with its candidates and grades.", query=query))
     return redirect(query)
 
 

@@ -19,6 +19,7 @@ from judging.desk.workload import Workload, workload
 from judging.queries.models import Query
 from twitrank.core.errors import UserError
 from twitrank.core.lanes import Lane, lane
+from twitrank.core.translation import gettext
 from twitrank.people.access import Role, current_user, requires
 from twitrank.people.models import User
 
@@ -51,11 +52,11 @@ def sync(request: HttpRequest, pk: int) -> HttpResponse:
     try:
         asked = msgspec.json.decode(request.body, type=Sync)
     except (msgspec.DecodeError, UnicodeError, RecursionError) as error:
-        raise UserError(f"Nothing was saved, since the request is malformed: {error}.") from None
+        raise UserError(gettext("Nothing was saved, since the request is malformed: {error}.", error=error)) from None
     user = current_user(request)
     editor, query = Editor.named(user.username), query_for_answers(pk)
     if asked.editor not in (None, editor.name, editor.pk):
-        return JsonResponse({"error": "Somebody else is signed in."}, status=409)
+        return JsonResponse({"error": gettext("Somebody else is signed in.")}, status=409)
     if query is None or asked.query_created_at not in (None, query.created_at):
         # Each answer names its own candidate, so those that were given on this query's own pages are still saved.
         return _reply(

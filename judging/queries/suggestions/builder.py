@@ -13,6 +13,7 @@ from judging.queries.models import Suggestion
 from judging.queries.suggestions.clusters import EVENT_SPAN, FeedReport, assign_groups
 from judging.queries.suggestions.keywords import FEWEST_WORDS, HeadlineText, bare_title, describe
 from twitrank.core.progress import Progress
+from twitrank.core.translation import gettext
 from twitrank.jobs.queue import RunAgain
 
 # Posts about an event come before the first headline does.
@@ -26,7 +27,7 @@ _DESCRIBED_FROM = 30
 def suggest(progress: Progress) -> str:
     new = list(Headline.objects.filter(awaits_grouping=True).order_by("published_at", "pk")[:_A_TURN])
     if not new:
-        return "No new headlines."
+        return gettext("No new headlines.")
     span = (new[0].published_at - EVENT_SPAN, new[-1].published_at + EVENT_SPAN)
     nearby = Headline.objects.filter(published_at__range=span).annotate(suggestion_id=F("suggestions"))
     earlier = list(nearby.filter(suggestion_id__isnull=False).order_by("-published_at")[:_EARLIER_COMPARED])
@@ -39,12 +40,12 @@ def suggest(progress: Progress) -> str:
     for headline, group in zip(new, groups[len(earlier) :], strict=True):
         joining[group].append(headline)
     for done, (group, members) in enumerate(joining.items()):
-        progress.report(done, len(joining), "Wording suggestions")
+        progress.report(done, len(joining), gettext("Wording suggestions"))
         known = Suggestion.objects.filter(pk=earlier[group].suggestion_id).first() if group < len(earlier) else None
         _file_under(known or Suggestion(), members)
     if len(new) == _A_TURN:
-        raise RunAgain(timezone.now(), "More headlines are waiting.")
-    return f"Headlines: {len(new):,}. Events: {len(joining):,}."
+        raise RunAgain(timezone.now(), gettext("More headlines are waiting."))
+    return gettext("Headlines: {count:,}. Events: {total:,}.", count=len(new), total=len(joining))
 
 
 def _file_under(suggestion: Suggestion, new: Sequence[Headline]) -> None:

@@ -18,6 +18,7 @@ from judging.queries.models import Candidate, Query
 from judging.queries.suggestions.review import recent_suggestions
 from judging.queries.views.suggestions import report_added
 from twitrank.core.plurals import counted
+from twitrank.core.translation import gettext
 from twitrank.people.access import Role, current_user, requires
 from twitrank.posts.keys import time_of
 from twitrank.posts.models import StoreState
@@ -71,7 +72,7 @@ def new_query(request: HttpRequest) -> HttpResponse:
     if not form.is_valid():
         return render(request, "queries/form.html", {"form": form, "project": project})
     query = edits.create_query(**form.cleaned_data, project=project, created_by=current_user(request))
-    messages.success(request, "The query is saved.")
+    messages.success(request, gettext("The query is saved."))
     return redirect(query)
 
 
@@ -84,8 +85,12 @@ def edit_query(request: HttpRequest, pk: int) -> HttpResponse:
         graded = query.candidates.filter(grade__isnull=False).exists()
         return render(request, "queries/form.html", {"form": form, "query": query, "graded": graded})
     added, removed = edits.update_query(query, form.changed_data)
-    changes = f" Posts added: {added:,}. Ungraded posts removed: {removed:,}." if added or removed else ""
-    messages.success(request, f"The query is saved.{changes}")
+    changes = (
+        gettext(" Posts added: {added:,}. Ungraded posts removed: {removed:,}.", added=added, removed=removed)
+        if added or removed
+        else ""
+    )
+    messages.success(request, gettext("The query is saved.{changes}", changes=changes))
     return redirect(query)
 
 
@@ -121,9 +126,9 @@ def draw_more(request: HttpRequest, pk: int) -> HttpResponse:
     query = get_object_or_404(Query, pk=pk)
     edits.refuse_event_queries(query.project)
     if added := draws.draw_candidates(query, more=DRAWN_A_CLICK):
-        messages.success(request, f"Added {counted(added, 'post')}.")
+        messages.success(request, gettext("Added {posts}.", posts=counted(added, "post")))
     else:
-        messages.info(request, "No other stored post matches.")
+        messages.info(request, gettext("No other stored post matches."))
     return redirect(query)
 
 
@@ -136,7 +141,7 @@ def paste(request: HttpRequest) -> HttpResponse:
         return render(request, "queries/paste.html", {"form": form, "project": project})
     if isinstance(form, PastedHeadlinesForm):
         added = store_news(Item(title, outlet="Pasted", site="pasted") for title in form.titles)
-        messages.success(request, f"Read {counted(added, 'new headline')}.")
+        messages.success(request, gettext("Read {headlines}.", headlines=counted(added, "new headline")))
         return redirect("queries:suggested")
     queries = edits.create_queries(form.drafts, project, current_user(request))
     new = sum(query is draft for query, draft in zip(queries, form.drafts, strict=True))

@@ -6,6 +6,7 @@ from judging.projects.selection import chosen_project, project_parameter
 from judging.queries.sample_form import SampleForm
 from judging.queries.samples import start_sample
 from twitrank.core.errors import UserError
+from twitrank.core.translation import gettext
 from twitrank.jobs.started import show_on
 from twitrank.people.access import Role, current_user, requires
 
@@ -15,7 +16,7 @@ def new_sample(request: HttpRequest) -> HttpResponse:
     project = chosen_project(request)
     if not project.labels_news:
         if request.method == "POST":
-            raise UserError("Samples are for projects that label news.")
+            raise UserError(gettext("Samples are for projects that label news."))
         return redirect(reverse("queries:list") + project_parameter(project))
     form = SampleForm(request.POST if request.method == "POST" else None)
     if not form.is_valid():

@@ -3,13 +3,13 @@ from django.core.paginator import Paginator
 from django.db.models import Prefetch
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
-from django.template.defaultfilters import pluralize
 
 from judging.feeds.models import Feed, Headline
 from judging.projects.selection import chosen_project
 from judging.queries.forms import SuggestionForm
 from judging.queries.models import Suggestion
 from judging.queries.suggestions import review
+from twitrank.core.translation import gettext, ngettext
 from twitrank.people.access import Role, current_user, requires
 
 A_PAGE = 50
@@ -30,7 +30,7 @@ def suggested(request: HttpRequest) -> HttpResponse:
         forms = [SuggestionForm(request.POST, instance=found[pk], prefix=str(pk)) for pk in shown if pk in found]
         if _apply(request, forms, chosen):
             return redirect(request.get_full_path())
-        messages.error(request, "Nothing was changed. Put right what is marked below.")
+        messages.error(request, gettext("Nothing was changed. Put right what is marked below."))
     else:
         listed = review.recent_suggestions(state).select_related("post").prefetch_related(headlines)
         page = Paginator(listed, A_PAGE).get_page(request.GET.get("page"))
@@ -63,20 +63,27 @@ def _apply(request: HttpRequest, forms: list[SuggestionForm], chosen: list[int])
         Suggestion.objects.filter(pk=form.instance.pk).update(edited=True, **form.cleaned_data)
 
     if action == "save":
-        messages.success(request, "Your edits are saved.")
+        messages.success(request, gettext("Your edits are saved."))
     elif not chosen:
-        messages.warning(request, "No suggestion was ticked.")
+        messages.warning(request, gettext("No suggestion was ticked."))
     elif action == "accept":
         report_added(request, *review.accept(chosen, chosen_project(request), current_user(request)))
     elif action == "dismiss":
-        messages.success(request, f"Dismissed {review.set_state(chosen, State.DISMISSED)}.")
+        messages.success(request, gettext("Dismissed {count}.", count=review.set_state(chosen, State.DISMISSED)))
     elif action == "restore":
-        messages.success(request, f"Brought back {review.set_state(chosen, State.OPEN)}.")
+        messages.success(request, gettext("Brought back {count}.", count=review.set_state(chosen, State.OPEN)))
     return True
 
 
 def report_added(request: HttpRequest, new: int, repeats: int) -> None:
-    queries, whose = pluralize(new, "query,queries"), pluralize(new, "Its,Their")
-    added = f"Added {new} {queries}. {whose} posts are being drawn." if new else "Nothing was added."
-    already = f" Already there: {repeats}." if repeats else ""
+    added = (
+        ngettext(
+            "Added {count} query. Its posts are being drawn.",
+            "Added {count} queries. Their posts are being drawn.",
+            new,
+        )
+        if new
+        else gettext("Nothing was added.")
+    )
+    already = gettext(" Already there: {repeats}.", repeats=repeats) if repeats else ""
     messages.add_message(request, messages.SUCCESS if new else messages.INFO, added + already)

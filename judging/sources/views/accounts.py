@@ -14,6 +14,7 @@ from judging.sources.models import Fetch
 from judging.sources.status import FetchStatus, statuses
 from judging.sources.views.costs import ask_before_spending
 from twitrank.core.errors import UserError
+from twitrank.core.translation import gettext
 from twitrank.jobs.queue import enqueue
 from twitrank.jobs.started import show_on
 from twitrank.people.access import Role, current_user, requires
@@ -44,10 +45,12 @@ def account_list(request: HttpRequest) -> HttpResponse:
 def follow(request: HttpRequest, pk: int) -> HttpResponse:
     account = get_object_or_404(Account, pk=pk, platform__in=APIS)
     if "stop" in request.POST:
-        fetches.stop(account.fetches.all(), "Stopped by an admin.")
+        fetches.stop(account.fetches.all(), gettext("Stopped by an admin."))
         return redirect("sources:accounts")
     if budget := budget_of(account.platform):
-        what = f"Follow @{account.handle} on {budget.label}, in every month, until you stop it."
+        what = gettext(
+            "Follow @{handle} on {label}, in every month, until you stop it.", handle=account.handle, label=budget.label
+        )
         if page := ask_before_spending(request, what, {budget: budget.left()}, reverse("sources:accounts")):
             return page
     try:
@@ -66,12 +69,17 @@ def _collect(request: HttpRequest, form: AccountsForm) -> HttpResponse:
     if budget := budget_of(asked["platform"]):
         accounts = len(handles_in(asked["text"])) or asked["most"]
         posts_each = asked["posts_each"]
-        what = f"Find up to {accounts} accounts on {budget.label}, and fetch up to {posts_each:,} posts from each."
+        what = gettext(
+            "Find up to {accounts} accounts on {label}, and fetch up to {posts_each:,} posts from each.",
+            accounts=accounts,
+            label=budget.label,
+            posts_each=posts_each,
+        )
         if asked["follow"]:
-            what += " Following them will cost more, in every month, up to the budget."
+            what += gettext(" Following them will cost more, in every month, up to the budget.")
         estimate = budget.timelines_estimate(accounts, posts_each)
         if page := ask_before_spending(request, what, {budget: estimate}, request.path):
             return page
-    title = f"Find accounts on {PLATFORMS[asked['platform']]}"
+    title = gettext("Find accounts on {platforms}", platforms=PLATFORMS[asked["platform"]])
     job = enqueue(tasks.collect_accounts, title=title, user=current_user(request), arguments=asked)
     return show_on(request.path, job)

@@ -16,6 +16,7 @@ from judging.sources.forms import BudgetForm, KeysForm
 from judging.sources.models import Connection, Fetch, StreamStatus
 from judging.sources.rechecks import fetched_posts
 from judging.sources.views.costs import ask_before_spending
+from twitrank.core.translation import gettext
 from twitrank.jobs.queue import enqueue
 from twitrank.jobs.started import show_on
 from twitrank.people.access import Role, current_user, requires
@@ -33,15 +34,18 @@ def overview(request: HttpRequest) -> HttpResponse:
 def connect(request: HttpRequest, platform: str) -> HttpResponse:
     form = KeysForm(platform, request.POST)
     if logins.is_set_by_environment(platform):
-        messages.error(request, f"{PLATFORMS[platform]}'s keys come from the environment. Change them there.")
+        messages.error(
+            request,
+            gettext("{platforms}'s keys come from the environment. Change them there.", platforms=PLATFORMS[platform]),
+        )
     elif "forget" in request.POST:
         connections.save_keys(platform, {}, Connection.of(platform).server)
         connections.wake(platform)
-        messages.success(request, f"{PLATFORMS[platform]}'s keys are forgotten.")
+        messages.success(request, gettext("{platforms}'s keys are forgotten.", platforms=PLATFORMS[platform]))
     elif form.is_valid():
         server = form.cleaned_data.pop("server", "")
         if problem := connections.why_keep_old_keys(platform, form.cleaned_data, server):
-            form.add_error(None, f"{problem} Nothing was changed.")
+            form.add_error(None, gettext("{problem} Nothing was changed.", problem=problem))
             return _page(request, platform, form)
         connections.save_keys(platform, form.cleaned_data, server)
         return _test(request, platform)
@@ -65,7 +69,11 @@ def follow_experts(request: HttpRequest, platform: str) -> HttpResponse:
         return redirect("sources:overview")
     if allowed and (budget := budget_of(platform)):
         price = dollars(budget.search_estimate(100))
-        what = f"Follow the experts on {budget.label}, at up to {price} for each 100 posts, in every month."
+        what = gettext(
+            "Follow the experts on {label}, at up to {price} for each 100 posts, in every month.",
+            label=budget.label,
+            price=price,
+        )
         if page := ask_before_spending(request, what, {budget: budget.left()}, reverse("sources:overview")):
             return page
     allow_following_experts(platform, allowed)
@@ -75,10 +83,10 @@ def follow_experts(request: HttpRequest, platform: str) -> HttpResponse:
 @requires(Role.ADMIN)
 @require_POST
 def recheck(request: HttpRequest, platform: str) -> HttpResponse:
-    title = f"Read fetched posts again on {PLATFORMS[platform]}"
+    title = gettext("Read fetched posts again on {platforms}", platforms=PLATFORMS[platform])
     if budget := budget_of(platform):
         count = fetched_posts(platform).count()
-        what = f"Read {count:,} fetched posts again, to follow deletions and edits."
+        what = gettext("Read {count:,} fetched posts again, to follow deletions and edits.", count=count)
         if page := ask_before_spending(request, what, {budget: budget.prices.of(count)}, reverse("sources:overview")):
             return page
     user, arguments = current_user(request), {"platform": platform}
@@ -98,7 +106,12 @@ def set_budget(request: HttpRequest, platform: str) -> HttpResponse:
     Connection.change(platform, monthly_budget=limit)
     connections.try_again(platform)
     connections.wake(platform)
-    messages.success(request, f"{PLATFORMS[platform]} may now cost up to {dollars(limit)} a month.")
+    messages.success(
+        request,
+        gettext(
+            "{platforms} may now cost up to {dollars} a month.", platforms=PLATFORMS[platform], dollars=dollars(limit)
+        ),
+    )
     return redirect("sources:overview")
 
 

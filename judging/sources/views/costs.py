@@ -6,6 +6,7 @@ from django.shortcuts import render
 from django.utils.text import get_text_list
 
 from judging.sources.budget import MonthlyBudget, dollars
+from twitrank.core.translation import gettext
 
 
 def ask_before_spending(
@@ -17,7 +18,7 @@ def ask_before_spending(
     left = {budget: budget.left() for budget in estimates}
     context = {
         "what": what,
-        "platforms": get_text_list([budget.label for budget in estimates], "and"),
+        "platforms": get_text_list([budget.label for budget in estimates], gettext("and")),
         "estimate": dollars(sum(estimates.values(), Decimal(0)), ROUND_FLOOR),
         "left": dollars(sum(left.values(), Decimal(0)), ROUND_FLOOR),
         "short": any(estimates[budget] > left[budget] for budget in estimates),

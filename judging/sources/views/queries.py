@@ -13,6 +13,7 @@ from judging.sources.forms import FetchForm
 from judging.sources.status import statuses
 from judging.sources.views.costs import ask_before_spending
 from twitrank.core.errors import UserError
+from twitrank.core.translation import gettext
 from twitrank.people.access import Role, requires
 from twitrank.platforms.keywords import Keywords
 from twitrank.platforms.registry import APIS, PLATFORMS
@@ -39,8 +40,11 @@ def fetch(request: HttpRequest, pk: int) -> HttpResponse:
         return redirect(query)
     platforms, posts, follow = form.cleaned_data["platforms"], form.cleaned_data["posts"], "follow" in request.POST
     if budgets := list(filter(None, map(budget_of, dict.fromkeys(platforms)))):
-        paid = get_text_list([budget.label for budget in budgets], "and")
-        what = f"{'Follow' if follow else 'Fetch'} “{query}” on {paid}, for up to {posts:,} posts."
+        paid = get_text_list([budget.label for budget in budgets], gettext("and"))
+        verb = gettext("Follow") if follow else gettext("Fetch")
+        what = gettext(
+            "{verb} “{query}” on {paid}, for up to {posts:,} posts.", verb=verb, query=query, paid=paid, posts=posts
+        )
         estimates = {budget: budget.search_estimate(posts) for budget in budgets}
         if page := ask_before_spending(request, what, estimates, query.get_absolute_url()):
             return page
@@ -62,7 +66,7 @@ def fetch(request: HttpRequest, pk: int) -> HttpResponse:
 @require_POST
 def stop(request: HttpRequest, pk: int) -> HttpResponse:
     query = get_object_or_404(Query, pk=pk)
-    fetches.stop(query.fetches.all(), "Stopped by an admin.")
+    fetches.stop(query.fetches.all(), gettext("Stopped by an admin."))
     return redirect(f"{query.get_absolute_url()}#sources")
 
 
@@ -70,7 +74,7 @@ def panel_of(query: Query) -> dict[str, object]:
     """For an admin's page about one query: fetch it, follow it, and see what each source brought."""
     return _results_of(query) | {
         "sources": list(map(_source, APIS)),
-        "paid": get_text_list([PLATFORMS[platform] for platform, api in APIS.items() if api.prices], "and"),
+        "paid": get_text_list([PLATFORMS[platform] for platform, api in APIS.items() if api.prices], gettext("and")),
         "demand": Keywords(query.words).demand(),
     }
 

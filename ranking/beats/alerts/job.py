@@ -17,6 +17,7 @@ from ranking.beats.models import Alert, Beat, Bookmark, HeldAlert
 from ranking.news.models import Decision
 from ranking.news.stories import writing
 from twitrank.core.plurals import counted
+from twitrank.core.translation import gettext
 from twitrank.jobs.queue import RunAgain
 from twitrank.posts.models import Post
 
@@ -26,7 +27,7 @@ _KEPT_FOR = timedelta(days=90)
 def raise_and_send() -> str:
     bookmark, now = Bookmark.objects.first(), timezone.now()
     if bookmark is None:
-        return "Nothing has happened since the site was restored."
+        return gettext("Nothing has happened since the site was restored.")
     index, arrivals = current_index(), arrivals_after(bookmark.last_batch)
     decisions = list(Decision.objects.filter(pk__gt=bookmark.last_decision, action__in=MAY_BRING_A_MARK))
     alerts = alerts_for(arrivals.stored_at, index, now) if arrivals.stored_at else []
@@ -39,10 +40,10 @@ def raise_and_send() -> str:
                 _save(alerts)
     due_at = release(timezone.now())
     if arrivals.has_more:
-        raise RunAgain(timezone.now(), "More posts are waiting.")
+        raise RunAgain(timezone.now(), gettext("More posts are waiting."))
     if due_at:
-        raise RunAgain(due_at, "Some alerts are held by quiet hours or a cap.")
-    return f"Raised {counted(len(alerts), 'alert')}."
+        raise RunAgain(due_at, gettext("Some alerts are held by quiet hours or a cap."))
+    return gettext("Raised {alerts}.", alerts=counted(len(alerts), "alert"))
 
 
 def _save(alerts: list[Alert]) -> None:

@@ -5,7 +5,9 @@ from collections.abc import Mapping, Sequence
 from datetime import datetime, timedelta
 from typing import Any
 
+from django.conf import settings
 from django.db.models import Min
+from django.utils import translation
 
 from ranking.beats.alerts.history import MARKS
 from ranking.beats.alerts.wording import Wording, word
@@ -16,6 +18,7 @@ from ranking.inbox.sending import Draft, send
 from ranking.news.stories import writing
 from twitrank.core import sql
 from twitrank.core.plurals import counted
+from twitrank.core.translation import gettext
 from twitrank.people.models import User
 
 _HOUR = timedelta(hours=1)
@@ -25,10 +28,15 @@ _MOST_GATHERED = 20  # are quoted, and the rest are counted
 
 def release(now: datetime) -> datetime | None:
     """Returns when the next held alert is due."""
-    due = HeldAlert.objects.filter(until__lte=now).values_list("alert__beat", flat=True).distinct()
-    for beat_ids in sql.chunks(sorted(due), _BEATS_A_TRANSACTION):
-        with writing():  # no post is erased, and no event is hidden, between an alert's wording and its sending
-            _release_for(beat_ids, now)
+    due = HeldAlert.objects.filter(until__lte=now).values_list("alert__beat", "alert__beat__owner__language")
+    by_language = defaultdict(list)
+    for beat_id, language in sorted(due.distinct()):
+        by_language[language or settings.LANGUAGE_CODE].append(beat_id)
+    for language, all_ids in by_language.items():
+        for beat_ids in sql.chunks(all_ids, _BEATS_A_TRANSACTION):
+            # No post is erased, and no event is hidden, between an alert's wording and its sending.
+            with writing(), translation.override(language):
+                _release_for(beat_ids, now)
     return HeldAlert.objects.aggregate(next=Min("until"))["next"]
 
 
@@ -91,10 +99,15 @@ def _draft(
     corrections_first = sorted(alerts, key=lambda alert: alert.kind not in MARKS)
     items = [wordings[alert.pk].as_item() for alert in corrections_first[:_MOST_GATHERED]]
     if more := len(alerts) - len(items):
-        items.append(Item(text=f"The beat’s page has {counted(more, 'more alert')}.", path=beat.get_absolute_url()))
+        items.append(
+            Item(
+                text=gettext("The beat’s page has {alerts}.", alerts=counted(more, "more alert")),
+                path=beat.get_absolute_url(),
+            )
+        )
     return Draft(
         f"alert:{alerts[0].pk}",
-        beat.name if len(alerts) == 1 else f"{len(alerts)} alerts in {beat.name}",
+        beat.name if len(alerts) == 1 else gettext("{count} alerts in {name}", count=len(alerts), name=beat.name),
         items,
         path=beat.get_absolute_url(),
         people=people,

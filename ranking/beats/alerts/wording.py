@@ -11,25 +11,27 @@ from ranking.news import events
 from ranking.news.display.event_cards import load_event_cards
 from ranking.news.methods.headline import split_headline
 from ranking.news.models import Event, FactCheck, Report
+from ranking.news.models.stories import with_mark
 from ranking.news.outlets import outlets_among
 from twitrank.core.plurals import counted
+from twitrank.core.translation import gettext, gettext_lazy
 from twitrank.posts.models import Account
 from twitrank.text.languages.rules import Toll
 
 _LABELS = {
-    (Alert.Kind.NEW, ""): "New event",
-    (Alert.Kind.DEVELOPMENT, Toll.DEAD): "Death toll",
-    (Alert.Kind.DEVELOPMENT, Toll.MISSING): "People missing",
-    (Alert.Kind.DEVELOPMENT, Toll.INJURED): "People injured",
-    (Alert.Kind.DEVELOPMENT, Toll.EVACUATED): "Evacuation",
-    (Alert.Kind.DEVELOPMENT, ORDER): "Safety order",
-    (Alert.Kind.DEVELOPMENT, OUTCOME): "Outcome",
-    (Alert.Kind.DEVELOPMENT, STORY): "Major development",
-    (Alert.Kind.DEVELOPMENT, SURGE): "Sudden rise in reports",
+    (Alert.Kind.NEW, ""): gettext_lazy("New event"),
+    (Alert.Kind.DEVELOPMENT, Toll.DEAD): gettext_lazy("Death toll"),
+    (Alert.Kind.DEVELOPMENT, Toll.MISSING): gettext_lazy("People missing"),
+    (Alert.Kind.DEVELOPMENT, Toll.INJURED): gettext_lazy("People injured"),
+    (Alert.Kind.DEVELOPMENT, Toll.EVACUATED): gettext_lazy("Evacuation"),
+    (Alert.Kind.DEVELOPMENT, ORDER): gettext_lazy("Safety order"),
+    (Alert.Kind.DEVELOPMENT, OUTCOME): gettext_lazy("Outcome"),
+    (Alert.Kind.DEVELOPMENT, STORY): gettext_lazy("Major development"),
+    (Alert.Kind.DEVELOPMENT, SURGE): gettext_lazy("Sudden rise in reports"),
 }
 _WARNINGS = {
-    FactCheck.DISPUTED: "An editor has marked this as disputed",
-    FactCheck.FALSE: "An editor has marked this as false",
+    FactCheck.DISPUTED: gettext_lazy("An editor has marked this as disputed"),
+    FactCheck.FALSE: gettext_lazy("An editor has marked this as false"),
 }
 
 
@@ -89,16 +91,15 @@ def _still_holds(alert: Alert, report: Report) -> bool:
 
 def _wording(alert: Alert, report: Report, outlets: set[int]) -> Wording:
     story, event, account = report.story, report.story.event, report.post.account
-    parts = [label(alert.kind, alert.matter)]
+    parts = [str(label(alert.kind, alert.matter))]
     if account:  # only an outlet goes by its name, since anybody can take that
         parts.append(str(account) if account.pk in outlets or not account.handle else f"@{account.handle}")
     if alert.kind not in MARKS:
         parts.append(_support(event))
     text = (not alert.matter and event.title) or story.title or split_headline(report.post.text).title
     mark = alert.kind if alert.kind in MARKS else story.fact_check
-    prefix = f"[{mark.capitalize()}] " if mark else ""
-    return Wording(event.pk, report.pk, prefix + text, " · ".join(parts), event.get_absolute_url())
+    return Wording(event.pk, report.pk, with_mark(text, mark), " · ".join(parts), event.get_absolute_url())
 
 
 def _support(event: Event) -> str:
-    return "One account so far" if event.accounts == 1 else counted(event.accounts, "independent account")
+    return gettext("One account so far") if event.accounts == 1 else counted(event.accounts, "independent account")

@@ -11,6 +11,7 @@ from ranking.news.decisions import marks
 from ranking.news.display.cards import StoryCard
 from ranking.news.display.event_cards import EventCard, load_event_cards
 from ranking.news.models import Decision, FactCheck
+from ranking.news.models.stories import with_mark
 
 MOST_EVENTS = 50
 _DEVELOPMENTS = 3
@@ -28,8 +29,12 @@ class Line(NamedTuple):
     post: int
 
     @property
+    def mark_word(self) -> str:
+        return FactCheck(self.mark).word
+
+    @property
     def marked_text(self) -> str:
-        return f"[{self.mark.capitalize()}] {self.text}" if self.mark else self.text
+        return with_mark(self.text, self.mark)
 
 
 class Section(NamedTuple):

@@ -4,7 +4,7 @@ from datetime import datetime, timedelta
 
 from django.db.models import Min
 from django.urls import reverse
-from django.utils import timezone
+from django.utils import timezone, translation
 from django.utils.http import urlencode
 
 from ranking.beats.briefings.contents import compile_briefing
@@ -14,6 +14,8 @@ from ranking.inbox.models import Item, Kind
 from ranking.inbox.sending import Draft, send
 from ranking.news.stories import writing
 from twitrank.core.plurals import counted
+from twitrank.core.translation import gettext
+from twitrank.people.preferences import language_of
 
 _DAY = timedelta(days=1)
 _MOST_SENT = 15  # events; the page has the rest
@@ -24,10 +26,10 @@ def send_due_briefings(now: datetime) -> datetime | None:
     """Returns when the next is due."""
     for restored in Beat.objects.exclude(briefing_at=None).filter(due_briefing=None):
         DueBriefing.plan(restored, after=now - _JUST_NOW)
-    for due in DueBriefing.objects.filter(at__lte=now).select_related("beat"):
+    for due in DueBriefing.objects.filter(at__lte=now).select_related("beat__owner"):
         since = due.at - _DAY
         event_ids = due.beat.event_ids_since(since)
-        with writing():
+        with writing(), translation.override(language_of(due.beat.owner)):
             if beat := Beat.objects.filter(pk=due.pk).first():
                 _send(beat, event_ids, since, key=f"briefing:{beat.pk}:{due.at.isoformat()}")
                 DueBriefing.plan(beat, after=now)
@@ -45,12 +47,14 @@ def _send(beat: Beat, event_ids: list[int], since: datetime, key: str) -> None:
         for head in [each.head]
     ]
     if more := len(event_ids[_MOST_SENT:]):
-        items.append(Item(text=f"The whole briefing has {counted(more, 'more event')}.", path=path))
+        items.append(
+            Item(text=gettext("The whole briefing has {events}.", events=counted(more, "more event")), path=path)
+        )
     send(
         Draft(
             key,
-            f"Daily briefing: {beat.name}",
-            items or [Item(text="No news in the past day.", path=beat.get_absolute_url())],
+            gettext("Daily briefing: {name}", name=beat.name),
+            items or [Item(text=gettext("No news in the past day."), path=beat.get_absolute_url())],
             kind=Kind.BRIEFING,
             path=path,
             people=followers_of([beat])[beat.pk],

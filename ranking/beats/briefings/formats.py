@@ -2,15 +2,15 @@
 
 import re
 from collections.abc import Callable, Iterator
-from datetime import datetime
 from typing import NamedTuple
 from urllib.parse import quote
 
 from django.template.loader import render_to_string
-from django.utils import timezone
 
 from ranking.beats.briefings.contents import Briefing, Line
 from ranking.inbox.transport.wording import one_line
+from twitrank.core.times import local_time
+from twitrank.core.translation import gettext, gettext_lazy
 
 _MARKDOWN_SIGN = re.compile(r"[\\`*_{}\[\]<>#|~&$@]|(?<=\w):(?=//)|(?<=www)\.|^[-+=]|(?<=^\d)[.)]|(?<=^\d\d)[.)]")
 
@@ -22,13 +22,15 @@ class Format(NamedTuple):
 
 
 def as_text(briefing: Briefing, site: str) -> str:
-    blocks = [f"{one_line(briefing.title)}\n{_time(briefing.made_at)}"]
+    blocks = [f"{one_line(briefing.title)}\n{local_time(briefing.made_at)}"]
     for number, section in enumerate(briefing.sections, 1):
         head, *details = _text_lines(section.head)
         for line in section.developments:
             first, *others = _text_lines(line)
             details += [f"- {first}", *(f"  {each}" for each in others)]
-        blocks.append("\n   ".join([f"{number}. {head}", *details, f"More: {site}{section.path}"]))
+        blocks.append(
+            "\n   ".join([f"{number}. {head}", *details, gettext("More: {site}{path}", site=site, path=section.path)])
+        )
     return "\n\n".join(blocks) + "\n"
 
 
@@ -40,7 +42,7 @@ def _text_lines(line: Line) -> Iterator[str]:
 
 
 def as_markdown(briefing: Briefing, site: str) -> str:
-    blocks = [f"# {_escaped(briefing.title)}", _time(briefing.made_at)]
+    blocks = [f"# {_escaped(briefing.title)}", local_time(briefing.made_at)]
     for section in briefing.sections:
         blocks.append(f"## {_link(section.head.marked_text, site + section.path)}")
         blocks.append(_markdown_details(section.head))
@@ -52,7 +54,7 @@ def as_markdown(briefing: Briefing, site: str) -> str:
 def _markdown_details(line: Line) -> str:
     parts = [_escaped(_source(line))]
     if line.original:
-        parts.append(_link("Original", line.original))
+        parts.append(_link(gettext("Original"), line.original))
     if line.grounds:
         parts += [_escaped(_grounds(line)), *(_link(host, link) for link, host in line.grounds.evidence_links)]
     return " · ".join(parts)
@@ -72,23 +74,21 @@ def as_html(briefing: Briefing, site: str) -> str:
 
 
 def _source(line: Line) -> str:
-    return one_line(f"{line.sources}, {_time(line.at)}" if line.at else line.sources)
+    return one_line(f"{line.sources}, {local_time(line.at)}" if line.at else line.sources)
 
 
 def _grounds(line: Line) -> str:
     assert line.grounds
-    editor, made_at = line.grounds.editor, line.grounds.made_at
-    by = f" by {editor}, {_time(made_at)}" if editor and made_at else ""
-    return " ".join(f"Marked {line.mark}{by}. {line.grounds.remark}".split())
-
-
-def _time(when: datetime) -> str:
-    local = timezone.localtime(when)
-    return f"{local.day} {local:%b %Y, %H:%M %Z}"
+    editor, made_at, mark = line.grounds.editor, line.grounds.made_at, line.mark_word
+    if editor and made_at:
+        marked = gettext("Marked {mark} by {editor}, {time}.", mark=mark, editor=editor, time=local_time(made_at))
+    else:
+        marked = gettext("Marked {mark}.", mark=mark)
+    return " ".join(f"{marked} {line.grounds.remark}".split())
 
 
 FORMATS = {
-    "txt": Format("Text", "text/plain; charset=utf-8", as_text),
+    "txt": Format(gettext_lazy("Text"), "text/plain; charset=utf-8", as_text),
     "md": Format("Markdown", "text/markdown; charset=utf-8", as_markdown),
     "html": Format("HTML", "text/html; charset=utf-8", as_html),
 }

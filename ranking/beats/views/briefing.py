@@ -15,6 +15,7 @@ from ranking.beats.forms import BriefingForm
 from ranking.beats.models import Beat
 from ranking.news.forms import whole_number
 from twitrank.core.errors import UserError
+from twitrank.core.translation import gettext
 from twitrank.people.access import reader_data, reader_of
 
 _MOVES = {"up": -1, "down": 1, "remove": None}
@@ -30,7 +31,7 @@ def briefing_page(request: HttpRequest) -> HttpResponse:
     beat = visible_beat(request, given["beat"]) if given["beat"] else None
     since = given["since"] or timezone.now() - timedelta(days=1)
     event_ids = beat.event_ids_since(since) if beat else _ticked(request)
-    title = given["title"] or (f"Briefing: {beat}" if beat else "Briefing")
+    title = given["title"] or (gettext("Briefing: {beat}", beat=beat) if beat else gettext("Briefing"))
 
     if move := next((move for move in _MOVES if move in request.GET), None):
         moved = whole_number(move, request.GET[move])

@@ -16,6 +16,7 @@ from ranking.beats.preview import preview
 from ranking.beats.summary import describe
 from ranking.news.forms import optional_id
 from twitrank.core.lanes import Lane, lane
+from twitrank.core.translation import gettext
 from twitrank.people.access import Role, current_user, requires
 from twitrank.posts.models import Account
 
@@ -37,7 +38,7 @@ def edit_beat(request: HttpRequest, beat_id: int) -> HttpResponse:
 def remove_beat(request: HttpRequest, beat_id: int) -> HttpResponse:
     beat = changeable_beat(request, beat_id)
     beat.delete()
-    messages.success(request, f"Removed the beat “{beat}”.")
+    messages.success(request, gettext("Removed the beat “{beat}”.", beat=beat))
     return redirect("beats:board")
 
 
@@ -60,7 +61,7 @@ def _form_page(request: HttpRequest, beat: Beat, initial: dict[str, Any]) -> Htt
             with transaction.atomic():
                 return redirect(form.save())
         except IntegrityError:  # taken since the form was checked
-            form.add_error("name", f"There is already a beat called “{beat}”.")
+            form.add_error("name", gettext("There is already a beat called “{beat}”.", beat=beat))
     return render(request, "beats/form.html", {"form": form, "beat": beat}, status=400 if form.errors else 200)
 
 
@@ -68,7 +69,9 @@ def _starting_point(request: HttpRequest) -> dict[str, Any]:
     """What the reader was looking at: another beat to `copy`, or the news or a search as they had narrowed it."""
     if copied := request.GET.get("copy"):
         beat = visible_beat(request, copied)
-        return model_to_dict(beat, [*RULE_FIELDS, "sureness", "importance"]) | {"name": f"{beat} (copy)"}
+        return model_to_dict(beat, [*RULE_FIELDS, "sureness", "importance"]) | {
+            "name": gettext("{beat} (copy)", beat=beat)
+        }
     words = request.GET.get("q", "").strip()
     account = Account.objects.filter(pk=optional_id(request.GET.get("account", "")) or 0).first()
     return {

@@ -18,6 +18,7 @@ from ranking.news.pipeline.steps import catch_up
 from ranking.news.training.trainer import train as train_news
 from ranking.relevance.training import train as train_ranker
 from twitrank.core.progress import Progress
+from twitrank.core.translation import gettext_lazy
 from twitrank.files.spreadsheet import write_csv
 from twitrank.jobs.queue import enqueue
 from twitrank.platforms.records import PostRecord
@@ -37,7 +38,7 @@ def build(progress: Progress) -> None:
     suggest(progress)
     draw_pictures(post for script in scripts for post in script.posts)
     set_up_the_desk()
-    enqueue(tasks.release_demo_post, title="Release the demo’s new posts", key="demo")
+    enqueue(tasks.release_demo_post, title=gettext_lazy("Release the demo’s new posts"), key="demo")
 
 
 def _write(path: Path, header: Sequence[str], rows: Iterable[Sequence[Any]]) -> Path:

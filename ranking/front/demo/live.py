@@ -10,6 +10,7 @@ from ranking.front.demo.desk import hand_over_to
 from ranking.front.demo.drawings import draw_pictures
 from ranking.front.demo.script import DEMO_LANGUAGES, Cast, fiction
 from twitrank.core.progress import Progress
+from twitrank.core.translation import gettext
 from twitrank.jobs.queue import RunAgain
 from twitrank.people.models import User
 from twitrank.posts.store import store
@@ -39,7 +40,9 @@ def release_next(progress: Progress) -> None:
     store([post])
     progress.checkpoint["released"] = released + 1
     progress.save_checkpoint()
-    raise RunAgain(timezone.now() + timedelta(seconds=_SECONDS_BETWEEN_POSTS), "Waiting to release the next post.")
+    raise RunAgain(
+        timezone.now() + timedelta(seconds=_SECONDS_BETWEEN_POSTS), gettext("Waiting to release the next post.")
+    )
 
 
 def _line(number: int) -> tuple[str, str, str]:

@@ -20,6 +20,7 @@ from ranking.news.models import Expert
 from twitrank.core.backoff import Backoff
 from twitrank.core.errors import UserError
 from twitrank.core.progress import Progress
+from twitrank.core.translation import gettext, gettext_lazy
 from twitrank.jobs.models import Job
 from twitrank.jobs.queue import RunAgain, enqueue
 from twitrank.people.models import User
@@ -49,8 +50,14 @@ def start(user: User) -> Job:
     require_usable(LIVE_SOURCE.name)
     if not connections.has_stream(LIVE_SOURCE.name):
         setting = STREAM_APIS[LIVE_SOURCE.name].url.setting
-        raise UserError(f"{LIVE_SOURCE.label}'s stream is switched off: TWITRANK_{setting} is empty.")
-    return enqueue(tasks.go_live, title="Go live", key=JOB_KEY, user=user)
+        raise UserError(
+            gettext(
+                "{label}'s stream is switched off: TWITRANK_{setting} is empty.",
+                label=LIVE_SOURCE.label,
+                setting=setting,
+            )
+        )
+    return enqueue(tasks.go_live, title=gettext_lazy("Go live"), key=JOB_KEY, user=user)
 
 
 def go_live(progress: Progress) -> str:
@@ -59,7 +66,7 @@ def go_live(progress: Progress) -> str:
         progress.log(STEPS[number].run(progress))
         progress.checkpoint["step"] = number + 1
         progress.save_checkpoint()
-    return "The news page is live."
+    return gettext("The news page is live.")
 
 
 def _find_outlets(progress: Progress) -> str:
@@ -69,10 +76,13 @@ def _find_outlets(progress: Progress) -> str:
         accounts = save_accounts(find_outlets(client))
     if not accounts:
         raise UserError(
-            f"{LIVE_SOURCE.label} answered, but with no news account. Add some by handle under Platforms, Accounts."
+            gettext(
+                "{label} answered, but with no news account. Add some by handle under Platforms, Accounts.",
+                label=LIVE_SOURCE.label,
+            )
         )
     progress.checkpoint["fetches"] = [fetch.pk for fetch in fetch_timelines(accounts, POSTS_EACH)]
-    return f"Found {len(accounts)} news accounts on {LIVE_SOURCE.label}."
+    return gettext("Found {count} news accounts on {label}.", count=len(accounts), label=LIVE_SOURCE.label)
 
 
 def _collect_headlines(progress: Progress) -> str:
@@ -83,13 +93,17 @@ def _collect_headlines(progress: Progress) -> str:
             check(feed)
         except UserError as error:  # experts can be chosen without headlines
             progress.log(f"{feed}: {error}")
-    return f"There are {Headline.objects.filter(language=LANGUAGE).count():,} headlines to choose experts by."
+    return gettext(
+        "There are {count:,} headlines to choose experts by.", count=Headline.objects.filter(language=LANGUAGE).count()
+    )
 
 
 def _sample_ordinary_posts(progress: Progress) -> str:
     state = progress.checkpoint
     while (count := state.get("ordinary", 0)) < ORDINARY_POSTS and state.get("listens", 0) < MOST_LISTENS:
-        progress.report(count, ORDINARY_POSTS, f"Listening to {LIVE_SOURCE.label} for ordinary posts")
+        progress.report(
+            count, ORDINARY_POSTS, gettext("Listening to {label} for ordinary posts", label=LIVE_SOURCE.label)
+        )
         try:
             state["ordinary"] = count + sample_posts(
                 LIVE_SOURCE.name, [LANGUAGE], ORDINARY_POSTS - count, LISTEN_SECONDS
@@ -101,10 +115,10 @@ def _sample_ordinary_posts(progress: Progress) -> str:
             if state["failures"] >= MOST_STREAM_FAILURES:
                 raise
             pause = STREAM_BACKOFF.pause(state["failures"] - 1)
-            raise RunAgain(timezone.now() + pause, f"{error} Trying again.") from None
+            raise RunAgain(timezone.now() + pause, gettext("{error} Trying again.", error=error)) from None
         state["listens"], state["failures"] = state.get("listens", 0) + 1, 0
         progress.save_checkpoint()
-    return f"Sampled {count:,} ordinary posts."
+    return gettext("Sampled {count:,} ordinary posts.", count=count)
 
 
 def _timeline_fetches(progress: Progress) -> QuerySet[Fetch]:
@@ -119,11 +133,20 @@ def _await_timelines(progress: Progress) -> str:
         if connection.needs_admin:
             raise UserError(connection.status)
         if connection.outages >= MOST_OUTAGES and 3 * left <= fetches.count():
-            return f"Fetched {posts:,} posts from the news accounts. Timelines that keep failing: {left}."
+            return gettext(
+                "Fetched {posts:,} posts from the news accounts. Timelines that keep failing: {left}.",
+                posts=posts,
+                left=left,
+            )
         connections.wake(LIVE_SOURCE.name)
         held_up = f" {connection.status}" if connection.is_held_up else ""
-        raise RunAgain(timezone.now() + WAIT, f"{posts:,} posts so far, and {left} timelines to go.{held_up}")
-    return f"Fetched {posts:,} posts from the news accounts."
+        raise RunAgain(
+            timezone.now() + WAIT,
+            gettext(
+                "{posts:,} posts so far, and {left} timelines to go.{held_up}", posts=posts, left=left, held_up=held_up
+            ),
+        )
+    return gettext("Fetched {posts:,} posts from the news accounts.", posts=posts)
 
 
 def _train(progress: Progress) -> str:
@@ -140,14 +163,16 @@ def _follow(progress: Progress) -> str:
     allow_following_experts(LIVE_SOURCE.name, True)
     followed = Fetch.objects.filter(platform=LIVE_SOURCE.name, kind=Fetch.Kind.POLL, account__isnull=False)
     count = followed.exclude(due_at=None).count()
-    return f"Following {count} accounts. Their new posts are scored as they come."
+    return gettext("Following {count} accounts. Their new posts are scored as they come.", count=count)
 
 
 STEPS = (
-    GoLiveStep(f"Find news accounts on {LIVE_SOURCE.label}", _find_outlets),
-    GoLiveStep("Collect headlines from news feeds", _collect_headlines),
-    GoLiveStep(f"Sample ordinary posts from {LIVE_SOURCE.label}'s stream", _sample_ordinary_posts),
-    GoLiveStep("Fetch the accounts' timelines", _await_timelines),
-    GoLiveStep("Choose the experts, and adapt the news model to them", _train),
-    GoLiveStep("Follow the experts", _follow),
+    GoLiveStep(gettext_lazy("Find news accounts on {label}", label=LIVE_SOURCE.label), _find_outlets),
+    GoLiveStep(gettext_lazy("Collect headlines from news feeds"), _collect_headlines),
+    GoLiveStep(
+        gettext_lazy("Sample ordinary posts from {label}'s stream", label=LIVE_SOURCE.label), _sample_ordinary_posts
+    ),
+    GoLiveStep(gettext_lazy("Fetch the accounts' timelines"), _await_timelines),
+    GoLiveStep(gettext_lazy("Choose the experts, and adapt the news model to them"), _train),
+    GoLiveStep(gettext_lazy("Follow the experts"), _follow),
 )

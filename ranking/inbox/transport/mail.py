@@ -16,6 +16,7 @@ from ranking.inbox.addresses import Target
 from ranking.inbox.transport.errors import Rejected, Unavailable, Undelivered
 from twitrank.core.http import Refused, RequestFailed
 from twitrank.core.http.routes import public_address
+from twitrank.core.translation import gettext
 
 _FIRST_LASTING_CODE = 500
 _HEADERS = {"Auto-Submitted": "auto-generated"}  # so that nobody's out-of-office reply comes back
@@ -114,24 +115,36 @@ def _send_each(server: _Connection, mail: Any, title: str, body: str) -> None:
 def _explain(error: Exception, target: Target) -> Undelivered:
     host = target.own_server
     if isinstance(error, smtplib.SMTPRecipientsRefused):
-        return _refusal(f"{host} refused a recipient", *min(error.recipients.values()), target)
+        return _refusal(gettext("{host} refused a recipient", host=host), *min(error.recipients.values()), target)
     if isinstance(error, smtplib.SMTPAuthenticationError):
-        return _refusal(f"{host} refused the name or password", error.smtp_code, error.smtp_error, target)
+        return _refusal(
+            gettext("{host} refused the name or password", host=host), error.smtp_code, error.smtp_error, target
+        )
     if isinstance(error, smtplib.SMTPResponseException):
-        return _refusal(f"{host} did not take the message", error.smtp_code, error.smtp_error, target)
+        return _refusal(
+            gettext("{host} did not take the message", host=host), error.smtp_code, error.smtp_error, target
+        )
     if isinstance(error, TimeoutError) or isinstance(error.__context__, TimeoutError):
-        return Unavailable(f"{host} took too long to answer.")
+        return Unavailable(gettext("{host} took too long to answer.", host=host))
     if isinstance(error, smtplib.SMTPServerDisconnected):
-        return Unavailable(f"{host} broke off its reply.")
+        return Unavailable(gettext("{host} broke off its reply.", host=host))
     if isinstance(error, smtplib.SMTPException):
-        return Rejected(f"{host} does not offer the encryption or the sign-in that the address asks for.")
+        return Rejected(
+            gettext("{host} does not offer the encryption or the sign-in that the address asks for.", host=host)
+        )
     if isinstance(error, UnicodeError):
-        return Rejected("The server’s name is not valid, or the name, password or a recipient is not in ASCII.")
+        return Rejected(
+            gettext("The server’s name is not valid, or the name, password or a recipient is not in ASCII.")
+        )
     if isinstance(error, ssl.SSLError):
-        return Unavailable(f"A secure connection to {host} could not be made. Its certificate may be invalid.")
-    return Unavailable(f"{host} could not be reached.")
+        return Unavailable(
+            gettext("A secure connection to {host} could not be made. Its certificate may be invalid.", host=host)
+        )
+    return Unavailable(gettext("{host} could not be reached.", host=host))
 
 
 def _refusal(what: str, code: int, said: bytes | str, target: Target) -> Undelivered:
     words = target.quote(said.decode(errors="replace") if isinstance(said, bytes) else said)
-    return (Rejected if code >= _FIRST_LASTING_CODE else Undelivered)(f"{what} (SMTP {code}): {words}")
+    return (Rejected if code >= _FIRST_LASTING_CODE else Undelivered)(
+        gettext("{what} (SMTP {code}): {words}", what=what, code=code, words=words)
+    )

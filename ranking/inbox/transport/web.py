@@ -20,6 +20,7 @@ from django.views.decorators.debug import sensitive_variables
 from ranking.inbox.addresses import Target
 from ranking.inbox.transport.errors import Rejected, Unavailable, Undelivered
 from twitrank.core.http import Refused, RequestFailed, guarded_session, retry_after
+from twitrank.core.translation import gettext
 
 _SIZE_LIMIT = 1_000_000
 _REASON_FIELDS = ("description", "errmsg", "msg", "error")  # Telegram's, DingTalk's, Feishu's, Slack's and Teams'
@@ -74,17 +75,23 @@ def post(target: Target, title: str, body: str, time_limit: float) -> None:
 
 def _explain(outcome: requests.Response | RequestFailed | None, target: Target) -> Undelivered:
     if outcome is None:
-        return Rejected("Nothing was sent, since the address names no valid recipient.")
+        return Rejected(gettext("Nothing was sent, since the address names no valid recipient."))
     if isinstance(outcome, RequestFailed):
         return Rejected(str(outcome)) if isinstance(outcome, Refused) else Unavailable(str(outcome))
     host, status = urlsplit(outcome.url).hostname, outcome.status_code
     if outcome.is_redirect:
-        return Rejected(f"{host} redirects to another address, which is not followed. Enter that address instead.")
+        return Rejected(
+            gettext(
+                "{host} redirects to another address, which is not followed. Enter that address instead.", host=host
+            )
+        )
     # A webhook's reply is not quoted: it could be any server's, and often repeats the secret path.
     reply = {} if target.is_webhook else _reply(outcome)
     reason = next((reply[field] for field in _REASON_FIELDS if reply.get(field)), "")
     said = target.quote(str(reason.get("message", "") if isinstance(reason, dict) else reason))
-    cause = f"{host} did not take the message (HTTP {status})" + (f": {said}" if said else ".")
+    cause = gettext("{host} did not take the message (HTTP {status})", host=host, status=status) + (
+        f": {said}" if said else "."
+    )
     if status == HTTPStatus.TOO_MANY_REQUESTS or any(reply.get(f) in codes for f, codes in _TOO_MANY_CODES.items()):
         return Unavailable(cause, retry_after(outcome.headers))
     may_pass = status >= HTTPStatus.INTERNAL_SERVER_ERROR or status == HTTPStatus.REQUEST_TIMEOUT

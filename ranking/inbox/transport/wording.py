@@ -9,6 +9,7 @@ from django.conf import settings
 from django.utils.text import Truncator
 
 from ranking.inbox.models import Item
+from twitrank.core.translation import gettext
 
 _LONGEST_SUBJECT = 150
 _LONGEST_LINE = 500
@@ -45,7 +46,9 @@ class Letter(NamedTuple):
         for kept, paragraph in enumerate(self.paragraphs):
             length -= sum(map(len, paragraph.lines)) + len(paragraph.link) + 4
             if length < 0 and kept:
-                rest = Paragraph([f"And {len(self.paragraphs) - kept:,} more."], self.link or _link("/"))
+                rest = Paragraph(
+                    [gettext("And {count:,} more.", count=len(self.paragraphs) - kept)], self.link or _link("/")
+                )
                 return self._replace(paragraphs=[*self.paragraphs[:kept], rest])
         return self
 

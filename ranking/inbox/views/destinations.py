@@ -15,6 +15,7 @@ from ranking.inbox.withholding import shown_items
 from twitrank.core.errors import UserError
 from twitrank.core.lanes import Lane, lane
 from twitrank.core.plurals import counted
+from twitrank.core.translation import gettext
 from twitrank.people.access import Role, requires
 
 _PAGE_SIZE = 50
@@ -60,7 +61,7 @@ def change_address(request: HttpRequest, destination_id: int) -> HttpResponse:
             _test(request, destination)
             return redirect(destination)
         except UserError as error:
-            form.add_error(None, f"{error} Nothing was changed.")
+            form.add_error(None, gettext("{error} Nothing was changed.", error=error))
     return _page(request, destination_id, form)
 
 
@@ -77,7 +78,9 @@ def test(request: HttpRequest, destination_id: int) -> HttpResponse:
 @require_POST
 def resend(request: HttpRequest, destination_id: int) -> HttpResponse:
     destination = get_object_or_404(Destination, pk=destination_id)
-    messages.success(request, f"{counted(send_again(destination), 'message')} will be sent again.")
+    messages.success(
+        request, gettext("{messages} will be sent again.", messages=counted(send_again(destination), "message"))
+    )
     return redirect(destination)
 
 
@@ -86,7 +89,9 @@ def resend(request: HttpRequest, destination_id: int) -> HttpResponse:
 def remove(request: HttpRequest, destination_id: int) -> HttpResponse:
     destination = get_object_or_404(Destination, pk=destination_id)
     remove_destination(destination)
-    messages.success(request, f"“{destination}” is removed, and its address is forgotten.")
+    messages.success(
+        request, gettext("“{destination}” is removed, and its address is forgotten.", destination=destination)
+    )
     return redirect("inbox:destinations")
 
 
@@ -96,9 +101,11 @@ def _test(request: HttpRequest, destination: Destination) -> None:
     try:
         send_test(destination)
     except UserError as error:
-        messages.error(request, f"The test did not reach “{destination}”. {error}")
+        messages.error(
+            request, gettext("The test did not reach “{destination}”. {error}", destination=destination, error=error)
+        )
     else:
-        messages.success(request, f"A test was sent to “{destination}”.")
+        messages.success(request, gettext("A test was sent to “{destination}”.", destination=destination))
 
 
 def _page(request: HttpRequest, destination_id: int, form: AddressForm) -> HttpResponse:

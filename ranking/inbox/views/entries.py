@@ -10,6 +10,7 @@ from ranking.inbox.entries import MOST_COUNTED, entries_of, unread_ids, with_ite
 from ranking.inbox.models import Entry
 from ranking.inbox.withholding import shown_items
 from twitrank.core.errors import UserError
+from twitrank.core.translation import gettext
 from twitrank.people.access import Role, current_user, requires
 
 _PAGE_SIZE = 30
@@ -82,4 +83,4 @@ def _id(name: str, given: str | None) -> int | None:
     try:
         return _ID.clean(given)
     except forms.ValidationError:
-        raise UserError(f"{name} must be a whole number.") from None
+        raise UserError(gettext("{name} must be a whole number.", name=name)) from None

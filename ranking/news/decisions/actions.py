@@ -12,7 +12,7 @@ from ranking.news import stories
 from ranking.news.decisions import log, replay
 from ranking.news.decisions.marks import checked_links, checked_reason
 from ranking.news.decisions.scopes import EDITABLE
-from ranking.news.models import Action, Decision, EditedEvent, Event, Membership, Report, Scope, Story
+from ranking.news.models import Action, Decision, EditedEvent, Event, FactCheck, Membership, Report, Scope, Story
 from ranking.news.models.decisions import (
     ANSWERS,
     FACT_CHECKS,
@@ -25,6 +25,7 @@ from ranking.news.models.decisions import (
 )
 from ranking.news.models.edited import Edited
 from twitrank.core.errors import UserError
+from twitrank.core.translation import gettext
 from twitrank.people.models import User
 from twitrank.posts.models import Post
 
@@ -47,7 +48,7 @@ def decide(
 ) -> Decision:
     """Pin, hide, mark or retitle, or the reverse. Later posts on the same news join it, and share the decision."""
     if len(title) > LONGEST_TITLE:
-        raise UserError(f"A headline may have {LONGEST_TITLE} characters at most.")
+        raise UserError(gettext("A headline may have {longest_title} characters at most.", longest_title=LONGEST_TITLE))
     what: dict[str, Any] = {
         "action": action,
         "title": title,
@@ -61,7 +62,9 @@ def decide(
     if isinstance(row, Story):
         _check_against_event(row, editor, action, seen)
     elif action == Action.SHOW and row.hidden and not _own(scope, row.pk).hidden:
-        raise UserError("Each of this event’s stories was hidden by itself. Show those that readers should see.")
+        raise UserError(
+            gettext("Each of this event’s stories was hidden by itself. Show those that readers should see.")
+        )
     elif action == Action.UNPIN and (unpinned := _unpin_stories(row.pk, editor, seen)):
         return unpinned
     if earlier := log.repeated(matter, editor, seen, **what):
@@ -78,9 +81,9 @@ def _check_against_event(story: Story, editor: User, action: Action, seen: int |
     if action in FACT_CHECKS:
         log.refuse_unseen(on_event.filter(action__in=FACT_CHECKS).exclude(action=action), editor, seen)
     if action == Action.SHOW and EditedEvent.objects.filter(pk=story.event_id, hidden=True).exists():
-        raise UserError("This story is hidden with its event. Show the event, or split the story off it.")
+        raise UserError(gettext("This story is hidden with its event. Show the event, or split the story off it."))
     if action == Action.UNMARK and story.fact_check and not _own(Scope.STORY, story.pk).fact_check:
-        raise UserError("This story has its event’s mark. Clear that, or split the story off the event.")
+        raise UserError(gettext("This story has its event’s mark. Clear that, or split the story off the event."))
 
 
 def _unpin_stories(event_id: int, editor: User, seen: int | None) -> Decision | None:
@@ -104,7 +107,7 @@ def merge(kept_id: int, gone_id: int, editor: User, seen: int | None = None, *, 
         return earlier
     log.refuse_unseen(on_either, editor, seen)
     if kept == gone:
-        raise UserError(f"These are one {scope} already.")
+        raise UserError(gettext("These are one {scope} already.", scope=scope.noun))
     editable.check_join(kept.pk, gone.pk)
     _refuse_clash(scope, kept, gone)
     editable.enrol(kept.pk)
@@ -121,11 +124,20 @@ def merge(kept_id: int, gone_id: int, editor: User, seen: int | None = None, *, 
 def _refuse_clash(scope: Scope, kept: Story | Event, gone: Story | Event) -> None:
     own = _own(scope, kept.pk), _own(scope, gone.pk)
     if kept.fact_check and gone.fact_check and kept.fact_check != gone.fact_check:
-        raise UserError(f"One {scope} is marked {kept.fact_check} and the other {gone.fact_check}. Clear a mark first.")
+        raise UserError(
+            gettext(
+                "One {scope} is marked {fact_check} and the other {other}. Clear a mark first.",
+                scope=scope.noun,
+                fact_check=FactCheck(kept.fact_check).word,
+                other=FactCheck(gone.fact_check).word,
+            )
+        )
     if own[0].hidden != own[1].hidden or (scope == Scope.STORY and kept.hidden != gone.hidden):
-        raise UserError(f"One {scope} is hidden and the other is not. Hide or show both first.")
+        raise UserError(
+            gettext("One {scope} is hidden and the other is not. Hide or show both first.", scope=scope.noun)
+        )
     if kept.title and gone.title and kept.title != gone.title:
-        raise UserError(f"Each {scope} has a title by an editor. Clear one first.")
+        raise UserError(gettext("Each {scope} has a title by an editor. Clear one first.", scope=scope.noun))
 
 
 @stories.writing()
@@ -143,7 +155,13 @@ def split(
     editable.enrol(row.pk)
     leaving = editable.leaving(row.pk, parts)
     if leaving is None:
-        raise UserError(f"To split this {scope}, tick some of its {editable.part_names}, but not all of them.")
+        raise UserError(
+            gettext(
+                "To split this {scope}, tick some of its {part_names}, but not all of them.",
+                scope=scope.noun,
+                part_names=editable.part_names,
+            )
+        )
     [new_id] = stories.new_ids(1)
     posts = _keys(editable.members(row.pk))
     decision = log.append(editor, Action.SPLIT, posts, _keys(leaving), scope=scope, target=row.pk, other=new_id)
@@ -161,7 +179,7 @@ def _moved_parts(split: Decision) -> set[int]:
 def answer(key: int, editor: User, action: Action, rating: int | None = None, seen: int | None = None) -> Decision:
     """Say whether a post is news, rate it, or both. Action.RATE with no rating takes the editor's rating away."""
     if not Post.objects.filter(pk=key, deleted=False).exists():
-        raise UserError("That post has been deleted.")
+        raise UserError(gettext("That post has been deleted."))
     on_post = Decision.objects.on_post(key)
     if earlier := log.repeated(on_post, editor, seen, action=action, rating=rating):
         return earlier
@@ -180,9 +198,9 @@ def undo(decision_id: int, editor: User, seen: int | None = None) -> Decision:
     """Leave things as if the editor had never made this decision. Every other decision stands."""
     decision = Decision.objects.filter(pk=decision_id, undoes=None).first()
     if decision is None:
-        raise UserError(f"There is no decision {decision_id} to undo.")
+        raise UserError(gettext("There is no decision {decision_id} to undo.", decision_id=decision_id))
     if decision.editor_id != editor.pk:
-        raise UserError("You can undo only your own decisions.")
+        raise UserError(gettext("You can undo only your own decisions."))
     if earlier := Decision.objects.filter(undoes=decision).first():
         return earlier
     record = log.append(editor, Action.UNDO, undoes=decision)
@@ -202,7 +220,7 @@ def undo(decision_id: int, editor: User, seen: int | None = None) -> Decision:
 def undo_answer(key: int, editor: User, seen: int | None = None) -> Decision:
     if own := Decision.objects.not_undone().on_post(key).filter(editor=editor, action__in=ANSWERS).last():
         return undo(own.pk, editor, seen)
-    raise UserError("You have no answer on this post to undo.")
+    raise UserError(gettext("You have no answer on this post to undo."))
 
 
 def _check_leaving(key: int, editor: User, seen: int | None) -> None:
@@ -218,8 +236,12 @@ def _undo_grouping(decision: Decision, number: int, other: int) -> None:
     since = Decision.objects.not_undone().on(editable.scope, number, other).filter(pk__gt=decision.pk)
     if later := since.exclude(action__in=HANDOVERS, target=number).last():  # those can stay where they are
         raise UserError(
-            f"A later decision rests on this one: “{later}”, by {later.editor}. "
-            "It must be undone first; or merge or split them yourself."
+            gettext(
+                "A later decision rests on this one: “{later}”, by {editor}. It must be undone first; or merge or"
+                " split them yourself.",
+                later=later,
+                editor=later.editor,
+            )
         )
     if decision.action == Action.SPLIT:
         editable.check_join(number, other)

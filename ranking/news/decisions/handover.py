@@ -5,6 +5,7 @@ from typing import Any, NamedTuple
 
 from django.db.models import QuerySet, prefetch_related_objects
 from django.db.models.functions import Lower
+from django.utils import translation
 
 from ranking.inbox.models import Item, Kind
 from ranking.inbox.sending import Draft, send
@@ -16,7 +17,9 @@ from ranking.news.display.event_cards import EventCard, load_event_cards
 from ranking.news.models import Action, Assignment, Decision, Event, Scope
 from ranking.news.models.decisions import ASSIGNMENTS, GROUPINGS
 from twitrank.core.errors import UserError
+from twitrank.core.translation import gettext
 from twitrank.people.models import Role, User
+from twitrank.people.preferences import language_of
 
 LONGEST_NOTE = 4000
 _EVENTS = EDITABLE[Scope.EVENT]
@@ -36,7 +39,7 @@ class AssignedEvent(NamedTuple):
 @stories.writing()
 def add_note(event_id: int, editor: User, text: str, seen: int | None = None) -> Decision:
     if not (text := _checked_note(text)):
-        raise UserError("The note is empty.")
+        raise UserError(gettext("The note is empty."))
     number = _EVENTS.find(event_id).pk
     own_notes = Decision.objects.on(Scope.EVENT, event_id, number).filter(action=Action.NOTE, editor=editor)
     return log.repeated(own_notes, editor, seen, remark=text) or _record(number, editor, Action.NOTE, remark=text)
@@ -47,14 +50,15 @@ def assign(event_id: int, editor: User, assignee_id: int, request: str = "", see
     """In place of whoever had it. `request` says what they are asked to do."""
     assignee = _colleagues().filter(pk=assignee_id).first()
     if assignee is None:
-        raise UserError("An event can be assigned only to an editor or an admin of this site.")
+        raise UserError(gettext("An event can be assigned only to an editor or an admin of this site."))
     number, fields = _EVENTS.find(event_id).pk, {"assignee": assignee, "remark": _checked_note(request)}
     if earlier := _check_assignments(event_id, number, editor, seen, action=Action.ASSIGN, **fields):
         return earlier
     decision = _record(number, editor, Action.ASSIGN, **fields)
     if assignee != editor:
-        key, title = assignments.message_key(decision.pk), f"{editor} assigned an event to you"
-        send(Draft(key, title, [_item(number, decision.remark)], kind=Kind.ASSIGNMENT, people=[assignee]))
+        with translation.override(language_of(assignee)):
+            title, item = gettext("{editor} assigned an event to you", editor=editor), _item(number, decision.remark)
+        send(Draft(assignments.message_key(decision.pk), title, [item], kind=Kind.ASSIGNMENT, people=[assignee]))
     return decision
 
 
@@ -64,13 +68,13 @@ def end_assignment(event_id: int, editor: User, assignee_id: int, seen: int | No
     if earlier := _check_assignments(event_id, number, editor, seen, action=Action.UNASSIGN, assignee=assignee_id):
         return earlier
     if not Assignment.objects.filter(event=number, decision__assignee=assignee_id).exists():
-        raise UserError("This event is no longer assigned to them.")
+        raise UserError(gettext("This event is no longer assigned to them."))
     return _record(number, editor, Action.UNASSIGN, assignee_id=assignee_id)
 
 
 def _checked_note(text: str) -> str:
     if len(text := typed_text(text)) > LONGEST_NOTE:
-        raise UserError(f"A note may have {LONGEST_NOTE:,} characters at most.")
+        raise UserError(gettext("A note may have {longest_note:,} characters at most.", longest_note=LONGEST_NOTE))
     return text
 
 
@@ -93,7 +97,7 @@ def _item(event_id: int, request: str) -> Item:
     path = Event(pk=event_id).get_absolute_url()
     for card in load_event_cards([event_id]):
         return Item(text=card.headline, detail=request, path=path, event=event_id, post=card.head.story.lead)
-    return Item(text="An event that is hidden from readers", detail=request, path=path)
+    return Item(text=gettext("An event that is hidden from readers"), detail=request, path=path)
 
 
 def _colleagues() -> QuerySet[User]:

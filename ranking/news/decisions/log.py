@@ -12,6 +12,7 @@ from ranking.news.models import Action, Decision, DecisionPost
 from ranking.news.models.decisions import DecisionQuerySet
 from twitrank.core import sql
 from twitrank.core.errors import UserError
+from twitrank.core.translation import gettext
 from twitrank.people.models import User
 
 
@@ -35,8 +36,15 @@ def refuse_unseen(rivals: DecisionQuerySet, editor: User, seen: int | None) -> N
         return
     made, undone = Q(pk__gt=seen, undone_by=None), Q(pk__lte=seen, undone_by__pk__gt=seen)
     if unseen := rivals.filter(made | undone).exclude(editor=editor).exclude(action=Action.NOTE).last():
-        verb = "decided" if unseen.pk > seen else "took back"
-        raise StalePage(f"Since your page was loaded, {unseen.editor} {verb}: “{unseen}”. Nothing was changed.")
+        verb = gettext("decided") if unseen.pk > seen else gettext("took back")
+        raise StalePage(
+            gettext(
+                "Since your page was loaded, {editor} {verb}: “{unseen}”. Nothing was changed.",
+                editor=unseen.editor,
+                verb=verb,
+                unseen=unseen,
+            )
+        )
 
 
 def repeated(matter: DecisionQuerySet, editor: User, seen: int | None, **fields: Any) -> Decision | None:

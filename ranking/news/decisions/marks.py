@@ -8,6 +8,7 @@ from django.core.validators import URLValidator
 
 from ranking.news.models import Action, Decision, EditedEvent, EditedStory, Event, Scope, Story
 from twitrank.core.errors import UserError
+from twitrank.core.translation import gettext
 from twitrank.text.unicode import clean_text
 
 LONGEST_REASON = 1000
@@ -28,19 +29,30 @@ def typed_text(text: str) -> str:
 
 def checked_reason(reason: str) -> str:
     if len(reason := typed_text(reason)) > LONGEST_REASON:
-        raise UserError(f"A reason may have {LONGEST_REASON:,} characters at most. Nothing was changed.")
+        raise UserError(
+            gettext(
+                "A reason may have {longest_reason:,} characters at most. Nothing was changed.",
+                longest_reason=LONGEST_REASON,
+            )
+        )
     return reason
 
 
 def checked_links(evidence: str) -> str:
     links = list(dict.fromkeys(typed_text(evidence).split()))
     if len(links) > MOST_LINKS:
-        raise UserError(f"Give at most {MOST_LINKS} links as evidence, and no other words. Nothing was changed.")
+        raise UserError(
+            gettext(
+                "Give at most {limit} links as evidence, and no other words. Nothing was changed.", limit=MOST_LINKS
+            )
+        )
     for link in links:
         try:
             _check_link(link)
         except ValidationError:
-            raise UserError(f"“{link[:80]}” is not a link that begins with https://. Nothing was changed.") from None
+            raise UserError(
+                gettext("“{link}” is not a link that begins with https://. Nothing was changed.", link=link[:80])
+            ) from None
     return "\n".join(links)
 
 

@@ -26,6 +26,7 @@ from ranking.news.models import (
 )
 from ranking.news.pipeline import backlog
 from twitrank.core.errors import UserError
+from twitrank.core.translation import gettext, gettext_lazy
 
 
 class Editable(ABC):
@@ -41,7 +42,11 @@ class Editable(ABC):
     def find(self, number: int) -> Story | Event:
         if row := self.current(number):
             return row
-        raise UserError(f"There is no {self.scope} {number}. Its posts may have been removed.")
+        raise UserError(
+            gettext(
+                "There is no {scope} {number}. Its posts may have been removed.", scope=self.scope.noun, number=number
+            )
+        )
 
     @abstractmethod
     def current_ids(self, numbers: Collection[int]) -> dict[int, int]: ...
@@ -79,7 +84,7 @@ class Editable(ABC):
 
 
 class _Stories(Editable):
-    scope, part_names, rows, edited = Scope.STORY, "posts", Story, EditedStory
+    scope, part_names, rows, edited = Scope.STORY, gettext_lazy("posts"), Story, EditedStory
 
     def current_ids(self, numbers: Collection[int]) -> dict[int, int]:
         return stories.current_ids(numbers)
@@ -104,7 +109,10 @@ class _Stories(Editable):
     def check_join(self, kept: int, gone: int) -> None:
         if _holder(gone) not in (None, _holder(kept)):
             raise UserError(
-                f"Story {gone} would leave an event that editors have decided on. Merge the two events first."
+                gettext(
+                    "Story {gone} would leave an event that editors have decided on. Merge the two events first.",
+                    gone=gone,
+                )
             )
 
     def join(self, kept: int, gone: int) -> None:
@@ -140,7 +148,7 @@ class _Stories(Editable):
 
 
 class _Events(Editable):
-    scope, part_names, rows, edited = Scope.EVENT, "stories", Event, EditedEvent
+    scope, part_names, rows, edited = Scope.EVENT, gettext_lazy("stories"), Event, EditedEvent
 
     def current_ids(self, numbers: Collection[int]) -> dict[int, int]:
         return events.current_ids(numbers)
@@ -188,7 +196,12 @@ class _Events(Editable):
             Membership.objects.filter(pk__in=merge.subjects.filter(moved=side).values("post")) for side in (True, False)
         )
         if mixed := moved.filter(story__in=stayed.values("story")).first():
-            raise UserError(f"Story {mixed.story_id} was since merged from stories of both events. Undo that first.")
+            raise UserError(
+                gettext(
+                    "Story {story_id} was since merged from stories of both events. Undo that first.",
+                    story_id=mixed.story_id,
+                )
+            )
         MergedEvent.objects.filter(pk=gone).delete()
         self.split(kept, gone, moved)
 

@@ -7,6 +7,7 @@ from typing import Protocol
 
 from ranking.news.outlets import is_widely_followed, outlets_among
 from twitrank.core.plurals import counted
+from twitrank.core.translation import gettext
 from twitrank.posts.models import Account, Post
 
 _OUTLETS_NAMED = 3
@@ -59,14 +60,15 @@ class Credit:
         names = list(map(str, self.outlets[:_OUTLETS_NAMED]))
         if not self.by_outlet:
             handle = self.reposted or (self.author and self.author.handle)
-            names.insert(0, f"@{handle}" if handle else "An unnamed account")
+            names.insert(0, f"@{handle}" if handle else gettext("An unnamed account"))
         listed, others = ", ".join(names), self.accounts - len(names)
         if others > 0:
-            return f"{listed} and {counted(others, 'other account')}"
+            return gettext("{listed} and {accounts}", listed=listed, accounts=counted(others, "other account"))
         if is_confirmed or not self.is_lone:
             return listed
         is_verified = self.author and self.author.verified and not self.reposted
-        return f"{listed} ({'verified account' if is_verified else 'unconfirmed'})"
+        standing = gettext("verified account") if is_verified else gettext("unconfirmed")
+        return f"{listed} ({standing})"
 
 
 class Sources:

@@ -25,17 +25,25 @@ from ranking.news.models import Event, Report
 from ranking.news.models.stories import NEW_WORDING
 from ranking.news.outlets import is_widely_followed, outlets_among
 from twitrank.core import sql
-from twitrank.core.caching import Cache
+from twitrank.core.caching import Cache, reader_locale
+from twitrank.core.translation import gettext_lazy
 from twitrank.posts.keys import key_range, time_of
 from twitrank.posts.models import Account, Post
 from twitrank.posts.pictures.display import are_shown
 from twitrank.posts.quoted_posts import attach_quoted_posts
+from twitrank.text.languages.rules import Toll
 
 TABS = ("first-hand", "pictures")
 
 _POSTS_A_PAGE, _PICTURES_A_PAGE = 20, 24
 _OUTLETS_NAMED, _OTHERS_NAMED = 20, 6
 _FIGURES_SHOWN = 6  # the last, of each toll
+_TOLL_NAMES = {
+    Toll.DEAD: gettext_lazy("Dead"),
+    Toll.INJURED: gettext_lazy("Injured"),
+    Toll.MISSING: gettext_lazy("Missing"),
+    Toll.EVACUATED: gettext_lazy("Evacuated"),
+}
 _pages: Cache["EventPage"] = Cache(size=16)
 
 
@@ -99,7 +107,9 @@ class EventPage(Fragments):
             trusted = account in self._outlets or is_widely_followed(followers)
             report = FigureReport(key, time_of(key), figures or {}, trusted)
             reports.setdefault((account or key, *report.figures.items()), report)
-        tolls = {toll: course[-_FIGURES_SHOWN:] for toll, course in changing_figures(reports.values()).items()}
+        tolls = {
+            _TOLL_NAMES[toll]: course[-_FIGURES_SHOWN:] for toll, course in changing_figures(reports.values()).items()
+        }
         keys = [figure.first.post_id for course in tolls.values() for figure in course]
         posts = Post.objects.select_related("account", "report").in_bulk(keys)
         return {
@@ -182,4 +192,6 @@ class EventPage(Fragments):
 
 def current_page(event: Event, until: date | None) -> EventPage:
     selection = Selection(until=until if until and until < timezone.localdate(event.last_at) else None)
-    return _pages.get((event.pk, event.changed_at, selection, this_minute()), lambda: EventPage(event, selection))
+    return _pages.get(
+        (event.pk, event.changed_at, selection, this_minute(), reader_locale()), lambda: EventPage(event, selection)
+    )

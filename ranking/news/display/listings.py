@@ -18,7 +18,7 @@ from ranking.news.display.matching import matching_stories
 from ranking.news.display.page_order import ChosenPage, choose_events, choose_stories, filtered
 from ranking.news.display.selection import Selection
 from ranking.news.models import NewsState, PendingPost, Story
-from twitrank.core.caching import Cache
+from twitrank.core.caching import Cache, reader_locale
 from twitrank.posts.index import Scope
 from twitrank.posts.models import Account
 from twitrank.posts.searches import read_search
@@ -80,7 +80,7 @@ def event_listing(selection: Selection, state: NewsState | None = None) -> Listi
         cards = load_event_cards(page.ids, end=selection.end, matches=matches, latest=selection.order == "latest")
         return Listing(selection, known, page, cards)
 
-    return _listings.get(("events", selection, known.revision, this_minute()), build)
+    return _listings.get(("events", selection, known.revision, this_minute(), reader_locale()), build)
 
 
 def story_listing(selection: Selection) -> Listing[StoryCard]:
@@ -90,7 +90,7 @@ def story_listing(selection: Selection) -> Listing[StoryCard]:
         page = choose_stories(selection, _matches(selection))
         return Listing(selection, state, page, load_cards(page.ids))
 
-    return _listings.get(("stories", selection, state.revision, this_minute()), build)
+    return _listings.get(("stories", selection, state.revision, this_minute(), reader_locale()), build)
 
 
 def _matches(selection: Selection) -> dict[int, int]:

@@ -11,11 +11,12 @@ from django.utils import timezone
 
 from ranking.news import events
 from ranking.news.display.samples import sample_stories
-from ranking.news.display.selection import LAST_PAGE, SPANS, Selection
+from ranking.news.display.selection import LAST_PAGE, Selection
 from ranking.news.display.slight import slight_events
 from ranking.news.methods.prominence import deal_pages, time_points
 from ranking.news.models import Event, Story
 from twitrank.core.sql import chunks
+from twitrank.core.times import SPANS
 
 PAGE_SIZE = 24
 _CANDIDATES = PAGE_SIZE * LAST_PAGE

@@ -3,7 +3,7 @@
 from collections.abc import Callable, Mapping
 from contextlib import suppress
 from dataclasses import dataclass, field, replace
-from datetime import date, datetime, time, timedelta
+from datetime import date, datetime, time
 from typing import Any
 from urllib.parse import urlencode
 
@@ -12,17 +12,13 @@ from django.utils import timezone
 
 from ranking.news.forms import whole_number
 from twitrank.core.errors import UserError
+from twitrank.core.times import SPANS
+from twitrank.core.translation import gettext, gettext_lazy
 from twitrank.platforms.registry import PLATFORMS
 from twitrank.posts.index import Scope
 from twitrank.text.syntax import MAX_LENGTH, SearchText
 
-ORDERS = {"top": "Top news", "latest": "Latest"}
-SPANS = {
-    "hour": timedelta(hours=1),
-    "day": timedelta(days=1),
-    "week": timedelta(weeks=1),
-    "month": timedelta(days=30),
-}
+ORDERS = {"top": gettext_lazy("Top news"), "latest": gettext_lazy("Latest")}
 LAST_PAGE = 10
 _LONGEST_CODE = 30
 
@@ -66,10 +62,10 @@ class Selection:
         given = {name: parameters.get(name, "").strip().lower() for name in cls.__dataclass_fields__}
         for name, choices in (("order", ORDERS), ("span", SPANS)):
             if given[name] and given[name] not in choices:
-                raise UserError(f"{name} must be one of: {', '.join(choices)}.")
+                raise UserError(gettext("{name} must be one of: {choices}.", name=name, choices=", ".join(choices)))
         for name, example in (("language", "en"), ("platform", min(PLATFORMS))):
             if len(given[name]) > _LONGEST_CODE or not given[name].isprintable():
-                raise UserError(f"{name} must be a short code, such as {example}.")
+                raise UserError(gettext("{name} must be a short code, such as {example}.", name=name, example=example))
         return cls(
             q=" ".join(parameters.get("q", "")[:MAX_LENGTH].split()),
             order=given["order"] or "top",
@@ -108,4 +104,4 @@ def _day(text: str) -> date:
     with suppress(ValueError):
         if 1970 < (day := date.fromisoformat(text)).year < 2100:
             return day
-    raise UserError("until must be a date between 1971 and 2099, written as 2024-05-31.")
+    raise UserError(gettext("until must be a date between 1971 and 2099, written as 2024-05-31."))

@@ -7,18 +7,19 @@ to whom a closed road matters more than a death that they can no longer prevent.
 from collections.abc import Set
 
 from ranking.news.methods.figures import find_figures
+from twitrank.core.translation import gettext_lazy
 from twitrank.text.languages.rules import Toll
 from twitrank.text.languages.signs import Sign
 
 # Gravest first: the stored key, a card's words, and the points in log odds of urgency.
 _REASONS = [
-    ("many deaths", "Many dead", 0.7),
-    ("deaths", "Loss of life", 0.45),
-    ("peril", "People missing or trapped", 0.35),
-    ("order", "Safety order", 0.35),
-    ("injuries", "People injured", 0.25),
-    ("one death", "Loss of life", 0.15),
-    ("evacuation", "Evacuation", 0.15),
+    ("many deaths", gettext_lazy("Many dead"), 0.7),
+    ("deaths", gettext_lazy("Loss of life"), 0.45),
+    ("peril", gettext_lazy("People missing or trapped"), 0.35),
+    ("order", gettext_lazy("Safety order"), 0.35),
+    ("injuries", gettext_lazy("People injured"), 0.25),
+    ("one death", gettext_lazy("Loss of life"), 0.15),
+    ("evacuation", gettext_lazy("Evacuation"), 0.15),
 ]
 REASONS = {key: words for key, words, _ in _REASONS}
 REASON_POINTS = {"": 0.0} | {key: points for key, _, points in _REASONS}

@@ -13,6 +13,7 @@ from ranking.news.methods.posts import Posts
 from ranking.news.methods.prominence import post_points
 from ranking.news.methods.starter import starter_for
 from ranking.news.methods.urgency import predict_urgency
+from twitrank.core.translation import gettext
 
 FEWEST_ANSWERS, FEWEST_POSTS = 20, 50
 _FOLDS = 5
@@ -60,7 +61,9 @@ def on_editors_answers(new: Contender, old: Contender, corpus: Corpus) -> Iterat
             return (model.probabilities(marked[held]) > 0.5) == corpus.labels[held]
 
         scores = [_out_of_fold(each, len(marked), agrees) for each in (new, old)]
-        yield _result("Detection (accuracy)", f"{len(marked):,} posts that editors marked", *scores)
+        yield _result(
+            gettext("Detection (accuracy)"), gettext("{count:,} posts that editors marked", count=len(marked)), *scores
+        )
     if len(rated) >= FEWEST_ANSWERS and np.ptp(rated.values):
 
         def points(contender: Contender, held: np.ndarray) -> np.ndarray:
@@ -71,7 +74,9 @@ def on_editors_answers(new: Contender, old: Contender, corpus: Corpus) -> Iterat
             return post_points(model.importance(posts).normalised, urgencies, harms)
 
         scores = [_spearman_terms(rated.values, _out_of_fold(each, len(rated), points)) for each in (new, old)]
-        yield _result("Priority (Spearman)", f"{len(rated):,} posts that editors rated", *scores)
+        yield _result(
+            gettext("Priority (Spearman)"), gettext("{count:,} posts that editors rated", count=len(rated)), *scores
+        )
 
 
 def _out_of_fold(contender: Contender, count: int, score: Callable[[Contender, np.ndarray], np.ndarray]) -> np.ndarray:
@@ -92,7 +97,11 @@ def _plain_cases(new: LanguageModel, old: LanguageModel, outlets: Posts, others:
     if plain.sum() >= FEWEST_POSTS:
         posts, weights = posts[plain], weights[plain] * plain.sum()
         scores = [weights * ((model.probabilities(posts) > 0.5) == is_news[plain]) for model in (new, old)]
-        result = _result("Detection (balanced accuracy)", f"{len(posts):,} plain reports and plain talk", *scores)
+        result = _result(
+            gettext("Detection (balanced accuracy)"),
+            gettext("{count:,} plain reports and plain talk", count=len(posts)),
+            *scores,
+        )
         yield result._replace(margin=max(result.margin, _LEAST_MARGIN_ON_PLAIN_CASES))
 
 
@@ -107,7 +116,9 @@ def _spread(new: LanguageModel, old: LanguageModel, posts: Posts) -> Iterator[Re
             np.concatenate([_spearman_terms(posts.values[rows], predicted[rows]) for rows in timelines])
             for predicted in predictions
         ]
-        yield _result("Importance (Spearman)", f"the spread of {count:,} posts by outlets", *scores)
+        yield _result(
+            gettext("Importance (Spearman)"), gettext("the spread of {count:,} posts by outlets", count=count), *scores
+        )
 
 
 def _spearman_terms(real: np.ndarray, predicted: np.ndarray) -> np.ndarray:

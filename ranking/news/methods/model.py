@@ -15,6 +15,7 @@ from ranking.news.methods.posts import Posts
 from ranking.news.methods.profiles import is_parody
 from ranking.news.methods.starter import starter_for
 from ranking.news.methods.urgency import Regression, learn_from_ratings, predict_urgency
+from twitrank.core.translation import gettext
 from twitrank.platforms.records import PostRecord
 
 _TRUST_IN_PARODY = 0.4  # so it is never news unasked, though an editor is asked about its likeliest posts
@@ -76,10 +77,10 @@ def _fit_detection(
     if not published:
         if not corpus.pa_scores:
             return None, Detector.untrained()
-        announce("cleaning labels and training the detector")
+        announce(gettext("cleaning labels and training the detector"))
         detector, talk = corpus.fit_detector(corpus.outlets, corpus.ordinary, corpus.headlines)
         others = talk if detector.wording else others
-    announce("training the experts")
+    announce(gettext("training the experts"))
     return ExpertClassifier.fit(corpus.news, corpus.pa_scores, others), detector
 
 
@@ -99,7 +100,7 @@ class LanguageModel:
     @classmethod
     def fit(cls, corpus: Corpus, *, published: bool, announce: Callable[[str], None] = lambda step: None) -> Self:
         experts, detector = _fit_detection(corpus, published, announce)
-        announce("learning importance")
+        announce(gettext("learning importance"))
         valued = corpus.valued(published=published)
         sorter = corpus.fit_sorter(valued, published=published) if len(valued) >= FEWEST_VALUES else None
         model = cls(corpus.news.language, experts, detector, sorter, learn_from_ratings(corpus.rated))

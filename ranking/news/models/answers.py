@@ -4,9 +4,16 @@ from django.conf import settings
 from django.db import models
 from django.utils import timezone
 
+from twitrank.core.translation import gettext_lazy
 from twitrank.posts.models import Post
 
-RATINGS = {1: "Trivial", 2: "Minor", 3: "Ordinary", 4: "Major", 5: "Top news"}
+RATINGS = {
+    1: gettext_lazy("Trivial"),
+    2: gettext_lazy("Minor"),
+    3: gettext_lazy("Ordinary"),
+    4: gettext_lazy("Major"),
+    5: gettext_lazy("Top news"),
+}
 
 
 class NewsLabel(models.Model):

@@ -11,6 +11,7 @@ from django.db import models
 from django.utils import timezone
 
 from ranking.news.models.answers import RATINGS
+from twitrank.core.translation import gettext, gettext_lazy
 from twitrank.posts.models import Post
 
 
@@ -18,27 +19,38 @@ class Scope(models.TextChoices):
     STORY = "story"
     EVENT = "event"
 
+    @property
+    def noun(self) -> str:
+        return gettext("event") if self == Scope.EVENT else gettext("story")
+
+    @property
+    def plural(self) -> str:
+        return gettext("events") if self == Scope.EVENT else gettext("stories")
+
 
 class Action(models.TextChoices):
-    PIN = "pin", "Pinned"
-    UNPIN = "unpin", "Unpinned"
-    HIDE = "hide", "Hidden"
-    SHOW = "show", "Shown again"
-    CONFIRMED = "confirmed", "Marked as confirmed"
-    DISPUTED = "disputed", "Marked as disputed"
-    FALSE = "false", "Marked as false"
-    UNMARK = "unmark", "Mark removed"
-    RETITLE = "retitle", "Retitled"
-    MERGE = "merge", "Merged"
-    SPLIT = "split", "Split"
-    GROUP = "group", "Kept together"  # all that is known of a merge or a split from before there were records
-    NOTE = "note", "Note added"
-    ASSIGN = "assign", "Assigned"
-    UNASSIGN = "unassign", "Assignment ended"
-    NEWS = "news", "News"
-    NOT_NEWS = "not-news", "Not news"
-    RATE = "rate", "Rated"
-    UNDO = "undo", "Undone"
+    PIN = "pin", gettext_lazy("Pinned")
+    UNPIN = "unpin", gettext_lazy("Unpinned")
+    HIDE = "hide", gettext_lazy("Hidden")
+    SHOW = "show", gettext_lazy("Shown again")
+    CONFIRMED = "confirmed", gettext_lazy("Marked as confirmed")
+    DISPUTED = "disputed", gettext_lazy("Marked as disputed")
+    FALSE = "false", gettext_lazy("Marked as false")
+    UNMARK = "unmark", gettext_lazy("Mark removed")
+    RETITLE = "retitle", gettext_lazy("Retitled")
+    MERGE = "merge", gettext_lazy("Merged")
+    SPLIT = "split", gettext_lazy("Split")
+    GROUP = (
+        "group",
+        gettext_lazy("Kept together"),
+    )  # all that is known of a merge or a split from before there were records
+    NOTE = "note", gettext_lazy("Note added")
+    ASSIGN = "assign", gettext_lazy("Assigned")
+    UNASSIGN = "unassign", gettext_lazy("Assignment ended")
+    NEWS = "news", gettext_lazy("News")
+    NOT_NEWS = "not-news", gettext_lazy("Not news")
+    RATE = "rate", gettext_lazy("Rated")
+    UNDO = "undo", gettext_lazy("Undone")
 
 
 # Within each of the first five, a later decision replaces an earlier one.
@@ -94,16 +106,18 @@ class Decision(models.Model):
 
     def __str__(self) -> str:
         if self.action == Action.MERGE:
-            return f"Merged with {self.scope} {self.other}"
+            return gettext("Merged with {scope} {other}", scope=Scope(self.scope).noun, other=self.other)
         if self.action == Action.SPLIT:
-            return f"Split into {'events' if self.scope == Scope.EVENT else 'stories'} {self.target} and {self.other}"
+            return gettext(
+                "Split into {kind} {one} and {other}", kind=Scope(self.scope).plural, one=self.target, other=self.other
+            )
         if self.action == Action.RETITLE:
-            return f"Retitled ‘{self.title}’" if self.title else "Title removed"
+            return gettext("Retitled ‘{title}’", title=self.title) if self.title else gettext("Title removed")
         if self.action == Action.ASSIGN:
-            return f"Assigned to {self.assignee}"
+            return gettext("Assigned to {assignee}", assignee=self.assignee)
         if self.action == Action.RATE:
-            return f"Rated {self.rating}" if self.rating else "Rating removed"
-        return self.get_action_display() + (f", rated {self.rating}" if self.rating else "")
+            return gettext("Rated {rating}", rating=self.rating) if self.rating else gettext("Rating removed")
+        return str(self.get_action_display()) + (gettext(", rated {rating}", rating=self.rating) if self.rating else "")
 
     @property
     def evidence_links(self) -> list[tuple[str, str]]:

@@ -6,6 +6,7 @@ from django.core.validators import MaxValueValidator, MinValueValidator
 from django.db import models
 
 from ranking.registry.models import ModelVersion
+from twitrank.core.translation import gettext_lazy
 from twitrank.posts.models import Account
 
 RECENT_POSTS = 2000  # a candidate is judged on so many
@@ -19,36 +20,46 @@ class ExpertSettings(models.Model):
     """One row, with the paper's values as defaults."""
 
     class Source(models.TextChoices):
-        SPREAD = "spread", "Spread: replies and reposts"
-        RATINGS = "ratings", "Editors' ratings"
+        SPREAD = "spread", gettext_lazy("Spread: replies and reposts")
+        RATINGS = "ratings", gettext_lazy("Editors' ratings")
 
     keywords = models.CharField(
         max_length=500,
         default="news, daily, times, headlines, 新闻, 日报, 时报, 晨报, 晚报, 周报",
-        help_text="A candidate has one of these in its name, description or verification. Separate them with commas.",
+        help_text=gettext_lazy(
+            "A candidate has one of these in its name, description or verification. Separate them with commas."
+        ),
     )
-    fewest_followers = models.PositiveIntegerField(default=1000, help_text="θ. A candidate must also be verified.")
+    fewest_followers = models.PositiveIntegerField(
+        default=1000, help_text=gettext_lazy("θ. A candidate must also be verified.")
+    )
     fewest_posts = models.PositiveIntegerField(
-        default=50, validators=_between(5, RECENT_POSTS), help_text="Stored posts, in one language."
+        default=50, validators=_between(5, RECENT_POSTS), help_text=gettext_lazy("Stored posts, in one language.")
     )
     alpha = models.FloatField(
         "weight of professionalism",
         default=0.6,
         validators=_between(0, 1),
-        help_text="α, from 0 to 1. The rest of the PA score is activity.",
+        help_text=gettext_lazy("α, from 0 to 1. The rest of the PA score is activity."),
     )
     window = models.PositiveIntegerField(
-        "moving average", default=20, validators=_between(2, 200), help_text="Over how many ranks, in finding the cut."
+        "moving average",
+        default=20,
+        validators=_between(2, 200),
+        help_text=gettext_lazy("Over how many ranks, in finding the cut."),
     )
     k = models.PositiveIntegerField(
         "experts a language",
         null=True,
         blank=True,
         validators=_between(1, 1000),
-        help_text="k. Leave it empty to cut at the sharpest drop in PA.",
+        help_text=gettext_lazy("k. Leave it empty to cut at the sharpest drop in PA."),
     )
     beta = models.FloatField(
-        "worth of a repost", default=4, validators=_between(0, 1000), help_text="β. Spread is replies + β × reposts."
+        "worth of a repost",
+        default=4,
+        validators=_between(0, 1000),
+        help_text=gettext_lazy("β. Spread is replies + β × reposts."),
     )
     importance_from = models.CharField("learn importance from", max_length=10, choices=Source, default=Source.SPREAD)
     changed_at = models.DateTimeField(null=True, editable=False)  # also by a pin or a ban

@@ -2,15 +2,26 @@ from django.db import models
 from django.db.models import F, Q
 from django.utils import timezone
 
+from twitrank.core.translation import gettext_lazy
 from twitrank.posts.models import Post
 
 NEW_WORDING = Q(wording=F("post"))  # the report copies none that was grouped before it
 
 
 class FactCheck(models.TextChoices):
-    CONFIRMED = "confirmed"
-    DISPUTED = "disputed"
-    FALSE = "false"
+    CONFIRMED = "confirmed", gettext_lazy("Confirmed")
+    DISPUTED = "disputed", gettext_lazy("Disputed")
+    FALSE = "false", gettext_lazy("False")
+
+    @property
+    def word(self) -> str:
+        """As it stands within a sentence."""
+        return str(self.label).lower()
+
+
+def with_mark(headline: str, fact_check: str) -> str:
+    """For plain text, where there is no badge."""
+    return f"[{FactCheck(fact_check).label}] {headline}" if fact_check else headline
 
 
 class Story(models.Model):

@@ -11,6 +11,7 @@ from ranking.news.models import DoubtfulPost, NewsState, PendingPost, UnscoredPo
 from ranking.news.starter import fingerprint
 from ranking.news.stories import writing
 from twitrank.core import sql
+from twitrank.core.translation import gettext_lazy
 from twitrank.jobs.queue import enqueue
 from twitrank.posts.models import Batch, Post
 
@@ -18,7 +19,7 @@ _BATCHES_A_TRANSACTION = 4
 
 
 def wake() -> None:
-    enqueue(tasks.score_posts, title="Find the news in new posts", key="news-pipeline")
+    enqueue(tasks.score_posts, title=gettext_lazy("Find the news in new posts"), key="news-pipeline")
 
 
 def add(posts: QuerySet[Post]) -> None:

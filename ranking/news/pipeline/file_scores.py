@@ -20,6 +20,7 @@ from ranking.news.unscored import describe_unscored
 from twitrank.core.errors import UserError
 from twitrank.core.progress import Progress
 from twitrank.core.sql import chunks
+from twitrank.core.translation import gettext
 from twitrank.files.problems import BadRow
 from twitrank.files.reading import Reading
 from twitrank.platforms.records import PostRecord, content_id
@@ -69,9 +70,14 @@ def score_records(records: list[PostRecord], scorer: Scorer, progress: Progress)
                 )
         groups.add(arriving)
         gc.freeze()  # the model and the posts live to the end, and walking them took a tenth of the time
-        progress.report(len(predictions), len(records), "Scoring")
+        progress.report(len(predictions), len(records), gettext("Scoring"))
     if unscored:
-        progress.log(f"{describe_unscored(unscored)} They are printed with 0 for every score.")
+        progress.log(
+            gettext(
+                "{unscored} They are printed with 0 for every score.",
+                unscored=describe_unscored(unscored),
+            )
+        )
 
     story_names: dict[int, str] = {}
     event_names: dict[int, str] = {}
@@ -130,4 +136,4 @@ def _posts_in(path: Path, progress: Progress) -> Iterator[PostRecord]:
     for cause in reading.causes:
         progress.log(str(cause))
     if not posts:
-        raise UserError(f"{path} holds no posts that can be read.")
+        raise UserError(gettext("{path} holds no posts that can be read.", path=path))

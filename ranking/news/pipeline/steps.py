@@ -19,6 +19,7 @@ from ranking.news.pipeline.storage import save
 from ranking.news.scorer import Scorer, live_scorer
 from ranking.news.signals import posts_scored
 from twitrank.core.progress import Progress
+from twitrank.core.translation import gettext
 from twitrank.jobs.queue import RunAgain
 
 _SECONDS_A_TURN = 2
@@ -34,8 +35,8 @@ def score_new_posts(progress: Progress) -> str:
         done = progress.checkpoint["done"] = done + taken
         progress.report(done)
         if time.monotonic() - started > _SECONDS_A_TURN:
-            raise RunAgain(timezone.now(), f"Scored {done:,} posts so far, newest first.")
-    return f"Scored {done:,} posts."
+            raise RunAgain(timezone.now(), gettext("Scored {done:,} posts so far, newest first.", done=done))
+    return gettext("Scored {done:,} posts.", done=done)
 
 
 def catch_up(progress: Progress) -> int:
@@ -43,7 +44,7 @@ def catch_up(progress: Progress) -> int:
     done = 0
     while taken := step():
         done += taken
-        progress.report(done, message="Finding the news")
+        progress.report(done, message=gettext("Finding the news"))
     return done
 
 

@@ -6,7 +6,9 @@ from django.utils import timezone
 from django.utils.html import format_html
 
 from ranking.news.display.selection import Selection
-from twitrank.core.filters import moment
+from twitrank.core.filters import moment, time_element
+from twitrank.core.times import CLOCK, DATE, DAY_AND_CLOCK, local_time
+from twitrank.core.translation import gettext
 from twitrank.posts.filters import displayable
 from twitrank.posts.models import Account
 
@@ -30,18 +32,15 @@ def wire_time(context: Context, when: datetime) -> str:
         return moment(when)
     local, day = timezone.localtime(when), context.get("day")
     if local.date() == day:
-        shown = f"{local:%H:%M}"
-    else:
-        shown = f"{local.day} {local:%b %H:%M}" if day and local.year == day.year else f"{local.day} {local:%b %Y}"
-    exact = f"{local.day} {local:%b %Y, %H:%M %Z}"
-    return format_html('<time datetime="{}" title="{}">{}</time>', when.isoformat(), exact, shown)
+        return time_element(when, local_time(when, CLOCK))
+    return time_element(when, local_time(when, DAY_AND_CLOCK if day and local.year == day.year else DATE))
 
 
 @register.filter
 def account_label(account: Account | None, is_outlet: bool) -> str:
     """An outlet goes by its name. Others go by their handles, since anybody can take an outlet's name."""
     if account is None:
-        return "An unnamed account"
+        return gettext("An unnamed account")
     if is_outlet:
         label = format_html('<bdi class="outlet">{}</bdi>', account)
     else:

@@ -25,14 +25,15 @@ from ranking.news.training.candidates import (
 from ranking.news.training.project_labels import ProjectLabels, newest_first
 from ranking.news.training.stored_posts import newest_key, read, written_in
 from twitrank.core.errors import UserError
+from twitrank.core.translation import gettext, gettext_lazy
 
 FEWEST_HEADLINES = 20
 MOST_BY_AN_EXPERT = 20_000
 _MOST_ORDINARY = 300_000
 _MOST_BELOW_THE_CUT = 30_000
 _MOST_BY_EDITORS = 50_000
-_PIN = "pin one on the Experts page or with --expert HANDLE"
-_BY_EDITORS = "Editors can also teach it, by marking posts as news or not, and by rating them."
+_PIN = gettext_lazy("pin one on the Experts page or with --expert HANDLE")
+_BY_EDITORS = gettext_lazy("Editors can also teach it, by marking posts as news or not, and by rating them.")
 
 
 class NotEnoughData(UserError):
@@ -90,7 +91,7 @@ def gather(
         raise NotEnoughData(" ".join(lacks if published else [*lacks, _BY_EDITORS]))
     notes = _notes(corpus, wants_ratings, published)
     if lacks:
-        return TrainingData(corpus, [], [], [" ".join(["There are no experts.", *lacks]), *notes])
+        return TrainingData(corpus, [], [], [" ".join([gettext("There are no experts."), *lacks]), *notes])
     return TrainingData(corpus, candidates, experts, notes)
 
 
@@ -114,10 +115,17 @@ def _teaches_anything(corpus: Corpus) -> bool:
 
 def _no_expert(candidates: list[ExpertCandidate]) -> str:
     best = max(candidates, key=lambda candidate: candidate.professionalism)
-    share = "which seldom reports anything" if best.reports_little else f"at {best.professionalism:.0%}"
-    return (
-        f"No candidate posts mostly news (the best is {best.account}, {share}): "
-        f"import more headlines or the posts of more outlets, or {_PIN}."
+    share = (
+        gettext("which seldom reports anything")
+        if best.reports_little
+        else gettext("at {professionalism:.0%}", professionalism=best.professionalism)
+    )
+    return gettext(
+        "No candidate posts mostly news (the best is {account}, {share}): import more headlines or the posts"
+        " of more outlets, or {pin}.",
+        account=best.account,
+        share=share,
+        pin=_PIN,
     )
 
 
@@ -132,23 +140,40 @@ def _lacks(
     lacks = []
     if not profiles.outlets:
         lacks.append(
-            f"No profile is that of a news outlet (verified, {settings.fewest_followers:,} followers, and a word such "
-            f"as “news” in its name or description): import posts with their authors' profiles, or {_PIN}."
+            gettext(
+                "No profile is that of a news outlet (verified, {fewest_followers:,} followers, and a word such"
+                " as “news” in its name or description): import posts with their authors' profiles, or {pin}.",
+                fewest_followers=settings.fewest_followers,
+                pin=_PIN,
+            )
         )
     elif not candidates:
         lacks.append(
-            f"No outlet has {settings.fewest_posts:,} stored posts ({FEWEST_POSTS_IF_PINNED} if pinned): "
-            f"import or fetch outlets' timelines, or {_PIN}."
+            gettext(
+                "No outlet has {fewest_posts:,} stored posts ({fewest_posts_if_pinned} if pinned): import or"
+                " fetch outlets' timelines, or {pin}.",
+                fewest_posts=settings.fewest_posts,
+                fewest_posts_if_pinned=FEWEST_POSTS_IF_PINNED,
+                pin=_PIN,
+            )
         )
     if published and headlines < FEWEST_HEADLINES:
         lacks.append(
-            f"There are {headlines} outside headlines of the {FEWEST_HEADLINES} needed: "
-            "add a news feed on the Headlines page, or run `twitrank import --headlines FILE`."
+            gettext(
+                "There are {headlines} outside headlines of the {fewest_headlines} needed: add a news feed on the"
+                " Headlines page, or run `twitrank import --headlines FILE`.",
+                headlines=headlines,
+                fewest_headlines=FEWEST_HEADLINES,
+            )
         )
     if ordinary < FEWEST_ORDINARY:
         lacks.append(
-            f"There are {ordinary} ordinary posts of the {FEWEST_ORDINARY} needed: "
-            "import posts by accounts that are no outlets, or sample a stream on the Platforms page."
+            gettext(
+                "There are {ordinary} ordinary posts of the {fewest_ordinary} needed: import posts by accounts"
+                " that are no outlets, or sample a stream on the Platforms page.",
+                ordinary=ordinary,
+                fewest_ordinary=FEWEST_ORDINARY,
+            )
         )
     return lacks
 
@@ -157,15 +182,29 @@ def _notes(corpus: Corpus, wants_ratings: bool, published: bool) -> list[str]:
     notes = []
     if wants_ratings and not corpus.use_ratings:
         notes.append(
-            f"Only {len(corpus.rated)} posts are rated, of the {FEWEST_VALUES} needed, so importance is learned from "
-            "spread. Editors rate posts on a story's page."
+            gettext(
+                "Only {count} posts are rated, of the {fewest_values} needed, so importance is learned from"
+                " spread. Editors rate posts on a story's page.",
+                count=len(corpus.rated),
+                fewest_values=FEWEST_VALUES,
+            )
         )
     if (valued := len(corpus.valued(published=published))) < FEWEST_VALUES:
         days = site.COUNTS_SETTLE_AFTER / timedelta(days=1)
-        instead = "All posts will be equally important" if published else "Importance is left to the starter model"
+        instead = (
+            gettext("All posts will be equally important")
+            if published
+            else gettext("Importance is left to the starter model")
+        )
         notes.append(
-            f"{instead}: {valued} of the experts' posts have repost counts taken "
-            f"{days:g} days or more after posting, of the {FEWEST_VALUES} needed. Import or fetch older posts with "
-            "their counts, or choose editors' ratings on the Experts page, and train again."
+            gettext(
+                "{instead}: {valued} of the experts' posts have repost counts taken {days:g} days or more after"
+                " posting, of the {fewest_values} needed. Import or fetch older posts with their counts, or"
+                " choose editors' ratings on the Experts page, and train again.",
+                instead=instead,
+                valued=valued,
+                days=days,
+                fewest_values=FEWEST_VALUES,
+            )
         )
     return notes

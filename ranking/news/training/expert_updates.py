@@ -12,20 +12,26 @@ from ranking.news.training.corpus import MOST_BY_AN_EXPERT
 from ranking.news.training.project_labels import set_aside_for_testing
 from ranking.news.training.stored_posts import newest_key, read, written_in
 from twitrank.core.progress import Progress
+from twitrank.core.translation import gettext
 
 
 def update_experts(progress: Progress) -> str:
     """The job. An expert that has been banned since the training learns no more."""
     scorer = live_scorer()
     if scorer.version is None:
-        return "The starter model is live, and has no experts."
+        return gettext("The starter model is live, and has no experts.")
     experts = Expert.objects.filter(version=scorer.version).defer("increment")
     experts = experts.exclude(account__expert_choice__pinned=False)
     learned, set_aside = [], set_aside_for_testing()
     for done, expert in enumerate(experts):
         progress.report(done, len(experts))
         learned.append(update_expert(expert, scorer.trained_experts(expert.language), set_aside))
-    return f"{sum(map(bool, learned)):,} of {len(learned):,} experts learned from {sum(learned):,} new posts."
+    return gettext(
+        "{learned:,} of {count:,} experts learned from {posts:,} new posts.",
+        learned=sum(map(bool, learned)),
+        count=len(learned),
+        posts=sum(learned),
+    )
 
 
 def update_expert(expert: Expert, classifier: ExpertClassifier, set_aside: SetAside) -> int:

@@ -25,6 +25,7 @@ from ranking.news.training.stored_posts import written_in
 from ranking.registry.gate import Finding, Measurement, Verdict, rival_name
 from ranking.registry.kinds import NEWS
 from ranking.registry.models import ModelVersion
+from twitrank.core.translation import gettext
 from twitrank.posts.models import Post
 from twitrank.text.languages import LANGUAGES
 
@@ -82,9 +83,12 @@ class Gate:
     def verdict(self) -> Verdict:
         live_version = self.live.pk if self.live else None
         if not self._measurements:
-            reason = (
-                f"It could not be compared with {rival_name(NEWS.key, live_version)}: that takes {FEWEST_ANSWERS} "
-                f"marks or ratings, or {FEWEST_POSTS} posts that neither learned from."
+            reason = gettext(
+                "It could not be compared with {rival_name}: that takes {fewest_answers} marks or ratings, or"
+                " {fewest_posts} posts that neither learned from.",
+                rival_name=rival_name(NEWS.key, live_version),
+                fewest_answers=FEWEST_ANSWERS,
+                fewest_posts=FEWEST_POSTS,
             )
             return Verdict(Finding.UNKNOWN, reason, live_version)
         worse = [measurement for measurement in self._measurements if measurement.is_worse]
@@ -106,8 +110,13 @@ def _unseen(posts: Posts, report: dict[str, Any] | None) -> Posts:
 
 
 def _reason(measurements: Sequence[Measurement], is_worse: bool) -> str:
-    rivals = " and ".join(dict.fromkeys(measurement.rival for measurement in measurements))
+    rivals = gettext(" and ").join(dict.fromkeys(str(measurement.rival) for measurement in measurements))
     if not is_worse:
-        return f"On posts that neither learned from, it did no worse than {rivals}."
-    figures = "; ".join(f"{each.measure} {each.new:.3f} against {each.old:.3f}" for each in measurements)
-    return f"On posts that neither learned from, it did worse than {rivals}. {figures}."
+        return gettext("On posts that neither learned from, it did no worse than {rivals}.", rivals=rivals)
+    figures = "; ".join(
+        gettext("{measure} {new:.3f} against {old:.3f}", measure=each.measure, new=each.new, old=each.old)
+        for each in measurements
+    )
+    return gettext(
+        "On posts that neither learned from, it did worse than {rivals}. {figures}.", rivals=rivals, figures=figures
+    )

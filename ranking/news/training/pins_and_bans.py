@@ -12,6 +12,7 @@ from django.utils import timezone
 from ranking.news.models import Expert, ExpertChoice, ExpertSettings
 from ranking.registry.models import ModelVersion
 from twitrank.core.errors import UserError
+from twitrank.core.translation import gettext
 from twitrank.platforms.registry import PLATFORMS
 from twitrank.posts.models import Account
 from twitrank.text.unicode import clean_text
@@ -28,10 +29,16 @@ def find_account(handle: str) -> Account:
     # A handle can pass to somebody else, so the newest account that has it is meant.
     found = {account.platform: account for account in accounts.exclude(handle_key="").order_by("pk")}
     if not found:
-        raise UserError(f"No stored account has the handle “{handle}”. Import or fetch its posts first.")
+        raise UserError(
+            gettext("No stored account has the handle “{handle}”. Import or fetch its posts first.", handle=handle)
+        )
     if len(found) > 1:
         spellings = " or ".join(f"{platform}:{account.handle}" for platform, account in found.items())
-        raise UserError(f"“{handle}” is a handle on several platforms. Write {spellings}.")
+        raise UserError(
+            gettext(
+                "“{handle}” is a handle on several platforms. Write {spellings}.", handle=handle, spellings=spellings
+            )
+        )
     return next(iter(found.values()))
 
 
@@ -62,6 +69,9 @@ def banned_experts(version: ModelVersion) -> dict[str, str]:
 def refuse_banned_experts(version: ModelVersion) -> None:
     if banned := banned_experts(version):
         raise UserError(
-            f"This model cannot go live: it learned from {', '.join(banned.values())}, which an admin has banned. "
-            "Train again, or lift the ban on the Experts page."
+            gettext(
+                "This model cannot go live: it learned from {values}, which an admin has banned. Train again, or"
+                " lift the ban on the Experts page.",
+                values=", ".join(banned.values()),
+            )
         )

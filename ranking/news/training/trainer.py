@@ -29,10 +29,11 @@ from ranking.registry.models import ModelVersion
 from ranking.registry.versions import lock_live, save_version, withdraw_live
 from twitrank.core.errors import UserError
 from twitrank.core.progress import Progress
+from twitrank.core.translation import gettext, gettext_lazy
 from twitrank.text.languages import LANGUAGES
 
 _STEPS = 6
-_NO_POSTS = "There are no English or Chinese posts to train on. Import or fetch some first."
+_NO_POSTS = gettext_lazy("There are no English or Chinese posts to train on. Import or fetch some first.")
 
 
 @dataclass
@@ -51,7 +52,13 @@ def train(progress: Progress, method: str | None = None, experts: Sequence[str] 
     """
     asked, method = why_asked(NEWS.key, method, force=force), method or NEWS.default_method
     if method not in NEWS.method_names:
-        raise UserError(f"There is no method “{method}”. Choose {' or '.join(NEWS.method_names)}.")
+        raise UserError(
+            gettext(
+                "There is no method “{method}”. Choose {method_names}.",
+                method=method,
+                method_names=" or ".join(NEWS.method_names),
+            )
+        )
     choose([find_account(handle) for handle in experts], pinned=True)
     started, settings = timezone.now(), ExpertSettings.current()
     profiles = read_profiles(settings)
@@ -68,7 +75,11 @@ def train(progress: Progress, method: str | None = None, experts: Sequence[str] 
     live = ModelVersion.objects.filter(kind=NEWS.key, live=True).defer("arrays").first()
     banned = banned_experts(live) if live else {}
     dropped = [
-        f"The earlier {LANGUAGES[language]} model is withdrawn: it learned from {names}, which an admin has banned."
+        gettext(
+            "The earlier {language} model is withdrawn: it learned from {names}, which an admin has banned.",
+            language=LANGUAGES[language],
+            names=names,
+        )
         for language, names in banned.items()
         if language not in parts
     ]
@@ -78,16 +89,18 @@ def train(progress: Progress, method: str | None = None, experts: Sequence[str] 
             _withdraw(progress, live)
         causes = [f"{LANGUAGES[language]}: {lack}" for language, lack in lacking.items()]
         if causes and not banned and method == NEWS.default_method:
-            return " ".join([f"There is nothing to learn yet, so {live or NEWS.fallback} stays live.", *causes])
+            return " ".join(
+                [gettext("There is nothing to learn yet, so {live} stays live.", live=live or NEWS.fallback), *causes]
+            )
         raise UserError(" ".join([*(causes or [_NO_POSTS]), *dropped]))
 
     trained = [_summary(language, part.report) for language, part in parts.items()]
     _log_shortcomings(progress, parts, lacking, profiles)
     for language in kept:
-        progress.log(f"The earlier {LANGUAGES[language]} model is kept.")
-    progress.report(len(languages) * _STEPS, len(languages) * _STEPS, "Saving")
+        progress.log(gettext("The earlier {language} model is kept.", language=LANGUAGES[language]))
+    progress.report(len(languages) * _STEPS, len(languages) * _STEPS, gettext("Saving"))
     if banned:
-        asked = f"It went live because {live} learned from an account that an admin has banned."
+        asked = gettext("It went live because {live} learned from an account that an admin has banned.", live=live)
     decision = partial(decide, verdict=gate.verdict(), asked=asked)
     version = _save(progress, method, dict(sorted((parts | kept).items())), lacking, started.isoformat(), decision)
     return outcome(version, *trained, *dropped)
@@ -107,14 +120,14 @@ def _train_language(
     announce: Callable[[str], None],
 ) -> _Part:
     published = method == "published"
-    announce("selecting experts")
+    announce(gettext("selecting experts"))
     gathered = gather(language, profiles, settings, ProjectLabels.of_the_site(), published=published)
     spare = not published and can_spare_reserved(gathered.corpus)  # the paper's method learns from every post
     corpus = without_reserved(gathered.corpus) if spare else gathered.corpus
     model = LanguageModel.fit(corpus, published=published, announce=announce)
-    announce("comparing with the live model")
+    announce(gettext("comparing with the live model"))
     gate.measure(model, gathered.corpus, spared_reserved=spare)
-    announce("comparing with the paper's methods")
+    announce(gettext("comparing with the paper's methods"))
     experts = [
         Expert(account=candidate.account, language=language, member_index=index, newest_key=newest)
         for index, (candidate, newest) in enumerate(gathered.experts)
@@ -125,10 +138,15 @@ def _train_language(
 
 def _describe_cut(candidates: list[ExpertCandidate], settings: ExpertSettings) -> str:
     if settings.k:
-        return f"The cut is set to k = {settings.k}."
+        return gettext("The cut is set to k = {k}.", k=settings.k)
     if len(candidates) < FEW_CANDIDATES:
-        return f"With under {FEW_CANDIDATES} candidates, the experts are those whose posts are mostly news."
-    return f"The cut is where PA falls furthest below its moving average over {settings.window} ranks."
+        return gettext(
+            "With under {few_candidates} candidates, the experts are those whose posts are mostly news.",
+            few_candidates=FEW_CANDIDATES,
+        )
+    return gettext(
+        "The cut is where PA falls furthest below its moving average over {window} ranks.", window=settings.window
+    )
 
 
 def _describe_candidate(candidate: ExpertCandidate, average: float) -> dict[str, Any]:
@@ -149,7 +167,7 @@ def _describe(gathered: TrainingData, model: LanguageModel, settings: ExpertSett
         "candidates": list(map(_describe_candidate, candidates, averages)),
         "cut": _describe_cut(candidates, settings),
         "cut_by_professionalism": not settings.k and len(candidates) < FEW_CANDIDATES,
-        "importance_from": "ratings" if corpus.use_ratings else "spread",
+        "importance_from": gettext_lazy("ratings") if corpus.use_ratings else gettext_lazy("spread"),
         "cleaning": model.detector and model.detector.cleaning,
         "counts": {
             "experts": len(gathered.experts),
@@ -166,13 +184,20 @@ def _describe(gathered: TrainingData, model: LanguageModel, settings: ExpertSett
 def _summary(language: str, report: dict[str, Any]) -> str:
     counts = report["counts"]
     if not counts["experts"]:
-        return (
-            f"{LANGUAGES[language]}: it learned from {counts['marks']:,} marks, {counts['ratings']:,} ratings and "
-            f"{counts['importance_values']:,} importance values, with no experts."
+        return gettext(
+            "{language}: it learned from {marks:,} marks, {ratings:,} ratings and {importance_values:,}"
+            " importance values, with no experts.",
+            language=LANGUAGES[language],
+            marks=counts["marks"],
+            ratings=counts["ratings"],
+            importance_values=counts["importance_values"],
         )
-    return (
-        f"{LANGUAGES[language]}: {counts['experts']:,} of {len(report['candidates']):,} candidates are experts, "
-        f"with {counts['experts_posts']:,} posts."
+    return gettext(
+        "{language}: {experts:,} of {count:,} candidates are experts, with {experts_posts:,} posts.",
+        language=LANGUAGES[language],
+        experts=counts["experts"],
+        count=len(report["candidates"]),
+        experts_posts=counts["experts_posts"],
     )
 
 
@@ -181,12 +206,16 @@ def _log_shortcomings(progress: Progress, parts: dict[str, _Part], lacking: dict
         for note in part.report["notes"]:
             progress.log(f"{LANGUAGES[language]}: {note}")
     for language, lack in lacking.items():
-        progress.log(f"{LANGUAGES[language]} was not trained. {lack}")
+        progress.log(gettext("{language} was not trained. {lack}", language=LANGUAGES[language], lack=lack))
     used = {expert.account_id for part in parts.values() for expert in part.experts}
     for account in profiles.outlets:
         if account.pk in profiles.pinned - used:
             progress.log(
-                f"{account} is pinned, but lacks {FEWEST_POSTS_IF_PINNED} posts in a language that was trained."
+                gettext(
+                    "{account} is pinned, but lacks {fewest_posts_if_pinned} posts in a language that was trained.",
+                    account=account,
+                    fewest_posts_if_pinned=FEWEST_POSTS_IF_PINNED,
+                )
             )
 
 

@@ -18,6 +18,7 @@ from ranking.news.models.decisions import ANSWERS, HANDOVERS
 from ranking.news.views import tools
 from twitrank.core.errors import UserError
 from twitrank.core.responses import wants_json
+from twitrank.core.translation import gettext, gettext_lazy
 from twitrank.people.access import Role, current_user, requires
 from twitrank.text.unicode import clean_text
 
@@ -26,29 +27,31 @@ _PART = {Scope.STORY: "post", Scope.EVENT: "story"}  # the field that names what
 _GROUNDS = ("reason", "evidence")  # of a mark
 _OWN_LATEST = "clear"  # as a post's `mark`: undo the answer that this editor gave last
 _RESULTS: dict[str, str] = {
-    Action.PIN: "Pinned to the top.",
-    Action.UNPIN: "No longer pinned.",
-    Action.HIDE: "Hidden from readers. It is listed under “Hidden”.",
-    Action.SHOW: "Readers can see it again.",
-    Action.CONFIRMED: "Marked as confirmed.",
-    Action.DISPUTED: "Marked as disputed.",
-    Action.FALSE: "Marked as false.",
-    Action.UNMARK: "The mark is gone.",
-    Action.RETITLE: "The headline is changed.",
-    Action.MERGE: "The two stories are now one.",
-    Action.SPLIT: "These posts are now a story of their own.",
-    Action.NOTE: "Your note is added. Only editors see it.",
-    Action.ASSIGN: "Assigned. They will find it in their inbox.",
-    Action.UNASSIGN: "The assignment is over.",
-    Action.NEWS: "Marked as news. It will be in a story in a moment.",
-    Action.NOT_NEWS: "Marked as not news. You can undo that under “Your decisions”.",
-    Action.RATE: "Your rating is changed.",
-    Action.UNDO: "Undone. Every other decision stands.",
+    Action.PIN: gettext_lazy("Pinned to the top."),
+    Action.UNPIN: gettext_lazy("No longer pinned."),
+    Action.HIDE: gettext_lazy("Hidden from readers. It is listed under “Hidden”."),
+    Action.SHOW: gettext_lazy("Readers can see it again."),
+    Action.CONFIRMED: gettext_lazy("Marked as confirmed."),
+    Action.DISPUTED: gettext_lazy("Marked as disputed."),
+    Action.FALSE: gettext_lazy("Marked as false."),
+    Action.UNMARK: gettext_lazy("The mark is gone."),
+    Action.RETITLE: gettext_lazy("The headline is changed."),
+    Action.MERGE: gettext_lazy("The two stories are now one."),
+    Action.SPLIT: gettext_lazy("These posts are now a story of their own."),
+    Action.NOTE: gettext_lazy("Your note is added. Only editors see it."),
+    Action.ASSIGN: gettext_lazy("Assigned. They will find it in their inbox."),
+    Action.UNASSIGN: gettext_lazy("The assignment is over."),
+    Action.NEWS: gettext_lazy("Marked as news. It will be in a story in a moment."),
+    Action.NOT_NEWS: gettext_lazy("Marked as not news. You can undo that under “Your decisions”."),
+    Action.RATE: gettext_lazy("Your rating is changed."),
+    Action.UNDO: gettext_lazy("Undone. Every other decision stands."),
 }
 _RESULTS_ON_EVENTS = _RESULTS | {
-    Action.CONFIRMED: "Marked as confirmed, with the stories that it has now. Those with their own mark keep it.",
-    Action.MERGE: "The two events are now one.",
-    Action.SPLIT: "These stories are now an event of their own.",
+    Action.CONFIRMED: gettext_lazy(
+        "Marked as confirmed, with the stories that it has now. Those with their own mark keep it."
+    ),
+    Action.MERGE: gettext_lazy("The two events are now one."),
+    Action.SPLIT: gettext_lazy("These stories are now an event of their own."),
 }
 
 
@@ -72,9 +75,11 @@ def _edit(request: HttpRequest, scope: Scope, number: int) -> Decision:
         return actions.split(number, parts, editor, seen, scope=scope)
     if other:
         address = _ADDRESSES[scope].search(other)
-        other_id = whole_number(f"The other {scope}'s number", address[1] if address else other.strip())
+        other_id = whole_number(
+            gettext("The other {scope}'s number", scope=scope.noun), address[1] if address else other.strip()
+        )
         return actions.merge(number, other_id, editor, seen, scope=scope)
-    raise UserError(f"Choose what to do with the {scope}.")
+    raise UserError(gettext("Choose what to do with the {scope}.", scope=scope.noun))
 
 
 def _hand_over(request: HttpRequest, action: Action, event_id: int) -> Decision:
@@ -82,7 +87,7 @@ def _hand_over(request: HttpRequest, action: Action, event_id: int) -> Decision:
     if action == Action.NOTE:
         return handover.add_note(event_id, editor, request.POST.get("note", ""), seen)
     if not request.POST.get("assignee"):
-        raise UserError("Choose a colleague.")
+        raise UserError(gettext("Choose a colleague."))
     assignee = whole_number("assignee", request.POST["assignee"])
     if action == Action.ASSIGN:
         return handover.assign(event_id, editor, assignee, request.POST.get("request", ""), seen)
@@ -98,7 +103,7 @@ def answer_post(request: HttpRequest, key: int) -> HttpResponse:
         return _respond(request, lambda: actions.undo_answer(key, editor, _seen(request)))
     only_rating = answer is None and rating is not None
     if answer not in ANSWERS and not only_rating:
-        raise UserError(f"mark must be one of: {', '.join([*ANSWERS, _OWN_LATEST])}.")
+        raise UserError(gettext("mark must be one of: {given}.", given=", ".join([*ANSWERS, _OWN_LATEST])))
     value = whole_number("rating", rating, max(RATINGS)) if rating else None
     return _respond(request, lambda: actions.answer(key, editor, Action(answer or Action.RATE), value, _seen(request)))
 

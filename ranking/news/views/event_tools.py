@@ -14,6 +14,7 @@ from ranking.news.display.cards import load_cards
 from ranking.news.display.event_cards import load_event_cards
 from ranking.news.events import current_ids
 from ranking.news.models import Decision
+from twitrank.core.translation import gettext
 from twitrank.people.access import Role, current_user, requires
 from twitrank.text.unicode import clean_text
 
@@ -54,5 +55,7 @@ def _context(request: HttpRequest, event_id: int) -> dict[str, Any]:
 @require_POST
 def make_query(request: HttpRequest, event_id: int) -> HttpResponse:
     query, is_new = event_queries.make_query(event_id, current_user(request))
-    messages.success(request, "The query is saved." if is_new else "This event has a query already. Here it is.")
+    messages.success(
+        request, gettext("The query is saved.") if is_new else gettext("This event has a query already. Here it is.")
+    )
     return redirect(query)

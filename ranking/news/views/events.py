@@ -10,14 +10,19 @@ from ranking.news.display.event_cards import find_event
 from ranking.news.display.event_page import TABS, current_page
 from ranking.news.display.listings import event_listing
 from ranking.news.display.notices import is_editor, notices_for
-from ranking.news.display.selection import ORDERS, SPANS, Selection
+from ranking.news.display.selection import ORDERS, Selection
 from ranking.news.models import Decision, NewsState
 from ranking.news.views import tools
+from twitrank.core.times import SPAN_LABELS
 from twitrank.people.access import reader_page
 from twitrank.platforms.registry import PLATFORMS
 from twitrank.text.languages import LANGUAGES
 
-_FILTERS = {"languages": tuple(LANGUAGES.items()), "platforms": tuple(PLATFORMS.items()), "spans": tuple(SPANS)}
+_FILTERS = {
+    "languages": tuple(LANGUAGES.items()),
+    "platforms": tuple(PLATFORMS.items()),
+    "spans": tuple(SPAN_LABELS.items()),
+}
 
 
 @reader_page

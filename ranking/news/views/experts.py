@@ -18,13 +18,18 @@ from ranking.news.training.pins_and_bans import banned_experts, choose, find_acc
 from ranking.news.views.report import language_context, news_versions
 from twitrank.core.charts import Chart, Series, line_chart
 from twitrank.core.errors import UserError
+from twitrank.core.translation import gettext, gettext_lazy
 from twitrank.people.access import Role, requires
 from twitrank.posts.models import Account
 from twitrank.reports.downloads import render_report
 from twitrank.reports.tables import Figure, Row, Table, count, share
 
 _PAGE_SIZE = 50
-_CHOICES = {"pin": (True, "is pinned"), "ban": (False, "is banned"), "release": (None, "is left to its PA score")}
+_CHOICES = {
+    "pin": (True, gettext_lazy("is pinned")),
+    "ban": (False, gettext_lazy("is banned")),
+    "release": (None, gettext_lazy("is left to its PA score")),
+}
 
 
 def _pa_curve(report: dict[str, Any]) -> Chart:
@@ -32,14 +37,20 @@ def _pa_curve(report: dict[str, Any]) -> Chart:
     candidates = report["candidates"]
     k = sum(candidate["above_the_cut"] for candidate in candidates)
     is_one_cut = k and all(candidate["above_the_cut"] for candidate in candidates[:k])
-    lines = {"PA score": [candidate["pa"] for candidate in candidates]}
+    lines = {gettext("PA score"): [candidate["pa"] for candidate in candidates]}
     if report["cut_by_professionalism"]:
-        lines["Professionalism"] = [candidate["professionalism"] for candidate in candidates]
-        lines["Professionalism needed"] = [0.5] * len(candidates)
+        lines[gettext("Professionalism")] = [candidate["professionalism"] for candidate in candidates]
+        lines[gettext("Professionalism needed")] = [0.5] * len(candidates)
     else:
-        lines["Moving average"] = [candidate["moving_average"] for candidate in candidates]
+        lines[gettext("Moving average")] = [candidate["moving_average"] for candidate in candidates]
     series = [Series(label, range(1, len(candidates) + 1), values) for label, values in lines.items()]
-    return line_chart("PA score by rank", series, "Rank", "Score", marker=(k, f"k = {k}") if is_one_cut else None)
+    return line_chart(
+        gettext("PA score by rank"),
+        series,
+        gettext("Rank"),
+        gettext("Score"),
+        marker=(k, f"k = {k}") if is_one_cut else None,
+    )
 
 
 def _candidates_table(candidates: list[dict[str, Any]]) -> Table:
@@ -53,8 +64,15 @@ def _candidates_table(candidates: list[dict[str, Any]]) -> Table:
         )
         for rank, each in enumerate(candidates, 1)
     ]
-    columns = ["Account", "Rank", "PA", "Professionalism", "Posts a day", "Expert"]
-    return Table("candidates", "Candidates by PA score", columns, rows, "Experts are marked 1.")
+    columns = [
+        gettext("Account"),
+        gettext("Rank"),
+        "PA",
+        gettext("Professionalism"),
+        gettext("Posts a day"),
+        gettext("Expert"),
+    ]
+    return Table("candidates", gettext("Candidates by PA score"), columns, rows, gettext("Experts are marked 1."))
 
 
 @requires(Role.ADMIN)
@@ -87,7 +105,7 @@ def choose_expert(request: HttpRequest) -> HttpResponse:
     """A row's button is named for the choice, and its value is the account; the form for a handle gives none."""
     choice = next((name for name in _CHOICES if name in request.POST), None)
     if choice is None:
-        raise BadRequest("Choose pin, ban or release.")
+        raise BadRequest(gettext("Choose pin, ban or release."))
     key, (pinned, outcome) = request.POST[choice], _CHOICES[choice]
     try:
         if key.isdecimal():
@@ -98,7 +116,9 @@ def choose_expert(request: HttpRequest) -> HttpResponse:
         messages.error(request, str(error))
     else:
         choose([account], pinned)
-        messages.success(request, f"{account} {outcome}, from the next training on.")
+        messages.success(
+            request, gettext("{account} {outcome}, from the next training on.", account=account, outcome=outcome)
+        )
     return redirect(reverse("news:experts", query=request.GET))
 
 
@@ -109,6 +129,6 @@ def parameters_page(request: HttpRequest) -> HttpResponse:
         with transaction.atomic():
             (ExpertSettings(pk=1) if "defaults" in request.POST else form.instance).save()
             note_change()
-        messages.success(request, "The parameters are saved.")
+        messages.success(request, gettext("The parameters are saved."))
         return redirect("news:experts")
     return render(request, "news/experts/parameters.html", {"form": form})

@@ -10,6 +10,8 @@ from django.views.decorators.http import conditional_page, require_safe
 from ranking.news.display.cards import StoryCard
 from ranking.news.display.listings import Listing, event_listing, story_listing
 from ranking.news.display.selection import ORDERS, Selection
+from ranking.news.models.stories import with_mark
+from twitrank.core.translation import gettext
 from twitrank.people.access import reader_data
 
 _NOT_IN_XML = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f\ufffe\uffff]")
@@ -35,7 +37,7 @@ def events_json(request: HttpRequest) -> JsonResponse:
 def atom_feed(request: HttpRequest) -> HttpResponse:
     selection, site = Selection.of(request), _site(request)
     feed = Atom1Feed(
-        title=_xml(f"TwitRank: {selection.beat.name if selection.beat else ORDERS[selection.order].lower()}"),
+        title=_xml(f"TwitRank: {selection.beat.name if selection.beat else str(ORDERS[selection.order]).lower()}"),
         link=site + selection.address(),
         description="",
         author_name="TwitRank",
@@ -43,16 +45,15 @@ def atom_feed(request: HttpRequest) -> HttpResponse:
     )
     for card in story_listing(selection).cards:
         story = card.story
-        verdict = story.get_fact_check_display()
         feed.add_item(
-            title=_xml(f"[{verdict}] {card.headline.title}" if verdict else card.headline.title),
+            title=_xml(with_mark(card.headline.title, story.fact_check)),
             link=site + story.get_absolute_url(),
             unique_id=site + story.get_absolute_url(),
             description=_xml(_summary(card)),
             author_name=_xml(str(story.lead.account or "")) or None,
             pubdate=story.first_at,
             updateddate=story.changed_at,
-            categories=[story.fact_check] if verdict else [],
+            categories=[story.fact_check] if story.fact_check else [],
         )
     return HttpResponse(feed.writeString("utf-8"), content_type=feed.content_type)
 
@@ -76,10 +77,10 @@ def _summary(card: StoryCard) -> str:
     lead = card.story.lead
     summary = format_html("<p>{}</p>", lead.text)
     if card.story.accounts > 1:
-        first = f"; first by {card.credit.first}" if card.credit.first else ""
-        summary += format_html("<p>Reported by {} independent accounts{}.</p>", card.story.accounts, first)
+        first = gettext("; first by {first}", first=card.credit.first) if card.credit.first else ""
+        summary += format_html(gettext("<p>Reported by {} independent accounts{}.</p>"), card.story.accounts, first)
     if lead.url:
-        summary += format_html('<p><a href="{}">The original on {}</a></p>', lead.url, lead.platform_name)
+        summary += format_html(gettext('<p><a href="{}">The original on {}</a></p>'), lead.url, lead.platform_name)
     return summary
 
 

@@ -11,12 +11,19 @@ from ranking.news.tables import detection_table, sorting_exhibits
 from ranking.registry.gate import measurements_table
 from ranking.registry.kinds import NEWS
 from ranking.registry.models import ModelVersion
+from twitrank.core.translation import gettext_lazy
 from twitrank.people.access import Role, requires
 from twitrank.reports.downloads import render_report
 from twitrank.text.languages import LANGUAGES
 
-_DETECTIONS = {"detection_marked": "Detection, on editors’ marks", "detection_later": "Detection, on later posts"}
-_SORTINGS = {"sorting_later": "Importance, on later posts", "sorting_rated": "Importance, on editors’ ratings"}
+_DETECTIONS = {
+    "detection_marked": gettext_lazy("Detection, on editors’ marks"),
+    "detection_later": gettext_lazy("Detection, on later posts"),
+}
+_SORTINGS = {
+    "sorting_later": gettext_lazy("Importance, on later posts"),
+    "sorting_rated": gettext_lazy("Importance, on editors’ ratings"),
+}
 
 
 def news_versions() -> QuerySet[ModelVersion]:

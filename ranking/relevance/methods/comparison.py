@@ -24,13 +24,14 @@ from ranking.relevance.methods.validation import (
     thinned,
 )
 from twitrank.core.progress import Progress
+from twitrank.core.translation import gettext, gettext_lazy
 
 _LABELS = {
-    "newest": "Newest first",
+    "newest": gettext_lazy("Newest first"),
     "bm25": "BM25",
-    "published": "Published",
-    "search": "This model in search",
-    "ideal": "Ideal",
+    "published": gettext_lazy("Published"),
+    "search": gettext_lazy("This model in search"),
+    "ideal": gettext_lazy("Ideal"),
 }
 _CURVE_DEPTH, _JUDGED_DEPTH = 30, 10
 _SHARES_LEARNED_FROM = (1 / 64, 1 / 16, 1 / 4, 1 / 2)
@@ -73,7 +74,11 @@ class Comparison:
             "ideal": [[example.grades for example in examples]],
         }
         runs = {f"run{number}": run for number, run in enumerate(outside, 1)}
-        self._labels = _LABELS | {"model": f"This model ({method})"} | {key: run.label for key, run in runs.items()}
+        self._labels = (
+            _LABELS
+            | {"model": gettext("This model ({method})", method=method)}
+            | {key: run.label for key, run in runs.items()}
+        )
         self._ranked = {
             system: [list(map(ranked_grades, examples, scores)) for scores in by_split]
             for system, by_split in self.scores.items()
@@ -140,7 +145,9 @@ class Comparison:
         ]
 
     def _validate(self, method: str, share: float = 1, orders: Mapping[str, Order] = _LISTED) -> dict[str, Scores]:
-        step = f"Cross-validating the {method} ranker" + ("" if share == 1 else f" on {share:.0%} of the grades")
+        step = gettext("Cross-validating the {method} ranker", method=method) + (
+            "" if share == 1 else gettext(" on {share:.0%} of the grades", share=share)
+        )
         total = sum(map(len, self.splits))
         rounds = iter(range(total))
 

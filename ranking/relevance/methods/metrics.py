@@ -7,6 +7,7 @@ from typing import NamedTuple
 import numpy as np
 
 from ranking.relevance.methods.records import RELEVANT
+from twitrank.core.translation import gettext_lazy
 
 
 class Graded(NamedTuple):
@@ -58,7 +59,7 @@ MEASURES = {
     "ap": Measure("AP", average_precision),
     "p10": Measure("P@10", _at(precision_by_rank, 10)),
     "p30": Measure("P@30", _at(precision_by_rank, 30)),
-    "dcg10": Measure("DCG@10 (base 2)", _at(dcg_by_rank, 10), np.inf),
-    "dcg_all": Measure("DCG, all (base 10)", _at(partial(dcg_by_rank, base=10), None), np.inf),
+    "dcg10": Measure(gettext_lazy("DCG@10 (base 2)"), _at(dcg_by_rank, 10), np.inf),
+    "dcg_all": Measure(gettext_lazy("DCG, all (base 10)"), _at(partial(dcg_by_rank, base=10), None), np.inf),
 }
 CURVES = {"dcg": dcg_by_rank, "ndcg": ndcg_by_rank, "precision": precision_by_rank}

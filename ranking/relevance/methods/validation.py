@@ -12,6 +12,7 @@ from ranking.relevance.methods.metrics import MEASURES, Graded
 from ranking.relevance.methods.rankers.base import Ranker
 from ranking.relevance.methods.search.folding import folded
 from ranking.relevance.methods.search.order import SearchOrder
+from twitrank.core.translation import gettext
 
 BUCKETS, ROUNDS = 12, 6
 FEWEST_QUERIES, FEWEST_GRADES = 3, 30
@@ -45,10 +46,13 @@ def count_queries(examples: Sequence[Example]) -> int:
 
 def describe_split(queries: int) -> str:
     if queries < BUCKETS:
-        return f"Each of the {queries} queries was ranked by a model trained on the others."
-    return (
-        f"The {queries:,} queries were dealt into {BUCKETS} buckets. In each of {ROUNDS} rounds, two buckets were "
-        "ranked by a model trained on the other ten."
+        return gettext("Each of the {queries} queries was ranked by a model trained on the others.", queries=queries)
+    return gettext(
+        "The {queries:,} queries were dealt into {buckets} buckets. In each of {rounds} rounds, two buckets"
+        " were ranked by a model trained on the other ten.",
+        queries=queries,
+        buckets=BUCKETS,
+        rounds=ROUNDS,
     )
 
 
@@ -109,7 +113,11 @@ def why_too_few(examples: Sequence[Example]) -> str | None:
     grades, queries = count_grades(examples), count_queries(examples)
     if queries >= FEWEST_QUERIES and grades >= FEWEST_GRADES:
         return None
-    return (
-        f"There are too few grades to measure a ranker. That takes {FEWEST_GRADES} grades in {FEWEST_QUERIES} or more "
-        f"queries whose posts were not all graded alike; so far there are {grades:,} in {queries:,}."
+    return gettext(
+        "There are too few grades to measure a ranker. That takes {fewest_grades} grades in {fewest_queries}"
+        " or more queries whose posts were not all graded alike; so far there are {grades:,} in {queries:,}.",
+        fewest_grades=FEWEST_GRADES,
+        fewest_queries=FEWEST_QUERIES,
+        grades=grades,
+        queries=queries,
     )

@@ -11,6 +11,7 @@ from ranking.registry.versions import versions_of
 from ranking.relevance import plots, tables
 from twitrank.people.access import Role, requires
 from twitrank.reports.downloads import render_report
+from twitrank.reports.stored import in_readers_language
 
 QUERIES_A_PAGE = 50
 _VERSIONS_OFFERED = 50
@@ -20,7 +21,7 @@ _rankers = ModelVersion.objects.filter(kind=RANKER.key).defer("arrays", "paramet
 @requires(Role.ADMIN)
 def report_page(request: HttpRequest, pk: int) -> HttpResponseBase:
     version = get_object_or_404(_rankers, pk=pk)
-    report = version.report
+    report = in_readers_language(version.report)
     context = {
         "version": version,
         "report": report,
@@ -47,7 +48,7 @@ def comparison_page(request: HttpRequest) -> HttpResponseBase:
     else:
         version = _rankers.order_by("live", "pk").last()
     context: dict[str, Any] = {"version": version, "versions": versions_of(RANKER.key)[:_VERSIONS_OFFERED]}
-    if version and not (report := version.report)["message"]:
+    if version and not (report := in_readers_language(version.report))["message"]:
         by_query = tables.published_table(report)
         context |= {
             "report": report,

@@ -1,5 +1,6 @@
 // What the two views of a query share: progress, the time left, notes, and keeping the editor's claims alive.
 
+import { fill } from "../messages.js";
 import { state } from "./state.js";
 
 const RECOUNT_AFTER = 15_000;
@@ -38,7 +39,8 @@ export class Meter {
   show() {
     const { posts, done, left, exhausted } = this.progress;
     Object.assign(document.getElementById("bar"), { max: posts || 1, value: done });
-    document.getElementById("left").textContent = `${number(left)} of ${number(posts)} left${this.#timeLeft()}`;
+    const counts = fill(gettext("%(left)s of %(posts)s left"), { left: number(left), posts: number(posts) });
+    document.getElementById("left").textContent = [counts, this.#timeLeft()].filter(Boolean).join(" · ");
     document.getElementById("exhausted").hidden = !(exhausted && left);
   }
 
@@ -46,8 +48,9 @@ export class Meter {
     if (this.#seconds.length < 3 || !this.progress.left) return "";
     const median = [...this.#seconds].sort((a, b) => a - b)[this.#seconds.length >> 1];
     const minutes = (median * this.progress.left) / 60;
-    if (minutes < 1) return " · under a minute";
-    return minutes < 90 ? ` · about ${Math.round(minutes)} min` : ` · about ${Math.round(minutes / 60)} h`;
+    if (minutes < 1) return gettext("under a minute");
+    if (minutes < 90) return fill(gettext("about %(minutes)s min"), { minutes: Math.round(minutes) });
+    return fill(gettext("about %(hours)s h"), { hours: Math.round(minutes / 60) });
   }
 }
 

@@ -1,5 +1,6 @@
 // One post at a time. The page holds the next few posts, so a key shows the next one without waiting for the server.
 
+import { fill } from "../messages.js";
 import { Meter, form, linkOf, openNote, postOf, secondsSince, takeOver, urls } from "./grading.js";
 import { answerKeys, onChoice, onKeys } from "./keys.js";
 import { Outbox } from "./outbox.js";
@@ -119,7 +120,7 @@ function give(answer) {
   if (position === trail.length) trail.push(queue.shift());
   position++;
   dealtAll = false;
-  tell(`You answered ${nameOf(answer)}`, key);
+  tell(fill(gettext("You answered %(answer)s"), { answer: nameOf(answer) }), key);
   show();
   clearTimeout(reorder);
   reorder = setTimeout(() => outbox.sync(), REORDER_AFTER);
@@ -139,13 +140,14 @@ function undo() {
     position = trail.length;
   }
   shown = undefined; // so that its note is shown anew
-  tell("Undone", key);
+  tell(gettext("Undone"), key);
   show();
 }
 
 function move(step) {
   position = Math.max(0, Math.min(trail.length, position + step));
-  last.textContent = position < trail.length ? `You answered ${nameOf(cards.get(current()).answer)}. Answer again to change it.` : "";
+  const reminder = gettext("You answered %(answer)s. Answer again to change it.");
+  last.textContent = position < trail.length ? fill(reminder, { answer: nameOf(cards.get(current()).answer) }) : "";
   show();
 }
 

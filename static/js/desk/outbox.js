@@ -84,7 +84,7 @@ export class Outbox {
       }
       this.#reloadIfOutdated();
     } catch (error) {
-      this.#trouble = error instanceof Trouble ? error : new Trouble("No connection.");
+      this.#trouble = error instanceof Trouble ? error : new Trouble(gettext("No connection."));
       this.#retry = setTimeout(() => this.sync(), Math.min(LONGEST_PAUSE, 250 * 2 ** this.#failures++));
       this.#show();
     } finally {
@@ -184,9 +184,14 @@ function post(url, items, asked, options) {
 }
 
 async function replyOf(response) {
-  if (response.status === 401) throw new Trouble("Your sign-in has expired.", true);
-  if (response.status === 409) throw new Trouble("Somebody else has signed in here.", true);
-  if (response.status === 403) throw new Trouble("Your sign-in is out of date, or no longer lets you grade.", true);
-  if (!response.ok) throw new Trouble((await response.json().catch(() => ({}))).error ?? "The server did not answer.");
+  if (response.status === 401) throw new Trouble(gettext("Your sign-in has expired."), true);
+  if (response.status === 409) throw new Trouble(gettext("Somebody else has signed in here."), true);
+  if (response.status === 403) {
+    throw new Trouble(gettext("Your sign-in is out of date, or no longer lets you grade."), true);
+  }
+  if (!response.ok) {
+    const { error } = await response.json().catch(() => ({}));
+    throw new Trouble(error ?? gettext("The server did not answer."));
+  }
   return response.json();
 }

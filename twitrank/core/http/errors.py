@@ -7,6 +7,7 @@ from requests_hardened.ip_filter import InvalidIPAddress
 from urllib3.exceptions import MaxRetryError, ReadTimeoutError
 
 from twitrank.core.errors import UserError
+from twitrank.core.translation import gettext
 
 MAX_REDIRECTS = 5
 
@@ -29,21 +30,29 @@ class Unanswered(Unreachable):
 
 def explain(error: Exception, host: str) -> RequestFailed:
     if isinstance(error, InvalidIPAddress):
-        return Refused(f"{host} is on a private network. To allow that, set TWITRANK_ALLOW_PRIVATE_ADDRESSES=1.")
+        return Refused(
+            gettext("{host} is on a private network. To allow that, set TWITRANK_ALLOW_PRIVATE_ADDRESSES=1.", host=host)
+        )
     if isinstance(error, requests.TooManyRedirects):
-        return Refused(f"{host} redirected more than {MAX_REDIRECTS} times.")
+        return Refused(gettext("{host} redirected more than {limit} times.", host=host, limit=MAX_REDIRECTS))
     if isinstance(error, ValueError):
-        return Refused("That address, or one that it redirects to, is not a valid http or https address.")
+        return Refused(gettext("That address, or one that it redirects to, is not a valid http or https address."))
     if isinstance(error, requests.ConnectTimeout):
-        return Unreachable(f"{host} took too long to answer.")
+        return Unreachable(gettext("{host} took too long to answer.", host=host))
     if isinstance(error, requests.Timeout) or any(isinstance(cause, ReadTimeoutError) for cause in error.args):
-        return Unanswered(f"{host} took too long to answer.")
+        return Unanswered(gettext("{host} took too long to answer.", host=host))
     if isinstance(error, requests.exceptions.ProxyError):
-        return Unreachable(f"The proxy could not be reached, or would not connect to {host}. Check HTTPS_PROXY.")
+        return Unreachable(
+            gettext("The proxy could not be reached, or would not connect to {host}. Check HTTPS_PROXY.", host=host)
+        )
     if isinstance(error, requests.exceptions.SSLError):
-        return Unreachable(f"A secure connection to {host} could not be made. Its certificate may be invalid.")
+        return Unreachable(
+            gettext("A secure connection to {host} could not be made. Its certificate may be invalid.", host=host)
+        )
     if isinstance(error.__cause__, socket.gaierror):
-        return Unreachable(f"The name {host} could not be found. Check its spelling, and this machine's network.")
+        return Unreachable(
+            gettext("The name {host} could not be found. Check its spelling, and this machine's network.", host=host)
+        )
     if any(isinstance(cause, MaxRetryError) for cause in error.args):  # urllib3 wraps only failures to connect
-        return Unreachable(f"{host} could not be reached.")
-    return Unanswered(f"{host} broke off its reply.")
+        return Unreachable(gettext("{host} could not be reached.", host=host))
+    return Unanswered(gettext("{host} broke off its reply.", host=host))

@@ -13,6 +13,7 @@ from requests.adapters import HTTPAdapter
 from urllib3.connection import HTTPConnection, HTTPSConnection
 
 from twitrank.core.http.errors import Refused, RequestFailed, explain
+from twitrank.core.translation import gettext
 
 TIME_LIMIT = 20.0  # seconds to connect, and again for the whole reply
 SIZE_LIMIT = 10_000_000  # bytes of a reply, once unpacked
@@ -65,7 +66,13 @@ class _LimitedResponse(requests.Response):
             size += len(chunk)
             if size > self._size_limit:
                 self.close()
-                raise Refused(f"{self._host} sent more than the limit of {self._size_limit / 1e6:g} MB.")
+                raise Refused(
+                    gettext(
+                        "{host} sent more than the limit of {limit:g} MB.",
+                        host=self._host,
+                        limit=self._size_limit / 1000000.0,
+                    )
+                )
             yield chunk
 
 

@@ -16,24 +16,27 @@ from twitrank.core.failures import (
     plain_cause,
 )
 from twitrank.core.responses import problem
+from twitrank.core.translation import gettext
 from twitrank.ops.integrity import monitor
 
 logger = logging.getLogger(__name__)
 
 
 def bad_request(request: HttpRequest, exception: Exception) -> HttpResponse:
-    cause = "The request was malformed, or larger than this site accepts."
+    cause = gettext("The request was malformed, or larger than this site accepts.")
     if isinstance(exception, DisallowedHost):
-        cause = "This site does not know itself by this address. Its admin can set it in TWITRANK_BASE_URL."
-    return problem(request, 400, "That did not work", cause)
+        cause = gettext("This site does not know itself by this address. Its admin can set it in TWITRANK_BASE_URL.")
+    return problem(request, 400, gettext("That did not work"), cause)
 
 
 def forbidden(request: HttpRequest, exception: Exception) -> HttpResponse:
-    return problem(request, 403, "Not for your role", str(exception) or "Your role does not allow this.")
+    return problem(
+        request, 403, gettext("Not for your role"), str(exception) or gettext("Your role does not allow this.")
+    )
 
 
 def not_found(request: HttpRequest, exception: Exception) -> HttpResponse:
-    return problem(request, 404, "Nothing here", "There is no such page, or it has been removed.")
+    return problem(request, 404, gettext("Nothing here"), gettext("There is no such page, or it has been removed."))
 
 
 def server_error(request: HttpRequest) -> HttpResponse:
@@ -42,11 +45,18 @@ def server_error(request: HttpRequest) -> HttpResponse:
         return explained
     if damage := monitor.damage():  # a blanked value fails in our code, not in SQLite
         return _damaged(request, damage)
-    return problem(request, 500, "Something broke", "This is a fault in TwitRank. The server's log has the details.")
+    return problem(
+        request,
+        500,
+        gettext("Something broke"),
+        gettext("This is a fault in TwitRank. The server's log has the details."),
+    )
 
 
 def stale_form(request: HttpRequest, reason: str = "") -> HttpResponse:
-    return problem(request, 403, "This form is out of date", "Go back, reload the page and send it again.")
+    return problem(
+        request, 403, gettext("This form is out of date"), gettext("Go back, reload the page and send it again.")
+    )
 
 
 class PlainCauseMiddleware:
@@ -64,21 +74,28 @@ class PlainCauseMiddleware:
 
 def _explain(request: HttpRequest, error: BaseException) -> HttpResponse | None:
     if isinstance(error, SiteRestored):
-        return problem(request, 503, "Nothing was saved", str(error))
+        return problem(request, 503, gettext("Nothing was saved"), str(error))
     if is_damage(error):
         monitor.note(str(error))
         return _damaged(request, str(error))
     if isinstance(error, UserError):
-        return problem(request, 400, "That did not work", str(error))
+        return problem(request, 400, gettext("That did not work"), str(error))
     if is_unstorable(error):
-        return problem(request, 400, "That did not work", "It holds a NUL character, or a number that is too large.")
+        return problem(
+            request,
+            400,
+            gettext("That did not work"),
+            gettext("It holds a NUL character, or a number that is too large."),
+        )
     if is_disk_full(error):
-        return problem(request, 507, "Nothing was saved", plain_cause(error) or "")
+        return problem(request, 507, gettext("Nothing was saved"), plain_cause(error) or "")
     if is_outage(error):
         logger.error("%s", plain_cause(error))  # it names the database's host, so only the log gets it
-        return problem(request, 503, "Back in a moment", "The database did not answer. Try again shortly.")
+        return problem(
+            request, 503, gettext("Back in a moment"), gettext("The database did not answer. Try again shortly.")
+        )
     return None
 
 
 def _damaged(request: HttpRequest, sign: str) -> HttpResponse:
-    return problem(request, 503, "This site needs its admin", str(DamagedDatabase(sign)))
+    return problem(request, 503, gettext("This site needs its admin"), str(DamagedDatabase(sign)))

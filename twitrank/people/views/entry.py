@@ -9,6 +9,7 @@ from django.shortcuts import redirect, render
 from django.views.decorators.http import require_GET
 
 from twitrank.core.responses import problem
+from twitrank.core.translation import gettext
 from twitrank.people.access import anyone
 from twitrank.people.forms import JoinForm, SignInForm
 from twitrank.people.membership import first_admin, needs_first_admin, save_password
@@ -23,7 +24,9 @@ sign_out = anyone(LogoutView.as_view())
 def welcome(request: HttpRequest, token: str) -> HttpResponse:
     invitation = _open_invitation(token, signs_in=True)
     if not (invitation and invitation.use_up() and needs_first_admin()):
-        return _spent(request, "`twitrank serve` prints a new one each time, until an admin has chosen a password.")
+        return _spent(
+            request, gettext("`twitrank serve` prints a new one each time, until an admin has chosen a password.")
+        )
     return _admit(request, first_admin())
 
 
@@ -31,7 +34,7 @@ def welcome(request: HttpRequest, token: str) -> HttpResponse:
 def join(request: HttpRequest, token: str) -> HttpResponse:
     invitation = _open_invitation(token, signs_in=False)
     if not invitation:
-        return _spent(request, "Ask an admin for a new one.")
+        return _spent(request, gettext("Ask an admin for a new one."))
     data = request.POST or None
     form = (
         SetPasswordForm(invitation.user, data)
@@ -46,8 +49,8 @@ def join(request: HttpRequest, token: str) -> HttpResponse:
             form.add_error("username", NAME_TAKEN)
         else:
             if not saved:
-                return _spent(request, "Ask an admin for a new one.")
-            messages.success(request, f"You are signed in as {user}.")
+                return _spent(request, gettext("Ask an admin for a new one."))
+            messages.success(request, gettext("You are signed in as {user}.", user=user))
             return _admit(request, user)
     return render(request, "people/join.html", {"form": form, "invitation": invitation})
 
@@ -68,7 +71,12 @@ def _open_invitation(token: str, *, signs_in: bool) -> Invitation | None:
 
 
 def _spent(request: HttpRequest, remedy: str) -> HttpResponse:
-    return problem(request, 410, "This link no longer works", f"It has been used, or has expired. {remedy}")
+    return problem(
+        request,
+        410,
+        gettext("This link no longer works"),
+        gettext("It has been used, or has expired. {remedy}", remedy=remedy),
+    )
 
 
 def _admit(request: HttpRequest, user: User) -> HttpResponse:

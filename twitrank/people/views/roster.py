@@ -8,6 +8,7 @@ from django.views.decorators.cache import never_cache
 from django.views.decorators.http import require_POST
 
 from twitrank.core.errors import UserError
+from twitrank.core.translation import gettext
 from twitrank.people.access import Role, current_user, requires
 from twitrank.people.forms import InvitationForm, RoleForm
 from twitrank.people.membership import change_membership, lock_admins, password_link
@@ -21,7 +22,7 @@ def roster(request: HttpRequest) -> HttpResponse:
     invitation = Invitation(invited_by=current_user(request), role=Role.EDITOR)
     form = InvitationForm(request.POST or None, instance=invitation)
     if form.is_valid():
-        title = f"Invitation for a new {Role(invitation.role).label.lower()}"
+        title = gettext("Invitation for a new {label}", label=str(Role(invitation.role).label).lower())
         return _show_link(request, invitation.issue_link(), title)
     context = {
         "form": form,
@@ -43,9 +44,13 @@ def change(request: HttpRequest, pk: int) -> HttpResponse:
     except UserError as error:
         messages.error(request, str(error))
         return redirect("people:roster")
-    role = person.get_role_display().lower()
-    outcome = f"now has the role {role}" if person.is_active else "was removed; their grades stay"
-    messages.success(request, f"{person} {outcome}.")
+    if person.is_active:
+        messages.success(
+            request,
+            gettext("{person} now has the role {role}.", person=person, role=str(person.get_role_display()).lower()),
+        )
+    else:
+        messages.success(request, gettext("{person} was removed; their grades stay.", person=person))
     return redirect("people:roster" if person != request.user or (person.is_admin and person.is_active) else "/")
 
 
@@ -54,7 +59,7 @@ def _change(request: HttpRequest, pk: int) -> User:
     lock_admins()
     person = _as_shown(request, pk)
     if not person.is_active and "bring_back" not in request.POST:
-        raise UserError(f"{person} has been removed. Nothing was changed.")
+        raise UserError(gettext("{person} has been removed. Nothing was changed.", person=person))
     form = RoleForm(request.POST)
     role = form.cleaned_data["role"] if form.is_valid() else person.role
     change_membership(person, role=role, is_active="remove" not in request.POST)
@@ -66,7 +71,11 @@ def _change(request: HttpRequest, pk: int) -> User:
 def reset_password(request: HttpRequest, pk: int) -> HttpResponse:
     try:
         person = _as_shown(request, pk)
-        return _show_link(request, password_link(person, by=current_user(request)), f"New password for {person}")
+        return _show_link(
+            request,
+            password_link(person, by=current_user(request)),
+            gettext("New password for {person}", person=person),
+        )
     except UserError as error:
         messages.error(request, str(error))
         return redirect("people:roster")
@@ -76,9 +85,11 @@ def reset_password(request: HttpRequest, pk: int) -> HttpResponse:
 @require_POST
 def withdraw(request: HttpRequest, pk: int) -> HttpResponse:
     if Invitation(pk=pk).use_up():
-        messages.success(request, "The link no longer works.")
+        messages.success(request, gettext("The link no longer works."))
     else:
-        messages.warning(request, "That link was gone already. It may have been used: check the list of people.")
+        messages.warning(
+            request, gettext("That link was gone already. It may have been used: check the list of people.")
+        )
     return redirect("people:roster")
 
 
@@ -86,9 +97,9 @@ def withdraw(request: HttpRequest, pk: int) -> HttpResponse:
 @require_POST
 def revoke_token(request: HttpRequest, pk: int) -> HttpResponse:
     if AccessToken.objects.filter(pk=pk).revoke():
-        messages.success(request, "The token no longer works.")
+        messages.success(request, gettext("The token no longer works."))
     else:
-        messages.warning(request, "That token was gone already.")
+        messages.warning(request, gettext("That token was gone already."))
     return redirect("people:roster")
 
 
@@ -96,7 +107,9 @@ def _as_shown(request: HttpRequest, pk: int) -> User:
     """The person, unless the page that the admin acted on shows somebody else, or shows them as they no longer are."""
     person = get_object_or_404(User, pk=pk)
     if request.POST.get("shown", person.membership) != person.membership:
-        raise UserError(f"That page was out of date, so nothing was changed. See {person} below.")
+        raise UserError(
+            gettext("That page was out of date, so nothing was changed. See {person} below.", person=person)
+        )
     return person
 
 

@@ -1,6 +1,7 @@
 from contextlib import AbstractContextManager
 from typing import TYPE_CHECKING
 
+from twitrank.core.translation import gettext_lazy
 from twitrank.platforms.bluesky import addresses
 from twitrank.platforms.capabilities import Api, Endpoint, KeyField, Platform, StreamApi
 
@@ -36,20 +37,31 @@ PLATFORM = Platform(
     other_id=addresses.other_uri,
     handle_proves_identity=addresses.is_own_domain,
     formats=_formats,
-    formats_help="the JSON of its API and of Jetstream.",
+    formats_help=gettext_lazy("the JSON of its API and of Jetstream."),
     api=Api(
         url=Endpoint("BLUESKY_API_URL", "https://public.api.bsky.app"),
         login_url=Endpoint("BLUESKY_LOGIN_URL", "https://bsky.social"),
         client=_client,
         key_fields=(
-            KeyField("handle", "Handle", "Such as newsroom.bsky.social.", required=True, kind="handle"),
+            KeyField(
+                "handle",
+                gettext_lazy("Handle"),
+                gettext_lazy("Such as newsroom.bsky.social."),
+                required=True,
+                kind="handle",
+            ),
             KeyField(
                 "app_password",
-                "App password",
-                "Make one in Bluesky's settings. Do not use the main one.",
+                gettext_lazy("App password"),
+                gettext_lazy("Make one in Bluesky's settings. Do not use the main one."),
                 required=True,
             ),
-            KeyField("server", "Server", "Only if the account has a server of its own.", kind="server"),
+            KeyField(
+                "server",
+                gettext_lazy("Server"),
+                gettext_lazy("Only if the account has a server of its own."),
+                kind="server",
+            ),
         ),
         keys_needed_for="search",
         stream=StreamApi(
@@ -60,7 +72,9 @@ PLATFORM = Platform(
             account_id_prefix="did:",
             author_of=addresses.did_of,
         ),
-        help_text="Accounts, timelines and following an event need no key. Searching earlier posts needs a login.",
-        add_keys_label="Add a login",
+        help_text=gettext_lazy(
+            "Accounts, timelines and following an event need no key. Searching earlier posts needs a login."
+        ),
+        add_keys_label=gettext_lazy("Add a login"),
     ),
 )

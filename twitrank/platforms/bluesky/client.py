@@ -6,6 +6,7 @@ from datetime import UTC, datetime, timedelta
 
 import requests
 
+from twitrank.core.translation import gettext, gettext_lazy
 from twitrank.files.json_values import Json
 from twitrank.platforms.api_json import iso_time, with_author
 from twitrank.platforms.bluesky import parser
@@ -16,7 +17,7 @@ from twitrank.platforms.keywords import Keywords
 from twitrank.platforms.records import AccountRecord, Deletion, PostRecord, Record
 
 SEARCH_LAG = timedelta(seconds=30)  # a round of search ends this long ago, to leave time for indexing
-NEEDS_LOGIN = "Bluesky's search needs a login. Following an event works without one."
+NEEDS_LOGIN = gettext_lazy("Bluesky's search needs a login. Following an event works without one.")
 
 _BATCH = 25
 _HANDLE_OR_DID = re.compile(r"did:[a-z]+:[\w.:%-]+|(?:[A-Za-z0-9][A-Za-z0-9-]*\.)+[A-Za-z][A-Za-z0-9-]*")
@@ -36,9 +37,9 @@ class BlueskyClient(Client):
     def check(self) -> str:
         self.find_accounts("news", limit=1)
         if not self._keys.get("app_password"):
-            return "Bluesky answers, though searching its posts needs a login."
+            return gettext("Bluesky answers, though searching its posts needs a login.")
         self.search(Topic("news"), {}, limit=1)
-        return "Bluesky accepted the login, and its search answers."
+        return gettext("Bluesky accepted the login, and its search answers.")
 
     def search(self, topic: Topic, cursor: Cursor, limit: int = 100) -> Page:
         """The server's cursor may give out before the last hit. The walk then goes on with an earlier `until`."""
@@ -153,7 +154,9 @@ class BlueskyClient(Client):
             login = {"identifier": self._keys.get("handle", ""), "password": self._keys["app_password"]}
             response = self._session.post(f"{url}.createSession", json=login, allow_redirects=False)
             if response.status_code in (400, 401):
-                raise BadLogin("Bluesky did not accept the handle and app password. Make a new app password there.")
+                raise BadLogin(
+                    gettext("Bluesky did not accept the handle and app password. Make a new app password there.")
+                )
         body = self._body(response)
         tokens = {name: body[name] for name in ("accessJwt", "refreshJwt")}
         self._keys |= tokens

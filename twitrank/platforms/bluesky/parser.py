@@ -7,6 +7,7 @@ from collections.abc import Iterator
 from datetime import UTC, datetime
 from typing import Any
 
+from twitrank.core.translation import gettext
 from twitrank.files.json_values import Json
 from twitrank.platforms.api_json import count, dig, iso_time, objects_in, string_in, with_author
 from twitrank.platforms.bluesky import embeds
@@ -87,7 +88,7 @@ def _post(uri: str, view: Json, seen: datetime | None) -> PostRecord:
     record = view.get("record") or view["value"]
     text = record.get("text", "")
     if not isinstance(text, str):
-        raise ValueError("the post's text is not text")
+        raise ValueError(gettext("the post's text is not text"))
     text, links = _with_whole_links(text, record.get("facets"))
     card = dig(embeds.media_of(record.get("embed")), "external")
     times = filter(None, [seen, _time(string_in(record, "createdAt"))])  # createdAt may lie in the future

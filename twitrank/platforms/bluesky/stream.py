@@ -13,6 +13,7 @@ from websockets.exceptions import InvalidStatus, WebSocketException
 from websockets.sync.client import ClientConnection, connect
 
 from twitrank.core.http import TIME_LIMIT, RequestFailed, route_to
+from twitrank.core.translation import gettext
 from twitrank.files.json_values import Json
 from twitrank.platforms.bluesky import parser
 from twitrank.platforms.client import ClosedAccount, Subscription, with_text
@@ -47,7 +48,7 @@ class Jetstream:
             except WebSocketException:
                 if items:
                     break
-                raise Outage("Bluesky's stream broke off.") from None
+                raise Outage(gettext("Bluesky's stream broke off.")) from None
         return items
 
     def _read_frame(self, frame: str | bytes) -> list[Record | ClosedAccount]:
@@ -84,14 +85,18 @@ def open_stream(subscription: Subscription) -> Iterator[Jetstream]:
             connection = _connect(stack, f"{subscription.url}?{urlencode(parameters)}", subscription.allow_private)
         except InvalidStatus as error:
             if b"CursorTooOld" in (error.response.body or b""):
-                raise CursorTooOld("Bluesky's stream no longer has the posts since the last connection.") from None
-            raise Outage(f"Bluesky's stream answered with status {error.response.status_code}.") from None
+                raise CursorTooOld(
+                    gettext("Bluesky's stream no longer has the posts since the last connection.")
+                ) from None
+            raise Outage(
+                gettext("Bluesky's stream answered with status {status_code}.", status_code=error.response.status_code)
+            ) from None
         except RequestFailed as error:
-            raise Outage(f"Bluesky's stream is out of reach: {error}") from None
+            raise Outage(gettext("Bluesky's stream is out of reach: {error}", error=error)) from None
         except ssl.SSLError:
-            raise Outage("Bluesky's stream is out of reach: its certificate could not be verified.") from None
+            raise Outage(gettext("Bluesky's stream is out of reach: its certificate could not be verified.")) from None
         except (OSError, WebSocketException, ValueError):
-            raise Outage("Bluesky's stream is out of reach.") from None
+            raise Outage(gettext("Bluesky's stream is out of reach.")) from None
         yield Jetstream(connection, cursor)
 
 

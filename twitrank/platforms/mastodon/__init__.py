@@ -1,5 +1,6 @@
 from typing import TYPE_CHECKING
 
+from twitrank.core.translation import gettext_lazy
 from twitrank.platforms.capabilities import Api, Endpoint, KeyField, Platform
 from twitrank.platforms.mastodon import addresses
 
@@ -26,17 +27,22 @@ PLATFORM = Platform(
     post_address=addresses.post_address,
     account_address=addresses.account_address,
     formats=_formats,
-    formats_help="the JSON of its API, and your account’s archive.",
+    formats_help=gettext_lazy("the JSON of its API, and your account’s archive."),
     api=Api(
         url=Endpoint("MASTODON_URL", "https://mastodon.social"),
         client=_client,
         key_fields=(
-            KeyField("server", "Server", "A large server sees more posts.", kind="server"),
-            KeyField("access_token", "Access token", "Optional, with the scope “read”. Saving replaces the old one."),
+            KeyField("server", gettext_lazy("Server"), gettext_lazy("A large server sees more posts."), kind="server"),
+            KeyField(
+                "access_token",
+                gettext_lazy("Access token"),
+                gettext_lazy("Optional, with the scope “read”. Saving replaces the old one."),
+            ),
         ),
-        help_text="Hashtags and timelines need no key. "
-        "A token adds a search of the text of those authors who allow it.",
-        add_keys_label="Choose the server and token",
-        replace_keys_label="Choose the server and token",
+        help_text=gettext_lazy(
+            "Hashtags and timelines need no key. A token adds a search of the text of those authors who allow it."
+        ),
+        add_keys_label=gettext_lazy("Choose the server and token"),
+        replace_keys_label=gettext_lazy("Choose the server and token"),
     ),
 )

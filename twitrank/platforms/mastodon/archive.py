@@ -4,6 +4,7 @@ from collections.abc import Iterator
 from typing import Any
 from urllib.parse import urljoin, urlsplit
 
+from twitrank.core.translation import gettext
 from twitrank.files.json_values import Json
 from twitrank.platforms.api_json import count, iso_time, objects_in, string_in
 from twitrank.platforms.mastodon.addresses import read_address
@@ -31,7 +32,7 @@ def records(item: Json) -> Iterator[Record]:
     if item["type"] in _ACTORS:
         yield _account(item)
     elif item["type"] == "Announce":
-        raise ValueError("it is a boost, of which an archive keeps no text")
+        raise ValueError(gettext("it is a boost, of which an archive keeps no text"))
     elif item["type"] != "OrderedCollection":
         yield _post(item.get("object", item))
 
@@ -39,11 +40,11 @@ def records(item: Json) -> Iterator[Record]:
 def _post(note: Json) -> PostRecord:
     audience = note.get("to") or []
     if not any(each in _PUBLIC for each in ([audience] if isinstance(audience, str) else audience)):
-        raise ValueError("it is not public")
+        raise ValueError(gettext("it is not public"))
     content = HtmlText(note.get("content") or "")
     text, pictures = "\n\n".join(filter(None, [note.get("summary"), content.text])), _pictures(note)
     if not (text or pictures):
-        raise ValueError("it has no text")
+        raise ValueError(gettext("it has no text"))
     _, handle = read_address(note.get("url") or "") or read_address(note["id"]) or ("", "")
     return PostRecord(
         id=note["id"],

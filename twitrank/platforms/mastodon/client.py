@@ -6,6 +6,7 @@ from urllib.parse import parse_qs, quote, urlsplit
 
 import requests
 
+from twitrank.core.translation import gettext
 from twitrank.files.json_values import Json
 from twitrank.platforms.api_json import iso_time
 from twitrank.platforms.client import Client, Cursor, Page, Timeline, Topic, error_body, with_text
@@ -37,9 +38,13 @@ class MastodonClient(Client):
             server, limit = clean_text(instance["domain"][:253]), _hashtag_limit(instance)
             self._get("/api/v1/timelines/tag/news", {"limit": 1})
             if not self._keys.get("access_token"):
-                return f"{server} answers. {limit or 'Its hashtag timelines are open.'} Searching text needs a token."
+                return gettext(
+                    "{server} answers. {limit} Searching text needs a token.",
+                    server=server,
+                    limit=limit or gettext("Its hashtag timelines are open."),
+                )
             self._get("/api/v2/search", {"q": "news", "type": "statuses", "limit": 1, "offset": 1})  # offset needs it
-        return f"{server} accepted the token. {limit}".strip()
+        return gettext("{server} accepted the token. {limit}", server=server, limit=limit).strip()
 
     def search(self, topic: Topic, cursor: Cursor, limit: int = 100) -> Page:
         """Walks each of the words' hashtags, and with a token the text search, which has only authors who opted in.
@@ -51,7 +56,7 @@ class MastodonClient(Client):
         tags = keywords.hashtags(MAX_HASHTAGS)
         lanes = tags + [_TEXT_SEARCH] * bool(self._keys.get("access_token"))
         if not lanes:
-            raise Rejected("A number alone makes no hashtag, and Mastodon's text search needs a token.")
+            raise Rejected(gettext("A number alone makes no hashtag, and Mastodon's text search needs a token."))
         cursor = self._own(cursor)
         lane, *waiting = [each for each in cursor.get("waiting", ()) if each in lanes] or lanes
         places = cursor.get("places", {})
@@ -112,10 +117,19 @@ class MastodonClient(Client):
 
     def why_nothing(self, subject: Topic | Timeline) -> str:
         if isinstance(subject, Timeline):
-            return f"{super().why_nothing(subject)} Unlisted ones, and accounts that shun search engines, are left out."
+            return gettext(
+                "{why_nothing} Unlisted ones, and accounts that shun search engines, are left out.",
+                why_nothing=super().why_nothing(subject),
+            )
         tags = " ".join(f"#{tag}" for tag in Keywords(subject.words).hashtags(MAX_HASHTAGS))
-        reach = "and the text of authors who allow it" if self._keys.get("access_token") else "only, without a token"
-        return f"{super().why_nothing(subject)} Searched {tags} {reach}."
+        reach = (
+            gettext("and the text of authors who allow it")
+            if self._keys.get("access_token")
+            else gettext("only, without a token")
+        )
+        return gettext(
+            "{why_nothing} Searched {tags} {reach}.", why_nothing=super().why_nothing(subject), tags=tags, reach=reach
+        )
 
     def _own(self, cursor: Cursor) -> Cursor:
         """Ids mean nothing on another server."""
@@ -159,11 +173,13 @@ class MastodonClient(Client):
         self._raise_if_busy(response, _reset(response.headers))
         reason = error_body(response).get("error")
         if response.status_code in (404, 410):
-            raise NotFound("The Mastodon server does not know this account or address.")
+            raise NotFound(gettext("The Mastodon server does not know this account or address."))
         if token and response.status_code in (401, 403):
-            raise BadKey("The Mastodon server did not accept the token. It needs the scope “read”.")
+            raise BadKey(gettext("The Mastodon server did not accept the token. It needs the scope “read”."))
         if response.status_code in (401, 422) and not token:
-            raise Rejected("This Mastodon server shows its posts only to members. Add a token, or use another server.")
+            raise Rejected(
+                gettext("This Mastodon server shows its posts only to members. Add a token, or use another server.")
+            )
         raise self._refusal(response, reason)
 
 
@@ -188,9 +204,12 @@ def _hashtag_limit(instance: Json) -> str:
     access = instance.get("configuration", {}).get("timelines_access", {}).get("hashtag_feeds", {})
     own, others = (access.get(origin) == "disabled" for origin in ("local", "remote"))
     if own and others:
-        raise Rejected("This Mastodon server has switched its hashtag timelines off. Use another server.")
+        raise Rejected(gettext("This Mastodon server has switched its hashtag timelines off. Use another server."))
     if own or others:
-        return f"Its hashtag timelines leave out the posts of {'its own members' if own else 'other servers'}."
+        return gettext(
+            "Its hashtag timelines leave out the posts of {given}.",
+            given=gettext("its own members") if own else gettext("other servers"),
+        )
     return ""
 
 

@@ -1,3 +1,4 @@
+from twitrank.core.translation import gettext_lazy
 from twitrank.platforms.formats import Formats, JsonShape
 from twitrank.platforms.mastodon import addresses, archive, parser
 from twitrank.platforms.records import PostRecord
@@ -14,7 +15,7 @@ def _complete(post: PostRecord) -> None:
 FORMATS = Formats(
     shapes=(
         JsonShape("Mastodon", parser.recognises, parser.records),
-        JsonShape("Mastodon archive", archive.recognises, archive.records),
+        JsonShape(gettext_lazy("Mastodon archive"), archive.recognises, archive.records),
     ),
     words={"post": "toot", "posts": "toots"},
     read_address=addresses.read_address,

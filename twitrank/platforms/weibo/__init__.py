@@ -1,5 +1,6 @@
 from typing import TYPE_CHECKING
 
+from twitrank.core.translation import gettext_lazy
 from twitrank.platforms.capabilities import Platform
 from twitrank.platforms.weibo import addresses, ids
 
@@ -15,7 +16,7 @@ def _formats() -> "Formats":
 
 PLATFORM = Platform(
     name="weibo",
-    label="Weibo",
+    label=gettext_lazy("Weibo"),
     other_names=("sinaweibo", "微博", "新浪微博"),
     post_address=addresses.post_address,
     account_address=addresses.account_address,
@@ -23,5 +24,7 @@ PLATFORM = Platform(
     time_of_id=ids.time_of_id,
     reposts_are_comments=True,
     formats=_formats,
-    formats_help="the replies of its API and sites, and crawlers’ files. Upload a crawler’s whole folder.",
+    formats_help=gettext_lazy(
+        "the replies of its API and sites, and crawlers’ files. Upload a crawler’s whole folder."
+    ),
 )

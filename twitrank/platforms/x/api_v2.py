@@ -7,6 +7,7 @@ from collections.abc import Iterator
 from datetime import datetime, timedelta
 from typing import NamedTuple
 
+from twitrank.core.translation import gettext
 from twitrank.files.json_values import Json
 from twitrank.platforms.api_json import count, dig, iso_time, objects_in, string_in, with_author
 from twitrank.platforms.records import AccountRecord, Deletion, PostRecord, Record
@@ -201,5 +202,5 @@ def _compliance_result(item: Json) -> Deletion:
     """Results for accounts look the same as those for posts, except that an old account's id holds no time."""
     made, stated = time_of_id(str(item["id"])), iso_time(item.get("created_at"))
     if made is None or (stated and abs(made - stated) > timedelta(minutes=1)):
-        raise ValueError("this compliance result is not about a post: run the job on post ids")
+        raise ValueError(gettext("this compliance result is not about a post: run the job on post ids"))
     return Deletion("x", str(item["id"]))

@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterator
 from pathlib import Path
 
+from twitrank.core.translation import gettext, gettext_lazy
 from twitrank.files import dates
 from twitrank.files.json_values import Json, json_objects
 from twitrank.files.problems import BadRow, OtherContent
@@ -23,7 +24,9 @@ class Archive:
     def __init__(self, path: Path, head: str) -> None:
         kind = _ASSIGNMENT.match(head)
         if not kind or kind[1] not in ("tweet", "tweets"):
-            raise OtherContent(path.name, "it is not the public posts of an X archive; import tweets.js or the zip")
+            raise OtherContent(
+                path.name, gettext("it is not the public posts of an X archive; import tweets.js or the zip")
+            )
         self.folder = path.parent
         account = next(self._companion("account.js", "account"), {})
         about = next(self._companion("profile.js", "profile"), {}).get("description") or {}
@@ -62,7 +65,7 @@ class Archive:
 
 
 FORMAT = ArchiveFormat(
-    name="X archive",
+    name=gettext_lazy("X archive"),
     marker=Path("data", "account.js"),
     posts_file=re.compile(r"tweets?(?:-part\d+)?\.js", re.IGNORECASE),
     companions=("account.js", "profile.js", "note-tweet.js"),

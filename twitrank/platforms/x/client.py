@@ -10,6 +10,7 @@ import requests
 import tweepy
 
 from twitrank.core.http import RequestFailed, Unanswered
+from twitrank.core.translation import gettext
 from twitrank.files.json_values import Json
 from twitrank.platforms.api_json import iso_time
 from twitrank.platforms.client import Access, Client, Cursor, Page, Timeline, Topic, epoch_time, error_body
@@ -67,7 +68,9 @@ class XClient(Client):
     def check(self) -> str:
         with self._talking():
             used = int(self._get("/2/usage/tweets", {})["data"]["project_usage"])
-        return f"X accepted the key. By its count, the project has read {used:,} posts in this billing month."
+        return gettext(
+            "X accepted the key. By its count, the project has read {used:,} posts in this billing month.", used=used
+        )
 
     def search(self, topic: Topic, cursor: Cursor, limit: int = 100) -> Page:
         # It is not known which code X takes for Chinese, and Chinese words need none.
@@ -94,7 +97,7 @@ class XClient(Client):
         if not (user.isascii() and user.isdigit()):
             found = self.look_up([account.handle])
             if not found:
-                raise Rejected(f"X has no public account named {account.handle}.")
+                raise Rejected(gettext("X has no public account named {handle}.", handle=account.handle))
             user = found[0].id
         now = datetime.now(UTC)
         bounds = {"since_id": cursor["since_id"]} if cursor.get("since_id") else {}
@@ -107,7 +110,7 @@ class XClient(Client):
             paging["exclude"] = "retweets" if deep else "replies,retweets"
             reply = self._buy(f"/2/users/{user}/tweets", bounds | paging | WITH_AUTHORS, self._prices.of(size, 1))
             if "errors" in reply and "meta" not in reply:
-                raise Rejected("This account on X is protected, suspended or closed.")
+                raise Rejected(gettext("This account on X is protected, suspended or closed."))
             page = _page(reply, cursor | {"user": user}, now)
             oldest = reply["meta"].get("oldest_id") or cursor.get("oldest")
         if deep:
@@ -122,7 +125,7 @@ class XClient(Client):
         query = " ".join(re.sub(r"[^\w']", " ", words).split())
         if not _ACCOUNT_WORDS.fullmatch(query):
             raise Rejected(
-                "X finds accounts only by up to 50 unaccented Latin letters or digits. Give handles instead."
+                gettext("X finds accounts only by up to 50 unaccented Latin letters or digits. Give handles instead.")
             )
         with self._talking():
             size = self._affordable(limit, least=1, each=self._prices.user)
@@ -184,18 +187,20 @@ class XClient(Client):
         body = error_body(response)
         kind = f"{body.get('title')} {str(body.get('type')).rpartition('/')[2]}"
         if response.status_code == 402:
-            return NoCredit("X says that the account has no credit. Buy some in X's developer console.")
+            return NoCredit(gettext("X says that the account has no credit. Buy some in X's developer console."))
         if "UsageCapExceeded" in kind or "usage-capped" in kind:
-            return NoCredit("X says that the project has reached its cap on posts for this period.")
+            return NoCredit(gettext("X says that the project has reached its cap on posts for this period."))
         if "SpendCapReached" in kind:
-            return NoCredit("X says that the spending limit set in its developer console has been reached.")
+            return NoCredit(gettext("X says that the spending limit set in its developer console has been reached."))
         self._raise_if_busy(response, epoch_time(response.headers.get("x-rate-limit-reset")))
         if response.status_code == 401:
-            return BadKey("X did not accept the key. Copy it again from X's developer console.")
+            return BadKey(gettext("X did not accept the key. Copy it again from X's developer console."))
         if "client-forbidden" in kind:
-            return BadKey("X knows the key, but its app has no access to the API. Attach the app to a project.")
+            return BadKey(
+                gettext("X knows the key, but its app has no access to the API. Attach the app to a project.")
+            )
         if "unsupported-authentication" in kind:
-            return Rejected("X wants another kind of key for this. Finding accounts needs the four user keys.")
+            return Rejected(gettext("X wants another kind of key for this. Finding accounts needs the four user keys."))
         reasons = [error.get("message") for error in body.get("errors", ())]
         return self._refusal(response, next(iter(reasons), None) or body.get("detail"))
 

@@ -1,11 +1,12 @@
 import re
 
+from twitrank.core.translation import gettext_lazy
 from twitrank.platforms.formats import Formats, JsonShape, Layout
 from twitrank.platforms.x import addresses, api_v1, api_v2, archive, repairs, web_app
 
 FORMATS = Formats(
     shapes=(
-        JsonShape("X web app", web_app.recognises, web_app.records),
+        JsonShape(gettext_lazy("X web app"), web_app.recognises, web_app.records),
         JsonShape("Twitter API v1.1", api_v1.recognises, api_v1.records),
         JsonShape("X API v2", api_v2.recognises, api_v2.records),
     ),

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 
+from twitrank.core.translation import gettext
 from twitrank.files import dates
 from twitrank.files.json_values import Json
 from twitrank.platforms.api_json import with_author
@@ -23,10 +24,10 @@ def records(item: Json) -> Iterator[Record]:
     if "tweet_results" in item:  # an entry of a timeline
         result = _inside(item, "tweet_results", "result")
     if result.get("promoted") or "promotedMetadata" in item:
-        raise ValueError("it is an advert")
+        raise ValueError(gettext("it is an advert"))
     status = _as_status(result)
     if status is None:
-        raise ValueError("the post was not available when it was collected")
+        raise ValueError(gettext("the post was not available when it was collected"))
     post = with_author(api_v1.post(status), api_v1.account(status["user"]))
     collected = item.get("__import_meta", item).get("timestamp_collected")
     post.counts_at = dates.parse_time(str(collected or ""))

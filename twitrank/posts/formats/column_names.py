@@ -24,6 +24,7 @@ from collections import defaultdict
 from functools import lru_cache
 from itertools import product
 
+from twitrank.core.translation import gettext_lazy
 from twitrank.files.tables import column_key
 from twitrank.platforms.records import PostRecord
 from twitrank.posts.formats.vocabulary import Concepts, concepts_of
@@ -33,24 +34,24 @@ OWN_KEYS = {column_key(column): column for column in (*OWN_COLUMNS, "deleted")}
 
 # For the report: an own column by its name, which is also what --column takes.
 LABELS = {column: column for column in OWN_KEYS.values()} | {
-    "address": "the post’s own address",
+    "address": gettext_lazy("the post’s own address"),
     "links": "link",
-    "clock": "time of day",
-    "zone": "time zone",
+    "clock": gettext_lazy("time of day"),
+    "zone": gettext_lazy("time zone"),
     "short_id": "id",
-    "references": "repost_of, reply_to and quote_of",
-    "reposted_author": "the reposted post’s author",
-    "reposted_text": "the reposted post’s text",
-    "visibility": "whether it is public",
-    "warning": "the start of the text",
-    "still": "a video’s still",
+    "references": gettext_lazy("repost_of, reply_to and quote_of"),
+    "reposted_author": gettext_lazy("the reposted post’s author"),
+    "reposted_text": gettext_lazy("the reposted post’s text"),
+    "visibility": gettext_lazy("whether it is public"),
+    "warning": gettext_lazy("the start of the text"),
+    "still": gettext_lazy("a video’s still"),
     "picture_ids": "pictures",
-    "alt": "the pictures’ descriptions",
-    "sensitive": "whether its pictures are sensitive",
-    "quoted_sensitive": "whether the quoted post’s pictures are sensitive",
-    "card_kind": "the kind of link card",
-    "reposted_pictures": "the reposted post’s pictures",
-    "reposted_picture_ids": "the reposted post’s pictures",
+    "alt": gettext_lazy("the pictures’ descriptions"),
+    "sensitive": gettext_lazy("whether its pictures are sensitive"),
+    "quoted_sensitive": gettext_lazy("whether the quoted post’s pictures are sensitive"),
+    "card_kind": gettext_lazy("the kind of link card"),
+    "reposted_pictures": gettext_lazy("the reposted post’s pictures"),
+    "reposted_picture_ids": gettext_lazy("the reposted post’s pictures"),
 }
 
 # Each field's names as sets of concepts, best first. "?" marks one that may be missing, and any may also have "post".

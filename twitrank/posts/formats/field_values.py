@@ -3,6 +3,7 @@
 import re
 from functools import lru_cache
 
+from twitrank.core.translation import gettext
 from twitrank.files import values
 from twitrank.files.problems import UnreadableValue
 from twitrank.files.tables import column_key
@@ -22,7 +23,7 @@ _REFERENCE_KINDS = {"retweeted": "repost_of", "reposted": "repost_of", "replied_
 def parse_platform(cell: str) -> str:
     key = "" if values.is_unknown(cell.strip()) else column_key(cell)
     if len(key) > 20:
-        raise UnreadableValue(cell, "is not the name of a platform")
+        raise UnreadableValue(cell, gettext("is not the name of a platform"))
     return canonical_name(key)
 
 

@@ -5,6 +5,7 @@ import re
 from contextlib import AbstractContextManager
 from pathlib import Path
 
+from twitrank.core.translation import gettext
 from twitrank.files import limits
 from twitrank.files.archives import is_data_name, is_hidden, unpack
 from twitrank.files.problems import UnreadableFile
@@ -23,7 +24,7 @@ def data_files(folder: Path) -> list[Path]:
         paths = (Path(parent, name) for name in sorted(wanted) if not is_hidden(name))
         found += filter(Path.is_file, paths)
         if len(found) > limits.MAX_FILES:
-            raise UnreadableFile(folder.name, f"it holds more than {limits.MAX_FILES:,} files")
+            raise UnreadableFile(folder.name, gettext("it holds more than {limit:,} files", limit=limits.MAX_FILES))
     return found
 
 

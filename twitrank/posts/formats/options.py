@@ -6,6 +6,7 @@ from zoneinfo import ZoneInfo, ZoneInfoNotFoundError
 from msgspec import Struct
 
 from twitrank.core.errors import UserError
+from twitrank.core.translation import gettext
 
 
 class ReadOptions(Struct, kw_only=True):
@@ -18,4 +19,6 @@ class ReadOptions(Struct, kw_only=True):
         try:
             return ZoneInfo(self.time_zone) if self.time_zone else None
         except (ZoneInfoNotFoundError, ValueError, OSError):
-            raise UserError(f"{self.time_zone!r} is not a time zone; write one such as Europe/London.") from None
+            raise UserError(
+                gettext("{time_zone!r} is not a time zone; write one such as Europe/London.", time_zone=self.time_zone)
+            ) from None

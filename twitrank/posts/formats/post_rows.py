@@ -4,6 +4,7 @@ from collections.abc import Callable, Sequence
 from functools import lru_cache
 from typing import Any
 
+from twitrank.core.translation import gettext, gettext_lazy
 from twitrank.files import limits, values
 from twitrank.files.problems import BadRow
 from twitrank.files.spreadsheet import unguard
@@ -23,7 +24,7 @@ _LONGEST_NAME = 30
 _EVERY_CELL = ("id", "address")  # all their columns are weighed together
 # These come from the best column that is not empty.
 _FROM_ANY_CELL = ("text", "created_at", "reposted_text", "links", *PICTURE_LISTS, "quoted_text", "card_kind")
-_ROUNDED_ID_REMEDY = ". Failing that, choose no column for the id (--column id=)"
+_ROUNDED_ID_REMEDY = gettext_lazy(". Failing that, choose no column for the id (--column id=)")
 
 
 def _unguarded_text(cell: str) -> str:
@@ -128,7 +129,7 @@ class RowReader:
                     lost.append(f"{self.header[index]}: {error}")
         extras = {name: found.pop(name, "") for name in self.extras} if self.extras else {}
         if extras.get("visibility") in ("private", "direct"):
-            return BadRow(row.line, "it is not public")
+            return BadRow(row.line, gettext("it is not public"))
         if "clock" in extras:
             found["created_at"] = identity.with_clock(
                 found.get("created_at", ""), extras["clock"], extras.get("zone", "")
@@ -155,7 +156,7 @@ class RowReader:
             and fields_named(text)
             and _is_another_header(cells)
         ):
-            return BadRow(row.line, "it is another header; if it changes the columns, split the file there")
+            return BadRow(row.line, gettext("it is another header; if it changes the columns, split the file there"))
         post = PostRecord(**found)
         post.link = post.link or extras.get("links", "")
         if not self.is_own:
@@ -166,7 +167,7 @@ class RowReader:
         if not (
             post.text or (post.pictures and post.id) or (self.is_export and post.id) or self.columns.holds_accounts
         ):
-            return BadRow(row.line, "it has no text")
+            return BadRow(row.line, gettext("it has no text"))
         for cause in lost:
             self.facts.lose(row.line, cause)
         return post

@@ -6,6 +6,7 @@ from functools import partial
 from itertools import groupby, islice
 from operator import attrgetter
 
+from twitrank.core.translation import gettext
 from twitrank.files import dates, values
 from twitrank.files.cells import holds_object, parse_object
 from twitrank.files.limits import MAX_COLUMNS
@@ -45,8 +46,8 @@ class PostTable:
         if self.columns.layout:
             return self.columns.layout.name
         if self.columns.is_own:
-            return "TwitRank’s columns"
-        return "a table of profiles" if self.columns.holds_accounts else "a table of posts"
+            return gettext("TwitRank’s columns")
+        return gettext("a table of profiles") if self.columns.holds_accounts else gettext("a table of posts")
 
     @property
     def missing(self) -> str:
@@ -54,14 +55,23 @@ class PostTable:
         if "text" in self.columns.fields or self.columns.holds_accounts:
             return ""
         if next(iter(self.sample), "").startswith("<"):
-            return "it is XML or HTML, not a table of posts; a saved news feed is imported as headlines (--headlines)"
-        found = f"Found: {describe_header(tuple(self.sample))}"
-        if share(list(self.sample), lambda name: len(name) > 60 or values.parse_id(name).isdigit()) > 0.2:
-            return (
-                f"it seems to have no header; add a first row that names the columns, with 'text' among them. {found}"
+            return gettext(
+                "it is XML or HTML, not a table of posts; a saved news feed is imported as headlines (--headlines)"
             )
-        example = f", as with --column text={quoted(likely)}" if (likely := self.columns.likely_text()) else ""
-        return f"no column holds the posts' text; name it 'text', or map it{example}. {found}"
+        found = gettext("Found: {columns}", columns=describe_header(tuple(self.sample)))
+        if share(list(self.sample), lambda name: len(name) > 60 or values.parse_id(name).isdigit()) > 0.2:
+            return gettext(
+                "it seems to have no header; add a first row that names the columns, with 'text' among them. {found}",
+                found=found,
+            )
+        example = (
+            gettext(", as with --column text={likely}", likely=quoted(likely))
+            if (likely := self.columns.likely_text())
+            else ""
+        )
+        return gettext(
+            "no column holds the posts' text; name it 'text', or map it{example}. {found}", example=example, found=found
+        )
 
     @property
     def plain_names(self) -> list[str]:
@@ -89,7 +99,7 @@ class PostTable:
 
     @staticmethod
     def _profile(post: PostRecord, line: int) -> AccountRecord | BadRow:
-        return account_of(post) if post.author or post.author_id else BadRow(line, "it names no account")
+        return account_of(post) if post.author or post.author_id else BadRow(line, gettext("it names no account"))
 
     def prepare(self, chunk: Sequence[RawRow | BadRow]) -> Sequence[RawRow | BadRow]:
         """Learns what the columns hold. Returns the rows with a column for each value of the objects in their cells."""
@@ -116,7 +126,9 @@ class PostTable:
         for name in self.options.columns.values():
             if name and column_key(name) not in keys:
                 found = describe_header(tuple(self.sample))
-                raise OtherContent(self.name, f"it has no column {name!r}; found {found}")
+                raise OtherContent(
+                    self.name, gettext("it has no column {name!r}; found {found}", name=name, found=found)
+                )
 
     def _add_to_sample(self, rows: Sequence[RawRow]) -> bool:
         """Whether a column is new, or has its first value. Only then is there reason to choose again."""
@@ -149,7 +161,12 @@ class PostTable:
                     header, cells[index] = [*header, *inner.header], ""
                     cells += inner.cells
                 else:
-                    self.facts.lose(row.line, f"{name}: {quoted(cells[index])} is neither JSON nor a Python dict")
+                    self.facts.lose(
+                        row.line,
+                        gettext(
+                            "{name}: {cells} is neither JSON nor a Python dict", name=name, cells=quoted(cells[index])
+                        ),
+                    )
                     cells[index] = ""
         return RawRow(row.line, tuple(header), cells, row.guarded)
 
@@ -175,8 +192,11 @@ class PostTable:
         facts.ids_rounded = values.ids_were_rounded(ids)
         if not facts.ids_rounded and "address" not in self.columns.fields and values.ids_were_floats(ids):
             self.reading.warn(
-                f"{self.name}: a program has rounded the last digits of its ids, so its posts cannot be linked to, and "
-                "will not be recognised in another file. Use the original file if you have it."
+                gettext(
+                    "{name}: a program has rounded the last digits of its ids, so its posts cannot be linked to,"
+                    " and will not be recognised in another file. Use the original file if you have it.",
+                    name=self.name,
+                )
             )
         fields = [field for field in _TIMES if field in self.columns.fields]
         times = (cell for field in fields for cell in islice(filter(None, self._cells(rows, field)), 5))

@@ -5,6 +5,7 @@ from contextlib import closing
 from functools import cache, partial
 from pathlib import Path
 
+from twitrank.core.translation import gettext
 from twitrank.files import limits
 from twitrank.files.json_values import Json, json_objects, looks_like_json
 from twitrank.files.parquet import is_parquet, parquet_objects
@@ -51,7 +52,7 @@ class PostsFile:
     @property
     def format(self) -> str:
         """Its name, once a record has been read."""
-        return " and ".join([*self._shapes, *([self.table.format] if self._has_rows else [])])
+        return gettext(" and ").join(map(str, [*self._shapes, *([self.table.format] if self._has_rows else [])]))
 
     def __iter__(self) -> Generator[Item, None, None]:
         """Raises OtherContent if the file holds no posts, and UnreadableFile where it cannot go on."""
@@ -80,12 +81,17 @@ class PostsFile:
         for item in items:
             in_a_row = in_a_row + 1 if type(item) is BadRow else 0
             if in_a_row > limits.MAX_BAD_ROWS_IN_A_ROW:
-                raise UnreadableFile(self.path.name, f"{in_a_row - 1:,} rows in a row are bad, up to {item}")
+                raise UnreadableFile(
+                    self.path.name,
+                    gettext("{in_a_row:,} rows in a row are bad, up to {item}", in_a_row=in_a_row - 1, item=item),
+                )
             yield item
 
     def _refusal(self, rows: list[BadRow]) -> OtherContent:
         missing = self.table.missing if self.table.sample else ""
-        return OtherContent(self.path.name, missing or f"line {rows[0].line}: {rows[0].cause}")
+        return OtherContent(
+            self.path.name, missing or gettext("line {line}: {cause}", line=rows[0].line, cause=rows[0].cause)
+        )
 
     def _items(self) -> Iterator[Item]:
         chunk: list[RawRow | BadRow] = []
@@ -150,7 +156,7 @@ class PostsFile:
             try:
                 posts = finder.posts_in(value)
             except MALFORMED:
-                yield BadRow(line, "it is not a whole post: a value is of the wrong kind")
+                yield BadRow(line, gettext("it is not a whole post: a value is of the wrong kind"))
                 continue
             for found in posts:
                 yield from self._from_found(found, line)
@@ -173,6 +179,6 @@ class PostsFile:
         try:
             read = archive.open(self.path, head)
         except (ValueError, *MALFORMED) as error:
-            raise UnreadableFile(self.path.name, "the archive's account or note files are damaged") from error
+            raise UnreadableFile(self.path.name, gettext("the archive's account or note files are damaged")) from error
         self._shapes[archive.name] = None
         return read

@@ -4,6 +4,7 @@ from collections.abc import Callable, Iterator, Sequence
 from pathlib import Path
 
 from twitrank.core.errors import UserError
+from twitrank.core.translation import gettext
 from twitrank.files.archives import is_archive
 from twitrank.files.problems import BadRow, OtherContent, UnreadableFile
 from twitrank.files.reading import Reading
@@ -30,7 +31,7 @@ def read_posts(
     """
     path = Path(path)
     if not path.exists():
-        raise UserError(f"There is no file or folder {path}.")
+        raise UserError(gettext("There is no file or folder {path}.", path=path))
     reader = _Reader(options or ReadOptions(), reading or Reading())
     yield from reader.read(path, "", on_progress or (lambda done, total: None), files)
 
@@ -76,5 +77,5 @@ class _Reader:
 
 def _files_in(folder: Path, name: str) -> list[Path]:
     if not (files := data_files(folder)):
-        raise OtherContent(name, "it holds no CSV, TSV, JSON, xlsx or Parquet file")
+        raise OtherContent(name, gettext("it holds no CSV, TSV, JSON, xlsx or Parquet file"))
     return files

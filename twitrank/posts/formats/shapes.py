@@ -6,6 +6,7 @@ from typing import Any
 
 import msgspec
 
+from twitrank.core.translation import gettext
 from twitrank.files import limits, values
 from twitrank.files.json_values import Json
 from twitrank.files.problems import BadRow, UnreadableValue
@@ -33,12 +34,16 @@ def read_object(
                 if not keys:
                     raise
                 lose(line, f"{keys[0]}: {error}")
-        cause = f"more than {_MOST_LOST} of its values cannot be read"
+        cause = gettext("more than {limit} of its values cannot be read", limit=_MOST_LOST)
     except ValueError as error:
         cause = str(error)
     except MALFORMED as error:
-        missing = f"it lacks {error}" if isinstance(error, KeyError) else "a value is of the wrong kind"
-        cause = f"it is not a whole post: {missing}"
+        missing = (
+            gettext("it lacks {error}", error=error)
+            if isinstance(error, KeyError)
+            else gettext("a value is of the wrong kind")
+        )
+        cause = gettext("it is not a whole post: {missing}", missing=missing)
     return [*read, BadRow(line, cause)]
 
 
@@ -59,14 +64,16 @@ def _checked(record: Record, line: int) -> Record | BadRow:
     try:
         fields = msgspec.convert(msgspec.structs.asdict(record), type(record))
     except msgspec.ValidationError as error:
-        return BadRow(line, f"a value is of the wrong kind ({error})")
+        return BadRow(line, gettext("a value is of the wrong kind ({error})", error=error))
     for name, value in msgspec.structs.asdict(fields).items():
         if type(value) is int and not 0 <= value <= values.MAX_COUNT:
             setattr(record, name, None)  # some servers say -1 for a hidden count
         elif name == "id" and len(value) > limits.MAX_ID:
-            return BadRow(line, f"its id is longer than {limits.MAX_ID} characters")
+            return BadRow(line, gettext("its id is longer than {limit} characters", limit=limits.MAX_ID))
         elif name == "text" and len(value) > limits.MAX_TEXT:
             return BadRow(line, limits.TEXT_TOO_LONG)
         elif isinstance(value, datetime) and not 1970 <= value.year < 2200:
-            return BadRow(line, f"{name}: {value:%Y-%m-%d} is not between 1970 and 2199")
+            return BadRow(
+                line, gettext("{name}: {given:%Y-%m-%d} is not between 1970 and 2199", name=name, given=value)
+            )
     return record

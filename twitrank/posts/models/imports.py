@@ -9,6 +9,7 @@ from django.urls import reverse
 from django.utils import timezone
 
 from twitrank.core.plurals import counted
+from twitrank.core.translation import gettext
 from twitrank.files.reading import Reading
 
 
@@ -54,7 +55,7 @@ class Import(models.Model):
         return msgspec.convert(self.understood, Reading)
 
     def save_with_reading(self, fields: Sequence[str]) -> None:
-        self.understood = msgspec.to_builtins(self.reading)
+        self.understood = msgspec.to_builtins(self.reading, enc_hook=str)  # for lazy text
         self.save(update_fields=[*fields, "understood"])
 
     @property
@@ -64,23 +65,33 @@ class Import(models.Model):
     @property
     def summary(self) -> str:
         known = self.posts - self.added - self.updated
-        kinds = {"new": self.added, "updated": self.updated, "known already": known}
+        kinds = {gettext("new"): self.added, gettext("updated"): self.updated, gettext("known already"): known}
         detail = ", ".join(f"{count:,} {kind}" for kind, count in kinds.items() if count)
-        earlier = " and ".join(map(str, self.conflicts_with))
+        earlier = gettext(" and ").join(map(str, self.conflicts_with))
         sentences = {
-            f"Read {counted(self.posts, 'post')}: {detail}.": self.posts,
-            f"Kept the earlier text for {counted(self.clashes, 'id')} that came with another; if the ids are only "
-            "row numbers, undo this and import it without its id column.": self.clashes,
-            f"Kept the earlier author, time or link of {counted(self.conflicts, 'post')}.": self.conflicts,
-            f"If the earlier values are wrong, undo import {earlier}, and this file's take their place.": earlier,
-            f"Read {counted(self.accounts, 'profile')}.": self.accounts,
-            f"Erased {counted(self.erased, 'deleted post')}.": self.erased,
-            f"Left out {counted(self.bad_rows, 'bad row')}.": self.bad_rows,
-            f"Could not read {counted(self.reading.lost_count, 'value')}.": self.reading.lost_count,
-            f"Skipped {counted(self.skipped_files, 'file')}.": self.skipped_files,
+            gettext("Read {posts}: {detail}.", posts=counted(self.posts, "post"), detail=detail): self.posts,
+            gettext(
+                "Kept the earlier text for {ids} that came with another; if the ids are only row numbers, undo"
+                " this and import it without its id column.",
+                ids=counted(self.clashes, "id"),
+            ): self.clashes,
+            gettext(
+                "Kept the earlier author, time or link of {posts}.", posts=counted(self.conflicts, "post")
+            ): self.conflicts,
+            gettext(
+                "If the earlier values are wrong, undo import {earlier}, and this file's take their place.",
+                earlier=earlier,
+            ): earlier,
+            gettext("Read {profiles}.", profiles=counted(self.accounts, "profile")): self.accounts,
+            gettext("Erased {posts}.", posts=counted(self.erased, "deleted post")): self.erased,
+            gettext("Left out {rows}.", rows=counted(self.bad_rows, "bad row")): self.bad_rows,
+            gettext(
+                "Could not read {values}.", values=counted(self.reading.lost_count, "value")
+            ): self.reading.lost_count,
+            gettext("Skipped {files}.", files=counted(self.skipped_files, "file")): self.skipped_files,
         }
         parts = [sentence for sentence, count in sentences.items() if count] + self.reading.warnings + self.notes
-        return " ".join(parts) or ("It holds no posts." if self.finished_at and not self.failure else "")
+        return " ".join(parts) or (gettext("It holds no posts.") if self.finished_at and not self.failure else "")
 
 
 class LeftOut(models.Model):
@@ -92,7 +103,11 @@ class LeftOut(models.Model):
     cause = models.TextField()
 
     def __str__(self) -> str:
-        return f"{self.file}, line {self.line}: {self.cause}" if self.line else f"{self.file}: {self.cause}"
+        return (
+            gettext("{file}, line {line}: {cause}", file=self.file, line=self.line, cause=self.cause)
+            if self.line
+            else f"{self.file}: {self.cause}"
+        )
 
 
 class Batch(models.Model):

@@ -5,6 +5,8 @@ from typing import NamedTuple
 
 from PIL import Image, ImageOps
 
+from twitrank.core.translation import gettext
+
 MOST_PIXELS = 30_000_000  # to be decoded. A JPEG may have more, since it can be decoded at a fraction of its size.
 _FORMATS = ("JPEG", "PNG", "WEBP", "GIF", "AVIF")
 _MOST_SCANS = 500  # of a JPEG: each is a pass over all its pixels, and cameras write about ten
@@ -40,9 +42,9 @@ def _decode(content: bytes) -> Image.Image:
     size = max(int(image.width * scale), 1), max(int(image.height * scale), 1)
     image.draft("RGB", size)
     if image.width * image.height > MOST_PIXELS:
-        raise NotAPicture("it has too many pixels")
+        raise NotAPicture(gettext("it has too many pixels"))
     if content.startswith(b"\xff\xd8") and content.count(b"\xff\xda") > _MOST_SCANS:
-        raise NotAPicture("it has too many scans")
+        raise NotAPicture(gettext("it has too many scans"))
     if image.mode not in ("RGB", "RGBA"):
         image = image.convert("RGBA")
     image.thumbnail(size)

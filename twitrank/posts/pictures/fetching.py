@@ -15,6 +15,7 @@ from django.conf import settings
 from django.db import connections, transaction
 
 from twitrank.core.http import Refused, RequestFailed, guarded_session
+from twitrank.core.translation import gettext
 from twitrank.platforms.records import PICTURE_LISTS
 from twitrank.posts.models import Post
 from twitrank.posts.pictures import cache
@@ -106,7 +107,9 @@ def _download(wanted: Wanted) -> bytes:
         reply = session.get(wanted.url, headers={"Accept": "image/*", "Referer": wanted.page or None})
     if reply.status_code != 200:
         may_pass = reply.status_code >= 500 or reply.status_code in (408, 429)
-        raise (RequestFailed if may_pass else Refused)(f"Its host answered with status {reply.status_code}.")
+        raise (RequestFailed if may_pass else Refused)(
+            gettext("Its host answered with status {status_code}.", status_code=reply.status_code)
+        )
     return reply.content
 
 

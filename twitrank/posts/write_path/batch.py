@@ -8,6 +8,7 @@ from django.utils import timezone
 from msgspec import structs
 
 from twitrank.core.errors import UserError
+from twitrank.core.translation import gettext
 from twitrank.platforms.records import AccountRecord, Deletion, PostRecord, Record
 from twitrank.platforms.registry import platform_for
 from twitrank.posts import index
@@ -66,7 +67,7 @@ class BatchWrite:
         """In a transaction. Returns the batch of the posts that were added, for the caller to announce."""
         state, self._undone = StoreState.lock(), Import.undone_ids()
         if self._origin in self._undone:
-            raise UserError("This import is being undone.")
+            raise UserError(gettext("This import is being undone."))
         self._batch_authors.write(state)
         posts = self._write_posts(state)
         state.save()

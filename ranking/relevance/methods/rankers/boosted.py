@@ -26,6 +26,7 @@ from ranking.relevance.methods.rankers.signal_weights import fit_weights, load_w
 from ranking.relevance.methods.signals import Signals
 from ranking.relevance.methods.signals.reasons import SEMANTIC
 from twitrank.core.errors import UserError
+from twitrank.core.translation import gettext
 
 COLUMNS = (*logistic.COLUMNS, *SEMANTIC, "sense")
 
@@ -114,8 +115,10 @@ def load_lightgbm() -> ModuleType:
         raise UserError(NEEDS_FULL_EXTRA) from None
     except OSError as error:
         raise UserError(
-            "LightGBM needs OpenMP: `apt install libgomp1` or `dnf install libgomp` on Linux, "
-            "`brew install libomp` on macOS."
+            gettext(
+                "LightGBM needs OpenMP: `apt install libgomp1` or `dnf install libgomp` on Linux, `brew install"
+                " libomp` on macOS."
+            )
         ) from error
 
 

@@ -11,6 +11,7 @@ from ranking.learning.learners.ordinal import GradedRows, fit_ordinal
 from ranking.learning.model_format import Saved, UnreadableModel
 from ranking.relevance.methods.examples import Example
 from ranking.relevance.methods.signals.reasons import GROUP_OF
+from twitrank.core.translation import gettext
 
 # How firmly weights are held to the prior, per standard deviation of a signal. A grade pulls with about 0.3.
 _STRENGTH, _STRENGTH_IF_LEARNED = 500, 2000
@@ -53,8 +54,10 @@ def save_weights(weights: np.ndarray, names: Sequence[str]) -> Saved:
 def load_weights(saved: Saved, names: Sequence[str]) -> np.ndarray:
     """A signal that is newer than the model weighs nothing."""
     if unknown := saved.keys() - names:
-        raise UnreadableModel(f"it weighs the signal {min(unknown)!r}, which this TwitRank does not have")
+        raise UnreadableModel(
+            gettext("it weighs the signal {unknown!r}, which this TwitRank does not have", unknown=min(unknown))
+        )
     weights = np.array([saved.get(name, (0, 0)) for name in names], float).reshape(len(names), 2).T
     if not np.isfinite(weights).all():
-        raise UnreadableModel("one of its weights is not a number")
+        raise UnreadableModel(gettext("one of its weights is not a number"))
     return weights

@@ -1,3 +1,4 @@
+from twitrank.core.translation import gettext_lazy
 from twitrank.text.languages.en import (
     claims,
     cues,
@@ -14,7 +15,7 @@ from twitrank.text.languages.rules import Language
 
 LANGUAGE = Language(
     code="en",
-    name="English",
+    name=gettext_lazy("English"),
     recognises=function_words.is_english,
     dictionary=function_words.dictionary,
     tagger=tagger.find_terms,

@@ -1,13 +1,14 @@
 import re
 from datetime import timedelta, timezone
 
+from twitrank.core.translation import gettext_lazy
 from twitrank.text.languages.rules import Language
 from twitrank.text.languages.zh import claims, cues, detection, figures, headlines, keywords, tagger, traits, urgency
 from twitrank.text.tokens import HAN
 
 LANGUAGE = Language(
     code="zh",
-    name="Chinese",
+    name=gettext_lazy("Chinese"),
     script=re.compile(f"[{HAN}]+"),
     time_zone=timezone(timedelta(hours=8)),
     zone_hours={"CST": 8},
