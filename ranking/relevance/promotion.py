@@ -29,6 +29,8 @@ from ranking.relevance.vectors import meaning_of
 from twitrank.core.errors import UserError
 from twitrank.core.translation import gettext
 
+_MARGIN = 0.001  # reports show three decimals
+
 
 def save_grades(examples: Sequence[Example]) -> Saved:
     """What a version keeps of its grades, so that it can later be trained again without any one query."""
@@ -63,7 +65,8 @@ def compare_with_live(experiment: Experiment, live: LiveModel) -> Verdict:
         return Verdict(Finding.UNKNOWN, reason, live.version)
     challenger = [experiment.comparison.scores["search"][0][index] for index in incumbent]
     new, old = (float(ndcg_by_query(examples, scores).mean()) for scores in (challenger, list(incumbent.values())))
-    measured = Measurement("nDCG@10", gettext("{count:,} held-out queries", count=len(examples)), rival, new, old)
+    judged_on = gettext("{count:,} held-out queries", count=len(examples))
+    measured = Measurement("nDCG@10", judged_on, rival, new, old, _MARGIN)
     reason = gettext(
         "On {count:,} held-out queries it did {outcome} than {rival}: nDCG@10 {new:.3f} against {old:.3f}.",
         count=len(examples),
