@@ -1,5 +1,6 @@
 """The gate as admins meet it, with rankers. The comparison of news models is in tests/news/test_gate.py."""
 
+import numpy as np
 import pytest
 
 from ranking.registry.models import ModelVersion
@@ -42,6 +43,15 @@ def test_force_makes_a_worse_ranker_live_and_the_report_says_so(twitrank, spoile
     assert "because --force" in twitrank("train", "ranker", "--method", "published", "--force")[0]
     assert newest().live
     assert newest().report["held_out"]["measurements"][0]["finding"] == "Worse"
+
+
+def test_a_difference_too_small_to_print_holds_no_ranker_back(twitrank, monkeypatch):
+    figures = iter([0.6851, 0.6854])
+    monkeypatch.setattr("ranking.relevance.promotion.ndcg_by_query", lambda *_: np.array([next(figures)]))
+    for number in range(3):
+        stored_event(number)
+    assert "no worse than the starter coefficients: nDCG@10 0.685 against 0.685" in twitrank("train", "ranker")[0]
+    assert newest().live
 
 
 def test_naming_another_method_asks_for_it_and_leaving_it_out_does_not(twitrank, monkeypatch):
