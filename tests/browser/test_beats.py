@@ -78,7 +78,7 @@ def test_events_are_ticked_across_pages_reordered_and_downloaded(page_for, reade
     expect(page.locator(".briefing h2")).to_have_text([DERAILED, BLAST])
     page.get_by_label("Title").fill("Night desk")
     page.get_by_role("button", name="Markdown").click()
-    page.wait_for_url("**format=md")
+    page.wait_for_url(lambda address: "format=md" in address)
     with page.expect_download() as download:
         page.get_by_role("button", name="Download").click()
     written = download.value.path().read_text()

@@ -8,16 +8,20 @@ from tests.news.events import INQUIRY, ONE_DEAD, OUTLET, SINKING, THREE_DEAD, at
 from tests.news.newsroom import FERRY, FERRY_AGAIN, RATES, UNSURE, unrelated
 from tests.news.newsroom import newsroom_fixture as newsroom_fixture
 
+# Whole headlines, since a slight event stays off the first page.
+STRIKE = "Union calls a two-day strike at the Tarn steel works"
+FIRE = "Major fire closes the airport at Velmora for a second day"
+
 
 def test_an_open_page_changes_without_moving_what_is_being_read(page_for, newsroom, reader, editor):
-    ferry, rates, other = (newsroom.story(text) for text in (f"major {FERRY}", RATES, unrelated(1)))
+    ferry, rates, other = (newsroom.story(text) for text in (f"major {FERRY}", RATES, STRIKE))
     page = page_for(reader)
     page.clock.install()
     page.goto("/news/")
     reading = page.locator(f"[data-lead='{rates.lead_id}']")
     place = reading.bounding_box()
 
-    newsroom.publish("major fire closes the airport", author="wire_desk")
+    newsroom.publish(FIRE.replace("Major", "major"), author="wire_desk")
     actions.decide(ferry.pk, editor, Action.HIDE)
     actions.decide(other.pk, editor, Action.FALSE)
     page.clock.run_for(5000)
@@ -27,7 +31,7 @@ def test_an_open_page_changes_without_moving_what_is_being_read(page_for, newsro
     assert reading.bounding_box()["y"] == place["y"]
 
     page.keyboard.press(".")
-    expect(page.locator(".lead h2")).to_have_text("Major fire closes the airport")
+    expect(page.locator(".lead h2")).to_have_text(FIRE)
 
 
 def test_an_events_open_page_announces_a_development_and_shows_it_when_asked(page_for, newsroom, reader):
@@ -40,7 +44,7 @@ def test_an_events_open_page_announces_a_development_and_shows_it_when_asked(pag
     expect(page.locator("h1")).to_have_text(SINKING)
     page.get_by_role("button", name="1 new development").click()
     expect(page.locator("h1")).to_have_text(THREE_DEAD)
-    expect(page.locator(".fresh a")).to_have_text([THREE_DEAD])
+    expect(page.locator(".fresh .words > a")).to_have_text([THREE_DEAD])
 
 
 def test_an_open_page_says_when_it_is_offline_or_signed_out(page_for, newsroom, reader):
@@ -81,7 +85,7 @@ def test_a_laptops_screen_shows_ten_events_with_their_developments(page_for, new
 
 
 def test_j_and_k_walk_the_stories_and_enter_opens_one(page_for, newsroom, reader):
-    newsroom.publish(f"major {FERRY}", unrelated(1), RATES)
+    newsroom.publish(f"major {FERRY}", STRIKE, RATES)
     page = page_for(reader)
     page.goto("/news/")
     for key in ("j", "j", "j", "k", "Enter"):

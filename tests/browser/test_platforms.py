@@ -44,6 +44,7 @@ def test_an_admin_connects_x_sees_the_price_and_watches_posts_arrive(request, ad
     run_jobs()
     expect(page.locator("#sources")).to_contain_text("X Done 14 posts, 14 added for grading", timeout=30_000)
 
+    page.get_by_role("checkbox", name="Bluesky").check()
     page.get_by_role("button", name="Follow this event").click()
     expect(page.locator("#sources")).to_contain_text("Bluesky stream")
     assert_accessible(page)

@@ -59,6 +59,7 @@ def test_admin_then_editor_then_training_then_reader(browser, site):
     admin.locator("#files").set_input_files(files.headlines)
     admin.get_by_label("News headlines").check()
     click(admin, "Upload")
+    click(admin, "Import")
     job_is_done(admin)
     menu(admin, "Manage", "Set-up")
     admin.get_by_role("link", name="Add a query").click()

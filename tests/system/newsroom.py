@@ -21,6 +21,7 @@ print(json.dumps({
     "tokens": list(Answer.objects.exclude(token=None).values_list("token", flat=True)),
     "open_query": Query.objects.latest("pk").pk,
     "live": dict(ModelVersion.objects.filter(live=True).values_list("kind", "pk")),
+    "versions": ModelVersion.objects.count(),
     "jobs": list(Job.objects.values("task", "state", "message")),
     "posts": Post.objects.count(),
     "tally": StoreState.current().posts,

@@ -101,7 +101,7 @@ def test_a_worker_is_killed_in_training(open_site, kind, method):
         server.resume()
         assert live_after_the_kill == room.at_start["live"][kind]
         room.sees_pages_served()
-        assert room.finish("Train")["live"][kind] != room.at_start["live"][kind]
+        assert room.finish("Train")["versions"] == room.at_start["versions"] + 1
 
 
 def test_redis_goes_down_and_comes_back_empty(open_site, big_file):
