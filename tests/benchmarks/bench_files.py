@@ -1,4 +1,4 @@
-"""Import speed on real English and Chinese text, start-up included."""
+"""Import speed on real English and Chinese text, into an empty site. The command's start-up is included."""
 
 import csv
 import gzip
@@ -42,17 +42,22 @@ def write_as_a_tool(source, path):
             writer.writerow([post_id, address, f"{time_of_id(str(post_id)):%F %T}", *map(row.get, names)])
 
 
+def time_import(site):
+    site.run("migrate")  # which the scale benchmark times, as part of a first start
+    return measure(site, "import", site.folder / "posts.csv")
+
+
 def run(report):
     with Site() as site:
         write_real_posts(site.folder / "own.csv", SOURCES["English"][0])
         write_as_a_tool(site.folder / "own.csv", site.folder / "posts.csv")
-        cost = measure(site, "import", site.folder / "posts.csv")
+        cost = time_import(site)
         assert int(site.python("from twitrank.posts import models; print(models.Post.objects.count())")) > ROWS * 0.99
         report.add("Import, a crawler's columns, 100,000 rows", ROWS / cost.seconds, "posts/s", at_least=16_000)
     for language, (sources, word, target) in SOURCES.items():
         with Site() as site:
             write_real_posts(site.folder / "posts.csv", sources)
-            cost = measure(site, "import", site.folder / "posts.csv")
+            cost = time_import(site)
             found = site.python(
                 "from twitrank.posts import index, models; from twitrank.text.tokens import query_terms\n"
                 f"print(models.Post.objects.count(), len(index.find(query_terms({word!r}))))"

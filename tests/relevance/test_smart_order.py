@@ -8,7 +8,7 @@ from judging.desk.models import Editor
 from judging.queries.candidates import add_candidates
 from judging.queries.models import Query
 from ranking.relevance.methods.signals import compute_signals
-from ranking.relevance.methods.smart_order import SmartOrder
+from ranking.relevance.methods.smart_order import SmartOrder, _closeness, _closeness_times
 from ranking.relevance.training import train
 from tests.factories import make_post
 from tests.relevance.events import candidate_set, give_grades, stored_event
@@ -118,3 +118,11 @@ def test_a_new_model_reorders_the_queries_that_are_still_open(run_jobs):
     train(Progress())
     run_jobs()
     assert [query.truth[candidate] for candidate in dealt(query, 3)] == [0, 0, 0]
+
+
+@pytest.mark.parametrize("graded", [0, 1, 40])
+def test_closeness_in_time_is_summed_as_the_whole_matrix_would(graded):
+    random = np.random.default_rng(graded)
+    hours = random.integers(0, 100, 300).astype(float)  # whole hours, so that many tie
+    others, weights = hours[:graded], random.normal(size=graded)
+    assert _closeness_times(hours, others, weights) == pytest.approx(_closeness(hours, others) @ weights)

@@ -9,18 +9,18 @@ _LEAST_CURVATURE = 0.03  # keeps a step from overshooting
 _CONVERGED = 0.05  # in log odds
 
 
-def posterior_chances(prior: np.ndarray, covariance: np.ndarray, known: np.ndarray, labels: np.ndarray) -> np.ndarray:
-    """Each row's chance at the posterior's mode, by Newton's method.
+def fit_coefficients(prior: np.ndarray, covariance: np.ndarray, labels: np.ndarray) -> np.ndarray:
+    """The posterior's mode, by Newton's method, for rows with log odds `prior` and `labels` from 0 to 1.
 
-    `prior` has every row's log odds. The `known` rows have `labels` from 0 to 1, and `covariance` is all rows × those.
+    Any row's log odds then move by its covariance with these rows, times the coefficients.
     """
-    among_known, shift = covariance[known], np.zeros(len(known))
+    shift = np.zeros(len(labels))
     for _ in range(_MOST_STEPS):
-        fitted = sigmoid(prior[known] + shift)
+        fitted = sigmoid(prior + shift)
         curvature = (fitted * (1 - fitted)).clip(_LEAST_CURVATURE)
-        system = np.eye(len(known)) + curvature[:, None] * among_known
+        system = np.eye(len(labels)) + curvature[:, None] * covariance
         coefficients = np.linalg.solve(system, curvature * shift + labels - fitted)
-        shift, before = among_known @ coefficients, shift
+        shift, before = covariance @ coefficients, shift
         if abs(shift - before).max(initial=0) < _CONVERGED:
             break
-    return sigmoid(prior + covariance @ coefficients)
+    return coefficients

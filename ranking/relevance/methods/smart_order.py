@@ -10,8 +10,8 @@ from typing import NamedTuple
 
 import numpy as np
 
-from ranking.learning.learners.gaussian_process import posterior_chances
-from ranking.learning.numeric import best_first, centre
+from ranking.learning.learners.gaussian_process import fit_coefficients
+from ranking.learning.numeric import best_first, centre, sigmoid
 from ranking.relevance.methods.examples import UNGRADED
 from ranking.relevance.methods.records import RELEVANT
 from ranking.relevance.methods.signals import Signals
@@ -46,6 +46,21 @@ class _Owed(NamedTuple):
 
 def _turns(groups: np.ndarray, every: int) -> list[_Owed]:
     return [_Owed(number * every, group) for number, group in enumerate(groups.tolist(), 1)]
+
+
+def _closeness(hours: np.ndarray, others: np.ndarray) -> np.ndarray:
+    return np.exp(-abs(hours[:, None] - others) / _TIME_HOURS)
+
+
+def _closeness_times(hours: np.ndarray, others: np.ndarray, weights: np.ndarray) -> np.ndarray:
+    """`_closeness(hours, others) @ weights`. Closeness decays, so the nearest other on each side sums up that side."""
+    order = np.argsort(others)
+    others, weights = others[order], weights[order]
+    among = _closeness(others, others)
+    from_earlier, from_later = np.r_[0, np.tril(among) @ weights], np.r_[np.triu(among) @ weights, 0]
+    gap, edges = others.searchsorted(hours), np.r_[-np.inf, others, np.inf]
+    since, until = hours - edges[gap], edges[gap + 1] - hours
+    return from_earlier[gap] * np.exp(-since / _TIME_HOURS) + from_later[gap] * np.exp(-until / _TIME_HOURS)
 
 
 class SmartOrder:
@@ -88,13 +103,15 @@ class SmartOrder:
         """Each post's chance of being relevant, at the posterior's mode."""
         stride = 1 + len(graded) // (_MOST_LEARNED_FROM + 1)
         graded, worth = graded[::stride], _WORTH[grades[::stride]]
-        covariance = (
-            _WORDS * (self.words @ self.words[graded].T).toarray()
-            + self.traits @ self.traits[graded].T
-            + _TIME * np.exp(-abs(self.hours[:, None] - self.hours[graded]) / _TIME_HOURS)
-        )
-        covariance[graded, np.arange(len(graded))] += _WORDS * self.own_words[graded]
-        return posterior_chances(self.prior, covariance, graded, worth)
+        words, traits, hours = self.words[graded], self.traits[graded], self.hours[graded]
+        own = _WORDS * self.own_words[graded]
+        covariance = _WORDS * (words @ words.T).toarray() + traits @ traits.T + _TIME * _closeness(hours, hours)
+        coefficients = fit_coefficients(self.prior[graded], covariance + np.diag(own), worth)
+        # Part by part, since the covariance of every post with the graded ones would take gigabytes.
+        shift = _WORDS * (self.words @ (words.T @ coefficients)) + self.traits @ (traits.T @ coefficients)
+        shift += _TIME * _closeness_times(self.hours, hours, coefficients)
+        shift[graded] += own * coefficients
+        return sigmoid(self.prior + shift)
 
     def _mix(self, promising: np.ndarray, waiting: set[int], graded: int) -> Iterator[int]:
         """The nth post of a side list is owed by a fixed turn, so reordering can delay it and never starve it."""
