@@ -8,7 +8,7 @@ from tests.benchmarks.harness import DATA, measure, p95
 from tests.benchmarks.synthetic import write_site
 from tests.chromium import chromium
 from tests.desk.editors import HttpEditor
-from tests.site import Site
+from tests.site import SCORE_POSTS, Site
 
 CANDIDATES = 100_000
 QUERY = 1
@@ -45,6 +45,7 @@ BYTES_LOADED = """
 def run(report):
     with Site() as site:
         ids, _ = add_candidates(site)
+        site.python(SCORE_POSTS)  # or a worker would be finding the news in them meanwhile
         site.python(OTHER_PROJECTS)
         site.serve()
         sessions = [site.sign_in(f"editor_{number}", "editor").cookies.get_dict() for number in range(8)]
