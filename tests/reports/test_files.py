@@ -80,7 +80,7 @@ def test_a_chart_stands_alone_with_its_colours_and_legend(name):
 
 
 def test_a_file_has_the_colours_of_the_page():
-    stylesheet = (Path(__file__).parents[2] / "static/css/reading.css").read_text()
+    stylesheet = (Path(__file__).parents[2] / "static/css/pages.css").read_text()
     chart = bar_chart("All", [Bar(style, 1, style=index) for index, style in enumerate(STYLES)], "Value")
     bars = [bar for bar in ElementTree.XML(as_svg(chart)).iter(f"{SVG}rect") if bar.get("stroke") == "none"]
     on_page = [re.search(rf"\.{style}\b[^{{]*{{ --series: (#\w+)", stylesheet)[1] for style in STYLES]
