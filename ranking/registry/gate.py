@@ -39,13 +39,10 @@ class Measurement(NamedTuple):
 
     @property
     def finding(self) -> str:
-        return (
-            gettext("Worse")
-            if self.is_worse
-            else gettext("Better")
-            if self.new > self.old + self.margin + _ROUNDING
-            else gettext("As good")
-        )
+        """Stored in English, by which the report's page chooses its colour."""
+        if self.is_worse:
+            return gettext_lazy("Worse")
+        return gettext_lazy("Better") if self.new > self.old + self.margin + _ROUNDING else gettext_lazy("As good")
 
 
 class Verdict(NamedTuple):

@@ -2,6 +2,7 @@
 
 import numpy as np
 import pytest
+from django.utils import translation
 
 from ranking.registry.models import ModelVersion
 from ranking.registry.versions import make_live
@@ -42,6 +43,12 @@ def test_a_worse_ranker_is_held_back_until_an_admin_makes_it_live(twitrank, spoi
 def test_force_makes_a_worse_ranker_live_and_the_report_says_so(twitrank, spoiled):
     assert "because --force" in twitrank("train", "ranker", "--method", "published", "--force")[0]
     assert newest().live
+    assert newest().report["held_out"]["measurements"][0]["finding"] == "Worse"
+
+
+def test_a_finding_is_stored_in_english_whatever_the_trainers_language(twitrank, spoiled):
+    with translation.override("zh-hans"):
+        twitrank("train", "ranker", "--method", "published")
     assert newest().report["held_out"]["measurements"][0]["finding"] == "Worse"
 
 
