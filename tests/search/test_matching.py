@@ -61,6 +61,7 @@ def test_a_rare_word_is_required_and_an_unknown_name_finds_nothing(found):
         ("Quiet Harbour Evening", ()),
         ("#RiverFlood", ()),
         ("Athlete flood", ()),  # an ordinary word, with a capital only because it comes first
+        ("US flood", ("us",)),
         ("Karsholm Velmora flood", ("karsholm", "velmora")),
     ],
 )
