@@ -6,12 +6,22 @@ from judging.desk.models import Answer
 from tests.factories import PASSWORD
 
 SYNC = "**/sync/"
+# The network has a reply some time before the page's script has acted on it.
+_MARK_WHEN_HEARD = """{
+  const read = Response.prototype.json;
+  Response.prototype.json = async function () {
+    const reply = await read.call(this);
+    if (this.url.endsWith("/sync/")) setTimeout(() => (document.documentElement.dataset.heard = true));
+    return reply;
+  };
+}"""
 
 
 def load(page, address):
-    with page.expect_response(SYNC) as first_call:
-        page.goto(address)
-    first_call.value.finished()
+    """Open a page of the desk, and wait until it holds the posts after the first: a key grades none but one in view."""
+    page.add_init_script(_MARK_WHEN_HEARD)
+    page.goto(address)
+    expect(page.locator("html[data-heard]")).to_be_attached(timeout=20_000)
     return page
 
 
