@@ -6,7 +6,7 @@ from concurrent.futures import ThreadPoolExecutor
 
 from tests.benchmarks.harness import DATA, measure, p95
 from tests.benchmarks.synthetic import write_site
-from tests.chromium import chromium
+from tests.browsers import chromium
 from tests.desk.editors import HttpEditor
 from tests.site import SCORE_POSTS, Site
 

@@ -1,18 +1,22 @@
-import os
-
 import pytest
 
-from tests.chromium import CHROMIUM, chromium
+from tests.browsers import CHROMIUM, FIREFOX, chromium, firefox
 from tests.factories import signed_in
+
+_BROWSERS = {"chromium": (CHROMIUM, chromium), "firefox": (FIREFOX, firefox)}
 
 
 @pytest.fixture(scope="module")
-def browser():
-    if not CHROMIUM:
-        pytest.skip("needs Chromium, on PATH or named by $CHROMIUM")
-    # Playwright keeps an event loop in this thread, which Django takes for async code.
-    os.environ["DJANGO_ALLOW_ASYNC_UNSAFE"] = "1"
-    with chromium() as running:
+def browser_name():
+    return "chromium"
+
+
+@pytest.fixture(scope="module")
+def browser(browser_name):
+    installed, launch = _BROWSERS[browser_name]
+    if not installed:
+        pytest.skip(f"needs {browser_name.title()}, on PATH or named by ${browser_name.upper()}")
+    with launch() as running:
         yield running
 
 

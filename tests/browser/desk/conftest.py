@@ -4,6 +4,12 @@ from tests.browser.desk.steps import load
 from tests.desk.factories import make_query
 
 
+@pytest.fixture(scope="module", params=["chromium", "firefox"])
+def browser_name(request):
+    """Both, since browsers differ most in their drop-downs."""
+    return request.param
+
+
 @pytest.fixture
 def query(live_server):
     """Its posts are shown from number 11 down to number 0."""

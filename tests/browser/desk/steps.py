@@ -1,11 +1,14 @@
 """What an editor does and sees at the desk."""
 
+import pytest
 from playwright.sync_api import expect
 
 from judging.desk.models import Answer
 from tests.factories import PASSWORD
 
 SYNC = "**/sync/"
+# In Firefox, Playwright cannot switch scripts off, tap, count clicks, or reach into an open drop-down.
+chromium_only = pytest.mark.parametrize("browser_name", ["chromium"], scope="module")
 # The network has a reply some time before the page's script has acted on it.
 _MARK_WHEN_HEARD = """{
   const read = Response.prototype.json;

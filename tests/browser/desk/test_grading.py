@@ -4,7 +4,7 @@ from playwright.sync_api import expect
 from judging.desk.models import Answer, Claim
 from judging.desk.priorities import set_priorities
 from judging.desk.query_admin import set_closed
-from tests.browser.desk.steps import load, press, saved, shows
+from tests.browser.desk.steps import chromium_only, load, press, saved, shows
 from tests.desk.factories import answer, candidates, make_query
 from tests.site import wait_for
 from twitrank.posts.models import Post
@@ -81,6 +81,7 @@ def test_the_drop_down_grades_in_both_views(page):
     expect(page.get_by_role("combobox")).to_have_count(8)
 
 
+@chromium_only
 def test_the_drop_downs_and_buttons_work_without_javascript(page_for, editor, query):
     page = page_for(editor, java_script_enabled=False)
     page.goto("/judge/")
@@ -114,6 +115,7 @@ def test_leaving_the_desk_gives_the_posts_back(page):
     assert wait_for(lambda: not Claim.objects.exists(), "the claims to go", 20)
 
 
+@chromium_only
 def test_a_phone_has_big_buttons_in_reach_however_long_the_post(page_for, editor, live_server):
     make_query("River flood " * 300 + "0", "River flood " * 300 + "1")
     page = page_for(editor, viewport={"width": 360, "height": 640}, has_touch=True, is_mobile=True)
@@ -145,6 +147,7 @@ def test_keys_that_change_a_closed_drop_down_save_nothing(page_for, editor, quer
 
 
 @pytest.mark.parametrize("view", ["", "list/"])
+@chromium_only
 def test_an_open_drop_down_saves_on_enter_or_a_click_and_not_on_escape(page_for, editor, query, view):
     page = load(page_for(editor), f"/judge/{query.pk}/{view}")
     select = page.get_by_role("combobox").first

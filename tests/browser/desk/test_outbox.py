@@ -7,7 +7,7 @@ from playwright.sync_api import expect
 
 from judging.desk.models import Answer, Claim, Editor
 from judging.desk.query_admin import set_closed
-from tests.browser.desk.steps import SYNC, load, press, saved, shows, sign_in
+from tests.browser.desk.steps import SYNC, chromium_only, load, press, saved, shows, sign_in
 from tests.desk.factories import candidates, reuse_keys
 from tests.factories import PASSWORD
 from tests.site import Site, wait_for
@@ -39,7 +39,15 @@ def test_unsent_grades_outlive_their_tab_and_their_posts_are_not_shown_again(pag
 
 
 def test_a_grade_whose_reply_was_lost_is_saved_once(page):
-    page.route(SYNC, lambda route: (route.fetch(), route.abort()), times=2)
+    page.evaluate("""() => {
+        const send = fetch;
+        let losses = 2;
+        window.fetch = async (url, options) => {
+            const response = await send(url, options);
+            if (options?.body?.includes("token") && losses-- > 0) throw new TypeError("The connection broke");
+            return response;
+        };
+    }""")
     press(page, "3")
     assert saved(page) == {11: 3}
     assert Answer.objects.count() == 1
@@ -55,6 +63,7 @@ def test_grades_wait_for_an_expired_sign_in(page, editor):
     assert saved(page) == {11: 2, 10: 3}
 
 
+@chromium_only
 def test_a_form_without_javascript_is_carried_through_an_expired_sign_in(page_for, editor, query):
     page = page_for(editor, java_script_enabled=False)
     page.goto("/judge/")
@@ -188,6 +197,7 @@ def test_the_answer_given_last_stands_whatever_arrives_last_and_whatever_the_clo
     press(phone, "1")
     assert saved(phone) == {11: 1}
     laptop.clock.set_system_time(timezone.now())
+    laptop.bring_to_front()
     laptop.unroute(SYNC)
     assert saved(laptop) == {11: 1}
     assert Answer.objects.count() == 2

@@ -2,7 +2,7 @@ import pytest
 from playwright.sync_api import expect
 
 from judging.desk.models import Answer
-from tests.browser.desk.steps import press
+from tests.browser.desk.steps import chromium_only, press
 from tests.desk.factories import answer, candidates
 
 
@@ -30,6 +30,7 @@ def test_a_key_decides_the_first_disagreement_and_the_decision_can_be_withdrawn(
 
 
 @pytest.mark.parametrize(("scripts", "name"), [(True, "Relevant"), (False, "Decide")])
+@chromium_only
 def test_the_second_half_of_a_double_click_does_not_decide_the_next_post(page_for, admin, disputes, scripts, name):
     page = page_for(admin, java_script_enabled=scripts)
     page.goto("/team/review/")
