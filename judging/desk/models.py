@@ -6,6 +6,7 @@ from django.utils import timezone
 
 from judging.projects.models import Project
 from judging.queries.models import Candidate, Query
+from twitrank.core.instances import instances
 from twitrank.core.translation import gettext, gettext_lazy
 
 
@@ -29,7 +30,8 @@ class Editor(models.Model):
 
     @classmethod
     def named(cls, name: str, model_labelled: bool = False) -> "Editor":
-        return cls.objects.get_or_create(name=name, model_labelled=model_labelled)[0]
+        known = instances(cls, "name = %s AND model_labelled = %s", [name, model_labelled])
+        return known[0] if known else cls.objects.get_or_create(name=name, model_labelled=model_labelled)[0]
 
 
 class Answer(models.Model):

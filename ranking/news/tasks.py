@@ -36,6 +36,13 @@ def score_posts(progress: Progress) -> str:
     return result
 
 
+@task("news.score_oldest", queue=SLOW)
+def score_oldest(progress: Progress) -> str:
+    from ranking.news.pipeline.steps import score_oldest_posts
+
+    return score_oldest_posts(progress)
+
+
 @stream
 def watch_for_a_new_starter(stop: threading.Event) -> None:
     """After an upgrade, or the restore of an older backup, the stored posts are scored without anybody asking."""

@@ -15,7 +15,7 @@ from twitrank.core.progress import Progress
 from twitrank.core.sql import select
 from twitrank.core.translation import gettext, gettext_lazy
 from twitrank.jobs.models import Job
-from twitrank.jobs.queue import enqueue
+from twitrank.jobs.queue import enqueue, is_queued
 
 JOB_KEY = "retrain-ranker"
 _PAUSE = timedelta(minutes=2)  # lets an import of grades end, or be followed by a training of its own
@@ -65,7 +65,7 @@ def _count_from(answer: int) -> None:
 
 
 def schedule_if_due() -> None:
-    if is_due() and not Job.objects.active().filter(key=JOB_KEY).exists():
+    if not is_queued(JOB_KEY) and is_due() and not Job.objects.active().filter(key=JOB_KEY).exists():
         when = timezone.now() + _PAUSE
         enqueue(RETRAINERS[RANKER], title=gettext_lazy("Retrain the ranker"), key=JOB_KEY, at=when)
 

@@ -1,11 +1,13 @@
 """Stored queries, candidates and grades as the examples that the methods take."""
 
+import math
 from collections.abc import Iterator, Sequence
 from functools import partial
 from typing import NamedTuple
 
 import numpy as np
-from django.db.models import Exists, OuterRef, QuerySet
+from django.db.models import BooleanField, Exists, OuterRef, QuerySet
+from django.db.models.expressions import RawSQL
 
 from judging.desk.final_grades import candidates_of
 from judging.projects.models import Project
@@ -19,6 +21,7 @@ from ranking.relevance.methods.search.matches import ListedPosts, find_matches
 from ranking.relevance.methods.signals.candidates import CandidateSet
 from ranking.relevance.vectors import compute_vectors
 from twitrank.core.progress import Progress
+from twitrank.core.sql import among
 from twitrank.core.translation import gettext
 from twitrank.posts.models import Post
 from twitrank.posts.retrieval import search_words
@@ -33,6 +36,7 @@ def _column_of(field: str) -> str:
 
 _POST_COLUMNS = [_column_of(field) for field in CandidatePost._fields]
 _TEXTS_FOR_SPELLINGS = 20_000
+SIGNALS_AT_ONCE = 10_000  # candidates; computing their signals takes 6 kB each
 
 
 class StoredCandidates(NamedTuple):
@@ -48,8 +52,14 @@ def context_of(query: Query) -> QueryContext:
     return QueryContext(query.words, place=query.place, event_time=query.event_time, query_time=query.query_time)
 
 
-def candidate_list(query: Query) -> StoredCandidates:
-    rows = Candidate.objects.filter(query=query, erased=False).order_by("-post")
+def newest_candidates(query: Query) -> QuerySet[Candidate]:
+    return Candidate.objects.filter(query=query, erased=False).order_by("-post")
+
+
+def candidate_list(query: Query, only: Sequence[int] | None = None) -> StoredCandidates:
+    rows = newest_candidates(query)
+    if only is not None:
+        rows = rows.filter(RawSQL(*among("queries_candidate.id", only), output_field=BooleanField()))
     ids, grades, copy_keys, posts = [], [], [], []
     for key, grade, copy_key, *post in rows.values_list("pk", "grade", "copy_key", *_POST_COLUMNS):
         ids.append(key)
@@ -67,9 +77,12 @@ def graded_queries(project: Project | None = None) -> QuerySet[Query]:
 
 
 def each_example(
-    queries: QuerySet[Query], progress: Progress, encoder: str = "", *, searched: bool = False
+    queries: QuerySet[Query], progress: Progress, encoder: str = "", *, searched: bool = False, thinned: bool = False
 ) -> Iterator[Example]:
-    """With an encoder, the examples have semantic signals too, and missing vectors are computed first."""
+    """With an encoder, the examples have semantic signals too, and missing vectors are computed first.
+
+    A `thinned` list keeps all its graded candidates, and only an even sample of very many others.
+    """
     if encoder:
         load_encoder(encoder, download=True)
         posts = Candidate.objects.filter(query__in=queries).values("post")
@@ -77,10 +90,18 @@ def each_example(
     listed = list(queries.order_by("pk"))
     for done, query in enumerate(listed):
         progress.report(done, len(listed), gettext("Computing signals"))
-        candidates, ids, grades, copy_keys = candidate_list(query)
+        candidates, ids, grades, copy_keys = candidate_list(query, _thinned(query) if thinned else None)
         if candidates.size:
             signals, search = signals_with(encoder, candidates), _search(candidates, encoder) if searched else None
             yield Example(query.pk, query.code, candidates.query, signals, grades, ids, copy_keys, search)
+
+
+def _thinned(query: Query) -> list[int] | None:
+    keys = newest_candidates(query).values_list("pk", flat=True)
+    ungraded = list(keys.filter(grade=None))
+    if len(ungraded) <= SIGNALS_AT_ONCE:
+        return None
+    return [*keys.exclude(grade=None), *ungraded[:: math.ceil(len(ungraded) / SIGNALS_AT_ONCE)]]
 
 
 def _search(candidates: CandidateSet, encoder: str) -> Searched:

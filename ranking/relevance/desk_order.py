@@ -1,23 +1,29 @@
 """The jobs that keep the desk's smart order up to date."""
 
+import math
+from itertools import islice
+
 import numpy as np
 from django.db.models import QuerySet
+from django.db.models.functions import Coalesce
 
 from judging.desk.priorities import set_priorities
 from judging.projects.models import Project
 from judging.queries.models import Candidate, Query
-from ranking.relevance.dataset import candidate_list, context_of
+from ranking.relevance.dataset import SIGNALS_AT_ONCE, candidate_list, context_of, newest_candidates
 from ranking.relevance.live_ranker import LiveModel, live_model
 from ranking.relevance.methods.examples import UNGRADED
-from ranking.relevance.methods.smart_order import SmartOrder
+from ranking.relevance.methods.smart_order import Slice, SmartOrder
 from ranking.relevance.starters import current_starter
 from twitrank.core.caching import Cache
 from twitrank.core.progress import Progress
+from twitrank.core.sql import select
 
 # After a grade only the head of the queue is rewritten, above all that was there, which keeps the write short.
 _HEAD = 100
+_ROW = np.dtype([("id", np.int64), ("grade", np.int64), ("needed", np.int64), ("priority", float)])
 
-_prepared: Cache[tuple[np.ndarray, SmartOrder | None]] = Cache(size=8)
+_prepared: Cache[SmartOrder | None] = Cache(size=8)
 
 
 def _ranked_queries() -> QuerySet[Query]:
@@ -34,21 +40,22 @@ def reorder(progress: Progress, query_id: int, *, whole: bool = False) -> None:
 
 def _write_order(query_id: int, model: LiveModel, *, whole: bool) -> None:
     query = _ranked_queries().filter(pk=query_id).first()
-    candidates = Candidate.objects.filter(query=query_id, erased=False)
-    found = candidates.values_list("pk", "grade", "needed", "priority")
-    rows = {key: (grade, needed, priority) for key, grade, needed, priority in found}
-    if query is None or not any(needed for _, needed, _ in rows.values()):
+    if query is None:
         return
-    inputs = (query_id, context_of(query), query.seed, query.created_at, model.version, frozenset(rows))
-    ids, order = _prepared.get(inputs, lambda: _prepare(query, model))
+    found = newest_candidates(query).values_list("pk", Coalesce("grade", UNGRADED), "needed", "priority")
+    rows = np.array(select(*found.query.sql_with_params()), _ROW)
+    waiting = rows["needed"] > 0
+    if not waiting.any():
+        return
+    ids = rows["id"]
+    inputs = (query_id, context_of(query), query.seed, query.created_at, model.version, ids.tobytes())
+    order = _prepared.get(inputs, lambda: _prepare(query, ids, model))
     if order is None:
-        return
-    # A candidate that came or went since the rows were read has woken this job again.
-    grades, needed, priorities = np.array([rows.get(key, (None, 0, 0)) for key in ids.tolist()], float).T
-    plan = order.plan(np.nan_to_num(grades, nan=UNGRADED).astype(int), needed > 0)
-    some_unordered = (priorities[needed > 0] == 0).any()
-    queue = ids[plan.order if whole or some_unordered else plan.order[:_HEAD]].tolist()
-    top = priorities.max() + len(queue)
+        return _write_order(query_id, model, whole=whole)
+    plan = order.plan(rows["grade"], waiting)
+    some_unordered = (rows["priority"][waiting] == 0).any()
+    queue = ids[list(islice(plan.order, None if whole or some_unordered else _HEAD))].tolist()
+    top = rows["priority"].max() + len(queue)
     set_priorities(query_id, {key: top - index for index, key in enumerate(queue)}, plan.probably_exhausted)
 
 
@@ -60,12 +67,18 @@ def reorder_all(progress: Progress) -> None:
         reorder(progress, query_id, whole=True)
 
 
-def _prepare(query: Query, model: LiveModel) -> tuple[np.ndarray, SmartOrder | None]:
-    """The part that no grade changes."""
-    candidate_set, ids, _, copy_keys = candidate_list(query)
-    if not candidate_set.size:
-        return ids, None
+def _prepare(query: Query, ids: np.ndarray, model: LiveModel) -> SmartOrder | None:
+    """The part that no grade changes. None if a candidate has gone meanwhile."""
     if model.ranker.method == "published":  # its expected grades are no log-odds, and it hardly reads the text
         model = LiveModel(*current_starter())
-    signals = model.signals(candidate_set)
-    return ids, SmartOrder(candidate_set, signals, model.ranker.scores(signals), copy_keys, query.seed)
+    slices, copy_keys = [], np.zeros(len(ids), np.int64)
+    count = math.ceil(len(ids) / SIGNALS_AT_ONCE)
+    for first in range(count):
+        wanted = ids[first::count]
+        candidates, found, _, its_copy_keys = candidate_list(query, wanted.tolist())
+        if not np.array_equal(found, wanted):
+            return None
+        signals = model.signals(candidates)
+        slices.append(Slice.of(candidates, signals, model.ranker.scores(signals)))
+        copy_keys[first::count] = its_copy_keys
+    return SmartOrder(slices, copy_keys, query.seed)

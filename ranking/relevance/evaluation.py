@@ -41,7 +41,9 @@ class Experiment:
     They are those of `project`, or else of all the projects that train the site's ranker.
     """
 
-    def __init__(self, method: str, progress: Progress, project: Project | None = None) -> None:
+    def __init__(
+        self, method: str, progress: Progress, project: Project | None = None, *, thinned: bool = False
+    ) -> None:
         if method not in METHODS:
             raise UserError(
                 gettext(
@@ -54,7 +56,9 @@ class Experiment:
         self.encoder = settings.ENCODER if method == "boosted" else ""
         if self.encoder:
             load_lightgbm()  # before the slow encoding
-        self.graded = list(each_example(graded_queries(project), progress, self.encoder, searched=True))
+        self.graded = list(
+            each_example(graded_queries(project), progress, self.encoder, searched=True, thinned=thinned)
+        )
         # Only these can tell a good order from a bad one, so only these are measured.
         self.examples = [example for example in self.graded if example.has_varied_grades]
         self.starter = starter_for(example.query for example in self.graded)

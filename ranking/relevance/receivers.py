@@ -20,7 +20,7 @@ from ranking.relevance import tasks
 from ranking.relevance.models import PostVector
 from twitrank.core.sql import chunks, select
 from twitrank.core.translation import gettext, gettext_lazy
-from twitrank.jobs.queue import enqueue
+from twitrank.jobs.queue import enqueue, is_queued
 from twitrank.posts.models import Batch
 from twitrank.posts.signals import posts_erased, posts_stored
 
@@ -37,7 +37,17 @@ _WAITING = f"""
 """
 
 
-@receiver([grade_saved, candidates_added])
+@receiver(grade_saved)
+def follow_grade(query_id: int, **_: Any) -> None:
+    if not is_queued(_order_key(query_id)):  # or that run will see this grade
+        reorder_query(query_id)
+
+
+def _order_key(query_id: int) -> str:
+    return f"order {query_id}"
+
+
+@receiver(candidates_added)
 def reorder_query(query_id: int, **_: Any) -> None:
     # Plain SQL, since an editor waits for this after every grade.
     [(count,)] = select(_WAITING, [query_id, query_id, Project.Asks.RELEVANCE.value])
@@ -46,7 +56,7 @@ def reorder_query(query_id: int, **_: Any) -> None:
         enqueue(
             tasks.reorder_query,
             title=gettext("Order the posts to grade for query {query_id}", query_id=query_id),
-            key=f"order {query_id}",
+            key=_order_key(query_id),
             at=timezone.now() + delay,
             arguments={"query_id": query_id},
         )

@@ -21,14 +21,15 @@ def train(progress: Progress, method: str | None = None, force: bool = False) ->
         asked, live = why_asked(RANKER.key, method, force=force), live_model()
     except UnreadableModel:
         asked, live = REPLACES_UNREADABLE, LiveModel(*current_starter())
-    version = _compare_and_save(Experiment(method or RANKER.default_method, progress), live, asked=asked)
+    experiment = Experiment(method or RANKER.default_method, progress, thinned=True)
+    version = _compare_and_save(experiment, live, asked=asked)
     return outcome(version, gettext("It was trained on {data_summary}.", data_summary=version.data_summary))
 
 
 def retrain(progress: Progress) -> str:
     """By itself, and by the live model's method."""
     live = live_model()
-    experiment = Experiment(live.ranker.method, progress)
+    experiment = Experiment(live.ranker.method, progress, thinned=True)
     if not experiment.examples:
         return gettext("No query has posts with different grades yet, so the ranker stays as it is.")
     return outcome(_compare_and_save(experiment, live, automatic=True))

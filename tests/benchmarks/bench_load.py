@@ -11,7 +11,7 @@ from urllib.parse import urlencode
 import psutil
 
 from tests.benchmarks.bench_desk import QUERY, add_candidates
-from tests.benchmarks.harness import p95
+from tests.benchmarks.harness import p95, wait_until_idle
 from tests.desk.editors import HttpEditor
 from tests.site import SCORE_POSTS, Site
 from tests.stalled_clients import stalled_clients
@@ -28,6 +28,7 @@ def run(report):
 
 def measure_load(report, site, searches):
     server = site.serve()
+    wait_until_idle(server)  # from the jobs that the import left
     admin = site.sign_in()
     editor = HttpEditor(site.url, site.sign_in("editor", "editor").cookies.get_dict(), QUERY)
     with watching_memory(server) as megabytes:

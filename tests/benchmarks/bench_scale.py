@@ -14,11 +14,11 @@ from http.client import HTTPConnection
 from pathlib import Path
 
 from tests.benchmarks.bench_search import time_searches
-from tests.benchmarks.harness import measure, milliseconds, p95
+from tests.benchmarks.harness import measure, milliseconds, p95, wait_until_idle
 from tests.benchmarks.synthetic import write_site
 from tests.crawl import crawl, kind_of
 from tests.desk.editors import HttpEditor
-from tests.site import OPEN_QUERY, POSTGRESQL_URL, SCORE_POSTS, Site, wait_for
+from tests.site import OPEN_QUERY, POSTGRESQL_URL, SCORE_POSTS, Site
 
 SIZES = [int(size) for size in os.environ.get("SCALE_POSTS", "100000,1000000").split(",")]
 DATABASES = os.environ.get("SCALE_DATABASES", "SQLite,PostgreSQL" if POSTGRESQL_URL else "SQLite").split(",")
@@ -75,7 +75,7 @@ def _served(column, site, files, later):
     query = int(site.python(OPEN_QUERY.format(candidates=5000)))
     server = site.serve()
     admin, reader = site.sign_in(), site.sign_in("reader", "reader")
-    _wait_until_idle(server)
+    wait_until_idle(server)
     for route in NEWS_ROUTES:
         column.add(f"`{route}`, p95", _time_page(site, reader, route, 200), "ms", at_most=30)
     site.python("from ranking.news.models import NewsState; NewsState.revise()")
@@ -131,14 +131,9 @@ def _readers_served(site, reader):
         return sum(readers.map(read, range(READERS))) / READING_SECONDS
 
 
-def _wait_until_idle(server):
-    time.sleep(2)
-    wait_for(lambda: not server.children(), "the workers to leave", seconds=900)
-
-
 def _idle(column, server, seconds=10):
     """After every page has been served, so all that is loaded on demand is counted."""
-    _wait_until_idle(server)
+    wait_until_idle(server)
 
     def used():
         return sum(server.cpu_times()[:4])  # with any child that came and went

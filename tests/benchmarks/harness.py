@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from tests.site import ROOT
+from tests.site import ROOT, wait_for
 
 SHARED = ROOT.parent / "shared"
 DATA = SHARED / "data"
@@ -63,6 +63,11 @@ def measure(site, *arguments):
     assert result.returncode == 0, result.stderr
     seconds, kilobytes = map(float, result.stderr.split()[-2:])
     return Cost(seconds, kilobytes / 1024, result.stdout)
+
+
+def wait_until_idle(server):
+    time.sleep(2)
+    wait_for(lambda: not server.children(), "the workers to leave", seconds=3600)
 
 
 def milliseconds(action):

@@ -11,6 +11,7 @@ from ranking.news.pipeline.outcomes import outcomes_of
 from tests.factories import NOON, make_post, make_posts, make_record
 from tests.news.newsroom import CHATTER, FERRY, FERRY_AGAIN, RATES, UNSURE, story_of, unrelated
 from tests.news.newsroom import newsroom_fixture as newsroom_fixture
+from twitrank.jobs.models import Job
 from twitrank.platforms.records import Deletion
 from twitrank.posts.removal import remove_posts
 from twitrank.posts.store import store
@@ -27,7 +28,7 @@ def test_storing_posts_wakes_a_job_that_makes_stories_of_the_news(newsroom, run_
 
 
 def test_the_newest_posts_are_scored_first_and_older_ones_still_join_them(newsroom, monkeypatch):
-    monkeypatch.setattr(steps, "BATCH", 2)
+    monkeypatch.setattr(steps, "BATCH", 1)
     newest = make_post(FERRY_AGAIN, created_at=NOON + timedelta(hours=2))
     oldest = make_post(FERRY, created_at=NOON, author="first_witness")
     make_posts(RATES, CHATTER, created_at=NOON + timedelta(hours=1))
@@ -178,6 +179,38 @@ def test_a_long_backlog_gives_way_to_other_jobs_and_still_ends(newsroom, run_job
     assert len(turns) == 4
     assert turns[-1].message == "Scored 5 posts."
     assert not PendingPost.objects.exists()
+
+
+@pytest.fixture
+def long_backlog(newsroom, monkeypatch):
+    monkeypatch.setattr(steps, "BATCH", 2)
+    monkeypatch.setattr(steps, "_SECONDS_A_TURN", -1)
+    monkeypatch.setattr(backlog, "_LONG", 4)
+    return make_posts(*map(unrelated, range(40)))
+
+
+def scored_by(jobs):
+    """The number of posts, for each task."""
+    return {job.task: int(job.message.split()[1]) for job in jobs if job.task.startswith("news.score")}
+
+
+def test_a_second_worker_scores_a_long_backlog_from_its_other_end(long_backlog, newsroom, run_jobs):
+    shares = scored_by(run_jobs())
+    assert 0 < shares["news.score_oldest"] == 40 - shares["news.score_posts"]
+    assert len({story_of(post).pk for post in long_backlog}) == 40
+
+    newsroom.rejects = "mill"
+    newsroom.go_live()
+    shares = scored_by(run_jobs())
+    assert 0 < shares["news.score_oldest"] == 40 - shares["news.score_posts"]
+    assert not Story.objects.exists()
+
+
+def test_the_second_worker_stands_aside_while_other_slow_work_runs(long_backlog, run_jobs):
+    Job.objects.create(
+        task="news.train", queue="slow", state="running", next_run_at=timezone.now() + timedelta(hours=1)
+    )
+    assert scored_by(run_jobs()) == {"news.score_posts": 40}
 
 
 def test_a_viral_story_is_summed_up_from_a_sample_that_keeps_its_reports(newsroom, as_reader, monkeypatch):

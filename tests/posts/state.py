@@ -30,4 +30,4 @@ def site_state(words=()):
 def empty_the_site():
     for model in (Post, Account, StoreState, Tombstone):
         model.objects.all().delete()
-    index.backend().clear()
+    index.backend().rebuild([])

@@ -104,7 +104,7 @@ def test_a_repost_loses_the_deleted_words_whichever_comes_first(platform, text, 
                 assert texts() == {"1": "", "2": left}
                 assert_no_trace()
         assert Post.objects.get(source_id="2").deleted == (not left)
-        Post.objects.all().delete(), Tombstone.objects.all().delete(), index.backend().clear()
+        Post.objects.all().delete(), Tombstone.objects.all().delete(), index.backend().rebuild([])
 
 
 def test_a_repost_is_erased_though_its_original_was_never_stored():

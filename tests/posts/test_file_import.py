@@ -5,6 +5,7 @@ from datetime import UTC, datetime
 
 import pytest
 from django.db import connection
+from django.utils import translation
 from hypothesis import HealthCheck, given, settings
 from hypothesis import strategies as st
 
@@ -15,6 +16,7 @@ from tests.posts.state import empty_the_site
 from twitrank.core import sql
 from twitrank.core.errors import UserError
 from twitrank.core.progress import Progress
+from twitrank.core.translation import gettext
 from twitrank.platforms.records import Deletion, PostRecord
 from twitrank.posts.csv_export import write_posts
 from twitrank.posts.file_import import read_into
@@ -74,6 +76,16 @@ def test_an_import_slows_down_for_other_writers_and_leaves_commits_durable(trans
         other.cursor().execute("INSERT INTO posts_storestate (id, serial, posts, account_versions) VALUES (1, 0, 0, 0)")
         assert (throttle.batch_share() < 1) == on_sqlite
     assert sql.select(durability) == before
+
+
+def test_batches_that_are_read_ahead_report_their_bad_rows_in_the_language_of_the_import(transactional_db, tmp_path):
+    rows = [f"{n},{'' if 700 <= n < 1900 else 'word'}\n" for n in range(2500)]
+    source = Import.objects.create()
+    with translation.override("zh-hans"):
+        read_into(source, save(tmp_path, "id,text\n" + "".join(rows)), SILENT, None)
+        cause = gettext("it has no text")
+    assert (Post.objects.count(), source.bad_rows, source.left_out.count()) == (1300, 1200, 1200)
+    assert {row.cause for row in source.left_out.all()} == {cause} != {"it has no text"}
 
 
 def test_a_large_import_leaves_the_database_able_to_find_ids_by_its_index(transactional_db, tmp_path):

@@ -8,26 +8,26 @@ from judging.desk.models import Editor
 from judging.queries.candidates import add_candidates
 from judging.queries.models import Query
 from ranking.relevance.methods.signals import compute_signals
-from ranking.relevance.methods.smart_order import SmartOrder, _closeness, _closeness_times
+from ranking.relevance.methods.smart_order import Slice, SmartOrder, _closeness, _closeness_times
 from ranking.relevance.training import train
 from tests.factories import make_post
 from tests.relevance.events import candidate_set, give_grades, stored_event
 from twitrank.core.progress import Progress
 
 
-def smart_order(texts, scores=None, copy_keys=None):
+def smart_order(texts, scores=None, copy_keys=None, slices=1):
     candidates = candidate_set("jaguar", texts)
     scores = np.zeros(candidates.size) if scores is None else np.array(scores, float)
-    return SmartOrder(
-        candidates, compute_signals(candidates), scores, np.array(copy_keys or range(candidates.size)), seed=1
-    )
+    parts = [candidates.subset(range(first, candidates.size, slices)) for first in range(slices)]
+    scored = [Slice.of(part, compute_signals(part), scores[first::slices]) for first, part in enumerate(parts)]
+    return SmartOrder(scored, np.array(copy_keys or range(candidates.size)), seed=1)
 
 
 def work_through(order, truth, turns):
     """The places that an editor is dealt, reordering after each grade, and the last plan."""
     grades, dealt = np.full(len(truth), -1), []
     for _ in range(turns):
-        dealt.append(order.plan(grades, grades < 0).order[0])
+        dealt.append(next(order.plan(grades, grades < 0).order))
         grades[dealt[-1]] = truth[dealt[-1]]
     return dealt, order.plan(grades, grades < 0)
 
@@ -38,8 +38,19 @@ def test_the_order_learns_which_sense_of_a_word_the_query_means(wanted):
     texts = [f"{senses[place % 2]} item{place}" for place in range(40)]
     grades = np.full(40, -1)
     grades[[30 + wanted, 31 - wanted]] = 3, 0
-    order = smart_order(texts).plan(grades, grades < 0).order
+    order = list(smart_order(texts).plan(grades, grades < 0).order)
     assert [place % 2 for place in order[:2]] == [wanted] * 2
+
+
+def test_a_list_in_slices_keeps_each_posts_score_and_the_words_that_it_shares_with_other_slices():
+    texts = [f"jaguar item{place}" for place in range(41)]
+    texts[20], texts[31] = "jaguar cubs born", "jaguar cubs born today"
+    scores = np.linspace(0, 0.01, 41)
+    order = smart_order(texts, scores, slices=3)
+    assert order.prior == pytest.approx(scores - scores[-14])
+    grades = np.full(41, -1)
+    grades[20] = 3
+    assert next(order.plan(grades, grades < 0).order) == 31
 
 
 def test_the_newest_ten_and_a_random_share_are_graded_however_poor_they_look():

@@ -5,6 +5,7 @@ from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence, Siz
 from datetime import datetime
 from functools import cache
 from itertools import islice
+from types import NoneType
 from typing import Any, TypeVar
 
 from django.db import connection, models
@@ -12,6 +13,8 @@ from django.db import connection, models
 T = TypeVar("T")
 
 KEYS_A_QUERY = 500  # in one `IN (...)`
+_MANY_ROWS = 10
+_AS_THEY_ARE = (str, bytes, memoryview, NoneType)
 
 
 def chunks(items: Iterable[T], size: int) -> Iterator[list[T]]:
@@ -57,7 +60,7 @@ def execute(sql: str, parameters: Sequence[Any] = ()) -> None:
         cursor.execute(sql, parameters)
 
 
-def insert_rows(model: type[models.Model], fields: tuple[str, ...], rows: Sequence[Sequence[Any]]) -> None:
+def insert_rows(model: type[models.Model], fields: tuple[str, ...], rows: Iterable[Sequence[Any]]) -> None:
     """Defaults are not filled in, so `fields` names every field that may not be null."""
     columns = ", ".join(quoted_columns(model, fields))
     _for_each(f"INSERT INTO {model._meta.db_table} ({columns}) VALUES ({placeholders(fields)})", rows)
@@ -77,20 +80,45 @@ def upsert_rows(model: type[models.Model], rows: Mapping[int, Mapping[str, Any]]
         adapt, given = adapters.get(type(model._meta.get_field(name))), [row[name] for row in rows.values()]
         values.append(map(adapt, given) if adapt else given)
     columns = quoted_columns(model, fields)
-    _for_each(
-        f"INSERT INTO {model._meta.db_table} (id, {', '.join(columns)}) VALUES (%s, {placeholders(fields)}) "
-        f"ON CONFLICT (id) DO UPDATE SET {', '.join(f'{column} = excluded.{column}' for column in columns)}",
-        list(zip(rows, *values, strict=True)),
-    )
+    insert = f"INSERT INTO {model._meta.db_table} (id, {', '.join(columns)})"
+    overwrite = f"ON CONFLICT (id) DO UPDATE SET {', '.join(f'{column} = excluded.{column}' for column in columns)}"
+    listed = list(zip(rows, *values, strict=True))
+    if connection.vendor == "sqlite":
+        return _for_each(f"{insert} VALUES (%s, {placeholders(fields)}) {overwrite}", listed)
+    table, arrays = _unnested(model, ("id", *fields), listed)
+    execute(f"{insert} SELECT * FROM {table} {overwrite}", arrays)
 
 
 def update_rows(
     model: type[models.Model], fields: tuple[str, ...], rows: Sequence[Sequence[Any]], by: str = "id"
 ) -> None:
     """Each row has the new values, and then the value of the field `by` which it is found."""
-    changes = ", ".join(f"{column} = %s" for column in quoted_columns(model, fields))
-    [key] = quoted_columns(model, (by,))
-    _for_each(f"UPDATE {model._meta.db_table} SET {changes} WHERE {key} = %s", rows)
+    columns, [key], table = quoted_columns(model, fields), quoted_columns(model, (by,)), model._meta.db_table
+    if connection.vendor == "sqlite" or len(rows) < _MANY_ROWS:
+        changes = ", ".join(f"{column} = %s" for column in columns)
+        return _for_each(f"UPDATE {table} SET {changes} WHERE {key} = %s", rows)
+    given, arrays = _unnested(model, (*fields, by), rows)
+    changes = ", ".join(f"{column} = given.{column}" for column in columns)
+    # The keys come twice, or the planner would sooner read the whole table than look each up.
+    wanted = f"{table}.{key} = given.key AND {table}.{key} = ANY({_array_for(model, by)})"
+    execute(
+        f"UPDATE {table} SET {changes} FROM {given} AS given({', '.join(columns)}, key) WHERE {wanted}",
+        [*arrays, arrays[-1]],
+    )
+
+
+def _unnested(model: type[models.Model], fields: Sequence[str], rows: Sequence[Sequence[Any]]) -> tuple[str, list[Any]]:
+    """The rows as a table for PostgreSQL, and its parameters. It would parse and plan a statement for each anew."""
+    arrays = [
+        [each if isinstance(each, _AS_THEY_ARE) else str(each) for each in column] for column in zip(*rows, strict=True)
+    ]
+    return f"unnest({', '.join(_array_for(model, name) for name in fields)})", arrays
+
+
+def _array_for(model: type[models.Model], name: str) -> str:
+    field: Any = model._meta.get_field(name)
+    # A cast to a limited length would cut a longer text short, where the column refuses it.
+    return f"%s::{field.db_type(connection).partition('(')[0]}[]"
 
 
 def delete_rows(model: type[models.Model], keys: Iterable[int]) -> None:
@@ -104,7 +132,7 @@ def quoted_columns(model: type[models.Model], fields: tuple[str, ...]) -> list[s
     return [f'"{columns[name]}"' for name in fields]
 
 
-def _for_each(sql: str, rows: Sequence[Sequence[Any]]) -> None:
+def _for_each(sql: str, rows: Iterable[Sequence[Any]]) -> None:
     if rows:
         with connection.cursor() as cursor:
-            cursor.executemany(sql, rows)
+            cursor.executemany(sql, rows)  # type: ignore[arg-type]  # both drivers take any iterable

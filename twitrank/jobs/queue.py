@@ -7,6 +7,7 @@ from django.db import IntegrityError, connection, transaction
 from django.utils import timezone, translation
 
 from twitrank.core.errors import UserError
+from twitrank.core.sql import select
 from twitrank.core.translation import gettext
 from twitrank.jobs.models import CLAIMED, Job, JobState
 from twitrank.jobs.registry import Task
@@ -14,6 +15,7 @@ from twitrank.people.models import User
 
 _WORK = ("task", "queue", "arguments")
 _ORIGIN = ("title", "language", "created_by_id", "recurring")
+_QUEUED = "SELECT 1 FROM jobs_job WHERE key = %s AND next_run_at IS NOT NULL AND (state = %s OR rerun_at IS NOT NULL)"
 
 
 class RunAgain(Exception):
@@ -68,6 +70,11 @@ def enqueue(
         except IntegrityError:
             if not (key and Job.objects.active().filter(key=key).exists()):
                 raise
+
+
+def is_queued(key: str) -> bool:
+    """Whether a run of this job has yet to start. `enqueue` takes ten times as long to find that out."""
+    return bool(select(_QUEUED, [key, JobState.WAITING.value]))
 
 
 def _active_job(key: str) -> Job | None:

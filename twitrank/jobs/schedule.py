@@ -76,7 +76,7 @@ class Schedule:
         present = list(self.workers.values()).count(queue)
         last_had_time_to_start = time.monotonic() - self._started_at[queue] > _PATIENCE.seconds
         if last_had_time_to_start and present < (_MAX_WORKERS_A_QUEUE if overdue else 1):
-            self.workers[start_child(work, queue=queue)] = queue
+            self.workers[start_child(work, queue=queue, spare=present > 0)] = queue
             self._started_at[queue] = time.monotonic()
 
 

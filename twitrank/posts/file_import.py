@@ -17,7 +17,7 @@ from twitrank.posts.formats import ReadOptions, read_posts
 from twitrank.posts.models import Batch, Import, LeftOut
 from twitrank.posts.repeated_files import repeated_import
 from twitrank.posts.scrub import scrub
-from twitrank.posts.store import BATCH_SIZE, store_in_batches
+from twitrank.posts.store import store_in_batches
 from twitrank.posts.write_path.throttle import bulk_writes
 from twitrank.text.unicode import clean_text
 
@@ -91,12 +91,14 @@ class _Run:
         self.batches += 1
         self.progress.report(self.done, self.total, gettext("{posts:,} posts", posts=self.source.posts))
 
-    def records(self, items: Iterable[Record | BadRow]) -> Iterator[Record]:
+    def records(self, items: Iterable[Record | BadRow]) -> Iterator[Record | None]:
+        """It may run in a thread that has no use of the database."""
         lacking = self.source.reading.lacking
         try:
             for item in items:
                 if isinstance(item, BadRow):
                     self.leave_out(item)
+                    yield None
                     continue
                 if type(item) is PostRecord and not (lacking and item.id and item.created_at and item.platform):
                     for what, value in (("id", item.id), ("time", item.created_at), ("platform", item.platform)):
@@ -113,9 +115,6 @@ class _Run:
         file, cause = clean_text(row.file), clean_text(row.cause)
         self.source.reading.leave_out(file, row.line, cause)
         self.unsaved.append(LeftOut(source=self.source, file=file, line=row.line, cause=cause))
-        if len(self.unsaved) == BATCH_SIZE:
-            self.save()
-            self.report()
 
     def save(self) -> None:
         unsaved, self.unsaved = self.unsaved, []

@@ -4,9 +4,12 @@ Records are written in batches. Each is prepared first and then takes one short 
 free most of the time and a grade never waits long behind an import.
 """
 
+import math
 import time
 from collections import defaultdict
 from collections.abc import Iterable, Iterator
+from functools import partial
+from itertools import islice
 
 from django.db import transaction
 
@@ -16,7 +19,8 @@ from twitrank.posts.models import Import, Post
 from twitrank.posts.write_path.batch import BatchWrite, StoreResult
 from twitrank.posts.write_path.bulk import select_rows
 from twitrank.posts.write_path.post_rows import storable
-from twitrank.posts.write_path.throttle import Throttle
+from twitrank.posts.write_path.read_ahead import ReadAhead
+from twitrank.posts.write_path.throttle import Overlap, Throttle
 from twitrank.posts.write_path.updates import announce
 
 BATCH_SIZE = 500
@@ -38,21 +42,27 @@ def store(records: Iterable[Record], source: Import | None = None) -> StoreResul
     return total
 
 
-def store_in_batches(records: Iterable[Record], source: Import | None, throttle: Throttle) -> Iterator[StoreResult]:
+def store_in_batches(
+    records: Iterable[Record | None], source: Import | None, throttle: Throttle
+) -> Iterator[StoreResult]:
     """What each batch did, once it is committed. This keeps nothing, so it takes any number of records.
 
+    None takes a record's place in a batch, so that the caller has its turns while nothing is fit to store.
     Waking jobs has its cost, so of the batches that add posts, one a second is announced, and the last.
     """
     unannounced, announced_at = None, -float("inf")
     try:
-        for records_of_batch in _batches(records, throttle):
-            write = BatchWrite(records_of_batch, source)
-            with transaction.atomic():
-                unannounced = write.run() or unannounced
-            if unannounced and time.monotonic() > announced_at + _SECONDS_BETWEEN_SIGNALS:
-                announce(unannounced)
-                unannounced, announced_at = None, time.monotonic()
-            yield write.stored
+        with ReadAhead(partial(_next_write, iter(records), source)) as ahead:
+            while write := ahead.take(throttle.batch_share()):
+                with transaction.atomic():
+                    unannounced = write.run(ahead.start if throttle.overlap is Overlap.INSERT else None) or unannounced
+                    if throttle.overlap is Overlap.COMMIT:
+                        ahead.start()
+                ahead.wait()
+                if unannounced and time.monotonic() > announced_at + _SECONDS_BETWEEN_SIGNALS:
+                    announce(unannounced)
+                    unannounced, announced_at = None, time.monotonic()
+                yield write.stored
     finally:
         if unannounced:
             announce(unannounced)
@@ -82,15 +92,15 @@ def find_keys(platform: str | None, ids: Iterable[str]) -> dict[str, int]:
     return found
 
 
-def _batches(records: Iterable[Record], throttle: Throttle) -> Iterator[list[Record]]:
+def _next_write(records: Iterator[Record | None], source: Import | None, share: float) -> BatchWrite | None:
     batch: list[Record] = []
-    size, share = 0, throttle.batch_share()
-    for record in records:
-        batch.append(record := storable(record))
+    size = taken = 0
+    for record in islice(records, math.ceil(BATCH_SIZE * share)):
+        taken += 1
+        if record is not None:
+            batch.append(record := storable(record))
         if type(record) is PostRecord:
             size += len(record.text) if record.text.isascii() else len(record.text.encode())
-        if len(batch) >= BATCH_SIZE * share or size > _BATCH_BYTES * share:
-            yield batch
-            batch, size, share = [], 0, throttle.batch_share()
-    if batch:
-        yield batch
+        if size > _BATCH_BYTES * share:
+            break
+    return BatchWrite(batch, source) if taken else None

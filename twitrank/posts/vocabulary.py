@@ -11,6 +11,7 @@ from django.db import transaction
 from django.utils import timezone
 
 from twitrank.core import sql
+from twitrank.core.connection_settings import lazy_commits
 from twitrank.core.progress import Progress
 from twitrank.core.translation import gettext, gettext_lazy
 from twitrank.jobs.queue import RunAgain, enqueue
@@ -18,7 +19,6 @@ from twitrank.posts import tasks
 from twitrank.posts.keys import SERIAL_MASK
 from twitrank.posts.models import Batch, Post, StoreState, Word, WordsCounted
 from twitrank.posts.write_path.bulk import select_rows
-from twitrank.posts.write_path.throttle import bulk_writes
 from twitrank.text.words import lower_words_in
 
 SHORTEST_START = 3
@@ -51,7 +51,7 @@ def wake() -> None:
 
 def take_a_turn(progress: Progress) -> None:
     end = time.monotonic() + _SECONDS_A_TURN
-    with bulk_writes():
+    with lazy_commits():
         while _count_some():
             progress.report(0, None, gettext("Counting words"))
             if time.monotonic() > end:

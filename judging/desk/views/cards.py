@@ -10,8 +10,10 @@ from judging.desk.models import Answer, Editor
 from judging.desk.scale import scale_of
 from judging.projects.wording import Level
 from judging.queries.models import Candidate, Query
+from twitrank.core.instances import by_key
 from twitrank.core.sql import placeholders, select
 from twitrank.core.translation import gettext
+from twitrank.posts.models import Account, Post
 from twitrank.posts.quoted_posts import attach_quoted_posts
 from twitrank.text.tokens import URL, query_terms
 
@@ -66,12 +68,21 @@ def _duration(hours: float) -> str:
 def cards_for(editor: Editor, query: Query, keys: Sequence[int]) -> list[CandidateCard]:
     if not keys:
         return []
-    found = {
-        candidate.pk: CandidateCard(candidate)
-        for candidate in query.candidates.filter(pk__in=keys).select_related("post__account")
-    }
+    found = {candidate.pk: CandidateCard(candidate) for candidate in _with_posts(query, keys)}
     attach_quoted_posts([card.candidate.post for card in found.values()])
     for key, kind, grade, note in select(_OWN_ANSWERS.format(placeholders(keys)), [*keys, editor.pk]):
         if card := found.get(key):
             card.answer, card.note = Answer(kind=kind, grade=grade).choice, note
     return [found[key] for key in keys if key in found]
+
+
+def _with_posts(query: Query, keys: Sequence[int]) -> list[Candidate]:
+    candidates = [each for each in by_key(Candidate, keys).values() if each.query_id == query.pk]
+    posts = by_key(Post, [candidate.post_id for candidate in candidates])
+    accounts = by_key(Account, {post.account_id for post in posts.values() if post.account_id})
+    for post in posts.values():
+        post.account = accounts.get(post.account_id or 0)
+    candidates = [candidate for candidate in candidates if candidate.post_id in posts]  # or it has just been removed
+    for candidate in candidates:
+        candidate.query, candidate.post = query, posts[candidate.post_id]
+    return candidates

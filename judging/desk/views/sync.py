@@ -5,6 +5,7 @@ from typing import Annotated, Any
 
 import msgspec
 from django.db import transaction
+from django.db.models import BigIntegerField
 from django.http import HttpRequest, HttpResponse, JsonResponse
 from django.utils import timezone
 from django.views.decorators.http import require_POST
@@ -16,8 +17,10 @@ from judging.desk.late_answers import late_refusal
 from judging.desk.models import Editor
 from judging.desk.views.cards import cards_for
 from judging.desk.workload import Workload, workload
+from judging.projects.models import Project
 from judging.queries.models import Query
 from twitrank.core.errors import UserError
+from twitrank.core.instances import by_key
 from twitrank.core.lanes import Lane, lane
 from twitrank.core.translation import gettext
 from twitrank.people.access import Role, current_user, requires
@@ -84,7 +87,11 @@ def sync(request: HttpRequest, pk: int) -> HttpResponse:
 
 def query_for_answers(pk: int) -> Query | None:
     """A deleted one too, since it takes the answers that were given before."""
-    return Query.everything.select_related("project").filter(pk=pk).first()
+    query = by_key(Query, [pk]).get(pk) if pk <= BigIntegerField.MAX_BIGINT else None
+    if query is None or not (project := by_key(Project, [query.project_id]).get(query.project_id)):
+        return None
+    query.project = project
+    return query
 
 
 def take_answers(

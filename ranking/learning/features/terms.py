@@ -6,7 +6,7 @@ dictionary for a thousand Chinese posts. Saved models hold these hashes, so the 
 
 import hashlib
 from collections.abc import Iterable, Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import TYPE_CHECKING, Self
 
 import numpy as np
@@ -112,6 +112,14 @@ class UnitVectors:
         self.shared = TermMatrix(matrix.size, matrix.keys[is_shared], rows, new_columns[columns], values)
         self.shared_squares = self.shared.per_post(values**2)  # each row's square length in `shared`
         self._unshared_squares = ((lengths > 0) - self.shared_squares).clip(0)
+        self._matrix, self._term_weights, self._lengths = matrix, term_weights, lengths
+
+    def with_every_term(self) -> TermMatrix:
+        """For comparing with texts from elsewhere, which may share any of them."""
+        kept = self._term_weights[self._matrix.columns] > 0
+        rows, columns = self._matrix.rows[kept], self._matrix.columns[kept]
+        values = self._term_weights[columns] / self._lengths[rows]
+        return replace(self._matrix, rows=rows.astype(np.int32), columns=columns.astype(np.int32), values=values)
 
     def likeness(self, weights: np.ndarray) -> np.ndarray:
         """Each text's cosine with the weighted sum of the others."""

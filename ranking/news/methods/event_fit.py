@@ -154,8 +154,7 @@ class _Overlap:
     def __init__(self, matrix: csr_array, pairs: Pairs) -> None:
         entries, lengths = matrix[pairs.smaller].tocoo(), _lengths(matrix)
         self.pair, self.pair_count, self.columns = entries.row, len(pairs.smaller), entries.col
-        matrix.sort_indices()
-        self.counts = matrix[pairs.larger[self.pair], self.columns] if entries.nnz else entries.data  # the larger's
+        self.counts = _values_at(matrix, pairs.larger[self.pair], self.columns)  # the larger's
         self.mine = entries.data / lengths[pairs.smaller][self.pair]
         self.products = self.mine * self.counts / lengths[pairs.larger][self.pair]
 
@@ -169,6 +168,16 @@ class _Overlap:
         largest = np.zeros(self.pair_count)
         np.maximum.at(largest, self.pair, self.products)
         return largest
+
+
+def _values_at(matrix: csr_array, rows: np.ndarray, columns: np.ndarray) -> np.ndarray:
+    """`matrix[rows, columns]`, which would read through a large event's whole row for each."""
+    matrix.sort_indices()
+    height, width = matrix.shape
+    cells = np.repeat(np.arange(height) * width, np.diff(matrix.indptr)) + matrix.indices
+    wanted = rows.astype(np.int64) * width + columns
+    places = cells.searchsorted(wanted).clip(max=matrix.nnz - 1)
+    return matrix.data[places] * (cells[places] == wanted)
 
 
 def _lengths(matrix: csr_array) -> np.ndarray:

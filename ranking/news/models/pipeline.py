@@ -4,6 +4,7 @@ import secrets
 
 from django.db import models
 
+from twitrank.core.instances import instances
 from twitrank.posts.models import Post
 
 
@@ -23,7 +24,7 @@ class NewsState(models.Model):
     @classmethod
     def current(cls) -> "NewsState":
         """Plain SQL, since even a cached news page asks."""
-        return next(iter(cls.objects.raw(f"SELECT * FROM {cls._meta.db_table}")), cls(pk=1))
+        return next(iter(instances(cls)), cls(pk=1))
 
     @classmethod
     def change(cls, **fields: object) -> None:

@@ -4,7 +4,8 @@ import secrets
 from collections import Counter
 from collections.abc import Mapping, Sequence
 
-from django.db.models import BigIntegerField, Max, Model, QuerySet, Value
+from django.db.models import BigIntegerField, Max, Model, Q, QuerySet, Value
+from django.utils import timezone
 
 from ranking.news import tasks
 from ranking.news.models import DoubtfulPost, NewsState, PendingPost, UnscoredPost
@@ -12,14 +13,31 @@ from ranking.news.starter import fingerprint
 from ranking.news.stories import writing
 from twitrank.core import sql
 from twitrank.core.translation import gettext_lazy
+from twitrank.jobs.models import CLAIMED, SLOW, Job
 from twitrank.jobs.queue import enqueue
 from twitrank.posts.models import Batch, Post
 
 _BATCHES_A_TRANSACTION = 4
+_LONG = 20_000  # posts; fewer are scored before a second worker would have loaded the model
+_QUEUED_AT_ONCE = 10_000
+_SECOND_JOB = "news-pipeline-oldest"
 
 
 def wake() -> None:
     enqueue(tasks.score_posts, title=gettext_lazy("Find the news in new posts"), key="news-pipeline")
+
+
+def wake_second_worker() -> None:
+    if is_worth_sharing():
+        enqueue(tasks.score_oldest, title=gettext_lazy("Find the news in the oldest posts"), key=_SECOND_JOB)
+
+
+def is_worth_sharing() -> bool:
+    """Whether many posts wait, and the worker for slow jobs has nothing else to do."""
+    unqueued = Post.objects.filter(pk__lt=NewsState.current().rescore_below)
+    slow_jobs = Job.objects.filter(Q(state__in=CLAIMED) | Q(next_run_at__lte=timezone.now()), queue=SLOW)
+    is_long = PendingPost.objects.all()[_LONG:].exists() or unqueued[_LONG:].exists()
+    return is_long and not slow_jobs.exclude(key=_SECOND_JOB).exists()
 
 
 def add(posts: QuerySet[Post]) -> None:
@@ -75,11 +93,20 @@ def add_older(count: int) -> None:
     """Queue the next posts that an earlier model scored, once fewer than `count` newer ones are waiting."""
     below = NewsState.current().rescore_below
     if below and not PendingPost.objects.filter(pk__gte=below)[count - 1 :].exists():
-        older = Post.objects.filter(pk__lt=below)
-        lowest = next(iter(older.order_by("-pk").values_list("pk", flat=True)[count - 1 : count]), 0)
-        with writing():
-            if NewsState.objects.filter(rescore_below=below).update(rescore_below=lowest):
-                add(older.filter(pk__gte=lowest))
+        _add_below(below, count)
+
+
+def add_all_older() -> None:
+    while below := NewsState.current().rescore_below:
+        _add_below(below, _QUEUED_AT_ONCE)
+
+
+def _add_below(below: int, count: int) -> None:
+    older = Post.objects.filter(pk__lt=below)
+    lowest = next(iter(older.order_by("-pk").values_list("pk", flat=True)[count - 1 : count]), 0)
+    with writing():
+        if NewsState.objects.filter(rescore_below=below).update(rescore_below=lowest):
+            add(older.filter(pk__gte=lowest))
 
 
 def newest(count: int) -> dict[int, int]:
@@ -87,20 +114,25 @@ def newest(count: int) -> dict[int, int]:
     return dict(PendingPost.objects.order_by("-pk").values_list("pk", "stamp")[:count])
 
 
+def oldest(count: int) -> dict[int, int]:
+    return dict(PendingPost.objects.order_by("pk").values_list("pk", "stamp")[:count])
+
+
 def stamps_of(keys: Sequence[int]) -> dict[int, int]:
-    return dict(sql.select(f"SELECT post_id, stamp {_rows(PendingPost, keys)}", keys))
+    return dict(sql.select(*_for_rows("SELECT post_id, stamp", PendingPost, keys)))
 
 
 def clear(keys: Sequence[int], unscored: Mapping[int, str]) -> None:
     """Inside `writing()`: forget that posts were waiting, doubtful or unscored, and note those now left unscored."""
-    before = Counter(language for (language,) in sql.select(f"SELECT language {_rows(UnscoredPost, keys)}", keys))
+    before = Counter(language for (language,) in sql.select(*_for_rows("SELECT language", UnscoredPost, keys)))
     for model in (PendingPost, DoubtfulPost, UnscoredPost):
-        sql.execute(f"DELETE {_rows(model, keys)}", keys)
+        sql.execute(*_for_rows("DELETE", model, keys))
     sql.insert_rows(UnscoredPost, ("post", "language"), list(unscored.items()))
     if before or unscored:
         NewsState.change(unscored=Counter(NewsState.current().unscored) + Counter(unscored.values()) - before)
 
 
-def _rows(model: type[Model], keys: Sequence[int]) -> str:
+def _for_rows(verb: str, model: type[Model], keys: Sequence[int]) -> tuple[str, list[str]]:
     """Plain SQL, since saving asks for every few dozen posts."""
-    return f"FROM {model._meta.db_table} WHERE post_id IN ({sql.placeholders(keys) or 'NULL'})"
+    wanted, parameters = sql.among("post_id", keys)
+    return f"{verb} FROM {model._meta.db_table} WHERE {wanted}", parameters

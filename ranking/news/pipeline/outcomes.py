@@ -12,8 +12,8 @@ from ranking.news.methods.members import Member
 from ranking.news.methods.model import Prediction
 from ranking.news.methods.story_posts import StoryPost, describe
 from ranking.news.models import Membership, NewsLabel, Report
+from ranking.news.pipeline.stored_posts import StoredPost, read_posts
 from ranking.news.scorer import Scorer
-from twitrank.posts.models import Post
 from twitrank.text.markup import reposted_handle
 
 _DOUBT = 0.25  # how far from even odds a post is still worth an editor's look
@@ -38,7 +38,7 @@ class PostOutcome(Struct):
 def outcomes_of(stamps: dict[int, int], scorer: Scorer) -> list[PostOutcome]:
     """One outcome for each key, oldest first. A post that is in a story already keeps it."""
     keys = sorted(stamps)
-    posts = list(Post.objects.filter(pk__in=keys, deleted=False).select_related("account").defer("tokens"))
+    posts = read_posts(keys)
     predictions = scorer.score([post.as_record() for post in posts])
     span = {"pk__gte": keys[0], "pk__lte": keys[-1]}
     answers = dict(NewsLabel.objects.filter(**span).values_list("pk", "is_news"))
@@ -69,7 +69,7 @@ def outcomes_of(stamps: dict[int, int], scorer: Scorer) -> list[PostOutcome]:
 
 
 def _member(
-    post: Post,
+    post: StoredPost,
     headline: HeadlineParts,
     prediction: Prediction | None,
     story_post: StoryPost,
@@ -77,7 +77,7 @@ def _member(
     is_answered: bool,
 ) -> Member:
     reposted = reposted_handle(post.text)
-    author = (post.account.handle_key or post.account.source_id) if post.account else ""
+    author = post.handle_key or post.author_id or ""
     is_repost = bool(reposted or post.repost_of)
     certainty = prediction.probability if prediction and not is_answered else 1
     return Member(

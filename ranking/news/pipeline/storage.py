@@ -15,6 +15,7 @@ from ranking.news.pipeline.neighbours import Grouping
 from ranking.news.pipeline.outcomes import PostOutcome
 from ranking.news.pipeline.regrouping import save_regrouping
 from twitrank.core import sql
+from twitrank.posts.write_path.bulk import copy_rows
 
 _PIECE = 1000  # in posts that are not news
 _NEWS_COST = 12  # a news post takes about as long to write as this many others
@@ -79,7 +80,7 @@ def _save_piece(piece: Sequence[PostOutcome], step: _Step) -> set[int]:
     unscored = {outcome.key: outcome.unscored_language for outcome in piece if outcome.unscored_language}
     backlog.clear([outcome.key for outcome in piece], unscored)
     doubts = [(outcome.key, outcome.doubt) for outcome in piece if outcome.doubt]
-    sql.insert_rows(DoubtfulPost, ("post", "probability"), doubts)
+    copy_rows(DoubtfulPost, ("post", "probability"), doubts)
 
     if leaving := [outcome.key for outcome in piece if outcome.had_story and not outcome.story_post]:
         # A story that was edited meanwhile keeps its posts.
@@ -117,7 +118,7 @@ def _save_reports(news: Sequence[PostOutcome], step: _Step) -> set[int]:
         rows.append((story, *stored.values(), *details))
 
     stories.start(event_of, members)
-    sql.insert_rows(Report, _REPORT_FIELDS, rows)
+    copy_rows(Report, _REPORT_FIELDS, rows)
     changed = set(event_of.values())
     if grown := members.keys() - fresh:
         _enrol_in_edited_stories(news, story_of, grown)

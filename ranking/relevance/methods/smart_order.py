@@ -4,12 +4,15 @@ A Gaussian-process classifier starts from the ranker's scores and learns from th
 their likeness, in words, signals and time, to those graded relevant, and fall with their likeness to the rest.
 """
 
-from collections import deque
-from collections.abc import Iterator
-from typing import NamedTuple
+import heapq
+from collections.abc import Iterator, Sequence
+from itertools import count
+from typing import NamedTuple, Self
 
 import numpy as np
+from scipy import sparse
 
+from ranking.learning.features.terms import TermMatrix
 from ranking.learning.learners.gaussian_process import fit_coefficients
 from ranking.learning.numeric import best_first, centre, sigmoid
 from ranking.relevance.methods.examples import UNGRADED
@@ -34,8 +37,22 @@ _SMALLEST_SPREAD = 0.02
 _FEWEST_TO_STOP, _MOST_SHARE_LEFT = 30, 0.25
 
 
+class Slice(NamedTuple):
+    """What the order keeps of some candidates, a row each. It takes a tenth of the memory that finding it took."""
+
+    scores: np.ndarray
+    signals: np.ndarray
+    hours: np.ndarray
+    words: TermMatrix
+
+    @classmethod
+    def of(cls, candidates: CandidateSet, signals: Signals, scores: np.ndarray) -> Self:
+        adjusted = np.column_stack([signals.column(name) for name in _ADJUSTED.split()])
+        return cls(scores, adjusted, candidates.hours, candidates.whole.with_every_term())
+
+
 class Plan(NamedTuple):
-    order: list[int]  # the indices of the posts that are waiting
+    order: Iterator[int]  # the indices of the posts that are waiting
     probably_exhausted: bool
 
 
@@ -44,8 +61,17 @@ class _Owed(NamedTuple):
     group: int
 
 
-def _turns(groups: np.ndarray, every: int) -> list[_Owed]:
-    return [_Owed(number * every, group) for number, group in enumerate(groups.tolist(), 1)]
+def _turns(groups: np.ndarray, every: int) -> Iterator[_Owed]:
+    return map(_Owed, count(every, every), groups.tolist())
+
+
+def _stacked(matrices: Sequence[TermMatrix]) -> sparse.csr_array:
+    keys = np.unique(np.concatenate([matrix.keys for matrix in matrices]))
+    parts = [
+        sparse.csr_array((each.values, (each.rows, keys.searchsorted(each.keys)[each.columns])), (each.size, len(keys)))
+        for each in matrices
+    ]
+    return sparse.vstack(parts, "csr")
 
 
 def _closeness(hours: np.ndarray, others: np.ndarray) -> np.ndarray:
@@ -64,21 +90,24 @@ def _closeness_times(hours: np.ndarray, others: np.ndarray, weights: np.ndarray)
 
 
 class SmartOrder:
-    """For candidates that are newest first. What depends on no grade is computed once, here."""
+    """For candidates that are newest first. What depends on no grade is computed once, here.
 
-    def __init__(
-        self, candidates: CandidateSet, signals: Signals, scores: np.ndarray, copy_keys: np.ndarray, seed: int
-    ) -> None:
+    Of n slices, each has every nth candidate, so that its signals are those of a fair sample of the list.
+    """
+
+    def __init__(self, slices: Sequence[Slice], copy_keys: np.ndarray, seed: int) -> None:
+        rows = np.argsort(np.concatenate([np.arange(len(part.scores)) for part in slices]), kind="stable")
+        scores = np.concatenate([part.scores for part in slices])[rows]
         even_odds_rank = min(_EVEN_ODDS_RANK, 1 + len(scores) // 3)
         self.prior = scores - np.sort(scores)[-even_odds_rank]
-        self.words = candidates.whole.shared.to_scipy()
-        self.own_words = 1 - candidates.whole.shared_squares
-        values = centre(np.column_stack([signals.column(name) for name in _ADJUSTED.split()]))
+        self.words = _stacked([part.words for part in slices])[rows]
+        self.is_wordless = np.diff(self.words.indptr) == 0
+        values = centre(np.concatenate([part.signals for part in slices])[rows])
         scaled = values / (values.std(axis=0) + _SMALLEST_SPREAD)
         self.traits = np.column_stack(
-            [scaled * _SIGNAL**0.5, self.prior * _SCORE**0.5, np.full(candidates.size, _LEVEL**0.5)]
+            [scaled * _SIGNAL**0.5, self.prior * _SCORE**0.5, np.full(len(scores), _LEVEL**0.5)]
         )
-        self.hours = np.nan_to_num(candidates.hours)
+        self.hours = np.nan_to_num(np.concatenate([part.hours for part in slices])[rows])
         _, self.firsts, self.groups = np.unique(copy_keys, return_index=True, return_inverse=True)
         self.newest = np.argsort(self.firsts)[:NEWEST_DEPTH]
         self.random_order = np.random.default_rng(seed).permutation(len(self.firsts))
@@ -92,8 +121,9 @@ class SmartOrder:
         # A group is as promising as its best copy, whichever of them the editor is shown.
         group_chances = np.zeros(len(done))
         np.maximum.at(group_chances, self.groups, chances)
-        shown = dict(zip(self.groups[waiting].tolist(), np.flatnonzero(waiting).tolist(), strict=True))
-        order = [shown[group] for group in self._mix(best_first(group_chances), set(shown), int(done.sum()))]
+        shown = np.full(len(done), -1)
+        shown[self.groups[waiting]] = np.flatnonzero(waiting)
+        order = (int(shown[group]) for group in self._mix(best_first(group_chances), shown >= 0, int(done.sum())))
 
         found, left = (group_grades >= RELEVANT).sum(), group_chances[~done].sum()
         few_are_left = left <= max(_MOST_SHARE_LEFT * found, 1)
@@ -104,7 +134,7 @@ class SmartOrder:
         stride = 1 + len(graded) // (_MOST_LEARNED_FROM + 1)
         graded, worth = graded[::stride], _WORTH[grades[::stride]]
         words, traits, hours = self.words[graded], self.traits[graded], self.hours[graded]
-        own = _WORDS * self.own_words[graded]
+        own = _WORDS * self.is_wordless[graded]  # such a post is still like itself
         covariance = _WORDS * (words @ words.T).toarray() + traits @ traits.T + _TIME * _closeness(hours, hours)
         coefficients = fit_coefficients(self.prior[graded], covariance + np.diag(own), worth)
         # Part by part, since the covariance of every post with the graded ones would take gigabytes.
@@ -113,13 +143,13 @@ class SmartOrder:
         shift[graded] += own * coefficients
         return sigmoid(self.prior + shift)
 
-    def _mix(self, promising: np.ndarray, waiting: set[int], graded: int) -> Iterator[int]:
+    def _mix(self, promising: np.ndarray, waiting: np.ndarray, graded: int) -> Iterator[int]:
         """The nth post of a side list is owed by a fixed turn, so reordering can delay it and never starve it."""
-        owed = deque(sorted(_turns(self.newest, NEWEST_EVERY) + _turns(self.random_order, RANDOM_EVERY)))
-        rest = iter(promising.tolist())
-        for turn in range(graded + 1, graded + 1 + len(waiting)):
-            while owed[0].group not in waiting:
-                owed.popleft()
-            group = owed[0].group if owed[0].turn <= turn else next(group for group in rest if group in waiting)
-            waiting.remove(group)
+        side_lists = heapq.merge(_turns(self.newest, NEWEST_EVERY), _turns(self.random_order, RANDOM_EVERY))
+        owed, rest = next(side_lists), iter(promising.tolist())
+        for turn in range(graded + 1, graded + 1 + int(waiting.sum())):
+            while not waiting[owed.group]:
+                owed = next(side_lists)
+            group = owed.group if owed.turn <= turn else next(group for group in rest if waiting[group])
+            waiting[group] = False
             yield group

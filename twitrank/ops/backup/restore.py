@@ -16,7 +16,7 @@ from django.utils import timezone
 from twitrank.core.errors import UserError
 from twitrank.core.models import LastRestore
 from twitrank.core.progress import Progress
-from twitrank.core.sql import chunks, execute
+from twitrank.core.sql import execute
 from twitrank.core.sqlite.log import empty_log
 from twitrank.jobs.models import CLAIMED, Job
 from twitrank.jobs.queue import revoke_claims
@@ -35,7 +35,6 @@ from twitrank.posts import index
 from twitrank.posts.erasure import erase_all_deleted
 from twitrank.posts.models import Post
 
-_POSTS_INDEXED_AT_ONCE = 5000
 _BAD_ARCHIVE = (
     zipfile.BadZipFile,
     zlib.error,
@@ -55,7 +54,8 @@ def restore_backup(path: Path, progress: Progress) -> int:
             if not set(manifest["migrations"].items()) <= MigrationLoader(None).graph.nodes.keys():
                 raise UserError("A newer TwitRank made this backup. Upgrade, then restore it.")
             progress.report(0, None, "Checking the database")
-            with _damaged_site(progress) if find_damage() else _sound_site(manifest, progress) as carryover:
+            site = _damaged_site(progress) if find_damage() else _sound_site(manifest, progress)
+            with site as carryover, index.backend().filling():
                 _replace(archive, manifest, carryover, progress)
     except _BAD_ARCHIVE as error:
         raise UserError(f"{path} is damaged, or is not a TwitRank backup ({error}). Nothing was changed.") from error
@@ -107,11 +107,5 @@ def _replace(archive: zipfile.ZipFile, manifest: dict[str, Any], carryover: Carr
     AccessToken.objects.filter(digest__in=RevokedToken.objects.all()).delete()
     revoke_claims()
     progress.report(0, None, "Indexing the posts")
-    _rebuild_index()
+    index.backend().rebuild(index.entries_of(Post.objects.order_by("pk")))
     erase_all_deleted(progress)  # the site may have tombstones that are newer than the backup
-
-
-def _rebuild_index() -> None:
-    index.backend().clear()
-    for entries in chunks(index.entries_of(Post.objects.order_by("pk")), _POSTS_INDEXED_AT_ONCE):
-        index.backend().add(entries)

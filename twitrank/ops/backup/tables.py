@@ -1,18 +1,30 @@
 """Fills the site's tables from a backup, whichever release wrote it."""
 
 import zipfile
+from collections.abc import Callable, Iterator
+from itertools import chain
 from typing import Any
 
 from django.db import connection, transaction
 from django.db.migrations.executor import MigrationExecutor
-from django.db.models import BinaryField, BooleanField, CharField, FloatField, IntegerField, Model, TextField
+from django.db.models import (
+    BinaryField,
+    BooleanField,
+    CharField,
+    DateTimeField,
+    Field,
+    FloatField,
+    IntegerField,
+    Model,
+    TextField,
+)
 
 from twitrank.core.progress import Progress
 from twitrank.core.sql import execute
 from twitrank.ops.backup.archive import read_table
 from twitrank.ops.backup.contents import own_apps, own_models
 from twitrank.ops.backup.sequences import raise_sequences
-from twitrank.posts.write_path.bulk import copy_rows
+from twitrank.posts.write_path.bulk import copy_rows, time_adapter
 
 _STORED_AS_THEY_ARE = (BinaryField, BooleanField, CharField, FloatField, IntegerField, TextField)
 
@@ -49,16 +61,26 @@ def _load(archive: zipfile.ZipFile, model: type[Model], table: dict[str, Any]) -
     by_name = {field.attname: field for field in model._meta.concrete_fields}
     fields = [by_name[name] for name in table["fields"]]
     adapted = [
-        (column, field)
+        (column, _adapter_for(field))
         for column, field in enumerate(fields)
         if not isinstance(getattr(field, "target_field", field), _STORED_AS_THEY_ARE)
     ]
-    database, missing = transaction.get_connection(), table["rows"]
-    for rows in read_table(archive, model._meta.db_table):
-        for row in rows:
-            for column, field in adapted:
-                row[column] = field.get_db_prep_save(field.to_python(row[column]), database)
-        copy_rows(model, tuple(field.name for field in fields), rows)
-        missing -= len(rows)
-    if missing:
-        raise EOFError(f"{model._meta.db_table} lacks {missing:,} rows")
+
+    def rows() -> Iterator[list[Any]]:
+        missing = table["rows"]
+        for row in chain.from_iterable(read_table(archive, model._meta.db_table)):
+            for column, adapt in adapted:
+                row[column] = adapt(row[column])
+            missing -= 1
+            yield row
+        if missing:
+            raise EOFError(f"{model._meta.db_table} lacks {missing:,} rows")
+
+    copy_rows(model, tuple(field.name for field in fields), rows())
+
+
+def _adapter_for(field: "Field[Any, Any]") -> Callable[[Any], Any]:
+    if isinstance(field, DateTimeField):
+        return time_adapter()
+    database = transaction.get_connection()
+    return lambda value: field.get_db_prep_save(field.to_python(value), database)

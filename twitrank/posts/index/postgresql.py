@@ -3,8 +3,10 @@ at a time, newest first: every post is also indexed under the blocks of time tha
 """
 
 from collections.abc import Iterable, Iterator, Sequence
+from contextlib import contextmanager
 
-from twitrank.core.sql import select
+from twitrank.core.connection_settings import connection_setting
+from twitrank.core.sql import execute, select
 from twitrank.posts.frequencies import Frequencies, corpus_frequencies
 from twitrank.posts.index.match import IndexEntry, Match
 
@@ -15,6 +17,8 @@ _MAX_GROWTH = 20
 # A stretch is longer than the estimate asks for, since one query more costs more than a few rows more.
 _FIRST_MARGIN, _LATER_MARGIN = 1.2, 1.3
 _SHARE_TOO_LARGE_FOR_BLOCKS = 0.6  # of all posts
+# Every search reads the whole list of pending entries, so it is kept short. A long one halves the cost of adding.
+_PENDING, _PENDING_IN_BULK = "1MB", "24MB"
 
 
 def _quote(token: str) -> str:
@@ -54,8 +58,18 @@ class PostgresqlIndex:
     def remove(self, entries: Sequence[IndexEntry]) -> None:
         pass
 
-    def clear(self) -> None:
+    def rebuild(self, entries: Iterable[IndexEntry]) -> None:
         pass
+
+    def prepare_connection(self) -> None:
+        execute(f"SET gin_pending_list_limit = '{_PENDING}'")
+
+    @contextmanager
+    def filling(self) -> Iterator[None]:
+        """Around the storing of very many posts."""
+        with connection_setting("gin_pending_list_limit", _PENDING_IN_BULK), connection_setting("work_mem", "128MB"):
+            yield
+            execute("SELECT gin_clean_pending_list('posts_search')")
 
     def find(self, match: Match, low: int, high: int, limit: int) -> list[int]:
         corpus = corpus_frequencies()

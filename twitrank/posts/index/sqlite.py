@@ -2,17 +2,24 @@
 
 import re
 from collections.abc import Iterable, Iterator, Sequence
+from contextlib import AbstractContextManager
 from functools import lru_cache
 
 from django.db import connection, transaction
 
-from twitrank.core.sql import select
+from twitrank.core.connection_settings import connection_setting
+from twitrank.core.sql import chunks, execute, select
 from twitrank.posts.index.match import FACET, IndexEntry, Match
 from twitrank.text.tokens import UNSPACED
 
 _BIGRAM_START = re.compile(f"[{UNSPACED}](?=[^ ])")
 _PAGES_A_STEP = 100
 _FEW_POSTS = 20_000
+_ENTRIES_AT_ONCE = 5000
+_CACHE_KB = 64_000
+# FTS5 writes a segment whenever this buffer is full, and merging many small ones takes most of its time.
+_SET_BUFFER = "INSERT INTO posts_search(posts_search, rank) VALUES ('hashsize', %s)"
+_USUAL_BUFFER, _LARGE_BUFFER = 2**20, 2**25
 
 
 @lru_cache(64)
@@ -43,8 +50,20 @@ class SqliteIndex:
         documents = self._documents(entries)
         self._write("INSERT INTO posts_search(posts_search, rowid, tokens) VALUES ('delete', %s, %s)", documents)
 
-    def clear(self) -> None:
-        connection.cursor().execute("INSERT INTO posts_search(posts_search) VALUES ('delete-all')")
+    def rebuild(self, entries: Iterable[IndexEntry]) -> None:
+        """In a transaction, from all posts, oldest first."""
+        execute("INSERT INTO posts_search(posts_search) VALUES ('delete-all')")
+        execute(_SET_BUFFER, [_LARGE_BUFFER])
+        for some in chunks(entries, _ENTRIES_AT_ONCE):
+            self.add(some)
+        execute(_SET_BUFFER, [_USUAL_BUFFER])
+
+    def prepare_connection(self) -> None:
+        pass
+
+    def filling(self) -> AbstractContextManager[None]:
+        """Around the storing of very many posts."""
+        return connection_setting("cache_size", -_CACHE_KB)
 
     def merge_steps(self) -> Iterator[None]:
         """A removed entry's tokens go only when all segments are merged. Each step of that is a short write."""

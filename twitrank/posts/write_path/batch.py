@@ -1,6 +1,6 @@
 """One batch of records: prepared when it is made, and written in one transaction."""
 
-from collections.abc import Collection, Sequence
+from collections.abc import Callable, Collection, Sequence
 from dataclasses import dataclass, field
 from typing import Any
 
@@ -54,6 +54,7 @@ class BatchWrite:
         self._authors = [self._batch_authors.of_post(record) for record in posts]
         self._deletions = [record for record in records if type(record) is Deletion]
         self._undone: Collection[int] = ()
+        self._added: Batch | None = None
         self.stored = StoreResult()
         for record in records:
             if type(record) is AccountRecord:
@@ -63,13 +64,13 @@ class BatchWrite:
     def _prepare(self, post: PostStruct) -> tuple[tuple[Any, ...], str]:
         return post.row_after_keys(self._adapt), self._index.document(post.tokens, post.platform, post.language)
 
-    def run(self) -> Batch | None:
+    def run(self, before_insert: Callable[[], None] | None = None) -> Batch | None:
         """In a transaction. Returns the batch of the posts that were added, for the caller to announce."""
         state, self._undone = StoreState.lock(), Import.undone_ids()
         if self._origin in self._undone:
             raise UserError(gettext("This import is being undone."))
         self._batch_authors.write(state)
-        posts = self._write_posts(state)
+        posts = self._write_posts(state, before_insert)
         state.save()
         self._take_over_leftovers(posts)
         for row in self._incoming:
@@ -78,11 +79,9 @@ class BatchWrite:
         self.stored.erased = erase_deleted_among(self._incoming)
         if self._deletions:
             self.stored.erased += follow_deletions(self._deletions)
-        if added := self.stored.added_keys:
-            return Batch.objects.create(source_id=self._origin, newest_key=max(added), added=Batch.pack(added))
-        return None
+        return self._added
 
-    def _write_posts(self, state: StoreState) -> dict[Identity, PostStruct]:
+    def _write_posts(self, state: StoreState, before_insert: Callable[[], None] | None) -> dict[Identity, PostStruct]:
         """Returns the posts as they are afterwards."""
         known = {post.identity: post for post in read_posts("source_id", {row.source_id for row in self._incoming})}
         self._find_twins(known)
@@ -101,6 +100,8 @@ class BatchWrite:
                     new_rows[identity] = self._prepare(posts[identity])
             else:
                 posts[identity], new_rows[identity] = row, values
+        if before_insert:
+            before_insert()
         self._insert([(posts[identity], *values) for identity, values in new_rows.items()], state)
         if seen_again:
             self._add_versions(seen_again)
@@ -122,8 +123,11 @@ class BatchWrite:
             post.id = key_at(post.created_at) | state.serial & SERIAL_MASK
         state.posts += len(new)
         copy_rows(Post, FIELDS, [post.keys() + values for post, values, _ in new])
+        keys = self.stored.added_keys = [post.id for post, _, _ in new]
+        if keys:
+            self._added = Batch.objects.create(source_id=self._origin, newest_key=max(keys), added=Batch.pack(keys))
+        # Last, since any insert after it would make FTS5 write now what it otherwise writes in the commit.
         self._index.add_documents([(post.id, document) for post, _, document in new])
-        self.stored.added_keys = [post.id for post, _, _ in new]
 
     def _add_versions(self, seen_again: Sequence[tuple[PostStruct, PostStruct]]) -> None:
         keys = {post.id for post, _ in seen_again}

@@ -1,7 +1,7 @@
 """Plain SQL for many rows at once. Building model instances would take most of an import's time."""
 
 from collections import defaultdict
-from collections.abc import Callable, Collection, Iterator, Mapping, Sequence
+from collections.abc import Callable, Collection, Iterable, Iterator, Mapping, Sequence
 from datetime import UTC, datetime
 from typing import Any
 
@@ -31,11 +31,16 @@ def aware(time: datetime | None) -> datetime | None:
 
 def select_rows(model: type[Model], fields: Sequence[str], column: str, wanted: Collection[Any]) -> list[Any]:
     """The rows whose `column` is among the values."""
-    query = f"SELECT {_columns(model, fields)} FROM {model._meta.db_table} WHERE {column} IN "
-    return [row for some in sql.chunks(wanted, 1000) for row in sql.select(f"{query}({sql.placeholders(some)})", some)]
+    query, rows = f"SELECT {_columns(model, fields)} FROM {model._meta.db_table} WHERE {column}", []
+    for some in sql.chunks(wanted, 1000):
+        if connection.vendor == "sqlite":
+            rows += sql.select(f"{query} IN ({sql.placeholders(some)})", some)
+        else:
+            rows += sql.select(f"{query} = ANY(%s)", [some])
+    return rows
 
 
-def copy_rows(model: type[Model], fields: tuple[str, ...], rows: Sequence[Sequence[Any]]) -> None:
+def copy_rows(model: type[Model], fields: tuple[str, ...], rows: Iterable[Sequence[Any]]) -> None:
     """Insert rows in the database's fastest way. Times must have been through `time_adapter`."""
     if connection.vendor == "sqlite" or not rows:
         return sql.insert_rows(model, fields, rows)

@@ -2,11 +2,14 @@
 
 import time
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, nullcontext
+from enum import Enum, auto
 
 from django.db import connection
 
 from twitrank.core import sql
+from twitrank.core.connection_settings import connection_setting, lazy_commits
+from twitrank.posts import index
 from twitrank.posts.models import StoreState
 
 _GENTLE_BATCH_SHARE = 0.25
@@ -14,14 +17,23 @@ _GENTLE_BATCH_SHARE = 0.25
 _GROWTH_DURING, _GROWTH_AFTER = 2, 1.1
 _ROWS_AS_PLANNED = "SELECT reltuples FROM pg_class WHERE oid = 'posts_post'::regclass"
 _TOO_FEW_TO_MATTER = 1000
-_SQLITE_CACHE_KB = 32_000
 _SECONDS_OF_COURTESY = 30
 # Pages in SQLite's log before it is flushed. A long log is faster, but whoever commits next must wait for all of it.
 _LONG_LOG, _SHORT_LOG = 10_000, 100
 
 
+class Overlap(Enum):
+    """What part of a batch's write the next batch is read during."""
+
+    NOTHING = auto()
+    COMMIT = auto()  # before that, SQLite would wait for the interpreter at every row
+    INSERT = auto()  # and what follows it
+
+
 class Throttle:
     """This one never changes, as suits short writes."""
+
+    overlap = Overlap.NOTHING
 
     def batch_share(self) -> float:
         """How much of a full batch to write next."""
@@ -33,6 +45,8 @@ class Throttle:
 
 class _PostgresqlThrottle(Throttle):
     """Its writers do not queue behind each other, but with stale statistics it reads every post to find a few ids."""
+
+    overlap = Overlap.INSERT
 
     def __init__(self) -> None:
         [(planned,)] = sql.select(_ROWS_AS_PLANNED)
@@ -58,6 +72,7 @@ class _SqliteThrottle(Throttle):
             self.version, self.gentle_until = version, time.monotonic() + _SECONDS_OF_COURTESY
         gentle = time.monotonic() < self.gentle_until
         sql.execute(f"PRAGMA wal_autocheckpoint = {_SHORT_LOG if gentle else _LONG_LOG}")
+        self.overlap = Overlap.NOTHING if gentle else Overlap.COMMIT  # while it reads, the database is free
         return _GENTLE_BATCH_SHARE if gentle else 1
 
 
@@ -68,25 +83,13 @@ def _pragma(name: str) -> int:
 
 @contextmanager
 def bulk_writes() -> Iterator[Throttle]:
-    """For work that can be done again: its commits do not wait for the disk.
-
-    A power cut may lose the last of them, and damages nothing. The next ordinary commit makes them all durable.
-    """
+    """For storing many rows that can be stored again: see `lazy_commits`."""
     if connection.in_atomic_block:
         yield Throttle()
         return
-    if on_sqlite := connection.vendor == "sqlite":
-        restore = [f"PRAGMA {name} = {_pragma(name)}" for name in ("synchronous", "cache_size", "wal_autocheckpoint")]
-        sql.execute("PRAGMA synchronous = NORMAL")
-        sql.execute(f"PRAGMA cache_size = -{_SQLITE_CACHE_KB}")
-    else:
-        restore = ["RESET synchronous_commit"]
-        sql.execute("SET synchronous_commit = off")
-    try:
+    on_sqlite = connection.vendor == "sqlite"
+    keeping_log = connection_setting("wal_autocheckpoint", _LONG_LOG) if on_sqlite else nullcontext()
+    with lazy_commits(), keeping_log, index.backend().filling():
         throttle = _SqliteThrottle() if on_sqlite else _PostgresqlThrottle()
         yield throttle
         throttle.finish()
-    finally:
-        if connection.connection is not None and connection.is_usable():
-            for statement in restore:
-                sql.execute(statement)
