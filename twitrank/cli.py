@@ -13,6 +13,7 @@ from django.core.management import CommandError, execute_from_command_line, get_
 
 from twitrank.core.errors import UserError
 from twitrank.core.failures import DamagedDatabase, plain_cause
+from twitrank.ops.server.heap import use_one_heap
 from twitrank.ops.server.options import add_serve_arguments, serve_environment
 
 COMMANDS = ("serve", "import", "train", "live", "evaluate", "score", "export", "user", "backup", "restore", "expire")
@@ -59,6 +60,7 @@ def _run(arguments: list[str]) -> None:
         parser = ArgumentParser(add_help=False, exit_on_error=False)
         add_serve_arguments(parser)
         os.environ.update(serve_environment(parser, arguments[1:]))
+        use_one_heap()
     django.setup()
 
     if arguments in ([], ["help"], ["--help"], ["-h"]):

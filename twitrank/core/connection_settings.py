@@ -1,9 +1,11 @@
-"""Settings of the database connection that hold for a stretch of work."""
+"""Settings of the database connection."""
 
 from collections.abc import Iterator
 from contextlib import AbstractContextManager, contextmanager, nullcontext
+from typing import Any
 
 from django.db import connection
+from django.db.backends.base.base import BaseDatabaseWrapper
 
 from twitrank.core import sql
 
@@ -30,3 +32,9 @@ def connection_setting(name: str, value: object) -> Iterator[None]:
     finally:
         if connection.connection is not None and not connection.needs_rollback and connection.is_usable():
             sql.execute(f"{change} {name} = '{before}'")
+
+
+def tune_planner(connection: BaseDatabaseWrapper, **_: Any) -> None:
+    """PostgreSQL assumes a spinning disk, and would read a whole table sooner than look up a thousand keys."""
+    if connection.vendor == "postgresql":
+        connection.connection.execute("SET random_page_cost = 1.1; SET jit = off")

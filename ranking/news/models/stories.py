@@ -63,7 +63,8 @@ class Story(models.Model):
                 fields=["first_at", "event", "weight", "hidden", "language", "platforms"], name="story_by_start"
             ),
             models.Index(fields=["event", "hidden", "first_at", "last_at", "posts"], name="stories_of_an_event"),
-            models.Index(fields=["event", "hidden", "heat"], name="top_stories_of_an_event"),
+            # Holds all that an event's stories are sampled by.
+            models.Index(fields=["event", "hidden", "heat", "weight", "accounts"], name="top_stories_of_an_event"),
             models.Index(fields=["account_key", "first_at"], name="story_by_account"),
             # Holds all that a span's top stories are chosen by, so that choosing them reads no rows.
             models.Index(
