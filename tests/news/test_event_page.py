@@ -25,6 +25,7 @@ from tests.news.newsroom import FERRY, FERRY_AGAIN, RATES, story_of, unrelated
 from tests.news.newsroom import newsroom_fixture as newsroom_fixture
 from twitrank.platforms.records import Deletion
 from twitrank.posts.store import store
+from twitrank.text.languages.rules import Toll
 
 
 def shown(event):
@@ -73,6 +74,24 @@ def test_figures_change_in_time_order_and_a_false_story_gives_none(newsroom, as_
     assert tolls(event) == {"Dead": [1]}
     known = as_reader.get(event.get_absolute_url()).text.partition("What is known now")[2]
     assert known.index('class="standing false"') < known.index(THREE_DEAD) < known.index(ONE_DEAD)
+
+
+_REPORTS_OF_TOLLS = {
+    Toll.DEAD: ("40 people killed", "Dead"),
+    Toll.INJURED: ("40 people injured", "Injured"),
+    Toll.MISSING: ("40 people missing", "Missing"),
+    Toll.EVACUATED: ("40 people evacuated", "Evacuated"),
+    Toll.HOMES_DESTROYED: ("40 homes destroyed", "Homes destroyed"),
+    Toll.WITHOUT_POWER: ("40 homes without power", "Without power"),
+    Toll.CASES: ("40 people infected", "Cases"),
+}
+
+
+@pytest.mark.parametrize("toll", Toll)
+def test_an_events_page_names_every_kind_of_toll(newsroom, as_reader, toll):
+    words, name = _REPORTS_OF_TOLLS[toll]
+    story = newsroom.story(f"{words} after the flood in Karsholm, officials say", followers=500_000)
+    assert f"<dt>{name}</dt>" in as_reader.get(f"/news/events/{story.event_id}/").text
 
 
 def test_a_stranger_who_repeats_a_toll_does_not_confirm_it(newsroom):

@@ -43,6 +43,9 @@ _TOLL_NAMES = {
     Toll.INJURED: gettext_lazy("Injured"),
     Toll.MISSING: gettext_lazy("Missing"),
     Toll.EVACUATED: gettext_lazy("Evacuated"),
+    Toll.HOMES_DESTROYED: gettext_lazy("Homes destroyed"),
+    Toll.WITHOUT_POWER: gettext_lazy("Without power"),
+    Toll.CASES: gettext_lazy("Cases"),
 }
 _pages: Cache["EventPage"] = Cache(size=16)
 
