@@ -10,7 +10,7 @@ import subprocess
 import sys
 import tempfile
 import time
-from contextlib import suppress
+from contextlib import contextmanager, suppress
 from pathlib import Path
 
 import psutil
@@ -57,7 +57,9 @@ def wait_for(condition, what, seconds=120):
 class Site:
     """Use it in a `with`. On SQLite, unless `postgresql`: then in a new database at POSTGRESQL_URL."""
 
-    def __init__(self, postgresql=False, **environment):
+    empty_home = None  # see `databases_made_once`
+
+    def __init__(self, postgresql=False, *, first_start=False, **environment):
         self.folder = Path(tempfile.mkdtemp(prefix="twitrank-site-"))
         self.port = free_port()
         self.url = f"http://127.0.0.1:{self.port}"
@@ -72,6 +74,8 @@ class Site:
             self.environment["DATABASE_URL"] = re.sub(
                 r"(://[^/]*)[^?]*", rf"\1/{self.database}", POSTGRESQL_URL, count=1
             )
+        elif self.empty_home and not first_start:
+            shutil.copytree(self.empty_home, self.folder / "home")
         self.environment |= environment
 
     def __enter__(self):
@@ -155,3 +159,15 @@ class Site:
         assert session.post(f"{self.url}/login/", form, allow_redirects=False).status_code == 302
         session.headers["X-CSRFToken"] = session.cookies["csrftoken"]
         return session
+
+
+@contextmanager
+def databases_made_once():
+    """Sites on SQLite begin with a copy of an empty database, unless they are to have their `first_start`."""
+    with Site() as empty:
+        empty.python("pass")
+        Site.empty_home = empty.folder / "home"
+        try:
+            yield
+        finally:
+            Site.empty_home = None

@@ -24,9 +24,9 @@ PLACES = ["Texas", "California", "Colorado", "Alberta", "Queensland", "Chile", "
 PLACES += ["Ohio", "Kenya", "Japan", "Ontario", "London", "Chicago", "India", "Mexico", "Scotland", "Boston", "Peru"]
 
 
-def replay(path):
+def replay(path, posts):
     """The posts of each half minute arrive together, as a stream or a frequent fetch would bring them."""
-    records = _in_time_order(path)
+    records = _in_time_order(path)[:posts]
     clock = _stop_the_clock(records[0].created_at)
     Beat.objects.update(alerts_since=timezone.now())
     for _, burst in groupby(records, lambda record: record.created_at.timestamp() // 30):
@@ -38,9 +38,9 @@ def replay(path):
     }
 
 
-def seconds_to_score(path, beats):
+def seconds_to_score(path, posts, beats):
     """Processor time for storing, scoring and alerting. Each beat has a place, or two of the week's own words."""
-    records = _in_time_order(path)
+    records = _in_time_order(path)[:posts]
     clock, draw = _stop_the_clock(records[0].created_at), random.Random(0)
     counts = Counter(word for record in records for word in record.text.lower().split() if is_in_dictionary(word))
     words = sorted(word for word, count in counts.items() if count >= 3)

@@ -9,11 +9,12 @@ from datetime import datetime, timedelta
 
 from tests.benchmarks.bench_events import TRUTH, WEEK
 from tests.benchmarks.bench_stories import STORE_LINES
-from tests.benchmarks.harness import DATA, p95
+from tests.benchmarks.harness import DATA, p95, sized
 from tests.inbox.servers import running_webhook
 from tests.site import Site, wait_for
 
-DELIVERIES = 20
+POSTS = sized(None, 1200)  # the week's first
+DELIVERIES = sized(20, 5)
 BEATS = 1000
 HAPPENINGS = ["explosion at a factory", "earthquake", "train crash", "mass shooting", "flash flood"]
 TOWNS = "Lisbon Nairobi Osaka Lima Oslo Perth Quito Hanoi Accra Krakow Cairo Dublin Bogota Tunis Seville".split()  # noqa: SIM905
@@ -29,13 +30,13 @@ def run(report):
     with Site() as site:
         for event in events:
             site.run("beat", "add", event, "--place", places[event])
-        replayed = in_site(site, f"replay({str(WEEK)!r})")
+        replayed = in_site(site, f"replay({str(WEEK)!r}, {POSTS})")
     judge(report, events, truth, replayed)
 
     seconds = []
     for beats in (0, BEATS):
         with Site() as site:
-            seconds.append(in_site(site, f"seconds_to_score({str(WEEK)!r}, beats={beats})"))
+            seconds.append(in_site(site, f"seconds_to_score({str(WEEK)!r}, {POSTS}, beats={beats})"))
     report.add(f"Scoring and alerting with {BEATS:,} beats, speed against none", seconds[0] / seconds[1], at_least=0.8)
     report.add("From stored to delivered on loopback, p95", p95(delivery_delays()), "s", at_most=3)
 

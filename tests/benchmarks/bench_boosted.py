@@ -1,12 +1,15 @@
 """The boosted ranker. It downloads MiniLM once, and each of its four sites computes the vectors of all its posts."""
 
-from tests.benchmarks.relevance import YEARS, incidents_ndcg, mean_of, microblog_turn, site_without_starter
+from tests.benchmarks.harness import DATA as DATA
+from tests.benchmarks.harness import QUICK
+from tests.benchmarks.relevance import incidents_ndcg, mean_of, microblog_turn, site_without_starter, tested_years
 
 
 def run(report):
-    report.add("Incidents nDCG@10, boosted", incidents_ndcg("boosted")["boosted"], at_least=0.66)
+    if not QUICK:
+        report.add("Incidents nDCG@10, boosted", incidents_ndcg("boosted")["boosted"], at_least=0.66)
     turns = []
-    for tested in YEARS:
+    for tested in tested_years():
         with site_without_starter() as site:
             turns.append(microblog_turn(site, tested, "boosted"))
     report.add("Microblog AP, boosted", mean_of(turns, "AP"), at_least=0.38)

@@ -4,13 +4,14 @@ import csv
 import time
 from concurrent.futures import ThreadPoolExecutor
 
-from tests.benchmarks.harness import DATA, measure, p95
+from tests.benchmarks.harness import DATA, measure, p95, sized
+from tests.benchmarks.relevance import years
 from tests.benchmarks.synthetic import write_site
 from tests.browsers import chromium
 from tests.desk.editors import HttpEditor
 from tests.site import SCORE_POSTS, Site
 
-CANDIDATES = 100_000
+CANDIDATES = sized(100_000, 15_000)
 QUERY = 1
 OTHER_PROJECTS = """
 from judging.projects.lifecycle import add_project
@@ -82,7 +83,7 @@ def in_the_browser(report, site, cookies):
         page.goto(f"{site.url}/judge/{QUERY}/", wait_until="networkidle")
         report.add("Judging page, first load, uncompressed", page.evaluate(BYTES_LOADED) / 1000, "kB", at_most=100)
         page.evaluate(WATCH_KEYS)
-        keys = 200
+        keys = sized(200, 50)
         for number in range(keys):
             page.keyboard.press(str(number % 4))
             time.sleep(0.1)
@@ -122,14 +123,13 @@ def export(report, site, ids):
     for kind in ("judgments", "qrels"):
         cost = measure(site, "export", kind)
         assert cost.output.count("\n") >= len(set(ids))
-        report.add(f"Export 100,000 grades as {kind}", cost.seconds, "s", at_most=3)
+        report.add(f"Export {CANDIDATES:,} grades as {kind}", cost.seconds, "s", at_most=3)
 
 
 def import_microblog(report):
-    folders = sorted((DATA / "relevance").glob("microblog-*"))
     with Site() as site:
         report.add(
-            "Import the microblog collections: 135,000 judgments and their posts",
-            measure(site, "import", *folders).seconds,
+            "Import the microblog collections, with their judgments",
+            measure(site, "import", *years()).seconds,
             "s",
         )

@@ -5,7 +5,7 @@ import gzip
 import os
 
 from tests.benchmarks import entities
-from tests.benchmarks.harness import DATA, score
+from tests.benchmarks.harness import DATA, QUICK, score, sized
 from tests.benchmarks.newsroom import import_newsroom, time_the_experts
 from tests.site import Site
 from twitrank.text.languages import LANGUAGES
@@ -23,7 +23,7 @@ TARGETS = {
 
 
 def run(report):
-    for language in LANGUAGES:
+    for language in sized(LANGUAGES, ["zh"]):  # `stories` has English
         with Site(OMP_NUM_THREADS="1", OPENBLAS_NUM_THREADS="1") as site:
             train_and_measure(report, site, language)
     with Site() as site:
@@ -33,7 +33,7 @@ def run(report):
         week(report, site, "after importing it and training")
     names(report)
     with Site() as site:
-        import_newsroom(site, DATA / "news/en", experts_posts=108 * 300, ordinary_posts=10_000)
+        import_newsroom(site, DATA / "news/en", experts_posts=108 * sized(300, 60), ordinary_posts=sized(10_000, 3000))
         site.run("train", "news", "--method", "published")
         report.add("One post through 108 experts", time_the_experts(site)["one_post"] * 1000, "ms", at_most=1)
 
@@ -45,6 +45,8 @@ def train_and_measure(report, site, language):
     outcome = site.run("train", "news", *PINNED[language])
     assert "is live" in outcome, outcome
     quality(report, site, language, "default")
+    if QUICK:
+        return
     speed(report, site, language)
     site.run("train", "news", "--method", "published")
     quality(report, site, language, "published")

@@ -4,11 +4,11 @@ import csv
 import io
 import time
 
-from tests.benchmarks.harness import DATA, score
+from tests.benchmarks.harness import DATA, score, sized, wait_until_scored
 from tests.site import Site, wait_for
 
 WEEK, TRUTH = DATA / "events" / "week.csv.gz", DATA / "events" / "week-truth.csv"
-POSTS_AT_A_TIME = 25
+POSTS_AT_A_TIME = sized(25, 250)
 FULL_PAGE = 10
 
 # These run inside the site.
@@ -22,12 +22,6 @@ from twitrank.posts.store import store
 for records in chunks(sorted(read_posts(Path({path!r})), key=lambda record: record.created_at), {size}):
     store(records)
     catch_up(Progress())
-"""
-WAIT_FOR_SCORING = """
-import time
-from twitrank.jobs.models import Job
-while Job.objects.filter(task="news.score_posts", finished_at=None).exists():
-    time.sleep(0.2)
 """
 PRINT_EVENTS = """
 from ranking.news.models import Report
@@ -60,7 +54,7 @@ def seconds_to_fill(site):
         return len(page["events"]) >= FULL_PAGE
 
     wait_for(is_full, "a full page")
-    site.python(WAIT_FOR_SCORING)
+    wait_until_scored(site)
     return time.perf_counter() - started
 
 

@@ -4,11 +4,11 @@ import csv
 import gzip
 from itertools import cycle, islice
 
-from tests.benchmarks.harness import DATA, measure
+from tests.benchmarks.harness import DATA, measure, sized
 from tests.site import Site
 from twitrank.platforms.x.ids import time_of_id
 
-ROWS = 100_000
+ROWS = sized(100_000, 20_000)
 SOURCES = {
     "English": (["relevance/incidents/posts.csv.gz", "news/en/history.csv.gz"], "hurricane", 16_000),
     "Chinese": (["news/zh/history.csv.gz"], "地震", 8_000),
@@ -42,26 +42,21 @@ def write_as_a_tool(source, path):
             writer.writerow([post_id, address, f"{time_of_id(str(post_id)):%F %T}", *map(row.get, names)])
 
 
-def time_import(site):
-    site.run("migrate")  # which the scale benchmark times, as part of a first start
-    return measure(site, "import", site.folder / "posts.csv")
-
-
 def run(report):
     with Site() as site:
         write_real_posts(site.folder / "own.csv", SOURCES["English"][0])
         write_as_a_tool(site.folder / "own.csv", site.folder / "posts.csv")
-        cost = time_import(site)
+        cost = measure(site, "import", site.folder / "posts.csv")
         assert int(site.python("from twitrank.posts import models; print(models.Post.objects.count())")) > ROWS * 0.99
-        report.add("Import, a crawler's columns, 100,000 rows", ROWS / cost.seconds, "posts/s", at_least=16_000)
+        report.add(f"Import, a crawler's columns, {ROWS:,} rows", ROWS / cost.seconds, "posts/s", at_least=16_000)
     for language, (sources, word, target) in SOURCES.items():
         with Site() as site:
             write_real_posts(site.folder / "posts.csv", sources)
-            cost = time_import(site)
+            cost = measure(site, "import", site.folder / "posts.csv")
             found = site.python(
                 "from twitrank.posts import index, models; from twitrank.text.tokens import query_terms\n"
                 f"print(models.Post.objects.count(), len(index.find(query_terms({word!r}))))"
             )
             stored, hits = map(int, found.split())
             assert stored > ROWS * 0.99 and hits
-            report.add(f"Import, {language}, 100,000 rows", stored / cost.seconds, "posts/s", at_least=target)
+            report.add(f"Import, {language}, {ROWS:,} rows", stored / cost.seconds, "posts/s", at_least=target)

@@ -10,8 +10,8 @@ from urllib.parse import urlencode
 
 import psutil
 
-from tests.benchmarks.bench_desk import QUERY, add_candidates
-from tests.benchmarks.harness import p95, wait_until_idle
+from tests.benchmarks.bench_desk import CANDIDATES, QUERY, add_candidates
+from tests.benchmarks.harness import p95, sized, wait_until_idle
 from tests.desk.editors import HttpEditor
 from tests.site import SCORE_POSTS, Site
 from tests.stalled_clients import stalled_clients
@@ -32,13 +32,13 @@ def measure_load(report, site, searches):
     admin = site.sign_in()
     editor = HttpEditor(site.url, site.sign_in("editor", "editor").cookies.get_dict(), QUERY)
     with watching_memory(server) as megabytes:
-        grade_steadily(editor, 400)
-    report.add("All processes while grading 100,000 candidates, peak", max(megabytes), "MB", at_most=500)
+        grade_steadily(editor, sized(400, 120))
+    report.add(f"All processes while grading {CANDIDATES:,} candidates, peak", max(megabytes), "MB", at_most=500)
 
     editor.milliseconds.clear()
     with stalled_clients(site, admin, PAUSED_DOWNLOADS, HALF_REQUESTS), searching(site, admin, searches) as answered:
         started = time.perf_counter()
-        grade_steadily(editor, 200)
+        grade_steadily(editor, sized(200, 50))
         rate = len(answered) / (time.perf_counter() - started)
     report.add("A grade beside 8 searchers and 50 stalled clients, p95", p95(editor.milliseconds), "ms", at_most=50)
     report.add("Searches answered meanwhile", rate, "a second")

@@ -3,12 +3,12 @@
 import random
 import time
 
-from tests.benchmarks.harness import p95
+from tests.benchmarks.harness import p95, sized
 from tests.fake_platforms.bluesky import FakeBluesky
 from tests.site import Site, wait_for
 
 EVENTS = 50
-CHATTER = 50_000
+CHATTER = sized(50_000, 10_000)
 FOLLOW = f"""
 from judging.queries.models import Query
 from judging.sources.follows import follow_query

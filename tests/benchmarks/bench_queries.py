@@ -3,16 +3,16 @@
 import re
 import time
 
-from tests.benchmarks.harness import SHARED, milliseconds, p95
+from tests.benchmarks.harness import SHARED, milliseconds, p95, sized
 from tests.benchmarks.synthetic import write_site
 from tests.loopback import running_server
 from tests.site import Site, wait_for
 
-POSTS = 100_000
+POSTS = sized(100_000, 15_000)
 
 
 def run(report):
-    with Site() as site:
+    with Site(first_start=True) as site:
         report.add("Demo, start to first page", milliseconds(lambda: site.serve("--demo")) / 1000, "s", at_most=30)
 
     with Site(TWITRANK_ALLOW_PRIVATE_ADDRESSES="1") as site, running_server() as outlets:

@@ -3,15 +3,24 @@
 import json
 from statistics import fmean
 
+from tests.benchmarks.harness import DATA as DATA
 from tests.benchmarks.harness import measure
-from tests.benchmarks.relevance import YEARS, incidents_ndcg, mean_of, microblog_turn, score_run, site_without_starter
+from tests.benchmarks.relevance import (
+    incidents_ndcg,
+    mean_of,
+    microblog_turn,
+    score_run,
+    site_without_starter,
+    tested_years,
+    years,
+)
 
 ROLL_BACK = "from ranking.registry.versions import make_live, previous_live; make_live(previous_live('ranker'))"
 
 
 def run(report):
     published, logistic, grades_needed = [], [], []
-    for tested in YEARS:
+    for tested in tested_years():
         with site_without_starter() as site:
             logistic.append(microblog_turn(site, tested, "logistic"))
             # The tested year is stored by now, but without grades, so training still learns only from the others.
@@ -19,7 +28,7 @@ def run(report):
             published.append(score_run(site, tested))
             site.python(ROLL_BACK)
             grades_needed += replay(site, tested)
-            if tested == YEARS[-1]:
+            if tested == years()[-1]:
                 site.run("import", tested)
                 training = measure(site, "train", "ranker")
     report.add("Microblog AP, published ranker", mean_of(published, "AP"), at_least=0.23)
@@ -34,8 +43,8 @@ def run(report):
 
     name = f"Grades to find 80% of the relevant posts, mean of {len(grades_needed)} queries"
     report.add(name, fmean(grades_needed), at_most=130)
-    report.add("`train ranker` on 135,000 grades, with its report", training.seconds, "s", at_most=60)
-    report.add("`train ranker` on 135,000 grades, peak memory", training.megabytes, "MB")
+    report.add("`train ranker` on all three years, with its report", training.seconds, "s", at_most=60)
+    report.add("`train ranker` on all three years, peak memory", training.megabytes, "MB")
 
 
 def replay(site, tested):

@@ -6,8 +6,8 @@ from collections import defaultdict
 from functools import partial
 from statistics import median
 
-from tests.benchmarks.harness import DATA, milliseconds, p95, score
-from tests.benchmarks.relevance import INCIDENTS, YEARS, mean_of, site_without_starter
+from tests.benchmarks.harness import DATA, milliseconds, p95, score, sized
+from tests.benchmarks.relevance import INCIDENTS, mean_of, site_without_starter, tested_years, years
 from tests.benchmarks.search_clients import Meilisearch, Reader
 from tests.benchmarks.typed_searches import TARGETS, quality, rows_of, typed_searches
 from tests.site import Site
@@ -58,7 +58,7 @@ def _searched_run(site, year):
 
 def _microblog_turn(year):
     with site_without_starter() as site:
-        site.run("import", *(other for other in YEARS if other != year))
+        site.run("import", *(other for other in years() if other != year))
         site.run("train", "ranker")
         site.run("import", year / "posts.csv.gz")
         site.serve("--web-only", "--processes", 1)
@@ -83,9 +83,9 @@ def _unseen_events(stocked):
     for row in rows_of(INCIDENTS.parent / "incident-folds.csv"):
         if row["split"] == "0":
             folds[row["fold"]].add(row["query_id"])
-    for held_out in folds.values():
+    for held_out in list(folds.values())[: sized(None, 1)]:
         with site_without_starter() as site:
-            shutil.copytree(stocked.folder / "home", site.folder / "home")
+            shutil.copytree(stocked.folder / "home", site.folder / "home", dirs_exist_ok=True)
             site.run("import", _without_fold(held_out, site.folder / "grades"))
             site.run("train", "ranker")
             site.serve("--web-only", "--processes", 1)
@@ -128,6 +128,6 @@ def run(report):
         _times(report, site)
     if shutil.which("meilisearch"):
         _peer(report)
-    turns = list(map(_microblog_turn, YEARS))
+    turns = list(map(_microblog_turn, tested_years()))
     report.add("Microblog P@30, with `similar=1`", mean_of(turns, "P@30"), at_least=0.52, column=OURS)
     report.add("Microblog nDCG@10, with `similar=1`", mean_of(turns, "nDCG@10"), column=OURS)

@@ -9,10 +9,11 @@ import os
 import subprocess
 import time
 
-from tests.benchmarks.harness import DATA, score
+from tests.benchmarks.harness import DATA, score, sized
 from tests.site import Site, wait_for
 
-LIVE_POSTS = 30
+LIVE_POSTS = sized(30, 5)
+SPEEDS = [("en", "English", 3000), ("zh", "Chinese", 2000)]
 
 # These two run inside the site.
 SCORE_STORED = """
@@ -37,7 +38,7 @@ for number, line in enumerate(sys.stdin):
 
 
 def run(report):
-    for language, name, target in (("en", "English", 3000), ("zh", "Chinese", 2000)):
+    for language, name, target in sized(SPEEDS, SPEEDS[:1]):
         folder = DATA / "news" / language
         with Site() as site:
             site.run("import", folder / "history.csv.gz")
@@ -49,7 +50,7 @@ def run(report):
                 report.add("Stories, B-cubed F1", figures["F1"], at_least=0.75)
 
             started = children_cpu_seconds()
-            rows = site.run("score", folder / "history.csv.gz").count("\n") - 1
+            rows = site.run("score", folder / sized("history.csv.gz", "sort.csv.gz")).count("\n") - 1
             speed = rows / (children_cpu_seconds() - started)
             report.add(f"Detect, sort and group {name}: `score`, start-up included", speed, "posts/s", at_least=target)
             speed = float(site.python(SCORE_STORED))

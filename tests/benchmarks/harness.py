@@ -12,6 +12,7 @@ from tests.site import ROOT, wait_for
 
 SHARED = ROOT.parent / "shared"
 DATA = SHARED / "data"
+QUICK = "--quick" in sys.argv
 
 # A child's peak memory starts from its parent's, so commands are started by this small process.
 _METER = """
@@ -21,6 +22,16 @@ status = subprocess.call(sys.argv[1:])
 print(time.perf_counter() - started, resource.getrusage(resource.RUSAGE_CHILDREN).ru_maxrss, file=sys.stderr)
 sys.exit(status)
 """
+_WAIT_FOR_SCORING = """
+import time
+from twitrank.jobs.models import Job
+while Job.objects.active().filter(task="news.score_posts").exists():
+    time.sleep(0.2)
+"""
+
+
+def sized(full, quick):
+    return quick if QUICK else full
 
 
 class Report:
@@ -30,6 +41,8 @@ class Report:
         self.results, self.targets, self.missed = {}, {}, False
 
     def add(self, name, value, unit="", *, at_least=None, at_most=None, column="Result"):
+        if QUICK:  # the targets are for the full sizes
+            at_least = at_most = None
         met = (at_least is None or value >= at_least) and (at_most is None or value <= at_most)
         shown = f"{value:,.0f}" if abs(value) >= 100 or value == int(value) else f"{value:.3g}"
         cell = f"{shown} {unit}".strip() + ("" if met else " **missed**")
@@ -68,6 +81,10 @@ def measure(site, *arguments):
 def wait_until_idle(server):
     time.sleep(2)
     wait_for(lambda: not server.children(), "the workers to leave", seconds=3600)
+
+
+def wait_until_scored(site):
+    site.python(_WAIT_FOR_SCORING)
 
 
 def milliseconds(action):
