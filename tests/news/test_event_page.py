@@ -83,7 +83,7 @@ _REPORTS_OF_TOLLS = {
     Toll.EVACUATED: ("40 people evacuated", "Evacuated"),
     Toll.HOMES_DESTROYED: ("40 homes destroyed", "Homes destroyed"),
     Toll.WITHOUT_POWER: ("40 homes without power", "Without power"),
-    Toll.CASES: ("40 people infected", "Cases"),
+    Toll.CASES: ("40 confirmed cases", "Cases"),
 }
 
 
