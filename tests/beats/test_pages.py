@@ -1,7 +1,10 @@
 import re
+from datetime import timedelta
 
 import pytest
+import time_machine
 from django.test import Client
+from django.utils import timezone
 
 from ranking.beats.models import Beat
 from ranking.inbox.models import Destination, Entry
@@ -91,6 +94,15 @@ def test_a_reader_cannot_send_to_somebody_elses_destination(desk, as_reader, edi
     theirs = Destination.objects.create(name="Their phone", service="telegram", person=editor)
     page = as_reader.post("/beats/new/", FORM | {"destinations": theirs.pk})
     assert page.status_code == 400 and "Their phone" not in page.text
+
+
+def test_a_column_of_old_news_says_which_day_its_times_are_of(desk, as_reader):
+    desk.change(shared=True, owner=None)
+    desk.post(BLAST)
+    assert "Archive:" not in as_reader.get("/beats/").text
+    day = timezone.localdate()
+    with time_machine.travel(timezone.now() + timedelta(days=3)):
+        assert f"Archive: {day:%a} {day.day} {day:%b %Y}" in as_reader.get("/beats/").text
 
 
 def test_the_board_shows_each_reader_what_is_new_since_they_looked(desk, as_reader):

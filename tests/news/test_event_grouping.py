@@ -1,3 +1,7 @@
+import csv
+import gzip
+from collections import Counter
+from datetime import datetime, timedelta
 from itertools import count
 
 import pytest
@@ -83,6 +87,28 @@ def test_two_kinds_of_happening_in_one_place_are_two_events():
 def test_the_same_happening_a_month_later_is_another_event():
     reports = told(QUAKE, "Karsholm", "Chile") + told(QUAKE, "Karsholm", "Chile", start=30 * 24)
     assert events_of(reports) == [0] * 4 + [4] * 4
+
+
+def real_reports(path, wanted):
+    """With their hours from the first."""
+    with gzip.open(path, "rt", encoding="utf-8", newline="") as file:
+        rows = [(row["text"], datetime.fromisoformat(row["created_at"])) for row in csv.DictReader(file) if wanted(row)]
+    first = min(time for _, time in rows)
+    return [(text, (time - first) / timedelta(hours=1)) for text, time in rows]
+
+
+@pytest.mark.parametrize("hours_before", [0, 365 * 24])
+def test_disasters_in_another_language_or_year_do_not_sweep_everyday_news_into_one_event(shared, hours_before):
+    everyday = real_reports(
+        shared / "data/news/zh/history.csv.gz",
+        lambda row: row["created_at"] >= "2024-11-25" and int(row["followers"] or 0) >= 10**7,
+    )
+    disasters = real_reports(
+        shared / "data/events/week.csv.gz", lambda row: "2024-03-06" <= row["created_at"] < "2024-03-08"
+    )
+    together = events_of(everyday + [(text, hour - hours_before) for text, hour in disasters], at_a_time=10_000)
+    largest, largest_alone = (max(Counter(each[: len(everyday)]).values()) for each in (together, events_of(everyday)))
+    assert largest <= 1.5 * largest_alone
 
 
 def test_a_hashtag_is_known_however_it_is_capitalised():

@@ -6,7 +6,7 @@ for news of the first, until more of its own have come.
 """
 
 from collections import Counter
-from collections.abc import Collection, Iterator, Sequence
+from collections.abc import Collection, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
@@ -15,6 +15,7 @@ import numpy as np
 from ranking.news.methods.event_fit import HORIZON_HOURS, EventFit, Pairs
 from ranking.news.methods.event_profiles import Profiles, story_profiles
 from ranking.news.methods.story_posts import StoryPost
+from twitrank.text.languages import language_by_script
 
 _FITS_NEEDED = (0.2, 0.1, 0.1, 0.1, 0, 0, 0)  # in each round
 _PLACED_AGAIN = 300
@@ -36,12 +37,49 @@ def group_events(
     Returns the events that were merged, each with the event that took it in. Stories that hold no news join events,
     but shape none.
     """
+    merged: dict[int, int] = {}
+    for earlier, new in _apart(grouped, arriving, events.of_story):
+        merged |= _group(earlier, new, events, new_ids)
+    return merged
+
+
+def _apart(
+    grouped: Sequence[StoryPost], arriving: Sequence[StoryPost], event_of: Mapping[int, int]
+) -> Iterator[tuple[list[StoryPost], list[StoryPost]]]:
+    """The grouped and the arriving posts of each period and script.
+
+    Fits depend on what is usual among all the posts at hand. Beside a disaster in another language or another year,
+    everyday words would look rare, and everyday news like a part of some happening.
+    """
+    scripts: dict[int, str] = {}
+
+    def script_of(post: StoryPost) -> str:
+        if post.story not in scripts:
+            scripts[post.story] = language_by_script(post.opening).code
+        return scripts[post.story]
+
+    for start, end in _periods(arriving):
+        current = {
+            event_of.get(post.story) for post in grouped if start - HORIZON_HOURS <= post.hours <= end + HORIZON_HOURS
+        }
+        earlier = [post for post in grouped if event_of.get(post.story) in current]
+        new = [post for post in arriving if start <= post.hours <= end]
+        for script in dict.fromkeys(map(script_of, new)):
+            yield [post for post in earlier if script_of(post) == script], [p for p in new if script_of(p) == script]
+
+
+def _periods(posts: Sequence[StoryPost]) -> Iterator[tuple[float, float]]:
+    """The first and last hour of each, between silences that no event outlasts."""
+    hours = np.sort([post.hours for post in posts])
+    for period in np.split(hours, np.flatnonzero(np.diff(hours) > HORIZON_HOURS) + 1):
+        yield float(period[0]), float(period[-1])
+
+
+def _group(
+    grouped: Sequence[StoryPost], arriving: Sequence[StoryPost], events: KnownEvents, new_ids: Iterator[int]
+) -> dict[int, int]:
     start, end = min(post.hours for post in arriving), max(post.hours for post in arriving)
-    event_of = events.of_story
-    current = {
-        event_of.get(post.story) for post in grouped if start - HORIZON_HOURS <= post.hours <= end + HORIZON_HOURS
-    }
-    posts = [post for post in grouped if event_of.get(post.story) in current] + [*arriving]
+    event_of, posts = events.of_story, [*grouped, *arriving]
     story_ids, rows = np.unique([post.story for post in posts], return_inverse=True)
     is_news = np.array([post.is_news for post in posts])
     profiles, usual_shares = story_profiles(posts, rows, is_news)
