@@ -6,6 +6,7 @@ from django.urls import reverse
 from django.utils import timezone
 
 from judging.projects.models import Project
+from twitrank.core.translation import gettext
 
 RankedIds = dict[str, list[str]]  # by query id, the ids of the posts, best first
 
@@ -41,7 +42,7 @@ class Evaluation(models.Model):
     report = models.JSONField()
 
     def __str__(self) -> str:
-        return f"Evaluation {self.pk}"
+        return gettext("Evaluation {number}", number=self.pk)
 
     def get_absolute_url(self) -> str:
         return reverse("evaluation:page", query={"project": self.project_id, "result": self.pk})

@@ -48,7 +48,9 @@ class Report:
         cell = f"{shown} {unit}".strip() + ("" if met else " **missed**")
         self.results.setdefault(name, {})[column] = cell
         if not (at_least is at_most is None):
-            self.targets[name] = f"≥ {at_least:,}" if at_most is None else f"≤ {at_most:,}"
+            target = f"≥ {at_least:,}" if at_most is None else f"≤ {at_most:,}"
+            earlier = self.targets.get(name, target)
+            self.targets[name] = earlier if earlier.endswith(target) else f"{earlier} / {target}"
         self.missed |= not met
         print(name, column, cell, self.targets.get(name, ""), sep=" | ", file=sys.stderr, flush=True)
 

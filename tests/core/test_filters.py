@@ -1,7 +1,7 @@
 from datetime import timedelta
 
 import pytest
-from django.utils import timezone
+from django.utils import timezone, translation
 
 from tests.factories import NOON
 from twitrank.core.filters import compact, moment, web_address
@@ -12,6 +12,11 @@ from twitrank.core.filters import compact, moment, web_address
 )
 def test_counts_are_shortened(count, shown):
     assert compact(count) == shown
+
+
+def test_chinese_counts_in_ten_thousands():
+    with translation.override("zh-hans"):
+        assert list(map(compact, (2800, 18_500, 185_000_000))) == ["2800", "1.9万", "1.9亿"]
 
 
 def test_times_are_relative_only_within_a_day():

@@ -14,12 +14,12 @@ from twitrank.core.plurals import COUNTED_NOUNS
 TEMPLATES = sorted((catalogs.ROOT / "templates").rglob("*.html"))
 NOT_PROSE = re.compile(
     r"{% block width %}.*?{% endblock %}|{% blocktranslate.*?{% endblocktranslate %}"
-    r"|{% comment.*?{% endcomment %}|{%.*?%}|{{.*?}}|{#.*?#}"
+    r"|Twit<span>Rank|{% comment.*?{% endcomment %}|{%.*?%}|{{.*?}}|{#.*?#}"
     r"|<(code|kbd|script)\b.*?</\1>",
     re.DOTALL,
 )
 SHOWN_ATTRIBUTE = re.compile(r'\s(?:title|alt|placeholder|aria-label|data-confirm)="([^"]*)"')
-SAME_IN_EVERY_LANGUAGE = {"TwitRank", "Twit", "Rank"}
+SAME_IN_EVERY_LANGUAGE = {"TwitRank"}
 
 
 def messages_in(compiled):
@@ -48,6 +48,14 @@ def test_no_template_has_words_that_are_not_marked():
         if words := set(re.findall(r"[A-Za-z]{2,}", html.unescape(shown))) - SAME_IN_EVERY_LANGUAGE:
             unmarked[str(template.relative_to(catalogs.ROOT))] = words
     assert unmarked == {}
+
+
+def test_no_template_ends_a_translated_sentence_with_a_latin_full_stop():
+    def has_one(template):
+        markup = re.sub(r"{% blocktranslate.*?{% endblocktranslate", "", template.read_text("utf-8"), flags=re.DOTALL)
+        return re.search(r"[%}]}\.(\s|<|{%)", markup)
+
+    assert not list(filter(has_one, TEMPLATES))
 
 
 def test_every_noun_that_a_template_counts_has_its_forms():

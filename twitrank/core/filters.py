@@ -3,12 +3,14 @@
 from datetime import datetime
 
 from django.template import Library
-from django.utils import timezone
+from django.utils import timezone, translation
 from django.utils.html import format_html
 
 from twitrank.core.plurals import counted
 from twitrank.core.times import DATE_AND_CLOCK, DAY_AND_CLOCK, duration, local_time
 from twitrank.core.translation import gettext
+
+_UNITS = {"en": ((10**9, "B"), (10**6, "M"), (10**3, "k")), "zh-hans": ((10**8, "亿"), (10**4, "万"))}
 
 register = Library()
 register.filter(counted)
@@ -41,7 +43,7 @@ def compact(count: int | None) -> str:
     """1234 as 1.2k. An unknown count is a dash, never 0."""
     if count is None:
         return "–"
-    for size, unit in ((10**9, "B"), (10**6, "M"), (10**3, "k")):
+    for size, unit in _UNITS.get(translation.get_language(), _UNITS["en"]):
         if count >= size * 0.9995:
             return f"{count / size:.{0 if count >= size * 10 else 1}f}".removesuffix(".0") + unit
     return str(count)

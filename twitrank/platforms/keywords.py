@@ -43,7 +43,7 @@ class Keywords:
         needed = "".join(gettext("{word}, and ", word=word) for word in self.words if word not in self.spare)
         others = [word for word in self.words if word in self.spare]
         if len(others) == 2:
-            return f"{needed}{' or '.join(others)}"
+            return needed + gettext("{one} or {other}", one=others[0], other=others[1])
         return gettext(
             "{needed}at least {count} of these words: {others}",
             needed=needed,

@@ -47,7 +47,7 @@ _TOLL_NAMES = {
     Toll.WITHOUT_POWER: gettext_lazy("Without power"),
     Toll.CASES: gettext_lazy("Cases"),
 }
-_pages: Cache["EventPage"] = Cache(size=16)
+_pages: Cache["EventPage"] = Cache(size=32)  # those of a whole news page
 
 
 class Source(NamedTuple):

@@ -24,7 +24,7 @@ from ranking.news.signals import posts_scored
 from twitrank.core.connection_settings import lazy_commits
 from twitrank.core.progress import Progress
 from twitrank.core.sql import chunks
-from twitrank.core.translation import gettext, gettext_lazy
+from twitrank.core.translation import gettext, gettext_lazy, ngettext
 from twitrank.jobs.queue import RunAgain
 
 _SECONDS_A_TURN = 2
@@ -55,7 +55,7 @@ def _take_a_turn(progress: Progress, take_step: Callable[[], int], so_far: str) 
             progress.report(done)
             if time.monotonic() - started > _SECONDS_A_TURN:
                 raise RunAgain(timezone.now(), so_far.format(done=done))
-    return gettext("Scored {done:,} posts.", done=done)
+    return ngettext("Scored {count:,} post.", "Scored {count:,} posts.", done)
 
 
 def catch_up(progress: Progress) -> int:
