@@ -1,7 +1,8 @@
 """Django's SQLite backend, with writers taking turns.
 
 SQLite has one write lock and no queue for it. Left alone, a waiting writer sleeps for up to 100 ms at a time, and
-misses the gaps between a long job's transactions. Here it asks every millisecond, and the job leaves a gap that long.
+misses the gaps between a long job's transactions. Here it asks twice a millisecond, and the job leaves a gap for it.
+A writer whose last transaction was long asks less often, so that a grade gets the gap before another job does.
 """
 
 import sqlite3
@@ -9,12 +10,13 @@ import time
 
 from django.db.backends.sqlite3 import base
 
-_POLL_SECONDS = 0.001
+_POLL_SECONDS, _LONGEST_POLL_SECONDS = 0.0005, 0.008
+_POLLS_A_TRANSACTION = 4
 _GAP_SECONDS = 0.0015
 
 
 class DatabaseWrapper(base.DatabaseWrapper):
-    _committed_at = 0.0
+    _began_at = _committed_at = 0.0
 
     def init_connection_state(self) -> None:
         super().init_connection_state()
@@ -34,11 +36,13 @@ class DatabaseWrapper(base.DatabaseWrapper):
             time.sleep(gap)
         patience = self.settings_dict["OPTIONS"]["timeout"]
         deadline = time.monotonic() + patience
+        pause = (self._committed_at - self._began_at) / _POLLS_A_TRANSACTION
         with self.wrap_database_errors:
             self.connection.execute("PRAGMA busy_timeout = 0")
             try:
                 while not self._try_to_begin(deadline):
-                    time.sleep(_POLL_SECONDS)
+                    time.sleep(min(max(pause, _POLL_SECONDS), _LONGEST_POLL_SECONDS))
+                self._began_at = time.perf_counter()
             finally:
                 self.connection.execute(f"PRAGMA busy_timeout = {patience * 1000:.0f}")
 
