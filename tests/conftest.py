@@ -39,7 +39,7 @@ def _start_clean(request):
         request.getfixturevalue("transactional_db")
     yield
     if commits:
-        index.backend().clear()  # Django empties only the tables that have models
+        index.backend().rebuild([])  # Django empties only the tables that have models
 
 
 @pytest.fixture(scope="session")

@@ -3,12 +3,19 @@
 import sys
 from collections.abc import Callable
 from concurrent.futures import Future, ThreadPoolExecutor, wait
-from contextvars import copy_context
+from datetime import tzinfo
 from typing import Generic, Self, TypeVar
+
+from django.utils import timezone, translation
 
 T = TypeVar("T")
 
 _SWITCH_SECONDS = 0.0002  # by default, the database would wait 5 ms for the interpreter before each of its steps
+
+
+def _activate(language: str, zone: tzinfo) -> None:
+    translation.activate(language)
+    timezone.activate(zone)
 
 
 class ReadAhead(Generic[T]):
@@ -16,7 +23,8 @@ class ReadAhead(Generic[T]):
 
     def __init__(self, prepare: Callable[[float], T]) -> None:
         self._prepare, self._share = prepare, 1.0
-        self._thread = ThreadPoolExecutor(1)
+        locale = translation.get_language(), timezone.get_current_timezone()
+        self._thread = ThreadPoolExecutor(1, initializer=_activate, initargs=locale)
         self._started: list[Future[T]] = []
 
     def __enter__(self) -> Self:
@@ -26,8 +34,7 @@ class ReadAhead(Generic[T]):
         self._thread.shutdown()
 
     def start(self) -> None:
-        # The context has the language of the messages.
-        self._started.append(self._thread.submit(copy_context().run, self._prepare_briskly))
+        self._started.append(self._thread.submit(self._prepare_briskly))
 
     def _prepare_briskly(self) -> T:
         before = sys.getswitchinterval()
