@@ -18,6 +18,7 @@ DETAIL = "ferries kept in port and hundreds of travellers left to sleep in the t
         (f"{LONG}. Ferries stay in port until Monday.", LONG, "Ferries stay in port until Monday."),
         (f"{LONG}, with {DETAIL}", LONG, f"{LONG}, with {DETAIL}"),
         ("Harbour desk\n\nFerries stay in port", "Ferries stay in port", ""),
+        ("Floods hit ten towns in So. Arden", "Floods hit ten towns in So. Arden", ""),
         ("iPhone sales fall in the U.S.", "iPhone sales fall in the U.S.", ""),
         ("@harbour_pd @ann_lee Stay away from the pier road", "Stay away from the pier road", ""),
         ("EU SAYS THE FERRY HAS SUNK OFF KARSHOLM", "EU Says the Ferry Has Sunk off Karsholm", ""),

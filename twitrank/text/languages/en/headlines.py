@@ -22,7 +22,7 @@ _FEWEST_TO_STAND_ALONE = 5  # before a colon; fewer name a speaker or a topic
 _SENTENCE_END = re.compile(r"""(?:(?<=[\w%)'’"”][.!?])|(?<=[.!?]["”’'])|(?<=[!?]{2})) +(?=[A-Z\d"“‘'#@(])""")
 _ABBREVIATION = re.compile(
     r"(?:\b(?:[A-Z]|Mrs?|Ms|Dr|Sta?|Mt|Ft|Jr|Sr|Gov|Sen|Rep|Gen|Lt|Col|Sgt|Capt|Supt|Pres|Prof|Sec|Rev|Dept|Inc|Corp|Co"
-    r"|No|ext|Rd|Ave|Blvd|Hwy|Brgy|Jan|Feb|Aug|Sept?|Oct|Nov|Dec|Calif|Colo|Fla|Ariz|Okla|Conn|Mass|Mich|Va|Pa|Ga|vs?"
+    r"|No|So|ext|Rd|Ave|Blvd|Hwy|Brgy|Jan|Feb|Aug|Sept?|Oct|Nov|Dec|Calif|Colo|Fla|Ariz|Okla|Conn|Mass|Mich|Va|Pa|Ga|vs?"
     r"|approx|mag|Adj|Est|Sens|Reps|Bros|Ltd)|\b(?:[A-Za-z]\.)+[A-Za-z])\.$"
 )
 _BULLET = re.compile(r"\s(?=[RM]T @)|\s[|•·►»*~]+\s|\s-{2,}>|\s>+\s")

@@ -5,15 +5,17 @@ import re
 from twitrank.text.languages.signs import Sign
 
 _OPENING = 80  # characters: the headline, and the start of the first sentence
+_KILLED, _PET = "[炸砸烧撞打淹]死", "[狗犬猫]"
 # Words of harm in their other senses, and harm that is denied.
 _NO_HARM = re.compile(
     "死亡(?:率|之组|证明|(?:病例)?0例)|遗体捐献|[笑气累美帅萌热饿]死|爆炸[式性]|信息爆炸|(?:官场|政坛|人事)地震"
     "|(?:[无未]|没有|零)[^，。；】]{0,10}?(?:伤亡|死亡|受伤|被困)"
+    f"|{_KILLED}[^，。；人]{{0,4}}{_PET}(?!的?主)|(?:[将把][^，。；]{{0,4}}{_PET}|{_PET}被[^，。；]{{0,4}}){_KILLED}"
 )
 _PATTERNS = {
     sign: re.compile(pattern)
     for sign, pattern in {
-        Sign.KILLING: r"遇难|身亡|丧生|罹难|遇害|致死|溺亡|[炸砸烧撞打淹]死|[\d两三四五六七八九十]死",
+        Sign.KILLING: rf"遇难|身亡|丧生|罹难|遇害|致死|溺亡|{_KILLED}|[\d两三四五六七八九十]死",
         Sign.DEATH: "死亡|去世|逝世|病逝|殉职|遗体|伤亡|死者",
         Sign.INJURY: r"受伤|[重轻烧砍刺]伤|伤者|伤员|\d伤|中毒",
         Sign.PERIL: "被困|被埋|人质|劫持|绑架",
