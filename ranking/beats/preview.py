@@ -1,7 +1,7 @@
 """The alerts that a beat would have raised in the past week, had it been there."""
 
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from datetime import datetime, timedelta
 from typing import NamedTuple
 
@@ -17,6 +17,7 @@ from ranking.news.models import Report, Story
 from twitrank.posts.index import Scope
 from twitrank.posts.keys import key_at, time_of
 
+_KEYS = Report.objects.order_by("pk").values_list("pk", flat=True)
 _SPAN = timedelta(days=7)
 _SHORTEST_SPAN = timedelta(hours=1)
 _MOST_REPORTS = 3000  # of one event
@@ -43,6 +44,7 @@ class Preview:
     end: datetime
     events: int
     alerts: list[ForeseenAlert]  # newest first
+    is_latest_week: bool = True
 
     @property
     def alerts_a_day(self) -> float:
@@ -50,12 +52,19 @@ class Preview:
 
 
 def preview(watch: Watch) -> Preview | None:
-    """For the week up to the newest news, or as much of it as has news. None on a site that has none."""
-    keys = Report.objects.order_by("pk").values_list("pk", flat=True)
-    if (newest := keys.filter(pk__lte=key_at(timezone.now() + timedelta(seconds=1))).last()) is None:
+    """For the latest week of news, or else the last in which the beat catches any. None on a site that has no news."""
+    if (newest := _KEYS.filter(pk__lte=key_at(timezone.now() + timedelta(seconds=1))).last()) is None:
         return None
-    end = time_of(newest)
-    start = time_of(keys.filter(pk__gte=key_at(end - _SPAN))[0])
+    latest = _week_up_to(time_of(newest), watch)
+    if latest.events or not (earlier := caught_stories(watch.rules, Scope(until=latest.start))):
+        return latest
+    last_caught = _KEYS.filter(story=next(iter(earlier)), pk__lte=key_at(latest.start)).latest("pk")
+    return replace(_week_up_to(time_of(last_caught), watch), is_latest_week=False)
+
+
+def _week_up_to(end: datetime, watch: Watch) -> Preview:
+    """Or as much of that week as has news."""
+    start = time_of(_KEYS.filter(pk__gte=key_at(end - _SPAN))[0])
     stories = caught_stories(watch.rules, Scope(since=start, until=end))
     events = list(dict.fromkeys(stories.values()))
     if len(events) >= ENOUGH_EVENTS:  # a busy beat is judged by its latest hours

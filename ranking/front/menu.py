@@ -44,7 +44,7 @@ SECTIONS = {
     ],
     gettext_lazy("Collect"): [
         Page(Role.ADMIN, "imports:list", gettext_lazy("Files")),
-        Page(Role.ADMIN, "sources:overview", gettext_lazy("Platforms")),
+        Page(Role.ADMIN, "sources:overview", gettext_lazy("Platforms"), also=("/golive/",)),
         Page(Role.ADMIN, "feeds:list", gettext_lazy("Headlines")),
     ],
     gettext_lazy("Manage"): [

@@ -16,6 +16,7 @@ async function follow() {
     for (const shown of [started.querySelector("section"), document.getElementById("jobs-notice")]) {
       const fresh = page.getElementById(shown.id);
       for (const name of ["hx-get", "hx-trigger"]) fresh.removeAttribute(name);
+      fresh.querySelector(".log")?.remove(); // it is for the job's own page
       if (fresh.outerHTML !== shown.outerHTML) shown.replaceWith(fresh);
     }
     if (!started.querySelector("[data-active]") && !isBeingFilledIn) {

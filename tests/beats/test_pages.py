@@ -55,6 +55,17 @@ def test_the_preview_counts_the_alerts_that_the_beat_did_raise(desk, as_reader):
     assert DERAILED in page.text
 
 
+def test_the_preview_goes_back_to_the_last_week_in_which_the_beat_caught_news(desk, as_reader):
+    desk.post(BLAST)
+    desk.wait(days=10)
+    desk.post(OHIO)
+    page = as_reader.post("/beats/preview/", FORM | {"words": "", "places": "Texas"})
+    assert [alert.headline for alert in page.context["preview"].alerts] == [BLAST]
+    assert "nothing in the latest week" in page.text
+    page = as_reader.post("/beats/preview/", FORM | {"words": "volcano", "places": ""})
+    assert page.context["preview"].events == 0 and "nothing in the latest week" not in page.text
+
+
 @pytest.mark.parametrize(
     ("fields", "cause"),
     [

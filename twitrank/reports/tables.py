@@ -6,6 +6,7 @@ from typing import NamedTuple
 
 from rich.cells import cell_len
 
+from twitrank.core.translation import gettext
 from twitrank.files.spreadsheet import csv_pieces, safe_cell
 
 SIGNIFICANT = 0.05
@@ -39,7 +40,8 @@ class Figure:
 
     @property
     def interval(self) -> str:
-        return " to ".join(self.bounds)
+        bounds = self.bounds
+        return gettext("{low} to {high}", low=bounds[0], high=bounds[1]) if bounds else ""
 
     @property
     def p_text(self) -> str:

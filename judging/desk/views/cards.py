@@ -15,7 +15,7 @@ from twitrank.core.sql import placeholders, select
 from twitrank.core.translation import gettext
 from twitrank.posts.models import Account, Post
 from twitrank.posts.quoted_posts import attach_quoted_posts
-from twitrank.text.tokens import URL, query_terms
+from twitrank.text.tokens import query_terms
 
 # Plain SQL, because this runs for every key that an editor presses and the ORM takes longer than the database.
 _OWN_ANSWERS = """
@@ -40,12 +40,6 @@ class CandidateCard:
     @property
     def scale(self) -> tuple[Level, ...]:
         return scale_of(self.candidate.query)
-
-    @property
-    def link_in_text(self) -> str:
-        """The link is part of what is graded, and many files have it in the text alone."""
-        found = None if self.candidate.post.link else URL.search(self.candidate.post.text)
-        return found[0].rstrip(".,;:!?)\"'") if found else ""
 
     @property
     def after_event(self) -> str:

@@ -112,5 +112,5 @@ export function openNote(within) {
 }
 
 export function linkOf(within) {
-  return within.querySelector(".link a") ?? within.querySelector(".byline a");
+  return [".link a, .link-card > a", ".text a", ".byline a"].map((link) => within.querySelector(link)).find(Boolean);
 }

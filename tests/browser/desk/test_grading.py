@@ -60,8 +60,9 @@ def test_enter_held_on_a_button_grades_once(page):
     assert saved(page) == {11: 3}
 
 
-def test_a_key_opens_the_link(page, live_server):
-    Post.objects.update(link=f"{live_server.url}/health/")
+@pytest.mark.parametrize("fields", [["link"], ["text"], ["link", "text"], ["link", "card_title"]])
+def test_a_key_opens_the_link(page, live_server, fields):
+    Post.objects.update(**dict.fromkeys(fields, f"{live_server.url}/health/"))
     page.reload()
     with page.context.expect_page() as opened:
         press(page, "o")
