@@ -12,7 +12,7 @@ _LANGUAGES_NAMED = 5
 def language_name(code: str) -> str:
     if code == UNKNOWN:
         return gettext("languages that were not recognised")
-    return LANGUAGES.get(code) or str(LANG_INFO.get(code, {}).get("name", code))
+    return LANGUAGES.get(code) or gettext(str(LANG_INFO.get(code, {}).get("name", code)))
 
 
 def describe_unscored(counts: Mapping[str, int]) -> str:

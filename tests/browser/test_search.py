@@ -34,6 +34,17 @@ def test_a_reader_searches_filters_and_compares(page_for, reader):
     assert_fit_for_a_phone_and_accessible(page)
 
 
+def test_a_long_result_shows_its_first_lines_until_asked(page_for, reader):
+    make_posts("The river has flooded the old town.\n" * 30)
+    page = page_for(reader, viewport={"width": 375, "height": 700})
+    page.goto("/search/?q=river")
+    text = page.locator(".hit .text")
+    assert text.bounding_box()["height"] < 200
+    assert_fit_for_a_phone_and_accessible(page)
+    page.get_by_label("Whole post").check()
+    assert text.bounding_box()["height"] > 600
+
+
 def test_the_box_completes_by_keyboard_and_by_pointer(page_for, reader):
     make_posts("The harbour ferry is late", "The harbour is calm", author="harbourmaster")
     vocabulary.take_a_turn(Progress())
