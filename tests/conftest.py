@@ -1,4 +1,5 @@
 import os
+from contextlib import nullcontext
 from pathlib import Path
 
 import pytest
@@ -8,6 +9,7 @@ from django.test.utils import CaptureQueriesContext
 from hypothesis import settings as hypothesis_settings
 
 from tests.factories import make_user, restart_clock, signed_in
+from tests.live_requests import RequestGate
 from twitrank.core.caching import clear_caches
 from twitrank.jobs.execution import execute
 from twitrank.jobs.models import Job
@@ -37,9 +39,17 @@ def _start_clean(request):
     )
     if commits:
         request.getfixturevalue("transactional_db")
-    yield
+    with request.getfixturevalue("_request_gate") if "live_server" in request.fixturenames else nullcontext():
+        yield
     if commits:
         index.backend().rebuild([])  # Django empties only the tables that have models
+
+
+@pytest.fixture(scope="session")
+def _request_gate(live_server):
+    server = live_server.thread.httpd
+    server.set_app(gate := RequestGate(server.get_app()))
+    return gate
 
 
 @pytest.fixture(scope="session")
