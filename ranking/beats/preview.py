@@ -1,4 +1,4 @@
-"""The alerts that a beat would have raised in the past week, had it been there."""
+"""The alerts that a beat would have raised in a week, had it been there."""
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
